@@ -1,0 +1,42 @@
+package dev.penstock.objectstore.access;
+
+/**
+ * The address of an object, or a prefix of addresses. The key is plain text, never escaped or normalised.
+ *
+ * @param bucket empty for the file system, whose keys are absolute paths less the first slash
+ */
+public record Location(Scheme scheme, String bucket, String key) {
+    public enum Scheme {
+        S3("s3://"),
+        FILE("file://");
+
+        private final String prefix;
+
+        Scheme(String prefix) {
+            this.prefix = prefix;
+        }
+    }
+
+    /** Reads what {@link #toString} writes. */
+    public static Location parse(String url) {
+        for (Scheme scheme : Scheme.values()) {
+            if (url.startsWith(scheme.prefix)) {
+                String rest = url.substring(scheme.prefix.length());
+                int slash = rest.indexOf('/');
+                return slash < 0
+                        ? new Location(scheme, rest, "")
+                        : new Location(scheme, rest.substring(0, slash), rest.substring(slash + 1));
+            }
+        }
+        throw new IllegalArgumentException("'" + url + "' starts with neither s3:// nor file://.");
+    }
+
+    public Location append(String path) {
+        return new Location(scheme, bucket, key + path);
+    }
+
+    @Override
+    public String toString() {
+        return scheme.prefix + bucket + "/" + key;
+    }
+}

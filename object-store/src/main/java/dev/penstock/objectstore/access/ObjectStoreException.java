@@ -1,0 +1,39 @@
+package dev.penstock.objectstore.access;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** A failure whose type says what a caller should do next. Messages are fit for users and hold no secret. */
+public abstract sealed class ObjectStoreException extends IOException {
+    private ObjectStoreException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+
+    /** There is no such object. */
+    public static final class Missing extends ObjectStoreException {
+        public Missing(Location location) {
+            super(location + " does not exist.", null);
+        }
+    }
+
+    /** The object was overwritten or deleted during a read: start again from its current version. */
+    public static final class Changed extends ObjectStoreException {
+        public Changed(Location location) {
+            super(location + " changed while it was being read.", null);
+        }
+    }
+
+    /** This object cannot be read though the store works, as when it is archived. */
+    public static final class Unreadable extends ObjectStoreException {
+        public Unreadable(String message, @Nullable Throwable cause) {
+            super(message, cause);
+        }
+    }
+
+    /** Not the object's fault, such as throttling, a denied bucket or a full disk: try again later. */
+    public static final class Unavailable extends ObjectStoreException {
+        public Unavailable(String message, @Nullable Throwable cause) {
+            super(message, cause);
+        }
+    }
+}
