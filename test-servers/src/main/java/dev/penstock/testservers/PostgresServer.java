@@ -1,0 +1,83 @@
+package dev.penstock.testservers;
+
+import dev.penstock.testservers.Containers.Port;
+import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.testcontainers.containers.wait.strategy.Wait;
+
+/** A PostgreSQL 17 server. */
+public final class PostgresServer {
+    private static final String USER = "postgres";
+    private static final String PASSWORD = "test-password";
+    private static final int CONTAINER_PORT = 5432;
+
+    private static @Nullable PostgresServer shared;
+
+    private final int port;
+    private final AtomicInteger databases = new AtomicInteger();
+
+    private PostgresServer(int port) {
+        this.port = port;
+    }
+
+    public static synchronized PostgresServer shared() {
+        if (shared == null) {
+            shared = new PostgresServer(Lifecycle.start(PostgresServer::startEmbedded, PostgresServer::startContainer));
+        }
+        return shared;
+    }
+
+    /** The embedded server stops at exit by a hook of its own, and takes any password. */
+    private static int startEmbedded() throws IOException {
+        return EmbeddedPostgres.builder()
+                .setPort(Lifecycle.freePort())
+                .setServerConfig("listen_addresses", Lifecycle.LOOPBACK)
+                .setPGStartupWait(Duration.ofMinutes(1))
+                .start()
+                .getPort();
+    }
+
+    private static int startContainer() throws IOException {
+        int port = Lifecycle.freePort();
+        // The image starts the server twice: once to set it up, then for good.
+        Containers.start(
+                "postgres:17-alpine",
+                Map.of("POSTGRES_PASSWORD", PASSWORD),
+                List.of(new Port(port, CONTAINER_PORT)),
+                Wait.forLogMessage(".*ready to accept connections.*\\s", 2));
+        return port;
+    }
+
+    /** Gives the JDBC URL of a new, empty database. */
+    public String createDatabase() {
+        String name = "database_" + databases.incrementAndGet();
+        try (Connection connection = DriverManager.getConnection(url("postgres"), USER, PASSWORD);
+                Statement statement = connection.createStatement()) {
+            statement.execute("CREATE DATABASE " + name);
+        } catch (SQLException e) {
+            throw new IllegalStateException("Could not create " + name + ".", e);
+        }
+        return url(name);
+    }
+
+    public String user() {
+        return USER;
+    }
+
+    public String password() {
+        return PASSWORD;
+    }
+
+    private String url(String database) {
+        return "jdbc:postgresql://" + Lifecycle.address(port) + "/" + database;
+    }
+}
