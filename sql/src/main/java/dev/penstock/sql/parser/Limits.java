@@ -1,0 +1,44 @@
+package dev.penstock.sql.parser;
+
+import dev.penstock.sql.tree.SqlException;
+import org.antlr.v4.runtime.Token;
+
+/** The bounds on a statement, which keep parsing quick and every walk over its tree within the stack. */
+final class Limits {
+    static final int DEPTH = 200;
+    private static final int STATEMENT_BYTES = 1 << 20;
+    private static final int IDENTIFIER_CHARACTERS = 255;
+
+    private Limits() {}
+
+    static void checkSize(int bytes, Token first) {
+        if (bytes > STATEMENT_BYTES) {
+            throw SqlException.invalid(
+                    "The statement is longer than the limit of 1 MiB. Split it, or load the data from a file.",
+                    Terminals.position(first));
+        }
+    }
+
+    static void checkDepth(int depth, Token token) {
+        if (depth > DEPTH) {
+            throw tooDeep(token);
+        }
+    }
+
+    static SqlException tooDeep(Token token) {
+        return SqlException.invalid(
+                "The statement is nested deeper than the limit of " + DEPTH + " levels.", Terminals.position(token));
+    }
+
+    static void checkIdentifier(String identifier, Token token) {
+        if (identifier.isEmpty()) {
+            throw SqlException.invalid(
+                    "A name cannot be empty. Strings go in single quotes.", Terminals.position(token));
+        }
+        if (identifier.codePointCount(0, identifier.length()) > IDENTIFIER_CHARACTERS) {
+            throw SqlException.invalid(
+                    "The name is longer than the limit of " + IDENTIFIER_CHARACTERS + " characters.",
+                    Terminals.position(token));
+        }
+    }
+}

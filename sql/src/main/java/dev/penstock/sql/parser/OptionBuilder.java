@@ -1,0 +1,66 @@
+package dev.penstock.sql.parser;
+
+import dev.penstock.sql.grammar.SqlLexer;
+import dev.penstock.sql.grammar.StatementParser.KeywordValueContext;
+import dev.penstock.sql.grammar.StatementParser.ListValueContext;
+import dev.penstock.sql.grammar.StatementParser.NameValueContext;
+import dev.penstock.sql.grammar.StatementParser.NestedValueContext;
+import dev.penstock.sql.grammar.StatementParser.NumeralValueContext;
+import dev.penstock.sql.grammar.StatementParser.OptionContext;
+import dev.penstock.sql.grammar.StatementParser.TextValueContext;
+import dev.penstock.sql.grammar.StatementParserBaseVisitor;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Option;
+import dev.penstock.sql.tree.OptionValue;
+import java.util.List;
+import java.util.Locale;
+
+/** Builds options from their parse trees. */
+final class OptionBuilder extends StatementParserBaseVisitor<OptionValue> {
+    private OptionBuilder() {}
+
+    static List<Option> options(List<OptionContext> contexts) {
+        OptionBuilder values = new OptionBuilder();
+        return contexts.stream()
+                .map(option -> new Option(
+                        Terminals.identifier(option.identifier()).toUpperCase(Locale.ROOT),
+                        option.optionValue().accept(values),
+                        Terminals.position(option)))
+                .toList();
+    }
+
+    @Override
+    public OptionValue visitTextValue(TextValueContext context) {
+        return new OptionValue.Text(Terminals.string(context.string()));
+    }
+
+    @Override
+    public OptionValue visitNameValue(NameValueContext context) {
+        if (context.name().identifier().size() == 1 && context.getStart().getType() == SqlLexer.QUOTED_WORD) {
+            return new OptionValue.Text(Terminals.unquote(context.getStart()));
+        }
+        return new OptionValue.Word(Terminals.name(context.name()));
+    }
+
+    @Override
+    public OptionValue visitKeywordValue(KeywordValueContext context) {
+        return new OptionValue.Word(
+                new Name(List.of(Terminals.upperCase(context.getStart())), Terminals.position(context)));
+    }
+
+    @Override
+    public OptionValue visitNumeralValue(NumeralValueContext context) {
+        return new OptionValue.Numeral(context.getText());
+    }
+
+    @Override
+    public OptionValue visitListValue(ListValueContext context) {
+        return new OptionValue.Values(
+                context.optionValue().stream().map(this::visit).toList());
+    }
+
+    @Override
+    public OptionValue visitNestedValue(NestedValueContext context) {
+        return new OptionValue.Nested(options(context.option()));
+    }
+}

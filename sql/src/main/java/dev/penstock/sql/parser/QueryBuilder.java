@@ -1,0 +1,223 @@
+package dev.penstock.sql.parser;
+
+import dev.penstock.sql.grammar.StatementParser.ExpressionsContext;
+import dev.penstock.sql.grammar.StatementParser.GroupingContext;
+import dev.penstock.sql.grammar.StatementParser.IntersectionContext;
+import dev.penstock.sql.grammar.StatementParser.JoinContext;
+import dev.penstock.sql.grammar.StatementParser.JoinKindContext;
+import dev.penstock.sql.grammar.StatementParser.NamedQueryContext;
+import dev.penstock.sql.grammar.StatementParser.OrderByContext;
+import dev.penstock.sql.grammar.StatementParser.QueryContext;
+import dev.penstock.sql.grammar.StatementParser.QueryTermContext;
+import dev.penstock.sql.grammar.StatementParser.RelationContext;
+import dev.penstock.sql.grammar.StatementParser.RowLimitContext;
+import dev.penstock.sql.grammar.StatementParser.SelectContext;
+import dev.penstock.sql.grammar.StatementParser.SelectItemContext;
+import dev.penstock.sql.grammar.StatementParser.SortKeyContext;
+import dev.penstock.sql.grammar.StatementParser.SourceContext;
+import dev.penstock.sql.grammar.StatementParser.UnionContext;
+import dev.penstock.sql.grammar.StatementParser.UnionOperatorContext;
+import dev.penstock.sql.grammar.StatementParser.ValuesContext;
+import dev.penstock.sql.tree.Expression;
+import dev.penstock.sql.tree.Grouping;
+import dev.penstock.sql.tree.Query;
+import dev.penstock.sql.tree.QueryBody;
+import dev.penstock.sql.tree.QueryBody.SetOperation;
+import dev.penstock.sql.tree.Relation;
+import dev.penstock.sql.tree.Relation.Criterion;
+import dev.penstock.sql.tree.Relation.Join;
+import dev.penstock.sql.tree.SelectItem;
+import dev.penstock.sql.tree.SortKey;
+import dev.penstock.sql.tree.SqlException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a query from its parse tree. */
+final class QueryBuilder {
+    private final Nesting nesting = new Nesting();
+    private final ExpressionBuilder expressions = new ExpressionBuilder(this, nesting);
+
+    Query query(QueryContext context) {
+        List<Query.NamedQuery> with =
+                context.namedQuery().stream().map(this::namedQuery).toList();
+        RowLimitContext rowLimit = context.rowLimit();
+        Long limit = rowLimit == null ? null : Terminals.rowCount(rowLimit.count);
+        Long offset = rowLimit == null ? null : Terminals.rowCount(rowLimit.skipped);
+        SelectContext select = loneSelect(context.union());
+        if (select != null && select.top != null) {
+            if (rowLimit != null) {
+                throw SqlException.invalid(
+                        "A query takes TOP or a closing row limit, not both.", Terminals.position(rowLimit));
+            }
+            limit = Terminals.rowCount(select.top);
+        }
+        QueryBody body = select == null ? union(context.union()) : select(select);
+        return new Query(with, body, sortKeys(context.orderBy()), limit, offset == null ? 0 : offset);
+    }
+
+    Query subquery(QueryContext context) {
+        return nesting.below(1, context, () -> query(context));
+    }
+
+    List<SortKey> sortKeys(@Nullable OrderByContext context) {
+        return context == null
+                ? List.of()
+                : context.sortKey().stream().map(this::sortKey).toList();
+    }
+
+    private SortKey sortKey(SortKeyContext context) {
+        boolean descending = context.DESC() != null;
+        boolean nullsFirst = context.NULLS() == null ? descending : context.FIRST() != null;
+        return new SortKey(expressions.visit(context.expression()), descending, nullsFirst);
+    }
+
+    private Query.NamedQuery namedQuery(NamedQueryContext context) {
+        return new Query.NamedQuery(
+                Terminals.identifier(context.identifier()),
+                Terminals.columnNames(context.columnNames()),
+                subquery(context.query()),
+                Terminals.position(context));
+    }
+
+    private static @Nullable SelectContext loneSelect(UnionContext union) {
+        IntersectionContext first = union.intersection(0);
+        return union.getChildCount() == 1 && first.getChildCount() == 1
+                ? first.queryTerm(0).select()
+                : null;
+    }
+
+    private QueryBody union(UnionContext context) {
+        List<QueryBody> operands =
+                context.intersection().stream().map(this::intersection).toList();
+        return chain(
+                operands,
+                context.unionOperator().stream().map(QueryBuilder::setOperator).toList());
+    }
+
+    private QueryBody intersection(IntersectionContext context) {
+        List<QueryBody> operands = context.queryTerm().stream().map(this::term).toList();
+        return chain(operands, Collections.nCopies(operands.size() - 1, SetOperation.Operator.INTERSECT));
+    }
+
+    private static QueryBody chain(List<QueryBody> operands, List<SetOperation.Operator> operators) {
+        List<SetOperation.Step> steps = IntStream.range(0, operators.size())
+                .mapToObj(index -> new SetOperation.Step(operators.get(index), operands.get(index + 1)))
+                .toList();
+        return steps.isEmpty() ? operands.get(0) : new SetOperation(operands.get(0), steps);
+    }
+
+    private static SetOperation.Operator setOperator(UnionOperatorContext context) {
+        if (context.UNION() == null) {
+            return SetOperation.Operator.EXCEPT;
+        }
+        return context.ALL() == null ? SetOperation.Operator.UNION : SetOperation.Operator.UNION_ALL;
+    }
+
+    private QueryBody term(QueryTermContext context) {
+        if (context.query() != null) {
+            return subquery(context.query());
+        }
+        if (context.values() != null) {
+            return values(context.values());
+        }
+        Long top = Terminals.rowCount(context.select().top);
+        QueryBody select = select(context.select());
+        return top == null ? select : new Query(List.of(), select, List.of(), top, 0);
+    }
+
+    private QueryBody select(SelectContext context) {
+        return new QueryBody.Select(
+                context.DISTINCT() != null,
+                context.selectItem().stream().map(this::selectItem).toList(),
+                context.relation().stream().map(this::relation).toList(),
+                expressions.optional(context.where),
+                context.groupByAll == null
+                        ? context.grouping().stream().map(this::grouping).toList()
+                        : List.of(new Grouping.All()),
+                expressions.optional(context.having),
+                expressions.optional(context.qualify));
+    }
+
+    private SelectItem selectItem(SelectItemContext context) {
+        if (context.expression() == null) {
+            return new SelectItem.AllColumns(
+                    context.name() == null ? null : Terminals.name(context.name()), Terminals.position(context));
+        }
+        String alias = context.alias() == null
+                ? null
+                : Terminals.identifier(context.alias().getStop());
+        return new SelectItem.Single(
+                expressions.visit(context.expression()), alias, Terminals.source(context.expression()));
+    }
+
+    private Grouping grouping(GroupingContext context) {
+        if (context.expression() != null) {
+            return new Grouping.Key(expressions.visit(context.expression()));
+        }
+        List<Expression> keys = expressions.list(context.expressions());
+        return context.ROLLUP() == null ? new Grouping.Cube(keys) : new Grouping.Rollup(keys);
+    }
+
+    private QueryBody values(ValuesContext context) {
+        List<List<Expression>> rows = new ArrayList<>();
+        for (ExpressionsContext source : context.expressions()) {
+            List<Expression> row = expressions.list(source);
+            if (!rows.isEmpty() && row.size() != rows.get(0).size()) {
+                throw SqlException.invalid(
+                        "Every row of VALUES needs as many values as the first, which has "
+                                + rows.get(0).size() + ".",
+                        Terminals.position(source));
+            }
+            rows.add(row);
+        }
+        return new QueryBody.Values(List.copyOf(rows));
+    }
+
+    private Relation relation(RelationContext context) {
+        return nesting.below(context.join().size(), context, () -> {
+            Relation relation = source(context.source());
+            for (JoinContext join : context.join()) {
+                relation = new Join(joinKind(join.joinKind()), relation, source(join.source()), criterion(join));
+            }
+            return relation;
+        });
+    }
+
+    private static Join.Kind joinKind(@Nullable JoinKindContext context) {
+        return context == null ? Join.Kind.INNER : Join.Kind.valueOf(Terminals.upperCase(context.getStart()));
+    }
+
+    private Criterion criterion(JoinContext context) {
+        if (context.NATURAL() != null) {
+            return new Criterion.Natural(Terminals.position(context));
+        }
+        if (context.USING() != null) {
+            return new Criterion.Using(
+                    Terminals.columnNames(context.columnNames()), Terminals.position(context.columnNames()));
+        }
+        return new Criterion.On(
+                context.ON() == null ? new Expression.BooleanLiteral(true) : expressions.visit(context.expression()));
+    }
+
+    private Relation source(SourceContext context) {
+        if (context.relation() != null) {
+            return relation(context.relation());
+        }
+        Relation.Alias alias = context.alias() == null
+                ? null
+                : new Relation.Alias(
+                        Terminals.identifier(context.alias().getStop()),
+                        Terminals.columnNames(context.columnNames()),
+                        Terminals.position(context.alias()));
+        if (context.name() != null) {
+            return new Relation.Table(Terminals.name(context.name()), alias);
+        }
+        Query query = context.query() == null
+                ? new Query(List.of(), values(context.values()), List.of(), null, 0)
+                : subquery(context.query());
+        return new Relation.Derived(query, alias);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.penstock.sql.parser;
+
+import dev.penstock.sql.grammar.StatementParser;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Option;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads Snowflake's dialect of SQL. Every mistake in the text is reported as a {@link SqlException}. */
+public final class SqlParser {
+    private SqlParser() {}
+
+    /** Reads statements separated by semicolons, passing over empty ones. */
+    public static List<ParsedStatement> parseScript(String script) {
+        StatementSplitter splitter = new StatementSplitter(script);
+        List<ParsedStatement> statements = new ArrayList<>();
+        for (StatementTokens tokens = splitter.next(); !tokens.isEmpty(); tokens = splitter.next()) {
+            statements.add(new ParsedStatement(statement(tokens), tokens.position(), tokens.text()));
+        }
+        return List.copyOf(statements);
+    }
+
+    /** Reads exactly one statement. */
+    public static Statement parse(String text) {
+        return statement(only(text));
+    }
+
+    /** Reads {@code NAME = value} pairs, of which there may be none. */
+    public static List<Option> parseOptions(String text) {
+        return OptionBuilder.options(Grammar.match(only(text), StatementParser::wholeOptions)
+                .optionList()
+                .option());
+    }
+
+    public static Name parseName(String text) {
+        return Terminals.name(
+                Grammar.match(only(text), StatementParser::wholeName).name());
+    }
+
+    private static Statement statement(StatementTokens tokens) {
+        return Grammar.match(tokens, StatementParser::wholeStatement)
+                .statement()
+                .accept(new StatementBuilder());
+    }
+
+    private static StatementTokens only(String text) {
+        StatementSplitter splitter = new StatementSplitter(text);
+        StatementTokens first = splitter.next();
+        StatementTokens second = splitter.next();
+        if (!second.isEmpty()) {
+            throw SqlException.invalid(
+                    "Only one statement is allowed here, but another follows the semicolon.", second.position());
+        }
+        return first;
+    }
+}

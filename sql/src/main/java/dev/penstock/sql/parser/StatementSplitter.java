@@ -1,0 +1,47 @@
+package dev.penstock.sql.parser;
+
+import dev.penstock.sql.grammar.SqlLexer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonToken;
+import org.antlr.v4.runtime.Token;
+
+/** Cuts a script at its semicolons, and refuses a statement that is too large before any time goes into parsing it. */
+final class StatementSplitter {
+    private final SqlLexer lexer;
+
+    StatementSplitter(String script) {
+        lexer = new SqlLexer(CharStreams.fromString(script));
+    }
+
+    /** The next statement, which is empty only at the end of the script. */
+    StatementTokens next() {
+        Token token = lexer.nextToken();
+        while (token.getType() == SqlLexer.SEMICOLON) {
+            token = lexer.nextToken();
+        }
+        Token first = token;
+        List<Token> tokens = new ArrayList<>();
+        int open = 0;
+        for (; token.getType() != SqlLexer.SEMICOLON && token.getType() != Token.EOF; token = lexer.nextToken()) {
+            SyntaxErrors.refuseBrokenQuoting(token);
+            Limits.checkSize(token.getStopIndex() - first.getStartIndex() + 1, first);
+            if (token.getType() == SqlLexer.OPEN) {
+                Limits.checkDepth(++open, token);
+            } else if (token.getType() == SqlLexer.CLOSE) {
+                open--;
+            }
+            tokens.add(token);
+        }
+        CommonToken end = new CommonToken(token);
+        end.setType(Token.EOF);
+        tokens.add(end);
+        StatementTokens statement = new StatementTokens(tokens);
+        if (!statement.isEmpty()) {
+            Limits.checkSize(statement.text().getBytes(StandardCharsets.UTF_8).length, first);
+        }
+        return statement;
+    }
+}

@@ -1,0 +1,100 @@
+package dev.penstock.sql.parser;
+
+import dev.penstock.sql.grammar.SqlLexer;
+import dev.penstock.sql.tree.SqlException;
+import java.util.Locale;
+import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.InputMismatchException;
+import org.antlr.v4.runtime.NoViableAltException;
+import org.antlr.v4.runtime.Parser;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.atn.ATNConfig;
+import org.antlr.v4.runtime.misc.IntervalSet;
+
+/** Stops at the first syntax error and says what was found and what could have stood there. */
+final class SyntaxErrors extends BailErrorStrategy {
+    private static final int MAX_SHOWN_CHARACTERS = 40;
+
+    /** What the optional parts that were passed over at the current token would have accepted. */
+    private final IntervalSet passedOver = new IntervalSet();
+
+    private int passedOverAt = -1;
+
+    /** Quoting mistakes come first: what follows one is not the SQL that its author meant, and may be a secret. */
+    static void refuseBrokenQuoting(Token token) {
+        String problem = switch (token.getType()) {
+            case SqlLexer.UNCLOSED_STRING ->
+                "this string is never closed. Inside a string, write a quote as '' and a backslash as \\\\.";
+            case SqlLexer.UNCLOSED_QUOTED_WORD -> "this double quote is never closed.";
+            case SqlLexer.UNCLOSED_COMMENT -> "this comment is never closed with */.";
+            case SqlLexer.CURLY_QUOTE ->
+                "found the curly quote " + token.getText()
+                        + ". Use straight quotes: ' around a string, \" around a name.";
+            default -> null;
+        };
+        if (problem != null) {
+            throw error(problem, token);
+        }
+    }
+
+    @Override
+    public void sync(Parser parser) {
+        int index = parser.getCurrentToken().getTokenIndex();
+        if (index != passedOverAt) {
+            passedOver.clear();
+            passedOverAt = index;
+        }
+        passedOver.addAll(parser.getATN().nextTokens(parser.getATN().states.get(parser.getState())));
+    }
+
+    @Override
+    public Token recoverInline(Parser parser) {
+        throw describe(parser, new InputMismatchException(parser));
+    }
+
+    @Override
+    public void reportError(Parser parser, RecognitionException failure) {
+        throw describe(parser, failure);
+    }
+
+    private SqlException describe(Parser parser, RecognitionException failure) {
+        Token found = failure.getOffendingToken();
+        IntervalSet expected = new IntervalSet();
+        if (failure instanceof NoViableAltException deadEnd
+                && !deadEnd.getStartToken().equals(found)) {
+            for (ATNConfig alternative : deadEnd.getDeadEndConfigs()) {
+                expected.addAll(parser.getATN().nextTokens(alternative.state));
+            }
+        } else {
+            expected.addAll(failure.getExpectedTokens());
+        }
+        if (found.getTokenIndex() == passedOverAt) {
+            expected.addAll(passedOver);
+        }
+        String problem = "found " + show(found) + " but expected " + TokenWords.describe(expected) + ".";
+        if (TokenWords.isReserved(found.getType()) && TokenWords.asksForName(expected)) {
+            problem += " To use this reserved word as a name, write \""
+                    + found.getText().toUpperCase(Locale.ROOT) + "\".";
+        }
+        return error(problem, found);
+    }
+
+    private static String show(Token token) {
+        return switch (token.getType()) {
+            case Token.EOF -> "the end of the statement";
+            case SqlLexer.STRING, SqlLexer.RAW_STRING, SqlLexer.HEX_STRING -> "a string";
+            case SqlLexer.QUOTED_WORD -> "a double-quoted name";
+            case SqlLexer.STAGE_PATH -> "a stage";
+            default -> "'" + shorten(token.getText()) + "'";
+        };
+    }
+
+    private static String shorten(String text) {
+        return text.length() > MAX_SHOWN_CHARACTERS ? text.substring(0, MAX_SHOWN_CHARACTERS) + "..." : text;
+    }
+
+    private static SqlException error(String problem, Token token) {
+        return SqlException.invalid("Syntax error: " + problem, Terminals.position(token));
+    }
+}

@@ -1,0 +1,27 @@
+package dev.penstock.sql.tree;
+
+import java.util.List;
+
+/** What follows the equals sign of an option. */
+public sealed interface OptionValue {
+    /** A string, or a lone double-quoted token. */
+    record Text(String value) implements OptionValue {
+        /** Leaves the value out, since it may be a secret. */
+        @Override
+        public String toString() {
+            return "Text[...]";
+        }
+    }
+
+    /** A bare word or a dotted name, such as {@code TRUE}, {@code CSV} or {@code db.public.my_format}. */
+    record Word(Name name) implements OptionValue {}
+
+    /** A number as written, which may have a minus sign, a fraction or an exponent. */
+    record Numeral(String digits) implements OptionValue {}
+
+    /** {@code ('a', 'b')}, and also {@code ()}. */
+    record Values(List<OptionValue> values) implements OptionValue {}
+
+    /** {@code (TYPE = CSV SKIP_HEADER = 1)}. */
+    record Nested(List<Option> options) implements OptionValue {}
+}

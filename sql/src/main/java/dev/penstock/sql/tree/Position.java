@@ -1,0 +1,9 @@
+package dev.penstock.sql.tree;
+
+/** A place in a script. Lines and columns count from 1. */
+public record Position(int line, int column) {
+    @Override
+    public String toString() {
+        return "line " + line + ", column " + column;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.penstock.sql.tree;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What produces a query's rows. A {@link Query} in this place was written in parentheses. */
+public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Values, QueryBody.SetOperation {
+    record Select(
+            boolean distinct,
+            List<SelectItem> items,
+            List<Relation> from,
+            @Nullable Expression where,
+            List<Grouping> groupBy,
+            @Nullable Expression having,
+            @Nullable Expression qualify)
+            implements QueryBody {}
+
+    /** Rows of equal length. */
+    record Values(List<List<Expression>> rows) implements QueryBody {}
+
+    /** Steps applied from left to right. They are a list so that a long chain is not a deep tree. */
+    record SetOperation(QueryBody first, List<Step> steps) implements QueryBody {
+        public record Step(Operator operator, QueryBody operand) {}
+
+        public enum Operator {
+            UNION,
+            UNION_ALL,
+            EXCEPT,
+            INTERSECT
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package dev.penstock.sql.tree;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An entry of FROM. */
+public sealed interface Relation {
+    /** A table, or an entry of WITH. */
+    record Table(Name name, @Nullable Alias alias) implements Relation {}
+
+    record Derived(Query query, @Nullable Alias alias) implements Relation {}
+
+    record Join(Kind kind, Relation left, Relation right, Criterion criterion) implements Relation {
+        public enum Kind {
+            INNER,
+            LEFT,
+            RIGHT,
+            FULL
+        }
+    }
+
+    /** How a join pairs rows. A cross join is an inner join on TRUE. */
+    sealed interface Criterion {
+        record On(Expression condition) implements Criterion {}
+
+        record Using(List<String> columns, Position position) implements Criterion {}
+
+        record Natural(Position position) implements Criterion {}
+    }
+
+    /** {@code columns} renames the relation's first columns, and is usually empty. */
+    record Alias(String name, List<String> columns, Position position) {}
+}
