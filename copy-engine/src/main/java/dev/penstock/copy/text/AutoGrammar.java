@@ -110,7 +110,9 @@ final class AutoGrammar {
         if (text.atEnd()) {
             return true;
         }
-        boolean separated = text.takeWord("T") || commaAndBlanks();
+        // A comma needs a blank after it, or 20240131,5 would pass for five o'clock.
+        text.take(',');
+        boolean separated = text.takeWord("T") || text.takeBlanks();
         int digits = text.digitsAhead();
         if (digits == 0) {
             return text.readUtc();
