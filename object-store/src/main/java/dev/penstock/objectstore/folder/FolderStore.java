@@ -1,0 +1,99 @@
+package dev.penstock.objectstore.folder;
+
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectInfo;
+import dev.penstock.objectstore.access.ObjectStore;
+import dev.penstock.objectstore.access.ObjectStoreException;
+import dev.penstock.objectstore.access.ObjectStoreException.Missing;
+import dev.penstock.objectstore.access.ObjectStream;
+import dev.penstock.objectstore.access.ObjectWriter;
+import dev.penstock.objectstore.transfer.PinnedStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The local file system. Its keys are absolute paths less the first slash, and its objects are regular files and links
+ * to them. A file is written in place: it shows before it is finished, and an older one of its name is gone at once.
+ */
+public final class FolderStore implements ObjectStore {
+    private final Roots roots;
+
+    /** A store that reaches any path. */
+    public FolderStore() {
+        this(List.of(Path.of("/")));
+    }
+
+    /** A store that neither lists nor touches what really lies outside these folders, which need not exist yet. */
+    public FolderStore(List<Path> roots) {
+        this.roots = new Roots(roots);
+    }
+
+    @Override
+    public void list(String prefix, Visitor visitor) throws IOException {
+        new FolderWalk(roots, visitor).list(prefix);
+    }
+
+    @Override
+    public Optional<ObjectInfo> stat(String key) throws IOException {
+        return admit(key).currentVersion();
+    }
+
+    @Override
+    public ObjectStream open(String key) throws IOException {
+        LocalFile file = admit(key);
+        ObjectInfo version = file.currentVersion().orElseThrow(() -> new Missing(file.location()));
+        return FileStream.open(file, version, 0, version.size());
+    }
+
+    @Override
+    public ObjectStream open(ObjectInfo version, long offset, long length) throws IOException {
+        PinnedStream.checkRange(version, offset, length);
+        LocalFile file = admit(version.key());
+        file.requireCurrent(version);
+        return FileStream.open(file, version, offset, length);
+    }
+
+    @Override
+    public ObjectWriter create(String key) throws IOException {
+        LocalFile file = admitForChange(key);
+        // A new file, unlike a truncated one, leaves alone whatever a link of this name points to.
+        deleteIfPresent(file);
+        return SyncedFileWriter.create(file);
+    }
+
+    @Override
+    public void delete(String key) throws IOException {
+        deleteIfPresent(admitForChange(key));
+    }
+
+    @Override
+    public Location locate(String key) {
+        return LocalFile.locate(key);
+    }
+
+    private LocalFile admit(String key) throws ObjectStoreException {
+        LocalFile file = LocalFile.of(key);
+        roots.require(file, file.path());
+        return file;
+    }
+
+    /** A change is made to the folder that holds the name, which for a link is not the folder of its target. */
+    private LocalFile admitForChange(String key) throws ObjectStoreException {
+        LocalFile file = admit(key);
+        roots.require(file, file.path().resolveSibling("."));
+        return file;
+    }
+
+    private static void deleteIfPresent(LocalFile file) throws ObjectStoreException {
+        if (file.currentVersion().isPresent()) {
+            try {
+                Files.deleteIfExists(file.path());
+            } catch (IOException e) {
+                throw file.unavailable("delete", e);
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.penstock.objectstore.folder;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.penstock.objectstore.access.ObjectStore.Visitor;
+import dev.penstock.objectstore.access.ObjectStoreException.Unavailable;
+import dev.penstock.objectstore.transfer.Interrupts;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One listing. It follows links, and passes over with a warning what it cannot read below its first folder. */
+final class FolderWalk {
+    private static final Logger LOG = LoggerFactory.getLogger(FolderWalk.class);
+
+    private final Roots roots;
+    private final Visitor visitor;
+
+    /** The real paths of the folders being walked: a link back to one of them would never end. */
+    private final Set<Path> trail = new HashSet<>();
+
+    FolderWalk(Roots roots, Visitor visitor) {
+        this.roots = roots;
+        this.visitor = visitor;
+    }
+
+    void list(String prefix) throws IOException {
+        int nameStart = prefix.lastIndexOf('/') + 1;
+        walk(LocalFile.of(prefix.substring(0, nameStart)), prefix.substring(nameStart), true);
+    }
+
+    private void walk(LocalFile folder, String namePrefix, boolean first) throws IOException {
+        boolean visiting = false;
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder.path())) {
+            Path real = folder.path().toRealPath();
+            visiting = trail.add(real);
+            if (visiting) {
+                try {
+                    visitEntries(folder, entries, namePrefix);
+                } finally {
+                    trail.remove(real);
+                }
+            }
+        } catch (IOException e) {
+            if (visiting) {
+                // The visitor's own failure, or an interrupt: not the folder's fault.
+                throw e;
+            }
+            report(folder, e, first);
+        } catch (DirectoryIteratorException e) {
+            report(folder, Objects.requireNonNull(e.getCause()), first);
+        }
+    }
+
+    private void visitEntries(LocalFile folder, DirectoryStream<Path> entries, String namePrefix) throws IOException {
+        boolean insideRoots = roots.contain(folder.path());
+        for (Path entry : entries) {
+            Interrupts.check(folder.location());
+            String name = entry.getFileName().toString();
+            if (name.startsWith(namePrefix)) {
+                visit(new LocalFile(folder.key() + name, entry), insideRoots);
+            }
+        }
+    }
+
+    private void visit(LocalFile entry, boolean folderInsideRoots) throws IOException {
+        Path path = entry.path();
+        BasicFileAttributes attributes;
+        boolean insideRoots = folderInsideRoots;
+        try {
+            attributes = Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
+            if (attributes.isSymbolicLink() || !folderInsideRoots) {
+                attributes = Files.readAttributes(path, BasicFileAttributes.class);
+                insideRoots = roots.contain(path);
+            }
+        } catch (IOException e) {
+            report(entry, e, false);
+            return;
+        }
+        if (attributes.isRegularFile() && insideRoots) {
+            visitor.visit(entry.version(attributes));
+        } else if (attributes.isDirectory() && (insideRoots || roots.lieBelow(path))) {
+            walk(new LocalFile(entry.key() + "/", path), "", false);
+        }
+    }
+
+    private static void report(LocalFile entry, IOException failure, boolean fatal) throws Unavailable {
+        if (failure instanceof NotDirectoryException || entry.meansAbsent(failure)) {
+            return;
+        }
+        Unavailable unavailable = entry.unavailable("list", failure);
+        if (fatal) {
+            throw unavailable;
+        }
+        LOG.warn("{} The listing goes on without it.", unavailable.getMessage());
+    }
+}

@@ -1,0 +1,105 @@
+package dev.penstock.objectstore.folder;
+
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectInfo;
+import dev.penstock.objectstore.access.ObjectStoreException;
+import dev.penstock.objectstore.access.ObjectStoreException.Changed;
+import dev.penstock.objectstore.access.ObjectStoreException.Unavailable;
+import dev.penstock.objectstore.access.ObjectStoreException.Unreadable;
+import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/** A key and the path that it names, where there may or may not be a file. */
+record LocalFile(String key, Path path) {
+    /** The JDK moves heap bytes through a direct buffer of a call's size, and keeps one for each thread. */
+    static final int MAX_BYTES_PER_CALL = 256 * 1024;
+
+    static LocalFile of(String key) throws Unreadable {
+        try {
+            return new LocalFile(key, Path.of("/" + key));
+        } catch (InvalidPathException e) {
+            throw new Unreadable(locate(key) + " is not a valid path here: " + e.getReason() + ".", e);
+        }
+    }
+
+    static Location locate(String key) {
+        return new Location(Location.Scheme.FILE, "", key);
+    }
+
+    Location location() {
+        return locate(key);
+    }
+
+    /** Empty unless this is a regular file or a link to one. Costs one system call. */
+    Optional<ObjectInfo> currentVersion() throws ObjectStoreException {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+            return attributes.isRegularFile() ? Optional.of(version(attributes)) : Optional.empty();
+        } catch (IOException e) {
+            if (meansAbsent(e)) {
+                return Optional.empty();
+            }
+            throw Files.isSymbolicLink(path) ? unreadable(e) : unavailable("read", e);
+        }
+    }
+
+    void requireCurrent(ObjectInfo version) throws ObjectStoreException {
+        if (currentVersion().filter(now -> now.etag().equals(version.etag())).isEmpty()) {
+            throw new Changed(location());
+        }
+    }
+
+    ObjectInfo version(BasicFileAttributes attributes) {
+        FileTime modified = attributes.lastModifiedTime();
+        String etag = Long.toHexString(attributes.size())
+                + "-" + Long.toHexString(modified.to(TimeUnit.NANOSECONDS))
+                + "-" + Integer.toHexString(Objects.hashCode(attributes.fileKey()));
+        return new ObjectInfo(key, attributes.size(), etag, modified.toInstant());
+    }
+
+    /** The JDK has no exception type for a path that leads through a file, so that case is looked up. */
+    boolean meansAbsent(IOException failure) {
+        if (failure instanceof NoSuchFileException) {
+            return true;
+        }
+        for (Path above = path.getParent(); above != null; above = above.getParent()) {
+            if (Files.isRegularFile(above)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    Unavailable unavailable(String action, IOException failure) {
+        return new Unavailable("Cannot " + action + " " + location() + ": " + reason(failure) + ".", failure);
+    }
+
+    Unreadable unreadable(IOException failure) {
+        return new Unreadable("Cannot read " + location() + ": " + reason(failure) + ".", failure);
+    }
+
+    private static String reason(IOException failure) {
+        if (failure instanceof ClosedByInterruptException) {
+            return "the work was interrupted";
+        } else if (failure instanceof AccessDeniedException) {
+            return "permission is denied to the user that Penstock runs as";
+        } else if (failure instanceof FileAlreadyExistsException taken) {
+            return taken.getFile() + " is in the way";
+        } else if (failure instanceof FileSystemException refused && refused.getReason() != null) {
+            return refused.getReason();
+        }
+        return failure.toString();
+    }
+}

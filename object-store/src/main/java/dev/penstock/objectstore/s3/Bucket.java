@@ -1,0 +1,110 @@
+package dev.penstock.objectstore.s3;
+
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectStoreException;
+import dev.penstock.objectstore.transfer.Interrupts;
+import java.util.Optional;
+import java.util.function.Function;
+import software.amazon.awssdk.core.SdkSystemSetting;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+
+/** Sends requests to one bucket, and learns from its refusals which region it is in and whether to sign reads. */
+final class Bucket {
+    private final String name;
+    private final S3Access access;
+    private final S3Clients clients;
+    private volatile String region;
+    private volatile boolean readsAnonymously;
+
+    Bucket(String name, S3Access access, S3Clients clients) {
+        this.name = name;
+        this.access = access;
+        this.clients = clients;
+        // The machine's region is the best first guess, and the only way into GovCloud or China.
+        this.region = Optional.ofNullable(access.region())
+                .or(SdkSystemSetting.AWS_REGION::getStringValue)
+                .filter(S3Access::isRegion)
+                .orElse("us-east-1");
+    }
+
+    String name() {
+        return name;
+    }
+
+    Location locate(String key) {
+        return new Location(Location.Scheme.S3, name, key);
+    }
+
+    <T> T read(String key, Function<S3Client, T> request) throws ObjectStoreException {
+        Interrupts.check(locate(key));
+        try {
+            return access.keys() == null ? sendSignedOrAnonymous(request) : send(request, false);
+        } catch (RuntimeException e) {
+            throw translate("read", key, e);
+        }
+    }
+
+    /** Unlike a read, a change that is denied is not tried anonymously: its object would have no owner. */
+    <T> T change(String key, Function<S3Client, T> request) throws ObjectStoreException {
+        Interrupts.check(locate(key));
+        try {
+            return send(request, false);
+        } catch (RuntimeException e) {
+            throw translate("write", key, e);
+        }
+    }
+
+    private ObjectStoreException translate(String action, String key, RuntimeException failure) {
+        boolean withoutKeys = access.keys() == null && clients.defaultChainIsEmpty();
+        return new FailedRequest(action, locate(key), region, withoutKeys).explain(failure);
+    }
+
+    private <T> T sendSignedOrAnonymous(Function<S3Client, T> request) {
+        boolean anonymous = readsAnonymously;
+        try {
+            return send(request, anonymous);
+        } catch (S3Exception first) {
+            if (!FailedRequest.isDenial(first)) {
+                throw first;
+            }
+            try {
+                T response = send(request, !anonymous);
+                readsAnonymously = !anonymous;
+                return response;
+            } catch (S3Exception second) {
+                // Of two denials, the signed request's is the one that tells what is wrong with the keys.
+                throw !anonymous && FailedRequest.isDenial(second) ? first : second;
+            }
+        }
+    }
+
+    private <T> T send(Function<S3Client, T> request, boolean anonymous) {
+        String tried = region;
+        S3Client client = clients.get(access, tried, anonymous);
+        try {
+            return request.apply(client);
+        } catch (S3Exception e) {
+            if (access.region() != null || !FailedRequest.mayBeWrongRegion(e)) {
+                throw e;
+            }
+            String found = FailedRequest.regionNamedBy(e)
+                    .or(() -> askForRegion(client))
+                    .filter(named -> !named.equals(tried))
+                    .orElseThrow(() -> e);
+            region = found;
+            return request.apply(clients.get(access, found, anonymous));
+        }
+    }
+
+    /** HeadBucket names the region even when it refuses. */
+    private Optional<String> askForRegion(S3Client client) {
+        try {
+            return Optional.ofNullable(
+                            client.headBucket(head -> head.bucket(name)).bucketRegion())
+                    .filter(S3Access::isRegion);
+        } catch (S3Exception e) {
+            return FailedRequest.regionNamedBy(e);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.penstock.objectstore.s3;
+
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectStoreException;
+import dev.penstock.objectstore.access.ObjectStoreException.Changed;
+import dev.penstock.objectstore.access.ObjectStoreException.Missing;
+import dev.penstock.objectstore.access.ObjectStoreException.Unavailable;
+import dev.penstock.objectstore.access.ObjectStoreException.Unreadable;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+
+/** Tells what a failure of the SDK means for the caller, in words fit for a user. */
+record FailedRequest(String action, Location location, String region, boolean withoutKeys) {
+    private static final int MOVED = 301;
+    private static final int MOVED_FOR_NOW = 307;
+    private static final int BAD_REQUEST = 400;
+    private static final int FORBIDDEN = 403;
+    private static final int PRECONDITION_FAILED = 412;
+    private static final int RANGE_NOT_SATISFIABLE = 416;
+    private static final String ARCHIVED = "InvalidObjectState";
+    private static final Set<String> BAD_TOKEN = Set.of("ExpiredToken", "InvalidToken");
+
+    ObjectStoreException explain(RuntimeException failure) {
+        if (!(failure instanceof S3Exception refusal)) {
+            return new Unavailable(
+                    because(Objects.requireNonNullElse(failure.getMessage(), failure.toString())), failure);
+        }
+        if (refusal.statusCode() == PRECONDITION_FAILED || refusal.statusCode() == RANGE_NOT_SATISFIABLE) {
+            return new Changed(location);
+        }
+        return switch (code(refusal)) {
+            case "NoSuchKey" -> new Missing(location);
+            case "NoSuchBucket" ->
+                new Unavailable(because("the bucket does not exist. Check its name and the endpoint."), refusal);
+            case ARCHIVED ->
+                new Unreadable(because("it is archived (" + ARCHIVED + "). Restore it, then load it again."), refusal);
+            case "KeyTooLongError" -> new Unreadable(because("its key is longer than S3 allows."), refusal);
+            default -> new Unavailable(because(answer(refusal) + advice(refusal)), refusal);
+        };
+    }
+
+    /** An archived object also answers 403, but other keys would not help. */
+    static boolean isDenial(S3Exception refusal) {
+        String code = code(refusal);
+        return (refusal.statusCode() == FORBIDDEN && !code.equals(ARCHIVED)) || BAD_TOKEN.contains(code);
+    }
+
+    /** AWS redirects a request for the wrong region; MinIO calls its signature malformed. */
+    static boolean mayBeWrongRegion(S3Exception refusal) {
+        int status = refusal.statusCode();
+        return status == MOVED || status == MOVED_FOR_NOW || status == BAD_REQUEST;
+    }
+
+    static Optional<String> regionNamedBy(S3Exception refusal) {
+        return refusal.awsErrorDetails()
+                .sdkHttpResponse()
+                .firstMatchingHeader("x-amz-bucket-region")
+                .filter(S3Access::isRegion);
+    }
+
+    private String because(String reason) {
+        return "Cannot " + action + " " + location + ": " + reason;
+    }
+
+    private String advice(S3Exception refusal) {
+        if (isDenial(refusal)) {
+            return (withoutKeys ? " No AWS credentials were found, so the request was anonymous." : "")
+                    + (action.equals("read")
+                            ? " Either access is denied, or the object does not exist and S3 hides that from those who"
+                                    + " lack s3:ListBucket. Check the credentials, s3:GetObject and s3:ListBucket."
+                            : " Check the credentials, s3:PutObject and s3:DeleteObject.");
+        }
+        return regionNamedBy(refusal)
+                .filter(named -> !named.equals(region))
+                .map(named ->
+                        " The bucket is in " + named + ", not " + region + ": correct the region or leave it out.")
+                .orElse("");
+    }
+
+    private static String answer(S3Exception refusal) {
+        String message = refusal.awsErrorDetails().errorMessage();
+        return ("S3 answered " + refusal.statusCode() + " " + code(refusal)).strip()
+                + (message == null ? "." : " (" + message + ").");
+    }
+
+    private static String code(S3Exception refusal) {
+        return Objects.requireNonNullElse(refusal.awsErrorDetails().errorCode(), "");
+    }
+}

@@ -1,0 +1,60 @@
+package dev.penstock.objectstore.s3;
+
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.utils.SdkAutoCloseable;
+
+/** The default chain's keys, or none. A search that finds none can take seconds, so it is repeated only at times. */
+final class KeysOrAnonymous implements AwsCredentialsProvider {
+    private static final Logger LOG = LoggerFactory.getLogger(KeysOrAnonymous.class);
+    private static final Duration SEARCH_INTERVAL = Duration.ofMinutes(1);
+    private static final AwsCredentials ANONYMOUS =
+            AnonymousCredentialsProvider.create().resolveCredentials();
+
+    private final AwsCredentialsProvider chain;
+    private volatile boolean foundNone;
+    private volatile long searchedAtNanos;
+
+    KeysOrAnonymous(AwsCredentialsProvider chain) {
+        this.chain = chain;
+    }
+
+    @Override
+    public AwsCredentials resolveCredentials() {
+        if (foundNone) {
+            if (System.nanoTime() - searchedAtNanos < SEARCH_INTERVAL.toNanos()) {
+                return ANONYMOUS;
+            }
+            // The other threads stay anonymous while this one searches.
+            searchedAtNanos = System.nanoTime();
+        }
+        try {
+            AwsCredentials keys = chain.resolveCredentials();
+            foundNone = false;
+            return keys;
+        } catch (SdkException e) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw e;
+            }
+            LOG.debug("The AWS default chain has no credentials, so requests are anonymous.", e);
+            searchedAtNanos = System.nanoTime();
+            foundNone = true;
+            return ANONYMOUS;
+        }
+    }
+
+    boolean foundNone() {
+        return foundNone;
+    }
+
+    void closeChain() {
+        if (chain instanceof SdkAutoCloseable closeable) {
+            closeable.close();
+        }
+    }
+}

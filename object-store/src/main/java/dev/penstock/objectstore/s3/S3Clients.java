@@ -1,0 +1,83 @@
+package dev.penstock.objectstore.s3;
+
+import dev.penstock.objectstore.s3.S3Access.Keys;
+import java.net.URI;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.endpoints.S3EndpointProvider;
+
+/** The SDK's clients, one for each way of reaching S3, made on first use. */
+final class S3Clients implements AutoCloseable {
+    private record Route(
+            String region, @Nullable URI endpoint, @Nullable Keys keys, boolean anonymous) {}
+
+    private final SdkHttpClient connections;
+    private final KeysOrAnonymous defaultChain;
+    private final Map<Route, S3Client> clients = new ConcurrentHashMap<>();
+
+    S3Clients(SdkHttpClient connections, KeysOrAnonymous defaultChain) {
+        this.connections = connections;
+        this.defaultChain = defaultChain;
+    }
+
+    S3Client get(S3Access access, String region, boolean anonymous) {
+        return clients.computeIfAbsent(new Route(region, access.endpoint(), access.keys(), anonymous), this::build);
+    }
+
+    boolean defaultChainIsEmpty() {
+        return defaultChain.foundNone();
+    }
+
+    private S3Client build(Route route) {
+        return S3Client.builder()
+                .httpClient(connections)
+                .defaultsMode(DefaultsMode.STANDARD)
+                .region(Region.of(route.region()))
+                .endpointOverride(route.endpoint())
+                .endpointProvider(pathStyleAtCustomEndpoints())
+                .credentialsProvider(credentials(route))
+                // Several S3-compatible stores reject the checksums that the SDK would add by itself.
+                .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+                .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
+                .build();
+    }
+
+    /** Decided here, where the SDK has already looked for an endpoint in the environment and the AWS profile. */
+    private static S3EndpointProvider pathStyleAtCustomEndpoints() {
+        S3EndpointProvider standard = S3EndpointProvider.defaultProvider();
+        return request -> standard.resolveEndpoint(
+                request.endpoint() == null
+                        ? request
+                        : request.toBuilder().forcePathStyle(true).build());
+    }
+
+    private AwsCredentialsProvider credentials(Route route) {
+        Keys keys = route.keys();
+        if (keys == null) {
+            return route.anonymous() ? AnonymousCredentialsProvider.create() : defaultChain;
+        }
+        return StaticCredentialsProvider.create(
+                keys.token() == null
+                        ? AwsBasicCredentials.create(keys.id(), keys.secret())
+                        : AwsSessionCredentials.create(keys.id(), keys.secret(), keys.token()));
+    }
+
+    @Override
+    public void close() {
+        clients.values().forEach(S3Client::close);
+        defaultChain.closeChain();
+        connections.close();
+    }
+}

@@ -1,0 +1,131 @@
+package dev.penstock.objectstore.s3;
+
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectInfo;
+import dev.penstock.objectstore.access.ObjectStore;
+import dev.penstock.objectstore.access.ObjectStoreException.Changed;
+import dev.penstock.objectstore.access.ObjectStoreException.Missing;
+import dev.penstock.objectstore.access.ObjectStoreException.Unavailable;
+import dev.penstock.objectstore.access.ObjectStream;
+import dev.penstock.objectstore.access.ObjectWriter;
+import dev.penstock.objectstore.transfer.PinnedStream;
+import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/** One bucket of S3 or of a compatible store. */
+final class S3Store implements ObjectStore {
+    private final Bucket bucket;
+
+    S3Store(Bucket bucket) {
+        this.bucket = bucket;
+    }
+
+    @Override
+    public void list(String prefix, Visitor visitor) throws IOException {
+        String token = null;
+        while (true) {
+            ListObjectsV2Response page = listPage(prefix, token);
+            for (S3Object object : page.contents()) {
+                visitor.visit(Versions.of(object.key(), object.size(), object.eTag(), object.lastModified()));
+            }
+            if (!Boolean.TRUE.equals(page.isTruncated())) {
+                return;
+            }
+            String next = page.nextContinuationToken();
+            if (next == null || next.equals(token)) {
+                throw new Unavailable(
+                        "Cannot list all of " + locate(prefix) + ": the server does not page as ListObjectsV2 should.",
+                        null);
+            }
+            token = next;
+        }
+    }
+
+    /** Keys travel URL-encoded, since XML cannot hold every character; the SDK decodes them. */
+    private ListObjectsV2Response listPage(String prefix, @Nullable String token) throws IOException {
+        return bucket.read(
+                prefix,
+                client -> client.listObjectsV2(list -> list.bucket(bucket.name())
+                        .prefix(prefix)
+                        .encodingType(EncodingType.URL)
+                        .continuationToken(token)));
+    }
+
+    @Override
+    public Optional<ObjectInfo> stat(String key) throws IOException {
+        return key.isEmpty() ? Optional.empty() : bucket.read(key, client -> head(client, key));
+    }
+
+    private Optional<ObjectInfo> head(S3Client client, String key) {
+        try {
+            HeadObjectResponse found =
+                    client.headObject(head -> head.bucket(bucket.name()).key(key));
+            return Optional.of(Versions.of(key, found.contentLength(), found.eTag(), found.lastModified()));
+        } catch (NoSuchKeyException e) {
+            requireBucket(client);
+            return Optional.empty();
+        }
+    }
+
+    /** A HEAD's 404 has no body to say whether it is the object or the whole bucket that is missing. */
+    private void requireBucket(S3Client client) {
+        try {
+            client.headBucket(head -> head.bucket(bucket.name()));
+        } catch (S3Exception e) {
+            if (!FailedRequest.isDenial(e)) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public ObjectStream open(String key) throws IOException {
+        if (key.isEmpty()) {
+            throw new Missing(locate(key));
+        }
+        return ResumingDownload.ofCurrent(bucket, key);
+    }
+
+    @Override
+    public ObjectStream open(ObjectInfo version, long offset, long length) throws IOException {
+        PinnedStream.checkRange(version, offset, length);
+        // HTTP cannot ask for an empty range.
+        if (length == 0
+                && stat(version.key())
+                        .filter(now -> now.etag().equals(version.etag()))
+                        .isEmpty()) {
+            throw new Changed(locate(version.key()));
+        }
+        return ResumingDownload.ofRange(bucket, version, offset, length);
+    }
+
+    @Override
+    public ObjectWriter create(String key) {
+        return new Upload(bucket, key);
+    }
+
+    @Override
+    public void delete(String key) throws IOException {
+        try {
+            bucket.change(
+                    key,
+                    client -> client.deleteObject(
+                            delete -> delete.bucket(bucket.name()).key(key)));
+        } catch (Missing alreadyGone) {
+            // AWS calls this a success, but not every compatible store does.
+        }
+    }
+
+    @Override
+    public Location locate(String key) {
+        return bucket.locate(key);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.penstock.objectstore.transfer;
+
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectStoreException;
+import dev.penstock.objectstore.access.ObjectStoreException.Unavailable;
+import dev.penstock.objectstore.access.ObjectWriter;
+import java.io.IOException;
+import java.util.Objects;
+
+/** Keeps a writer's states, so that an object with a failed write can never be finished, only discarded. */
+public abstract class AllOrNothingWriter extends ObjectWriter {
+    private enum State {
+        OPEN,
+        FAILED,
+        DONE
+    }
+
+    protected final Location location;
+    private State state = State.OPEN;
+
+    protected AllOrNothingWriter(Location location) {
+        this.location = location;
+    }
+
+    protected abstract void append(byte[] source, int offset, int length) throws ObjectStoreException;
+
+    protected abstract void commit() throws ObjectStoreException;
+
+    /** Must work on an interrupted thread too. */
+    protected abstract void discard() throws ObjectStoreException;
+
+    @Override
+    public final void write(int value) throws IOException {
+        write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public final void write(byte[] source, int offset, int length) throws IOException {
+        Objects.checkFromIndexSize(offset, length, source.length);
+        beginStep();
+        append(source, offset, length);
+        state = State.OPEN;
+    }
+
+    @Override
+    public final void finish() throws IOException {
+        beginStep();
+        commit();
+        state = State.DONE;
+    }
+
+    @Override
+    public final void close() throws IOException {
+        if (state != State.DONE) {
+            state = State.DONE;
+            discard();
+        }
+    }
+
+    /** A step counts as failed until it returns. */
+    private void beginStep() throws Unavailable {
+        if (state != State.OPEN) {
+            String reason = state == State.FAILED ? "an earlier write failed" : "it is finished or closed";
+            throw new Unavailable("Cannot write " + location + ": " + reason + ".", null);
+        }
+        state = State.FAILED;
+        Interrupts.check(location);
+    }
+}

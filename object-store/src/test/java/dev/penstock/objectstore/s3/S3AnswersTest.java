@@ -1,0 +1,132 @@
+package dev.penstock.objectstore.s3;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.penstock.objectstore.access.ObjectInfo;
+import dev.penstock.objectstore.access.ObjectStore;
+import dev.penstock.objectstore.access.ObjectStoreException.Changed;
+import dev.penstock.objectstore.access.ObjectStoreException.Unavailable;
+import dev.penstock.objectstore.access.ObjectStoreException.Unreadable;
+import dev.penstock.objectstore.s3.S3Access.Keys;
+import dev.penstock.objectstore.s3.ScriptedS3.Answer;
+import dev.penstock.objectstore.s3.ScriptedS3.Request;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
+
+/** What the store makes of answers that the test server never gives. */
+class S3AnswersTest {
+    private static final ObjectInfo HELLO = new ObjectInfo("a", 5, "hello", Instant.EPOCH);
+
+    @AutoClose
+    private final ScriptedS3 server = new ScriptedS3();
+
+    @AutoClose
+    private final S3Stores stores = server.stores(AnonymousCredentialsProvider.create());
+
+    private final ObjectStore store =
+            stores.open("lake", new S3Access("us-east-1", server.endpoint(), new Keys("id", "hush", null)));
+
+    @Test
+    void anArchivedObjectIsUnreadable() {
+        server.answer(request -> Answer.error(403, "InvalidObjectState"));
+
+        assertThatThrownBy(() -> store.open("a"))
+                .isInstanceOf(Unreadable.class)
+                .hasMessageContainingAll("s3://lake/a", "archived", "InvalidObjectState");
+    }
+
+    @Test
+    void aDenialIsUnavailableAndNamesBothCauses() {
+        server.answer(request -> Answer.error(403, "AccessDenied"));
+
+        assertThatThrownBy(() -> store.open("a"))
+                .isInstanceOf(Unavailable.class)
+                .hasMessageContainingAll("AccessDenied", "access is denied", "does not exist", "s3:ListBucket")
+                .hasMessageNotContaining("hush");
+        assertThatThrownBy(() -> store.stat("a"))
+                .isInstanceOf(Unavailable.class)
+                .hasMessageContaining("403");
+        assertThat(server.requests).noneMatch(Request::anonymous);
+    }
+
+    @Test
+    void aServerErrorIsRetriedAndThenUnavailable() {
+        server.answer(request -> Answer.error(500, "InternalError"));
+
+        assertThatThrownBy(() -> store.open("a"))
+                .isInstanceOf(Unavailable.class)
+                .hasMessageContaining("InternalError");
+        assertThat(server.requests).hasSizeBetween(2, 4);
+    }
+
+    @Test
+    void a404FromSomethingOtherThanS3DoesNotMakeAnObjectMissing() {
+        server.answer(request -> new Answer(404, "no such page", Map.of()));
+
+        assertThatThrownBy(() -> store.open("a")).isInstanceOf(Unavailable.class);
+        assertThatThrownBy(() -> store.stat("a")).isInstanceOf(Unavailable.class);
+    }
+
+    @Test
+    void aServerThatIgnoresIfMatchCannotMixVersions() {
+        server.answer(request -> Answer.object("other"));
+
+        assertThatThrownBy(() -> store.open(HELLO, 0, 5)).isInstanceOf(Changed.class);
+    }
+
+    @Test
+    void aServerThatIgnoresRangeCannotGiveTheWrongBytes() {
+        assertThatThrownBy(() -> store.open(HELLO, 2, 3))
+                .isInstanceOf(Unavailable.class)
+                .hasMessageContaining("2-4");
+    }
+
+    @Test
+    void aListingThatCannotGoOnFailsRatherThanEnds() {
+        server.answer(request -> listing("<IsTruncated>true</IsTruncated>"));
+
+        assertThatThrownBy(() -> store.list("", object -> {})).isInstanceOf(Unavailable.class);
+    }
+
+    @Test
+    void listedKeysAreDecodedOnce() throws IOException {
+        server.answer(request -> listing(
+                "<EncodingType>url</EncodingType><Contents><Key>a+b%2B%2541%01</Key><Size>0</Size></Contents>"));
+        List<String> keys = new ArrayList<>();
+
+        store.list("", object -> keys.add(object.key()));
+
+        assertThat(keys).containsExactly("a b+%41\u0001");
+    }
+
+    @Test
+    void keysAreNotNormalised() throws IOException {
+        store.open("a//b/../c").close();
+        store.open("/a").close();
+
+        assertThat(server.requests).extracting(Request::path).containsExactly("/lake/a//b/../c", "/lake//a");
+    }
+
+    @Test
+    void closingEarlyDropsTheConnectionRatherThanReadTheRest() throws IOException {
+        try (var whole = store.open("a")) {
+            whole.readAllBytes();
+        }
+        store.open("a").close();
+        store.open("a").close();
+
+        List<Integer> ports = server.requests.stream().map(Request::clientPort).toList();
+        assertThat(ports.get(1)).isEqualTo(ports.get(0)).isNotEqualTo(ports.get(2));
+    }
+
+    private static Answer listing(String elements) {
+        return new Answer(200, "<ListBucketResult>" + elements + "</ListBucketResult>", Map.of());
+    }
+}
