@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.testcontainers.containers.wait.strategy.Wait;
 
-/** A PostgreSQL 17 server. */
+/** A PostgreSQL server: version 17, or 14 when embedded on macOS. */
 public final class PostgresServer {
     private static final String USER = "postgres";
     private static final String PASSWORD = "test-password";
