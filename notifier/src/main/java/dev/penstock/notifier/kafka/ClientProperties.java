@@ -1,0 +1,101 @@
+package dev.penstock.notifier.kafka;
+
+import static org.apache.kafka.clients.consumer.ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.AUTO_OFFSET_RESET_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.GROUP_ID_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.GROUP_PROTOCOL_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG;
+import static org.apache.kafka.common.config.SaslConfigs.SASL_JAAS_CONFIG;
+
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.security.JaasContext;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/** Joins the user's Kafka properties with those that the listener's guarantees rest on. */
+final class ClientProperties {
+    /** After a crash, the partitions are idle for this long. Kafka's own default is 45 seconds. */
+    private static final String SESSION_TIMEOUT_MILLIS = "10000";
+
+    private static final Pattern NAMES_A_PLUGIN = Pattern.compile(".*\\.(class|classes|providers|reporters)");
+
+    private record Fixed(String name, String value, String reason) {}
+
+    private ClientProperties() {}
+
+    static Properties of(KafkaSettings settings) {
+        Properties all = new Properties();
+        all.putAll(settings.properties());
+        fixed(settings).forEach(property -> all.setProperty(property.name(), property.value()));
+        boolean brokerSetsTimeout = "consumer".equalsIgnoreCase(all.getProperty(GROUP_PROTOCOL_CONFIG));
+        if (!brokerSetsTimeout && !all.containsKey(HEARTBEAT_INTERVAL_MS_CONFIG)) {
+            all.putIfAbsent(SESSION_TIMEOUT_MS_CONFIG, SESSION_TIMEOUT_MILLIS);
+        }
+        return all;
+    }
+
+    static void check(KafkaSettings settings) {
+        for (Fixed property : fixed(settings)) {
+            String given = settings.properties().getProperty(property.name());
+            if (given != null && !given.strip().equalsIgnoreCase(property.value())) {
+                throw new IllegalArgumentException(
+                        "Remove the Kafka property " + property.name() + ": " + property.reason() + ".");
+            }
+        }
+        checkNames(settings.properties().stringPropertyNames());
+        try {
+            checkLogin(new ConsumerConfig(of(settings)));
+        } catch (KafkaException e) {
+            throw new IllegalArgumentException("Kafka refuses the properties: " + e.getMessage(), e);
+        }
+    }
+
+    private static List<Fixed> fixed(KafkaSettings settings) {
+        String bytes = ByteArrayDeserializer.class.getName();
+        String readsBytes = "records are read as bytes, so that a bad one cannot block its partition";
+        String ownSetting = "the listener has a setting of its own for it";
+        return List.of(
+                new Fixed(BOOTSTRAP_SERVERS_CONFIG, settings.bootstrapServers(), ownSetting),
+                new Fixed(GROUP_ID_CONFIG, settings.groupId(), ownSetting),
+                new Fixed(ENABLE_AUTO_COMMIT_CONFIG, "false", "it would lose events that are not yet on disk"),
+                new Fixed(AUTO_OFFSET_RESET_CONFIG, "earliest", "any start but the earliest offset could lose events"),
+                new Fixed(ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false", "it would hide a misspelt topic by creating it"),
+                new Fixed(KEY_DESERIALIZER_CLASS_CONFIG, bytes, readsBytes),
+                new Fixed(VALUE_DESERIALIZER_CLASS_CONFIG, bytes, readsBytes));
+    }
+
+    /** Kafka ignores a name that it does not know. Only a plug-in could have a use for one. */
+    private static void checkNames(Set<String> names) {
+        if (names.stream().anyMatch(NAMES_A_PLUGIN.asMatchPredicate())) {
+            return;
+        }
+        for (String name : names) {
+            if (!ConsumerConfig.configNames().contains(name)) {
+                throw new IllegalArgumentException(
+                        "Kafka has no consumer property named " + name + "; correct it or remove it.");
+            }
+        }
+    }
+
+    private static void checkLogin(ConsumerConfig config) {
+        if (config.getPassword(SASL_JAAS_CONFIG) == null) {
+            return;
+        }
+        try {
+            JaasContext.loadClientContext(config.values());
+        } catch (IllegalArgumentException | KafkaException e) {
+            // The cause is left out because it quotes the text, password and all.
+            throw new IllegalArgumentException("The Kafka property " + SASL_JAAS_CONFIG + " must name one allowed"
+                    + " login module, as in: <class> required username=\"name\" password=\"secret\";");
+        }
+    }
+}

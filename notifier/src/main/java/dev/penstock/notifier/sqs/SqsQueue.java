@@ -1,0 +1,108 @@
+package dev.penstock.notifier.sqs;
+
+import static software.amazon.awssdk.services.sqs.model.QueueAttributeName.APPROXIMATE_NUMBER_OF_MESSAGES;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.http.apache5.Apache5HttpClient;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.sqs.SqsClient;
+import software.amazon.awssdk.services.sqs.SqsClientBuilder;
+import software.amazon.awssdk.services.sqs.model.BatchResultErrorEntry;
+import software.amazon.awssdk.services.sqs.model.ChangeMessageVisibilityBatchRequestEntry;
+import software.amazon.awssdk.services.sqs.model.DeleteMessageBatchRequestEntry;
+import software.amazon.awssdk.services.sqs.model.Message;
+
+/** The calls that are made to one queue. None is retried here. */
+final class SqsQueue implements AutoCloseable {
+    /**
+     * Short enough to wait out when closing. SQS goes on serving a poll whose client has hung up, and a message that
+     * it hands to one stays hidden from the next start. A waiting poll returns as soon as a message comes, so the
+     * length has no bearing on latency.
+     */
+    private static final int LONG_POLL_SECONDS = 1;
+
+    private static final int MAX_BATCH = 10;
+    private static final Duration NETWORK_TIMEOUT = Duration.ofSeconds(5);
+
+    private final String url;
+    private final SqsClient client;
+
+    SqsQueue(SqsSettings settings) {
+        url = settings.queueUrl();
+        SqsClientBuilder builder = SqsClient.builder()
+                .region(Region.of(settings.signingRegion()))
+                .httpClientBuilder(Apache5HttpClient.builder()
+                        .connectionTimeout(NETWORK_TIMEOUT)
+                        .socketTimeout(NETWORK_TIMEOUT.plusSeconds(LONG_POLL_SECONDS)))
+                .overrideConfiguration(overrides -> overrides.retryStrategy(AwsRetryStrategy.doNotRetry()));
+        settings.endpointOverride().ifPresent(builder::endpointOverride);
+        client = builder.build();
+    }
+
+    List<Message> receive(Duration hiddenFor) {
+        return client.receiveMessage(request -> request.queueUrl(url)
+                        .maxNumberOfMessages(MAX_BATCH)
+                        .waitTimeSeconds(LONG_POLL_SECONDS)
+                        .visibilityTimeout((int) hiddenFor.toSeconds()))
+                .messages();
+    }
+
+    /** Entries that fail are let go: such a message is deleted already, or will merely be delivered again. */
+    void hide(List<Message> messages, Duration time) {
+        var entries = numbered(
+                messages,
+                (id, handle) -> ChangeMessageVisibilityBatchRequestEntry.builder()
+                        .id(id)
+                        .receiptHandle(handle)
+                        .visibilityTimeout((int) time.toSeconds())
+                        .build());
+        client.changeMessageVisibilityBatch(request -> request.queueUrl(url).entries(entries));
+    }
+
+    /** Deletes the messages. If it throws, the list is left holding those to try again. */
+    void delete(List<Message> remaining) throws IOException {
+        var entries = numbered(
+                remaining,
+                (id, handle) -> DeleteMessageBatchRequestEntry.builder()
+                        .id(id)
+                        .receiptHandle(handle)
+                        .build());
+        // The sender's fault is a stale receipt handle, which can never work; its message comes again with a new one.
+        List<BatchResultErrorEntry> failures =
+                client.deleteMessageBatch(request -> request.queueUrl(url).entries(entries)).failed().stream()
+                        .filter(failure -> !Boolean.TRUE.equals(failure.senderFault()))
+                        .toList();
+        remaining.retainAll(failures.stream()
+                .map(failure -> remaining.get(Integer.parseInt(failure.id())))
+                .toList());
+        if (!failures.isEmpty()) {
+            throw new IOException(failures.size() + " of " + entries.size() + " failed with "
+                    + failures.get(0).code());
+        }
+    }
+
+    long countWaiting() {
+        return Long.parseLong(client.getQueueAttributes(
+                        request -> request.queueUrl(url).attributeNames(APPROXIMATE_NUMBER_OF_MESSAGES))
+                .attributes()
+                .get(APPROXIMATE_NUMBER_OF_MESSAGES));
+    }
+
+    /** Entries go by position: one receive can hold a message twice, and a repeated id fails the whole call. */
+    private static <T> List<T> numbered(List<Message> messages, BiFunction<String, String, T> entry) {
+        return IntStream.range(0, messages.size())
+                .mapToObj(index ->
+                        entry.apply(Integer.toString(index), messages.get(index).receiptHandle()))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+}

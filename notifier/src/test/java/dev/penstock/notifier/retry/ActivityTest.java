@@ -1,0 +1,55 @@
+package dev.penstock.notifier.retry;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.slf4j.LoggerFactory;
+
+class ActivityTest {
+    private final Workers workers = new Workers("uploads");
+    private final Activity storing = workers.activity("store events");
+
+    @Test
+    void anyFailureIsRetriedAndOnlyTheChangesAreLogged() {
+        Logger logger = (Logger) LoggerFactory.getLogger(Activity.class);
+        var log = new ListAppender<ILoggingEvent>();
+        log.start();
+        logger.addAppender(log);
+        logger.setLevel(Level.INFO);
+        AtomicInteger attempts = new AtomicInteger();
+        try {
+            assertThat(storing.retry(() -> {
+                        if (attempts.incrementAndGet() < 4) {
+                            throw new OutOfMemoryError("attempt " + attempts);
+                        }
+                    }))
+                    .isTrue();
+        } finally {
+            logger.detachAppender(log);
+            logger.setLevel(null);
+        }
+
+        assertThat(log.list)
+                .extracting(ILoggingEvent::getFormattedMessage)
+                .containsExactly(
+                        "Listener uploads: Cannot store events: attempt 1. It keeps trying.",
+                        "Listener uploads can store events again.");
+    }
+
+    @Test
+    void afterTheStopAFailureIsFinalAndNamesItsRootCause() {
+        workers.stop(() -> {});
+
+        assertThat(storing.retry(() -> {
+                    throw new IllegalStateException("Commit failed.", new IOException("disk\nfull"));
+                }))
+                .isFalse();
+        assertThat(Activity.firstTrouble(storing)).isEqualTo("Cannot store events: Commit failed: disk full.");
+    }
+}
