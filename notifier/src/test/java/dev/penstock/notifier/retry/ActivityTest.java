@@ -9,8 +9,10 @@ import ch.qos.logback.core.read.ListAppender;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.slf4j.LoggerFactory;
 
+@Isolated("It reads a log that every listener writes to.")
 class ActivityTest {
     private final Workers workers = new Workers("uploads");
     private final Activity storing = workers.activity("store events");

@@ -21,8 +21,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 
+@Execution(ExecutionMode.CONCURRENT)
 class SqsListenerTest {
     private static final Duration CLOSE_LIMIT = Duration.ofSeconds(3);
 
