@@ -1,5 +1,7 @@
 package dev.penstock.sql.parser;
 
+import static dev.penstock.sql.parser.Nesting.each;
+
 import dev.penstock.sql.grammar.SqlLexer;
 import dev.penstock.sql.grammar.StatementParser.BinaryContext;
 import dev.penstock.sql.grammar.StatementParser.BinaryLiteralContext;
@@ -63,9 +65,7 @@ final class ExpressionBuilder extends StatementParserBaseVisitor<Expression> {
     }
 
     List<Expression> list(@Nullable ExpressionsContext context) {
-        return context == null
-                ? List.of()
-                : context.expression().stream().map(this::visit).toList();
+        return context == null ? List.of() : each(context.expression(), this::visit);
     }
 
     /** Builds what sits one level below the node being built. */
@@ -108,7 +108,7 @@ final class ExpressionBuilder extends StatementParserBaseVisitor<Expression> {
             operands.addFirst(link.getRuleContext(ExpressionContext.class, 1));
         }
         operands.addFirst(link);
-        return operands.stream().map(this::operand).toList();
+        return each(operands, this::operand);
     }
 
     @Override
@@ -195,9 +195,7 @@ final class ExpressionBuilder extends StatementParserBaseVisitor<Expression> {
                 context,
                 () -> new Case(
                         optional(context.subject),
-                        context.when().stream()
-                                .map(when -> new Case.When(visit(when.condition), visit(when.result)))
-                                .toList(),
+                        each(context.when(), when -> new Case.When(visit(when.condition), visit(when.result))),
                         optional(context.otherwise)));
     }
 

@@ -34,11 +34,13 @@ final class Grammar extends StatementParser {
         setErrorHandler(errors);
     }
 
-    static <T> T match(StatementTokens statement, Function<StatementParser, T> rule) {
+    /** Matches a rule, and builds a tree of ours from the parse tree. */
+    static <C, T> T read(StatementTokens statement, Function<StatementParser, C> rule, Function<C, T> builder) {
         try {
-            return matchInTwoPasses(statement, rule);
+            return builder.apply(matchInTwoPasses(statement, rule));
         } catch (StackOverflowError overflow) {
-            // Prediction looks ahead of the rules, where the depth cannot be counted.
+            // Prediction looks ahead of the rules, where the depth cannot be counted, and a thread may have a small
+            // stack.
             throw Limits.tooDeep(statement.tokens().get(0));
         } finally {
             if (predictions.states() > MAX_CACHED_STATES) {

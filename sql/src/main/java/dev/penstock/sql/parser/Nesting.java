@@ -1,5 +1,9 @@
 package dev.penstock.sql.parser;
 
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
 
@@ -14,5 +18,14 @@ final class Nesting {
         T built = builder.get();
         depth -= levels;
         return built;
+    }
+
+    /** Builds a node's children. A stream would take several times the stack, at every level. */
+    static <C, T> List<T> each(Collection<C> contexts, Function<C, T> builder) {
+        List<T> built = new ArrayList<>();
+        for (C context : contexts) {
+            built.add(builder.apply(context));
+        }
+        return List.copyOf(built);
     }
 }

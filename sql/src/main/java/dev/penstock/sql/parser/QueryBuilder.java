@@ -1,5 +1,7 @@
 package dev.penstock.sql.parser;
 
+import static dev.penstock.sql.parser.Nesting.each;
+
 import dev.penstock.sql.grammar.StatementParser.ExpressionsContext;
 import dev.penstock.sql.grammar.StatementParser.GroupingContext;
 import dev.penstock.sql.grammar.StatementParser.IntersectionContext;
@@ -41,8 +43,7 @@ final class QueryBuilder {
     private final ExpressionBuilder expressions = new ExpressionBuilder(this, nesting);
 
     Query query(QueryContext context) {
-        List<Query.NamedQuery> with =
-                context.namedQuery().stream().map(this::namedQuery).toList();
+        List<Query.NamedQuery> with = each(context.namedQuery(), this::namedQuery);
         RowLimitContext rowLimit = context.rowLimit();
         Long limit = rowLimit == null ? null : Terminals.rowCount(rowLimit.count);
         Long offset = rowLimit == null ? null : Terminals.rowCount(rowLimit.skipped);
@@ -63,9 +64,7 @@ final class QueryBuilder {
     }
 
     List<SortKey> sortKeys(@Nullable OrderByContext context) {
-        return context == null
-                ? List.of()
-                : context.sortKey().stream().map(this::sortKey).toList();
+        return context == null ? List.of() : each(context.sortKey(), this::sortKey);
     }
 
     private SortKey sortKey(SortKeyContext context) {
@@ -90,15 +89,12 @@ final class QueryBuilder {
     }
 
     private QueryBody union(UnionContext context) {
-        List<QueryBody> operands =
-                context.intersection().stream().map(this::intersection).toList();
-        return chain(
-                operands,
-                context.unionOperator().stream().map(QueryBuilder::setOperator).toList());
+        List<QueryBody> operands = each(context.intersection(), this::intersection);
+        return chain(operands, each(context.unionOperator(), QueryBuilder::setOperator));
     }
 
     private QueryBody intersection(IntersectionContext context) {
-        List<QueryBody> operands = context.queryTerm().stream().map(this::term).toList();
+        List<QueryBody> operands = each(context.queryTerm(), this::term);
         return chain(operands, Collections.nCopies(operands.size() - 1, SetOperation.Operator.INTERSECT));
     }
 
@@ -131,12 +127,10 @@ final class QueryBuilder {
     private QueryBody select(SelectContext context) {
         return new QueryBody.Select(
                 context.DISTINCT() != null,
-                context.selectItem().stream().map(this::selectItem).toList(),
-                context.relation().stream().map(this::relation).toList(),
+                each(context.selectItem(), this::selectItem),
+                each(context.relation(), this::relation),
                 expressions.optional(context.where),
-                context.groupByAll == null
-                        ? context.grouping().stream().map(this::grouping).toList()
-                        : List.of(new Grouping.All()),
+                context.groupByAll == null ? each(context.grouping(), this::grouping) : List.of(new Grouping.All()),
                 expressions.optional(context.having),
                 expressions.optional(context.qualify));
     }

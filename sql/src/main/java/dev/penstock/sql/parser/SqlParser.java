@@ -29,20 +29,21 @@ public final class SqlParser {
 
     /** Reads {@code NAME = value} pairs, of which there may be none. */
     public static List<Option> parseOptions(String text) {
-        return OptionBuilder.options(Grammar.match(only(text), StatementParser::wholeOptions)
-                .optionList()
-                .option());
+        return Grammar.read(
+                only(text),
+                StatementParser::wholeOptions,
+                whole -> OptionBuilder.options(whole.optionList().option()));
     }
 
     public static Name parseName(String text) {
-        return Terminals.name(
-                Grammar.match(only(text), StatementParser::wholeName).name());
+        return Grammar.read(only(text), StatementParser::wholeName, whole -> Terminals.name(whole.name()));
     }
 
     private static Statement statement(StatementTokens tokens) {
-        return Grammar.match(tokens, StatementParser::wholeStatement)
-                .statement()
-                .accept(new StatementBuilder());
+        return Grammar.read(
+                tokens,
+                StatementParser::wholeStatement,
+                whole -> whole.statement().accept(new StatementBuilder()));
     }
 
     private static StatementTokens only(String text) {
