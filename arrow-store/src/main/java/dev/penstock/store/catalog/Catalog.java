@@ -1,0 +1,135 @@
+package dev.penstock.store.catalog;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.postgresql.ds.PGSimpleDataSource;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+
+/** The transactional database that says what exists. Every failure is a {@link StoreException}. */
+public final class Catalog implements AutoCloseable {
+    private static final int SCHEMA_VERSION = 1;
+    private static final int READERS = 8;
+    private static final int KEYS_PER_LOOKUP = 500;
+
+    private final Dialect dialect;
+    private final HikariDataSource readPool;
+    private final HikariDataSource writePool;
+    private final Jdbi reader;
+    private final GroupWriter writer;
+
+    public Catalog(Dialect dialect, DataSource source) {
+        migrate(dialect, source);
+        this.dialect = dialect;
+        this.readPool = pool("catalog-read", source, READERS, dialect == Dialect.POSTGRESQL);
+        this.writePool = pool("catalog-write", source, 1, false);
+        this.reader = Jdbi.create(readPool);
+        this.writer = new GroupWriter(Jdbi.create(writePool));
+    }
+
+    public static Catalog sqlite(Path file) {
+        SQLiteConfig config = new SQLiteConfig();
+        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        config.setBusyTimeout(30_000);
+        config.setGetGeneratedKeys(false);
+        SQLiteDataSource source = new SQLiteDataSource(config);
+        source.setUrl("jdbc:sqlite:" + file.toUri());
+        return new Catalog(Dialect.SQLITE, source);
+    }
+
+    public static Catalog postgresql(String url, String user, String password) {
+        PGSimpleDataSource source = new PGSimpleDataSource();
+        source.setUrl(url);
+        source.setUser(user);
+        source.setPassword(password);
+        return new Catalog(Dialect.POSTGRESQL, source);
+    }
+
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    /** Runs queries that all see the same moment. */
+    public <T> T read(Function<Handle, T> queries) {
+        try {
+            return reader.inTransaction(queries::apply);
+        } catch (JdbiException e) {
+            throw failure("read", e);
+        }
+    }
+
+    /** Runs the work as a whole or not at all, and returns once it is on disk. If this throws, either may be so. */
+    public <T> T write(Function<Handle, T> work) {
+        try {
+            return writer.write(work);
+        } catch (JdbiException e) {
+            throw failure("written", e);
+        }
+    }
+
+    /** Splits keys into lists that are short enough for an {@code IN} clause. */
+    public static <T> List<List<T>> inLookups(List<T> keys) {
+        List<List<T>> lookups = new ArrayList<>();
+        for (int first = 0; first < keys.size(); first += KEYS_PER_LOOKUP) {
+            lookups.add(keys.subList(first, Math.min(first + KEYS_PER_LOOKUP, keys.size())));
+        }
+        return lookups;
+    }
+
+    @Override
+    public void close() {
+        readPool.close();
+        writePool.close();
+    }
+
+    private static void migrate(Dialect dialect, DataSource source) {
+        String found;
+        try {
+            found = Flyway.configure()
+                    .dataSource(source)
+                    .locations("classpath:dev/penstock/store/migrations")
+                    .placeholders(dialect.migrationPlaceholders())
+                    .load()
+                    .migrate()
+                    .initialSchemaVersion;
+        } catch (FlywayException e) {
+            throw failure("opened", e);
+        }
+        if (found != null && Integer.parseInt(found) > SCHEMA_VERSION) {
+            throw StoreException.newerFormat("The catalog", found, SCHEMA_VERSION);
+        }
+    }
+
+    private static HikariDataSource pool(String name, DataSource source, int size, boolean repeatableRead) {
+        HikariConfig config = new HikariConfig();
+        config.setPoolName(name);
+        config.setDataSource(source);
+        config.setMaximumPoolSize(size);
+        config.setMinimumIdle(1);
+        if (repeatableRead) {
+            config.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
+        }
+        return new HikariDataSource(config);
+    }
+
+    private static StoreException failure(String verb, Exception error) {
+        // The wrappers' own messages repeat the statement and its arguments.
+        Throwable cause = error;
+        while (!(cause instanceof SQLException) && cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        return new StoreException("The catalog cannot be " + verb + ": " + cause.getMessage(), cause);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.penstock.store.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets concurrent writes share one transaction, and so one sync. Whoever gets the lock runs all the work that is
+ * waiting, each piece under a savepoint so that its failure is its own.
+ */
+final class GroupWriter {
+    private static final String SAVEPOINT = "work";
+
+    private final Jdbi jdbi;
+    private final Queue<Write<?>> waiting = new ConcurrentLinkedQueue<>();
+    private final ReentrantLock lock = new ReentrantLock(true);
+
+    GroupWriter(Jdbi jdbi) {
+        this.jdbi = jdbi;
+    }
+
+    <T> T write(Function<Handle, T> work) {
+        Write<T> write = new Write<>(work);
+        waiting.add(write);
+        lock.lock();
+        try {
+            if (!write.taken) {
+                writeAllWaiting();
+            }
+            return write.outcome();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void writeAllWaiting() {
+        List<Write<?>> group = new ArrayList<>();
+        for (Write<?> next = waiting.poll(); next != null; next = waiting.poll()) {
+            next.taken = true;
+            group.add(next);
+        }
+        try {
+            jdbi.useTransaction(handle -> group.forEach(write -> write.runIn(handle)));
+            group.forEach(write -> write.committed = true);
+        } catch (RuntimeException e) {
+            group.stream().filter(write -> write.failure == null).forEach(write -> write.failure = e);
+        }
+    }
+
+    private static final class Write<T> {
+        private final Function<Handle, T> work;
+        private boolean taken;
+        private boolean committed;
+        private @Nullable T result;
+        private @Nullable RuntimeException failure;
+
+        Write(Function<Handle, T> work) {
+            this.work = work;
+        }
+
+        void runIn(Handle handle) {
+            handle.savepoint(SAVEPOINT);
+            try {
+                result = work.apply(handle);
+                handle.releaseSavepoint(SAVEPOINT);
+            } catch (RuntimeException e) {
+                failure = e;
+                handle.rollbackToSavepoint(SAVEPOINT);
+            }
+        }
+
+        T outcome() {
+            if (failure != null) {
+                throw failure;
+            }
+            if (!committed) {
+                throw new StoreException("A write to the catalog was cut short.");
+            }
+            return requireNonNull(result);
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package dev.penstock.store.catalog;
+
+/** The store cannot do what was asked, through no fault of a file or a statement. The message is fit for users. */
+public final class StoreException extends RuntimeException {
+    public StoreException(String message) {
+        super(message);
+    }
+
+    public StoreException(String message, Throwable cause) {
+        super(message, cause);
+    }
+
+    public static StoreException newerFormat(String what, Object found, int known) {
+        return new StoreException(what + " has format version " + found + ", and this release reads up to " + known
+                + ". Use a newer release of Penstock.");
+    }
+}

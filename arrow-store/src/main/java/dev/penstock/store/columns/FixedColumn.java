@@ -1,0 +1,117 @@
+package dev.penstock.store.columns;
+
+import dev.penstock.store.types.ColumnType;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.BitSet;
+
+/** Values of one width: 4 bytes for dates, 16 for decimals, 8 for other numbers and times. */
+public final class FixedColumn extends Column {
+    private final int width;
+    private byte[] values;
+
+    public FixedColumn(int width, byte[] values, int size, BitSet nulls) {
+        super(size, nulls);
+        this.width = width;
+        this.values = values;
+    }
+
+    /** The bytes per value, or 0 for a type that another kind of column holds. */
+    public static int widthOf(ColumnType type) {
+        if (type instanceof ColumnType.Date) {
+            return Integer.BYTES;
+        }
+        if (type instanceof ColumnType.Decimal) {
+            return 2 * Long.BYTES;
+        }
+        boolean isLong = type instanceof ColumnType.Whole
+                || type instanceof ColumnType.Real
+                || type instanceof ColumnType.Time
+                || type instanceof ColumnType.Timestamp;
+        return isLong ? Long.BYTES : 0;
+    }
+
+    public int width() {
+        return width;
+    }
+
+    public byte[] values() {
+        return values;
+    }
+
+    public int getInt(int row) {
+        return Bytes.getInt(values, row * Integer.BYTES);
+    }
+
+    public long getLong(int row) {
+        return Bytes.getLong(values, row * Long.BYTES);
+    }
+
+    public double getDouble(int row) {
+        return Double.longBitsToDouble(getLong(row));
+    }
+
+    /** The digits of a decimal, without its scale. */
+    public BigInteger getUnscaled(int row) {
+        long low = Bytes.getLong(values, row * width);
+        long high = Bytes.getLong(values, row * width + Long.BYTES);
+        return high == low >> 63
+                ? BigInteger.valueOf(low)
+                : new BigInteger(
+                        ByteBuffer.allocate(width).putLong(high).putLong(low).array());
+    }
+
+    /** Adds a row for the caller to fill in {@link #values}, and gives its offset. */
+    public int extend() {
+        int offset = size * width;
+        if (offset + width > values.length) {
+            values = Bytes.withCapacity(values, offset + width);
+        }
+        size++;
+        return offset;
+    }
+
+    public void appendInt(int value) {
+        int offset = extend();
+        Bytes.setInt(values, offset, value);
+    }
+
+    public void appendLong(long value) {
+        int offset = extend();
+        Bytes.setLong(values, offset, value);
+    }
+
+    public void appendDouble(double value) {
+        appendLong(Double.doubleToLongBits(value));
+    }
+
+    public void appendUnscaled(BigInteger value) {
+        int offset = extend();
+        Bytes.setLong(values, offset, value.longValue());
+        Bytes.setLong(values, offset + Long.BYTES, value.shiftRight(Long.SIZE).longValue());
+    }
+
+    @Override
+    public long byteSize() {
+        return (long) size * width;
+    }
+
+    @Override
+    void appendPlaceholder() {
+        int offset = extend();
+        // Stale bytes could be a rejected row's, and would compress badly.
+        Arrays.fill(values, offset, offset + width, (byte) 0);
+    }
+
+    @Override
+    void appendValue(Column source, int row) {
+        int offset = extend();
+        System.arraycopy(((FixedColumn) source).values, row * width, values, offset, width);
+    }
+
+    @Override
+    void moveValues(int from, int to, int count) {
+        System.arraycopy(values, from * width, values, to * width, count * width);
+    }
+}

@@ -1,0 +1,175 @@
+package dev.penstock.store.columns;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Text, JSON or binary values. Text starts out as codes into a dictionary, and turns plain for good once its values
+ * prove too varied. Readers need not know which it is.
+ */
+public final class TextColumn extends Column {
+    /** The code of a null row. */
+    public static final short NO_CODE = -1;
+
+    private static final int MOST_ENTRIES = Dictionary.CAPACITY / 2;
+    private static final int MOST_DICTIONARY_BYTES = 1 << 20;
+    /** Even a few thousand distinct values all look new at first, so variety is not judged before this. */
+    private static final int ENTRIES_BEFORE_JUDGING = 4096;
+
+    private ByteStrings strings;
+    private byte @Nullable [] codes;
+    private @Nullable Dictionary dictionary;
+
+    /** A column to read from: a string per row, or with codes, a 16-bit index into the strings per row. */
+    public TextColumn(ByteStrings strings, byte @Nullable [] codes, int size, BitSet nulls) {
+        super(size, nulls);
+        this.strings = strings;
+        this.codes = codes;
+    }
+
+    static TextColumn empty(boolean tryDictionary) {
+        if (!tryDictionary) {
+            return new TextColumn(new ByteStrings(), null, 0, new BitSet());
+        }
+        Dictionary dictionary = new Dictionary();
+        TextColumn column = new TextColumn(dictionary.strings(), new byte[0], 0, new BitSet());
+        column.dictionary = dictionary;
+        return column;
+    }
+
+    /** The array in which each value lies from {@link #start} to {@link #end}. */
+    public byte[] bytes() {
+        return strings.data();
+    }
+
+    public int start(int row) {
+        return strings.start(entry(row));
+    }
+
+    public int end(int row) {
+        return strings.end(entry(row));
+    }
+
+    public String getString(int row) {
+        return new String(bytes(), start(row), end(row) - start(row), UTF_8);
+    }
+
+    public boolean isCoded() {
+        return codes != null;
+    }
+
+    /** A string per row, or the dictionary's strings if the column is coded. Some of those may be unused. */
+    public ByteStrings strings() {
+        return strings;
+    }
+
+    /** Which of the {@link #strings} a row holds. */
+    public int entry(int row) {
+        return codes == null ? row : Bytes.getShort(codes, row * Short.BYTES);
+    }
+
+    public void append(String value) {
+        byte[] bytes = value.getBytes(UTF_8);
+        append(bytes, 0, bytes.length);
+    }
+
+    public void append(byte[] bytes, int from, int to) {
+        if (dictionary == null || to - from > MOST_DICTIONARY_BYTES) {
+            turnPlain();
+            strings.append(bytes, from, to);
+            size++;
+            return;
+        }
+        int entries = dictionary.size();
+        int code = dictionary.codeOf(bytes, from, to);
+        appendCode((short) code);
+        if (code == entries && isTooVaried()) {
+            turnPlain();
+        }
+    }
+
+    /** Gives up the dictionary, for these rows and all later ones. */
+    public void turnPlain() {
+        if (codes != null) {
+            decode();
+        }
+    }
+
+    private void decode() {
+        ByteStrings plain = new ByteStrings();
+        for (int row = 0; row < size; row++) {
+            boolean isNull = isNull(row);
+            plain.append(bytes(), isNull ? 0 : start(row), isNull ? 0 : end(row));
+        }
+        strings = plain;
+        codes = null;
+        dictionary = null;
+    }
+
+    /** A copy to read from while this column is reused. */
+    public TextColumn copy() {
+        byte[] copiedCodes = codes == null ? null : Arrays.copyOf(codes, size * Short.BYTES);
+        return new TextColumn(strings.copy(), copiedCodes, size, (BitSet) nulls.clone());
+    }
+
+    @Override
+    public void truncate(int rows) {
+        super.truncate(rows);
+        if (codes == null) {
+            strings.truncate(rows);
+        } else if (rows == 0 && dictionary != null) {
+            dictionary.clear();
+        }
+    }
+
+    @Override
+    public long byteSize() {
+        long stringBytes = dictionary == null ? strings.dataBytes() + strings.offsetBytes() : dictionary.byteSize();
+        return stringBytes + (codes == null ? 0 : (long) size * Short.BYTES);
+    }
+
+    @Override
+    void appendPlaceholder() {
+        if (codes == null) {
+            append(strings.data(), 0, 0);
+        } else {
+            appendCode(NO_CODE);
+        }
+    }
+
+    @Override
+    void appendValue(Column source, int row) {
+        TextColumn text = (TextColumn) source;
+        append(text.bytes(), text.start(row), text.end(row));
+    }
+
+    @Override
+    void moveValues(int from, int to, int count) {
+        if (codes == null) {
+            strings.move(from, to, count);
+        } else {
+            System.arraycopy(codes, from * Short.BYTES, codes, to * Short.BYTES, count * Short.BYTES);
+        }
+    }
+
+    private void appendCode(short code) {
+        byte[] target = requireNonNull(codes);
+        int offset = size++ * Short.BYTES;
+        if (offset == target.length) {
+            target = Bytes.withCapacity(target, offset + Short.BYTES);
+            codes = target;
+        }
+        Bytes.setShort(target, offset, code);
+    }
+
+    private boolean isTooVaried() {
+        int entries = strings.size();
+        return entries >= MOST_ENTRIES
+                || strings.dataBytes() > MOST_DICTIONARY_BYTES
+                || (entries > ENTRIES_BEFORE_JUDGING && entries > size / 4 * 3);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.penstock.store.commit;
+
+import dev.penstock.store.history.Load;
+import dev.penstock.store.history.LoadedFile;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a writer did with one file. */
+public sealed interface FileOutcome {
+    String location();
+
+    /**
+     * Its rows are in the commit's segments.
+     *
+     * @param seen what the table held of this location before the file was read
+     * @param replaces whether those earlier rows go out in the same commit
+     */
+    record Loaded(Load load, @Nullable LoadedFile seen, boolean replaces) implements FileOutcome {
+        @Override
+        public String location() {
+            return load.location();
+        }
+    }
+
+    /** It failed, is held or is missing; the load says which, and why. */
+    record NotLoaded(Load load) implements FileOutcome {
+        @Override
+        public String location() {
+            return load.location();
+        }
+    }
+
+    /** Its content is what the table has loaded, perhaps under a new ETag. */
+    record AlreadyLoaded(String location, LoadedFile seen, String etag) implements FileOutcome {}
+
+    /** It is the very version that its pipe has already failed or held. */
+    record AlreadySetAside(String location) implements FileOutcome {}
+
+    /** It could not be read for now, through no fault of its own. */
+    record Postponed(String location, String reason, Duration delay) implements FileOutcome {}
+
+    /** The line that this adds to the history. */
+    default Optional<Load> line() {
+        if (this instanceof Loaded loaded) {
+            return Optional.of(loaded.load());
+        }
+        return this instanceof NotLoaded notLoaded ? Optional.of(notLoaded.load()) : Optional.empty();
+    }
+}

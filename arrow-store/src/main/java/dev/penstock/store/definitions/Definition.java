@@ -1,0 +1,29 @@
+package dev.penstock.store.definitions;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+
+/** A named object of the catalog. It is stored as JSON, so the names of its components are part of the format. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Database.class, name = "database"),
+    @JsonSubTypes.Type(value = Schema.class, name = "schema"),
+    @JsonSubTypes.Type(value = Table.class, name = "table"),
+    @JsonSubTypes.Type(value = Stage.class, name = "stage"),
+    @JsonSubTypes.Type(value = FileFormat.class, name = "file format"),
+    @JsonSubTypes.Type(value = Pipe.class, name = "pipe")
+})
+public sealed interface Definition permits Database, Schema, Table, Stage, FileFormat, Pipe {
+    QualifiedName name();
+
+    /** What users call this kind of object, in lower case. */
+    static String kindName(Class<? extends Definition> kind) {
+        for (JsonSubTypes.Type type :
+                Definition.class.getAnnotation(JsonSubTypes.class).value()) {
+            if (type.value() == kind) {
+                return type.name();
+            }
+        }
+        throw new IllegalArgumentException(kind + " is no kind of definition");
+    }
+}

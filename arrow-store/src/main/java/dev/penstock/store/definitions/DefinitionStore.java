@@ -1,0 +1,107 @@
+package dev.penstock.store.definitions;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.StoreException;
+import java.util.List;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+
+/** Keeps the definitions in the catalog, and the latest of them in memory. */
+public final class DefinitionStore {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final Catalog catalog;
+    private volatile Definitions latest = new Definitions(0, 1, List.of());
+
+    public DefinitionStore(Catalog catalog) {
+        this.catalog = catalog;
+        change(draft -> {
+            if (draft.version() == 0) {
+                Definitions.initial().all(Definition.class).forEach(draft::put);
+            }
+            return draft;
+        });
+    }
+
+    public Definitions current() {
+        return catalog.read(this::current);
+    }
+
+    /** The definitions as a transaction sees them. */
+    public Definitions current(Handle handle) {
+        Definitions known = latest;
+        long version = handle.select("SELECT version FROM definition_state")
+                .mapTo(long.class)
+                .one();
+        if (version == known.version()) {
+            return known;
+        }
+        long nextId = handle.select("SELECT next_id FROM definition_state")
+                .mapTo(long.class)
+                .one();
+        List<Definition> all = handle.select("SELECT body FROM definitions ORDER BY name, kind")
+                .map((row, context) -> parse(row.getString(1)))
+                .list();
+        Definitions read = new Definitions(version, nextId, all);
+        latest = read;
+        return read;
+    }
+
+    /** Saves all that the edit does to its draft, or nothing if it throws. It runs again if another node came first. */
+    public synchronized <T> T change(Function<Draft, T> edit) {
+        while (true) {
+            Draft draft = current().edit();
+            T result = edit.apply(draft);
+            if (draft.changes().isEmpty() || catalog.write(handle -> save(handle, draft))) {
+                return result;
+            }
+        }
+    }
+
+    /** Whether the table is still defined so; if it is, it stays so until the transaction ends. */
+    public boolean holds(Handle handle, Table table) {
+        return handle.select(
+                        "SELECT body FROM definitions WHERE name = ? AND kind = ?"
+                                + catalog.dialect().shareLock(),
+                        table.name().toString(),
+                        Definition.kindName(Table.class))
+                .map((row, context) -> parse(row.getString(1)))
+                .findOne()
+                .filter(table::equals)
+                .isPresent();
+    }
+
+    private static boolean save(Handle handle, Draft draft) {
+        String advance = "UPDATE definition_state SET version = version + 1, next_id = ? WHERE version = ?";
+        if (handle.execute(advance, draft.nextId, draft.version()) == 0) {
+            return false;
+        }
+        for (Draft.Change change : draft.changes()) {
+            String name = change.subject().name().toString();
+            String kind = Definition.kindName(change.subject().getClass());
+            handle.execute("DELETE FROM definitions WHERE name = ? AND kind = ?", name, kind);
+            if (change.after() != null) {
+                String body = JSON.valueToTree(change.after()).toString();
+                handle.execute("INSERT INTO definitions (name, kind, body) VALUES (?, ?, ?)", name, kind, body);
+            }
+            if (change.before() instanceof Table old
+                    && !(change.after() instanceof Table table && table.generation() == old.generation())) {
+                handle.execute(
+                        "UPDATE segments SET retired_at = ? WHERE generation = ? AND retired_at IS NULL",
+                        System.currentTimeMillis(),
+                        old.generation());
+            }
+        }
+        return true;
+    }
+
+    private static Definition parse(String body) {
+        try {
+            return JSON.readValue(body, Definition.class);
+        } catch (JsonProcessingException e) {
+            throw new StoreException("The catalog holds a definition that this release cannot read.", e);
+        }
+    }
+}

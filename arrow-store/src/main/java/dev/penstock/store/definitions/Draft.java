@@ -1,0 +1,51 @@
+package dev.penstock.store.definitions;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Definitions being edited. They take effect together when saved, or not at all. */
+public final class Draft extends Definitions {
+    /** One object that the draft adds, alters or removes. */
+    public record Change(
+            @Nullable Definition before, @Nullable Definition after) {
+        public Definition subject() {
+            return after != null ? after : requireNonNull(before);
+        }
+    }
+
+    private final Definitions original;
+
+    Draft(Definitions original) {
+        super(original.version(), original.nextId, original.objects.values());
+        this.original = original;
+    }
+
+    /** An id that no table, generation or column has had. */
+    public long newId() {
+        return nextId++;
+    }
+
+    public void put(Definition definition) {
+        objects.put(Key.of(definition), definition);
+    }
+
+    /** Removes an object, and for a database or schema, all that it holds. */
+    public void remove(Definition definition) {
+        objects.remove(Key.of(definition));
+        objects.keySet().removeIf(key -> key.name().isInside(definition.name()));
+    }
+
+    public List<Change> changes() {
+        Set<Key> keys = new LinkedHashSet<>(objects.keySet());
+        keys.addAll(original.objects.keySet());
+        return keys.stream()
+                .map(key -> new Change(original.objects.get(key), objects.get(key)))
+                .filter(change -> !Objects.equals(change.before(), change.after()))
+                .toList();
+    }
+}

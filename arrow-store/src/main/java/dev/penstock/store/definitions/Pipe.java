@@ -1,0 +1,31 @@
+package dev.penstock.store.definitions;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A standing order to load new files.
+ *
+ * @param copy a COPY INTO statement, whose short names are looked up in the namespace
+ * @param pattern stated beside the statement, in place of a PATTERN inside it
+ * @param sweepMillis the time between listings, or 0 for none after the first
+ * @param configured whether the config file owns the pipe, and so removes it when it is taken out
+ */
+public record Pipe(
+        QualifiedName name,
+        String copy,
+        Namespace namespace,
+        @Nullable String pattern,
+        boolean autoIngest,
+        boolean backfill,
+        OnFileChange onFileChange,
+        long sweepMillis,
+        boolean configured,
+        String comment)
+        implements Definition {
+    /** What to do with new content under the name of a loaded file. */
+    public enum OnFileChange {
+        HOLD,
+        APPEND,
+        REPLACE
+    }
+}

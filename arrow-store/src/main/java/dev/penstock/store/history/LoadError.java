@@ -1,0 +1,31 @@
+package dev.penstock.store.history;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a row or a file did not load.
+ *
+ * @param line from 1, counting the header; 0 where the fault has no place in the file
+ * @param character where in its line the value starts, from 1
+ * @param column as Snowflake spells it, such as {@code "TRIPS"["ID":1]}
+ */
+public record LoadError(
+        String message,
+        String code,
+        String sqlState,
+        long line,
+        long character,
+        @Nullable String column) {
+    public static LoadError ofFile(String message) {
+        return new LoadError(message, "100000", "22000", 0, 0, null);
+    }
+
+    public LoadError movedDown(long lines) {
+        return line == 0 ? this : new LoadError(message, code, sqlState, line + lines, character, column);
+    }
+
+    /** The message with its place, on one line. */
+    public String describe() {
+        return line == 0 ? message : "Line " + line + (column == null ? "" : ", column " + column) + ": " + message;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.penstock.store.history;
+
+public enum LoadStatus {
+    QUEUED,
+    LOADING,
+    LOADED,
+    PARTIALLY_LOADED,
+    LOAD_FAILED,
+    /** New content under the name of a loaded file, which its pipe was not told what to do with. */
+    HELD,
+    /** Loaded once; a later version of the file has taken the place of its rows. */
+    REPLACED,
+    MISSING;
+
+    public boolean addsRows() {
+        return this == LOADED || this == PARTIALLY_LOADED;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.penstock.store.leases;
+
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * One writer's right to commit once to one table. The ids of its loads and segments derive from its own, so they are
+ * known before the commit and unique without asking the catalog.
+ */
+public final class Lease {
+    private static final int ORDINAL_BITS = 24;
+    /** The most files, and the most segments, that one commit holds. */
+    public static final int CAPACITY = 1 << ORDINAL_BITS;
+
+    private final long id;
+    private final long generation;
+    private final AtomicInteger segments = new AtomicInteger();
+
+    Lease(long id, long generation) {
+        this.id = id;
+        this.generation = generation;
+    }
+
+    public long id() {
+        return id;
+    }
+
+    public long generation() {
+        return generation;
+    }
+
+    /** The id of the load of the writer's n-th file. */
+    public long loadId(int ordinal) {
+        return id << ORDINAL_BITS | Objects.checkIndex(ordinal, CAPACITY);
+    }
+
+    public long newSegmentId() {
+        return loadId(segments.getAndIncrement());
+    }
+
+    public static int ordinalOf(long loadOrSegmentId) {
+        return (int) (loadOrSegmentId % CAPACITY);
+    }
+}

@@ -1,0 +1,118 @@
+package dev.penstock.store.segments;
+
+import dev.penstock.store.columns.BooleanColumn;
+import dev.penstock.store.columns.ByteStrings;
+import dev.penstock.store.columns.Bytes;
+import dev.penstock.store.columns.Column;
+import dev.penstock.store.columns.ColumnBatch;
+import dev.penstock.store.columns.Dictionary;
+import dev.penstock.store.columns.FixedColumn;
+import dev.penstock.store.columns.TextColumn;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.segments.EncodedBatch.Coded;
+import dev.penstock.store.segments.EncodedBatch.Compressed;
+import dev.penstock.store.segments.EncodedBatch.EncodedColumn;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Does the costly part of writing, which needs no segment, so that parsing threads can do it side by side while the
+ * columns are still in their caches. For one thread at a time.
+ */
+public final class BatchEncoder {
+    private static final int ROWS_TO_JUDGE_VARIETY = 256;
+
+    private final Table table;
+    private final BufferCodec codec;
+
+    public BatchEncoder(Table table) {
+        this.table = table;
+        this.codec = new BufferCodec(table.compression());
+    }
+
+    /** Encodes a batch that has the table's columns. */
+    public EncodedBatch encode(ColumnBatch batch) {
+        List<EncodedColumn> columns = new ArrayList<>();
+        for (int i = 0; i < table.columns().size(); i++) {
+            Column column = batch.column(i);
+            if (column instanceof TextColumn text && text.isCoded() && !isNearlyUnique(text)) {
+                columns.add(new Coded(text.copy()));
+            } else {
+                columns.add(compress(table.columns().get(i), column));
+            }
+        }
+        return new EncodedBatch(batch.rows(), columns);
+    }
+
+    /** Compresses a column in its plain form. */
+    Compressed compress(TableColumn definition, Column column) {
+        List<byte[]> buffers;
+        if (column instanceof FixedColumn fixed) {
+            buffers = List.of(validity(column), codec.compress(fixed.values(), fixed.size() * fixed.width()));
+        } else if (column instanceof BooleanColumn booleans) {
+            buffers = List.of(validity(column), bitmap(booleans.values(), column.size()));
+        } else {
+            TextColumn text = (TextColumn) column;
+            text.turnPlain();
+            buffers = strings(validity(column), text.strings());
+        }
+        return new Compressed(buffers, ColumnRange.of(definition, column));
+    }
+
+    /** Compresses a coded column as indexes into a segment's dictionary, which gains the values that it lacks. */
+    Compressed compress(TableColumn definition, TextColumn column, Dictionary dictionary) {
+        ByteStrings strings = column.strings();
+        // Shifted by one to make room for NO_CODE. Entries are translated on first use, since those of rejected rows
+        // must not reach the segment.
+        int[] translated = new int[strings.size() + 1];
+        Arrays.fill(translated, 1, translated.length, -1);
+        long min = Long.MAX_VALUE;
+        long max = Long.MIN_VALUE;
+        byte[] indexes = new byte[column.size() * Short.BYTES];
+        for (int row = 0; row < column.size(); row++) {
+            int entry = column.entry(row);
+            if (translated[entry + 1] < 0) {
+                translated[entry + 1] = dictionary.codeOf(strings.data(), strings.start(entry), strings.end(entry));
+                long key = ColumnRange.keyOf(strings.data(), strings.start(entry), strings.end(entry));
+                min = Math.min(min, key);
+                max = Math.max(max, key);
+            }
+            Bytes.setShort(indexes, row * Short.BYTES, (short) translated[entry + 1]);
+        }
+        return new Compressed(
+                List.of(validity(column), codec.compress(indexes, indexes.length)),
+                new ColumnRange(definition.id(), column.nulls().cardinality(), min, max));
+    }
+
+    List<byte[]> compress(Dictionary dictionary) {
+        return strings(BufferCodec.EMPTY, dictionary.strings());
+    }
+
+    private List<byte[]> strings(byte[] validity, ByteStrings strings) {
+        return List.of(
+                validity,
+                codec.compress(strings.offsets(), strings.offsetBytes()),
+                codec.compress(strings.data(), strings.dataBytes()));
+    }
+
+    private byte[] validity(Column column) {
+        if (column.nulls().isEmpty()) {
+            return BufferCodec.EMPTY;
+        }
+        BitSet valid = (BitSet) column.nulls().clone();
+        valid.flip(0, column.size());
+        return bitmap(valid, column.size());
+    }
+
+    private byte[] bitmap(BitSet bits, int rows) {
+        int length = (rows + Byte.SIZE - 1) / Byte.SIZE;
+        return codec.compress(Arrays.copyOf(bits.toByteArray(), length), length);
+    }
+
+    private static boolean isNearlyUnique(TextColumn text) {
+        return text.size() >= ROWS_TO_JUDGE_VARIETY && text.strings().size() > text.size() / 10 * 9;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.penstock.store.segments;
+
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdException;
+import dev.penstock.store.columns.Bytes;
+import dev.penstock.store.definitions.Table;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import net.jpountz.lz4.LZ4Compressor;
+import net.jpountz.lz4.LZ4Exception;
+import net.jpountz.lz4.LZ4Factory;
+import net.jpountz.lz4.LZ4SafeDecompressor;
+
+/** Compresses the buffers of a batch as Arrow lays down: the plain length, then one LZ4 or ZSTD frame. */
+final class BufferCodec {
+    /** Other readers refuse a frame with nothing in it, so an empty buffer is written as no bytes at all. */
+    static final byte[] EMPTY = new byte[0];
+
+    /** The magic number, then: independent blocks of at most 4 MiB, no checksums; then the header's own check. */
+    private static final byte[] LZ4_HEADER = HexFormat.of().parseHex("04224d18" + "6070" + "73");
+
+    private static final int LZ4_BLOCK_BYTES = 4 << 20;
+    private static final int LZ4_STORED_BLOCK = 0x8000_0000;
+    private static final int ZSTD_LEVEL = 1;
+    private static final LZ4Compressor LZ4_COMPRESSOR =
+            LZ4Factory.fastestInstance().fastCompressor();
+    private static final LZ4SafeDecompressor LZ4_DECOMPRESSOR =
+            LZ4Factory.fastestInstance().safeDecompressor();
+
+    private final Table.Compression compression;
+    private byte[] scratch = EMPTY;
+
+    BufferCodec(Table.Compression compression) {
+        this.compression = compression;
+    }
+
+    byte[] compress(byte[] bytes, int length) {
+        if (length == 0) {
+            return EMPTY;
+        }
+        // Neither codec grows its input by more than 1 part in 255, plus its headers.
+        scratch = Bytes.withCapacity(scratch, length + length / 128 + 128);
+        Bytes.setLong(scratch, 0, length);
+        int end = compression == Table.Compression.LZ4 ? writeLz4Frame(bytes, length) : writeZstdFrame(bytes, length);
+        return Arrays.copyOf(scratch, end);
+    }
+
+    static byte[] decompress(Table.Compression compression, byte[] bytes, int from, int length) throws IOException {
+        if (length == 0) {
+            return EMPTY;
+        }
+        byte[] plain = new byte[Math.toIntExact(Bytes.getLong(bytes, from))];
+        int frame = from + Long.BYTES;
+        try {
+            long filled = compression == Table.Compression.LZ4
+                    ? readLz4Frame(bytes, frame, plain)
+                    : Zstd.decompressByteArray(plain, 0, plain.length, bytes, frame, length - Long.BYTES);
+            if (filled != plain.length) {
+                throw new IOException("a buffer is shorter than it claims");
+            }
+            return plain;
+        } catch (LZ4Exception | ZstdException e) {
+            throw new IOException("a buffer does not decompress", e);
+        }
+    }
+
+    private int writeZstdFrame(byte[] bytes, int length) {
+        int room = scratch.length - Long.BYTES;
+        return Long.BYTES + (int) Zstd.compressByteArray(scratch, Long.BYTES, room, bytes, 0, length, ZSTD_LEVEL);
+    }
+
+    private int writeLz4Frame(byte[] bytes, int length) {
+        System.arraycopy(LZ4_HEADER, 0, scratch, Long.BYTES, LZ4_HEADER.length);
+        int at = Long.BYTES + LZ4_HEADER.length;
+        for (int from = 0; from < length; from += LZ4_BLOCK_BYTES) {
+            int plain = Math.min(LZ4_BLOCK_BYTES, length - from);
+            int block = at + Integer.BYTES;
+            int packed = LZ4_COMPRESSOR.compress(bytes, from, plain, scratch, block, scratch.length - block);
+            if (packed >= plain) {
+                System.arraycopy(bytes, from, scratch, block, plain);
+            }
+            Bytes.setInt(scratch, at, packed < plain ? packed : plain | LZ4_STORED_BLOCK);
+            at = block + Math.min(packed, plain);
+        }
+        Bytes.setInt(scratch, at, 0);
+        return at + Integer.BYTES;
+    }
+
+    private static int readLz4Frame(byte[] bytes, int frame, byte[] plain) {
+        int at = frame + LZ4_HEADER.length;
+        int filled = 0;
+        for (int header = Bytes.getInt(bytes, at); header != 0; header = Bytes.getInt(bytes, at)) {
+            int block = at + Integer.BYTES;
+            int length = header & ~LZ4_STORED_BLOCK;
+            if (length == header) {
+                filled += LZ4_DECOMPRESSOR.decompress(bytes, block, length, plain, filled);
+            } else {
+                System.arraycopy(bytes, block, plain, filled, length);
+                filled += length;
+            }
+            at = block + length;
+        }
+        return filled;
+    }
+}

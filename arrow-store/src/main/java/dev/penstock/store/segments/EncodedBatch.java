@@ -1,0 +1,27 @@
+package dev.penstock.store.segments;
+
+import dev.penstock.store.columns.TextColumn;
+import java.util.List;
+
+/** A batch that is ready to join a segment. It shares nothing with the batch that it was made from. */
+public final class EncodedBatch {
+    sealed interface EncodedColumn {}
+
+    /** Compressed buffers, in the order that Arrow gives for the type. */
+    record Compressed(List<byte[]> buffers, ColumnRange range) implements EncodedColumn {}
+
+    /** Text whose codes must yet be translated to those of the segment that takes it. */
+    record Coded(TextColumn column) implements EncodedColumn {}
+
+    final List<EncodedColumn> columns;
+    private final int rows;
+
+    EncodedBatch(int rows, List<EncodedColumn> columns) {
+        this.rows = rows;
+        this.columns = columns;
+    }
+
+    public int rows() {
+        return rows;
+    }
+}

@@ -1,0 +1,156 @@
+package dev.penstock.store.segments;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.flatbuffers.FlatBufferBuilder;
+import dev.penstock.store.columns.Bytes;
+import dev.penstock.store.definitions.Table;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
+import org.apache.arrow.flatbuf.Block;
+import org.apache.arrow.flatbuf.BodyCompression;
+import org.apache.arrow.flatbuf.BodyCompressionMethod;
+import org.apache.arrow.flatbuf.Buffer;
+import org.apache.arrow.flatbuf.CompressionType;
+import org.apache.arrow.flatbuf.DictionaryBatch;
+import org.apache.arrow.flatbuf.FieldNode;
+import org.apache.arrow.flatbuf.Footer;
+import org.apache.arrow.flatbuf.Message;
+import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.arrow.flatbuf.MetadataVersion;
+import org.apache.arrow.flatbuf.RecordBatch;
+
+/**
+ * Frames compressed buffers as an Arrow IPC file. Arrow's own writer cannot serve: it takes neither buffers that
+ * other threads have compressed, nor dictionaries that are complete only after the last batch.
+ */
+final class IpcFileWriter {
+    static final byte[] MAGIC = "ARROW1".getBytes(UTF_8);
+    /** A message starts with a marker and the length of its metadata. */
+    static final int MESSAGE_PREFIX_BYTES = 2 * Integer.BYTES;
+
+    private static final int CONTINUATION_MARKER = -1;
+    private static final int ALIGNMENT = 8;
+    private static final byte[] PADDING = new byte[ALIGNMENT];
+
+    private record Extent(long offset, int metadataBytes, long bodyBytes) {}
+
+    private final CRC32C checksum = new CRC32C();
+    private final OutputStream out;
+    private final ArrowSchema schema;
+    private final byte codec;
+    private final FlatBufferBuilder builder = new FlatBufferBuilder();
+    private final List<Extent> batches = new ArrayList<>();
+    private final List<Extent> dictionaries = new ArrayList<>();
+    private long position;
+
+    IpcFileWriter(OutputStream target, ArrowSchema schema, Table.Compression compression) throws IOException {
+        this.out = new BufferedOutputStream(new CheckedOutputStream(target, checksum), 1 << 16);
+        this.schema = schema;
+        this.codec = compression == Table.Compression.LZ4 ? CompressionType.LZ4_FRAME : CompressionType.ZSTD;
+        writeAligned(MAGIC);
+        writeMessage(MessageHeader.Schema, schema.writeTo(builder), List.of());
+    }
+
+    long bytesWritten() {
+        return position;
+    }
+
+    long checksum() {
+        return checksum.getValue();
+    }
+
+    void writeBatch(int rows, long[] nullCounts, List<byte[]> buffers) throws IOException {
+        batches.add(writeMessage(MessageHeader.RecordBatch, recordBatch(rows, nullCounts, buffers), buffers));
+    }
+
+    void writeDictionary(long id, int entries, List<byte[]> buffers) throws IOException {
+        int header =
+                DictionaryBatch.createDictionaryBatch(builder, id, recordBatch(entries, new long[1], buffers), false);
+        dictionaries.add(writeMessage(MessageHeader.DictionaryBatch, header, buffers));
+    }
+
+    void writeFooter() throws IOException {
+        writeInt(CONTINUATION_MARKER);
+        writeInt(0);
+        builder.finish(Footer.createFooter(
+                builder, MetadataVersion.V5, schema.writeTo(builder), blocks(dictionaries), blocks(batches), 0));
+        byte[] footer = builder.sizedByteArray();
+        write(footer);
+        writeInt(footer.length);
+        write(MAGIC);
+        out.flush();
+    }
+
+    /** FlatBuffers are built from the end, so each vector is filled backwards. */
+    private int recordBatch(int rows, long[] nullCounts, List<byte[]> buffers) {
+        RecordBatch.startNodesVector(builder, nullCounts.length);
+        for (int i = nullCounts.length - 1; i >= 0; i--) {
+            FieldNode.createFieldNode(builder, rows, nullCounts[i]);
+        }
+        int nodes = builder.endVector();
+        RecordBatch.startBuffersVector(builder, buffers.size());
+        long offset = bodyBytes(buffers);
+        for (int i = buffers.size() - 1; i >= 0; i--) {
+            offset -= aligned(buffers.get(i).length);
+            Buffer.createBuffer(builder, offset, buffers.get(i).length);
+        }
+        int layout = builder.endVector();
+        int compression = BodyCompression.createBodyCompression(builder, codec, BodyCompressionMethod.BUFFER);
+        return RecordBatch.createRecordBatch(builder, rows, nodes, layout, compression, 0);
+    }
+
+    private int blocks(List<Extent> extents) {
+        Footer.startRecordBatchesVector(builder, extents.size());
+        for (int i = extents.size() - 1; i >= 0; i--) {
+            Extent extent = extents.get(i);
+            Block.createBlock(builder, extent.offset(), extent.metadataBytes(), extent.bodyBytes());
+        }
+        return builder.endVector();
+    }
+
+    private Extent writeMessage(byte kind, int header, List<byte[]> body) throws IOException {
+        builder.finish(Message.createMessage(builder, MetadataVersion.V5, kind, header, bodyBytes(body), 0));
+        byte[] metadata = builder.sizedByteArray();
+        builder.clear();
+        Extent extent = new Extent(position, MESSAGE_PREFIX_BYTES + aligned(metadata.length), bodyBytes(body));
+        writeInt(CONTINUATION_MARKER);
+        writeInt(aligned(metadata.length));
+        writeAligned(metadata);
+        for (byte[] buffer : body) {
+            writeAligned(buffer);
+        }
+        return extent;
+    }
+
+    private void writeInt(int value) throws IOException {
+        byte[] bytes = new byte[Integer.BYTES];
+        Bytes.setInt(bytes, 0, value);
+        write(bytes);
+    }
+
+    private void writeAligned(byte[] bytes) throws IOException {
+        write(bytes);
+        int padding = aligned(bytes.length) - bytes.length;
+        out.write(PADDING, 0, padding);
+        position += padding;
+    }
+
+    private void write(byte[] bytes) throws IOException {
+        out.write(bytes);
+        position += bytes.length;
+    }
+
+    private static long bodyBytes(List<byte[]> buffers) {
+        return buffers.stream().mapToLong(buffer -> aligned(buffer.length)).sum();
+    }
+
+    private static int aligned(int length) {
+        return (length + ALIGNMENT - 1) & -ALIGNMENT;
+    }
+}

@@ -1,0 +1,10 @@
+package dev.penstock.store.segments;
+
+import java.util.List;
+
+/**
+ * A segment with the origin of each of its rows.
+ *
+ * @param arrival orders a table's segments; a rewritten segment keeps that of the one it replaces
+ */
+public record WrittenSegment(Segment segment, long arrival, List<RowRun> runs) {}

@@ -1,0 +1,150 @@
+package dev.penstock.store.tables;
+
+import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.commit.Committer;
+import dev.penstock.store.definitions.DefinitionStore;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.history.HistoryLine;
+import dev.penstock.store.history.LoadHistory;
+import dev.penstock.store.history.LoadedFiles;
+import dev.penstock.store.leases.Leases;
+import dev.penstock.store.queue.FileQueue;
+import dev.penstock.store.queue.PipeScopes;
+import dev.penstock.store.queue.SetAsideFiles;
+import dev.penstock.store.queue.UnreadableMessages;
+import dev.penstock.store.segments.Segment;
+import dev.penstock.store.segments.SegmentCatalog;
+import dev.penstock.store.segments.Warehouse;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A catalog and a warehouse: the way in to everything that Penstock stores. Thread-safe. */
+public final class TableStore implements AutoCloseable {
+    private final Catalog catalog;
+    private final Warehouse warehouse;
+    private final @Nullable DataFolder folder;
+    private final DefinitionStore definitions;
+    private final Leases leases;
+    private final Committer committer;
+
+    /** Opens a store that other nodes may share. */
+    public TableStore(Catalog catalog, Warehouse warehouse) {
+        this(catalog, warehouse, null);
+    }
+
+    private TableStore(Catalog catalog, Warehouse warehouse, @Nullable DataFolder folder) {
+        this.catalog = catalog;
+        this.warehouse = warehouse;
+        this.folder = folder;
+        this.definitions = new DefinitionStore(catalog);
+        this.leases = new Leases(catalog);
+        this.committer = new Committer(catalog, warehouse, definitions, leases);
+        // With the folder locked, whoever held a lease is dead.
+        leases.abandoned(folder != null).forEach(committer::abandon);
+    }
+
+    /** Opens the store in a data folder, and clears up after its last user. */
+    public static TableStore open(Path path) {
+        DataFolder folder = DataFolder.open(path);
+        try {
+            return new TableStore(Catalog.sqlite(DataFolder.catalogFile(folder.path())), folder.warehouse(), folder);
+        } catch (RuntimeException e) {
+            folder.close();
+            throw e;
+        }
+    }
+
+    public DefinitionStore definitions() {
+        return definitions;
+    }
+
+    public Warehouse warehouse() {
+        return warehouse;
+    }
+
+    public Leases leases() {
+        return leases;
+    }
+
+    public Committer committer() {
+        return committer;
+    }
+
+    public LoadedFiles loadedFiles() {
+        return new LoadedFiles(catalog);
+    }
+
+    public FileQueue queue() {
+        return new FileQueue(catalog, leases);
+    }
+
+    public SetAsideFiles setAside() {
+        return new SetAsideFiles(catalog);
+    }
+
+    public PipeScopes scopes() {
+        return new PipeScopes(catalog);
+    }
+
+    public UnreadableMessages unreadableMessages() {
+        return new UnreadableMessages(catalog);
+    }
+
+    /** The present state of the named tables. A name that is no table is left out. */
+    public Snapshot snapshot(Collection<QualifiedName> tables) {
+        SegmentCatalog segments = new SegmentCatalog(catalog, warehouse);
+        return catalog.read(handle -> {
+            Definitions defined = definitions.current(handle);
+            Map<QualifiedName, List<Segment>> live = new HashMap<>();
+            for (QualifiedName name : tables) {
+                defined.find(Table.class, name).ifPresent(table -> live.put(name, segments.live(handle, table)));
+            }
+            return new Snapshot(defined, live);
+        });
+    }
+
+    /**
+     * The files that wait, then the history, newest first, of all tables and pipes unless one is named.
+     *
+     * @param tablesByPipe the pipes whose queues to show
+     */
+    public List<HistoryLine> loads(
+            @Nullable QualifiedName table,
+            @Nullable QualifiedName pipe,
+            Map<QualifiedName, QualifiedName> tablesByPipe,
+            long limit) {
+        return catalog.read(handle -> {
+            List<HistoryLine> lines = new ArrayList<>();
+            tablesByPipe.forEach((queued, target) -> lines.addAll(queue().newest(handle, queued, target, limit)));
+            lines.sort(Comparator.comparing((HistoryLine line) -> line.load().arrived())
+                    .reversed());
+            lines.addAll(LoadHistory.newest(handle, table, pipe, limit));
+            return lines.subList(0, (int) Math.min(limit, lines.size()));
+        });
+    }
+
+    /** Renews this process's leases, and removes what nothing can need. Call it several times per lease term. */
+    public void tidy(Duration longestQuery) throws IOException {
+        leases.renewHeld();
+        leases.abandoned(false).forEach(committer::abandon);
+        new SegmentCatalog(catalog, warehouse).deleteRetired(longestQuery);
+    }
+
+    @Override
+    public void close() {
+        catalog.close();
+        if (folder != null) {
+            folder.close();
+        }
+    }
+}
