@@ -1,0 +1,85 @@
+package dev.penstock.query.engine;
+
+import dev.penstock.query.kernels.TextKernel;
+import dev.penstock.query.kernels.ZoneKernel;
+import dev.penstock.query.scan.ScanFunction;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Properties;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/** An embedded DuckDB that can reach nothing but our scans and its spill folder. It opens on first use. */
+final class DuckDb implements AutoCloseable {
+    private final QueryLimits limits;
+    private final ScanFunction scans;
+    private @Nullable DuckDBConnection root;
+    private boolean closed;
+
+    DuckDb(QueryLimits limits, ScanFunction scans) {
+        this.limits = limits;
+        this.scans = scans;
+    }
+
+    /** A connection for one query. */
+    synchronized Connection connect() throws SQLException {
+        if (closed) {
+            throw Failures.cancelled();
+        }
+        if (root == null) {
+            root = open();
+        }
+        return root.duplicate();
+    }
+
+    @Override
+    public synchronized void close() throws SQLException {
+        closed = true;
+        if (root != null) {
+            root.close();
+        }
+    }
+
+    private DuckDBConnection open() throws SQLException {
+        try {
+            Files.createDirectories(limits.spillFolder());
+        } catch (IOException failure) {
+            throw new UncheckedIOException("The spill folder " + limits.spillFolder() + " could not be made.", failure);
+        }
+        Properties settings = new Properties();
+        for (String setting :
+                List.of("autoinstall_known_extensions", "autoload_known_extensions", "allow_community_extensions")) {
+            settings.setProperty(setting, "false");
+        }
+        settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        settings.setProperty("memory_limit", limits.memoryBytes() + "B");
+        settings.setProperty(
+                "temp_directory", limits.spillFolder().toAbsolutePath().toString());
+        // Makes dividing a float by zero an error.
+        settings.setProperty("ieee_floating_point_ops", "false");
+        // One level of ours can be several of DuckDB's.
+        settings.setProperty("max_expression_depth", "4000");
+        DuckDBConnection connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET enable_external_access = false");
+            scans.register(connection);
+            for (TextKernel kernel : TextKernel.values()) {
+                kernel.register(connection, limits.timeZone());
+            }
+            for (ZoneKernel kernel : ZoneKernel.values()) {
+                kernel.register(connection, limits.timeZone());
+            }
+            statement.execute("SET lock_configuration = true");
+            return connection;
+        } catch (SQLException failure) {
+            connection.close();
+            throw failure;
+        }
+    }
+}

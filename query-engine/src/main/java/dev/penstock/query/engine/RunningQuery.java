@@ -1,0 +1,191 @@
+package dev.penstock.query.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.query.rows.Rows;
+import dev.penstock.query.scan.Scan;
+import dev.penstock.query.scan.ScanFunction;
+import dev.penstock.query.translation.Plan;
+import dev.penstock.store.tables.Snapshot;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import org.duckdb.DuckDBPreparedStatement;
+import org.jspecify.annotations.Nullable;
+
+/** One query, from its start to the release of its connection. Any thread may stop it. */
+final class RunningQuery implements Rows {
+    private static final long CANCEL_EVERY_MILLISECONDS = 20;
+
+    private final DuckDb duckDb;
+    private final ScanFunction scans;
+    private final QueryLimits limits;
+
+    /** Held while a thread is inside DuckDB. */
+    private final ReentrantLock busy = new ReentrantLock();
+
+    private final AtomicReference<@Nullable RuntimeException> stopped = new AtomicReference<>();
+    private volatile Plan plan = new Plan("", List.of(), List.of());
+    private volatile Runnable afterRelease = () -> {};
+    private volatile @Nullable PreparedStatement statement;
+    private @Nullable Connection connection;
+    private @Nullable ResultSet results;
+    private boolean finished;
+
+    RunningQuery(DuckDb duckDb, ScanFunction scans, QueryLimits limits) {
+        this.duckDb = duckDb;
+        this.scans = scans;
+        this.limits = limits;
+    }
+
+    void whenReleased(Runnable action) {
+        afterRelease = action;
+    }
+
+    void start(Plan translated, Snapshot snapshot) {
+        busy.lock();
+        try {
+            throwIfStopped();
+            plan = translated;
+            connection = duckDb.connect();
+            for (Scan scan : plan.scans()) {
+                scan.choose(snapshot.segments(scan.table()), sql -> prepare(sql).executeQuery());
+                scans.open(scan);
+            }
+            results = execute(prepare(plan.sql()));
+        } catch (SQLException failure) {
+            throw fail(failure);
+        } finally {
+            busy.unlock();
+        }
+    }
+
+    @Override
+    public List<ResultColumn> columns() {
+        return plan.columns();
+    }
+
+    @Override
+    public @Nullable List<@Nullable Object> next() {
+        busy.lock();
+        try {
+            if (finished) {
+                return null;
+            }
+            throwIfStopped();
+            ResultSet rows = requireNonNull(results);
+            if (rows.next()) {
+                return ResultValues.row(rows, plan.columns());
+            }
+            throwIfStopped();
+            finished = true;
+            release();
+            return null;
+        } catch (SQLException failure) {
+            throw fail(failure);
+        } finally {
+            busy.unlock();
+        }
+    }
+
+    @Override
+    public void close() {
+        stop(Failures.cancelled());
+    }
+
+    /** Ends the query. If it had not ended yet, reading from it throws the reason. */
+    void stop(RuntimeException reason) {
+        stopped.compareAndSet(null, reason);
+        // DuckDB forgets a cancellation that comes just before a statement starts, so it is repeated.
+        while (!busy.tryLock()) {
+            cancel();
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(CANCEL_EVERY_MILLISECONDS));
+        }
+        try {
+            release();
+        } finally {
+            busy.unlock();
+        }
+    }
+
+    private PreparedStatement prepare(String sql) throws SQLException {
+        throwIfStopped();
+        PreparedStatement prepared = requireNonNull(connection).prepareStatement(sql);
+        statement = prepared;
+        return prepared;
+    }
+
+    /**
+     * When a streamed query fails before its first rows, the driver loses the error's text. Its chunked interface keeps
+     * that text, so the query is run again there. That interface will not do for reading: it hides later errors.
+     */
+    private ResultSet execute(PreparedStatement prepared) throws SQLException {
+        try {
+            return prepared.executeQuery();
+        } catch (SQLException failure) {
+            if (Failures.hasLostItsText(failure) && knownCause().isEmpty()) {
+                prepare(plan.sql())
+                        .unwrap(DuckDBPreparedStatement.class)
+                        .query()
+                        .close();
+                // This time the first rows came before the error, so ask for a result that needs every row.
+                prepare("SELECT max(hash(whole_row)) FROM (" + plan.sql() + ") whole_row")
+                        .unwrap(DuckDBPreparedStatement.class)
+                        .query()
+                        .close();
+            }
+            throw failure;
+        }
+    }
+
+    private void cancel() {
+        PreparedStatement current = statement;
+        try {
+            if (current != null) {
+                current.cancel();
+            }
+        } catch (SQLException alreadyClosed) {
+            // Then nothing is left to cancel.
+        }
+    }
+
+    private void throwIfStopped() {
+        RuntimeException reason = stopped.get();
+        if (reason != null) {
+            throw reason;
+        }
+    }
+
+    private Optional<RuntimeException> knownCause() {
+        return Optional.ofNullable(stopped.get())
+                .or(() -> plan.scans().stream()
+                        .flatMap(scan -> scan.failure().stream())
+                        .findFirst());
+    }
+
+    private RuntimeException fail(SQLException failure) {
+        RuntimeException cause = knownCause().orElseGet(() -> Failures.explain(failure, limits));
+        stop(cause);
+        return cause;
+    }
+
+    private void release() {
+        // Closing a connection closes its statements and their results.
+        try (Connection closing = connection) {
+            connection = null;
+        } catch (SQLException failure) {
+            throw new IllegalStateException("A connection to DuckDB did not close.", failure);
+        } finally {
+            plan.scans().forEach(scans::close);
+            afterRelease.run();
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package dev.penstock.query.rows;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A result, read once, row by row. By its column's type, a value is a Long, BigDecimal, Double, Boolean, byte[], String
+ * (text and JSON), LocalDate, LocalTime, LocalDateTime (a timestamp with no zone) or Instant (one with a zone).
+ */
+public interface Rows extends AutoCloseable {
+    List<ResultColumn> columns();
+
+    /** The next row, or null after the last. A statement can still fail here, after rows have been read. */
+    @Nullable
+    List<@Nullable Object> next();
+
+    @Override
+    void close();
+}

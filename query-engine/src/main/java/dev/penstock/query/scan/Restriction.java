@@ -1,0 +1,83 @@
+package dev.penstock.query.scan;
+
+import dev.penstock.query.terms.Term;
+import dev.penstock.query.terms.TypeRules;
+import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.segments.ColumnRange;
+import dev.penstock.store.segments.Segment;
+import dev.penstock.store.types.ColumnType;
+import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A condition on a column that every row of the result meets.
+ *
+ * @param constants what the column is compared with, in a type that orders as the column's does
+ * @param slack by how many keys the constants may be off
+ */
+public record Restriction(TableColumn column, Kind kind, List<Term> constants, long slack) {
+    public enum Kind {
+        AT_LEAST,
+        AT_MOST,
+        ONE_OF
+    }
+
+    /** The segments that may hold a row that meets the condition. DuckDB works the constants out, as it will again. */
+    public List<Segment> filter(List<Segment> segments, Evaluator evaluator) throws SQLException {
+        List<Long> keys = new ArrayList<>();
+        try (ResultSet values = evaluator.evaluate("SELECT unnest([" + Term.join(", ", constants) + "])")) {
+            while (values.next()) {
+                if (values.getObject(1) != null) {
+                    keys.add(key(values));
+                }
+            }
+        }
+        return segments.stream()
+                .filter(segment -> segment.range(column)
+                        .filter(range -> keys.stream().anyMatch(key -> admits(range, key)))
+                        .isPresent())
+                .toList();
+    }
+
+    /** Runs a query of DuckDB's. */
+    public interface Evaluator {
+        ResultSet evaluate(String sql) throws SQLException;
+    }
+
+    /** Different values may share a key, so even a strict comparison admits an equal key. */
+    private boolean admits(ColumnRange range, long key) {
+        boolean reachesUp = range.max() >= Math.max(key, Long.MIN_VALUE + slack) - slack;
+        boolean reachesDown = range.min() <= Math.min(key, Long.MAX_VALUE - slack) + slack;
+        return switch (kind) {
+            case AT_LEAST -> reachesUp;
+            case AT_MOST -> reachesDown;
+            case ONE_OF -> reachesUp && reachesDown;
+        };
+    }
+
+    private long key(ResultSet value) throws SQLException {
+        ColumnType type = column.type();
+        if (TypeRules.isExact(type)) {
+            return ColumnRange.keyOf(value.getBigDecimal(1)
+                    .setScale(TypeRules.scale(type), RoundingMode.FLOOR)
+                    .unscaledValue());
+        }
+        if (TypeRules.isTemporal(type)) {
+            return value.getLong(1);
+        }
+        if (type instanceof ColumnType.Real) {
+            return ColumnRange.keyOf(value.getDouble(1));
+        }
+        if (type instanceof ColumnType.Bool) {
+            return value.getBoolean(1) ? 1 : 0;
+        }
+        byte[] bytes = type instanceof ColumnType.Binary
+                ? value.getBytes(1)
+                : value.getString(1).getBytes(StandardCharsets.UTF_8);
+        return ColumnRange.keyOf(bytes, 0, bytes.length);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.penstock.query.scan;
+
+import dev.penstock.query.terms.Term;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.segments.Segment;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One mention of a table in a query. The translator narrows it, then the engine gives it its segments. */
+public final class Scan {
+    private static final AtomicLong IDS = new AtomicLong();
+
+    private final long id = IDS.incrementAndGet();
+    private final Table table;
+    private final List<Restriction> restrictions = new ArrayList<>();
+    private boolean countsOnly;
+    private volatile List<Segment> segments = List.of();
+    private volatile @Nullable RuntimeException failure;
+
+    public Scan(Table table) {
+        this.table = table;
+    }
+
+    public Table table() {
+        return table;
+    }
+
+    /** A query for the table's rows, with its columns in order. */
+    public String rowsSql() {
+        List<Term> columns = IntStream.range(0, table.columns().size())
+                .mapToObj(index -> Transfer.of(table.columns().get(index).type())
+                        .restore(new Term(
+                                ScanFunction.columnName(index),
+                                table.columns().get(index).type())))
+                .toList();
+        return "SELECT " + Term.join(", ", columns) + " FROM " + ScanFunction.call(id);
+    }
+
+    /** A query for the number of rows, to be used in place of {@link #rowsSql}. */
+    public String countSql() {
+        countsOnly = true;
+        return "SELECT " + ScanFunction.ROW_COUNT + " FROM " + ScanFunction.call(id);
+    }
+
+    public void restrict(Restriction restriction) {
+        restrictions.add(restriction);
+    }
+
+    /** Takes those of the table's segments that the restrictions leave. */
+    public void choose(List<Segment> live, Restriction.Evaluator evaluator) {
+        List<Segment> chosen = live;
+        for (Restriction restriction : restrictions) {
+            try {
+                chosen = chosen.size() > 1 ? restriction.filter(chosen, evaluator) : chosen;
+            } catch (SQLException badConstant) {
+                // The query itself reports it, if any row gets that far.
+                chosen = live;
+                break;
+            }
+        }
+        segments = chosen;
+    }
+
+    /** Why a segment could not be read, which DuckDB reports only as text. */
+    public Optional<RuntimeException> failure() {
+        return Optional.ofNullable(failure);
+    }
+
+    RuntimeException fail(RuntimeException cause) {
+        failure = cause;
+        return cause;
+    }
+
+    long id() {
+        return id;
+    }
+
+    boolean countsOnly() {
+        return countsOnly;
+    }
+
+    List<Segment> segments() {
+        return segments;
+    }
+
+    long rows() {
+        return segments.stream().mapToLong(Segment::rows).sum();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.penstock.query.translation;
+
+import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.query.scan.Scan;
+import dev.penstock.query.terms.Term;
+import dev.penstock.sql.parser.SqlText;
+import dev.penstock.sql.tree.Position;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.definitions.TableColumn;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A value that a query can name. It has an origin if it is a table's column, unchanged. */
+record Field(String name, Term term, @Nullable Origin origin) {
+    record Origin(Scan scan, TableColumn column) {}
+
+    Field(String name, Term term) {
+        this(name, term, null);
+    }
+
+    ResultColumn column() {
+        return new ResultColumn(name, term.type());
+    }
+
+    /** The field of that name, if there is one. It is an error for two different fields to have it. */
+    static Optional<Field> find(List<Field> fields, String name, Position position) {
+        List<Field> found =
+                fields.stream().filter(field -> field.name.equals(name)).toList();
+        if (found.stream().map(Field::term).distinct().count() > 1) {
+            throw new SqlException(
+                    "002028",
+                    "42601",
+                    "The column name " + SqlText.identifier(name)
+                            + " is ambiguous. Put its table's name or alias before it.",
+                    position);
+        }
+        return found.stream().findFirst();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.penstock.query.translation;
+
+import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.query.scan.Scan;
+import dev.penstock.query.terms.Term;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.SqlException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A FROM clause, or a part of one.
+ *
+ * @param fields what {@code *} and names with no table refer to
+ */
+record From(String sql, List<Field> fields, List<Member> members) {
+    static final From NOTHING = new From("", List.of(), List.of());
+
+    /** A table or subquery of the clause, under its alias or else its full name. */
+    record Member(List<String> name, List<Field> fields) {}
+
+    static From of(Output output, List<String> name, @Nullable Scan scan, Translation translation) {
+        List<Field> fields = new ArrayList<>();
+        for (ResultColumn column : output.columns()) {
+            Field.Origin origin = scan == null
+                    ? null
+                    : new Field.Origin(scan, scan.table().columns().get(fields.size()));
+            fields.add(
+                    new Field(column.name(), new Term(translation.uniqueName(column.name()), column.type()), origin));
+        }
+        String columns = Term.join(", ", fields.stream().map(Field::term).toList());
+        return new From(
+                "(" + output.sql() + ") AS " + translation.uniqueName("") + "(" + columns + ")",
+                fields,
+                List.of(new Member(name, fields)));
+    }
+
+    Optional<Member> member(Name name) {
+        int length = name.parts().size();
+        List<Member> found = members.stream()
+                .filter(member -> member.name.size() >= length
+                        && member.name
+                                .subList(member.name.size() - length, member.name.size())
+                                .equals(name.parts()))
+                .toList();
+        if (found.size() > 1) {
+            throw SqlException.invalid(
+                    "The table name " + name + " is ambiguous. Give each mention of it an alias.", name.position());
+        }
+        return found.stream().findFirst();
+    }
+}

@@ -1,0 +1,130 @@
+package dev.penstock.query.translation;
+
+import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.query.scan.Scan;
+import dev.penstock.query.terms.Coercions;
+import dev.penstock.query.terms.Term;
+import dev.penstock.sql.parser.SqlText;
+import dev.penstock.sql.tree.Position;
+import dev.penstock.sql.tree.Relation;
+import dev.penstock.sql.tree.Relation.Criterion;
+import dev.penstock.sql.tree.Relation.Join;
+import dev.penstock.sql.tree.SqlException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Translates a FROM clause. */
+record FromTranslator(QueryTranslator queries, Scope outer) {
+    private static final int MAX_MEMBERS = 200;
+
+    From from(List<Relation> relations) {
+        return relations.stream()
+                .map(this::relation)
+                .reduce((left, right) ->
+                        join(Join.Kind.INNER, left, right, "TRUE", concat(left.fields(), right.fields())))
+                .orElse(From.NOTHING);
+    }
+
+    private From relation(Relation relation) {
+        if (relation instanceof Relation.Table table) {
+            return table(table);
+        }
+        if (relation instanceof Relation.Derived derived) {
+            return member(queries.query(derived.query(), outer), List.of(), derived.alias(), null);
+        }
+        Join join = (Join) relation;
+        From left = relation(join.left());
+        From right = relation(join.right());
+        if (join.criterion() instanceof Criterion.Using using) {
+            return joinUsing(join.kind(), left, right, using.columns(), using.position());
+        }
+        if (join.criterion() instanceof Criterion.Natural natural) {
+            Set<String> rightNames = right.fields().stream().map(Field::name).collect(Collectors.toSet());
+            return joinUsing(
+                    join.kind(),
+                    left,
+                    right,
+                    left.fields().stream()
+                            .map(Field::name)
+                            .filter(rightNames::contains)
+                            .toList(),
+                    natural.position());
+        }
+        List<Field> fields = concat(left.fields(), right.fields());
+        Scope both = outer.inner(new From("", fields, concat(left.members(), right.members())), List.of());
+        Term condition =
+                new ExpressionTranslator(queries, both).condition(((Criterion.On) join.criterion()).condition());
+        return join(join.kind(), left, right, condition.sql(), fields);
+    }
+
+    private From table(Relation.Table table) {
+        Supplier<Output> named = table.name().parts().size() == 1
+                ? outer.namedQueries().get(table.name().last())
+                : null;
+        if (named != null) {
+            return member(named.get(), table.name().parts(), table.alias(), null);
+        }
+        Scan scan = queries.translation().scan(table.name());
+        List<ResultColumn> columns = scan.table().columns().stream()
+                .map(column -> new ResultColumn(column.name(), column.type()))
+                .toList();
+        return member(new Output(scan.rowsSql(), columns), scan.table().name().parts(), table.alias(), scan);
+    }
+
+    private From member(Output output, List<String> name, Relation.@Nullable Alias alias, @Nullable Scan scan) {
+        return alias == null
+                ? From.of(output, name, scan, queries.translation())
+                : From.of(
+                        output.renamed(alias.columns(), alias.position()),
+                        List.of(alias.name()),
+                        scan,
+                        queries.translation());
+    }
+
+    /** Each named column appears once, before the others. */
+    private static From joinUsing(Join.Kind kind, From left, From right, List<String> names, Position position) {
+        List<String> conditions = new ArrayList<>(List.of("TRUE"));
+        List<Field> fields = new ArrayList<>();
+        for (String name : names) {
+            Field leftField = usingField(left, name, position);
+            Field rightField = usingField(right, name, position);
+            List<Term> pair = Coercions.unify(List.of(leftField.term(), rightField.term()));
+            conditions.add(Term.join(" = ", pair));
+            fields.add(
+                    switch (kind) {
+                        case INNER, LEFT -> leftField;
+                        case RIGHT -> rightField;
+                        case FULL ->
+                            new Field(name, Term.of(pair.get(0).type(), "coalesce(%s)", Term.join(", ", pair)));
+                    });
+        }
+        concat(left.fields(), right.fields()).stream()
+                .filter(field -> !names.contains(field.name()))
+                .forEach(fields::add);
+        return join(kind, left, right, Term.join(" AND ", conditions), fields);
+    }
+
+    private static Field usingField(From side, String name, Position position) {
+        return Field.find(side.fields(), name, position)
+                .orElseThrow(() -> SqlException.invalid(
+                        "Both sides of the join need a column " + SqlText.identifier(name) + ".", position));
+    }
+
+    private static From join(Join.Kind kind, From left, From right, String condition, List<Field> fields) {
+        List<From.Member> members = concat(left.members(), right.members());
+        if (members.size() > MAX_MEMBERS) {
+            throw SqlException.invalid("The FROM clause joins more than the limit of " + MAX_MEMBERS + " tables.");
+        }
+        String rightSql = right.members().size() > 1 ? "(" + right.sql() + ")" : right.sql();
+        return new From(left.sql() + " " + kind + " JOIN " + rightSql + " ON " + condition, fields, members);
+    }
+
+    private static <T> List<T> concat(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

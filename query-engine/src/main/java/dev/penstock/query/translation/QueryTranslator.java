@@ -1,0 +1,106 @@
+package dev.penstock.query.translation;
+
+import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.query.terms.Coercions;
+import dev.penstock.query.terms.Term;
+import dev.penstock.query.terms.TypeRules;
+import dev.penstock.sql.tree.Query;
+import dev.penstock.sql.tree.QueryBody;
+import dev.penstock.sql.tree.QueryBody.SetOperation;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.types.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Translates a query's outer structure: WITH, set operations, VALUES and the row limit. */
+record QueryTranslator(Translation translation) {
+    /** DuckDB nests a chain of set operations, and limits nesting. */
+    private static final int MAX_SET_OPERATIONS = 500;
+
+    Output query(Query query, Scope outer) {
+        WithClause with = new WithClause(this, query.with(), outer);
+        Output output = ordered(query, with.scope());
+        String limit = (query.limit() == null ? "" : " LIMIT " + query.limit())
+                + (query.offset() == 0 ? "" : " OFFSET " + query.offset());
+        return new Output(with.sql() + output.sql() + limit, output.columns());
+    }
+
+    Output body(QueryBody body, Scope scope) {
+        if (body instanceof QueryBody.Select select) {
+            return new SelectTranslator(this, scope).select(select, List.of());
+        }
+        if (body instanceof QueryBody.Values values) {
+            return values(values, scope);
+        }
+        if (body instanceof SetOperation operation) {
+            List<Output> operands = new ArrayList<>(List.of(body(operation.first(), scope)));
+            operation.steps().forEach(step -> operands.add(body(step.operand(), scope)));
+            return combine(operation, operands, commonTypes(operands));
+        }
+        return query((Query) body, scope);
+    }
+
+    /** Joins the translated operands of a set operation, as the given types. */
+    Output combine(SetOperation operation, List<Output> operands, List<ColumnType> types) {
+        if (operation.steps().size() > MAX_SET_OPERATIONS) {
+            throw SqlException.invalid("The query chains more than the limit of " + MAX_SET_OPERATIONS
+                    + " set operations. Use VALUES to list rows.");
+        }
+        Output first = operands.get(0).converted(types, translation);
+        StringBuilder sql = new StringBuilder("(" + first.sql() + ")");
+        for (int index = 1; index < operands.size(); index++) {
+            String operator = operation.steps().get(index - 1).operator().name().replace('_', ' ');
+            sql.append(" " + operator + " ("
+                    + operands.get(index).converted(types, translation).sql() + ")");
+        }
+        return new Output(sql.toString(), first.columns());
+    }
+
+    static List<ColumnType> commonTypes(List<Output> operands) {
+        List<ColumnType> types = new ArrayList<>(operands.get(0).types());
+        for (Output operand : operands) {
+            if (operand.columns().size() != types.size()) {
+                throw SqlException.invalid("The queries of a set operation need as many columns each, but have "
+                        + types.size() + " and " + operand.columns().size() + ".");
+            }
+            for (int index = 0; index < types.size(); index++) {
+                types.set(
+                        index,
+                        TypeRules.common(
+                                types.get(index), operand.columns().get(index).type()));
+            }
+        }
+        return types;
+    }
+
+    private Output ordered(Query query, Scope scope) {
+        SelectTranslator selects = new SelectTranslator(this, scope);
+        if (query.body() instanceof QueryBody.Select select) {
+            return selects.select(select, query.orderBy());
+        }
+        return selects.allOf(body(query.body(), scope), query.orderBy());
+    }
+
+    private Output values(QueryBody.Values values, Scope scope) {
+        ExpressionTranslator expressions = new ExpressionTranslator(this, scope);
+        List<List<Term>> columns = IntStream.range(0, values.rows().get(0).size())
+                .mapToObj(column -> Coercions.unify(values.rows().stream()
+                        .map(row -> expressions.translate(row.get(column)))
+                        .toList()))
+                .toList();
+        List<String> rows = IntStream.range(0, values.rows().size())
+                .mapToObj(row -> "("
+                        + Term.join(
+                                ", ",
+                                columns.stream().map(column -> column.get(row)).toList()) + ")")
+                .toList();
+        return new Output(
+                "VALUES " + Term.join(", ", rows),
+                IntStream.range(0, columns.size())
+                        .mapToObj(index -> new ResultColumn(
+                                "COLUMN" + (index + 1),
+                                columns.get(index).get(0).type()))
+                        .toList());
+    }
+}

@@ -1,0 +1,63 @@
+package dev.penstock.query.translation;
+
+import dev.penstock.copy.binding.Suggestions;
+import dev.penstock.sql.parser.SqlText;
+import dev.penstock.sql.tree.Expression;
+import dev.penstock.sql.tree.SqlException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What names mean in one place of a query. As in Snowflake, a column wins over an alias of the select list, and both
+ * win over the enclosing query.
+ */
+record Scope(@Nullable Scope outer, From from, List<Field> aliases, Map<String, Supplier<Output>> namedQueries) {
+    static final Scope EMPTY = new Scope(null, From.NOTHING, List.of(), Map.of());
+
+    Scope inner(From clause, List<Field> selectAliases) {
+        return new Scope(this, clause, selectAliases, namedQueries);
+    }
+
+    Scope with(String name, Supplier<Output> query) {
+        Map<String, Supplier<Output>> extended = new HashMap<>(namedQueries);
+        extended.put(name, query);
+        return new Scope(outer, from, aliases, extended);
+    }
+
+    Field resolve(Expression.Column column) {
+        for (Scope scope = this; scope != null; scope = scope.outer) {
+            Optional<Field> found = scope.inFrom(column);
+            if (found.isEmpty() && column.table() == null) {
+                found = Field.find(scope.aliases, column.name(), column.position());
+            }
+            if (found.isPresent()) {
+                return found.get();
+            }
+        }
+        String written = (column.table() == null ? "" : column.table() + ".") + SqlText.identifier(column.name());
+        throw new SqlException(
+                "000904", "42000", "Invalid identifier " + written + "." + advice(column), column.position());
+    }
+
+    /** The column, if this query's own FROM clause has it. */
+    Optional<Field> inFrom(Expression.Column column) {
+        List<Field> candidates = column.table() == null
+                ? from.fields()
+                : from.member(column.table()).map(From.Member::fields).orElse(List.of());
+        return Field.find(candidates, column.name(), column.position());
+    }
+
+    private String advice(Expression.Column column) {
+        if (column.table() != null && from.member(column.table()).isEmpty()) {
+            return " The FROM clause has no table or alias " + column.table() + ".";
+        }
+        List<String> names = from.fields().stream()
+                .map(field -> SqlText.identifier(field.name()))
+                .toList();
+        return Suggestions.didYouMean(column.name(), names);
+    }
+}
