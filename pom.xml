@@ -30,6 +30,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <antlr.version>4.13.2</antlr.version>
     <aws.version>2.59.7</aws.version>
@@ -268,7 +269,6 @@
           <parameters>true</parameters>
           <compilerArgs>
             <arg>-Xlint:all,-processing,-serial,-try,-classfile,-path</arg>
-            <arg>-Werror</arg>
             <arg>-XDcompilePolicy=simple</arg>
             <arg>--should-stop=ifError=FLOW</arg>
           </compilerArgs>

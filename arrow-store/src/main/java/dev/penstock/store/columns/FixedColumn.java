@@ -62,8 +62,8 @@ public final class FixedColumn extends Column {
                         ByteBuffer.allocate(width).putLong(high).putLong(low).array());
     }
 
-    /** Adds a row for the caller to fill in {@link #values}, and gives its offset. */
-    public int extend() {
+    /** Adds a row, and gives its offset. */
+    private int extend() {
         int offset = size * width;
         if (offset + width > values.length) {
             values = Bytes.withCapacity(values, offset + width);
@@ -87,9 +87,14 @@ public final class FixedColumn extends Column {
     }
 
     public void appendUnscaled(BigInteger value) {
+        appendUnscaled(value.longValue(), value.shiftRight(Long.SIZE).longValue());
+    }
+
+    /** Appends a decimal's digits as the two halves of a 128-bit number. */
+    public void appendUnscaled(long low, long high) {
         int offset = extend();
-        Bytes.setLong(values, offset, value.longValue());
-        Bytes.setLong(values, offset + Long.BYTES, value.shiftRight(Long.SIZE).longValue());
+        Bytes.setLong(values, offset, low);
+        Bytes.setLong(values, offset + Long.BYTES, high);
     }
 
     @Override

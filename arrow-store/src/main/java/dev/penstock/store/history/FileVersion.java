@@ -5,10 +5,4 @@ package dev.penstock.store.history;
  *
  * @param checksum 0 if the file was not read to its end
  */
-public record FileVersion(long size, long checksum, String etag) {
-    public static final FileVersion ABSENT = new FileVersion(0, 0, "");
-
-    public boolean hasSameContentAs(FileVersion other) {
-        return size == other.size && checksum == other.checksum;
-    }
-}
+public record FileVersion(long size, long checksum, String etag) {}

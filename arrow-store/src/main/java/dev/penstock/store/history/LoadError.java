@@ -24,6 +24,10 @@ public record LoadError(
         return line == 0 ? this : new LoadError(message, code, sqlState, line + lines, character, column);
     }
 
+    public LoadError withAdvice(String sentence) {
+        return new LoadError(message + " " + sentence, code, sqlState, line, character, column);
+    }
+
     /** The message with its place, on one line. */
     public String describe() {
         return line == 0 ? message : "Line " + line + (column == null ? "" : ", column " + column) + ": " + message;

@@ -19,7 +19,7 @@ public final class BadValue extends RuntimeException {
         this(code, sqlState, message, false);
     }
 
-    BadValue(String code, String sqlState, String message, boolean failsFile) {
+    public BadValue(String code, String sqlState, String message, boolean failsFile) {
         super(message, null, false, false);
         this.code = code;
         this.sqlState = sqlState;

@@ -1,0 +1,151 @@
+package dev.penstock.copy.convert;
+
+import dev.penstock.copy.text.BadValue;
+import dev.penstock.copy.text.Booleans;
+import dev.penstock.copy.text.Dates;
+import dev.penstock.copy.text.DayOrder;
+import dev.penstock.copy.text.Decimals;
+import dev.penstock.copy.text.Doubles;
+import dev.penstock.copy.text.JsonText;
+import dev.penstock.copy.text.Times;
+import dev.penstock.copy.text.Timestamps;
+import dev.penstock.copy.text.WholeNumbers;
+import dev.penstock.store.columns.BooleanColumn;
+import dev.penstock.store.columns.Bytes;
+import dev.penstock.store.columns.FixedColumn;
+import dev.penstock.store.columns.TextColumn;
+import dev.penstock.store.types.ColumnType;
+import java.time.ZoneId;
+import java.util.function.Supplier;
+
+/**
+ * The converter for each type. Each has a loop of its own, alike as they look, so that the JIT sees one parser in it
+ * and inlines that.
+ */
+public final class Converters {
+    private Converters() {}
+
+    /**
+     * Makes a converter.
+     *
+     * @param dayOrder what the file's first values prove about dates with slashes
+     * @param truncate whether over-long text is cut to its column's length
+     */
+    public static Converter to(ColumnType type, ValueFormats formats, Supplier<DayOrder> dayOrder, boolean truncate) {
+        if (type instanceof ColumnType.Text text) {
+            return new TextConverter(text.maxCharacters(), truncate);
+        }
+        if (type instanceof ColumnType.Whole whole) {
+            return wholeNumbers(new WholeNumbers(formats.numbers(), whole.precision()));
+        }
+        if (type instanceof ColumnType.Real) {
+            return doubles(new Doubles(formats.numbers()));
+        }
+        if (type instanceof ColumnType.Decimal decimal) {
+            return decimals(new Decimals(formats.numbers(), decimal.precision(), decimal.scale()));
+        }
+        if (type instanceof ColumnType.Timestamp timestamp) {
+            ZoneId zone = timestamp.zoned() ? formats.zone() : null;
+            return timestamps(new Timestamps(formats.timestamps(), dayOrder, timestamp.precision(), zone));
+        }
+        if (type instanceof ColumnType.Date) {
+            return dates(new Dates(formats.dates(), dayOrder));
+        }
+        if (type instanceof ColumnType.Time time) {
+            return times(new Times(formats.times(), time.precision()));
+        }
+        if (type instanceof ColumnType.Binary binary) {
+            return byteStrings(
+                    (bytes, from, to) -> withinLength(formats.binary().decode(bytes, from, to), binary));
+        }
+        if (type instanceof ColumnType.Json json) {
+            JsonText.Kind kind = json.kind() == ColumnType.Json.Kind.VARIANT
+                    ? JsonText.Kind.ANY
+                    : JsonText.Kind.valueOf(json.kind().name());
+            return byteStrings((bytes, from, to) -> JsonText.normalize(bytes, from, to, kind));
+        }
+        return booleans();
+    }
+
+    private static Converter wholeNumbers(WholeNumbers parser) {
+        return (values, first, end, target) -> {
+            for (int row = first; row < end; row++) {
+                ((FixedColumn) target).appendLong(parser.parse(values.bytes(), values.start(row), values.end(row)));
+            }
+        };
+    }
+
+    private static Converter doubles(Doubles parser) {
+        return (values, first, end, target) -> {
+            for (int row = first; row < end; row++) {
+                ((FixedColumn) target).appendDouble(parser.parse(values.bytes(), values.start(row), values.end(row)));
+            }
+        };
+    }
+
+    private static Converter decimals(Decimals parser) {
+        byte[] value = new byte[2 * Long.BYTES];
+        return (values, first, end, target) -> {
+            for (int row = first; row < end; row++) {
+                parser.parse(values.bytes(), values.start(row), values.end(row), value, 0);
+                ((FixedColumn) target).appendUnscaled(Bytes.getLong(value, 0), Bytes.getLong(value, Long.BYTES));
+            }
+        };
+    }
+
+    private static Converter timestamps(Timestamps parser) {
+        return (values, first, end, target) -> {
+            for (int row = first; row < end; row++) {
+                ((FixedColumn) target).appendLong(parser.parse(values.bytes(), values.start(row), values.end(row)));
+            }
+        };
+    }
+
+    private static Converter dates(Dates parser) {
+        return (values, first, end, target) -> {
+            for (int row = first; row < end; row++) {
+                ((FixedColumn) target).appendInt(parser.parse(values.bytes(), values.start(row), values.end(row)));
+            }
+        };
+    }
+
+    private static Converter times(Times parser) {
+        return (values, first, end, target) -> {
+            for (int row = first; row < end; row++) {
+                ((FixedColumn) target).appendLong(parser.parse(values.bytes(), values.start(row), values.end(row)));
+            }
+        };
+    }
+
+    private static Converter booleans() {
+        return (values, first, end, target) -> {
+            for (int row = first; row < end; row++) {
+                ((BooleanColumn) target).append(Booleans.parse(values.bytes(), values.start(row), values.end(row)));
+            }
+        };
+    }
+
+    private interface Decoder {
+        byte[] decode(byte[] bytes, int from, int to);
+    }
+
+    private static Converter byteStrings(Decoder decoder) {
+        return (values, first, end, target) -> {
+            for (int row = first; row < end; row++) {
+                byte[] decoded = decoder.decode(values.bytes(), values.start(row), values.end(row));
+                ((TextColumn) target).append(decoded, 0, decoded.length);
+            }
+        };
+    }
+
+    private static byte[] withinLength(byte[] value, ColumnType.Binary type) {
+        if (value.length > type.maxBytes()) {
+            throw new BadValue(
+                    "100078",
+                    "22000",
+                    "Binary value of " + value.length + " bytes is too long for " + type
+                            + ". Declare a longer column.");
+        }
+        return value;
+    }
+}

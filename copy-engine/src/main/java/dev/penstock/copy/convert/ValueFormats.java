@@ -1,0 +1,39 @@
+package dev.penstock.copy.convert;
+
+import dev.penstock.copy.binding.Options;
+import dev.penstock.copy.text.BinaryFormat;
+import dev.penstock.copy.text.DateTimeFormat;
+import dev.penstock.copy.text.NumberStyle;
+import java.time.ZoneId;
+
+/** How a file spells its values: the options that every format shares. */
+public record ValueFormats(
+        NumberStyle numbers,
+        DateTimeFormat dates,
+        DateTimeFormat times,
+        DateTimeFormat timestamps,
+        BinaryFormat binary,
+        ZoneId zone) {
+    /** The zone is where text with no offset is. */
+    public static ValueFormats read(Options options, ZoneId zone) {
+        char point =
+                options.parsed("DECIMAL_SEPARATOR", ValueFormats::character).orElse('.');
+        NumberStyle numbers = options.parsed("THOUSANDS_SEPARATOR", text -> new NumberStyle(point, character(text)))
+                .or(() -> options.parsed("DECIMAL_SEPARATOR", text -> new NumberStyle(point, '\0')))
+                .orElse(NumberStyle.PLAIN);
+        return new ValueFormats(
+                numbers,
+                options.parsed("DATE_FORMAT", DateTimeFormat::of).orElse(DateTimeFormat.AUTO),
+                options.parsed("TIME_FORMAT", DateTimeFormat::of).orElse(DateTimeFormat.AUTO),
+                options.parsed("TIMESTAMP_FORMAT", DateTimeFormat::of).orElse(DateTimeFormat.AUTO),
+                options.choice("BINARY_FORMAT", BinaryFormat.class).orElse(BinaryFormat.HEX),
+                zone);
+    }
+
+    private static char character(String text) {
+        if (text.length() != 1) {
+            throw new IllegalArgumentException("It takes one character.");
+        }
+        return text.charAt(0);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.penstock.copy.csv;
+
+import dev.penstock.copy.text.BadValue;
+
+/** The messages for malformed records. Where Snowflake has one for the fault, ours starts with it. */
+final class CsvFaults {
+    private static final String DATA_EXCEPTION = "22000";
+
+    private CsvFaults() {}
+
+    static BadValue ofFieldCount(CsvLayout layout, int fields, boolean firstRecord, String quotedRecord) {
+        String advice = " The record is " + quotedRecord + ".";
+        if (firstRecord) {
+            return new BadValue(
+                    "100080",
+                    DATA_EXCEPTION,
+                    "Number of columns in file (" + fields + ") does not match that of the corresponding table ("
+                            + layout.width()
+                            + "), use file format option error_on_column_count_mismatch=false to ignore this error."
+                            + advice + " Check FIELD_DELIMITER and SKIP_HEADER too.");
+        }
+        String count = ". There are " + fields + " fields for " + layout.width() + " columns." + advice;
+        if (fields > layout.width()) {
+            return new BadValue(
+                    "100016",
+                    DATA_EXCEPTION,
+                    "Field delimiter " + separator(layout) + " found while expecting record delimiter '\\n'" + count
+                            + " Put quotes around a value that holds the delimiter.");
+        }
+        return new BadValue(
+                "100068",
+                DATA_EXCEPTION,
+                "End of record reached while expected to parse column '"
+                        + layout.shape().fields().get(fields).label() + "'" + count
+                        + " Complete it, or set ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE to load NULLs.");
+    }
+
+    /** A quote that has swallowed line breaks may have swallowed records, so it fails the file and not one row. */
+    static BadValue ofQuote(RecordScanner scanner, CsvLayout layout, byte[] bytes, boolean overlong) {
+        String field = BadValue.quote(bytes, scanner.faultAt, scanner.recordEnd);
+        String advice =
+                " Close it, double each quote inside it, or state the file's ESCAPE or FIELD_OPTIONALLY_ENCLOSED_BY = NONE.";
+        if (scanner.fault == RecordScanner.Fault.UNCLOSED_QUOTE) {
+            String where = overlong ? "within " + limit(layout) : "before the end of the file";
+            return new BadValue(
+                    "100067",
+                    DATA_EXCEPTION,
+                    "The quote that opens " + field + " is not closed " + where + "." + advice,
+                    true);
+        }
+        return new BadValue(
+                "100065",
+                DATA_EXCEPTION,
+                "Found a character instead of field delimiter " + separator(layout) + " after the quoted field at "
+                        + field + "." + advice,
+                scanner.spansLines);
+    }
+
+    static BadValue tooLong(CsvLayout layout) {
+        return new BadValue(
+                "100074",
+                "54000",
+                "The record is longer than " + limit(layout) + ". Check RECORD_DELIMITER, or raise the setting.",
+                true);
+    }
+
+    static BadValue lineBreakInField(byte[] bytes, int start, int end) {
+        return new BadValue(
+                "100065",
+                DATA_EXCEPTION,
+                "A field of the record " + BadValue.quote(bytes, start, end)
+                        + " holds a line break. Leave out MULTI_LINE = FALSE to load it.");
+    }
+
+    private static String separator(CsvLayout layout) {
+        byte[] separator = layout.dialect().separator();
+        return BadValue.quote(separator, 0, separator.length);
+    }
+
+    private static String limit(CsvLayout layout) {
+        return "max-record-size (" + layout.options().maxRecordBytes() + " bytes)";
+    }
+}

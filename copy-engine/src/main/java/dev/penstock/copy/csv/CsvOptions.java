@@ -1,0 +1,127 @@
+package dev.penstock.copy.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.copy.binding.Options;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options of a CSV format that concern its records.
+ *
+ * @param separatorIsOpen whether the statement is silent on the separator, so that a file may show another
+ * @param bareEscapeIsOpen likewise for backslash escapes
+ * @param skipBlankLines null where the statement is silent
+ */
+record CsvOptions(
+        Dialect dialect,
+        boolean separatorIsOpen,
+        boolean bareEscapeIsOpen,
+        FieldRules fields,
+        int skipHeader,
+        @Nullable Boolean skipBlankLines,
+        boolean checkFieldCount,
+        boolean multiLine,
+        int maxRecordBytes) {
+    private static final int LONGEST_DELIMITER = 20;
+    private static final Pattern NUMERIC_SPELLING =
+            Pattern.compile("0[xX]((?:\\p{XDigit}{2})+)|\\\\([0-3][0-7]{2})|\\\\x(\\p{XDigit}{2})");
+
+    static CsvOptions read(Options options, int maxRecordBytes) {
+        Optional<byte[]> separator = options.parsed("FIELD_DELIMITER", CsvOptions::delimiter);
+        Optional<Integer> bareEscape = options.parsed("ESCAPE_UNENCLOSED_FIELD", CsvOptions::character);
+        byte[] terminator = options.parsed("RECORD_DELIMITER", CsvOptions::delimiter)
+                .filter(stated -> !new String(stated, UTF_8).matches("\r?\n"))
+                .orElse(null);
+        int quote = options.parsed("FIELD_OPTIONALLY_ENCLOSED_BY", CsvOptions::character)
+                .orElse((int) '"');
+        int escape = options.parsed("ESCAPE", CsvOptions::character).orElse(Dialect.NONE);
+        Dialect dialect = new Dialect(
+                separator.orElse(new byte[] {','}),
+                terminator,
+                quote,
+                escape == quote ? Dialect.NONE : escape,
+                bareEscape.orElse(Dialect.NONE));
+        if (dialect.isAmbiguous()) {
+            throw options.invalid(
+                    "FIELD_DELIMITER",
+                    "FIELD_DELIMITER, RECORD_DELIMITER, FIELD_OPTIONALLY_ENCLOSED_BY and ESCAPE_UNENCLOSED_FIELD must differ,"
+                            + " and none may be part of another.");
+        }
+        FieldRules fields = new FieldRules(
+                options.texts("NULL_IF").orElse(null),
+                options.flag("EMPTY_FIELD_AS_NULL").orElse(true),
+                options.flag("TRIM_SPACE").orElse(false),
+                quote);
+        return new CsvOptions(
+                dialect,
+                separator.isEmpty(),
+                bareEscape.isEmpty(),
+                fields,
+                options.count("SKIP_HEADER").orElse(0),
+                options.flag("SKIP_BLANK_LINES").orElse(null),
+                options.flag("ERROR_ON_COLUMN_COUNT_MISMATCH").orElse(true),
+                options.flag("MULTI_LINE").orElse(true),
+                maxRecordBytes);
+    }
+
+    /** The same options with a dialect that leaves nothing open. */
+    CsvOptions settledOn(Dialect other) {
+        return new CsvOptions(
+                other, false, false, fields, skipHeader, skipBlankLines, checkFieldCount, multiLine, maxRecordBytes);
+    }
+
+    /** Whether a record is an empty row. In a load of one column that is a NULL, unless the statement says otherwise. */
+    boolean skips(Dialect actual, int width, byte[] bytes, int start, int end) {
+        if (skipBlankLines == null ? width == 1 : !skipBlankLines) {
+            return false;
+        }
+        int at = start;
+        while (at < end) {
+            int length = Dialect.isBlank(bytes[at]) ? 1 : actual.separatorAt(bytes, at, end);
+            if (length == 0) {
+                return false;
+            }
+            at += length;
+        }
+        // A stated SKIP_BLANK_LINES is Snowflake's, which keeps a row of empty fields.
+        return skipBlankLines == null || start == end;
+    }
+
+    private static byte[] delimiter(String text) {
+        if (text.equalsIgnoreCase("NONE")) {
+            return new byte[0];
+        }
+        String characters = unspell(text);
+        if (characters.isEmpty() || characters.length() > LONGEST_DELIMITER) {
+            throw new IllegalArgumentException("It takes 1 to " + LONGEST_DELIMITER + " characters, or NONE.");
+        }
+        return characters.getBytes(UTF_8);
+    }
+
+    private static int character(String text) {
+        if (text.equalsIgnoreCase("NONE") || text.isEmpty()) {
+            return Dialect.NONE;
+        }
+        String characters = unspell(text);
+        if (characters.length() != 1 || characters.charAt(0) <= ' ' || characters.charAt(0) > '~') {
+            throw new IllegalArgumentException("It takes one visible ASCII character, or NONE.");
+        }
+        return characters.charAt(0);
+    }
+
+    /** Snowflake also takes characters spelt out inside the string: {@code 0x5e}, {@code \136} or {@code \t}. */
+    private static String unspell(String text) {
+        Matcher numeric = NUMERIC_SPELLING.matcher(text);
+        if (!numeric.matches()) {
+            return text.matches("(\\\\[tnr])+") ? text.translateEscapes() : text;
+        }
+        if (numeric.group(2) != null) {
+            return Character.toString(Integer.parseInt(numeric.group(2), 8));
+        }
+        return new String(HexFormat.of().parseHex(numeric.group(numeric.group(1) != null ? 1 : 3)), UTF_8);
+    }
+}

@@ -1,0 +1,155 @@
+package dev.penstock.copy.csv;
+
+import dev.penstock.copy.format.Records;
+import dev.penstock.copy.format.Rejections;
+import dev.penstock.copy.format.TextValues;
+import dev.penstock.copy.input.Slicer;
+import dev.penstock.copy.text.BadValue;
+import dev.penstock.copy.text.Utf8;
+
+/** The records of one slice: skips empty lines, rejects malformed records, and lines the rest up in windows. */
+final class CsvRecords implements Records {
+    private static final int WINDOW_BYTES = 32 << 10;
+    /** Wide records overrun the window to this many, so that each column's loop has a run to work on. */
+    private static final int FEWEST_ROWS = 64;
+
+    private static final int MOST_BYTES = 1 << 20;
+    private static final int MOST_ROWS = 512;
+
+    private final CsvLayout layout;
+    private final byte[] bytes;
+    private final Slicer.Piece piece;
+    private final RecordScanner scanner;
+    private final FieldDecoder decoder;
+    private final int width;
+    private final int mostRows;
+    private boolean atFirstRecord;
+    private int rows;
+    private boolean ascii;
+    /** The window's first byte and the line breaks before it; a place is counted from there when it is needed. */
+    private int windowStart;
+
+    private int windowLineBreaks;
+    private int[] faultOffsets = new int[0];
+    private long emptyLines;
+    private boolean allFit = true;
+
+    CsvRecords(CsvLayout layout, Slicer.Piece piece, boolean startsFile) {
+        this.layout = layout;
+        this.piece = piece;
+        this.bytes = piece.buffer().bytes();
+        this.scanner = new RecordScanner(layout.dialect(), bytes, piece.from(), piece.end());
+        this.decoder = new FieldDecoder(layout.dialect(), layout.options().fields());
+        this.width = layout.width();
+        this.mostRows = Math.max(
+                FEWEST_ROWS, Math.min(MOST_ROWS, (1 << 16) / layout.shape().rowWidth()));
+        this.atFirstRecord = startsFile;
+    }
+
+    @Override
+    public boolean advance(Rejections rejections) {
+        rows = 0;
+        scanner.used = 0;
+        scanner.sawEscape = false;
+        windowStart = scanner.position;
+        windowLineBreaks = scanner.lineBreaks;
+        for (int start = windowStart; !isWindowFull(start) && scanner.next(); start = scanner.position) {
+            int first = rows * (width + 1);
+            if (layout.options().skips(layout.dialect(), width, bytes, start, scanner.recordEnd)) {
+                scanner.used = first;
+                emptyLines++;
+                continue;
+            }
+            boolean usual = scanner.fields == width
+                    && scanner.fault == RecordScanner.Fault.NONE
+                    && !scanner.spansLines
+                    && scanner.recordEnd - start <= layout.options().maxRecordBytes();
+            if (!usual) {
+                examine(first, start, rejections);
+            }
+            atFirstRecord = false;
+            rows++;
+        }
+        ascii = Utf8.isAscii(bytes, windowStart, scanner.position);
+        return rows > 0;
+    }
+
+    @Override
+    public int size() {
+        return rows;
+    }
+
+    @Override
+    public TextValues field(int index) {
+        boolean text = layout.shape().fields().get(index).text();
+        return decoder.decode(bytes, scanner, layout.positions()[index], width + 1, rows, ascii, text);
+    }
+
+    @Override
+    public Place placeOf(int row, int field) {
+        int offset = field == Rejections.WHOLE_RECORD
+                ? faultOffsets[row]
+                : Math.min(scanner.bounds[row * (width + 1) + layout.positions()[field]] + scanner.gap, piece.end());
+        int lineStart = offset;
+        while (lineStart > piece.from() && Dialect.lineBreakAt(bytes, lineStart - 1, offset) == 0) {
+            lineStart--;
+        }
+        return new Place(
+                windowLineBreaks + RecordScanner.countLineBreaks(bytes, windowStart, offset) + 1L,
+                Utf8.characters(bytes, lineStart, offset) + 1L);
+    }
+
+    @Override
+    public long lines() {
+        return scanner.lineBreaks;
+    }
+
+    @Override
+    public long emptyLines() {
+        return emptyLines;
+    }
+
+    @Override
+    public boolean allFit() {
+        return allFit;
+    }
+
+    private boolean isWindowFull(int next) {
+        int taken = next - windowStart;
+        return rows >= mostRows
+                || (taken >= WINDOW_BYTES && (rows >= FEWEST_ROWS || (rows > 0 && taken >= MOST_BYTES)));
+    }
+
+    /** Either rejects an unusual record or gives it the usual number of fields. */
+    private void examine(int first, int start, Rejections rejections) {
+        int fields = scanner.fields;
+        if (fields == width + 1 && layout.trailingSeparator() && scanner.lastFieldIsBlank()) {
+            fields = width;
+        }
+        boolean wrongCount = fields < width || (fields > width && layout.shape().wholeRow());
+        allFit &= !wrongCount && scanner.fault == RecordScanner.Fault.NONE;
+
+        BadValue fault = null;
+        int offset = start;
+        if (scanner.fault != RecordScanner.Fault.NONE) {
+            offset = scanner.faultAt;
+            fault = CsvFaults.ofQuote(scanner, layout, bytes, piece.overlong());
+        } else if (scanner.recordEnd - start > layout.options().maxRecordBytes()) {
+            fault = CsvFaults.tooLong(layout);
+        } else if (scanner.spansLines && !layout.options().multiLine()) {
+            fault = CsvFaults.lineBreakInField(bytes, start, scanner.recordEnd);
+        } else if (wrongCount && layout.checksFieldCount()) {
+            offset = fields > width ? scanner.bounds[first + width] : scanner.recordEnd;
+            fault = CsvFaults.ofFieldCount(
+                    layout, fields, atFirstRecord, BadValue.quote(bytes, start, scanner.recordEnd));
+        }
+        scanner.resize(first, fault == null ? Math.min(fields, width) : 0, width);
+        if (fault != null) {
+            if (faultOffsets.length == 0) {
+                faultOffsets = new int[mostRows];
+            }
+            faultOffsets[rows] = offset;
+            rejections.reject(rows, Rejections.WHOLE_RECORD, fault);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package dev.penstock.copy.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.copy.format.RecordShape;
+import dev.penstock.copy.format.Records;
+import dev.penstock.copy.format.Slice;
+import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.input.BadFile;
+import dev.penstock.copy.input.Slicer;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One CSV file: passes the lines above its data, settles its layout on the first slice, and cuts the rest. */
+final class CsvSlices implements Slices {
+    private static final int SAMPLE_BYTES = 1 << 20;
+    private static final Pattern SEPARATOR_LINE =
+            Pattern.compile("\"?sep=([^\"\\r\\n])\"?[\\r\\n]*", Pattern.CASE_INSENSITIVE);
+
+    private final Slicer slicer;
+    private final CsvOptions options;
+    private final RecordShape shape;
+    private final List<String> notes;
+    private long linesSkipped;
+    private @Nullable Opening opening;
+
+    private record Opening(CsvLayout layout, Slicer.Piece sample) {}
+
+    CsvSlices(Slicer slicer, CsvOptions options, RecordShape shape, List<String> notes) {
+        this.slicer = slicer;
+        this.options = options;
+        this.shape = shape;
+        this.notes = new ArrayList<>(notes);
+    }
+
+    @Override
+    public @Nullable Slice next() throws IOException {
+        if (opening == null) {
+            return first();
+        }
+        Slicer.Piece piece = slicer.next(new LastRecordStart(opening.layout().dialect()));
+        return piece == null ? null : new CsvSlice(opening.layout(), piece, false);
+    }
+
+    @Override
+    public Records sample() {
+        Opening settled = requireNonNull(opening);
+        return new CsvRecords(settled.layout(), settled.sample(), true);
+    }
+
+    @Override
+    public long linesSkipped() {
+        return linesSkipped;
+    }
+
+    @Override
+    public List<String> notes() {
+        return notes;
+    }
+
+    @Override
+    public void close() throws IOException {
+        slicer.close();
+    }
+
+    private @Nullable Slice first() throws IOException {
+        Dialect dialect = options.dialect();
+        CsvHeader.refuseBinary(slicer.peek(8));
+        Matcher separatorLine = SEPARATOR_LINE.matcher(
+                new String(slicer.peek(16), UTF_8).lines().findFirst().orElse(""));
+        if (separatorLine.matches()) {
+            Dialect stated = dialect.withSeparator(separatorLine.group(1).charAt(0));
+            dialect = options.separatorIsOpen() && !stated.isAmbiguous() ? stated : dialect;
+            notes.add("Skipped the line sep=" + separatorLine.group(1) + ".");
+            skipLine();
+        }
+        long linesAboveHeader = linesSkipped;
+        byte[] header = new byte[0];
+        for (int line = 0; line < options.skipHeader() && !slicer.isExhausted(); line++) {
+            header = skipLine();
+        }
+        Slicer.Piece piece = slicer.next(new LastRecordStart(dialect));
+        if (piece == null) {
+            return null;
+        }
+        try {
+            CsvLayout layout = new CsvHeader(options, dialect, shape).layout(header, piece, linesAboveHeader, notes);
+            // A lone slice is sampled only while it is parsed; otherwise its buffer may have gone back by then.
+            opening = new Opening(layout, slicer.isExhausted() ? piece : piece.copyOfStart(SAMPLE_BYTES));
+            return new CsvSlice(layout, piece, true);
+        } catch (BadFile e) {
+            piece.buffer().release();
+            throw e;
+        }
+    }
+
+    private byte[] skipLine() throws IOException {
+        linesSkipped++;
+        return slicer.take((bytes, from, end) -> {
+            for (int at = from; at < end - 1; at++) {
+                if (Dialect.lineBreakAt(bytes, at, end) == 1) {
+                    return at + 1;
+                }
+            }
+            return from;
+        });
+    }
+
+    private record CsvSlice(CsvLayout layout, Slicer.Piece piece, boolean startsFile) implements Slice {
+        @Override
+        public Records records() {
+            return new CsvRecords(layout, piece, startsFile);
+        }
+
+        @Override
+        public int byteCount() {
+            return piece.end() - piece.from();
+        }
+
+        @Override
+        public void close() {
+            piece.buffer().release();
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.penstock.copy.csv;
+
+import dev.penstock.copy.format.TextValues;
+import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.store.columns.Bytes;
+import java.util.BitSet;
+
+/** Turns the raw bounds of a field into values: strips quotes and blanks, finds NULLs, and removes escapes. */
+final class FieldDecoder {
+    private final Dialect dialect;
+    private final FieldRules rules;
+    private final TextValues values = new TextValues();
+    private final BitSet escaped = new BitSet();
+    private final BitSet enclosed = new BitSet();
+    private byte[] unescaped = new byte[0];
+
+    FieldDecoder(Dialect dialect, FieldRules rules) {
+        this.dialect = dialect;
+        this.rules = rules;
+    }
+
+    /** Decodes the field whose first bound is at {@code first}, and every {@code stride} bounds from there. */
+    TextValues decode(
+            byte[] bytes, RecordScanner scanner, int first, int stride, int rows, boolean ascii, boolean text) {
+        values.reset(bytes, rows, ascii);
+        int[] bounds = scanner.bounds;
+        int gap = scanner.gap;
+        boolean allNeedCare = rules.trimSpace() || scanner.sawEscape;
+        boolean[] needsCare = rules.specialStarts();
+        for (int row = 0, bound = first; row < rows; row++, bound += stride) {
+            int start = bounds[bound] + gap;
+            int end = bounds[bound + 1];
+            if (start >= end || needsCare[bytes[start] & 0xFF] || allNeedCare) {
+                decodeWithCare(bytes, row, start, end, text, scanner.sawEscape);
+            } else {
+                values.set(row, start, end);
+            }
+        }
+        if (!escaped.isEmpty()) {
+            unescapeAll(bytes);
+        }
+        return values;
+    }
+
+    private void decodeWithCare(byte[] bytes, int row, int rawStart, int rawEnd, boolean text, boolean mayHoldEscapes) {
+        if (rawStart > rawEnd) {
+            values.setNull(row);
+            return;
+        }
+        int start = Dialect.skipBlanks(bytes, rawStart, rawEnd);
+        int end = Dialect.trimBlanks(bytes, start, rawEnd);
+        boolean quoted = start < end && bytes[start] == dialect.quote();
+        if (quoted) {
+            start++;
+            end--;
+        } else if (text && !rules.trimSpace()) {
+            start = rawStart;
+            end = rawEnd;
+        }
+        if (rules.isNull(bytes, start, end, quoted, text)) {
+            values.setNull(row);
+            return;
+        }
+        values.set(row, start, end);
+        if (mayHoldEscapes && holdsEscape(bytes, start, end, quoted)) {
+            escaped.set(row);
+            enclosed.set(row, quoted);
+        }
+    }
+
+    private boolean holdsEscape(byte[] bytes, int start, int end, boolean quoted) {
+        for (int at = start; at < end; at++) {
+            if (literalAfter(bytes, at, end, quoted) > 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** If an escape stands here, the length of what it makes literal; otherwise 0. */
+    private int literalAfter(byte[] bytes, int at, int end, boolean quoted) {
+        if (!quoted) {
+            return bytes[at] == dialect.bareEscape() ? dialect.escapableAt(bytes, at + 1, end) : 0;
+        }
+        return dialect.escapesInQuotes(bytes, at, end) ? 1 : 0;
+    }
+
+    /** Copies the whole field to another array, since the slice must stay as it is and values share one array. */
+    private void unescapeAll(byte[] bytes) {
+        int used = 0;
+        for (int row = 0; row < values.size(); row++) {
+            if (values.isNull(row)) {
+                continue;
+            }
+            int start = values.start(row);
+            int end = values.end(row);
+            unescaped = Bytes.withCapacity(unescaped, used + end - start + SliceBuffer.PADDING);
+            int copiedEnd = used + end - start;
+            if (escaped.get(row)) {
+                copiedEnd = unescape(bytes, start, end, enclosed.get(row), used);
+            } else {
+                System.arraycopy(bytes, start, unescaped, used, end - start);
+            }
+            values.set(row, used, copiedEnd);
+            used = copiedEnd;
+        }
+        values.moveTo(unescaped);
+        escaped.clear();
+    }
+
+    private int unescape(byte[] bytes, int start, int end, boolean quoted, int target) {
+        int to = target;
+        for (int at = start; at < end; ) {
+            if (literalAfter(bytes, at, end, quoted) > 0) {
+                at++;
+            }
+            unescaped[to++] = bytes[at++];
+        }
+        return to;
+    }
+}

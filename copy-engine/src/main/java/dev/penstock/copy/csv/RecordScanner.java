@@ -1,0 +1,238 @@
+package dev.penstock.copy.csv;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the fields of one record after another. This is the only code that knows where a record or a field ends.
+ *
+ * <p>It marks the bytes that may matter, 64 at a time, and visits only those. Nearly all are separators, whose
+ * positions it writes down: field {@code i} lies from {@code bounds[first + i] + gap} to {@code bounds[first + i + 1]},
+ * quotes and all.
+ */
+final class RecordScanner {
+    enum Fault {
+        NONE,
+        TEXT_AFTER_QUOTE,
+        UNCLOSED_QUOTE
+    }
+
+    /** No table has more columns, so further fields are only counted. */
+    private static final int MOST_FIELDS_KEPT = 10_001;
+
+    final int gap;
+    int[] bounds = new int[4 * ByteSearch.BLOCK];
+    /** How many bounds are in use; the next record's follow. */
+    int used;
+
+    /** Where the next record starts. */
+    int position;
+
+    int lineBreaks;
+    /** Set when a field needs unescaping, for the caller to clear. */
+    boolean sawEscape;
+
+    // Of the last record:
+    int fields;
+    int recordEnd;
+    Fault fault = Fault.NONE;
+    /** The opening quote of the faulty field. */
+    int faultAt;
+
+    boolean spansLines;
+
+    private final Dialect dialect;
+    private final byte[] bytes;
+    private final int end;
+    private final int oneByteSeparator;
+    private final ByteSearch structure;
+    private final @Nullable ByteSearch rarerStructure;
+    private final ByteSearch insideQuotes;
+    private int block;
+    private long marks;
+
+    RecordScanner(Dialect dialect, byte[] bytes, int from, int end) {
+        this.dialect = dialect;
+        this.bytes = bytes;
+        this.end = end;
+        this.position = from;
+        this.block = from - ByteSearch.BLOCK;
+        // With no separator the gap is still 1, so that a missing field can end before it starts.
+        this.gap = Math.max(dialect.separator().length, 1);
+        this.oneByteSeparator = dialect.separator().length == 1 ? dialect.separator()[0] : Dialect.NONE;
+        this.structure = new ByteSearch(firstByte(dialect.separator()), dialect.quote());
+        int terminator = firstByte(dialect.terminator());
+        this.rarerStructure = terminator == Dialect.NONE && dialect.bareEscape() == Dialect.NONE
+                ? null
+                : new ByteSearch(terminator, dialect.bareEscape());
+        this.insideQuotes = new ByteSearch(dialect.quote(), dialect.escape());
+    }
+
+    /** Scans one record, or returns false if there are no more. */
+    boolean next() {
+        if (position >= end) {
+            return false;
+        }
+        fields = 0;
+        fault = Fault.NONE;
+        spansLines = false;
+        int first = used;
+        int count = makeRoom(first, first);
+        int[] found = bounds;
+        found[count++] = position - gap;
+        int base = block;
+        long pending = marks;
+        while (true) {
+            while (pending == 0) {
+                base += ByteSearch.BLOCK;
+                if (base >= end) {
+                    return finish(first, count, end, end);
+                }
+                pending = marksAt(base);
+                count = makeRoom(first, count);
+                found = bounds;
+            }
+            int at = base + Long.numberOfTrailingZeros(pending);
+            pending &= pending - 1;
+            if (bytes[at] == oneByteSeparator) {
+                found[count++] = at;
+                continue;
+            }
+
+            int terminator = dialect.terminatorAt(bytes, at, end);
+            int resume;
+            if (terminator > 0) {
+                resume = at + terminator;
+            } else if (gap > 1 && dialect.separatorAt(bytes, at, end) > 0) {
+                found[count++] = at;
+                resume = at + gap;
+            } else {
+                resume = passWithinField(found[count - 1] + gap, at);
+            }
+            if (resume - base < ByteSearch.BLOCK) {
+                pending &= -1L << (resume - base);
+            } else {
+                base = resume - ByteSearch.BLOCK;
+                pending = 0;
+            }
+            if (terminator > 0) {
+                block = base;
+                marks = pending;
+                lineBreaks += dialect.terminator() == null ? 1 : countLineBreaks(bytes, at, resume);
+                return finish(first, count, at, resume);
+            }
+        }
+    }
+
+    /** Gives the last record exactly so many fields. One that it lacks ends before it starts. */
+    void resize(int first, int kept, int width) {
+        if (first + width >= bounds.length) {
+            bounds = Arrays.copyOf(bounds, 2 * (first + width));
+        }
+        Arrays.fill(bounds, first + kept + 1, first + width + 1, bounds[first + kept]);
+        used = first + width + 1;
+    }
+
+    boolean lastFieldIsBlank() {
+        return Dialect.skipBlanks(bytes, bounds[used - 2] + gap, recordEnd) == recordEnd;
+    }
+
+    static int countLineBreaks(byte[] bytes, int from, int end) {
+        int count = 0;
+        for (int at = from; at < end; at++) {
+            count += Dialect.lineBreakAt(bytes, at, end) == 1 ? 1 : 0;
+        }
+        return count;
+    }
+
+    private long marksAt(int at) {
+        long found = structure.marks(bytes, at);
+        if (rarerStructure != null) {
+            found |= rarerStructure.marks(bytes, at);
+        }
+        return end - at < ByteSearch.BLOCK ? found & ~(-1L << (end - at)) : found;
+    }
+
+    /** Makes sure that a block of nothing but separators would fit, and gives the new count of bounds. */
+    private int makeRoom(int first, int count) {
+        if (count + ByteSearch.BLOCK + 2 <= bounds.length) {
+            return count;
+        }
+        int kept = Math.min(count, first + MOST_FIELDS_KEPT + 2);
+        if (kept < count) {
+            fields += count - kept;
+            bounds[kept - 1] = bounds[count - 1];
+        }
+        if (kept + 2 * ByteSearch.BLOCK > bounds.length) {
+            bounds = Arrays.copyOf(bounds, 2 * bounds.length);
+        }
+        return kept;
+    }
+
+    private boolean finish(int first, int count, int lastFieldEnd, int nextRecord) {
+        bounds[count] = lastFieldEnd;
+        used = count + 1;
+        fields += count - first;
+        recordEnd = lastFieldEnd;
+        position = nextRecord;
+        return true;
+    }
+
+    /** Passes a marked byte that ends neither field nor record, with all that it encloses or escapes. */
+    private int passWithinField(int fieldStart, int at) {
+        if (bytes[at] == dialect.quote() && Dialect.trimBlanks(bytes, fieldStart, at) == fieldStart) {
+            return passQuoted(at);
+        }
+        int next = at + 1;
+        if (bytes[at] == dialect.bareEscape()) {
+            next += dialect.escapableAt(bytes, next, end);
+            sawEscape = true;
+            lineBreaks += countLineBreaks(bytes, at, next);
+        } else if (Dialect.lineBreakAt(bytes, at, end) == 1) {
+            lineBreaks++;
+        }
+        return next;
+    }
+
+    private int passQuoted(int opening) {
+        int at = insideQuotes.next(bytes, opening + 1, end);
+        for (; at < end; at = insideQuotes.next(bytes, at + 1, end)) {
+            if (dialect.escapesInQuotes(bytes, at, end)) {
+                sawEscape = true;
+                at++;
+            } else if (bytes[at] == dialect.quote()) {
+                if (bytes[at + 1] != oneByteSeparator && !endsField(at + 1)) {
+                    noteFault(Fault.TEXT_AFTER_QUOTE, opening);
+                }
+                return at + 1;
+            } else if (Dialect.lineBreakAt(bytes, at, end) == 1) {
+                lineBreaks++;
+                spansLines = true;
+            }
+        }
+        noteFault(Fault.UNCLOSED_QUOTE, opening);
+        return end;
+    }
+
+    /** Whether only blanks stand between here and the end of the field. */
+    private boolean endsField(int from) {
+        int at = from;
+        while (at < end && dialect.terminatorAt(bytes, at, end) == 0 && dialect.separatorAt(bytes, at, end) == 0) {
+            if (!Dialect.isBlank(bytes[at++])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void noteFault(Fault found, int opening) {
+        if (found.compareTo(fault) > 0) {
+            fault = found;
+            faultAt = opening;
+        }
+    }
+
+    private static int firstByte(byte @Nullable [] token) {
+        return token == null || token.length == 0 ? Dialect.NONE : token[0];
+    }
+}

@@ -1,0 +1,30 @@
+package dev.penstock.copy.format;
+
+/**
+ * The records of a slice, a window at a time. A window is small enough to stay in the processor's cache while each of
+ * its fields is converted in a tight loop.
+ */
+public interface Records {
+    /** Where a value starts: its line from the top of the slice, and its character in that line, both from 1. */
+    record Place(long line, long character) {}
+
+    /** Moves to the next window, rejecting its malformed records; false after the last. */
+    boolean advance(Rejections rejections);
+
+    int size();
+
+    /** One field of each record in the window, valid until the next call. A rejected record's are null. */
+    TextValues field(int index);
+
+    /** Where a field is, or for {@link Rejections#WHOLE_RECORD}, where the record's fault is. */
+    Place placeOf(int row, int field);
+
+    /** The lines passed so far. */
+    long lines();
+
+    /** The lines passed so far that held no record. */
+    long emptyLines();
+
+    /** False once a record has suggested that the file is written in another way than it is being read. */
+    boolean allFit();
+}

@@ -1,0 +1,24 @@
+package dev.penstock.copy.format;
+
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A file being read in order, on a thread that may block, as slices that any threads can parse. */
+public interface Slices extends AutoCloseable {
+    /** The next slice, or null after the last. */
+    @Nullable
+    Slice next() throws IOException;
+
+    /** The file's first records again, for what must be inferred from them. Any thread may ask while it parses. */
+    Records sample();
+
+    /** How many lines stand above the first slice. */
+    long linesSkipped();
+
+    /** What was inferred about the file, as sentences for its history. */
+    List<String> notes();
+
+    @Override
+    void close() throws IOException;
+}

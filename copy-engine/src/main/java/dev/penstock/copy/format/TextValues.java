@@ -1,0 +1,78 @@
+package dev.penstock.copy.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.BitSet;
+
+/**
+ * One field of a window's records, as ranges of UTF-8 in one padded array. A format fills it and a converter reads it,
+ * with no object per value.
+ */
+public final class TextValues {
+    private final BitSet nulls = new BitSet();
+    private byte[] bytes = new byte[0];
+    private int[] starts = new int[0];
+    private int[] ends = new int[0];
+    private int size;
+    private boolean ascii;
+
+    /** Starts over, with each value yet to be set. Unless they are known to be ASCII, they may be invalid UTF-8. */
+    public void reset(byte[] source, int count, boolean knownAscii) {
+        if (count > starts.length) {
+            starts = new int[count];
+            ends = new int[count];
+        }
+        nulls.clear();
+        bytes = source;
+        size = count;
+        ascii = knownAscii;
+    }
+
+    /** Points at another array, into which the caller has moved every value. */
+    public void moveTo(byte[] source) {
+        bytes = source;
+    }
+
+    public void set(int row, int start, int end) {
+        starts[row] = start;
+        ends[row] = end;
+    }
+
+    public void setNull(int row) {
+        nulls.set(row);
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public boolean isAscii() {
+        return ascii;
+    }
+
+    public boolean isNull(int row) {
+        return nulls.get(row);
+    }
+
+    /** The first null row from this one on, or {@link #size}. */
+    public int nextNull(int row) {
+        int next = nulls.nextSetBit(row);
+        return next < 0 ? size : next;
+    }
+
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public int start(int row) {
+        return starts[row];
+    }
+
+    public int end(int row) {
+        return ends[row];
+    }
+
+    public String getString(int row) {
+        return isNull(row) ? "" : new String(bytes, starts[row], ends[row] - starts[row], UTF_8);
+    }
+}

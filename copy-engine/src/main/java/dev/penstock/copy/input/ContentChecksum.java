@@ -1,0 +1,67 @@
+package dev.penstock.copy.input;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+
+/**
+ * Sums a file's stored bytes as they are read. The history keeps the result for good, so the method must never change.
+ *
+ * <p>Each block of 4 MiB gives 64 bits, its CRC32C beside its CRC32, both of which processors compute at memory speed.
+ * The blocks' values are then folded in order, so blocks could be summed on any number of threads.
+ */
+public final class ContentChecksum extends InputStream {
+    private static final int BLOCK_BYTES = 4 << 20;
+    private static final long ODD_MULTIPLIER = 0x9E3779B97F4A7C15L;
+
+    private final InputStream source;
+    private final CRC32C castagnoli = new CRC32C();
+    private final CRC32 ieee = new CRC32();
+    private long earlierBlocks;
+    private int inBlock;
+
+    /** Leaves the source open when it is closed. */
+    public ContentChecksum(InputStream source) {
+        this.source = source;
+    }
+
+    /** The checksum of a file that ends where reading now stands. */
+    public long value() {
+        return inBlock == 0
+                ? earlierBlocks
+                : Long.rotateLeft(earlierBlocks * ODD_MULTIPLIER, 31) + (castagnoli.getValue() << 32 | ieee.getValue());
+    }
+
+    /** Reads what is left, and gives the checksum of the whole. */
+    public long finish() throws IOException {
+        if (read() >= 0) {
+            transferTo(OutputStream.nullOutputStream());
+        }
+        return value();
+    }
+
+    @Override
+    public int read() throws IOException {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+        int count = source.read(bytes, offset, Math.min(length, BLOCK_BYTES - inBlock));
+        if (count > 0) {
+            castagnoli.update(bytes, offset, count);
+            ieee.update(bytes, offset, count);
+            inBlock += count;
+        }
+        if (inBlock == BLOCK_BYTES) {
+            earlierBlocks = value();
+            castagnoli.reset();
+            ieee.reset();
+            inBlock = 0;
+        }
+        return count;
+    }
+}

@@ -1,0 +1,141 @@
+package dev.penstock.copy.input;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a stream into buffers of whole records, which can then be parsed side by side. */
+public final class Slicer implements AutoCloseable {
+    /** Finds where a record ends. */
+    @FunctionalInterface
+    public interface Boundaries {
+        /** A position before {@code end} at which a record surely starts, or {@code from} if there is no later one. */
+        int find(byte[] bytes, int from, int end);
+    }
+
+    /**
+     * Whole records, whose buffer the taker must release.
+     *
+     * @param overlong whether this is instead the start of one record that is past the limit
+     */
+    public record Piece(SliceBuffer buffer, int from, int end, boolean overlong) {
+        /** A copy of at most so many bytes, which needs no release. */
+        public Piece copyOfStart(int mostBytes) {
+            int length = Math.min(end - from, mostBytes);
+            return new Piece(
+                    new Unpooled(Arrays.copyOfRange(buffer.bytes(), from, from + length + SliceBuffer.PADDING)),
+                    0,
+                    length,
+                    false);
+        }
+    }
+
+    private record Unpooled(byte[] bytes) implements SliceBuffer {
+        @Override
+        public void release() {}
+    }
+
+    /** Room for the longest terminator, and to see that something follows it. */
+    private static final int LOOK_AHEAD = 128;
+
+    private final InputStream source;
+    private final SliceBuffer.Source buffers;
+    private final int maxRecordBytes;
+    private @Nullable SliceBuffer buffer;
+    private int from;
+    private int end;
+    private boolean sourceEnded;
+    /** What followed the last piece, until there is a buffer for it. */
+    private byte[] carried = new byte[0];
+
+    public Slicer(InputStream source, SliceBuffer.Source buffers, int maxRecordBytes) {
+        this.source = source;
+        this.buffers = buffers;
+        this.maxRecordBytes = maxRecordBytes;
+    }
+
+    public boolean isExhausted() {
+        return sourceEnded && from == end && carried.length == 0;
+    }
+
+    /** The next few bytes, or fewer at the end, which stay in the stream. */
+    public byte[] peek(int count) throws IOException {
+        byte[] bytes = loaded().bytes();
+        return Arrays.copyOfRange(bytes, from, Math.min(from + count, end));
+    }
+
+    /** Takes a copy of the bytes up to the first boundary, such as a header's line. */
+    public byte[] take(Boundaries first) throws IOException {
+        int cut = cut(first);
+        byte[] taken = Arrays.copyOfRange(loaded().bytes(), from, cut);
+        from = cut;
+        return taken;
+    }
+
+    /** As many records as the next buffer holds, or null after the last. */
+    public @Nullable Piece next(Boundaries last) throws IOException {
+        if (isExhausted()) {
+            return null;
+        }
+        int cut = cut((bytes, start, limit) -> sourceEnded ? limit : last.find(bytes, start, limit));
+        boolean overlong = cut == end && !sourceEnded;
+        Piece piece = new Piece(loaded(), from, cut, overlong);
+        carried = Arrays.copyOfRange(piece.buffer().bytes(), cut, end);
+        sourceEnded |= overlong;
+        buffer = null;
+        from = 0;
+        end = 0;
+        return piece;
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (buffer != null) {
+            buffer.release();
+        }
+        source.close();
+    }
+
+    private SliceBuffer loaded() throws IOException {
+        if (buffer == null) {
+            buffer = buffers.take();
+            if (carried.length >= buffer.capacity()) {
+                buffer = buffers.grow(buffer, 2 * carried.length);
+            }
+            System.arraycopy(carried, 0, buffer.bytes(), 0, carried.length);
+            end = carried.length;
+            carried = new byte[0];
+            fill(buffer);
+        }
+        return buffer;
+    }
+
+    /** Reads until there is a boundary, the stream ends or the record is past the limit. */
+    private int cut(Boundaries boundaries) throws IOException {
+        buffer = loaded();
+        while (true) {
+            int cut = boundaries.find(buffer.bytes(), from, end);
+            if (cut > from) {
+                return cut;
+            }
+            if (sourceEnded || end - from >= maxRecordBytes + LOOK_AHEAD) {
+                return end;
+            }
+            if (from == 0) {
+                buffer = buffers.grow(buffer, (int) Math.min(4L * end, maxRecordBytes + LOOK_AHEAD));
+            }
+            System.arraycopy(buffer.bytes(), from, buffer.bytes(), 0, end - from);
+            end -= from;
+            from = 0;
+            fill(buffer);
+        }
+    }
+
+    private void fill(SliceBuffer target) throws IOException {
+        if (!sourceEnded) {
+            end += source.readNBytes(target.bytes(), end, target.capacity() - end);
+            sourceEnded = end < target.capacity();
+        }
+    }
+}

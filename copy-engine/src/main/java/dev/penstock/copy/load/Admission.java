@@ -1,0 +1,112 @@
+package dev.penstock.copy.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.copy.input.BadFile;
+import dev.penstock.copy.input.ContentChecksum;
+import dev.penstock.copy.plan.CopyPlan;
+import dev.penstock.copy.plan.FilePattern;
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectInfo;
+import dev.penstock.objectstore.access.ObjectStoreException;
+import dev.penstock.objectstore.access.ObjectStream;
+import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.history.FileVersion;
+import dev.penstock.store.history.LoadError;
+import dev.penstock.store.history.LoadStatus;
+import dev.penstock.store.history.LoadedFile;
+import dev.penstock.store.queue.SetAsideFiles;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a file is to be read, by comparing it with what its table has loaded and its pipe has set aside. */
+final class Admission {
+    private enum Change {
+        NONE,
+        GREW,
+        OTHER
+    }
+
+    private final LoadRequest request;
+
+    Admission(LoadRequest request) {
+        this.request = request;
+    }
+
+    /** True if the file is to be loaded; otherwise its job has been ended. A new file costs no request. */
+    boolean admits(FileJob job) throws IOException {
+        if (request.plan().files().test(job.file.location()) == FilePattern.Match.TOO_COSTLY) {
+            throw new BadFile(
+                    "The PATTERN backtracks too long on this name to tell whether it matches. Simplify its repetitions.");
+        }
+        LoadedFile seen = counts(job.seen) ? job.seen : null;
+        boolean troubled = job.setAside != null && job.setAside.reason() != SetAsideFiles.Reason.OLDER;
+        if (seen == null && !troubled) {
+            return true;
+        }
+        if (seen != null && seen.version().etag().equals(job.file.etag())) {
+            return skip(
+                    job,
+                    new FileOutcome.AlreadyLoaded(
+                            job.url(), seen, seen.version().etag()));
+        }
+        Location location = job.file.location();
+        ObjectInfo current =
+                request.source().stat(location.key()).orElseThrow(() -> new ObjectStoreException.Missing(location));
+        job.pinned = current;
+        job.found(current);
+        if (troubled && requireNonNull(job.setAside).etag().equals(current.etag())) {
+            return skip(job, new FileOutcome.AlreadySetAside(job.url()));
+        }
+        return seen == null || admitsAgain(job, seen, current);
+    }
+
+    /** A manual COPY may load again what an earlier table of this name held, and with FORCE, anything. */
+    private boolean counts(@Nullable LoadedFile seen) {
+        CopyPlan plan = request.plan();
+        return seen != null
+                && !plan.force()
+                && (request.pipe() != null || seen.generation() == plan.table().generation());
+    }
+
+    private boolean admitsAgain(FileJob job, LoadedFile seen, ObjectInfo current) throws IOException {
+        Change change = compare(seen.version(), current);
+        if (change == Change.NONE) {
+            return skip(job, new FileOutcome.AlreadyLoaded(job.url(), seen, current.etag()));
+        }
+        Pipe.OnFileChange policy = request.pipe() == null
+                ? Pipe.OnFileChange.APPEND
+                : request.pipe().onFileChange();
+        job.replaces = change == Change.GREW || policy == Pipe.OnFileChange.REPLACE;
+        if (!job.replaces && policy == Pipe.OnFileChange.HOLD) {
+            job.endUnread(
+                    LoadStatus.HELD,
+                    LoadError.ofFile(
+                            "A file of this name was loaded before, with other content. Set the pipe's ON_FILE_CHANGE"
+                                    + " to REPLACE or APPEND, load it with COPY INTO, or give it a new name."));
+            return false;
+        }
+        return true;
+    }
+
+    private Change compare(FileVersion loaded, ObjectInfo current) throws IOException {
+        if (current.etag().equals(loaded.etag())) {
+            return Change.NONE;
+        }
+        if (current.size() < loaded.size()) {
+            return Change.OTHER;
+        }
+        try (ObjectStream start = request.source().open(current, 0, loaded.size())) {
+            if (new ContentChecksum(start).finish() != loaded.checksum()) {
+                return Change.OTHER;
+            }
+        }
+        return current.size() == loaded.size() ? Change.NONE : Change.GREW;
+    }
+
+    private static boolean skip(FileJob job, FileOutcome outcome) {
+        job.end(outcome);
+        return false;
+    }
+}

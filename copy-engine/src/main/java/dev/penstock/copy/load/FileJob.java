@@ -1,0 +1,111 @@
+package dev.penstock.copy.load;
+
+import dev.penstock.copy.input.BadFile;
+import dev.penstock.copy.rows.FileTally;
+import dev.penstock.objectstore.access.ObjectInfo;
+import dev.penstock.objectstore.access.ObjectStore;
+import dev.penstock.objectstore.access.ObjectStoreException;
+import dev.penstock.objectstore.access.ObjectStream;
+import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.history.FileVersion;
+import dev.penstock.store.history.Load;
+import dev.penstock.store.history.LoadError;
+import dev.penstock.store.history.LoadStatus;
+import dev.penstock.store.history.LoadedFile;
+import dev.penstock.store.history.RowCounts;
+import dev.penstock.store.queue.SetAsideFiles;
+import java.io.IOException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** One file of a load: what was known of it before it was read, and in the end its outcome. */
+final class FileJob {
+    private static final Duration LONGEST_DELAY = Duration.ofMinutes(1);
+
+    final LoadRequest.File file;
+    final long loadId;
+    final @Nullable LoadedFile seen;
+    final SetAsideFiles.@Nullable SetAside setAside;
+
+    /** The version that was compared with what is loaded, and so the only one that may be read. */
+    @Nullable
+    ObjectInfo pinned;
+
+    boolean replaces;
+    private String etag = "";
+    private long size;
+    private volatile @Nullable FileOutcome outcome;
+
+    FileJob(LoadRequest.File file, long loadId, @Nullable LoadedFile seen, SetAsideFiles.@Nullable SetAside setAside) {
+        this.file = file;
+        this.loadId = loadId;
+        this.seen = seen;
+        this.setAside = setAside;
+    }
+
+    @Nullable
+    FileOutcome outcome() {
+        return outcome;
+    }
+
+    String url() {
+        return file.location().toString();
+    }
+
+    /** Notes which version the outcome is about. */
+    void found(ObjectInfo version) {
+        etag = version.etag();
+        size = version.size();
+    }
+
+    /** Opens the current version; once opened, it opens that same version again. */
+    ObjectStream open(ObjectStore store) throws IOException {
+        ObjectStream stream = pinned == null ? store.open(file.location().key()) : store.open(pinned, 0, pinned.size());
+        pinned = stream.version();
+        found(pinned);
+        return stream;
+    }
+
+    void end(FileOutcome result) {
+        outcome = result;
+    }
+
+    /** Ends a file that was parsed. */
+    void end(FileTally tally, long checksum) {
+        Load load = new Load(
+                loadId,
+                url(),
+                tally.status(),
+                new FileVersion(size, checksum, etag),
+                tally.counts(),
+                tally.error(),
+                tally.notes(),
+                file.arrived());
+        end(load.status().addsRows() ? new FileOutcome.Loaded(load, seen, replaces) : new FileOutcome.NotLoaded(load));
+    }
+
+    void endUnread(LoadStatus status, LoadError reason) {
+        end(new FileOutcome.NotLoaded(new Load(
+                loadId, url(), status, new FileVersion(size, 0, etag), RowCounts.NONE, reason, "", file.arrived())));
+    }
+
+    /** Ends a file whose reading failed, according to whose fault that is. */
+    void end(IOException failure) {
+        String reason = String.valueOf(failure.getMessage());
+        if (failure instanceof BadFile bad) {
+            endUnread(LoadStatus.LOAD_FAILED, bad.error());
+        } else if (failure instanceof ObjectStoreException.Unreadable) {
+            endUnread(LoadStatus.LOAD_FAILED, LoadError.ofFile(reason));
+        } else if (!(failure instanceof ObjectStoreException.Missing)) {
+            Duration delay = Duration.ofSeconds(1L << Math.min(file.attempts(), 6));
+            end(new FileOutcome.Postponed(url(), reason, delay.compareTo(LONGEST_DELAY) < 0 ? delay : LONGEST_DELAY));
+        } else if (seen != null && seen.version().size() == file.size()) {
+            // A late repeat of its event, after the file was loaded and then cleared away.
+            end(new FileOutcome.AlreadyLoaded(url(), seen, seen.version().etag()));
+        } else {
+            String message = "Remote file '" + url()
+                    + "' was not found. It was deleted before its turn, and loads if it comes back.";
+            endUnread(LoadStatus.MISSING, new LoadError(message, "091016", "22000", 0, 0, null));
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.penstock.copy.load;
+
+import dev.penstock.copy.workers.Workers;
+import dev.penstock.store.history.LoadedFile;
+import dev.penstock.store.queue.SetAsideFiles;
+import dev.penstock.store.segments.WrittenSegment;
+import dev.penstock.store.tables.TableStore;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+
+/** The one load path: turns files into durable segments and outcomes, ready for a commit. Thread-safe. */
+public final class FileLoader {
+    private final TableStore store;
+    private final Workers workers;
+
+    public FileLoader(TableStore store, Workers workers) {
+        this.store = store;
+        this.workers = workers;
+    }
+
+    /**
+     * Loads the files. Under ABORT_STATEMENT it stops at the first that fails, and those not reached have no outcome.
+     * Whatever happens, nothing is still writing when this returns.
+     *
+     * @throws IOException if segments cannot be written; trouble in reading a file is that file's outcome
+     */
+    public LoadResult load(LoadRequest request) throws IOException {
+        List<FileJob> jobs = jobsOf(request);
+        List<WrittenSegment> segments = new LoadRun(new LoadContext(request, workers, store.warehouse())).load(jobs);
+        if (request.cancelled().getAsBoolean()) {
+            throw new CancellationException("The load was stopped before it was done.");
+        }
+        return new LoadResult(
+                segments,
+                jobs.stream().map(FileJob::outcome).filter(Objects::nonNull).toList());
+    }
+
+    /** Notes what the table holds before any file is read; the commit checks that it still does. */
+    private List<FileJob> jobsOf(LoadRequest request) {
+        List<String> urls =
+                request.files().stream().map(file -> file.location().toString()).toList();
+        Map<String, LoadedFile> loaded =
+                store.loadedFiles().find(request.plan().table().name(), urls);
+        Map<String, SetAsideFiles.SetAside> setAside = request.pipe() == null
+                ? Map.of()
+                : store.setAside().find(request.pipe().name(), urls);
+        List<FileJob> jobs = new ArrayList<>();
+        for (int i = 0; i < urls.size(); i++) {
+            jobs.add(new FileJob(
+                    request.files().get(i),
+                    request.lease().loadId(i),
+                    loaded.get(urls.get(i)),
+                    setAside.get(urls.get(i))));
+        }
+        return jobs;
+    }
+}

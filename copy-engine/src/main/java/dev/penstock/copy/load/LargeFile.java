@@ -1,0 +1,138 @@
+package dev.penstock.copy.load;
+
+import dev.penstock.copy.format.Format;
+import dev.penstock.copy.format.Slice;
+import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.input.ContentChecksum;
+import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.copy.rows.DayOrders;
+import dev.penstock.copy.rows.FileTally;
+import dev.penstock.copy.rows.RowBuilder;
+import dev.penstock.copy.rows.SliceTally;
+import dev.penstock.objectstore.access.ObjectStream;
+import dev.penstock.store.segments.EncodedBatch;
+import dev.penstock.store.segments.SegmentWriter;
+import dev.penstock.store.segments.WrittenSegment;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.apache.commons.io.function.Uncheck;
+
+/**
+ * Loads one file into segments of its own. One thread reads, decompresses and cuts it; the parsing threads turn its
+ * slices into encoded batches; and the first thread writes those in order. Memory does not grow with the file.
+ *
+ * <p>A failure to read is the file's outcome. A failure to write is thrown unchecked, and fails the whole load.
+ */
+final class LargeFile {
+    /** Encoded batches that wait to be written, the segment's dictionaries, and buffers on both sides. */
+    static final long RESERVED_BYTES = 16 << 20;
+
+    private record Parsed(List<EncodedBatch> batches, SliceTally tally) {}
+
+    private final LoadContext load;
+    private final FileJob job;
+    private final SliceBuffer.Source buffers;
+    private final Deque<CompletableFuture<Parsed>> parsing = new ArrayDeque<>();
+    private Format format;
+    private boolean formatIsSettled;
+
+    LargeFile(LoadContext load, FileJob job) {
+        this.load = load;
+        this.job = job;
+        this.buffers = load.workers.slices().reserving();
+        this.format = load.plan.format().reader();
+    }
+
+    List<WrittenSegment> load() {
+        List<WrittenSegment> segments = List.of();
+        try {
+            boolean admitted = job.pinned != null || load.admission.admits(job);
+            while (admitted && job.outcome() == null && !load.isStopped()) {
+                segments = read();
+            }
+        } catch (IOException e) {
+            job.end(e);
+        }
+        load.stopIfAborted(job);
+        return segments;
+    }
+
+    /** Reads the file once. It leaves the job open if another reading proved right, or the load was stopped. */
+    private List<WrittenSegment> read() throws IOException {
+        try (ObjectStream stored = job.open(load.request.source());
+                SegmentWriter writer = load.newSegmentWriter()) {
+            ContentChecksum summed = new ContentChecksum(stored);
+            try (Slices slices = format.open(summed, load.plan.shape(), buffers)) {
+                FileTally tally = new FileTally(load.plan, slices);
+                if (!parseAll(slices, tally, writer)) {
+                    return List.of();
+                }
+                boolean loads = tally.status().addsRows();
+                job.end(tally, loads ? summed.finish() : 0);
+                return loads ? Uncheck.get(writer::finish) : List.of();
+            } finally {
+                // Slices give their memory back as they finish; no thread may still use the file's sample after this.
+                parsing.forEach(slice -> slice.exceptionally(ignored -> null).join());
+                parsing.clear();
+            }
+        }
+    }
+
+    private boolean parseAll(Slices slices, FileTally tally, SegmentWriter writer) throws IOException {
+        boolean more = true;
+        while ((more || !parsing.isEmpty()) && tally.isWorthReadingOn()) {
+            if (load.isStopped()) {
+                return false;
+            }
+            if (more
+                    && parsing.size() <= load.workers.cores()
+                    && (parsing.isEmpty() || !parsing.getFirst().isDone())) {
+                Slice slice = slices.next();
+                more = slice != null;
+                if (slice != null) {
+                    parsing.add(CompletableFuture.supplyAsync(() -> parse(slice, tally.dayOrders()), load.parsing));
+                }
+                continue;
+            }
+            Parsed parsed = parsing.removeFirst().join();
+            if (!parsed.tally().allFit() && findsAnotherReading()) {
+                return false;
+            }
+            tally.add(parsed.tally());
+            for (EncodedBatch batch : tally.isHopeless() ? List.<EncodedBatch>of() : parsed.batches()) {
+                Uncheck.run(() -> writer.append(batch, job.loadId));
+            }
+        }
+        return true;
+    }
+
+    private Parsed parse(Slice slice, DayOrders dayOrders) {
+        try (slice) {
+            RowBuilder builder = load.borrowBuilder();
+            List<EncodedBatch> batches = new ArrayList<>();
+            SliceTally tally = builder.add(slice, dayOrders, () -> batches.add(builder.drain()));
+            batches.add(builder.drain());
+            // Buffers that a huge record has stretched are not worth keeping.
+            if (slice.byteCount() <= load.workers.slices().sliceBytes()) {
+                load.giveBack(builder);
+            }
+            return new Parsed(batches, tally);
+        }
+    }
+
+    private boolean findsAnotherReading() throws IOException {
+        if (formatIsSettled) {
+            return false;
+        }
+        formatIsSettled = true;
+        Optional<Format> other =
+                Readings.onlyOtherFit(format, load.plan.shape(), () -> job.open(load.request.source()), buffers);
+        format = other.orElse(format);
+        return other.isPresent();
+    }
+}

@@ -1,0 +1,83 @@
+package dev.penstock.copy.load;
+
+import dev.penstock.copy.plan.CopyPlan;
+import dev.penstock.copy.plan.ErrorPolicy;
+import dev.penstock.copy.rows.RowBuilder;
+import dev.penstock.copy.workers.Workers;
+import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.segments.SegmentWriter;
+import dev.penstock.store.segments.Warehouse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+
+/** What the parts of one load share. */
+final class LoadContext {
+    final LoadRequest request;
+    final CopyPlan plan;
+    final Workers workers;
+    final Executor parsing;
+    final Executor downloads;
+    final Admission admission;
+
+    private final Warehouse warehouse;
+    private final Queue<RowBuilder> idleBuilders = new ConcurrentLinkedQueue<>();
+    private volatile boolean stopped;
+
+    LoadContext(LoadRequest request, Workers workers, Warehouse warehouse) {
+        this.request = request;
+        this.plan = request.plan();
+        this.workers = workers;
+        this.warehouse = warehouse;
+        this.admission = new Admission(request);
+        Object client = request.pipe() == null ? this : request.pipe().name();
+        this.parsing = workers.parsing(client);
+        this.downloads = workers.downloads(client);
+    }
+
+    SegmentWriter newSegmentWriter() {
+        return warehouse.writer(request.lease(), plan.table());
+    }
+
+    /** Lends an empty builder, whose buffers stay warm from one slice to the next. */
+    RowBuilder borrowBuilder() {
+        RowBuilder idle = idleBuilders.poll();
+        return idle != null ? idle : new RowBuilder(plan);
+    }
+
+    void giveBack(RowBuilder drained) {
+        idleBuilders.add(drained);
+    }
+
+    /** Makes the parts that are still running give up. */
+    void stop() {
+        stopped = true;
+    }
+
+    boolean isStopped() {
+        return stopped || request.cancelled().getAsBoolean();
+    }
+
+    /** Stops the load if this outcome means that its statement will fail anyway. */
+    void stopIfAborted(FileJob job) {
+        if (plan.onError() instanceof ErrorPolicy.AbortStatement && job.outcome() instanceof FileOutcome.NotLoaded) {
+            stop();
+        }
+    }
+
+    /** Waits for a part, and throws what it threw. */
+    static <T> T await(CompletableFuture<T> part) throws IOException {
+        try {
+            return part.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof UncheckedIOException unwritten) {
+                throw unwritten.getCause();
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.penstock.copy.load;
+
+import dev.penstock.copy.plan.CopyPlan;
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectStore;
+import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.leases.Lease;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files to load under one lease.
+ *
+ * @param source the store that the plan's stage is in
+ * @param pipe null for a manual COPY
+ * @param cancelled once true, the load ends soon with a {@link CancellationException}
+ */
+public record LoadRequest(
+        CopyPlan plan,
+        ObjectStore source,
+        Lease lease,
+        List<File> files,
+        @Nullable Pipe pipe,
+        BooleanSupplier cancelled) {
+    /**
+     * One file.
+     *
+     * @param size a hint, negative if unknown
+     * @param etag as a listing gave it just now, which saves asking the store again
+     * @param attempts how often it has been tried before
+     */
+    public record File(
+            Location location, long size, @Nullable String etag, Instant arrived, int attempts) {}
+}

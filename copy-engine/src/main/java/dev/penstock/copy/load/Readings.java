@@ -1,0 +1,54 @@
+package dev.penstock.copy.load;
+
+import dev.penstock.copy.format.Format;
+import dev.penstock.copy.format.RecordShape;
+import dev.penstock.copy.format.Records;
+import dev.penstock.copy.format.Rejections;
+import dev.penstock.copy.format.Slice;
+import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.input.BadFile;
+import dev.penstock.copy.input.SliceBuffer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.io.function.IOSupplier;
+
+/** Finds the way to read a file whose records do not fit the way that was tried. */
+final class Readings {
+    private Readings() {}
+
+    /** The one other reading that fits every record, if there is exactly one. A wrong one shows within a few records. */
+    static Optional<Format> onlyOtherFit(
+            Format tried, RecordShape shape, IOSupplier<InputStream> file, SliceBuffer.Source buffers)
+            throws IOException {
+        List<Format> fitting = new ArrayList<>();
+        for (Format reading : tried.otherReadings(shape)) {
+            try (InputStream stored = file.get();
+                    Slices slices = reading.open(stored, shape, buffers)) {
+                if (allFit(slices)) {
+                    fitting.add(reading);
+                }
+            } catch (BadFile e) {
+                // Read this way, the file has a fault that can be named, which says more than a count of fields.
+                fitting.add(reading);
+            }
+        }
+        return fitting.size() == 1 ? Optional.of(fitting.get(0)) : Optional.empty();
+    }
+
+    private static boolean allFit(Slices slices) throws IOException {
+        for (Slice next = slices.next(); next != null; next = slices.next()) {
+            try (Slice slice = next) {
+                Records records = slice.records();
+                while (records.advance(new Rejections())) {
+                    if (!records.allFit()) {
+                        return false;
+                    }
+                }
+            }
+        }
+        return true;
+    }
+}

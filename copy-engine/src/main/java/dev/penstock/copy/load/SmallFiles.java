@@ -1,0 +1,195 @@
+package dev.penstock.copy.load;
+
+import dev.penstock.copy.format.Format;
+import dev.penstock.copy.format.Slice;
+import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.input.ContentChecksum;
+import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.copy.rows.FileTally;
+import dev.penstock.copy.rows.RowBuilder;
+import dev.penstock.copy.rows.SliceTally;
+import dev.penstock.copy.workers.MemoryBudget;
+import dev.penstock.objectstore.access.ObjectStream;
+import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.segments.EncodedBatch;
+import dev.penstock.store.segments.RowRun;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Loads a group of small files into shared batches. They are fetched side by side, then parsed one after another on
+ * one thread; the rows of a file that fails are taken back out. A file that proves large is left without an outcome.
+ */
+final class SmallFiles {
+    /** How many slices of content one group may unpack to. */
+    private static final int MOST_SLICES = 16;
+
+    /** A batch, and which load each of its rows came from. */
+    record SharedBatch(EncodedBatch batch, List<RowRun> runs) {}
+
+    private static final class NotSmall extends IOException {}
+
+    private static final class BatchIsFull extends RuntimeException {
+        BatchIsFull() {
+            super(null, null, false, false);
+        }
+    }
+
+    private final LoadContext load;
+    private final List<FileJob> jobs;
+    private final List<SharedBatch> batches = new ArrayList<>();
+    private final List<RowRun> runs = new ArrayList<>();
+    private final SliceBuffer.Source buffers;
+    private long contentLeft;
+
+    SmallFiles(LoadContext load, List<FileJob> jobs) {
+        this.load = load;
+        this.jobs = jobs;
+        this.contentLeft = (long) MOST_SLICES * load.workers.slices().sliceBytes();
+        this.buffers = new SliceBuffer.Source() {
+            @Override
+            public SliceBuffer take() {
+                return load.workers.slices().takeReserved();
+            }
+
+            @Override
+            public SliceBuffer grow(SliceBuffer buffer, int capacity) throws IOException {
+                throw new NotSmall();
+            }
+        };
+    }
+
+    /** The most that a file is allowed in its group, which is what its announcement said, with room to be wrong. */
+    static long allowance(FileJob job, int sliceBytes) {
+        return job.file.size() < 0 ? sliceBytes / 16 : job.file.size() + (4 << 10);
+    }
+
+    /** Waits for memory, then starts. */
+    CompletableFuture<List<SharedBatch>> start() {
+        int sliceBytes = load.workers.slices().sliceBytes();
+        long stored = jobs.stream().mapToLong(job -> allowance(job, sliceBytes)).sum();
+        MemoryBudget.Reservation memory = load.workers.budget().reserveForParse(stored + 2L * sliceBytes);
+        List<CompletableFuture<Optional<byte[]>>> fetches = jobs.stream()
+                .map(job -> CompletableFuture.supplyAsync(() -> fetch(job, allowance(job, sliceBytes)), load.downloads))
+                .toList();
+        return CompletableFuture.allOf(fetches.toArray(CompletableFuture<?>[]::new))
+                .thenApplyAsync(fetched -> parseAll(fetches), load.parsing)
+                .whenComplete((result, failure) -> memory.close());
+    }
+
+    private Optional<byte[]> fetch(FileJob job, long allowance) {
+        try {
+            if (load.isStopped() || !load.admission.admits(job)) {
+                return Optional.empty();
+            }
+            try (ObjectStream stream = job.open(load.request.source())) {
+                if (stream.version().size() > allowance) {
+                    return Optional.empty();
+                }
+                byte[] stored = new byte[(int) stream.version().size()];
+                stream.readNBytes(stored, 0, stored.length);
+                return Optional.of(stored);
+            }
+        } catch (IOException e) {
+            job.end(e);
+            return Optional.empty();
+        }
+    }
+
+    private List<SharedBatch> parseAll(List<CompletableFuture<Optional<byte[]>>> fetches) {
+        RowBuilder builder = load.borrowBuilder();
+        for (int i = 0; i < jobs.size() && !load.isStopped(); i++) {
+            FileJob job = jobs.get(i);
+            fetches.get(i).join().ifPresent(stored -> add(job, stored, builder));
+            load.stopIfAborted(job);
+        }
+        seal(builder);
+        load.giveBack(builder);
+        return batches;
+    }
+
+    private void add(FileJob job, byte[] stored, RowBuilder builder) {
+        int firstRow = builder.batch().rows();
+        int firstBatch = batches.size();
+        Runnable takeBack = () -> {
+            builder.batch().truncate(firstRow);
+            batches.subList(firstBatch, batches.size()).clear();
+        };
+        try {
+            Format format = load.plan.format().reader();
+            if (!parse(job, stored, format, builder, false)) {
+                takeBack.run();
+                Format settled = Readings.onlyOtherFit(
+                                format, load.plan.shape(), () -> new ByteArrayInputStream(stored), buffers)
+                        .orElse(format);
+                parse(job, stored, settled, builder, true);
+            }
+        } catch (BatchIsFull e) {
+            // Rows cannot be taken back from a sealed batch that others share, so this file starts the next one.
+            takeBack.run();
+            seal(builder);
+            add(job, stored, builder);
+            return;
+        } catch (NotSmall e) {
+            takeBack.run();
+            return;
+        } catch (IOException e) {
+            job.end(e);
+        }
+        if (job.outcome() instanceof FileOutcome.Loaded) {
+            noteRun(job, firstRow, builder);
+        } else {
+            takeBack.run();
+        }
+    }
+
+    /** Ends the job, unless the format is unsettled and a record does not fit it. */
+    private boolean parse(FileJob job, byte[] stored, Format format, RowBuilder builder, boolean settled)
+            throws IOException {
+        ContentChecksum summed = new ContentChecksum(new ByteArrayInputStream(stored));
+        try (Slices slices = format.open(summed, load.plan.shape(), buffers)) {
+            FileTally tally = new FileTally(load.plan, slices);
+            while (tally.isWorthReadingOn()) {
+                try (Slice slice = slices.next()) {
+                    if (slice == null) {
+                        break;
+                    }
+                    contentLeft -= slice.byteCount();
+                    if (contentLeft < 0) {
+                        throw new NotSmall();
+                    }
+                    SliceTally parsed = builder.add(slice, tally.dayOrders(), () -> sealOwnRows(job, builder));
+                    if (!parsed.allFit() && !settled) {
+                        return false;
+                    }
+                    tally.add(parsed);
+                }
+            }
+            job.end(tally, summed.finish());
+            return true;
+        }
+    }
+
+    private void sealOwnRows(FileJob job, RowBuilder builder) {
+        if (!runs.isEmpty()) {
+            throw new BatchIsFull();
+        }
+        noteRun(job, 0, builder);
+        seal(builder);
+    }
+
+    private void noteRun(FileJob job, int firstRow, RowBuilder builder) {
+        if (builder.batch().rows() > firstRow) {
+            runs.add(new RowRun(job.loadId, firstRow, builder.batch().rows() - firstRow));
+        }
+    }
+
+    private void seal(RowBuilder builder) {
+        batches.add(new SharedBatch(builder.drain(), List.copyOf(runs)));
+        runs.clear();
+    }
+}

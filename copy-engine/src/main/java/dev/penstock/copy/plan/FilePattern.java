@@ -1,0 +1,87 @@
+package dev.penstock.copy.plan;
+
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/** A PATTERN: Java's syntax, matched against a whole string, and given up on if it backtracks without end. */
+public final class FilePattern {
+    public static final FilePattern ANY = new FilePattern(null);
+
+    private static final int MOST_STEPS = 5_000_000;
+
+    public enum Match {
+        YES,
+        NO,
+        TOO_COSTLY
+    }
+
+    private final @Nullable Pattern pattern;
+
+    private FilePattern(@Nullable Pattern pattern) {
+        this.pattern = pattern;
+    }
+
+    /** Compiles a pattern; an empty one matches everything. */
+    public static FilePattern of(String regex) {
+        try {
+            return regex.isEmpty() ? ANY : new FilePattern(Pattern.compile(regex));
+        } catch (PatternSyntaxException e) {
+            throw new IllegalArgumentException(
+                    e.getDescription() + " in '" + regex + "'. A pattern is a regular expression, such as '.*[.]csv'.",
+                    e);
+        }
+    }
+
+    public Match test(String path) {
+        try {
+            return pattern == null || pattern.matcher(new Metered(path)).matches() ? Match.YES : Match.NO;
+        } catch (OutOfSteps | StackOverflowError e) {
+            return Match.TOO_COSTLY;
+        }
+    }
+
+    @Override
+    public String toString() {
+        return pattern == null ? "" : pattern.pattern();
+    }
+
+    private static final class OutOfSteps extends RuntimeException {
+        OutOfSteps() {
+            super(null, null, false, false);
+        }
+    }
+
+    /** The matcher has no limit of its own, but it reads a character at every step. */
+    private static final class Metered implements CharSequence {
+        private final String text;
+        private int steps;
+
+        Metered(String text) {
+            this.text = text;
+        }
+
+        @Override
+        public char charAt(int index) {
+            if (++steps > MOST_STEPS) {
+                throw new OutOfSteps();
+            }
+            return text.charAt(index);
+        }
+
+        @Override
+        public int length() {
+            return text.length();
+        }
+
+        @Override
+        public CharSequence subSequence(int start, int end) {
+            return text.subSequence(start, end);
+        }
+
+        @Override
+        public String toString() {
+            return text;
+        }
+    }
+}

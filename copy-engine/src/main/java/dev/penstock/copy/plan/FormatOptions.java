@@ -1,0 +1,98 @@
+package dev.penstock.copy.plan;
+
+import dev.penstock.copy.binding.Names;
+import dev.penstock.copy.binding.Options;
+import dev.penstock.copy.convert.ValueFormats;
+import dev.penstock.copy.csv.CsvFormat;
+import dev.penstock.copy.format.Format;
+import dev.penstock.sql.parser.SqlParser;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Option;
+import dev.penstock.sql.tree.OptionValue;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.FileFormat;
+import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.QualifiedName;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A file format, checked and ready for use.
+ *
+ * @param notices about options that were accepted although they do nothing for a load
+ */
+public record FormatOptions(Format reader, ValueFormats values, List<String> notices) {
+    private enum Type {
+        CSV,
+        JSON,
+        AVRO,
+        ORC,
+        PARQUET,
+        XML
+    }
+
+    /** Checks the options of CREATE FILE FORMAT, or those inside {@code FILE_FORMAT = (...)}. */
+    public static FormatOptions of(List<Option> stated, ReadSettings settings) {
+        Options options = new Options(stated, "a CSV file format");
+        Type type = options.choice("TYPE", Type.class).orElse(Type.CSV);
+        if (type != Type.CSV) {
+            throw options.invalid("TYPE", "TYPE = " + type + " is not supported yet. This release loads CSV.");
+        }
+        List<String> notices = Stream.of("FILE_EXTENSION", "VALIDATE_UTF8")
+                .filter(name -> options.find(name).isPresent())
+                .map(name -> name + " has no effect on loading.")
+                .toList();
+        FormatOptions format = new FormatOptions(
+                CsvFormat.of(options, settings.maxRecordBytes()),
+                ValueFormats.read(options, settings.timeZone()),
+                notices);
+        options.finish();
+        return format;
+    }
+
+    /** The options inside a FILE_FORMAT, with a named format, in any of its spellings, as a full FORMAT_NAME. */
+    public static List<Option> inside(Option fileFormat, Namespace namespace) {
+        List<Option> inner = fileFormat.value() instanceof OptionValue.Text
+                        || fileFormat.value() instanceof OptionValue.Word
+                ? List.of(new Option("FORMAT_NAME", fileFormat.value(), fileFormat.position()))
+                : new Options(List.of(fileFormat), "").nested(fileFormat.name()).orElseThrow();
+        return inner.stream()
+                .map(option -> option.name().equals("FORMAT_NAME")
+                        ? new Option(
+                                option.name(),
+                                new OptionValue.Text(
+                                        formatName(option, namespace).toString()),
+                                option.position())
+                        : option)
+                .toList();
+    }
+
+    /** Checks options that may name a format; the others then override that format's. */
+    public static FormatOptions resolve(List<Option> stated, Definitions definitions, ReadSettings settings) {
+        Optional<Option> named = new Options(stated, "").find("FORMAT_NAME");
+        if (named.isEmpty()) {
+            return of(stated, settings);
+        }
+        FileFormat format = Names.require(
+                FileFormat.class,
+                formatName(named.get(), Namespace.DEFAULT),
+                named.get().position(),
+                definitions);
+        Map<String, Option> merged = new LinkedHashMap<>();
+        Stream.concat(SqlParser.parseOptions(format.options()).stream(), stated.stream())
+                .forEach(option -> merged.put(option.name(), option));
+        merged.remove("FORMAT_NAME");
+        return of(List.copyOf(merged.values()), settings);
+    }
+
+    private static QualifiedName formatName(Option option, Namespace namespace) {
+        Name name = option.value() instanceof OptionValue.Word word
+                ? word.name()
+                : SqlParser.parseName(
+                        new Options(List.of(option), "").text(option.name()).orElseThrow());
+        return Names.qualify(FileFormat.class, name, namespace);
+    }
+}

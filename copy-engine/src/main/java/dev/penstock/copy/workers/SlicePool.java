@@ -1,0 +1,98 @@
+package dev.penstock.copy.workers;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.copy.input.SliceBuffer;
+import java.util.Arrays;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Reuses the arrays of slices, which are too large to allocate and clear for each one. */
+public final class SlicePool {
+    /** A slice's bytes, and as much again for the batches made of them. */
+    private static final int COST_PER_BYTE = 2;
+    /** One huge value is copied into a column, into the codec's scratch, and from there once more. */
+    private static final int COST_PER_BYTE_OF_HUGE_RECORD = 4;
+
+    private final int sliceBytes;
+    private final MemoryBudget budget;
+    private final BlockingQueue<byte[]> spare;
+
+    SlicePool(int sliceBytes, MemoryBudget budget, int mostSpare) {
+        this.sliceBytes = sliceBytes;
+        this.budget = budget;
+        this.spare = new ArrayBlockingQueue<>(mostSpare);
+    }
+
+    public int sliceBytes() {
+        return sliceBytes;
+    }
+
+    /** Buffers that each reserve their own memory, waiting if they must. */
+    public SliceBuffer.Source reserving() {
+        return new SliceBuffer.Source() {
+            @Override
+            public SliceBuffer take() {
+                return new Pooled(budget.reserveForParse((long) COST_PER_BYTE * sliceBytes), standardArray());
+            }
+
+            @Override
+            public SliceBuffer grow(SliceBuffer buffer, int capacity) {
+                Pooled old = (Pooled) buffer;
+                // To wait while holding a reservation could deadlock.
+                requireNonNull(old.reservation).close();
+                MemoryBudget.Reservation larger =
+                        budget.reserveForParse((long) COST_PER_BYTE_OF_HUGE_RECORD * capacity);
+                try {
+                    return new Pooled(larger, Arrays.copyOf(old.bytes, capacity + SliceBuffer.PADDING));
+                } catch (OutOfMemoryError e) {
+                    larger.close();
+                    throw e;
+                } finally {
+                    old.release();
+                }
+            }
+        };
+    }
+
+    /** A buffer for a caller that has reserved memory for it already. */
+    public SliceBuffer takeReserved() {
+        return new Pooled(null, standardArray());
+    }
+
+    private byte[] standardArray() {
+        byte[] reused = spare.poll();
+        return reused != null ? reused : new byte[sliceBytes + SliceBuffer.PADDING];
+    }
+
+    private final class Pooled implements SliceBuffer {
+        private final MemoryBudget.@Nullable Reservation reservation;
+        private final byte[] bytes;
+        private final AtomicBoolean released = new AtomicBoolean();
+
+        Pooled(MemoryBudget.@Nullable Reservation reservation, byte[] bytes) {
+            this.reservation = reservation;
+            this.bytes = bytes;
+        }
+
+        @Override
+        public byte[] bytes() {
+            return bytes;
+        }
+
+        @Override
+        public void release() {
+            if (released.getAndSet(true)) {
+                return;
+            }
+            if (capacity() == sliceBytes) {
+                spare.offer(bytes);
+            }
+            if (reservation != null) {
+                reservation.close();
+            }
+        }
+    }
+}
