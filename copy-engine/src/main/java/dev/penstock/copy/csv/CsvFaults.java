@@ -31,7 +31,7 @@ final class CsvFaults {
                 "100068",
                 DATA_EXCEPTION,
                 "End of record reached while expected to parse column '"
-                        + layout.shape().fields().get(fields).label() + "'" + count
+                        + layout.fieldAt(fields).label() + "'" + count
                         + " Complete it, or set ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE to load NULLs.");
     }
 
@@ -41,7 +41,7 @@ final class CsvFaults {
         String advice =
                 " Close it, double each quote inside it, or state the file's ESCAPE or FIELD_OPTIONALLY_ENCLOSED_BY = NONE.";
         if (scanner.fault == RecordScanner.Fault.UNCLOSED_QUOTE) {
-            String where = overlong ? "within " + limit(layout) : "before the end of the file";
+            String where = overlong ? "within " + limit(layout.options()) : "before the end of the file";
             return new BadValue(
                     "100067",
                     DATA_EXCEPTION,
@@ -53,23 +53,23 @@ final class CsvFaults {
                 DATA_EXCEPTION,
                 "Found a character instead of field delimiter " + separator(layout) + " after the quoted field at "
                         + field + "." + advice,
-                scanner.spansLines);
+                scanner.spansLines || layout.dialect().holdsTerminator(bytes, scanner.faultAt, scanner.recordEnd));
     }
 
-    static BadValue tooLong(CsvLayout layout) {
+    static BadValue tooLong(CsvOptions options) {
         return new BadValue(
                 "100074",
                 "54000",
-                "The record is longer than " + limit(layout) + ". Check RECORD_DELIMITER, or raise the setting.",
+                "The record is longer than " + limit(options) + ". Check RECORD_DELIMITER, or raise the setting.",
                 true);
     }
 
-    static BadValue lineBreakInField(byte[] bytes, int start, int end) {
+    static BadValue terminatorInField(byte[] bytes, int start, int end) {
         return new BadValue(
                 "100065",
                 DATA_EXCEPTION,
                 "A field of the record " + BadValue.quote(bytes, start, end)
-                        + " holds a line break. Leave out MULTI_LINE = FALSE to load it.");
+                        + " holds a record delimiter. Leave out MULTI_LINE = FALSE to load it.");
     }
 
     private static String separator(CsvLayout layout) {
@@ -77,7 +77,7 @@ final class CsvFaults {
         return BadValue.quote(separator, 0, separator.length);
     }
 
-    private static String limit(CsvLayout layout) {
-        return "max-record-size (" + layout.options().maxRecordBytes() + " bytes)";
+    private static String limit(CsvOptions options) {
+        return "max-record-size (" + options.maxRecordBytes() + " bytes)";
     }
 }

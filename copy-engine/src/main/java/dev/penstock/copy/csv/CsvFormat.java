@@ -44,8 +44,15 @@ public final class CsvFormat implements Format {
 
     @Override
     public Slices open(InputStream stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
-        InputStream text = encoding.toUtf8(compression.decompress(stored));
-        return new CsvSlices(new Slicer(text, buffers, options.maxRecordBytes()), options, shape, notes);
+        InputStream content = compression.decompress(stored);
+        try {
+            Slicer slicer = new Slicer(encoding.toUtf8(content), buffers, options.maxRecordBytes());
+            return new CsvSlices(slicer, options, shape, notes);
+        } catch (IOException e) {
+            // A decoder may hold native memory.
+            content.close();
+            throw e;
+        }
     }
 
     @Override
@@ -66,7 +73,7 @@ public final class CsvFormat implements Format {
 
     private void addReading(List<Format> readings, Dialect dialect, String note) {
         if (!dialect.isAmbiguous()) {
-            readings.add(new CsvFormat(options.settledOn(dialect), compression, encoding, List.of(note)));
+            readings.add(new CsvFormat(options.withDialect(dialect), compression, encoding, List.of(note)));
         }
     }
 }

@@ -41,13 +41,22 @@ final class CsvHeader {
         }
     }
 
-    /** Settles the layout from the last skipped line and the first slice, and adds to the notes. */
-    CsvLayout layout(byte[] header, Slicer.Piece data, long linesAboveHeader, List<String> notes) throws BadFile {
+    /** Settles the layout from the last skipped line and the start of the data, and adds to the notes. */
+    CsvLayout layout(byte[] header, Slicer.Piece data, long linesSkipped, List<String> notes) throws BadFile {
         byte[] padded = Arrays.copyOf(header, header.length + SliceBuffer.PADDING);
         RecordScanner headerScanner = new RecordScanner(dialect, padded, 0, header.length);
         int[] positions = IntStream.range(0, width).toArray();
         boolean trailingSeparator = false;
         if (headerScanner.next()) {
+            if (data.length() == 0 && headerScanner.position < header.length) {
+                throw faultAt(
+                        linesSkipped,
+                        "SKIP_HEADER counts lines whatever the RECORD_DELIMITER, and would skip every record."
+                                + " End the header with a line break, or leave SKIP_HEADER out.");
+            }
+            if (headerScanner.fault == RecordScanner.Fault.UNCLOSED_QUOTE && options.skipHeader() == 1) {
+                refuseWrappedHeader(header, data, linesSkipped);
+            }
             trailingSeparator = hasSurplusEmptyField(headerScanner);
             int[] named = shape.wholeRow() ? positionsByName(headerScanner, padded) : null;
             if (named != null && !Arrays.equals(named, positions)) {
@@ -60,15 +69,15 @@ final class CsvHeader {
         RecordScanner scanner = new RecordScanner(dialect, bytes, data.from(), data.end());
         boolean atFirstRecord = true;
         for (int record = 0, start = data.from(); record < RECORDS_SEARCHED; record++, start = scanner.position) {
-            long line = options.skipHeader() + scanner.lineBreaks + 1L;
+            long line = linesSkipped + scanner.lineBreaks + 1L;
             scanner.used = 0;
             if (!scanner.next()) {
                 break;
             }
             // In one column, a value that happens to be its name is plausible anywhere but at the top.
             if ((width > 1 || (record == 0 && header.length == 0)) && positionsByName(scanner, bytes) != null) {
-                String message = "This line names the columns, and would load as data. Set SKIP_HEADER = " + line + ".";
-                throw new BadFile(new LoadError(message, "100000", "22000", linesAboveHeader + line, 1, null));
+                throw faultAt(
+                        line, "This line names the columns, and would load as data. Set SKIP_HEADER = " + line + ".");
             }
             if (atFirstRecord && !options.skips(dialect, width, bytes, start, scanner.recordEnd)) {
                 trailingSeparator |= hasSurplusEmptyField(scanner);
@@ -79,6 +88,22 @@ final class CsvHeader {
             notes.add("Ignored an empty last field.");
         }
         return new CsvLayout(options, dialect, shape, positions, trailingSeparator);
+    }
+
+    /** A spreadsheet's heading may hold a line break, and then the rest of the header would load as a row. */
+    private void refuseWrappedHeader(byte[] firstLine, Slicer.Piece data, long linesSkipped) throws BadFile {
+        int length = firstLine.length + data.length();
+        byte[] joined = Arrays.copyOf(firstLine, length + SliceBuffer.PADDING);
+        System.arraycopy(data.buffer().bytes(), data.from(), joined, firstLine.length, data.length());
+        RecordScanner scanner = new RecordScanner(dialect, joined, 0, length);
+        if (scanner.next() && scanner.fault == RecordScanner.Fault.NONE && scanner.fields >= width) {
+            long lastLine = linesSkipped + RecordScanner.countLineBreaks(joined, 0, scanner.recordEnd);
+            throw faultAt(linesSkipped, "A name in the header holds a line break. Set SKIP_HEADER = " + lastLine + ".");
+        }
+    }
+
+    private static BadFile faultAt(long line, String message) {
+        return new BadFile(new LoadError(message, "100000", "22000", line, 1, null));
     }
 
     private boolean hasSurplusEmptyField(RecordScanner scanner) {

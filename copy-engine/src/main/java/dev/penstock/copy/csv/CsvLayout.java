@@ -1,6 +1,7 @@
 package dev.penstock.copy.csv;
 
 import dev.penstock.copy.format.RecordShape;
+import java.util.Arrays;
 
 /**
  * How one file is read: its format's options, and what its first lines showed.
@@ -11,6 +12,11 @@ import dev.penstock.copy.format.RecordShape;
 record CsvLayout(CsvOptions options, Dialect dialect, RecordShape shape, int[] positions, boolean trailingSeparator) {
     int width() {
         return positions.length;
+    }
+
+    /** The wanted field that stands at this place in a record. */
+    RecordShape.Field fieldAt(int position) {
+        return shape.fields().get(Arrays.stream(positions).boxed().toList().indexOf(position));
     }
 
     /** Whether a record with another number of fields is an error. */

@@ -1,5 +1,6 @@
 package dev.penstock.copy.csv;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.copy.binding.Options;
@@ -68,10 +69,17 @@ record CsvOptions(
                 maxRecordBytes);
     }
 
-    /** The same options with a dialect that leaves nothing open. */
-    CsvOptions settledOn(Dialect other) {
+    CsvOptions withDialect(Dialect other) {
         return new CsvOptions(
-                other, false, false, fields, skipHeader, skipBlankLines, checkFieldCount, multiLine, maxRecordBytes);
+                other,
+                separatorIsOpen,
+                bareEscapeIsOpen,
+                fields,
+                skipHeader,
+                skipBlankLines,
+                checkFieldCount,
+                multiLine,
+                maxRecordBytes);
     }
 
     /** Whether a record is an empty row. In a load of one column that is a NULL, unless the statement says otherwise. */
@@ -117,11 +125,21 @@ record CsvOptions(
     private static String unspell(String text) {
         Matcher numeric = NUMERIC_SPELLING.matcher(text);
         if (!numeric.matches()) {
-            return text.matches("(\\\\[tnr])+") ? text.translateEscapes() : text;
+            return text.matches("(\\\\[tnr])+") ? text.translateEscapes() : joinUtf8Bytes(text);
         }
         if (numeric.group(2) != null) {
             return Character.toString(Integer.parseInt(numeric.group(2), 8));
         }
-        return new String(HexFormat.of().parseHex(numeric.group(numeric.group(1) != null ? 1 : 3)), UTF_8);
+        String characters = new String(HexFormat.of().parseHex(numeric.group(numeric.group(1) != null ? 1 : 3)), UTF_8);
+        if (characters.contains("\uFFFD")) {
+            throw new IllegalArgumentException("Its bytes must be UTF-8, whatever the file's ENCODING.");
+        }
+        return characters;
+    }
+
+    /** SQL makes a character of each escape in {@code '\xC2\xA2'}, which spells the bytes of one. */
+    private static String joinUtf8Bytes(String text) {
+        String joined = new String(text.getBytes(ISO_8859_1), UTF_8);
+        return new String(joined.getBytes(UTF_8), ISO_8859_1).equals(text) ? joined : text;
     }
 }

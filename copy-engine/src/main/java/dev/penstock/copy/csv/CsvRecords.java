@@ -23,7 +23,11 @@ final class CsvRecords implements Records {
     private final FieldDecoder decoder;
     private final int width;
     private final int mostRows;
-    private boolean atFirstRecord;
+    private final boolean startsFile;
+
+    /** A longer record is examined. That is every record, where the scanner does not see all that MULTI_LINE forbids. */
+    private final int longestUsual;
+
     private int rows;
     private boolean ascii;
     /** The window's first byte and the line breaks before it; a place is counted from there when it is needed. */
@@ -43,7 +47,10 @@ final class CsvRecords implements Records {
         this.width = layout.width();
         this.mostRows = Math.max(
                 FEWEST_ROWS, Math.min(MOST_ROWS, (1 << 16) / layout.shape().rowWidth()));
-        this.atFirstRecord = startsFile;
+        this.startsFile = startsFile;
+        this.longestUsual = layout.options().multiLine() || layout.dialect().terminator() == null
+                ? layout.options().maxRecordBytes()
+                : -1;
     }
 
     @Override
@@ -55,7 +62,7 @@ final class CsvRecords implements Records {
         windowLineBreaks = scanner.lineBreaks;
         for (int start = windowStart; !isWindowFull(start) && scanner.next(); start = scanner.position) {
             int first = rows * (width + 1);
-            if (layout.options().skips(layout.dialect(), width, bytes, start, scanner.recordEnd)) {
+            if (layout.options().skips(layout.dialect(), width, bytes, start, scanner.recordEnd) && !isTooLong(start)) {
                 scanner.used = first;
                 emptyLines++;
                 continue;
@@ -63,11 +70,10 @@ final class CsvRecords implements Records {
             boolean usual = scanner.fields == width
                     && scanner.fault == RecordScanner.Fault.NONE
                     && !scanner.spansLines
-                    && scanner.recordEnd - start <= layout.options().maxRecordBytes();
+                    && scanner.recordEnd - start <= longestUsual;
             if (!usual) {
                 examine(first, start, rejections);
             }
-            atFirstRecord = false;
             rows++;
         }
         ascii = Utf8.isAscii(bytes, windowStart, scanner.position);
@@ -87,11 +93,12 @@ final class CsvRecords implements Records {
 
     @Override
     public Place placeOf(int row, int field) {
-        int offset = field == Rejections.WHOLE_RECORD
-                ? faultOffsets[row]
-                : Math.min(scanner.bounds[row * (width + 1) + layout.positions()[field]] + scanner.gap, piece.end());
+        int first = row * (width + 1);
+        int offset =
+                field == Rejections.WHOLE_RECORD ? faultOffsets[row] : startOfField(first + layout.positions()[field]);
+        int recordStart = scanner.bounds[first] + scanner.gap;
         int lineStart = offset;
-        while (lineStart > piece.from() && Dialect.lineBreakAt(bytes, lineStart - 1, offset) == 0) {
+        while (lineStart > recordStart && Dialect.lineBreakAt(bytes, lineStart - 1, offset) == 0) {
             lineStart--;
         }
         return new Place(
@@ -114,10 +121,19 @@ final class CsvRecords implements Records {
         return allFit;
     }
 
+    /** A field that its record lacks is placed at the record's end. */
+    private int startOfField(int bound) {
+        return Math.min(scanner.bounds[bound] + scanner.gap, scanner.bounds[bound + 1]);
+    }
+
     private boolean isWindowFull(int next) {
         int taken = next - windowStart;
         return rows >= mostRows
                 || (taken >= WINDOW_BYTES && (rows >= FEWEST_ROWS || (rows > 0 && taken >= MOST_BYTES)));
+    }
+
+    private boolean isTooLong(int start) {
+        return scanner.recordEnd - start > layout.options().maxRecordBytes();
     }
 
     /** Either rejects an unusual record or gives it the usual number of fields. */
@@ -131,17 +147,21 @@ final class CsvRecords implements Records {
 
         BadValue fault = null;
         int offset = start;
-        if (scanner.fault != RecordScanner.Fault.NONE) {
+        // Nothing is read after a record past the limit, so no fault that spares the file may hide that one.
+        if (isTooLong(start) && scanner.fault != RecordScanner.Fault.UNCLOSED_QUOTE) {
+            fault = CsvFaults.tooLong(layout.options());
+        } else if (scanner.fault != RecordScanner.Fault.NONE) {
             offset = scanner.faultAt;
-            fault = CsvFaults.ofQuote(scanner, layout, bytes, piece.overlong());
-        } else if (scanner.recordEnd - start > layout.options().maxRecordBytes()) {
-            fault = CsvFaults.tooLong(layout);
-        } else if (scanner.spansLines && !layout.options().multiLine()) {
-            fault = CsvFaults.lineBreakInField(bytes, start, scanner.recordEnd);
+            fault = CsvFaults.ofQuote(scanner, layout, bytes, isTooLong(start));
+        } else if (!layout.options().multiLine() && layout.dialect().holdsTerminator(bytes, start, scanner.recordEnd)) {
+            fault = CsvFaults.terminatorInField(bytes, start, scanner.recordEnd);
         } else if (wrongCount && layout.checksFieldCount()) {
             offset = fields > width ? scanner.bounds[first + width] : scanner.recordEnd;
             fault = CsvFaults.ofFieldCount(
-                    layout, fields, atFirstRecord, BadValue.quote(bytes, start, scanner.recordEnd));
+                    layout,
+                    fields,
+                    startsFile && start == piece.from(),
+                    BadValue.quote(bytes, start, scanner.recordEnd));
         }
         scanner.resize(first, fault == null ? Math.min(fields, width) : 0, width);
         if (fault != null) {

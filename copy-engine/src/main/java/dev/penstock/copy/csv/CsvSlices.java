@@ -9,6 +9,8 @@ import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.Slicer;
+import dev.penstock.copy.text.BadValue;
+import dev.penstock.store.history.LoadError;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,36 +81,49 @@ final class CsvSlices implements Slices {
             notes.add("Skipped the line sep=" + separatorLine.group(1) + ".");
             skipLine();
         }
-        long linesAboveHeader = linesSkipped;
         byte[] header = new byte[0];
-        for (int line = 0; line < options.skipHeader() && !slicer.isExhausted(); line++) {
+        // SKIP_HEADER counts every line, but a 1 means the header, even below a line that names the separator.
+        long linesAboveData = options.skipHeader() == 1 ? linesSkipped + 1 : options.skipHeader();
+        while (linesSkipped < linesAboveData && !slicer.isExhausted()) {
             header = skipLine();
         }
+        Slicer.Piece sample = slicer.sample(SAMPLE_BYTES);
         Slicer.Piece piece = slicer.next(new LastRecordStart(dialect));
-        if (piece == null) {
-            return null;
-        }
         try {
-            CsvLayout layout = new CsvHeader(options, dialect, shape).layout(header, piece, linesAboveHeader, notes);
-            // A lone slice is sampled only while it is parsed; otherwise its buffer may have gone back by then.
-            opening = new Opening(layout, slicer.isExhausted() ? piece : piece.copyOfStart(SAMPLE_BYTES));
-            return new CsvSlice(layout, piece, true);
-        } catch (BadFile e) {
-            piece.buffer().release();
+            Slicer.Piece top = piece != null && piece.length() > sample.length() ? piece : sample;
+            CsvLayout layout = new CsvHeader(options, dialect, shape).layout(header, top, linesSkipped, notes);
+            opening = new Opening(layout, sample);
+            return piece == null ? null : new CsvSlice(layout, piece, true);
+        } catch (BadFile | RuntimeException e) {
+            if (piece != null) {
+                piece.buffer().release();
+            }
             throw e;
         }
     }
 
     private byte[] skipLine() throws IOException {
         linesSkipped++;
-        return slicer.take((bytes, from, end) -> {
-            for (int at = from; at < end - 1; at++) {
-                if (Dialect.lineBreakAt(bytes, at, end) == 1) {
-                    return at + 1;
-                }
+        byte[] line = slicer.take(CsvSlices::nextLineStart);
+        int length = line.length;
+        while (length > 0 && Dialect.lineBreakAt(line, length - 1, length) > 0) {
+            length--;
+        }
+        if (length > options.maxRecordBytes()) {
+            BadValue fault = CsvFaults.tooLong(options);
+            throw new BadFile(new LoadError(
+                    requireNonNull(fault.getMessage()), fault.code(), fault.sqlState(), linesSkipped, 1, null));
+        }
+        return line;
+    }
+
+    private static int nextLineStart(byte[] bytes, int from, int end) {
+        for (int at = from; at < end - 1; at++) {
+            if (Dialect.lineBreakAt(bytes, at, end) == 1) {
+                return at + 1;
             }
-            return from;
-        });
+        }
+        return from;
     }
 
     private record CsvSlice(CsvLayout layout, Slicer.Piece piece, boolean startsFile) implements Slice {
@@ -119,7 +134,7 @@ final class CsvSlices implements Slices {
 
         @Override
         public int byteCount() {
-            return piece.end() - piece.from();
+            return piece.length();
         }
 
         @Override

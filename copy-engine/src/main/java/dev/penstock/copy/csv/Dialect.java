@@ -33,6 +33,10 @@ record Dialect(byte[] separator, byte @Nullable [] terminator, int quote, int es
         return terminator == null ? lineBreakAt(bytes, at, end) : lengthIfAt(terminator, bytes, at, end);
     }
 
+    boolean holdsTerminator(byte[] bytes, int from, int end) {
+        return IntStream.range(from, end).anyMatch(at -> terminatorAt(bytes, at, end) > 0);
+    }
+
     /** The length of the separator that starts here, or 0. */
     int separatorAt(byte[] bytes, int at, int end) {
         return lengthIfAt(separator, bytes, at, end);

@@ -137,10 +137,11 @@ final class RecordScanner {
         return Dialect.skipBlanks(bytes, bounds[used - 2] + gap, recordEnd) == recordEnd;
     }
 
+    /** A CRLF counts where its LF is, even if a record ends between the two. */
     static int countLineBreaks(byte[] bytes, int from, int end) {
         int count = 0;
         for (int at = from; at < end; at++) {
-            count += Dialect.lineBreakAt(bytes, at, end) == 1 ? 1 : 0;
+            count += Dialect.lineBreakAt(bytes, at, end + 1) == 1 ? 1 : 0;
         }
         return count;
     }

@@ -12,7 +12,6 @@ public interface Format {
 
     /**
      * Other ways that the statement leaves open to read a file whose records do not {@linkplain Records#allFit fit}.
-     * Those offer no further ones.
      */
     List<Format> otherReadings(RecordShape shape);
 }

@@ -9,8 +9,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
-import org.apache.commons.compress.compressors.deflate.DeflateCompressorInputStream;
-import org.apache.commons.compress.compressors.deflate.DeflateParameters;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /** The COMPRESSION option. AUTO goes by a file's first bytes, since names and content types often mislead. */
@@ -18,7 +16,7 @@ public enum FileCompression {
     AUTO(""),
     NONE(""),
     GZIP("1f8b"),
-    ZSTD("28b52ffd"),
+    ZSTD("28b52ffd|5.2a4d18"),
     BZ2("425a683[1-9](314159265359|177245385090)"),
     DEFLATE("78(01|9c|da)"),
     RAW_DEFLATE("");
@@ -72,13 +70,9 @@ public enum FileCompression {
                         .setInputStream(source)
                         .setDecompressConcatenated(true)
                         .get();
-            case ZSTD -> new ZstdInputStreamNoFinalizer(source);
+            case ZSTD -> new ZstdInputStreamNoFinalizer(new LastByteApart(source));
             case BZ2 -> new BZip2CompressorInputStream(source, true);
-            case DEFLATE, RAW_DEFLATE -> {
-                DeflateParameters parameters = new DeflateParameters();
-                parameters.setWithZlibHeader(this == DEFLATE);
-                yield new DeflateCompressorInputStream(source, parameters);
-            }
+            case DEFLATE, RAW_DEFLATE -> new DeflateMembers(source, this == RAW_DEFLATE, READ_BYTES);
             case AUTO, NONE -> source;
         };
     }

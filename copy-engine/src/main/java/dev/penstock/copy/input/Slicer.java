@@ -2,6 +2,7 @@ package dev.penstock.copy.input;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -14,20 +15,10 @@ public final class Slicer implements AutoCloseable {
         int find(byte[] bytes, int from, int end);
     }
 
-    /**
-     * Whole records, whose buffer the taker must release.
-     *
-     * @param overlong whether this is instead the start of one record that is past the limit
-     */
-    public record Piece(SliceBuffer buffer, int from, int end, boolean overlong) {
-        /** A copy of at most so many bytes, which needs no release. */
-        public Piece copyOfStart(int mostBytes) {
-            int length = Math.min(end - from, mostBytes);
-            return new Piece(
-                    new Unpooled(Arrays.copyOfRange(buffer.bytes(), from, from + length + SliceBuffer.PADDING)),
-                    0,
-                    length,
-                    false);
+    /** Whole records, or last of all the start of one that is past the limit. The taker must release the buffer. */
+    public record Piece(SliceBuffer buffer, int from, int end) {
+        public int length() {
+            return end - from;
         }
     }
 
@@ -39,9 +30,9 @@ public final class Slicer implements AutoCloseable {
     /** Room for the longest terminator, and to see that something follows it. */
     private static final int LOOK_AHEAD = 128;
 
-    private final InputStream source;
     private final SliceBuffer.Source buffers;
     private final int maxRecordBytes;
+    private InputStream source;
     private @Nullable SliceBuffer buffer;
     private int from;
     private int end;
@@ -61,11 +52,33 @@ public final class Slicer implements AutoCloseable {
 
     /** The next few bytes, or fewer at the end, which stay in the stream. */
     public byte[] peek(int count) throws IOException {
-        byte[] bytes = loaded().bytes();
-        return Arrays.copyOfRange(bytes, from, Math.min(from + count, end));
+        Piece ahead = sample(count);
+        return Arrays.copyOfRange(ahead.buffer().bytes(), ahead.from(), ahead.end());
     }
 
-    /** Takes a copy of the bytes up to the first boundary, such as a header's line. */
+    /**
+     * The next so many bytes whatever the size of a buffer, which stay in the stream and need no release. They are a
+     * copy, unless only one piece is left: then they last as long as that does.
+     */
+    public Piece sample(int count) throws IOException {
+        byte[] bytes = loaded().bytes();
+        int held = Math.min(count, end - from);
+        if (sourceEnded) {
+            return new Piece(new Unpooled(bytes), from, from + held);
+        }
+        byte[] beyond = source.readNBytes(count - held);
+        if (beyond.length > 0) {
+            PushbackInputStream restored = new PushbackInputStream(source, beyond.length);
+            restored.unread(beyond);
+            source = restored;
+        }
+        byte[] copy = new byte[held + beyond.length + SliceBuffer.PADDING];
+        System.arraycopy(bytes, from, copy, 0, held);
+        System.arraycopy(beyond, 0, copy, held, beyond.length);
+        return new Piece(new Unpooled(copy), 0, held + beyond.length);
+    }
+
+    /** Takes a copy of the bytes up to the first boundary, such as a header's line. Past the limit it stops short. */
     public byte[] take(Boundaries first) throws IOException {
         int cut = cut(first);
         byte[] taken = Arrays.copyOfRange(loaded().bytes(), from, cut);
@@ -80,7 +93,7 @@ public final class Slicer implements AutoCloseable {
         }
         int cut = cut((bytes, start, limit) -> sourceEnded ? limit : last.find(bytes, start, limit));
         boolean overlong = cut == end && !sourceEnded;
-        Piece piece = new Piece(loaded(), from, cut, overlong);
+        Piece piece = new Piece(loaded(), from, cut);
         carried = Arrays.copyOfRange(piece.buffer().bytes(), cut, end);
         sourceEnded |= overlong;
         buffer = null;
@@ -136,6 +149,8 @@ public final class Slicer implements AutoCloseable {
         if (!sourceEnded) {
             end += source.readNBytes(target.bytes(), end, target.capacity() - end);
             sourceEnded = end < target.capacity();
+            // A reader may look one byte past its piece, where an earlier file must not show.
+            target.bytes()[end] = 0;
         }
     }
 }

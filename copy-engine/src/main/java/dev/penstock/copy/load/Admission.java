@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.ContentChecksum;
-import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.FilePattern;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
@@ -18,7 +17,6 @@ import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.history.LoadedFile;
 import dev.penstock.store.queue.SetAsideFiles;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /** Decides whether a file is to be read, by comparing it with what its table has loaded and its pipe has set aside. */
 final class Admission {
@@ -40,8 +38,8 @@ final class Admission {
             throw new BadFile(
                     "The PATTERN backtracks too long on this name to tell whether it matches. Simplify its repetitions.");
         }
-        LoadedFile seen = counts(job.seen) ? job.seen : null;
-        boolean troubled = job.setAside != null && job.setAside.reason() != SetAsideFiles.Reason.OLDER;
+        LoadedFile seen = job.counted;
+        boolean troubled = job.setAside != null && stillStands(job.setAside.reason());
         if (seen == null && !troubled) {
             return true;
         }
@@ -62,12 +60,18 @@ final class Admission {
         return seen == null || admitsAgain(job, seen, current);
     }
 
-    /** A manual COPY may load again what an earlier table of this name held, and with FORCE, anything. */
-    private boolean counts(@Nullable LoadedFile seen) {
-        CopyPlan plan = request.plan();
-        return seen != null
-                && !plan.force()
-                && (request.pipe() != null || seen.generation() == plan.table().generation());
+    private boolean stillStands(SetAsideFiles.Reason reason) {
+        return switch (reason) {
+            case OLDER -> false;
+            case FAILED -> true;
+            case HELD -> onFileChange() == Pipe.OnFileChange.HOLD;
+        };
+    }
+
+    private Pipe.OnFileChange onFileChange() {
+        return request.pipe() == null
+                ? Pipe.OnFileChange.APPEND
+                : request.pipe().onFileChange();
     }
 
     private boolean admitsAgain(FileJob job, LoadedFile seen, ObjectInfo current) throws IOException {
@@ -75,9 +79,7 @@ final class Admission {
         if (change == Change.NONE) {
             return skip(job, new FileOutcome.AlreadyLoaded(job.url(), seen, current.etag()));
         }
-        Pipe.OnFileChange policy = request.pipe() == null
-                ? Pipe.OnFileChange.APPEND
-                : request.pipe().onFileChange();
+        Pipe.OnFileChange policy = onFileChange();
         job.replaces = change == Change.GREW || policy == Pipe.OnFileChange.REPLACE;
         if (!job.replaces && policy == Pipe.OnFileChange.HOLD) {
             job.endUnread(

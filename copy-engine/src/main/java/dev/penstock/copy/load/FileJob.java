@@ -25,6 +25,10 @@ final class FileJob {
     final LoadRequest.File file;
     final long loadId;
     final @Nullable LoadedFile seen;
+
+    /** The same, unless this load may disregard it. */
+    final @Nullable LoadedFile counted;
+
     final SetAsideFiles.@Nullable SetAside setAside;
 
     /** The version that was compared with what is loaded, and so the only one that may be read. */
@@ -36,11 +40,19 @@ final class FileJob {
     private long size;
     private volatile @Nullable FileOutcome outcome;
 
-    FileJob(LoadRequest.File file, long loadId, @Nullable LoadedFile seen, SetAsideFiles.@Nullable SetAside setAside) {
-        this.file = file;
-        this.loadId = loadId;
+    FileJob(LoadRequest request, int ordinal, @Nullable LoadedFile seen, SetAsideFiles.@Nullable SetAside setAside) {
+        this.file = request.files().get(ordinal);
+        this.loadId = request.lease().loadId(ordinal);
         this.seen = seen;
+        this.counted = seen != null && counts(seen, request) ? seen : null;
         this.setAside = setAside;
+    }
+
+    /** A manual COPY may load again what an earlier table of this name held, and with FORCE, anything. */
+    private static boolean counts(LoadedFile seen, LoadRequest request) {
+        return !request.plan().force()
+                && (request.pipe() != null
+                        || seen.generation() == request.plan().table().generation());
     }
 
     @Nullable
@@ -99,13 +111,17 @@ final class FileJob {
         } else if (!(failure instanceof ObjectStoreException.Missing)) {
             Duration delay = Duration.ofSeconds(1L << Math.min(file.attempts(), 6));
             end(new FileOutcome.Postponed(url(), reason, delay.compareTo(LONGEST_DELAY) < 0 ? delay : LONGEST_DELAY));
-        } else if (seen != null && seen.version().size() == file.size()) {
+        } else if (counted != null && wasAnnouncedAs(counted.version())) {
             // A late repeat of its event, after the file was loaded and then cleared away.
-            end(new FileOutcome.AlreadyLoaded(url(), seen, seen.version().etag()));
+            end(new FileOutcome.AlreadyLoaded(url(), counted, counted.version().etag()));
         } else {
             String message = "Remote file '" + url()
                     + "' was not found. It was deleted before its turn, and loads if it comes back.";
             endUnread(LoadStatus.MISSING, new LoadError(message, "091016", "22000", 0, 0, null));
         }
+    }
+
+    private boolean wasAnnouncedAs(FileVersion version) {
+        return file.etag() == null ? file.size() == version.size() : file.etag().equals(version.etag());
     }
 }

@@ -50,11 +50,7 @@ public final class FileLoader {
                 : store.setAside().find(request.pipe().name(), urls);
         List<FileJob> jobs = new ArrayList<>();
         for (int i = 0; i < urls.size(); i++) {
-            jobs.add(new FileJob(
-                    request.files().get(i),
-                    request.lease().loadId(i),
-                    loaded.get(urls.get(i)),
-                    setAside.get(urls.get(i))));
+            jobs.add(new FileJob(request, i, loaded.get(urls.get(i)), setAside.get(urls.get(i))));
         }
         return jobs;
     }

@@ -9,7 +9,11 @@ import dev.penstock.copy.rows.DayOrders;
 import dev.penstock.copy.rows.FileTally;
 import dev.penstock.copy.rows.RowBuilder;
 import dev.penstock.copy.rows.SliceTally;
+import dev.penstock.objectstore.access.ObjectInfo;
+import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.access.ObjectStream;
+import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.segments.EncodedBatch;
 import dev.penstock.store.segments.SegmentWriter;
 import dev.penstock.store.segments.WrittenSegment;
@@ -51,15 +55,37 @@ final class LargeFile {
     List<WrittenSegment> load() {
         List<WrittenSegment> segments = List.of();
         try {
-            boolean admitted = job.pinned != null || load.admission.admits(job);
+            boolean admitted = !load.isStopped() && (job.pinned != null || load.admission.admits(job));
             while (admitted && job.outcome() == null && !load.isStopped()) {
                 segments = read();
             }
         } catch (IOException e) {
             job.end(e);
         }
+        postponeIfOverwritten();
         load.stopIfAborted(job);
         return segments;
+    }
+
+    /** A stream may notice an overwrite only at its end, which the reading of a failing file need not reach. */
+    private void postponeIfOverwritten() {
+        ObjectInfo read = job.pinned;
+        if (read == null
+                || !(job.outcome() instanceof FileOutcome.NotLoaded failed)
+                || failed.load().status() != LoadStatus.LOAD_FAILED) {
+            return;
+        }
+        try {
+            if (load.request
+                    .source()
+                    .stat(read.key())
+                    .filter(now -> now.etag().equals(read.etag()))
+                    .isEmpty()) {
+                job.end(new ObjectStoreException.Changed(job.file.location()));
+            }
+        } catch (IOException e) {
+            job.end(e);
+        }
     }
 
     /** Reads the file once. It leaves the job open if another reading proved right, or the load was stopped. */
@@ -100,7 +126,7 @@ final class LargeFile {
                 continue;
             }
             Parsed parsed = parsing.removeFirst().join();
-            if (!parsed.tally().allFit() && findsAnotherReading()) {
+            if (!parsed.tally().allFit() && (findsAnotherReading() || load.isStopped())) {
                 return false;
             }
             tally.add(parsed.tally());
@@ -130,8 +156,7 @@ final class LargeFile {
             return false;
         }
         formatIsSettled = true;
-        Optional<Format> other =
-                Readings.onlyOtherFit(format, load.plan.shape(), () -> job.open(load.request.source()), buffers);
+        Optional<Format> other = Readings.onlyOtherFit(format, load, () -> job.open(load.request.source()), buffers);
         format = other.orElse(format);
         return other.isPresent();
     }

@@ -91,7 +91,8 @@ final class LoadRun {
             return;
         }
         largeFileSlots.acquireUninterruptibly();
-        MemoryBudget.Reservation memory = load.workers.budget().reserveForFile(LargeFile.RESERVED_BYTES);
+        MemoryBudget.Reservation memory =
+                load.workers.budget().reserveForFile(LargeFile.RESERVED_BYTES, load::isStopped);
         largeFiles.add(CompletableFuture.supplyAsync(new LargeFile(load, job)::load, load.workers.streams())
                 .whenComplete((segments, failure) -> {
                     memory.close();

@@ -21,13 +21,14 @@ final class Readings {
 
     /** The one other reading that fits every record, if there is exactly one. A wrong one shows within a few records. */
     static Optional<Format> onlyOtherFit(
-            Format tried, RecordShape shape, IOSupplier<InputStream> file, SliceBuffer.Source buffers)
+            Format tried, LoadContext load, IOSupplier<InputStream> file, SliceBuffer.Source buffers)
             throws IOException {
+        RecordShape shape = load.plan.shape();
         List<Format> fitting = new ArrayList<>();
         for (Format reading : tried.otherReadings(shape)) {
             try (InputStream stored = file.get();
                     Slices slices = reading.open(stored, shape, buffers)) {
-                if (allFit(slices)) {
+                if (allFit(slices, load)) {
                     fitting.add(reading);
                 }
             } catch (BadFile e) {
@@ -35,15 +36,15 @@ final class Readings {
                 fitting.add(reading);
             }
         }
-        return fitting.size() == 1 ? Optional.of(fitting.get(0)) : Optional.empty();
+        return fitting.size() == 1 && !load.isStopped() ? Optional.of(fitting.get(0)) : Optional.empty();
     }
 
-    private static boolean allFit(Slices slices) throws IOException {
+    private static boolean allFit(Slices slices, LoadContext load) throws IOException {
         for (Slice next = slices.next(); next != null; next = slices.next()) {
             try (Slice slice = next) {
                 Records records = slice.records();
                 while (records.advance(new Rejections())) {
-                    if (!records.allFit()) {
+                    if (!records.allFit() || load.isStopped()) {
                         return false;
                     }
                 }

@@ -123,10 +123,11 @@ final class SmallFiles {
             Format format = load.plan.format().reader();
             if (!parse(job, stored, format, builder, false)) {
                 takeBack.run();
-                Format settled = Readings.onlyOtherFit(
-                                format, load.plan.shape(), () -> new ByteArrayInputStream(stored), buffers)
+                Format settled = Readings.onlyOtherFit(format, load, () -> new ByteArrayInputStream(stored), buffers)
                         .orElse(format);
-                parse(job, stored, settled, builder, true);
+                if (!load.isStopped()) {
+                    parse(job, stored, settled, builder, true);
+                }
             }
         } catch (BatchIsFull e) {
             // Rows cannot be taken back from a sealed batch that others share, so this file starts the next one.

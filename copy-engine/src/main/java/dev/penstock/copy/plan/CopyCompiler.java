@@ -15,7 +15,6 @@ import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
-import dev.penstock.store.types.ColumnType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -92,18 +91,20 @@ public final class CopyCompiler {
         options.finish();
 
         List<TableColumn> targets = copy.columns().isEmpty() ? table.columns() : listedColumns(copy, table);
+        FormatOptions resolved = FormatOptions.resolve(format, definitions, settings);
         List<RecordShape.Field> fields = new ArrayList<>();
         Map<Long, ColumnSource> sources = new HashMap<>();
         for (TableColumn column : targets) {
             sources.put(column.id(), new ColumnSource.Field(fields.size()));
             String label = "\"" + table.name().last() + "\"[\"" + column.name() + "\":" + (fields.size() + 1) + "]";
-            fields.add(new RecordShape.Field(column.name(), label, column.type() instanceof ColumnType.Text));
+            fields.add(new RecordShape.Field(
+                    column.name(), label, resolved.values().keepsTextAsItIs(column.type())));
         }
         return new CopyPlan(
                 table,
                 stage,
                 files,
-                FormatOptions.resolve(format, definitions, settings),
+                resolved,
                 new RecordShape(
                         fields, copy.columns().isEmpty(), table.columns().size()),
                 table.columns().stream()

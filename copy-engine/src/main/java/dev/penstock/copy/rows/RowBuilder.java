@@ -109,16 +109,19 @@ public final class RowBuilder {
     }
 
     private void count(Records records, SliceTally tally) {
-        tally.parsed += records.size();
-        tally.rejected += rejections.rows().cardinality();
+        int counted = records.size();
         for (Rejections.Rejection rejection : rejections.inRowOrder()) {
             if (tally.firstError == null) {
                 tally.firstError = locate(rejection, records);
             }
-            if (tally.fatalError == null && rejection.fault().failsFile()) {
+            if (rejection.fault().failsFile()) {
                 tally.fatalError = locate(rejection, records);
+                counted = rejection.row() + 1;
+                break;
             }
         }
+        tally.parsed += counted;
+        tally.rejected += rejections.rows().get(0, counted).cardinality();
     }
 
     private LoadError locate(Rejections.Rejection rejection, Records records) {

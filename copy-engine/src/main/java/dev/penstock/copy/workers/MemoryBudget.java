@@ -1,7 +1,9 @@
 package dev.penstock.copy.workers;
 
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 
 /**
  * The memory that loads may hold, reserved before it is used.
@@ -12,6 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 public final class MemoryBudget {
     private static final int UNIT_BYTES = 1 << 10;
+    private static final int MILLIS_BETWEEN_LOOKS = 200;
 
     private final int unitsPerHalf;
     private final Semaphore lasting;
@@ -23,12 +26,28 @@ public final class MemoryBudget {
         brief = new Semaphore(unitsPerHalf, true);
     }
 
-    public Reservation reserveForFile(long bytes) {
-        return new Reservation(lasting, bytes);
+    /** The wait may last as long as another file takes, so a load that is stopped leaves it, holding nothing. */
+    public Reservation reserveForFile(long bytes, BooleanSupplier stopped) {
+        int units = unitsOf(bytes);
+        boolean interrupted = false;
+        boolean acquired = false;
+        while (!acquired && !stopped.getAsBoolean()) {
+            try {
+                acquired = lasting.tryAcquire(units, MILLIS_BETWEEN_LOOKS, TimeUnit.MILLISECONDS);
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        return new Reservation(lasting, acquired ? units : 0);
     }
 
     public Reservation reserveForParse(long bytes) {
-        return new Reservation(brief, bytes);
+        int units = unitsOf(bytes);
+        brief.acquireUninterruptibly(units);
+        return new Reservation(brief, units);
     }
 
     public long totalBytes() {
@@ -39,16 +58,19 @@ public final class MemoryBudget {
         return totalBytes() - ((long) lasting.availablePermits() + brief.availablePermits()) * UNIT_BYTES;
     }
 
+    /** More than there is waits for all of it, and so runs alone. */
+    private int unitsOf(long bytes) {
+        return (int) Math.min(bytes / UNIT_BYTES + 1, unitsPerHalf);
+    }
+
     /** Memory that is held until this is closed, from any thread. */
-    public final class Reservation implements AutoCloseable {
+    public static final class Reservation implements AutoCloseable {
         private final Semaphore half;
         private final AtomicInteger units;
 
-        /** More than there is waits for all of it, and so runs alone. */
-        private Reservation(Semaphore half, long bytes) {
+        private Reservation(Semaphore half, int units) {
             this.half = half;
-            this.units = new AtomicInteger((int) Math.min(bytes / UNIT_BYTES + 1, unitsPerHalf));
-            half.acquireUninterruptibly(units.get());
+            this.units = new AtomicInteger(units);
         }
 
         @Override
