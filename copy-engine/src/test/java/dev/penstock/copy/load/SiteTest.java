@@ -1,0 +1,55 @@
+package dev.penstock.copy.load;
+
+import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.history.Load;
+import dev.penstock.store.history.LoadError;
+import dev.penstock.store.history.LoadStatus;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Gives each test a site of its own, with a table of a number and a text. */
+abstract class SiteTest {
+    Site site;
+
+    @BeforeEach
+    void open(@TempDir Path folder) throws IOException {
+        site = new Site(folder);
+        site.table("id INT, name VARCHAR");
+    }
+
+    @AfterEach
+    void close() {
+        site.close();
+    }
+
+    static String format(String options) {
+        return "FILE_FORMAT = (" + options + ")";
+    }
+
+    /** So many rows for that table. */
+    static String numbered(int rows) {
+        return IntStream.range(0, rows).mapToObj(row -> row + ",n" + row + "\n").collect(Collectors.joining());
+    }
+
+    static List<String> rowsOf(String plainCsv) {
+        return plainCsv.replace(',', '|').lines().toList();
+    }
+
+    static LoadStatus status(FileOutcome file) {
+        return file.line().orElseThrow().status();
+    }
+
+    /** Line, character, column and message. */
+    static String error(Load load) {
+        LoadError error = Objects.requireNonNull(load.error(), "no error");
+        return error.line() + ":" + error.character() + " " + (error.column() == null ? "" : error.column() + " ")
+                + error.message();
+    }
+}
