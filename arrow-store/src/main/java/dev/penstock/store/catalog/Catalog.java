@@ -4,6 +4,7 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -13,6 +14,9 @@ import org.flywaydb.core.api.FlywayException;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.argument.AbstractArgumentFactory;
+import org.jdbi.v3.core.argument.Argument;
+import org.jdbi.v3.core.config.ConfigRegistry;
 import org.postgresql.ds.PGSimpleDataSource;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
@@ -22,6 +26,7 @@ public final class Catalog implements AutoCloseable {
     private static final int SCHEMA_VERSION = 1;
     private static final int READERS = 8;
     private static final int KEYS_PER_LOOKUP = 500;
+    private static final String DEADLOCK = "40P01";
 
     private final Dialect dialect;
     private final HikariDataSource readPool;
@@ -34,8 +39,8 @@ public final class Catalog implements AutoCloseable {
         this.dialect = dialect;
         this.readPool = pool("catalog-read", source, READERS, dialect == Dialect.POSTGRESQL);
         this.writePool = pool("catalog-write", source, 1, false);
-        this.reader = Jdbi.create(readPool);
-        this.writer = new GroupWriter(Jdbi.create(writePool));
+        this.reader = jdbi(readPool);
+        this.writer = new GroupWriter(jdbi(writePool));
     }
 
     public static Catalog sqlite(Path file) {
@@ -51,7 +56,16 @@ public final class Catalog implements AutoCloseable {
 
     public static Catalog postgresql(String url, String user, String password) {
         PGSimpleDataSource source = new PGSimpleDataSource();
-        source.setUrl(url);
+        try {
+            source.setUrl(url);
+        } catch (IllegalArgumentException e) {
+            // The driver's message repeats the URL, which may hold a password.
+            throw new StoreException("The catalog's URL must have the form jdbc:postgresql://host:port/database.");
+        }
+        if (source.getReWriteBatchedInserts()) {
+            throw new StoreException(
+                    "Take reWriteBatchedInserts out of the catalog's URL: it hides which rows changed.");
+        }
         source.setUser(user);
         source.setPassword(password);
         return new Catalog(Dialect.POSTGRESQL, source);
@@ -70,12 +84,19 @@ public final class Catalog implements AutoCloseable {
         }
     }
 
-    /** Runs the work as a whole or not at all, and returns once it is on disk. If this throws, either may be so. */
+    /**
+     * Runs the work as a whole or not at all, and returns once it is on disk. If this throws, either may be so. Work
+     * that was undone to end a deadlock with another node runs again.
+     */
     public <T> T write(Function<Handle, T> work) {
-        try {
-            return writer.write(work);
-        } catch (JdbiException e) {
-            throw failure("written", e);
+        while (true) {
+            try {
+                return writer.write(work);
+            } catch (JdbiException e) {
+                if (!(e.getCause() instanceof SQLException cause && DEADLOCK.equals(cause.getSQLState()))) {
+                    throw failure("written", e);
+                }
+            }
         }
     }
 
@@ -110,6 +131,16 @@ public final class Catalog implements AutoCloseable {
         if (found != null && Integer.parseInt(found) > SCHEMA_VERSION) {
             throw StoreException.newerFormat("The catalog", found, SCHEMA_VERSION);
         }
+    }
+
+    /** PostgreSQL refuses a NUL, which any text that comes from a file or a message may hold. */
+    private static Jdbi jdbi(DataSource pool) {
+        return Jdbi.create(pool).registerArgument(new AbstractArgumentFactory<String>(Types.VARCHAR) {
+            @Override
+            protected Argument build(String text, ConfigRegistry config) {
+                return (position, statement, context) -> statement.setString(position, text.replace('\0', '\uFFFD'));
+            }
+        });
     }
 
     private static HikariDataSource pool(String name, DataSource source, int size, boolean repeatableRead) {

@@ -49,8 +49,7 @@ final class GroupWriter {
         }
         try {
             jdbi.useTransaction(handle -> group.forEach(write -> write.runIn(handle)));
-            group.forEach(write -> write.committed = true);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             group.stream().filter(write -> write.failure == null).forEach(write -> write.failure = e);
         }
     }
@@ -58,9 +57,8 @@ final class GroupWriter {
     private static final class Write<T> {
         private final Function<Handle, T> work;
         private boolean taken;
-        private boolean committed;
         private @Nullable T result;
-        private @Nullable RuntimeException failure;
+        private @Nullable Throwable failure;
 
         Write(Function<Handle, T> work) {
             this.work = work;
@@ -71,18 +69,18 @@ final class GroupWriter {
             try {
                 result = work.apply(handle);
                 handle.releaseSavepoint(SAVEPOINT);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 failure = e;
                 handle.rollbackToSavepoint(SAVEPOINT);
             }
         }
 
         T outcome() {
-            if (failure != null) {
-                throw failure;
+            if (failure instanceof Error error) {
+                throw error;
             }
-            if (!committed) {
-                throw new StoreException("A write to the catalog was cut short.");
+            if (failure != null) {
+                throw (RuntimeException) failure;
             }
             return requireNonNull(result);
         }

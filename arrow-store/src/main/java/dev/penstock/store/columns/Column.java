@@ -59,6 +59,9 @@ public abstract sealed class Column permits FixedColumn, BooleanColumn, TextColu
 
     /** Removes row {@code first + i} for each {@code i} in the set, and closes the gaps. */
     public final void remove(int first, BitSet rows) {
+        if (rows.isEmpty()) {
+            return;
+        }
         int kept = first + rows.nextSetBit(0);
         for (int run = rows.nextClearBit(kept - first); first + run < size; ) {
             int next = rows.nextSetBit(run);
@@ -71,7 +74,7 @@ public abstract sealed class Column permits FixedColumn, BooleanColumn, TextColu
         truncate(kept);
     }
 
-    /** The bytes that the values take. */
+    /** The bytes that the values take, or a share of what they may come to take. */
     public abstract long byteSize();
 
     abstract void appendPlaceholder();

@@ -50,10 +50,8 @@ public final class ColumnBatch {
 
     /** Removes row {@code first + i} for each {@code i} in the set. */
     public void remove(int first, BitSet removed) {
-        if (!removed.isEmpty()) {
-            columns.forEach(column -> column.remove(first, removed));
-            rows -= removed.cardinality();
-        }
+        columns.forEach(column -> column.remove(first, removed));
+        rows -= removed.cardinality();
     }
 
     /** Keeps only the first rows. The buffers stay, to be filled again. */

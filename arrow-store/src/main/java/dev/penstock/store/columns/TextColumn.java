@@ -12,17 +12,21 @@ import org.jspecify.annotations.Nullable;
  * prove too varied. Readers need not know which it is.
  */
 public final class TextColumn extends Column {
-    /** The code of a null row. */
+    /** The code of a null row that was appended. One read from a segment has another, so ask {@link #isNull}. */
     public static final short NO_CODE = -1;
 
     private static final int MOST_ENTRIES = Dictionary.CAPACITY / 2;
     private static final int MOST_DICTIONARY_BYTES = 1 << 20;
     /** Even a few thousand distinct values all look new at first, so variety is not judged before this. */
     private static final int ENTRIES_BEFORE_JUDGING = 4096;
+    /** A coded column may yet turn plain, so it counts for at least this fraction of its plain size. */
+    private static final int MOST_EXPANSION = 8;
 
     private ByteStrings strings;
     private byte @Nullable [] codes;
     private @Nullable Dictionary dictionary;
+    /** The length of all values coded since the column was last empty. */
+    private long plainBytes;
 
     /** A column to read from: a string per row, or with codes, a 16-bit index into the strings per row. */
     public TextColumn(ByteStrings strings, byte @Nullable [] codes, int size, BitSet nulls) {
@@ -87,6 +91,7 @@ public final class TextColumn extends Column {
         int entries = dictionary.size();
         int code = dictionary.codeOf(bytes, from, to);
         appendCode((short) code);
+        plainBytes += to - from;
         if (code == entries && isTooVaried()) {
             turnPlain();
         }
@@ -123,12 +128,15 @@ public final class TextColumn extends Column {
             strings.truncate(rows);
         } else if (rows == 0 && dictionary != null) {
             dictionary.clear();
+            plainBytes = 0;
         }
     }
 
     @Override
     public long byteSize() {
-        long stringBytes = dictionary == null ? strings.dataBytes() + strings.offsetBytes() : dictionary.byteSize();
+        long stringBytes = dictionary == null
+                ? strings.dataBytes() + strings.offsetBytes()
+                : Math.max(dictionary.byteSize(), plainBytes / MOST_EXPANSION);
         return stringBytes + (codes == null ? 0 : (long) size * Short.BYTES);
     }
 

@@ -87,6 +87,10 @@ public final class Committer {
             } catch (StoreException e) {
                 return new CommitResult.Unknown(reason);
             }
+        } catch (RuntimeException | Error unexpected) {
+            // A lease that stayed held would be renewed for ever, and its files never load.
+            abandon(commit.lease());
+            throw unexpected;
         }
     }
 
@@ -120,6 +124,10 @@ public final class Committer {
 
     private Rewrite withoutReplacedRows(Commit commit) throws IOException {
         Set<Long> replaced = commit.files().stream()
+                // Rows that went into another generation are gone, or are now another table's.
+                .filter(file -> file instanceof Loaded loaded
+                        && loaded.seen() != null
+                        && loaded.seen().generation() == commit.table().generation())
                 .map(Committer::replacedLoad)
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());

@@ -5,7 +5,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.StoreException;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
 /** Keeps the definitions in the catalog, and the latest of them in memory. */
@@ -73,11 +75,13 @@ public final class DefinitionStore {
                 .isPresent();
     }
 
-    private static boolean save(Handle handle, Draft draft) {
+    private boolean save(Handle handle, Draft draft) {
         String advance = "UPDATE definition_state SET version = version + 1, next_id = ? WHERE version = ?";
         if (handle.execute(advance, draft.nextId, draft.version()) == 0) {
             return false;
         }
+        Set<Long> generations =
+                draft.all(Table.class).stream().map(Table::generation).collect(Collectors.toSet());
         for (Draft.Change change : draft.changes()) {
             String name = change.subject().name().toString();
             String kind = Definition.kindName(change.subject().getClass());
@@ -86,11 +90,10 @@ public final class DefinitionStore {
                 String body = JSON.valueToTree(change.after()).toString();
                 handle.execute("INSERT INTO definitions (name, kind, body) VALUES (?, ?, ?)", name, kind, body);
             }
-            if (change.before() instanceof Table old
-                    && !(change.after() instanceof Table table && table.generation() == old.generation())) {
+            if (change.before() instanceof Table old && !generations.contains(old.generation())) {
                 handle.execute(
-                        "UPDATE segments SET retired_at = ? WHERE generation = ? AND retired_at IS NULL",
-                        System.currentTimeMillis(),
+                        "UPDATE segments SET retired_at = " + catalog.dialect().now()
+                                + " WHERE generation = ? AND retired_at IS NULL",
                         old.generation());
             }
         }

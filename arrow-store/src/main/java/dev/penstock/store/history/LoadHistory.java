@@ -42,8 +42,7 @@ public final class LoadHistory {
                     load.rows().parsed(),
                     load.rows().loaded(),
                     load.rows().rejected(),
-                    // PostgreSQL stores no NUL, which a quoted value may hold.
-                    error == null ? null : error.message().replace('\0', '\uFFFD'),
+                    error == null ? null : error.message(),
                     error == null ? null : error.code(),
                     error == null ? null : error.sqlState(),
                     error == null ? 0 : error.line(),

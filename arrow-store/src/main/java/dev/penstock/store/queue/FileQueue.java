@@ -58,14 +58,15 @@ public final class FileQueue {
         String pipe = claim.pipe().toString();
         lock(handle, pipe);
         PreparedBatch done = handle.prepareBatch("DELETE FROM queue WHERE id = ? AND announcements = ?");
-        PreparedBatch later = handle.prepareBatch("UPDATE queue SET lease_id = NULL, due_at = "
-                + catalog.dialect().now() + " + ? WHERE id = ?");
+        PreparedBatch later =
+                handle.prepareBatch("UPDATE queue SET lease_id = NULL, due_at = CASE WHEN announcements = ? THEN "
+                        + catalog.dialect().now() + " + ? ELSE 0 END WHERE id = ?");
         for (QueuedFile file : claim.files()) {
             Duration delay = retries.get(file.location());
             if (delay == null) {
                 done.add(file.id(), file.announcements());
             } else {
-                later.add(delay.toMillis(), file.id());
+                later.add(file.announcements(), delay.toMillis(), file.id());
             }
         }
         int dequeued = Arrays.stream(done.execute()).sum();

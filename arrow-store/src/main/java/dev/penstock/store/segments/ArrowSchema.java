@@ -53,7 +53,7 @@ record ArrowSchema(List<TableColumn> columns, BitSet coded) {
                 return Long.parseLong(metadata.get(i).value());
             }
         }
-        throw new IOException("its schema lacks " + key);
+        throw new IOException("A segment's schema lacks " + key + ".");
     }
 
     static int bufferCount(Field field) {

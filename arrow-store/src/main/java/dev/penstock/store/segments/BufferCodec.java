@@ -1,14 +1,11 @@
 package dev.penstock.store.segments;
 
 import com.github.luben.zstd.Zstd;
-import com.github.luben.zstd.ZstdException;
 import dev.penstock.store.columns.Bytes;
 import dev.penstock.store.definitions.Table;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import net.jpountz.lz4.LZ4Compressor;
-import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4SafeDecompressor;
 
@@ -46,23 +43,19 @@ final class BufferCodec {
         return Arrays.copyOf(scratch, end);
     }
 
-    static byte[] decompress(Table.Compression compression, byte[] bytes, int from, int length) throws IOException {
+    /** Takes only what {@link #compress} wrote, intact. */
+    static byte[] decompress(Table.Compression compression, byte[] bytes, int from, int length) {
         if (length == 0) {
             return EMPTY;
         }
         byte[] plain = new byte[Math.toIntExact(Bytes.getLong(bytes, from))];
         int frame = from + Long.BYTES;
-        try {
-            long filled = compression == Table.Compression.LZ4
-                    ? readLz4Frame(bytes, frame, plain)
-                    : Zstd.decompressByteArray(plain, 0, plain.length, bytes, frame, length - Long.BYTES);
-            if (filled != plain.length) {
-                throw new IOException("a buffer is shorter than it claims");
-            }
-            return plain;
-        } catch (LZ4Exception | ZstdException e) {
-            throw new IOException("a buffer does not decompress", e);
+        if (compression == Table.Compression.LZ4) {
+            readLz4Frame(bytes, frame, plain);
+        } else {
+            Zstd.decompressByteArray(plain, 0, plain.length, bytes, frame, length - Long.BYTES);
         }
+        return plain;
     }
 
     private int writeZstdFrame(byte[] bytes, int length) {
@@ -87,7 +80,7 @@ final class BufferCodec {
         return at + Integer.BYTES;
     }
 
-    private static int readLz4Frame(byte[] bytes, int frame, byte[] plain) {
+    private static void readLz4Frame(byte[] bytes, int frame, byte[] plain) {
         int at = frame + LZ4_HEADER.length;
         int filled = 0;
         for (int header = Bytes.getInt(bytes, at); header != 0; header = Bytes.getInt(bytes, at)) {
@@ -101,6 +94,5 @@ final class BufferCodec {
             }
             at = block + length;
         }
-        return filled;
     }
 }

@@ -9,6 +9,7 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
@@ -28,6 +29,9 @@ import org.apache.arrow.flatbuf.RecordBatch;
 /**
  * Frames compressed buffers as an Arrow IPC file. Arrow's own writer cannot serve: it takes neither buffers that
  * other threads have compressed, nor dictionaries that are complete only after the last batch.
+ *
+ * <p>Each buffer, message and footer is a piece: its bytes, zeros, and the CRC32C of both, ending on a multiple of
+ * eight. Other readers take the checksum for padding; ours can check one column without fetching the others.
  */
 final class IpcFileWriter {
     static final byte[] MAGIC = "ARROW1".getBytes(UTF_8);
@@ -36,7 +40,6 @@ final class IpcFileWriter {
 
     private static final int CONTINUATION_MARKER = -1;
     private static final int ALIGNMENT = 8;
-    private static final byte[] PADDING = new byte[ALIGNMENT];
 
     private record Extent(long offset, int metadataBytes, long bodyBytes) {}
 
@@ -53,8 +56,13 @@ final class IpcFileWriter {
         this.out = new BufferedOutputStream(new CheckedOutputStream(target, checksum), 1 << 16);
         this.schema = schema;
         this.codec = compression == Table.Compression.LZ4 ? CompressionType.LZ4_FRAME : CompressionType.ZSTD;
-        writeAligned(MAGIC);
+        write(Arrays.copyOf(MAGIC, ALIGNMENT));
         writeMessage(MessageHeader.Schema, schema.writeTo(builder), List.of());
+    }
+
+    /** The room that a piece takes. An empty one takes none. */
+    static int pieceBytes(int length) {
+        return length == 0 ? 0 : (length + Integer.BYTES + ALIGNMENT - 1) & -ALIGNMENT;
     }
 
     long bytesWritten() {
@@ -81,8 +89,8 @@ final class IpcFileWriter {
         builder.finish(Footer.createFooter(
                 builder, MetadataVersion.V5, schema.writeTo(builder), blocks(dictionaries), blocks(batches), 0));
         byte[] footer = builder.sizedByteArray();
-        write(footer);
-        writeInt(footer.length);
+        writePiece(footer);
+        writeInt(pieceBytes(footer.length));
         write(MAGIC);
         out.flush();
     }
@@ -97,7 +105,7 @@ final class IpcFileWriter {
         RecordBatch.startBuffersVector(builder, buffers.size());
         long offset = bodyBytes(buffers);
         for (int i = buffers.size() - 1; i >= 0; i--) {
-            offset -= aligned(buffers.get(i).length);
+            offset -= pieceBytes(buffers.get(i).length);
             Buffer.createBuffer(builder, offset, buffers.get(i).length);
         }
         int layout = builder.endVector();
@@ -118,12 +126,12 @@ final class IpcFileWriter {
         builder.finish(Message.createMessage(builder, MetadataVersion.V5, kind, header, bodyBytes(body), 0));
         byte[] metadata = builder.sizedByteArray();
         builder.clear();
-        Extent extent = new Extent(position, MESSAGE_PREFIX_BYTES + aligned(metadata.length), bodyBytes(body));
+        Extent extent = new Extent(position, MESSAGE_PREFIX_BYTES + pieceBytes(metadata.length), bodyBytes(body));
         writeInt(CONTINUATION_MARKER);
-        writeInt(aligned(metadata.length));
-        writeAligned(metadata);
+        writeInt(pieceBytes(metadata.length));
+        writePiece(metadata);
         for (byte[] buffer : body) {
-            writeAligned(buffer);
+            writePiece(buffer);
         }
         return extent;
     }
@@ -134,11 +142,16 @@ final class IpcFileWriter {
         write(bytes);
     }
 
-    private void writeAligned(byte[] bytes) throws IOException {
-        write(bytes);
-        int padding = aligned(bytes.length) - bytes.length;
-        out.write(PADDING, 0, padding);
-        position += padding;
+    private void writePiece(byte[] bytes) throws IOException {
+        if (bytes.length > 0) {
+            byte[] zeros = new byte[pieceBytes(bytes.length) - bytes.length - Integer.BYTES];
+            CRC32C pieceChecksum = new CRC32C();
+            pieceChecksum.update(bytes);
+            pieceChecksum.update(zeros);
+            write(bytes);
+            write(zeros);
+            writeInt((int) pieceChecksum.getValue());
+        }
     }
 
     private void write(byte[] bytes) throws IOException {
@@ -147,10 +160,6 @@ final class IpcFileWriter {
     }
 
     private static long bodyBytes(List<byte[]> buffers) {
-        return buffers.stream().mapToLong(buffer -> aligned(buffer.length)).sum();
-    }
-
-    private static int aligned(int length) {
-        return (length + ALIGNMENT - 1) & -ALIGNMENT;
+        return buffers.stream().mapToLong(buffer -> pieceBytes(buffer.length)).sum();
     }
 }

@@ -34,14 +34,19 @@ public final class SegmentCatalog {
                 .list();
     }
 
-    /** The live segments that hold rows of any of the loads. */
+    /**
+     * The live segments that hold rows of any of the loads. The parts of a segment that an earlier rewrite split come
+     * together, since only their ids keep them in order.
+     */
     public List<WrittenSegment> holding(Set<Long> loadIds) {
         return catalog.read(handle -> {
             Set<Long> segmentIds = new TreeSet<>();
             for (List<Long> lookup : Catalog.inLookups(List.copyOf(loadIds))) {
                 segmentIds.addAll(handle.createQuery("""
-                                SELECT segment_id FROM row_runs JOIN segments ON id = segment_id
-                                WHERE load_id IN (<loads>) AND retired_at IS NULL""")
+                                SELECT part.id FROM row_runs
+                                JOIN segments holder ON holder.id = segment_id
+                                JOIN segments part ON part.generation = holder.generation AND part.arrival = holder.arrival
+                                WHERE load_id IN (<loads>) AND holder.retired_at IS NULL AND part.retired_at IS NULL""")
                         .bindList("loads", lookup)
                         .mapTo(long.class)
                         .list());

@@ -36,7 +36,12 @@ final class SegmentFile implements AutoCloseable {
         this.table = table;
         this.encoder = new BatchEncoder(table);
         this.object = object;
-        this.file = new IpcFileWriter(object, new ArrowSchema(table.columns(), coded), table.compression());
+        try {
+            this.file = new IpcFileWriter(object, new ArrowSchema(table.columns(), coded), table.compression());
+        } catch (IOException e) {
+            object.close();
+            throw e;
+        }
         coded.stream().forEach(column -> dictionaries.put(column, new Dictionary()));
         table.columns().forEach(column -> ranges.add(ColumnRange.empty(column.id())));
     }
@@ -69,7 +74,7 @@ final class SegmentFile implements AutoCloseable {
             ranges.set(i, ranges.get(i).union(column.range()));
         }
         file.writeBatch(batch.rows(), nullCounts, buffers);
-        batchRuns.forEach(this::addRun);
+        batchRuns.stream().filter(run -> run.rows() > 0).forEach(this::addRun);
         rows += batch.rows();
     }
 

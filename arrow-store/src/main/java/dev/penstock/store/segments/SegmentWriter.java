@@ -34,6 +34,7 @@ public final class SegmentWriter implements AutoCloseable {
 
     /** Appends a batch. The runs cover it, in order, counting from its first row. */
     public void append(EncodedBatch batch, List<RowRun> runs) throws IOException {
+        requireCover(batch, runs);
         if (batch.rows() == 0) {
             return;
         }
@@ -67,6 +68,19 @@ public final class SegmentWriter implements AutoCloseable {
         }
         for (WrittenSegment unwanted : written) {
             warehouse.delete(unwanted.segment().key());
+        }
+    }
+
+    /** A rewrite copies run by run, so it would lose a row that is in none and double one that is in two. */
+    private static void requireCover(EncodedBatch batch, List<RowRun> runs) {
+        long end = 0;
+        boolean joined = true;
+        for (RowRun run : runs) {
+            joined &= run.firstRow() == end;
+            end = run.endRow();
+        }
+        if (!joined || end != batch.rows()) {
+            throw new IllegalArgumentException(runs + " do not cover a batch of " + batch.rows() + " rows.");
         }
     }
 

@@ -9,14 +9,17 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
+import java.util.Map;
 
 /** The folder that holds a node's catalog and segments, locked against other processes. */
 public final class DataFolder implements AutoCloseable {
     private static final int FORMAT_VERSION = 1;
+    /** On POSIX, closing any channel to a file drops the process's lock on it, so a second must never be opened. */
+    private static final Map<Path, FileChannel> LOCKED = new HashMap<>();
 
     private final Path path;
     private final FileChannel format;
@@ -29,20 +32,7 @@ public final class DataFolder implements AutoCloseable {
     /** Opens the folder, creating it if need be. */
     public static DataFolder open(Path path) {
         try {
-            Path folder = Files.createDirectories(path).toRealPath();
-            FileChannel format = FileChannel.open(
-                    folder.resolve("format-version"),
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.READ,
-                    StandardOpenOption.WRITE);
-            try {
-                lock(format, folder);
-                checkVersion(format, folder);
-                return new DataFolder(folder, format);
-            } catch (IOException | RuntimeException e) {
-                format.close();
-                throw e;
-            }
+            return openLocked(Files.createDirectories(path).toRealPath());
         } catch (IOException e) {
             throw new StoreException("The data folder " + path + " cannot be opened: " + e, e);
         }
@@ -71,16 +61,32 @@ public final class DataFolder implements AutoCloseable {
         }
     }
 
-    private static void lock(FileChannel format, Path folder) throws IOException {
-        StoreException inUse = new StoreException("The data folder " + folder + " is in use by another Penstock."
-                + " Stop that one, or reach it with --url or --config.");
+    private static synchronized DataFolder openLocked(Path folder) throws IOException {
+        LOCKED.values().removeIf(channel -> !channel.isOpen());
+        if (LOCKED.containsKey(folder)) {
+            throw inUse(folder);
+        }
+        FileChannel format = FileChannel.open(
+                folder.resolve("format-version"),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE);
         try {
             if (format.tryLock() == null) {
-                throw inUse;
+                throw inUse(folder);
             }
-        } catch (OverlappingFileLockException e) {
-            throw inUse;
+            checkVersion(format, folder);
+        } catch (IOException | RuntimeException e) {
+            format.close();
+            throw e;
         }
+        LOCKED.put(folder, format);
+        return new DataFolder(folder, format);
+    }
+
+    private static StoreException inUse(Path folder) {
+        return new StoreException("The data folder " + folder + " is in use by another Penstock."
+                + " Stop that one, or reach it with --url or --config.");
     }
 
     private static void checkVersion(FileChannel format, Path folder) throws IOException {

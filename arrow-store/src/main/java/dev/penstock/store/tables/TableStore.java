@@ -56,9 +56,14 @@ public final class TableStore implements AutoCloseable {
     /** Opens the store in a data folder, and clears up after its last user. */
     public static TableStore open(Path path) {
         DataFolder folder = DataFolder.open(path);
+        Catalog catalog = null;
         try {
-            return new TableStore(Catalog.sqlite(DataFolder.catalogFile(folder.path())), folder.warehouse(), folder);
+            catalog = Catalog.sqlite(DataFolder.catalogFile(folder.path()));
+            return new TableStore(catalog, folder.warehouse(), folder);
         } catch (RuntimeException e) {
+            if (catalog != null) {
+                catalog.close();
+            }
             folder.close();
             throw e;
         }

@@ -1,0 +1,169 @@
+package dev.penstock.store.tables;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.penstock.objectstore.s3.S3Access;
+import dev.penstock.objectstore.s3.S3Stores;
+import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.Dialect;
+import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.commit.Commit;
+import dev.penstock.store.commit.CommitResult;
+import dev.penstock.store.definitions.Schema;
+import dev.penstock.store.queue.Announcement;
+import dev.penstock.store.queue.Claim;
+import dev.penstock.store.segments.Warehouse;
+import dev.penstock.testservers.PostgresServer;
+import dev.penstock.testservers.S3Server;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.postgresql.ds.PGSimpleDataSource;
+
+class PostgresStoreTest extends StoreContract {
+    @AutoClose
+    private static final S3Stores BUCKETS = new S3Stores();
+
+    private final PostgresServer postgres = PostgresServer.shared();
+    private final String url = postgres.createDatabase();
+
+    @Override
+    Backend newBackend() {
+        PGSimpleDataSource database = new PGSimpleDataSource();
+        database.setUrl(url);
+        database.setUser(postgres.user());
+        database.setPassword(postgres.password());
+        S3Server s3 = S3Server.shared();
+        S3Access access =
+                new S3Access(S3Server.REGION, s3.endpoint(), new S3Access.Keys(S3Server.KEY, S3Server.SECRET, null));
+        return new Backend(Dialect.POSTGRESQL, database, BUCKETS.open(s3.createBucket(), access), "lake/");
+    }
+
+    @Override
+    void crashAndRestart() {
+        expireLeases();
+        store.close();
+        connect();
+    }
+
+    @Test
+    void twoNodesThatHearOfTheSameFilesLoadEachOnce() throws IOException {
+        List<String> locations =
+                IntStream.range(0, 40).mapToObj(i -> "file-" + i).toList();
+        try (TableStore other = otherNode()) {
+            var working = Turnstile.aside(() -> work(other, locations));
+            work(store, locations);
+            working.join();
+        }
+
+        assertThat(rows()).containsExactlyInAnyOrderElementsOf(locations);
+        assertThat(history()).hasSize(40).allMatch(line -> line.endsWith(" LOADED"));
+        assertThat(store.queue().backlogs()).isEmpty();
+        assertOnlyLiveSegmentsAreStored();
+    }
+
+    @Test
+    void anotherNodeRevokesOnlyALeaseThatWasNotRenewed() throws IOException {
+        try (TableStore other = otherNode()) {
+            Commit renewed = prepare(file("a", "1"));
+            expireLeases();
+            tidy();
+            other.tidy(Duration.ZERO);
+            assertThat(commit(renewed)).isEqualTo(DONE);
+
+            Commit frozen = prepare(file("b", "2"));
+            expireLeases();
+            other.tidy(Duration.ZERO);
+            assertOnlyLiveSegmentsAreStored();
+            assertThat(commit(frozen)).isInstanceOf(CommitResult.Rejected.class);
+            assertThat(rows()).containsExactly("1");
+        }
+    }
+
+    @Test
+    void anEditRunsAgainIfAnotherNodeCameFirst() {
+        Schema ours = new Schema(TABLE.parent().parent().child("OURS"), "");
+        Schema theirs = new Schema(TABLE.parent().parent().child("THEIRS"), "");
+        try (TableStore other = otherNode()) {
+            store.definitions().change(draft -> {
+                draft.put(ours);
+                return other.definitions().change(first -> {
+                    first.put(theirs);
+                    return first;
+                });
+            });
+
+            assertThat(other.definitions().current().all(Schema.class)).contains(ours, theirs);
+        }
+    }
+
+    @Test
+    void writesThatDeadlockBothGoThrough() {
+        CompletableFuture<Integer> holdsA = new CompletableFuture<>();
+        CompletableFuture<Integer> holdsB = new CompletableFuture<>();
+        try (Catalog other = Catalog.postgresql(url, postgres.user(), postgres.password())) {
+            var theirs = Turnstile.aside(() -> other.write(handle -> {
+                holdsB.complete(mark(handle, "b"));
+                return holdsA.join() + mark(handle, "a");
+            }));
+            int ours = catalog.write(handle -> {
+                holdsA.complete(mark(handle, "a"));
+                return holdsB.join() + mark(handle, "b");
+            });
+
+            assertThat(List.of(ours, theirs.join())).containsExactly(2, 2);
+        }
+    }
+
+    @Test
+    void anUnfitUrlIsRefusedWithoutBeingShown() {
+        assertThatThrownBy(() -> Catalog.postgresql("postgres://me:hidden@127.0.0.1/db", "", ""))
+                .isInstanceOf(StoreException.class)
+                .hasMessageContaining("jdbc:postgresql://")
+                .hasMessageNotContaining("hidden")
+                .hasNoCause();
+        assertThatThrownBy(() -> Catalog.postgresql(url + "?reWriteBatchedInserts=true", "", ""))
+                .hasMessageContaining("Take reWriteBatchedInserts out");
+    }
+
+    private TableStore otherNode() {
+        return new TableStore(
+                Catalog.postgresql(url, postgres.user(), postgres.password()),
+                new Warehouse(backend.objects(), backend.root()));
+    }
+
+    private boolean work(TableStore node, List<String> locations) {
+        for (List<String> half : List.of(locations.subList(0, 20), locations.subList(20, 40))) {
+            node.queue()
+                    .announce(half.stream()
+                            .map(location -> new Announcement(PIPE, location, 1, ARRIVED))
+                            .toList());
+            Stream.generate(() -> node.queue().claim(PIPE, table, 3, 1000))
+                    .takeWhile(Optional::isPresent)
+                    .forEach(claim -> loadNewFiles(node, claim.orElseThrow()));
+        }
+        return true;
+    }
+
+    private void loadNewFiles(TableStore node, Claim claim) {
+        List<File> files = claim.files().stream()
+                .filter(file ->
+                        node.loadedFiles().find(TABLE, List.of(file.location())).isEmpty())
+                .map(file -> file(file.location(), file.location()))
+                .toList();
+        try {
+            assertThat(node.committer().commit(prepare(node, claim.lease(), claim, files)))
+                    .isEqualTo(DONE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
