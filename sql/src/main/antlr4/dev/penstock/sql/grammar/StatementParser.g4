@@ -21,6 +21,7 @@ statement
     | query                                                                                 # queryStatement
     | SHOW LOADS (IN (TABLE table=name | PIPE pipe=name))? (LIMIT count=NUMBER)?            # showLoads
     | SHOW SEGMENTS IN TABLE name                                                           # showSegments
+    | SHOW UNREADABLE MESSAGES (LIMIT count=NUMBER)?                                        # showUnreadableMessages
     ;
 
 create: CREATE (OR REPLACE)?;

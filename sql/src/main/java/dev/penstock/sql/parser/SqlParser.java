@@ -5,8 +5,8 @@ import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Reads Snowflake's dialect of SQL. Every mistake in the text is reported as a {@link SqlException}. */
 public final class SqlParser {
@@ -14,12 +14,16 @@ public final class SqlParser {
 
     /** Reads statements separated by semicolons, passing over empty ones. */
     public static List<ParsedStatement> parseScript(String script) {
-        StatementSplitter splitter = new StatementSplitter(script);
-        List<ParsedStatement> statements = new ArrayList<>();
-        for (StatementTokens tokens = splitter.next(); !tokens.isEmpty(); tokens = splitter.next()) {
-            statements.add(new ParsedStatement(statement(tokens), tokens.position(), tokens.text()));
-        }
-        return List.copyOf(statements);
+        return cut(script)
+                .map(tokens -> new ParsedStatement(statement(tokens), tokens.position(), tokens.text()))
+                .toList();
+    }
+
+    /** Cuts a script at the semicolons between its statements, without parsing them. */
+    public static List<StatementSource> split(String script) {
+        return cut(script)
+                .map(tokens -> new StatementSource(tokens.text(), tokens.position()))
+                .toList();
     }
 
     /** Reads exactly one statement. */
@@ -37,6 +41,10 @@ public final class SqlParser {
 
     public static Name parseName(String text) {
         return Grammar.read(only(text), StatementParser::wholeName, whole -> Terminals.name(whole.name()));
+    }
+
+    private static Stream<StatementTokens> cut(String script) {
+        return Stream.generate(new StatementSplitter(script)::next).takeWhile(tokens -> !tokens.isEmpty());
     }
 
     private static Statement statement(StatementTokens tokens) {

@@ -15,6 +15,7 @@ import dev.penstock.sql.grammar.StatementParser.OptionListContext;
 import dev.penstock.sql.grammar.StatementParser.QueryStatementContext;
 import dev.penstock.sql.grammar.StatementParser.ShowLoadsContext;
 import dev.penstock.sql.grammar.StatementParser.ShowSegmentsContext;
+import dev.penstock.sql.grammar.StatementParser.ShowUnreadableMessagesContext;
 import dev.penstock.sql.grammar.StatementParser.StagePathContext;
 import dev.penstock.sql.grammar.StatementParser.UseContext;
 import dev.penstock.sql.grammar.StatementParserBaseVisitor;
@@ -108,6 +109,11 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
     @Override
     public Statement visitShowSegments(ShowSegmentsContext context) {
         return new Statement.ShowSegments(Terminals.name(context.name()));
+    }
+
+    @Override
+    public Statement visitShowUnreadableMessages(ShowUnreadableMessagesContext context) {
+        return new Statement.ShowUnreadableMessages(Terminals.rowCount(context.count));
     }
 
     private static CreateMode mode(CreateContext create, NewNameContext name) {

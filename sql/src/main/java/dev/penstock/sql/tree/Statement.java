@@ -44,4 +44,6 @@ public sealed interface Statement {
             @Nullable Long limit) implements Statement {}
 
     record ShowSegments(Name table) implements Statement {}
+
+    record ShowUnreadableMessages(@Nullable Long limit) implements Statement {}
 }

@@ -1,0 +1,34 @@
+package dev.penstock.service.cli;
+
+import dev.penstock.query.rows.Rows;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Prints RFC 4180 with a header. NULL is an empty field, and the empty string is {@code ""}. */
+final class CsvOutput {
+    private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",\\r\\n]|^$|^\\\\N$");
+    /** Text that a spreadsheet would run as a formula; a signed number is harmless. */
+    private static final Pattern FORMULA = Pattern.compile("(?![+-][0-9.]*$)[=+\\-@\\t\\r]");
+
+    private CsvOutput() {}
+
+    static void print(Rows rows, PrintWriter out) {
+        out.println(rows.columns().stream().map(column -> text(column.name())).collect(Collectors.joining(",")));
+        for (List<@Nullable Object> row = rows.next(); row != null; row = rows.next()) {
+            for (int column = 0; column < row.size(); column++) {
+                Object value = row.get(column);
+                out.print(column == 0 ? "" : ",");
+                out.print(value == null ? "" : value instanceof String text ? text(text) : ValueText.of(value));
+            }
+            out.println();
+        }
+    }
+
+    private static String text(String value) {
+        String inert = FORMULA.matcher(value).lookingAt() ? "'" + value : value;
+        return NEEDS_QUOTES.matcher(inert).find() ? '"' + inert.replace("\"", "\"\"") + '"' : inert;
+    }
+}

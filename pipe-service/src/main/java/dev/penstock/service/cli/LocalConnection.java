@@ -1,0 +1,42 @@
+package dev.penstock.service.cli;
+
+import ch.qos.logback.classic.Level;
+import dev.penstock.copy.plan.ReadSettings;
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.engine.EngineSettings;
+import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.stages.LocalFolders;
+import dev.penstock.service.statements.Result;
+import dev.penstock.service.statements.Session;
+import dev.penstock.service.statements.StatementRunner;
+import dev.penstock.store.definitions.Namespace;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Runs statements in this process, on a data folder that no daemon has open. */
+final class LocalConnection implements SqlConnection {
+    private final Engine engine;
+    private final StatementRunner runner;
+    private final Session session = new Session(Namespace.DEFAULT);
+
+    LocalConnection(Path dataFolder) throws IOException {
+        Logging.start(Level.WARN);
+        this.engine = Engine.open(new EngineSettings(
+                dataFolder.toAbsolutePath(),
+                EngineSettings.DEFAULT_MEMORY_BYTES,
+                LocalFolders.anywhere(Path.of("").toAbsolutePath()),
+                ReadSettings.DEFAULT,
+                EngineSettings.DEFAULT_QUERY_TIMEOUT));
+        this.runner = new StatementRunner(engine, new PipeRegistry(engine));
+    }
+
+    @Override
+    public Result run(String statement) {
+        return runner.run(statement, session);
+    }
+
+    @Override
+    public void close() {
+        engine.close();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.penstock.service.cli;
+
+import java.io.BufferedWriter;
+import java.io.InputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.Map;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** What a command has of its process. */
+public record Terminal(InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment, boolean interactive) {
+    static Terminal ofProcess() {
+        return new Terminal(
+                System.in,
+                new PrintWriter(new BufferedWriter(new OutputStreamWriter(System.out, UTF_8), 1 << 16)),
+                new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true),
+                System.getenv(),
+                System.console() != null);
+    }
+
+    /** Text from files and their names must not drive the terminal. */
+    static String printable(String text) {
+        StringBuilder shown = new StringBuilder();
+        text.chars().forEach(character -> {
+            switch (character) {
+                case '\n' -> shown.append("\\n");
+                case '\r' -> shown.append("\\r");
+                case '\t' -> shown.append("\\t");
+                default -> shown.append(Character.isISOControl(character) ? String.format("\\x%02X", character) : Character.toString(character));
+            }
+        });
+        return shown.toString();
+    }
+
+    /** Writes a message, which may have several lines, after all that has been printed. */
+    void tell(String message) {
+        out.flush();
+        message.lines().map(Terminal::printable).forEach(err::println);
+    }
+}

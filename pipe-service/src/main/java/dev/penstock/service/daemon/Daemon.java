@@ -1,0 +1,142 @@
+package dev.penstock.service.daemon;
+
+import dev.penstock.notifier.delivery.Listener;
+import dev.penstock.service.config.Config;
+import dev.penstock.service.config.ConfigApplier;
+import dev.penstock.service.config.ServerAddress;
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.pipes.PipeService;
+import dev.penstock.service.secrets.AdminToken;
+import dev.penstock.service.secrets.PrivateFiles;
+import dev.penstock.service.server.Backend;
+import dev.penstock.service.server.HttpServer;
+import dev.penstock.service.statements.StatementRunner;
+import dev.penstock.store.catalog.StoreException;
+import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.DiskSpaceMetrics;
+import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running Penstock: the store, the pipes and the HTTP port, started in that order and stopped in the reverse. */
+public final class Daemon implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
+
+    private final Config config;
+    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+    private final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final Engine engine;
+    private final PipeRegistry registry;
+    private final PipeService pipes;
+    private final URI url;
+    private volatile boolean running;
+
+    /** Returns once it serves. The environment is where the admin's token may come from. */
+    public Daemon(Config config, Map<String, String> environment) throws IOException {
+        this.config = config;
+        try {
+            engine = closeLater(Engine.open(config.engine()));
+            Path dataFolder = config.engine().dataFolder();
+            ConfigApplier.apply(config, engine);
+            registry = new PipeRegistry(engine);
+            Map<String, Listener> listeners = new LinkedHashMap<>();
+            config.listeners().forEach(listener -> listeners.put(listener.name(), listener.create()));
+            pipes = new PipeService(engine, registry, listeners, meters);
+            exportProcessMetrics(dataFolder);
+
+            StatementRunner statements = new StatementRunner(engine, registry);
+            Backend backend = new Backend(statements, AdminToken.of(dataFolder, environment), engine.scratchFolder(), this::scrape, this::isReady);
+            HttpServer server = closeLater(HttpServer.start(config.server(), backend));
+            url = new ServerAddress(config.server().host(), server.port()).url();
+            PrivateFiles.write(DaemonAddress.file(dataFolder), url.toString());
+            opened.push(() -> Files.deleteIfExists(DaemonAddress.file(dataFolder)));
+            closeLater(pipes).start();
+            opened.push(statements::cancelLoads);
+            running = true;
+        } finally {
+            if (!running) {
+                close();
+            }
+        }
+    }
+
+    public URI url() {
+        return url;
+    }
+
+    /** Where it listens and what it watches, a line each. */
+    public List<String> describe() {
+        List<String> lines = new ArrayList<>();
+        config.listeners().forEach(listener -> lines.add("Listener " + listener.name() + " reads " + listener.subject()));
+        registry.current().ready().values().stream()
+                .filter(pipe -> pipe.definition().autoIngest())
+                .forEach(pipe -> lines.add("Pipe " + pipe.name() + " loads " + pipe.location() + " into " + pipe.table()));
+        lines.add("Penstock is listening on " + url + ", with its data in " + config.engine().dataFolder());
+        return lines;
+    }
+
+    @Override
+    public synchronized void close() {
+        running = false;
+        while (!opened.isEmpty()) {
+            try {
+                opened.pop().close();
+            } catch (Exception e) {
+                LOG.warn("A part of the daemon did not stop cleanly.", e);
+            }
+        }
+    }
+
+    private <T extends AutoCloseable> T closeLater(T part) {
+        opened.push(part);
+        return part;
+    }
+
+    private void exportProcessMetrics(Path dataFolder) {
+        Stream.of(
+                        new JvmMemoryMetrics(),
+                        closeLater(new JvmGcMetrics()),
+                        new JvmThreadMetrics(),
+                        new ProcessorMetrics(),
+                        new FileDescriptorMetrics(),
+                        new UptimeMetrics(),
+                        new DiskSpaceMetrics(dataFolder.toFile()))
+                .forEach(metrics -> metrics.bindTo(meters));
+    }
+
+    private String scrape() {
+        try {
+            pipes.updateGauges();
+        } catch (StoreException e) {
+            // The other metrics matter most just when the catalog is in trouble.
+            LOG.warn("Some gauges are stale: {}", e.getMessage());
+        }
+        return meters.scrape();
+    }
+
+    private boolean isReady() {
+        try {
+            return running && engine.store().definitions().current().version() > 0;
+        } catch (StoreException e) {
+            return false;
+        }
+    }
+}

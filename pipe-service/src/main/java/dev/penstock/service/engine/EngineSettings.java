@@ -1,0 +1,29 @@
+package dev.penstock.service.engine;
+
+import dev.penstock.copy.plan.ReadSettings;
+import dev.penstock.service.stages.LocalFolders;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/**
+ * What loading and querying need to know of the config.
+ *
+ * @param memoryBytes for the whole process: half is the heap, and a quarter is for queries
+ */
+public record EngineSettings(Path dataFolder, long memoryBytes, LocalFolders folders, ReadSettings reading, Duration queryTimeout) {
+    public static final long DEFAULT_MEMORY_BYTES = 1L << 30;
+    public static final Duration DEFAULT_QUERY_TIMEOUT = Duration.ofMinutes(10);
+
+    public static long heapBytes(long memoryBytes) {
+        return memoryBytes / 2;
+    }
+
+    /** Half of the heap; the rest is for the program itself, and room for the collector. */
+    long loadBytes() {
+        return Math.min(heapBytes(memoryBytes), Runtime.getRuntime().maxMemory()) / 2;
+    }
+
+    long queryBytes() {
+        return memoryBytes / 4;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.penstock.service.pipes;
+
+import dev.penstock.notifier.delivery.Arrival;
+import dev.penstock.notifier.delivery.Delivery;
+import dev.penstock.notifier.delivery.Inbox;
+import dev.penstock.notifier.delivery.UnreadableMessage;
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.service.engine.Quantities;
+import dev.penstock.store.queue.Announcement;
+import dev.penstock.store.queue.UnreadableMessages;
+import dev.penstock.store.tables.TableStore;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Routes one listener's events to the pipes' queues. When it returns they are on disk, and may be acknowledged. */
+final class EventInbox implements Inbox {
+    private static final Logger LOG = LoggerFactory.getLogger(EventInbox.class);
+
+    private final String listener;
+    private final TableStore store;
+    private final PipeRegistry registry;
+    private final BatchScheduler scheduler;
+    private final PipeMetrics.Events counters;
+    private final AtomicBoolean loggedUnmatched = new AtomicBoolean();
+
+    EventInbox(String listener, TableStore store, PipeRegistry registry, BatchScheduler scheduler, PipeMetrics.Events counters) {
+        this.listener = listener;
+        this.store = store;
+        this.registry = registry;
+        this.scheduler = scheduler;
+        this.counters = counters;
+    }
+
+    @Override
+    public void store(Delivery delivery) {
+        CompiledPipes pipes = registry.current();
+        List<Announcement> announcements = new ArrayList<>();
+        int unmatched = 0;
+        for (Arrival arrival : delivery.arrivals()) {
+            List<ReadyPipe> owed = pipes.route(Location.parse(arrival.url()));
+            owed.forEach(pipe -> announcements.add(new Announcement(pipe.name(), arrival.url(), arrival.size(), arrival.at())));
+            if (owed.isEmpty()) {
+                unmatched++;
+                logFirstUnmatched(arrival);
+            }
+        }
+        store.queue().announce(announcements);
+        announcements.stream().map(Announcement::pipe).distinct().forEach(scheduler::wake);
+        keep(delivery.unreadable());
+
+        counters.queued().increment(delivery.arrivals().size() - unmatched);
+        counters.unmatched().increment(unmatched);
+        counters.unreadable().increment(delivery.unreadable().size());
+        counters.test().increment(delivery.testEvents());
+        counters.ignored().increment(delivery.otherEvents());
+    }
+
+    private void keep(List<UnreadableMessage> messages) {
+        Instant now = Instant.now();
+        store.unreadableMessages()
+                .keep(messages.stream().map(message -> new UnreadableMessages.Kept(listener, message.source(), message.reason(), message.body(), now)).toList());
+        if (!messages.isEmpty()) {
+            LOG.warn("{} kept {} for SHOW UNREADABLE MESSAGES: {}", listener, Quantities.count(messages.size(), "message"), messages.get(0).reason());
+        }
+    }
+
+    private void logFirstUnmatched(Arrival arrival) {
+        if (!loggedUnmatched.getAndSet(true)) {
+            LOG.info("{}: no pipe takes {}. Further such events are only counted.", listener, arrival.url());
+        }
+    }
+}

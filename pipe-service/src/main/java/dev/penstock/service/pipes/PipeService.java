@@ -1,0 +1,125 @@
+package dev.penstock.service.pipes;
+
+import dev.penstock.copy.workers.Workers;
+import dev.penstock.notifier.delivery.Listener;
+import dev.penstock.notifier.folder.FolderListener;
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.engine.Pools;
+import dev.penstock.store.definitions.QualifiedName;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the pipes: listeners and sweeps fill their queues, and micro-batches empty them. */
+public final class PipeService implements AutoCloseable {
+    /** The name under which watched folders show among the listeners. */
+    public static final String FOLDER_LISTENER = "folders";
+
+    private static final Logger LOG = LoggerFactory.getLogger(PipeService.class);
+    private static final Duration TICK = Duration.ofMillis(500);
+
+    private final Engine engine;
+    private final PipeRegistry registry;
+    private final PipeMetrics metrics;
+    private final PipeGauges gauges;
+    private final BatchScheduler scheduler;
+    private final Sweeper sweeper;
+    private final FolderListener folders = new FolderListener(this::sweepFolders);
+    private final Map<String, Listener> listeners = new LinkedHashMap<>();
+    private final ScheduledExecutorService ticks = Executors.newSingleThreadScheduledExecutor(Workers.threads("pipes"));
+    private CompiledPipes running = CompiledPipes.NONE;
+
+    public PipeService(Engine engine, PipeRegistry registry, Map<String, Listener> configuredListeners, MeterRegistry meters) {
+        this.engine = engine;
+        this.registry = registry;
+        this.metrics = new PipeMetrics(meters);
+        this.gauges = new PipeGauges(engine, registry, meters);
+        this.scheduler = new BatchScheduler(engine, registry, metrics);
+        this.sweeper = new Sweeper(engine.store(), registry, new SweepFinds());
+        listeners.putAll(configuredListeners);
+        listeners.put(FOLDER_LISTENER, folders);
+    }
+
+    public void start() {
+        registry.refresh();
+        listeners.forEach((name, listener) -> listener.start(new EventInbox(name, engine.store(), registry, scheduler, metrics.add(name, listener))));
+        registry.observe(this::adopt);
+        var unused = ticks.scheduleWithFixedDelay(this::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** Brings the gauges up to date, for a scrape. */
+    public void updateGauges() {
+        gauges.update();
+    }
+
+    /** Stops taking events, then lets running batches finish. Whatever is queued loads after the next start. */
+    @Override
+    public void close() {
+        Pools.stop(ticks, Duration.ofSeconds(2));
+        // Each may wait out a long poll, so they close side by side.
+        ExecutorService closing = Executors.newCachedThreadPool(Workers.threads("closing"));
+        listeners.values().forEach(listener -> closing.execute(listener::close));
+        sweeper.close();
+        Pools.stop(closing, Duration.ofSeconds(5));
+        scheduler.close();
+    }
+
+    /** Watches before it lists, so that no file falls between the two. */
+    private void adopt(CompiledPipes pipes) {
+        folders.watch(pipes.ready().values().stream().filter(ReadyPipe::watchesFolder).map(PipeService::folderOf).collect(Collectors.toSet()));
+        pipes.ready().keySet().forEach(metrics::add);
+        sweeper.sweepSoon(pipes.ready().values().stream()
+                .filter(pipe -> {
+                    ReadyPipe before = running.ready().get(pipe.name());
+                    return before == null || !before.isEquivalentTo(pipe);
+                })
+                .toList());
+        running = pipes;
+    }
+
+    /** Picks up what no event announces: files left from before a restart, retries that fall due, and sweeps. */
+    private void tick() {
+        try {
+            Set<String> waiting = engine.store().queue().backlogs().keySet();
+            registry.refresh().ready().keySet().stream().filter(pipe -> !waiting.isEmpty() && waiting.contains(pipe.toString())).forEach(scheduler::wake);
+            sweeper.startDue();
+        } catch (RuntimeException e) {
+            LOG.warn("The pipes' queues cannot be checked: {}", e.getMessage());
+        }
+    }
+
+    private void sweepFolders() {
+        sweeper.sweepSoon(registry.current().ready().values().stream().filter(ReadyPipe::watchesFolder).toList());
+    }
+
+    /** A location may end in the middle of a name. */
+    private static Path folderOf(ReadyPipe pipe) {
+        String key = pipe.location().key();
+        return Path.of("/", key.substring(0, key.lastIndexOf('/') + 1));
+    }
+
+    private final class SweepFinds implements Sweep.Finds {
+        @Override
+        public void queued(QualifiedName pipe, int files) {
+            if (files > 0) {
+                metrics.recordSweepFinds(pipe, files);
+                scheduler.wake(pipe);
+            }
+        }
+
+        @Override
+        public void unsettled(Path file) {
+            folders.notice(file);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.penstock.service.pipes;
+
+import dev.penstock.copy.workers.Workers;
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.service.engine.Pools;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Stage;
+import dev.penstock.store.tables.TableStore;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Lists each auto-ingest pipe's location when it starts or changes, and then at its interval. */
+final class Sweeper implements AutoCloseable {
+    private static final int LISTINGS_AT_ONCE = 4;
+    private static final Duration RETRY_AFTER = Duration.ofSeconds(5);
+    /** A pipe waits at least so many times as long as its listing took. */
+    private static final int REST_FACTOR = 10;
+
+    /** Pipes with equal keys share one listing. */
+    private record Listing(Stage stage, Location location) {}
+
+    private final TableStore store;
+    private final PipeRegistry registry;
+    private final Sweep.Finds finds;
+    private final ExecutorService listings = Executors.newFixedThreadPool(LISTINGS_AT_ONCE, Workers.threads("sweep"));
+    private final Map<QualifiedName, Instant> due = new HashMap<>();
+    private final Set<QualifiedName> running = new HashSet<>();
+
+    Sweeper(TableStore store, PipeRegistry registry, Sweep.Finds finds) {
+        this.store = store;
+        this.registry = registry;
+        this.finds = finds;
+    }
+
+    synchronized void sweepSoon(List<ReadyPipe> pipes) {
+        pipes.forEach(pipe -> due.put(pipe.name(), Instant.MIN));
+        startDue();
+    }
+
+    synchronized void startDue() {
+        Instant now = Instant.now();
+        Map<Listing, List<ReadyPipe>> shared = registry.current().ready().values().stream()
+                .filter(pipe -> pipe.definition().autoIngest() && !running.contains(pipe.name()))
+                .filter(pipe -> due.getOrDefault(pipe.name(), Instant.MAX).isBefore(now) && !listings.isShutdown())
+                .collect(Collectors.groupingBy(pipe -> new Listing(pipe.plan().stage(), pipe.location())));
+        for (List<ReadyPipe> pipes : shared.values()) {
+            for (ReadyPipe pipe : pipes) {
+                running.add(pipe.name());
+                due.remove(pipe.name());
+            }
+            listings.execute(() -> sweep(pipes));
+        }
+    }
+
+    @Override
+    public void close() {
+        synchronized (this) {
+            listings.shutdown();
+        }
+        Pools.stop(listings, Duration.ofSeconds(2));
+    }
+
+    private void sweep(List<ReadyPipe> pipes) {
+        Instant start = Instant.now();
+        String trouble = "The listing was cut short.";
+        try {
+            list(pipes);
+            trouble = null;
+        } catch (IOException | RuntimeException e) {
+            trouble = String.valueOf(e.getMessage());
+        } finally {
+            finished(pipes, Duration.between(start, Instant.now()), trouble);
+        }
+    }
+
+    private void list(List<ReadyPipe> pipes) throws IOException {
+        List<Sweep> sweeps = pipes.stream().map(pipe -> new Sweep(store, pipe, finds)).toList();
+        pipes.get(0).source().list(pipes.get(0).location().key(), object -> {
+            if (listings.isShutdown()) {
+                throw new CancellationException();
+            }
+            sweeps.forEach(sweep -> sweep.visit(object));
+        });
+        sweeps.forEach(Sweep::finish);
+    }
+
+    private synchronized void finished(List<ReadyPipe> pipes, Duration took, @Nullable String trouble) {
+        if (listings.isShutdown()) {
+            return;
+        }
+        for (ReadyPipe pipe : pipes) {
+            running.remove(pipe.name());
+            registry.report(pipe.name(), PipeRegistry.Step.LISTING, trouble);
+            Duration interval = trouble != null ? RETRY_AFTER : Duration.ofMillis(pipe.definition().sweepMillis());
+            if (!interval.isZero()) {
+                Duration rest = trouble != null ? took : took.multipliedBy(REST_FACTOR);
+                due.putIfAbsent(pipe.name(), Instant.now().plus(Collections.max(List.of(interval, rest))));
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.penstock.service.server;
+
+import dev.penstock.service.config.ServerAddress;
+import io.micronaut.context.ApplicationContext;
+import io.micronaut.http.server.exceptions.ServerStartupException;
+import io.micronaut.runtime.server.EmbeddedServer;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
+
+/** The daemon's HTTP port. */
+public final class HttpServer implements AutoCloseable {
+    private final ApplicationContext context;
+    private final int port;
+
+    private HttpServer(ApplicationContext context, int port) {
+        this.context = context;
+        this.port = port;
+    }
+
+    public static HttpServer start(ServerAddress address, Backend backend) throws IOException {
+        // The config file is the only source of settings, and nothing probes for a cloud.
+        ApplicationContext context = ApplicationContext.builder()
+                .deduceEnvironment(false)
+                .enableDefaultPropertySources(false)
+                .bootstrapEnvironment(false)
+                .banner(false)
+                .singletons(backend)
+                .properties(Map.of(
+                        "micronaut.server.host", address.host(),
+                        "micronaut.server.port", address.port(),
+                        // A long COPY is silent until it ends.
+                        "micronaut.server.idle-timeout", "24h",
+                        "micronaut.server.read-idle-timeout", "24h",
+                        "micronaut.server.write-idle-timeout", "24h",
+                        "micronaut.server.netty.compression-threshold", -1,
+                        "micronaut.netty.event-loops.default.num-threads", 2,
+                        "micronaut.netty.event-loops.default.shutdown-quiet-period", "0s",
+                        "micronaut.netty.event-loops.parent.shutdown-quiet-period", "0s"))
+                .start();
+        try {
+            return new HttpServer(context, context.getBean(EmbeddedServer.class).start().getPort());
+        } catch (ServerStartupException e) {
+            context.close();
+            String cause = e.getCause() == null ? "" : " (" + Objects.toString(e.getCause().getMessage(), "unknown host") + ")";
+            throw new IOException("Cannot listen on " + address.host() + ":" + address.port() + cause + ". Change server in the config, or stop what is using it.", e);
+        }
+    }
+
+    public int port() {
+        return port;
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+}

@@ -1,0 +1,182 @@
+package dev.penstock.service.statements;
+
+import dev.penstock.copy.binding.Names;
+import dev.penstock.copy.binding.Options;
+import dev.penstock.copy.plan.FormatOptions;
+import dev.penstock.service.engine.Engine;
+import dev.penstock.sql.parser.SqlText;
+import dev.penstock.sql.tree.CreateMode;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Option;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.definitions.Database;
+import dev.penstock.store.definitions.Definition;
+import dev.penstock.store.definitions.Draft;
+import dev.penstock.store.definitions.FileFormat;
+import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Schema;
+import dev.penstock.store.definitions.Stage;
+import dev.penstock.store.definitions.Table;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Carries out CREATE and USE on a draft of the definitions, for a user's statement and for the config alike. */
+public final class Definer {
+    /** What a CREATE means when its object exists. */
+    public enum Intent {
+        /** An order: it fails, replaces or does nothing, as its words say. */
+        COMMAND,
+        /** A statement of what should exist: the object is brought into line, and never loses data. */
+        DECLARATION
+    }
+
+    private final Engine engine;
+    private final Draft draft;
+    private final Session session;
+    private final Intent intent;
+    private final List<String> notices = new ArrayList<>();
+    private final Set<Definition> declared = new HashSet<>();
+    private final PipeChecks pipeChecks;
+
+    public Definer(Engine engine, Draft draft, Session session, Intent intent) {
+        this.engine = engine;
+        this.draft = draft;
+        this.session = session;
+        this.intent = intent;
+        this.pipeChecks = new PipeChecks(engine.compiler(draft), draft);
+    }
+
+    public List<String> notices() {
+        return notices;
+    }
+
+    /** Removes the config's pipes that it no longer declares. Their queues and history stay. */
+    public void removeUndeclaredPipes() {
+        Set<QualifiedName> kept = declared.stream().filter(Pipe.class::isInstance).map(Definition::name).collect(Collectors.toSet());
+        draft.all(Pipe.class).stream().filter(pipe -> pipe.configured() && !kept.contains(pipe.name())).forEach(draft::remove);
+    }
+
+    /** Says what was done; empty if the statement is of another kind. */
+    public Optional<String> apply(Statement statement) {
+        String message = null;
+        if (statement instanceof Statement.CreateDatabase create) {
+            message = createContainer(Database.class, create.mode(), create.name(), create.options(), Database::new);
+        } else if (statement instanceof Statement.CreateSchema create) {
+            message = createContainer(Schema.class, create.mode(), create.name(), create.options(), Schema::new);
+        } else if (statement instanceof Statement.CreateTable create) {
+            message = createTable(create);
+        } else if (statement instanceof Statement.CreateStage create) {
+            message = createStage(create);
+        } else if (statement instanceof Statement.CreateFileFormat create) {
+            message = createFileFormat(create);
+        } else if (statement instanceof Statement.CreatePipe create) {
+            message = createPipe(create);
+        } else if (statement instanceof Statement.Use use) {
+            Class<? extends Definition> kind = use.kind() == Statement.Use.Kind.DATABASE ? Database.class : Schema.class;
+            session.use(Names.resolve(kind, use.name(), session.namespace(), draft).name());
+            message = "Statement executed successfully.";
+        }
+        return Optional.ofNullable(message);
+    }
+
+    /** Creates a pipe. The statement is the parsed form of the text. */
+    public String createPipe(CreateMode mode, Name name, Statement.Copy copy, String copyText, PipeSettings settings) {
+        Pipe pipe = new Pipe(
+                newName(Pipe.class, name),
+                copyText,
+                session.namespace(),
+                settings.pattern(),
+                settings.autoIngest(),
+                settings.backfill(),
+                settings.onFileChange(),
+                settings.sweepEvery().toMillis(),
+                intent == Intent.DECLARATION,
+                settings.comment());
+        notices.addAll(pipeChecks.check(pipe, copy));
+        return create(mode, name, pipe, existing -> pipe);
+    }
+
+    private String createPipe(Statement.CreatePipe create) {
+        Options options = new Options(create.options(), "CREATE PIPE");
+        PipeSettings settings = PipeSettings.read(options);
+        Stream.of("AWS_SNS_TOPIC", "INTEGRATION")
+                .filter(name -> options.find(name).isPresent())
+                .forEach(name -> notices.add(name + " has no effect: events come from the listeners in the config."));
+        options.finish();
+        return createPipe(create.mode(), create.name(), create.copy(), create.copyText(), settings);
+    }
+
+    private String createContainer(
+            Class<? extends Definition> kind, CreateMode mode, Name name, List<Option> stated, BiFunction<QualifiedName, String, Definition> make) {
+        Options options = new Options(stated, "a " + Definition.kindName(kind));
+        Definition container = make.apply(newName(kind, name), options.text("COMMENT").orElse(""));
+        options.finish();
+        String message = create(mode, name, container, existing -> container);
+        QualifiedName publicSchema = container.name().child(Namespace.PUBLIC);
+        if (kind == Database.class && draft.find(Schema.class, publicSchema).isEmpty()) {
+            draft.put(new Schema(publicSchema, ""));
+        }
+        session.use(container.name());
+        return message;
+    }
+
+    private String createTable(Statement.CreateTable create) {
+        Table table = TableShapes.define(newName(Table.class, create.name()), create, draft);
+        return create(create.mode(), create.name(), table, existing -> TableShapes.keepingRows((Table) existing, table, create));
+    }
+
+    private String createStage(Statement.CreateStage create) {
+        Options options = new Options(create.options(), "a stage");
+        List<Option> format = options.find("FILE_FORMAT").map(stated -> FormatOptions.inside(stated, session.namespace())).orElse(List.of());
+        notices.addAll(FormatOptions.resolve(format, draft, engine.settings().reading()).notices());
+        String comment = options.text("COMMENT").orElse("");
+        Stage stage = engine.stages().define(newName(Stage.class, create.name()), options, SqlText.options(format), comment);
+        options.finish();
+        return create(create.mode(), create.name(), stage, existing -> stage);
+    }
+
+    private String createFileFormat(Statement.CreateFileFormat create) {
+        String comment = new Options(create.options(), "a file format").text("COMMENT").orElse("");
+        List<Option> options = create.options().stream().filter(option -> !option.name().equals("COMMENT")).toList();
+        notices.addAll(FormatOptions.of(options, engine.settings().reading()).notices());
+        FileFormat format = new FileFormat(newName(FileFormat.class, create.name()), SqlText.options(options), comment);
+        return create(create.mode(), create.name(), format, existing -> format);
+    }
+
+    private QualifiedName newName(Class<? extends Definition> kind, Name name) {
+        QualifiedName qualified = Names.qualify(kind, name, session.namespace());
+        Names.requireContainer(qualified, name.position(), draft);
+        return qualified;
+    }
+
+    private String create(CreateMode mode, Name name, Definition wanted, UnaryOperator<Definition> bringIntoLine) {
+        String title = wanted instanceof Stage ? "Stage area" : Names.title(wanted.getClass());
+        Optional<? extends Definition> existing = draft.find(wanted.getClass(), wanted.name());
+        Definition result = wanted;
+        if (existing.isPresent() && mode == CreateMode.IF_NOT_EXISTS) {
+            declared.add(existing.get());
+            return wanted.name().last() + " already exists, statement succeeded.";
+        }
+        if (existing.isPresent() && intent == Intent.DECLARATION && !declared.contains(existing.get())) {
+            result = bringIntoLine.apply(existing.get());
+        } else if (existing.isPresent() && intent == Intent.COMMAND && mode == CreateMode.OR_REPLACE) {
+            draft.remove(existing.get());
+        } else if (existing.isPresent()) {
+            String fault = intent == Intent.COMMAND ? "already exists. Use CREATE OR REPLACE, or IF NOT EXISTS." : "is declared twice.";
+            throw new SqlException("002002", "42710", Names.title(wanted.getClass()) + " '" + wanted.name() + "' " + fault, name.position());
+        }
+        draft.put(result);
+        declared.add(result);
+        return title + " " + wanted.name().last() + " successfully created.";
+    }
+}

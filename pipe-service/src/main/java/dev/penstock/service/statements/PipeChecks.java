@@ -1,0 +1,62 @@
+package dev.penstock.service.statements;
+
+import dev.penstock.copy.plan.CopyCompiler;
+import dev.penstock.copy.plan.CopyPlan;
+import dev.penstock.sql.parser.SqlParser;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.definitions.QualifiedName;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Compiles a pipe that is being created, and points out what is legal but may surprise. */
+final class PipeChecks {
+    private record Feed(QualifiedName table, String location) {}
+
+    private final CopyCompiler compiler;
+    private final Definitions definitions;
+    /** A config may declare a thousand pipes, and each is compared with all the others. */
+    private final Map<Pipe, Optional<Feed>> feeds = new HashMap<>();
+
+    PipeChecks(CopyCompiler compiler, Definitions definitions) {
+        this.compiler = compiler;
+        this.definitions = definitions;
+    }
+
+    List<String> check(Pipe pipe, Statement.Copy copy) {
+        CopyPlan plan = compiler.compile(pipe, copy);
+        List<String> notices = new ArrayList<>(plan.format().notices());
+        if (!pipe.autoIngest()) {
+            notices.add("Pipe " + pipe.name() + " will load nothing by itself. Add AUTO_INGEST = TRUE.");
+        }
+        Feed feed = feedOf(plan);
+        definitions.all(Pipe.class).stream()
+                .filter(other -> !other.name().equals(pipe.name()))
+                .filter(other -> feeds.computeIfAbsent(other, this::feedOf).filter(otherFeed -> overlap(feed, otherFeed)).isPresent())
+                .findFirst()
+                .ifPresent(other -> notices.add("Pipe " + pipe.name() + " shares its table and location with " + other.name()
+                        + ". A file that both take loads once."));
+        return notices;
+    }
+
+    private Optional<Feed> feedOf(Pipe pipe) {
+        try {
+            return Optional.of(feedOf(compiler.compile(pipe, (Statement.Copy) SqlParser.parse(pipe.copy()))));
+        } catch (SqlException broken) {
+            return Optional.empty();
+        }
+    }
+
+    private static Feed feedOf(CopyPlan plan) {
+        return new Feed(plan.table().name(), plan.files().location().toString());
+    }
+
+    private static boolean overlap(Feed one, Feed other) {
+        return one.table().equals(other.table()) && (one.location().startsWith(other.location()) || other.location().startsWith(one.location()));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.penstock.service.statements;
+
+import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.query.rows.Rows;
+import dev.penstock.store.history.LoadError;
+import dev.penstock.store.types.ColumnType;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Lays a list out as a result, by naming each column beside where its value comes from. */
+final class ResultTable<T> {
+    private final List<ResultColumn> columns = new ArrayList<>();
+    private final List<Function<T, ? extends @Nullable Object>> values = new ArrayList<>();
+
+    ResultTable<T> text(String name, Function<T, @Nullable String> value) {
+        return column(name, ColumnType.Text.VARCHAR, value);
+    }
+
+    ResultTable<T> number(String name, Function<T, @Nullable Long> value) {
+        return column(name, ColumnType.Whole.INT, value);
+    }
+
+    ResultTable<T> moment(String name, Function<T, @Nullable Instant> value) {
+        return column(name, new ColumnType.Timestamp(3, true), value);
+    }
+
+    /** Snowflake's four columns about a file's first error. */
+    ResultTable<T> firstError(String messageColumn, Function<T, @Nullable LoadError> error) {
+        Function<T, Optional<LoadError>> any = item -> Optional.ofNullable(error.apply(item));
+        Function<T, Optional<LoadError>> placed = item -> any.apply(item).filter(found -> found.line() > 0);
+        return text(messageColumn, item -> any.apply(item).map(LoadError::message).orElse(null))
+                .number(messageColumn + "_line", item -> placed.apply(item).map(LoadError::line).orElse(null))
+                .number(messageColumn + "_character", item -> placed.apply(item).map(LoadError::character).orElse(null))
+                .text(messageColumn + "_column_name", item -> any.apply(item).map(LoadError::column).orElse(null));
+    }
+
+    Rows of(List<T> items) {
+        Iterator<T> remaining = items.iterator();
+        return new Rows() {
+            @Override
+            public List<ResultColumn> columns() {
+                return columns;
+            }
+
+            @Override
+            public @Nullable List<@Nullable Object> next() {
+                return remaining.hasNext() ? row(remaining.next()) : null;
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    private ResultTable<T> column(String name, ColumnType type, Function<T, ? extends @Nullable Object> value) {
+        columns.add(new ResultColumn(name, type));
+        values.add(value);
+        return this;
+    }
+
+    private List<@Nullable Object> row(T item) {
+        List<@Nullable Object> row = new ArrayList<>();
+        values.forEach(value -> row.add(value.apply(item)));
+        return row;
+    }
+}

@@ -1,0 +1,111 @@
+package dev.penstock.service.statements;
+
+import dev.penstock.copy.binding.Names;
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.query.rows.Rows;
+import dev.penstock.service.engine.Quantities;
+import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.pipes.ReadyPipe;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.history.HistoryLine;
+import dev.penstock.store.queue.UnreadableMessages;
+import dev.penstock.store.segments.Segment;
+import dev.penstock.store.tables.Snapshot;
+import dev.penstock.store.tables.TableStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The SHOW statements. */
+final class ShowExecutor {
+    private static final long DEFAULT_ROWS = 10_000;
+    private static final long MOST_ROWS = 100_000;
+    /** A message may be a megabyte long. */
+    private static final long MOST_MESSAGES = 100;
+
+    private final TableStore store;
+    private final PipeRegistry pipes;
+
+    ShowExecutor(TableStore store, PipeRegistry pipes) {
+        this.store = store;
+        this.pipes = pipes;
+    }
+
+    Result loads(Statement.ShowLoads show, Namespace namespace) {
+        long limit = limit(show.limit(), DEFAULT_ROWS, MOST_ROWS);
+        QualifiedName table = show.table() == null ? null : Names.qualify(Table.class, show.table(), namespace);
+        QualifiedName pipe = show.pipe() == null ? null : Names.qualify(Pipe.class, show.pipe(), namespace);
+        List<ReadyPipe> shown = pipes.refresh().ready().values().stream()
+                .filter(ready -> (table == null || table.equals(ready.table())) && (pipe == null || pipe.equals(ready.name())))
+                .toList();
+        List<HistoryLine> lines = store.loads(table, pipe, shown.stream().collect(Collectors.toMap(ReadyPipe::name, ReadyPipe::table)), limit + 1);
+        // The history outlives its tables and pipes, so a name is wrong only if it has none either.
+        if (lines.isEmpty() && show.table() != null) {
+            Names.resolve(Table.class, show.table(), namespace, store.definitions().current());
+        } else if (lines.isEmpty() && show.pipe() != null) {
+            Names.resolve(Pipe.class, show.pipe(), namespace, store.definitions().current());
+        }
+
+        List<String> notices = new ArrayList<>();
+        Stream.concat(shown.stream().map(ReadyPipe::name), pipes.current().broken().keySet().stream().filter(name -> pipe == null || pipe.equals(name)))
+                .forEach(name -> pipes.trouble(name).ifPresent(trouble -> notices.add("Pipe " + name + " is held up: " + trouble)));
+        if (show.limit() == null && lines.size() > limit) {
+            notices.add("These are the newest " + Quantities.count(limit, "load") + ". A LIMIT shows more.");
+        }
+        Rows rows = new ResultTable<HistoryLine>()
+                .text("file", line -> line.load().location())
+                .text("status", line -> line.load().status().name())
+                .number("rows_loaded", line -> line.load().rows().loaded())
+                .number("rows_rejected", line -> line.load().rows().rejected())
+                .number("bytes", line -> line.load().version().size())
+                .text("table", HistoryLine::table)
+                .text("pipe", HistoryLine::pipe)
+                .moment("arrived_at", line -> line.load().arrived())
+                .moment("finished_at", HistoryLine::finished)
+                .text("notes", line -> line.load().notes().isEmpty() ? null : line.load().notes())
+                .text("error", line -> line.load().error() == null ? null : line.load().error().describe())
+                .of(lines.subList(0, (int) Math.min(limit, lines.size())));
+        return new Result(rows, notices);
+    }
+
+    Result segments(Statement.ShowSegments show, Namespace namespace) {
+        Snapshot snapshot = store.snapshot(List.of(Names.qualify(Table.class, show.table(), namespace)));
+        Table table = Names.resolve(Table.class, show.table(), namespace, snapshot.definitions());
+        Rows rows = new ResultTable<Segment>()
+                .text("path", segment -> openable(store.warehouse().locate(segment)))
+                .number("rows", Segment::rows)
+                .number("bytes", Segment::bytes)
+                .of(snapshot.segments(table));
+        return new Result(rows, List.of());
+    }
+
+    Result unreadableMessages(Statement.ShowUnreadableMessages show) {
+        Rows rows = new ResultTable<UnreadableMessages.Kept>()
+                .moment("received_at", UnreadableMessages.Kept::received)
+                .text("listener", UnreadableMessages.Kept::listener)
+                .text("source", UnreadableMessages.Kept::source)
+                .text("reason", UnreadableMessages.Kept::reason)
+                .text("body", message -> new String(message.body(), UTF_8))
+                .of(store.unreadableMessages().newest(limit(show.limit(), MOST_MESSAGES, MOST_MESSAGES)));
+        return new Result(rows, List.of());
+    }
+
+    private static long limit(@Nullable Long stated, long usual, long most) {
+        if (stated != null && stated > most) {
+            throw SqlException.invalid("The LIMIT of this statement is at most " + Quantities.count(most, "row") + ".");
+        }
+        return stated == null ? usual : stated;
+    }
+
+    private static String openable(Location segment) {
+        return segment.scheme() == Location.Scheme.FILE ? "/" + segment.key() : segment.toString();
+    }
+}

@@ -1,0 +1,70 @@
+package dev.penstock.service.statements;
+
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.sql.parser.SqlParser;
+import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.definitions.Namespace;
+import java.util.List;
+
+/** Runs SQL, however it arrived. Thread-safe. */
+public final class StatementRunner {
+    private record Defined(String message, List<String> notices, Namespace namespace) {}
+
+    private final Engine engine;
+    private final PipeRegistry pipes;
+    private final CopyExecutor copies;
+    private final ShowExecutor shows;
+    private volatile boolean cancelled;
+
+    public StatementRunner(Engine engine, PipeRegistry pipes) {
+        this.engine = engine;
+        this.pipes = pipes;
+        this.copies = new CopyExecutor(engine, () -> cancelled);
+        this.shows = new ShowExecutor(engine.store(), pipes);
+    }
+
+    /**
+     * Runs one statement. The caller closes the result.
+     *
+     * @throws SqlException for a mistake in the statement or in the files that it reads
+     * @throws StoreException if the store fails
+     */
+    public Result run(String sql, Session session) {
+        Statement statement = SqlParser.parse(sql);
+        Namespace namespace = session.namespace();
+        if (statement instanceof Statement.Select select) {
+            return new Result(engine.queries().run(select.query(), namespace), List.of());
+        }
+        if (statement instanceof Statement.Copy copy) {
+            return copies.execute(copy, namespace);
+        }
+        if (statement instanceof Statement.ShowLoads show) {
+            return shows.loads(show, namespace);
+        }
+        if (statement instanceof Statement.ShowSegments show) {
+            return shows.segments(show, namespace);
+        }
+        if (statement instanceof Statement.ShowUnreadableMessages show) {
+            return shows.unreadableMessages(show);
+        }
+        return define(statement, session);
+    }
+
+    /** Makes running and later loads give up, with nothing loaded. */
+    public void cancelLoads() {
+        cancelled = true;
+    }
+
+    private Result define(Statement statement, Session session) {
+        Defined defined = engine.store().definitions().change(draft -> {
+            // The session moves only if the change is saved.
+            Session trial = new Session(session.namespace());
+            Definer definer = new Definer(engine, draft, trial, Definer.Intent.COMMAND);
+            return new Defined(definer.apply(statement).orElseThrow(), definer.notices(), trial.namespace());
+        });
+        session.use(defined.namespace().schemaName());
+        pipes.refresh();
+        return Result.status(defined.message(), defined.notices());
+    }
+}

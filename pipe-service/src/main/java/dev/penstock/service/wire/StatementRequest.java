@@ -1,0 +1,71 @@
+package dev.penstock.service.wire;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.penstock.store.definitions.Namespace;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/** The body of {@code POST /api/v2/statements}. */
+public record StatementRequest(String statement, Namespace namespace) {
+    public static final String PATH = "/api/v2/statements";
+
+    /** Snowflake's clients send these as a matter of course. They name things that Penstock does not have. */
+    private static final List<String> WITHOUT_EFFECT = List.of("warehouse", "role", "timeout");
+
+    private static final List<String> READ = List.of("statement", "database", "schema");
+
+    /** Holds the mapper, so that only the daemon pays for making it. */
+    private static final class Json {
+        static final ObjectMapper MAPPER = new ObjectMapper();
+    }
+
+    /**
+     * Reads a body, and adds a notice for each field that has no effect.
+     *
+     * @throws IllegalArgumentException with a message for the user
+     */
+    public static StatementRequest parse(byte[] body, List<String> notices) throws IOException {
+        JsonNode request;
+        try {
+            request = Json.MAPPER.readTree(body);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException("The body is not JSON. It should look like {\"statement\": \"SELECT 1\"}.", e);
+        }
+        if (!request.path("statement").isTextual()) {
+            throw new IllegalArgumentException("The body needs a \"statement\" that is a string.");
+        }
+        for (Map.Entry<String, JsonNode> field : request.properties()) {
+            boolean empty = field.getValue().isNull() || (field.getValue().isContainerNode() && field.getValue().isEmpty());
+            if (!empty && WITHOUT_EFFECT.contains(field.getKey())) {
+                notices.add("The request's \"" + field.getKey() + "\" has no effect.");
+            } else if (!empty && !READ.contains(field.getKey())) {
+                throw new IllegalArgumentException("\"" + field.getKey() + "\" is not supported. A request takes " + String.join(", ", READ) + ".");
+            }
+        }
+        Namespace namespace = new Namespace(
+                request.path("database").asText(Namespace.DEFAULT.database()), request.path("schema").asText(Namespace.DEFAULT.schema()));
+        return new StatementRequest(request.path("statement").asText(), namespace);
+    }
+
+    public byte[] toJson() throws IOException {
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        try (JsonGenerator json = ReplyWriter.JSON.createGenerator(body)) {
+            json.writeStartObject();
+            json.writeStringField("statement", statement);
+            json.writeStringField("database", namespace.database());
+            json.writeStringField("schema", namespace.schema());
+        }
+        return body.toByteArray();
+    }
+
+    /** Leaves the statement out, since it may hold a secret. */
+    @Override
+    public String toString() {
+        return "StatementRequest in " + namespace;
+    }
+}

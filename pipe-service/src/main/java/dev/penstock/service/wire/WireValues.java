@@ -1,0 +1,115 @@
+package dev.penstock.service.wire;
+
+import dev.penstock.store.types.ColumnType;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+/** Types and values as Snowflake's SQL API spells them, where every value is a string. */
+final class WireValues {
+    private static final int NANOSECOND_DIGITS = 9;
+
+    /** A column's type on the wire. Times carry their precision as the scale. */
+    record WireType(String name, @Nullable Integer precision, @Nullable Integer scale, @Nullable Integer length) {}
+
+    private WireValues() {}
+
+    static WireType describe(ColumnType type) {
+        if (type instanceof ColumnType.Whole whole) {
+            return new WireType("fixed", whole.precision(), 0, null);
+        }
+        if (type instanceof ColumnType.Decimal decimal) {
+            return new WireType("fixed", decimal.precision(), decimal.scale(), null);
+        }
+        if (type instanceof ColumnType.Text text) {
+            return new WireType("text", null, null, text.maxCharacters());
+        }
+        if (type instanceof ColumnType.Binary binary) {
+            return new WireType("binary", null, null, binary.maxBytes());
+        }
+        if (type instanceof ColumnType.Time time) {
+            return new WireType("time", 0, time.precision(), null);
+        }
+        if (type instanceof ColumnType.Timestamp timestamp) {
+            return new WireType(timestamp.zoned() ? "timestamp_ltz" : "timestamp_ntz", 0, timestamp.precision(), null);
+        }
+        return new WireType(type instanceof ColumnType.Real ? "real" : type.toString().toLowerCase(Locale.ROOT), null, null, null);
+    }
+
+    /** The inverse of {@link #describe}, except that every number is a decimal. */
+    static ColumnType typeOf(WireType type) {
+        int scale = Objects.requireNonNullElse(type.scale(), 0);
+        return switch (type.name()) {
+            case "fixed" -> new ColumnType.Decimal(requireNonNull(type.precision()), scale);
+            case "real" -> new ColumnType.Real();
+            case "boolean" -> new ColumnType.Bool();
+            case "text" -> new ColumnType.Text(requireNonNull(type.length()));
+            case "binary" -> new ColumnType.Binary(requireNonNull(type.length()));
+            case "date" -> new ColumnType.Date();
+            case "time" -> new ColumnType.Time(scale);
+            case "timestamp_ntz", "timestamp_ltz" -> new ColumnType.Timestamp(scale, type.name().equals("timestamp_ltz"));
+            default -> new ColumnType.Json(ColumnType.Json.Kind.valueOf(type.name().toUpperCase(Locale.ROOT)));
+        };
+    }
+
+    static String encode(Object value) {
+        if (value instanceof BigDecimal decimal) {
+            return decimal.toPlainString();
+        }
+        if (value instanceof byte[] bytes) {
+            return HexFormat.of().withUpperCase().formatHex(bytes);
+        }
+        if (value instanceof LocalDate date) {
+            return Long.toString(date.toEpochDay());
+        }
+        if (value instanceof LocalTime time) {
+            return seconds(time.toSecondOfDay(), time.getNano());
+        }
+        if (value instanceof LocalDateTime timestamp) {
+            return seconds(timestamp.toEpochSecond(ZoneOffset.UTC), timestamp.getNano());
+        }
+        return value instanceof Instant instant ? seconds(instant.getEpochSecond(), instant.getNano()) : value.toString();
+    }
+
+    static Object decode(ColumnType type, String text) {
+        if (type instanceof ColumnType.Decimal) {
+            return new BigDecimal(text);
+        }
+        if (type instanceof ColumnType.Real) {
+            return Double.valueOf(text);
+        }
+        if (type instanceof ColumnType.Bool) {
+            return Boolean.valueOf(text);
+        }
+        if (type instanceof ColumnType.Binary) {
+            return HexFormat.of().parseHex(text);
+        }
+        if (type instanceof ColumnType.Date) {
+            return LocalDate.ofEpochDay(Long.parseLong(text));
+        }
+        if (type instanceof ColumnType.Time) {
+            return LocalTime.ofInstant(instant(text), ZoneOffset.UTC);
+        }
+        if (type instanceof ColumnType.Timestamp timestamp) {
+            return timestamp.zoned() ? instant(text) : LocalDateTime.ofInstant(instant(text), ZoneOffset.UTC);
+        }
+        return text;
+    }
+
+    private static String seconds(long seconds, int nanoseconds) {
+        return BigDecimal.valueOf(nanoseconds, NANOSECOND_DIGITS).add(BigDecimal.valueOf(seconds)).toPlainString();
+    }
+
+    private static Instant instant(String seconds) {
+        BigDecimal[] parts = new BigDecimal(seconds).divideAndRemainder(BigDecimal.ONE);
+        return Instant.ofEpochSecond(parts[0].longValueExact(), parts[1].movePointRight(NANOSECOND_DIGITS).longValueExact());
+    }
+}
