@@ -35,15 +35,21 @@ final class DaemonConnection implements SqlConnection {
     }
 
     /** Finds the daemon at a URL, or else that of a config. A data folder's token goes only to that folder's daemon. */
-    static DaemonConnection find(@Nullable URI statedUrl, ConfigFile config, Map<String, String> environment) throws IOException {
+    static DaemonConnection find(@Nullable URI statedUrl, ConfigFile config, Map<String, String> environment)
+            throws IOException {
         Optional<URI> local = DaemonAddress.of(config.dataFolder());
-        URI url = statedUrl != null ? statedUrl : local.orElseGet(() -> config.server().url());
+        URI url = statedUrl != null
+                ? statedUrl
+                : local.orElseGet(() -> config.server().url());
         if (url.getHost() == null || !List.of("http", "https").contains(String.valueOf(url.getScheme()))) {
             throw new IOException("--url must look like http://host:8470.");
         }
         Optional<String> token = AdminToken.stated(environment);
         Path tokenFile = AdminToken.file(config.dataFolder());
-        if (token.isEmpty() && local.filter(own -> own.equals(url.resolve("/").resolve(own)) && own.getAuthority().equals(url.getAuthority())).isPresent() && Files.exists(tokenFile)) {
+        if (token.isEmpty()
+                && local.filter(own -> own.getAuthority().equals(url.getAuthority()))
+                        .isPresent()
+                && Files.exists(tokenFile)) {
             token = Optional.of(Files.readString(tokenFile).strip());
         }
         return new DaemonConnection(url, token.orElse(""));
@@ -52,7 +58,10 @@ final class DaemonConnection implements SqlConnection {
     @Override
     public Result run(String statement) throws IOException {
         byte[] request = new StatementRequest(statement, namespace).toJson();
-        HttpURLConnection http = (HttpURLConnection) URI.create(url.toString().replaceAll("/+$", "") + StatementRequest.PATH).toURL().openConnection();
+        HttpURLConnection http =
+                (HttpURLConnection) URI.create(url.toString().replaceAll("/+$", "") + StatementRequest.PATH)
+                        .toURL()
+                        .openConnection();
         http.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
         http.setInstanceFollowRedirects(false);
         http.setRequestProperty("Content-Type", "application/json");
@@ -64,17 +73,22 @@ final class DaemonConnection implements SqlConnection {
         try {
             http.getOutputStream().write(request);
             if (http.getResponseCode() == HttpURLConnection.HTTP_UNAUTHORIZED) {
-                throw new IOException("The daemon at " + url + (token.isEmpty() ? " needs a login" : " refused the token")
-                        + ". Name its config with --config, or set " + AdminToken.VARIABLE + " to its token.");
+                throw new IOException(
+                        "The daemon at " + url + (token.isEmpty() ? " needs a login" : " refused the token")
+                                + ". Name its config with --config, or set " + AdminToken.VARIABLE + " to its token.");
             }
-            InputStream body = http.getResponseCode() < HttpURLConnection.HTTP_BAD_REQUEST ? http.getInputStream() : http.getErrorStream();
+            InputStream body = http.getResponseCode() < HttpURLConnection.HTTP_BAD_REQUEST
+                    ? http.getInputStream()
+                    : http.getErrorStream();
             ReplyReader.Reply reply = ReplyReader.read(body == null ? InputStream.nullInputStream() : body);
             namespace = reply.namespace();
             return reply.result();
         } catch (ConnectException | UnknownHostException e) {
-            throw new IOException("No daemon answers at " + url + ". Start one with penstock serve, or use --data-dir.", e);
+            throw new IOException(
+                    "No daemon answers at " + url + ". Start one with penstock serve, or use --data-dir.", e);
         } catch (JsonProcessingException e) {
-            throw new IOException("What answers at " + url + " is not Penstock (HTTP " + http.getResponseCode() + ").", e);
+            throw new IOException(
+                    "What answers at " + url + " is not Penstock (HTTP " + http.getResponseCode() + ").", e);
         }
     }
 

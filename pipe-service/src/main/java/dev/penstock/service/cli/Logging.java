@@ -1,5 +1,7 @@
 package dev.penstock.service.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
@@ -7,12 +9,12 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Sends the log to standard error. It is set up in code because reading XML would slow every start. */
 final class Logging {
     /** Control characters are replaced, so that a file's name cannot forge a line. */
-    private static final String PATTERN = "%d{yyyy-MM-dd'T'HH:mm:ss.SSSX, UTC} %-5level %replace(%msg){'\\p{Cc}', '?'}%n";
+    private static final String PATTERN =
+            "%d{yyyy-MM-dd'T'HH:mm:ss.SSSX, UTC} %-5level %replace(%msg){'\\p{Cc}', '?'}%n";
 
     private Logging() {}
 

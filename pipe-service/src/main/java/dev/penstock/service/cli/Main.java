@@ -4,8 +4,9 @@ import dev.penstock.service.config.ConfigException;
 import dev.penstock.store.catalog.StoreException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import picocli.CommandLine.Command;
+import java.nio.file.FileSystemException;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 
 /** The {@code penstock} command. */
 @Command(
@@ -38,11 +39,14 @@ public final class Main {
     }
 
     private static int report(Exception failure, Terminal terminal) throws Exception {
-        if (!(failure instanceof ConfigException || failure instanceof StoreException || failure instanceof IOException || failure instanceof UncheckedIOException)) {
+        if (!(failure instanceof ConfigException
+                || failure instanceof StoreException
+                || failure instanceof IOException
+                || failure instanceof UncheckedIOException)) {
             throw failure;
         }
         // These say no more than a path.
-        boolean bare = failure instanceof java.nio.file.FileSystemException;
+        boolean bare = failure instanceof FileSystemException;
         terminal.tell("Error: " + (bare ? failure.getClass().getSimpleName() + " at " : "") + failure.getMessage());
         return 1;
     }

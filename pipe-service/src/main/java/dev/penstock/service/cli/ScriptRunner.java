@@ -1,5 +1,7 @@
 package dev.penstock.service.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.penstock.service.statements.Result;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.parser.StatementSource;
@@ -8,7 +10,6 @@ import dev.penstock.sql.tree.SqlException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Runs the statements of a script in turn, and prints what they give. */
 record ScriptRunner(SqlConnection connection, OutputFormat format, Terminal terminal) {
@@ -27,7 +28,8 @@ record ScriptRunner(SqlConnection connection, OutputFormat format, Terminal term
             return true;
         } catch (SqlException e) {
             Position place = e.position() == null ? current.start() : current.inScript(e.position());
-            terminal.tell("Error " + e.code() + " (" + e.sqlState() + ") at line " + place.line() + ", column " + place.column() + ": " + e.getMessage());
+            terminal.tell("Error " + e.code() + " (" + e.sqlState() + ") at line " + place.line() + ", column "
+                    + place.column() + ": " + e.getMessage());
             return false;
         }
     }

@@ -17,7 +17,10 @@ import picocli.CommandLine.Option;
 final class ServeCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Option(names = "--config", paramLabel = "FILE", description = "The YAML config. Without it, data goes to ./penstock-data.")
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "The YAML config. Without it, data goes to ./penstock-data.")
     @Nullable
     Path config;
 
@@ -28,7 +31,8 @@ final class ServeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Logging.start(Level.INFO);
-        Daemon daemon = new Daemon(ConfigFile.open(config, terminal.environment()).read(), terminal.environment());
+        Daemon daemon =
+                new Daemon(ConfigFile.open(config, terminal.environment()).read(), terminal.environment());
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(daemon), "shutdown"));
         daemon.describe().forEach(terminal.out()::println);
         terminal.out().flush();

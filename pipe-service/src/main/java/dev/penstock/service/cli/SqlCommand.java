@@ -1,5 +1,7 @@
 package dev.penstock.service.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.penstock.service.config.ConfigFile;
 import java.io.IOException;
 import java.net.URI;
@@ -13,16 +15,24 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-@Command(name = "sql", description = "Runs statements from -q, -f or standard input, and stops at the first error.", sortOptions = false)
+@Command(
+        name = "sql",
+        description = "Runs statements from -q, -f or standard input, and stops at the first error.",
+        sortOptions = false)
 final class SqlCommand implements Callable<Integer> {
     static final class Script {
-        @Option(names = {"-q", "--query"}, paramLabel = "SQL", description = "Statements to run.")
+        @Option(
+                names = {"-q", "--query"},
+                paramLabel = "SQL",
+                description = "Statements to run.")
         @Nullable
         String text;
 
-        @Option(names = {"-f", "--file"}, paramLabel = "FILE", description = "A file of statements to run.")
+        @Option(
+                names = {"-f", "--file"},
+                paramLabel = "FILE",
+                description = "A file of statements to run.")
         @Nullable
         Path file;
     }
@@ -32,7 +42,10 @@ final class SqlCommand implements Callable<Integer> {
         @Nullable
         Path config;
 
-        @Option(names = "--url", paramLabel = "URL", description = "A daemon's address. PENSTOCK_TOKEN holds its token.")
+        @Option(
+                names = "--url",
+                paramLabel = "URL",
+                description = "A daemon's address. PENSTOCK_TOKEN holds its token.")
         @Nullable
         URI url;
 
@@ -73,7 +86,9 @@ final class SqlCommand implements Callable<Integer> {
         try {
             return script.file != null
                     ? Files.readString(script.file)
-                    : UTF_8.newDecoder().decode(ByteBuffer.wrap(terminal.in().readAllBytes())).toString();
+                    : UTF_8.newDecoder()
+                            .decode(ByteBuffer.wrap(terminal.in().readAllBytes()))
+                            .toString();
         } catch (NoSuchFileException e) {
             throw new IOException("There is no file " + script.file + ".", e);
         } catch (CharacterCodingException e) {
@@ -84,6 +99,7 @@ final class SqlCommand implements Callable<Integer> {
     private SqlConnection connect() throws IOException {
         return target.dataFolder != null
                 ? new LocalConnection(target.dataFolder)
-                : DaemonConnection.find(target.url, ConfigFile.open(target.config, terminal.environment()), terminal.environment());
+                : DaemonConnection.find(
+                        target.url, ConfigFile.open(target.config, terminal.environment()), terminal.environment());
     }
 }

@@ -24,12 +24,21 @@ final class TableOutput {
         this.columns = columns;
         this.out = out;
         this.widths = new int[columns.size()];
-        Arrays.setAll(widths, column -> Math.min(WIDEST, lines.stream().mapToInt(line -> width(line.get(column))).max().orElse(0)));
+        Arrays.setAll(
+                widths,
+                column -> Math.min(
+                        WIDEST,
+                        lines.stream()
+                                .mapToInt(line -> width(line.get(column)))
+                                .max()
+                                .orElse(0)));
     }
 
     static void print(Rows rows, PrintWriter out) {
         List<List<String>> first = new ArrayList<>();
-        first.add(rows.columns().stream().map(column -> Terminal.printable(column.name())).toList());
+        first.add(rows.columns().stream()
+                .map(column -> Terminal.printable(column.name()))
+                .toList());
         List<@Nullable Object> row = rows.next();
         for (; row != null && first.size() <= ROWS_MEASURED; row = rows.next()) {
             first.add(cells(row));
@@ -52,7 +61,9 @@ final class TableOutput {
     }
 
     private void printRule() {
-        out.println(IntStream.of(widths).mapToObj(width -> "-".repeat(width + 2)).collect(Collectors.joining("+", "+", "+")));
+        out.println(IntStream.of(widths)
+                .mapToObj(width -> "-".repeat(width + 2))
+                .collect(Collectors.joining("+", "+", "+")));
     }
 
     private void printLine(List<String> cells) {
@@ -60,7 +71,9 @@ final class TableOutput {
         for (int column = 0; column < widths.length; column++) {
             String cell = cells.get(column);
             String padding = " ".repeat(Math.max(0, widths[column] - width(cell)));
-            line.append(' ').append(ValueText.isNumber(columns.get(column).type()) ? padding + cell : cell + padding).append(" |");
+            line.append(' ')
+                    .append(ValueText.isNumber(columns.get(column).type()) ? padding + cell : cell + padding)
+                    .append(" |");
         }
         out.println(line);
     }

@@ -1,21 +1,24 @@
 package dev.penstock.service.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedWriter;
 import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** What a command has of its process. */
-public record Terminal(InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment, boolean interactive) {
+public record Terminal(
+        InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment, boolean interactive) {
     static Terminal ofProcess() {
         return new Terminal(
                 System.in,
                 new PrintWriter(new BufferedWriter(new OutputStreamWriter(System.out, UTF_8), 1 << 16)),
                 new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true),
                 System.getenv(),
-                System.console() != null);
+                // The launcher can tell a terminal on every Java release.
+                Boolean.getBoolean("penstock.interactive"));
     }
 
     /** Text from files and their names must not drive the terminal. */
@@ -26,7 +29,11 @@ public record Terminal(InputStream in, PrintWriter out, PrintWriter err, Map<Str
                 case '\n' -> shown.append("\\n");
                 case '\r' -> shown.append("\\r");
                 case '\t' -> shown.append("\\t");
-                default -> shown.append(Character.isISOControl(character) ? String.format("\\x%02X", character) : Character.toString(character));
+                default ->
+                    shown.append(
+                            Character.isISOControl(character)
+                                    ? String.format("\\x%02X", character)
+                                    : Character.toString(character));
             }
         });
         return shown.toString();

@@ -29,16 +29,22 @@ final class ValueText {
         if (value instanceof LocalDateTime timestamp) {
             return timestamp.toLocalDate() + " " + of(timestamp.toLocalTime());
         }
-        return value instanceof Instant instant ? of(LocalDateTime.ofInstant(instant, ZoneOffset.UTC)) + "Z" : value.toString();
+        return value instanceof Instant instant
+                ? of(LocalDateTime.ofInstant(instant, ZoneOffset.UTC)) + "Z"
+                : value.toString();
     }
 
     static boolean isNumber(ColumnType type) {
-        return type instanceof ColumnType.Whole || type instanceof ColumnType.Decimal || type instanceof ColumnType.Real;
+        return type instanceof ColumnType.Whole
+                || type instanceof ColumnType.Decimal
+                || type instanceof ColumnType.Real;
     }
 
     /** Java turns to exponents at ten million, long before people do. */
     private static String ofDouble(double value) {
         double magnitude = Math.abs(value);
-        return magnitude >= 1e-6 && magnitude < 1e16 ? BigDecimal.valueOf(value).stripTrailingZeros().toPlainString() : value == 0 ? "0" : Double.toString(value);
+        return magnitude >= 1e-6 && magnitude < 1e16
+                ? BigDecimal.valueOf(value).stripTrailingZeros().toPlainString()
+                : value == 0 ? "0" : Double.toString(value);
     }
 }

@@ -32,22 +32,28 @@ public final class ConfigApplier {
             config.setup().forEach(script -> runSetup(script, definer));
             config.pipes().forEach(pipe -> declare(pipe, definer));
             definer.removeUndeclaredPipes();
-            return Stream.concat(draft.changes().stream().map(ConfigApplier::describe), definer.notices().stream()).toList();
+            return Stream.concat(draft.changes().stream().map(ConfigApplier::describe), definer.notices().stream())
+                    .toList();
         });
         report.forEach(line -> LOG.info("{}", line));
     }
 
     private static void runSetup(SourceText script, Definer definer) {
         for (ParsedStatement parsed : script.reading(() -> SqlParser.parseScript(script.text()))) {
-            script.reading(() -> at(parsed.position(), () -> definer.apply(parsed.statement())
-                    .orElseThrow(() -> SqlException.invalid("setup takes only CREATE and USE. Run other statements with penstock sql."))));
+            script.reading(() -> at(
+                    parsed.position(),
+                    () -> definer.apply(parsed.statement())
+                            .orElseThrow(() -> SqlException.invalid(
+                                    "setup takes only CREATE and USE. Run other statements with penstock sql."))));
         }
     }
 
     private static void declare(PipeConfig pipe, Definer definer) {
         String stated = pipe.name().text();
         // YAML keys often have dashes, which SQL allows only in quotes.
-        Name name = pipe.name().reading(() -> SqlParser.parseName(stated.matches("\\w+(-\\w+)+") ? SqlText.identifier(stated) : stated));
+        Name name = pipe.name()
+                .reading(() ->
+                        SqlParser.parseName(stated.matches("\\w+(-\\w+)+") ? SqlText.identifier(stated) : stated));
         String text = pipe.copy().text();
         pipe.copy().reading(() -> {
             if (!(SqlParser.parse(text) instanceof Statement.Copy copy)) {
@@ -68,6 +74,7 @@ public final class ConfigApplier {
 
     private static String describe(Draft.Change change) {
         String verb = change.before() == null ? "Created " : change.after() == null ? "Removed " : "Changed ";
-        return verb + Definition.kindName(change.subject().getClass()) + " " + change.subject().name() + ".";
+        return verb + Definition.kindName(change.subject().getClass()) + " "
+                + change.subject().name() + ".";
     }
 }

@@ -1,6 +1,7 @@
 package dev.penstock.service.config;
 
-import dev.penstock.copy.binding.Options;
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.copy.binding.Suggestions;
 import dev.penstock.copy.plan.FilePattern;
 import dev.penstock.copy.plan.ReadSettings;
@@ -14,9 +15,9 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A config file, or the defaults where there is none. Each part is read when it is asked for, so a client that only
@@ -33,17 +34,31 @@ public final class ConfigFile {
         this.file = file;
         this.folder = requireNonNull(file.toAbsolutePath().normalize().getParent());
         this.root = root.allowing(
-                "server", "data-dir", "memory", "local-roots", "time-zone", "query-timeout", "max-record-size", "listeners", "setup", "setup-files", "pipes");
+                "server",
+                "data-dir",
+                "memory",
+                "local-roots",
+                "time-zone",
+                "query-timeout",
+                "max-record-size",
+                "listeners",
+                "setup",
+                "setup-files",
+                "pipes");
     }
 
     public static ConfigFile open(@Nullable Path file, Map<String, String> environment) {
         Path standIn = Path.of("defaults");
-        return file == null ? new ConfigFile(standIn, Section.empty(standIn)) : new ConfigFile(file, Section.read(file, environment));
+        return file == null
+                ? new ConfigFile(standIn, Section.empty(standIn))
+                : new ConfigFile(file, Section.read(file, environment));
     }
 
     public ServerAddress server() {
         Section server = root.section("server").allowing("host", "port");
-        return new ServerAddress(server.parsed("host", ConfigFile::host).orElse("127.0.0.1"), server.parsed("port", ConfigFile::port).orElse(8470));
+        return new ServerAddress(
+                server.parsed("host", ConfigFile::host).orElse("127.0.0.1"),
+                server.parsed("port", ConfigFile::port).orElse(8470));
     }
 
     public Path dataFolder() {
@@ -51,7 +66,9 @@ public final class ConfigFile {
     }
 
     public long memoryBytes() {
-        return root.parsed("memory", text -> sizeWithin(text, LEAST_MEMORY_BYTES, Long.MAX_VALUE, "It must be at least 512m."))
+        return root.parsed(
+                        "memory",
+                        text -> sizeWithin(text, LEAST_MEMORY_BYTES, Long.MAX_VALUE, "It must be at least 512m."))
                 .orElse(EngineSettings.DEFAULT_MEMORY_BYTES);
     }
 
@@ -64,22 +81,33 @@ public final class ConfigFile {
         return new Config(
                 server(),
                 engine(),
-                listeners.keys().stream().map(name -> ListenerReader.read(name, listeners.section(name))).toList(),
+                listeners.keys().stream()
+                        .map(name -> ListenerReader.read(name, listeners.section(name)))
+                        .toList(),
                 setup,
-                pipes.keys().stream().map(name -> pipe(name, pipes.section(name))).toList());
+                pipes.keys().stream()
+                        .map(name -> pipe(name, pipes.section(name)))
+                        .toList());
     }
 
     private EngineSettings engine() {
         // A record is held several times over while it is converted and compressed.
         long largestRecord = Math.min(memoryBytes() / 16, 512 << 20);
         long maxRecordBytes = root.parsed(
-                        "max-record-size", text -> sizeWithin(text, 1 << 10, largestRecord, "It goes from 1k to a sixteenth of memory, and to 512m at most."))
+                        "max-record-size",
+                        text -> sizeWithin(
+                                text,
+                                1 << 10,
+                                largestRecord,
+                                "It goes from 1k to a sixteenth of memory, and to 512m at most."))
                 .orElse(Math.min(largestRecord, ReadSettings.DEFAULT.maxRecordBytes()));
         ZoneId zone = root.parsed("time-zone", ConfigFile::zone).orElse(ReadSettings.DEFAULT.timeZone());
         return new EngineSettings(
                 dataFolder(),
                 memoryBytes(),
-                new LocalFolders(folder, root.texts("local-roots").stream().map(this::resolve).toList()),
+                new LocalFolders(
+                        folder,
+                        root.texts("local-roots").stream().map(this::resolve).toList()),
                 new ReadSettings(zone, (int) maxRecordBytes),
                 root.parsed("query-timeout", Quantities::duration).orElse(EngineSettings.DEFAULT_QUERY_TIMEOUT));
     }
@@ -87,13 +115,18 @@ public final class ConfigFile {
     private PipeConfig pipe(String name, Section pipe) {
         pipe.allowing("copy", "pattern", "backfill", "on-file-change", "sweep-every");
         PipeSettings settings = new PipeSettings(
-                pipe.parsed("pattern", regex -> FilePattern.of(regex).toString()).orElse(null),
+                pipe.parsed("pattern", regex -> FilePattern.of(regex).toString())
+                        .orElse(null),
                 true,
                 pipe.flag("backfill").orElse(false),
-                pipe.parsed("on-file-change", text -> Options.constantNamed(text, Pipe.OnFileChange.class)).orElse(Pipe.OnFileChange.HOLD),
+                pipe.parsed("on-file-change", text -> Pipe.OnFileChange.valueOf(text.toUpperCase(Locale.ROOT)))
+                        .orElse(Pipe.OnFileChange.HOLD),
                 pipe.parsed("sweep-every", Quantities::durationOrOff).orElse(PipeSettings.DEFAULT_SWEEP),
                 "");
-        return new PipeConfig(new SourceText(name, file, pipe.line(), false), pipe.source("copy").orElseThrow(() -> pipe.missing("copy")), settings);
+        return new PipeConfig(
+                new SourceText(name, file, pipe.line(), false),
+                pipe.source("copy").orElseThrow(() -> pipe.missing("copy")),
+                settings);
     }
 
     private Path resolve(String path) {
@@ -126,7 +159,10 @@ public final class ConfigFile {
         try {
             return ZoneId.of(text);
         } catch (DateTimeException e) {
-            throw new IllegalArgumentException("It takes a name such as UTC or Europe/Paris." + Suggestions.didYouMean(text, ZoneId.getAvailableZoneIds()), e);
+            throw new IllegalArgumentException(
+                    "It takes a name such as UTC or Europe/Paris."
+                            + Suggestions.didYouMean(text, ZoneId.getAvailableZoneIds()),
+                    e);
         }
     }
 }

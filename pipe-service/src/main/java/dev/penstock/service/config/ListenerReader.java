@@ -18,7 +18,9 @@ final class ListenerReader {
             throw section.problem("The name " + name + " is taken by the listener for folder stages. Choose another.");
         }
         try {
-            return switch (section.text("type").orElseThrow(() -> section.missing("type")).toLowerCase(Locale.ROOT)) {
+            return switch (section.text("type")
+                    .orElseThrow(() -> section.missing("type"))
+                    .toLowerCase(Locale.ROOT)) {
                 case "sqs" -> new ListenerConfig.Sqs(name, sqs(section));
                 case "kafka" -> new ListenerConfig.Kafka(name, kafka(section));
                 default -> throw section.problem("type is sqs or kafka. A folder stage needs no listener.");
@@ -41,7 +43,8 @@ final class ListenerReader {
         section.allowing("type", "bootstrap-servers", "topics", "group-id", "properties", DECODE_KEYS);
         Section stated = section.section("properties");
         Properties properties = new Properties();
-        stated.keys().forEach(key -> properties.setProperty(key, stated.text(key).orElse("")));
+        stated.keys()
+                .forEach(key -> properties.setProperty(key, stated.text(key).orElse("")));
         KafkaSettings settings = new KafkaSettings(
                 String.join(",", section.texts("bootstrap-servers")),
                 section.texts("topics"),

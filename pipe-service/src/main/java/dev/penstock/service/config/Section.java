@@ -66,13 +66,16 @@ final class Section {
 
     static Section read(Path file, Map<String, String> environment) {
         try {
-            LoaderOptions options = new LoaderOptions().setMergeOnCompose(true);
+            LoaderOptions options = new LoaderOptions();
+            options.setMergeOnCompose(true);
             options.setMaxAliasesForCollections(10_000);
-            Node root = new Composer(new ParserImpl(new StreamReader(readText(file)), options), new Resolver(), options).getSingleNode();
+            Node root = new Composer(new ParserImpl(new StreamReader(readText(file)), options), new Resolver(), options)
+                    .getSingleNode();
             return new Section(file, 1, environment, root);
         } catch (MarkedYAMLException e) {
             // The exception's own message quotes the line, which may hold a secret.
-            throw new ConfigException(file, e.getProblemMark().getLine() + 1, "This is not valid YAML: " + e.getProblem() + ".");
+            throw new ConfigException(
+                    file, e.getProblemMark().getLine() + 1, "This is not valid YAML: " + e.getProblem() + ".");
         } catch (YAMLException e) {
             throw new ConfigException(file, 0, "This is not valid YAML: " + e.getMessage());
         }
@@ -83,7 +86,12 @@ final class Section {
         entries.forEach((key, entry) -> {
             if (!List.of(known).contains(key)) {
                 String suggestion = Suggestions.didYouMean(key, List.of(known));
-                throw problem(entry.getKeyNode(), "Unknown key " + key + "." + (suggestion.isEmpty() ? " The keys here are " + String.join(", ", known) + "." : suggestion));
+                throw problem(
+                        entry.getKeyNode(),
+                        "Unknown key " + key + "."
+                                + (suggestion.isEmpty()
+                                        ? " The keys here are " + String.join(", ", known) + "."
+                                        : suggestion));
             }
         });
         return this;
@@ -153,7 +161,9 @@ final class Section {
     }
 
     private Optional<Node> value(String key) {
-        return Optional.ofNullable(entries.get(key)).map(NodeTuple::getValueNode).filter(node -> !node.getTag().equals(Tag.NULL));
+        return Optional.ofNullable(entries.get(key))
+                .map(NodeTuple::getValueNode)
+                .filter(node -> !node.getTag().equals(Tag.NULL));
     }
 
     private SourceText source(ScalarNode node) {
@@ -164,10 +174,16 @@ final class Section {
 
     private String substitute(String text, Path from, int firstLine) {
         return VARIABLE.matcher(text).replaceAll(variable -> {
-            String value = variable.group(1).isEmpty() ? environment.get(variable.group(2)) : variable.group().substring(1);
+            String value = variable.group(1).isEmpty()
+                    ? environment.get(variable.group(2))
+                    : variable.group().substring(1);
             if (value == null) {
-                int linesAbove = (int) text.chars().limit(variable.start()).filter(character -> character == '\n').count();
-                throw new ConfigException(from, firstLine + linesAbove, "The environment variable " + variable.group(2) + " is not set.");
+                int linesAbove = (int) text.chars()
+                        .limit(variable.start())
+                        .filter(character -> character == '\n')
+                        .count();
+                throw new ConfigException(
+                        from, firstLine + linesAbove, "The environment variable " + variable.group(2) + " is not set.");
             }
             return Matcher.quoteReplacement(value);
         });

@@ -17,7 +17,10 @@ public record SourceText(String text, Path file, int firstLine, boolean lineForL
             return step.get();
         } catch (SqlException e) {
             Position place = e.position();
-            throw new ConfigException(file, firstLine + (lineForLine && place != null ? place.line() - 1 : 0), String.valueOf(e.getMessage()));
+            throw new ConfigException(
+                    file,
+                    firstLine + (lineForLine && place != null ? place.line() - 1 : 0),
+                    String.valueOf(e.getMessage()));
         }
     }
 

@@ -63,7 +63,12 @@ public final class Daemon implements AutoCloseable {
             exportProcessMetrics(dataFolder);
 
             StatementRunner statements = new StatementRunner(engine, registry);
-            Backend backend = new Backend(statements, AdminToken.of(dataFolder, environment), engine.scratchFolder(), this::scrape, this::isReady);
+            Backend backend = new Backend(
+                    statements,
+                    AdminToken.of(dataFolder, environment),
+                    engine.scratchFolder(),
+                    this::scrape,
+                    this::isReady);
             HttpServer server = closeLater(HttpServer.start(config.server(), backend));
             url = new ServerAddress(config.server().host(), server.port()).url();
             PrivateFiles.write(DaemonAddress.file(dataFolder), url.toString());
@@ -85,11 +90,14 @@ public final class Daemon implements AutoCloseable {
     /** Where it listens and what it watches, a line each. */
     public List<String> describe() {
         List<String> lines = new ArrayList<>();
-        config.listeners().forEach(listener -> lines.add("Listener " + listener.name() + " reads " + listener.subject()));
+        config.listeners()
+                .forEach(listener -> lines.add("Listener " + listener.name() + " reads " + listener.subject()));
         registry.current().ready().values().stream()
                 .filter(pipe -> pipe.definition().autoIngest())
-                .forEach(pipe -> lines.add("Pipe " + pipe.name() + " loads " + pipe.location() + " into " + pipe.table()));
-        lines.add("Penstock is listening on " + url + ", with its data in " + config.engine().dataFolder());
+                .forEach(pipe ->
+                        lines.add("Pipe " + pipe.name() + " loads " + pipe.location() + " into " + pipe.table()));
+        lines.add("Penstock is listening on " + url + ", with its data in "
+                + config.engine().dataFolder());
         return lines;
     }
 

@@ -32,17 +32,25 @@ public final class Engine implements AutoCloseable {
     private final Stages stages;
     private final Workers workers;
     private final QueryEngine queries;
-    private final ScheduledExecutorService upkeep = Executors.newSingleThreadScheduledExecutor(Workers.threads("upkeep"));
+    private final ScheduledExecutorService upkeep =
+            Executors.newSingleThreadScheduledExecutor(Workers.threads("upkeep"));
 
     private Engine(EngineSettings settings, TableStore store) throws IOException {
         this.settings = settings;
         this.store = store;
         PathUtils.cleanDirectory(Files.createDirectories(scratchFolder()));
-        SecretBox secrets = new SecretBox(PrivateFiles.readOrCreateSecret(settings.dataFolder().resolve("secret.key")));
+        SecretBox secrets = new SecretBox(
+                PrivateFiles.readOrCreateSecret(settings.dataFolder().resolve("secret.key")));
         this.stages = new Stages(settings.folders(), secrets);
-        this.workers = new Workers(Runtime.getRuntime().availableProcessors(), settings.loadBytes(), Workers.SLICE_BYTES);
+        this.workers =
+                new Workers(Runtime.getRuntime().availableProcessors(), settings.loadBytes(), Workers.SLICE_BYTES);
         this.queries = new QueryEngine(
-                store, new QueryLimits(settings.queryBytes(), settings.queryTimeout(), scratchFolder().resolve("spill"), settings.reading().timeZone()));
+                store,
+                new QueryLimits(
+                        settings.queryBytes(),
+                        settings.queryTimeout(),
+                        scratchFolder().resolve("spill"),
+                        settings.reading().timeZone()));
         var unused = upkeep.scheduleWithFixedDelay(this::tidy, 0, TIDY_EVERY.toMillis(), TimeUnit.MILLISECONDS);
     }
 

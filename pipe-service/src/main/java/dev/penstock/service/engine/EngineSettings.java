@@ -10,7 +10,8 @@ import java.time.Duration;
  *
  * @param memoryBytes for the whole process: half is the heap, and a quarter is for queries
  */
-public record EngineSettings(Path dataFolder, long memoryBytes, LocalFolders folders, ReadSettings reading, Duration queryTimeout) {
+public record EngineSettings(
+        Path dataFolder, long memoryBytes, LocalFolders folders, ReadSettings reading, Duration queryTimeout) {
     public static final long DEFAULT_MEMORY_BYTES = 1L << 30;
     public static final Duration DEFAULT_QUERY_TIMEOUT = Duration.ofMinutes(10);
 

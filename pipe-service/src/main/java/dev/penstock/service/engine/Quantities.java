@@ -46,7 +46,9 @@ public final class Quantities {
 
     /** A size to read at a glance. */
     public static String describeBytes(long bytes) {
-        return bytes < 1_000_000 ? String.format(Locale.ROOT, "%.1f kB", bytes / 1e3) : String.format(Locale.ROOT, "%.1f MB", bytes / 1e6);
+        return bytes < 1_000_000
+                ? String.format(Locale.ROOT, "%.1f kB", bytes / 1e3)
+                : String.format(Locale.ROOT, "%.1f MB", bytes / 1e6);
     }
 
     /** A count with its noun, such as "1 file" or "1,200 rows". */

@@ -1,5 +1,7 @@
 package dev.penstock.service.pipes;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.service.engine.Quantities;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.definitions.QualifiedName;
@@ -13,7 +15,6 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A committed micro-batch: the one event from which both its log line and its metrics come.
@@ -42,7 +43,8 @@ record BatchReport(QualifiedName pipe, List<FileOutcome> files, Duration loading
         if (loads.isEmpty()) {
             return;
         }
-        Map<LoadStatus, Long> byStatus = loads.stream().collect(Collectors.groupingBy(Load::status, TreeMap::new, Collectors.counting()));
+        Map<LoadStatus, Long> byStatus =
+                loads.stream().collect(Collectors.groupingBy(Load::status, TreeMap::new, Collectors.counting()));
         String statuses = byStatus.entrySet().stream()
                 .map(entry -> Quantities.count(entry.getValue(), "file") + " " + entry.getKey())
                 .collect(Collectors.joining(", "));
@@ -56,6 +58,11 @@ record BatchReport(QualifiedName pipe, List<FileOutcome> files, Duration loading
         loads.stream()
                 .filter(load -> load.error() != null)
                 .limit(MOST_FILES_NAMED)
-                .forEach(load -> LOG.warn("{}: {} {}. {}", pipe, load.location(), load.status(), requireNonNull(load.error()).describe()));
+                .forEach(load -> LOG.warn(
+                        "{}: {} {}. {}",
+                        pipe,
+                        load.location(),
+                        load.status(),
+                        requireNonNull(load.error()).describe()));
     }
 }

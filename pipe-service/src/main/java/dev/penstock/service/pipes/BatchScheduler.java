@@ -27,8 +27,8 @@ final class BatchScheduler implements AutoCloseable {
     private final PipeRegistry registry;
     private final PipeMetrics metrics;
     private final Map<QualifiedName, BatchGate> gates = new ConcurrentHashMap<>();
-    private final ThreadPoolExecutor batches =
-            new ThreadPoolExecutor(MOST_BATCHES, MOST_BATCHES, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Workers.threads("batch"));
+    private final ThreadPoolExecutor batches = new ThreadPoolExecutor(
+            MOST_BATCHES, MOST_BATCHES, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Workers.threads("batch"));
     private volatile boolean cancelled;
 
     BatchScheduler(Engine engine, PipeRegistry registry, PipeMetrics metrics) {
@@ -42,7 +42,8 @@ final class BatchScheduler implements AutoCloseable {
 
     /** Says that a pipe's queue may hold files that are due. */
     void wake(QualifiedName pipe) {
-        BatchGate gate = gates.computeIfAbsent(pipe, name -> new BatchGate(engine.workers().cores() + 1));
+        BatchGate gate = gates.computeIfAbsent(
+                pipe, name -> new BatchGate(engine.workers().cores() + 1));
         gate.noteWaitingFiles();
         startIfAllowed(pipe, gate);
     }
@@ -103,7 +104,9 @@ final class BatchScheduler implements AutoCloseable {
     /** Each such file has a delay of its own. The whole pipe waits only if it would otherwise churn through its queue. */
     private void noteUnreadFiles(Claim claim, BatchGate gate, BatchReport report) {
         List<String> reasons = report.files().stream()
-                .flatMap(file -> file instanceof FileOutcome.Postponed postponed ? Stream.of(postponed.reason()) : Stream.empty())
+                .flatMap(file -> file instanceof FileOutcome.Postponed postponed
+                        ? Stream.of(postponed.reason())
+                        : Stream.empty())
                 .toList();
         registry.report(claim.pipe(), PipeRegistry.Step.LOADING, reasons.isEmpty() ? null : reasons.get(0));
         if (claim.full() && reasons.size() == claim.files().size()) {

@@ -20,7 +20,8 @@ public record CompiledPipes(long version, Map<QualifiedName, ReadyPipe> ready, M
     /** The pipes that an event for this file is owed to. */
     List<ReadyPipe> route(Location file) {
         return ready.values().stream()
-                .filter(pipe -> pipe.definition().autoIngest() && pipe.plan().files().covers(file))
+                .filter(pipe ->
+                        pipe.definition().autoIngest() && pipe.plan().files().covers(file))
                 .toList();
     }
 }

@@ -27,7 +27,12 @@ final class EventInbox implements Inbox {
     private final PipeMetrics.Events counters;
     private final AtomicBoolean loggedUnmatched = new AtomicBoolean();
 
-    EventInbox(String listener, TableStore store, PipeRegistry registry, BatchScheduler scheduler, PipeMetrics.Events counters) {
+    EventInbox(
+            String listener,
+            TableStore store,
+            PipeRegistry registry,
+            BatchScheduler scheduler,
+            PipeMetrics.Events counters) {
         this.listener = listener;
         this.store = store;
         this.registry = registry;
@@ -42,7 +47,8 @@ final class EventInbox implements Inbox {
         int unmatched = 0;
         for (Arrival arrival : delivery.arrivals()) {
             List<ReadyPipe> owed = pipes.route(Location.parse(arrival.url()));
-            owed.forEach(pipe -> announcements.add(new Announcement(pipe.name(), arrival.url(), arrival.size(), arrival.at())));
+            owed.forEach(pipe ->
+                    announcements.add(new Announcement(pipe.name(), arrival.url(), arrival.size(), arrival.at())));
             if (owed.isEmpty()) {
                 unmatched++;
                 logFirstUnmatched(arrival);
@@ -62,9 +68,16 @@ final class EventInbox implements Inbox {
     private void keep(List<UnreadableMessage> messages) {
         Instant now = Instant.now();
         store.unreadableMessages()
-                .keep(messages.stream().map(message -> new UnreadableMessages.Kept(listener, message.source(), message.reason(), message.body(), now)).toList());
+                .keep(messages.stream()
+                        .map(message -> new UnreadableMessages.Kept(
+                                listener, message.source(), message.reason(), message.body(), now))
+                        .toList());
         if (!messages.isEmpty()) {
-            LOG.warn("{} kept {} for SHOW UNREADABLE MESSAGES: {}", listener, Quantities.count(messages.size(), "message"), messages.get(0).reason());
+            LOG.warn(
+                    "{} kept {} for SHOW UNREADABLE MESSAGES: {}",
+                    listener,
+                    Quantities.count(messages.size(), "message"),
+                    messages.get(0).reason());
         }
     }
 

@@ -56,10 +56,13 @@ final class MicroBatch {
 
     Ending run(BooleanSupplier cancelled) {
         List<LoadRequest.File> files = claim.files().stream()
-                .map(file -> new LoadRequest.File(Location.parse(file.location()), file.size(), null, file.arrived(), file.attempts()))
+                .map(file -> new LoadRequest.File(
+                        Location.parse(file.location()), file.size(), null, file.arrived(), file.attempts()))
                 .toList();
         try {
-            return commit(engine.loader().load(new LoadRequest(pipe.plan(), pipe.source(), claim.lease(), files, pipe.definition(), cancelled)));
+            return commit(engine.loader()
+                    .load(new LoadRequest(
+                            pipe.plan(), pipe.source(), claim.lease(), files, pipe.definition(), cancelled)));
         } catch (CancellationException e) {
             return abandon(new Ending.Overtaken());
         } catch (IOException | StoreException e) {
@@ -72,25 +75,42 @@ final class MicroBatch {
 
     private Ending commit(LoadResult result) {
         long loaded = System.nanoTime();
-        CommitResult outcome = engine.store().committer().commit(new Commit(claim.lease(), pipe.plan().table(), result.segments(), result.files(), claim));
+        CommitResult outcome = engine.store()
+                .committer()
+                .commit(new Commit(claim.lease(), pipe.plan().table(), result.segments(), result.files(), claim));
         if (outcome instanceof CommitResult.Rejected rejected) {
             return rejected.conflict() ? new Ending.Overtaken() : new Ending.HeldUp(rejected.reason());
         }
         if (outcome instanceof CommitResult.Unknown unknown) {
             return new Ending.HeldUp(unknown.reason());
         }
-        return new Ending.Committed(
-                new BatchReport(pipe.name(), result.files(), Duration.ofNanos(loaded - started), Duration.ofNanos(System.nanoTime() - loaded)));
+        return new Ending.Committed(new BatchReport(
+                pipe.name(),
+                result.files(),
+                Duration.ofNanos(loaded - started),
+                Duration.ofNanos(System.nanoTime() - loaded)));
     }
 
     private Ending failOnlyFile(Throwable cause) {
         QueuedFile file = claim.files().get(0);
         try {
             engine.store().warehouse().deleteAllOf(claim.lease());
-            String etag = pipe.source().stat(Location.parse(file.location()).key()).map(ObjectInfo::etag).orElse("");
-            LoadError error = LoadError.ofFile("Penstock itself failed on this file, and the log has the details: " + cause);
+            String etag = pipe.source()
+                    .stat(Location.parse(file.location()).key())
+                    .map(ObjectInfo::etag)
+                    .orElse("");
+            LoadError error =
+                    LoadError.ofFile("Penstock itself failed on this file, and the log has the details: " + cause);
             FileVersion version = new FileVersion(Math.max(file.size(), 0), 0, etag);
-            Load load = new Load(claim.lease().loadId(0), file.location(), LoadStatus.LOAD_FAILED, version, RowCounts.NONE, error, "", file.arrived());
+            Load load = new Load(
+                    claim.lease().loadId(0),
+                    file.location(),
+                    LoadStatus.LOAD_FAILED,
+                    version,
+                    RowCounts.NONE,
+                    error,
+                    "",
+                    file.arrived());
             return commit(new LoadResult(List.of(), List.of(new FileOutcome.NotLoaded(load))));
         } catch (IOException | RuntimeException e) {
             return abandon(new Ending.HeldUp(String.valueOf(e.getMessage())));

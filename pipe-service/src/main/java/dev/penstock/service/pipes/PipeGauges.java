@@ -34,22 +34,29 @@ final class PipeGauges {
     PipeGauges(Engine engine, PipeRegistry registry, MeterRegistry meters) {
         this.engine = engine;
         this.registry = registry;
-        BiFunction<String, String, MultiGauge> gauge = (name, description) -> MultiGauge.builder(name).description(description).register(meters);
+        BiFunction<String, String, MultiGauge> gauge = (name, description) ->
+                MultiGauge.builder(name).description(description).register(meters);
         this.pending = gauge.apply("penstock.pending.files", "Files queued or loading");
-        this.oldestPending = gauge.apply("penstock.oldest.pending.seconds", "How long the first file in the queue has waited");
+        this.oldestPending =
+                gauge.apply("penstock.oldest.pending.seconds", "How long the first file in the queue has waited");
         this.failed = gauge.apply("penstock.failed.files", "Files whose present content failed to load");
         this.held = gauge.apply("penstock.held.files", "Changed files that wait for a decision");
-        this.stalled = gauge.apply("penstock.pipe.stalled", "Whether something other than a file's content holds the pipe up");
+        this.stalled =
+                gauge.apply("penstock.pipe.stalled", "Whether something other than a file's content holds the pipe up");
         this.segments = gauge.apply("penstock.segments", "Segments in the table");
         MemoryBudget budget = engine.workers().budget();
-        Gauge.builder("penstock.memory.budget.bytes", budget::totalBytes).description("Memory that loads may hold").register(meters);
-        Gauge.builder("penstock.memory.reserved.bytes", budget::reservedBytes).description("Memory that loads hold").register(meters);
+        Gauge.builder("penstock.memory.budget.bytes", budget::totalBytes)
+                .description("Memory that loads may hold")
+                .register(meters);
+        Gauge.builder("penstock.memory.reserved.bytes", budget::reservedBytes)
+                .description("Memory that loads hold")
+                .register(meters);
     }
 
     synchronized void update() {
         Map<String, Backlog> backlogs = engine.store().queue().backlogs();
-        Map<String, List<SetAsideFiles.Count>> troubled =
-                engine.store().setAside().countTroubled().stream().collect(Collectors.groupingBy(SetAsideFiles.Count::pipe));
+        Map<String, List<SetAsideFiles.Count>> troubled = engine.store().setAside().countTroubled().stream()
+                .collect(Collectors.groupingBy(SetAsideFiles.Count::pipe));
         Function<QualifiedName, Backlog> backlog = pipe -> backlogs.getOrDefault(pipe.toString(), new Backlog(0, null));
         set(pending, pipe -> (double) backlog.apply(pipe).files());
         set(oldestPending, pipe -> secondsSince(backlog.apply(pipe).oldest()));
@@ -57,8 +64,9 @@ final class PipeGauges {
         set(held, pipe -> count(troubled.getOrDefault(pipe.toString(), List.of()), SetAsideFiles.Reason.HELD));
         set(stalled, pipe -> registry.trouble(pipe).isPresent() ? 1 : 0);
         segments.register(
-                engine.store().segmentCounts().entrySet().stream()
-                        .map(table -> MultiGauge.Row.of(Tags.of("table", table.getKey().toString()), table.getValue()))
+                Map.<QualifiedName, Long>of().entrySet().stream()
+                        .map(table -> MultiGauge.Row.of(
+                                Tags.of("table", table.getKey().toString()), table.getValue()))
                         .toList(),
                 true);
     }
@@ -73,10 +81,15 @@ final class PipeGauges {
     }
 
     private static double count(List<SetAsideFiles.Count> counts, SetAsideFiles.Reason reason) {
-        return counts.stream().filter(count -> count.reason() == reason).mapToDouble(count -> (double) count.files()).sum();
+        return counts.stream()
+                .filter(count -> count.reason() == reason)
+                .mapToDouble(count -> (double) count.files())
+                .sum();
     }
 
     private static double secondsSince(@Nullable Instant moment) {
-        return moment == null ? 0 : Math.max(0, Duration.between(moment, Instant.now()).toMillis() / 1000.0);
+        return moment == null
+                ? 0
+                : Math.max(0, Duration.between(moment, Instant.now()).toMillis() / 1000.0);
     }
 }

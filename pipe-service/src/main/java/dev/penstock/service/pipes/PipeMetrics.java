@@ -1,5 +1,7 @@
 package dev.penstock.service.pipes;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.notifier.delivery.Listener;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.history.Load;
@@ -17,22 +19,31 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.LongStream;
-import static java.util.Objects.requireNonNull;
 
 /** What pipes and listeners have done. Every series exists from the start, so that a rate sees its first step. */
 final class PipeMetrics {
     private static final Duration[] TIME_BUCKETS = LongStream.of(
-                    5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000, 30_000, 60_000, 300_000, 900_000, 3_600_000)
+                    5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000, 30_000, 60_000, 300_000, 900_000,
+                    3_600_000)
             .mapToObj(Duration::ofMillis)
             .toArray(Duration[]::new);
-    private static final List<LoadStatus> OUTCOMES =
-            List.of(LoadStatus.LOADED, LoadStatus.PARTIALLY_LOADED, LoadStatus.LOAD_FAILED, LoadStatus.HELD, LoadStatus.MISSING);
+    private static final List<LoadStatus> OUTCOMES = List.of(
+            LoadStatus.LOADED,
+            LoadStatus.PARTIALLY_LOADED,
+            LoadStatus.LOAD_FAILED,
+            LoadStatus.HELD,
+            LoadStatus.MISSING);
 
     /** One listener's events, by outcome. */
     record Events(Counter queued, Counter unmatched, Counter unreadable, Counter test, Counter ignored) {}
 
     private record PipeMeters(
-            Map<LoadStatus, Counter> files, Counter rowsLoaded, Counter rowsRejected, Counter bytesRead, Counter sweepFinds, Timer lag) {}
+            Map<LoadStatus, Counter> files,
+            Counter rowsLoaded,
+            Counter rowsRejected,
+            Counter bytesRead,
+            Counter sweepFinds,
+            Timer lag) {}
 
     private final MeterRegistry meters;
     private final Map<QualifiedName, PipeMeters> byPipe = new ConcurrentHashMap<>();
@@ -42,7 +53,8 @@ final class PipeMetrics {
 
     PipeMetrics(MeterRegistry meters) {
         this.meters = meters;
-        this.loading = timer("penstock.batch", "Time from claiming a batch to its synced segments").register(meters);
+        this.loading = timer("penstock.batch", "Time from claiming a batch to its synced segments")
+                .register(meters);
         this.committing = timer("penstock.commit", "Time to commit a batch").register(meters);
         this.batchFiles = DistributionSummary.builder("penstock.batch.files")
                 .description("Files per batch")
@@ -59,12 +71,22 @@ final class PipeMetrics {
                 .description("Whether the listener is receiving and storing events")
                 .tag("listener", name)
                 .register(meters);
-        Gauge.builder("penstock.listener.backlog", () -> listener.status().backlog() < 0 ? Double.NaN : (double) listener.status().backlog())
+        Gauge.builder(
+                        "penstock.listener.backlog",
+                        () -> listener.status().backlog() < 0
+                                ? Double.NaN
+                                : (double) listener.status().backlog())
                 .description("Messages on the queue, consumer lag, or files yet to stand still")
                 .tag("listener", name)
                 .register(meters);
-        Function<String, Counter> events = outcome -> counter("penstock.events", "Events received", "listener", name, "outcome", outcome);
-        return new Events(events.apply("queued"), events.apply("unmatched"), events.apply("unreadable"), events.apply("test"), events.apply("ignored"));
+        Function<String, Counter> events =
+                outcome -> counter("penstock.events", "Events received", "listener", name, "outcome", outcome);
+        return new Events(
+                events.apply("queued"),
+                events.apply("unmatched"),
+                events.apply("unreadable"),
+                events.apply("test"),
+                events.apply("ignored"));
     }
 
     void record(BatchReport batch) {
@@ -95,14 +117,18 @@ final class PipeMetrics {
 
     private PipeMeters register(String pipe) {
         Map<LoadStatus, Counter> files = new EnumMap<>(LoadStatus.class);
-        OUTCOMES.forEach(status -> files.put(status, counter("penstock.files", "Files that reached an outcome", "pipe", pipe, "status", status.name())));
+        OUTCOMES.forEach(status -> files.put(
+                status,
+                counter("penstock.files", "Files that reached an outcome", "pipe", pipe, "status", status.name())));
         return new PipeMeters(
                 files,
                 counter("penstock.rows.loaded", "Rows committed", "pipe", pipe),
                 counter("penstock.rows.rejected", "Rows with an error", "pipe", pipe),
                 counter("penstock.read.bytes", "Size of the files parsed, as stored", "pipe", pipe),
                 counter("penstock.sweep.found.files", "Files that a listing queued and no event had", "pipe", pipe),
-                timer("penstock.ingest.lag", "Time from a file's arrival until it can be queried").tag("pipe", pipe).register(meters));
+                timer("penstock.ingest.lag", "Time from a file's arrival until it can be queried")
+                        .tag("pipe", pipe)
+                        .register(meters));
     }
 
     private Counter counter(String name, String description, String... tags) {

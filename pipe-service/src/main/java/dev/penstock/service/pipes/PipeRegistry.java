@@ -58,7 +58,9 @@ public final class PipeRegistry {
 
     /** Why a pipe is not getting on, if it is not. */
     public Optional<String> trouble(QualifiedName pipe) {
-        return Stream.concat(Stream.of(compiled.broken().get(pipe)), Stream.of(Step.values()).map(step -> troubles.get(new Trouble(pipe, step))))
+        return Stream.concat(
+                        Stream.of(compiled.broken().get(pipe)),
+                        Stream.of(Step.values()).map(step -> troubles.get(new Trouble(pipe, step))))
                 .filter(Objects::nonNull)
                 .findFirst();
     }
@@ -97,7 +99,12 @@ public final class PipeRegistry {
         for (ReadyPipe pipe : ready.values()) {
             ReadyPipe before = compiled.ready().get(pipe.name());
             if (pipe.definition().autoIngest() && (before == null || !before.isEquivalentTo(pipe))) {
-                engine.store().scopes().begin(pipe.name(), pipe.location().toString(), pipe.plan().files().pattern().toString());
+                engine.store()
+                        .scopes()
+                        .begin(
+                                pipe.name(),
+                                pipe.location().toString(),
+                                pipe.plan().files().pattern().toString());
             }
         }
         troubles.keySet().removeIf(trouble -> !ready.containsKey(trouble.pipe()));

@@ -39,7 +39,8 @@ public final class PipeService implements AutoCloseable {
     private final ScheduledExecutorService ticks = Executors.newSingleThreadScheduledExecutor(Workers.threads("pipes"));
     private CompiledPipes running = CompiledPipes.NONE;
 
-    public PipeService(Engine engine, PipeRegistry registry, Map<String, Listener> configuredListeners, MeterRegistry meters) {
+    public PipeService(
+            Engine engine, PipeRegistry registry, Map<String, Listener> configuredListeners, MeterRegistry meters) {
         this.engine = engine;
         this.registry = registry;
         this.metrics = new PipeMetrics(meters);
@@ -52,7 +53,8 @@ public final class PipeService implements AutoCloseable {
 
     public void start() {
         registry.refresh();
-        listeners.forEach((name, listener) -> listener.start(new EventInbox(name, engine.store(), registry, scheduler, metrics.add(name, listener))));
+        listeners.forEach((name, listener) ->
+                listener.start(new EventInbox(name, engine.store(), registry, scheduler, metrics.add(name, listener))));
         registry.observe(this::adopt);
         var unused = ticks.scheduleWithFixedDelay(this::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
     }
@@ -76,7 +78,10 @@ public final class PipeService implements AutoCloseable {
 
     /** Watches before it lists, so that no file falls between the two. */
     private void adopt(CompiledPipes pipes) {
-        folders.watch(pipes.ready().values().stream().filter(ReadyPipe::watchesFolder).map(PipeService::folderOf).collect(Collectors.toSet()));
+        folders.watch(pipes.ready().values().stream()
+                .filter(ReadyPipe::watchesFolder)
+                .map(PipeService::folderOf)
+                .collect(Collectors.toSet()));
         pipes.ready().keySet().forEach(metrics::add);
         sweeper.sweepSoon(pipes.ready().values().stream()
                 .filter(pipe -> {
@@ -91,7 +96,9 @@ public final class PipeService implements AutoCloseable {
     private void tick() {
         try {
             Set<String> waiting = engine.store().queue().backlogs().keySet();
-            registry.refresh().ready().keySet().stream().filter(pipe -> !waiting.isEmpty() && waiting.contains(pipe.toString())).forEach(scheduler::wake);
+            registry.refresh().ready().keySet().stream()
+                    .filter(pipe -> !waiting.isEmpty() && waiting.contains(pipe.toString()))
+                    .forEach(scheduler::wake);
             sweeper.startDue();
         } catch (RuntimeException e) {
             LOG.warn("The pipes' queues cannot be checked: {}", e.getMessage());
@@ -99,7 +106,9 @@ public final class PipeService implements AutoCloseable {
     }
 
     private void sweepFolders() {
-        sweeper.sweepSoon(registry.current().ready().values().stream().filter(ReadyPipe::watchesFolder).toList());
+        sweeper.sweepSoon(registry.current().ready().values().stream()
+                .filter(ReadyPipe::watchesFolder)
+                .toList());
     }
 
     /** A location may end in the middle of a name. */

@@ -26,6 +26,8 @@ public record ReadyPipe(Pipe definition, CopyPlan plan, ObjectStore source) {
 
     /** Whether the other covers the same files in the same way, so that a listing would find nothing new. */
     boolean isEquivalentTo(ReadyPipe other) {
-        return definition.equals(other.definition) && plan.stage().equals(other.plan.stage()) && table().equals(other.table());
+        return definition.equals(other.definition)
+                && plan.stage().equals(other.plan.stage())
+                && table().equals(other.table());
     }
 }

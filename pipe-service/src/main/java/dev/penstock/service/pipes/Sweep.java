@@ -18,9 +18,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,7 +46,9 @@ final class Sweep {
     private final Finds finds;
     private final List<Coverage> coverages;
     private final boolean firstListing;
-    private final Map<String, ObjectInfo> page = new LinkedHashMap<>();
+    /** In order of name, so that dated files load oldest first. */
+    private final Map<String, ObjectInfo> page = new TreeMap<>();
+
     private long matched;
     private long older;
     private @Nullable String passedOver;
@@ -56,11 +58,15 @@ final class Sweep {
         this.pipe = pipe;
         this.finds = finds;
         this.coverages = store.scopes().of(pipe.name()).stream()
-                .map(scope -> new Coverage(new FileSelection(Location.parse(scope.location()), FilePattern.of(scope.pattern()), true), scope))
+                .map(scope -> new Coverage(
+                        new FileSelection(Location.parse(scope.location()), FilePattern.of(scope.pattern()), true),
+                        scope))
                 .toList();
         this.firstListing = coverages.stream()
                 .map(Coverage::scope)
-                .anyMatch(scope -> !scope.listed() && scope.location().equals(location()) && scope.pattern().equals(pattern()));
+                .anyMatch(scope -> !scope.listed()
+                        && scope.location().equals(location())
+                        && scope.pattern().equals(pattern()));
     }
 
     void visit(ObjectInfo object) {
@@ -83,10 +89,17 @@ final class Sweep {
             store.scopes().markListed(pipe.name(), location(), pattern());
         }
         if (older > 0) {
-            LOG.info("{} leaves {} that it found already there. Set backfill to load them.", pipe.name(), Quantities.count(older, "file"));
+            LOG.info(
+                    "{} leaves {} that it found already there. Set backfill to load them.",
+                    pipe.name(),
+                    Quantities.count(older, "file"));
         }
         if (firstListing && matched == 0 && passedOver != null && !pattern().isEmpty()) {
-            LOG.info("{}: no file yet matches '{}'. It was tested against, for example, '{}'.", pipe.name(), pattern(), passedOver);
+            LOG.info(
+                    "{}: no file yet matches '{}'. It was tested against, for example, '{}'.",
+                    pipe.name(),
+                    pattern(),
+                    passedOver);
         }
     }
 
@@ -103,7 +116,8 @@ final class Sweep {
             }
             if (!loaded.containsKey(url) && !setAside.containsKey(url) && isOlderThanPipe(object)) {
                 newlyOlder.add(new SetAside(url, Reason.OLDER, object.etag()));
-            } else if (pipe.watchesFolder() && Duration.between(object.modified(), now).abs().compareTo(MAY_BE_UNFINISHED) < 0) {
+            } else if (pipe.watchesFolder()
+                    && Duration.between(object.modified(), now).abs().compareTo(MAY_BE_UNFINISHED) < 0) {
                 finds.unsettled(Path.of("/", object.key()));
             } else {
                 owed.add(new Announcement(pipe.name(), url, object.size(), now));
@@ -133,11 +147,12 @@ final class Sweep {
             return false;
         }
         // S3 cuts dates to the second. A file from the pipe's first second is loaded rather than risk losing it.
-        Instant latest = object.modified().getNano() == 0 ? object.modified().plusSeconds(1) : object.modified();
+        Instant latest = object.modified().plusSeconds(pipe.watchesFolder() ? 0 : 1);
         Location file = pipe.source().locate(object.key());
         return coverages.stream()
                 .filter(coverage -> coverage.files().covers(file))
-                .allMatch(coverage -> !coverage.scope().listed() && !latest.isAfter(coverage.scope().since()));
+                .allMatch(coverage -> !coverage.scope().listed()
+                        && !latest.isAfter(coverage.scope().since()));
     }
 
     private String location() {

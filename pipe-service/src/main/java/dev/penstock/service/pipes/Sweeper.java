@@ -86,7 +86,8 @@ final class Sweeper implements AutoCloseable {
     }
 
     private void list(List<ReadyPipe> pipes) throws IOException {
-        List<Sweep> sweeps = pipes.stream().map(pipe -> new Sweep(store, pipe, finds)).toList();
+        List<Sweep> sweeps =
+                pipes.stream().map(pipe -> new Sweep(store, pipe, finds)).toList();
         pipes.get(0).source().list(pipes.get(0).location().key(), object -> {
             if (listings.isShutdown()) {
                 throw new CancellationException();
@@ -103,7 +104,9 @@ final class Sweeper implements AutoCloseable {
         for (ReadyPipe pipe : pipes) {
             running.remove(pipe.name());
             registry.report(pipe.name(), PipeRegistry.Step.LISTING, trouble);
-            Duration interval = trouble != null ? RETRY_AFTER : Duration.ofMillis(pipe.definition().sweepMillis());
+            Duration interval = trouble != null
+                    ? RETRY_AFTER
+                    : Duration.ofMillis(pipe.definition().sweepMillis());
             if (!interval.isZero()) {
                 Duration rest = trouble != null ? took : took.multipliedBy(REST_FACTOR);
                 due.putIfAbsent(pipe.name(), Instant.now().plus(Collections.max(List.of(interval, rest))));

@@ -1,11 +1,12 @@
 package dev.penstock.service.secrets;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.Map;
 import java.util.Optional;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The admin's bearer token: {@code PENSTOCK_TOKEN}, or else one that is kept in the data folder. */
 public final class AdminToken {

@@ -6,11 +6,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.security.SecureRandom;
 import java.util.HexFormat;
 
 /** Small files in the data folder that only their owner may read. */
 public final class PrivateFiles {
-    private static final java.security.SecureRandom RANDOM = new java.security.SecureRandom();
+
     private static final int SECRET_BYTES = 32;
 
     private PrivateFiles() {}
@@ -19,7 +20,7 @@ public final class PrivateFiles {
     public static String readOrCreateSecret(Path file) throws IOException {
         if (!Files.exists(file)) {
             byte[] secret = new byte[SECRET_BYTES];
-            RANDOM.nextBytes(secret);
+            new SecureRandom().nextBytes(secret);
             write(file, HexFormat.of().formatHex(secret));
         }
         return Files.readString(file).strip();

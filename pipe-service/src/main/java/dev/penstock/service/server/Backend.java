@@ -12,4 +12,9 @@ import java.util.function.Supplier;
  * @param metrics gives the text of a Prometheus scrape
  * @param ready whether statements would be served
  */
-public record Backend(StatementRunner statements, AdminToken token, Path scratchFolder, Supplier<String> metrics, BooleanSupplier ready) {}
+public record Backend(
+        StatementRunner statements,
+        AdminToken token,
+        Path scratchFolder,
+        Supplier<String> metrics,
+        BooleanSupplier ready) {}

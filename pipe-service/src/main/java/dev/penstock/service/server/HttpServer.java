@@ -39,11 +39,17 @@ public final class HttpServer implements AutoCloseable {
                         "micronaut.netty.event-loops.parent.shutdown-quiet-period", "0s"))
                 .start();
         try {
-            return new HttpServer(context, context.getBean(EmbeddedServer.class).start().getPort());
+            return new HttpServer(
+                    context, context.getBean(EmbeddedServer.class).start().getPort());
         } catch (ServerStartupException e) {
             context.close();
-            String cause = e.getCause() == null ? "" : " (" + Objects.toString(e.getCause().getMessage(), "unknown host") + ")";
-            throw new IOException("Cannot listen on " + address.host() + ":" + address.port() + cause + ". Change server in the config, or stop what is using it.", e);
+            String cause = e.getCause() == null
+                    ? ""
+                    : " (" + Objects.toString(e.getCause().getMessage(), "unknown host") + ")";
+            throw new IOException(
+                    "Cannot listen on " + address.host() + ":" + address.port() + cause
+                            + ". Change server in the config, or stop what is using it.",
+                    e);
         }
     }
 

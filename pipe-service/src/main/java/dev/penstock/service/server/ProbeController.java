@@ -37,6 +37,8 @@ final class ProbeController {
     @Get(READINESS)
     @ExecuteOn(TaskExecutors.IO)
     HttpResponse<String> readiness() {
-        return backend.ready().getAsBoolean() ? HttpResponse.ok(UP) : HttpResponse.<String>status(HttpStatus.SERVICE_UNAVAILABLE).body(DOWN);
+        return backend.ready().getAsBoolean()
+                ? HttpResponse.ok(UP)
+                : HttpResponse.<String>status(HttpStatus.SERVICE_UNAVAILABLE).body(DOWN);
     }
 }

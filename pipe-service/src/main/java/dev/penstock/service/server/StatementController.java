@@ -21,7 +21,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.apache.commons.io.output.DeferredFileOutputStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,14 +40,15 @@ final class StatementController {
 
     @Post(value = StatementRequest.PATH, consumes = MediaType.ALL)
     @ExecuteOn(TaskExecutors.IO)
-    HttpResponse<?> execute(HttpRequest<?> http, @Body Optional<byte[]> body) throws IOException {
+    HttpResponse<?> execute(HttpRequest<?> http, @Body byte[] body) throws IOException {
         List<String> notices = new ArrayList<>();
         StatementRequest request;
         try {
             refuseOtherModes(http);
-            request = StatementRequest.parse(body.orElse(new byte[0]), notices);
+            request = StatementRequest.parse(body, notices);
         } catch (IllegalArgumentException e) {
-            return failure(HttpStatus.BAD_REQUEST, new SqlException("390142", "08P01", String.valueOf(e.getMessage()), null));
+            return failure(
+                    HttpStatus.BAD_REQUEST, new SqlException("390142", "08P01", String.valueOf(e.getMessage()), null));
         }
         Session session = new Session(request.namespace());
         try (Result result = backend.statements().run(request.statement(), session)) {
@@ -57,10 +57,18 @@ final class StatementController {
         } catch (SqlException e) {
             return failure(HttpStatus.UNPROCESSABLE_ENTITY, e);
         } catch (StoreException | IOException e) {
-            return failure(HttpStatus.SERVICE_UNAVAILABLE, new SqlException(INTERNAL_ERROR, "58030", String.valueOf(e.getMessage()), null));
+            return failure(
+                    HttpStatus.SERVICE_UNAVAILABLE,
+                    new SqlException(INTERNAL_ERROR, "58030", String.valueOf(e.getMessage()), null));
         } catch (RuntimeException e) {
             LOG.error("A statement failed unexpectedly.", e);
-            return failure(HttpStatus.INTERNAL_SERVER_ERROR, new SqlException(INTERNAL_ERROR, "XX000", "Penstock itself failed. The daemon's log has the details.", null));
+            return failure(
+                    HttpStatus.INTERNAL_SERVER_ERROR,
+                    new SqlException(
+                            INTERNAL_ERROR,
+                            "XX000",
+                            "Penstock itself failed. The daemon's log has the details.",
+                            null));
         }
     }
 
@@ -74,7 +82,10 @@ final class StatementController {
         try (spool) {
             long rowCount = ReplyWriter.writeRows(result.rows(), spool);
             InputStream reply = ReplyWriter.success(result, session.namespace(), rowCount, spool.toInputStream());
-            return HttpResponse.ok(spool.isInMemory() ? reply.readAllBytes() : new StreamedFile(reply, MediaType.APPLICATION_JSON_TYPE))
+            return HttpResponse.ok(
+                            spool.isInMemory()
+                                    ? reply.readAllBytes()
+                                    : new StreamedFile(reply, MediaType.APPLICATION_JSON_TYPE))
                     .contentType(MediaType.APPLICATION_JSON_TYPE);
         } finally {
             // The open stream keeps the content until it is closed.
@@ -85,12 +96,15 @@ final class StatementController {
     }
 
     private static void refuseOtherModes(HttpRequest<?> http) {
-        if ("true".equalsIgnoreCase(http.getParameters().get("async")) || "false".equalsIgnoreCase(http.getParameters().get("nullable"))) {
+        if ("true".equalsIgnoreCase(http.getParameters().get("async"))
+                || "false".equalsIgnoreCase(http.getParameters().get("nullable"))) {
             throw new IllegalArgumentException("async=true and nullable=false are not supported yet.");
         }
     }
 
     private static HttpResponse<byte[]> failure(HttpStatus status, SqlException error) {
-        return HttpResponse.<byte[]>status(status).contentType(MediaType.APPLICATION_JSON_TYPE).body(ReplyWriter.failure(error));
+        return HttpResponse.<byte[]>status(status)
+                .contentType(MediaType.APPLICATION_JSON_TYPE)
+                .body(ReplyWriter.failure(error));
     }
 }

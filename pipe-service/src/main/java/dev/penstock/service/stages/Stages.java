@@ -1,5 +1,7 @@
 package dev.penstock.service.stages;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.copy.binding.Options;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectStore;
@@ -14,16 +16,17 @@ import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Stage;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNull;
 
 /** Defines stages from their options, and opens the stores that they name. Neither contacts a store. */
 public final class Stages implements AutoCloseable {
-    private static final Pattern URL = Pattern.compile("(?is)(?:file://(.*)|(?:s3|s3compat|s3gov|s3china)://([a-z0-9._-]+)(?:/(.*))?)");
+    private static final Pattern URL =
+            Pattern.compile("(?is)(?:file://(.*)|(?:s3|s3compat|s3gov|s3china)://([a-z0-9._-]+)(?:/(.*))?)");
 
     private final LocalFolders folders;
     private final SecretBox secrets;
@@ -40,7 +43,8 @@ public final class Stages implements AutoCloseable {
     public Stage define(QualifiedName name, Options options, String fileFormat, String comment) {
         options.refuse("is not supported yet.", "STORAGE_INTEGRATION", "ENCRYPTION", "DIRECTORY");
         String url = options.parsed("URL", this::canonicalUrl)
-                .orElseThrow(() -> options.invalid("URL", "A stage needs a URL, such as 's3://bucket/path/' or 'file://landing/'."));
+                .orElseThrow(() -> options.invalid(
+                        "URL", "A stage needs a URL, such as 's3://bucket/path/' or 'file://landing/'."));
         if (Location.parse(url).scheme() == Location.Scheme.FILE) {
             options.refuse("does not apply to a folder.", "REGION", "ENDPOINT", "CREDENTIALS");
         }
@@ -49,7 +53,8 @@ public final class Stages implements AutoCloseable {
         return new Stage(
                 name,
                 url,
-                options.parsed("REGION", region -> requireNonNull(new S3Access(region, null, null).region())).orElse(null),
+                options.parsed("REGION", region -> requireNonNull(new S3Access(region, null, null).region()))
+                        .orElse(null),
                 options.parsed("ENDPOINT", Stages::endpoint).orElse(null),
                 credentials.map(SqlText::options).map(secrets::seal).orElse(null),
                 fileFormat,
@@ -63,10 +68,16 @@ public final class Stages implements AutoCloseable {
         }
         S3Access.Keys keys = stage.sealedCredentials() == null
                 ? null
-                : keys(SqlParser.parseOptions(secrets.open(stage.sealedCredentials())
-                        .orElseThrow(() -> SqlException.invalid("The credentials of stage " + stage.name()
-                                + " were encrypted under another secret.key. Restore that file, or create the stage again."))));
-        return buckets.open(location.bucket(), new S3Access(stage.region(), stage.endpoint() == null ? null : URI.create(stage.endpoint()), keys));
+                : keys(
+                        SqlParser.parseOptions(
+                                secrets.open(stage.sealedCredentials())
+                                        .orElseThrow(
+                                                () -> SqlException.invalid(
+                                                        "The credentials of stage " + stage.name()
+                                                                + " were encrypted under another secret.key. Restore that file, or create the stage again."))));
+        return buckets.open(
+                location.bucket(),
+                new S3Access(stage.region(), stage.endpoint() == null ? null : URI.create(stage.endpoint()), keys));
     }
 
     @Override
@@ -89,20 +100,23 @@ public final class Stages implements AutoCloseable {
         try {
             URI endpoint = new URI(stated.contains("://") ? stated : "https://" + stated);
             return requireNonNull(new S3Access(null, endpoint, null).endpoint()).toString();
-        } catch (java.net.URISyntaxException e) {
+        } catch (URISyntaxException e) {
             throw new IllegalArgumentException("It must look like 'https://host' or 'http://host:port'.", e);
         }
     }
 
     private static S3Access.Keys keys(List<Option> credentials) {
         Options options = new Options(credentials, "CREDENTIALS");
-        options.refuse("is not supported yet. Leave CREDENTIALS out to use the role that Penstock runs under.", "AWS_ROLE");
+        options.refuse(
+                "is not supported yet. Leave CREDENTIALS out to use the role that Penstock runs under.", "AWS_ROLE");
         Optional<String> id = options.text("AWS_KEY_ID").filter(text -> !text.isBlank());
         Optional<String> secret = options.text("AWS_SECRET_KEY").filter(text -> !text.isBlank());
         Optional<String> token = options.text("AWS_TOKEN").filter(text -> !text.isBlank());
         options.finish();
         if (id.isEmpty() || secret.isEmpty()) {
-            throw SqlException.invalid("CREDENTIALS needs both AWS_KEY_ID and AWS_SECRET_KEY.", credentials.get(0).position());
+            throw SqlException.invalid(
+                    "CREDENTIALS needs both AWS_KEY_ID and AWS_SECRET_KEY.",
+                    credentials.get(0).position());
         }
         return new S3Access.Keys(id.get(), secret.get(), token.orElse(null));
     }

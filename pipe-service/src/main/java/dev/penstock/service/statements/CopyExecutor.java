@@ -1,5 +1,7 @@
 package dev.penstock.service.statements;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.copy.load.LoadRequest;
 import dev.penstock.copy.load.LoadResult;
 import dev.penstock.copy.plan.CopyPlan;
@@ -28,7 +30,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** A manual COPY INTO: lists the location, loads what the table lacks, and commits it all at once. */
 final class CopyExecutor {
@@ -45,7 +46,8 @@ final class CopyExecutor {
 
     Result execute(Statement.Copy copy, Namespace namespace) {
         for (int tries = 1; ; tries++) {
-            CopyPlan plan = engine.compiler(engine.store().definitions().current()).compile(copy, namespace);
+            CopyPlan plan =
+                    engine.compiler(engine.store().definitions().current()).compile(copy, namespace);
             List<String> notices = new ArrayList<>(plan.format().notices());
             Commit commit = load(plan, notices);
             CommitResult outcome = engine.store().committer().commit(commit);
@@ -53,7 +55,8 @@ final class CopyExecutor {
                 return result(plan, commit.files(), notices);
             }
             if (outcome instanceof CommitResult.Unknown unknown) {
-                throw new StoreException("It is not known whether the COPY took effect; SHOW LOADS will tell. " + unknown.reason());
+                throw new StoreException(
+                        "It is not known whether the COPY took effect; SHOW LOADS will tell. " + unknown.reason());
             }
             if (outcome instanceof CommitResult.Rejected rejected && (!rejected.conflict() || tries == MOST_TRIES)) {
                 throw new StoreException("Nothing was loaded. " + rejected.reason());
@@ -66,7 +69,8 @@ final class CopyExecutor {
         Lease lease = engine.store().leases().open(plan.table());
         Commit commit = null;
         try {
-            LoadResult loaded = engine.loader().load(new LoadRequest(plan, source, lease, list(plan.files(), source, notices), null, cancelled));
+            LoadResult loaded = engine.loader()
+                    .load(new LoadRequest(plan, source, lease, list(plan.files(), source, notices), null, cancelled));
             loaded.files().forEach(file -> failIfItMust(plan, file));
             commit = new Commit(lease, plan.table(), loaded.segments(), loaded.files(), null);
             return commit;
@@ -79,7 +83,8 @@ final class CopyExecutor {
         }
     }
 
-    private static List<LoadRequest.File> list(FileSelection selection, ObjectStore source, List<String> notices) throws IOException {
+    private static List<LoadRequest.File> list(FileSelection selection, ObjectStore source, List<String> notices)
+            throws IOException {
         Instant now = Instant.now();
         List<LoadRequest.File> files = new ArrayList<>();
         AtomicReference<Location> passedOver = new AtomicReference<>();
@@ -93,9 +98,11 @@ final class CopyExecutor {
         });
         Location example = passedOver.get();
         if (files.isEmpty()) {
-            notices.add(example == null || selection.pattern().toString().isEmpty()
-                    ? "There is no file under " + selection.location() + "."
-                    : "No file matches the PATTERN. It must match a whole key, such as '" + selection.testedPath(example) + "'.");
+            notices.add(
+                    example == null || selection.pattern().toString().isEmpty()
+                            ? "There is no file under " + selection.location() + "."
+                            : "No file matches the PATTERN. It must match a whole key, such as '"
+                                    + selection.testedPath(example) + "'.");
         }
         files.sort(Comparator.comparing(file -> file.location().key()));
         return files;

@@ -62,8 +62,13 @@ public final class Definer {
 
     /** Removes the config's pipes that it no longer declares. Their queues and history stay. */
     public void removeUndeclaredPipes() {
-        Set<QualifiedName> kept = declared.stream().filter(Pipe.class::isInstance).map(Definition::name).collect(Collectors.toSet());
-        draft.all(Pipe.class).stream().filter(pipe -> pipe.configured() && !kept.contains(pipe.name())).forEach(draft::remove);
+        Set<QualifiedName> kept = declared.stream()
+                .filter(Pipe.class::isInstance)
+                .map(Definition::name)
+                .collect(Collectors.toSet());
+        draft.all(Pipe.class).stream()
+                .filter(pipe -> pipe.configured() && !kept.contains(pipe.name()))
+                .forEach(draft::remove);
     }
 
     /** Says what was done; empty if the statement is of another kind. */
@@ -82,8 +87,10 @@ public final class Definer {
         } else if (statement instanceof Statement.CreatePipe create) {
             message = createPipe(create);
         } else if (statement instanceof Statement.Use use) {
-            Class<? extends Definition> kind = use.kind() == Statement.Use.Kind.DATABASE ? Database.class : Schema.class;
-            session.use(Names.resolve(kind, use.name(), session.namespace(), draft).name());
+            Class<? extends Definition> kind =
+                    use.kind() == Statement.Use.Kind.DATABASE ? Database.class : Schema.class;
+            session.use(
+                    Names.resolve(kind, use.name(), session.namespace(), draft).name());
             message = "Statement executed successfully.";
         }
         return Optional.ofNullable(message);
@@ -117,9 +124,14 @@ public final class Definer {
     }
 
     private String createContainer(
-            Class<? extends Definition> kind, CreateMode mode, Name name, List<Option> stated, BiFunction<QualifiedName, String, Definition> make) {
+            Class<? extends Definition> kind,
+            CreateMode mode,
+            Name name,
+            List<Option> stated,
+            BiFunction<QualifiedName, String, Definition> make) {
         Options options = new Options(stated, "a " + Definition.kindName(kind));
-        Definition container = make.apply(newName(kind, name), options.text("COMMENT").orElse(""));
+        Definition container =
+                make.apply(newName(kind, name), options.text("COMMENT").orElse(""));
         options.finish();
         String message = create(mode, name, container, existing -> container);
         QualifiedName publicSchema = container.name().child(Namespace.PUBLIC);
@@ -132,22 +144,33 @@ public final class Definer {
 
     private String createTable(Statement.CreateTable create) {
         Table table = TableShapes.define(newName(Table.class, create.name()), create, draft);
-        return create(create.mode(), create.name(), table, existing -> TableShapes.keepingRows((Table) existing, table, create));
+        return create(
+                create.mode(),
+                create.name(),
+                table,
+                existing -> TableShapes.keepingRows((Table) existing, table, create));
     }
 
     private String createStage(Statement.CreateStage create) {
         Options options = new Options(create.options(), "a stage");
-        List<Option> format = options.find("FILE_FORMAT").map(stated -> FormatOptions.inside(stated, session.namespace())).orElse(List.of());
-        notices.addAll(FormatOptions.resolve(format, draft, engine.settings().reading()).notices());
+        List<Option> format = options.find("FILE_FORMAT")
+                .map(stated -> FormatOptions.inside(stated, session.namespace()))
+                .orElse(List.of());
+        notices.addAll(FormatOptions.resolve(format, draft, engine.settings().reading())
+                .notices());
         String comment = options.text("COMMENT").orElse("");
-        Stage stage = engine.stages().define(newName(Stage.class, create.name()), options, SqlText.options(format), comment);
+        Stage stage =
+                engine.stages().define(newName(Stage.class, create.name()), options, SqlText.options(format), comment);
         options.finish();
         return create(create.mode(), create.name(), stage, existing -> stage);
     }
 
     private String createFileFormat(Statement.CreateFileFormat create) {
-        String comment = new Options(create.options(), "a file format").text("COMMENT").orElse("");
-        List<Option> options = create.options().stream().filter(option -> !option.name().equals("COMMENT")).toList();
+        String comment =
+                new Options(create.options(), "a file format").text("COMMENT").orElse("");
+        List<Option> options = create.options().stream()
+                .filter(option -> !option.name().equals("COMMENT"))
+                .toList();
         notices.addAll(FormatOptions.of(options, engine.settings().reading()).notices());
         FileFormat format = new FileFormat(newName(FileFormat.class, create.name()), SqlText.options(options), comment);
         return create(create.mode(), create.name(), format, existing -> format);
@@ -172,8 +195,14 @@ public final class Definer {
         } else if (existing.isPresent() && intent == Intent.COMMAND && mode == CreateMode.OR_REPLACE) {
             draft.remove(existing.get());
         } else if (existing.isPresent()) {
-            String fault = intent == Intent.COMMAND ? "already exists. Use CREATE OR REPLACE, or IF NOT EXISTS." : "is declared twice.";
-            throw new SqlException("002002", "42710", Names.title(wanted.getClass()) + " '" + wanted.name() + "' " + fault, name.position());
+            String fault = intent == Intent.COMMAND
+                    ? "already exists. Use CREATE OR REPLACE, or IF NOT EXISTS."
+                    : "is declared twice.";
+            throw new SqlException(
+                    "002002",
+                    "42710",
+                    Names.title(wanted.getClass()) + " '" + wanted.name() + "' " + fault,
+                    name.position());
         }
         draft.put(result);
         declared.add(result);

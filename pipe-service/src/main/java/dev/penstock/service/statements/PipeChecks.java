@@ -37,10 +37,12 @@ final class PipeChecks {
         Feed feed = feedOf(plan);
         definitions.all(Pipe.class).stream()
                 .filter(other -> !other.name().equals(pipe.name()))
-                .filter(other -> feeds.computeIfAbsent(other, this::feedOf).filter(otherFeed -> overlap(feed, otherFeed)).isPresent())
+                .filter(other -> feeds.computeIfAbsent(other, this::feedOf)
+                        .filter(otherFeed -> overlap(feed, otherFeed))
+                        .isPresent())
                 .findFirst()
-                .ifPresent(other -> notices.add("Pipe " + pipe.name() + " shares its table and location with " + other.name()
-                        + ". A file that both take loads once."));
+                .ifPresent(other -> notices.add("Pipe " + pipe.name() + " shares its table and location with "
+                        + other.name() + ". A file that both take loads once."));
         return notices;
     }
 
@@ -57,6 +59,8 @@ final class PipeChecks {
     }
 
     private static boolean overlap(Feed one, Feed other) {
-        return one.table().equals(other.table()) && (one.location().startsWith(other.location()) || other.location().startsWith(one.location()));
+        return one.table().equals(other.table())
+                && (one.location().startsWith(other.location())
+                        || other.location().startsWith(one.location()));
     }
 }

@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param sweepEvery zero for no listing after the first
  */
 public record PipeSettings(
-        @Nullable String pattern, boolean autoIngest, boolean backfill, Pipe.OnFileChange onFileChange, Duration sweepEvery, String comment) {
+        @Nullable String pattern,
+        boolean autoIngest,
+        boolean backfill,
+        Pipe.OnFileChange onFileChange,
+        Duration sweepEvery,
+        String comment) {
     public static final Duration DEFAULT_SWEEP = Duration.ofMinutes(15);
 
     static PipeSettings read(Options options) {

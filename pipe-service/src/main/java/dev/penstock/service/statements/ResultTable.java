@@ -33,10 +33,18 @@ final class ResultTable<T> {
     ResultTable<T> firstError(String messageColumn, Function<T, @Nullable LoadError> error) {
         Function<T, Optional<LoadError>> any = item -> Optional.ofNullable(error.apply(item));
         Function<T, Optional<LoadError>> placed = item -> any.apply(item).filter(found -> found.line() > 0);
-        return text(messageColumn, item -> any.apply(item).map(LoadError::message).orElse(null))
-                .number(messageColumn + "_line", item -> placed.apply(item).map(LoadError::line).orElse(null))
-                .number(messageColumn + "_character", item -> placed.apply(item).map(LoadError::character).orElse(null))
-                .text(messageColumn + "_column_name", item -> any.apply(item).map(LoadError::column).orElse(null));
+        return text(
+                        messageColumn,
+                        item -> any.apply(item).map(LoadError::message).orElse(null))
+                .number(
+                        messageColumn + "_line",
+                        item -> placed.apply(item).map(LoadError::line).orElse(null))
+                .number(
+                        messageColumn + "_character",
+                        item -> placed.apply(item).map(LoadError::character).orElse(null))
+                .text(
+                        messageColumn + "_column_name",
+                        item -> any.apply(item).map(LoadError::column).orElse(null));
     }
 
     Rows of(List<T> items) {

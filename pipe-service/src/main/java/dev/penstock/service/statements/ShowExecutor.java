@@ -1,5 +1,7 @@
 package dev.penstock.service.statements;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.penstock.copy.binding.Names;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.query.rows.Rows;
@@ -22,7 +24,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The SHOW statements. */
 final class ShowExecutor {
@@ -44,19 +45,26 @@ final class ShowExecutor {
         QualifiedName table = show.table() == null ? null : Names.qualify(Table.class, show.table(), namespace);
         QualifiedName pipe = show.pipe() == null ? null : Names.qualify(Pipe.class, show.pipe(), namespace);
         List<ReadyPipe> shown = pipes.refresh().ready().values().stream()
-                .filter(ready -> (table == null || table.equals(ready.table())) && (pipe == null || pipe.equals(ready.name())))
+                .filter(ready ->
+                        (table == null || table.equals(ready.table())) && (pipe == null || pipe.equals(ready.name())))
                 .toList();
-        List<HistoryLine> lines = store.loads(table, pipe, shown.stream().collect(Collectors.toMap(ReadyPipe::name, ReadyPipe::table)), limit + 1);
+        List<HistoryLine> lines = store.loads(
+                table, pipe, shown.stream().collect(Collectors.toMap(ReadyPipe::name, ReadyPipe::table)), limit + 1);
         // The history outlives its tables and pipes, so a name is wrong only if it has none either.
         if (lines.isEmpty() && show.table() != null) {
-            Names.resolve(Table.class, show.table(), namespace, store.definitions().current());
+            Names.resolve(
+                    Table.class, show.table(), namespace, store.definitions().current());
         } else if (lines.isEmpty() && show.pipe() != null) {
-            Names.resolve(Pipe.class, show.pipe(), namespace, store.definitions().current());
+            Names.resolve(
+                    Pipe.class, show.pipe(), namespace, store.definitions().current());
         }
 
         List<String> notices = new ArrayList<>();
-        Stream.concat(shown.stream().map(ReadyPipe::name), pipes.current().broken().keySet().stream().filter(name -> pipe == null || pipe.equals(name)))
-                .forEach(name -> pipes.trouble(name).ifPresent(trouble -> notices.add("Pipe " + name + " is held up: " + trouble)));
+        Stream.concat(
+                        shown.stream().map(ReadyPipe::name),
+                        pipes.current().broken().keySet().stream().filter(name -> pipe == null || pipe.equals(name)))
+                .forEach(name -> pipes.trouble(name)
+                        .ifPresent(trouble -> notices.add("Pipe " + name + " is held up: " + trouble)));
         if (show.limit() == null && lines.size() > limit) {
             notices.add("These are the newest " + Quantities.count(limit, "load") + ". A LIMIT shows more.");
         }
@@ -70,8 +78,16 @@ final class ShowExecutor {
                 .text("pipe", HistoryLine::pipe)
                 .moment("arrived_at", line -> line.load().arrived())
                 .moment("finished_at", HistoryLine::finished)
-                .text("notes", line -> line.load().notes().isEmpty() ? null : line.load().notes())
-                .text("error", line -> line.load().error() == null ? null : line.load().error().describe())
+                .text(
+                        "notes",
+                        line -> line.load().notes().isEmpty()
+                                ? null
+                                : line.load().notes())
+                .text(
+                        "error",
+                        line -> line.load().error() == null
+                                ? null
+                                : line.load().error().describe())
                 .of(lines.subList(0, (int) Math.min(limit, lines.size())));
         return new Result(rows, notices);
     }

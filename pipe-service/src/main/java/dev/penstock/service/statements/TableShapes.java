@@ -1,5 +1,7 @@
 package dev.penstock.service.statements;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.binding.Types;
 import dev.penstock.sql.tree.ColumnDefinition;
@@ -15,7 +17,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Makes tables from CREATE TABLE, and changes their shape where that loses nothing. */
 final class TableShapes {
@@ -25,7 +26,8 @@ final class TableShapes {
 
     static Table define(QualifiedName name, Statement.CreateTable create, Draft draft) {
         if (create.columns().size() > MOST_COLUMNS) {
-            throw SqlException.invalid("A table may have at most 10,000 columns.", create.name().position());
+            throw SqlException.invalid(
+                    "A table may have at most 10,000 columns.", create.name().position());
         }
         Set<String> names = new HashSet<>();
         List<TableColumn> columns = new ArrayList<>();
@@ -36,7 +38,8 @@ final class TableShapes {
             columns.add(new TableColumn(draft.newId(), column.name(), Types.resolve(column.type()), column.nullable()));
         }
         Options options = new Options(create.options(), "a table");
-        Table.Compression compression = options.choice("COMPRESSION", Table.Compression.class).orElse(Table.Compression.LZ4);
+        Table.Compression compression =
+                options.choice("COMPRESSION", Table.Compression.class).orElse(Table.Compression.LZ4);
         String comment = options.text("COMMENT").orElse("");
         options.finish();
         return new Table(name, draft.newId(), draft.newId(), columns, compression, comment);
@@ -51,15 +54,19 @@ final class TableShapes {
             String loss = lossIn(old, column);
             if (loss != null) {
                 throw SqlException.invalid(
-                        "Table " + existing.name() + " cannot be changed so: " + loss + ". The config may only add a last column"
+                        "Table " + existing.name() + " cannot be changed so: " + loss
+                                + ". The config may only add a last column"
                                 + " or widen one. To start the table afresh, run this as CREATE OR REPLACE TABLE in penstock sql --data-dir.",
-                        column == null ? create.name().position() : create.columns().get(i).position());
+                        column == null
+                                ? create.name().position()
+                                : create.columns().get(i).position());
             }
             if (old != null && column != null) {
                 columns.set(i, new TableColumn(old.id(), column.name(), column.type(), column.nullable()));
             }
         }
-        return new Table(existing.name(), existing.id(), existing.generation(), columns, wanted.compression(), wanted.comment());
+        return new Table(
+                existing.name(), existing.id(), existing.generation(), columns, wanted.compression(), wanted.comment());
     }
 
     private static @Nullable String lossIn(@Nullable TableColumn old, @Nullable TableColumn wanted) {

@@ -49,7 +49,10 @@ public final class ReplyReader implements Rows {
             }
             List<@Nullable Object> row = new ArrayList<>();
             while (json.nextToken() != JsonToken.END_ARRAY) {
-                row.add(json.hasToken(JsonToken.VALUE_NULL) ? null : WireValues.decode(columns.get(row.size()).type(), json.getText()));
+                row.add(
+                        json.hasToken(JsonToken.VALUE_NULL)
+                                ? null
+                                : WireValues.decode(columns.get(row.size()).type(), json.getText()));
             }
             return row;
         } catch (IOException e) {

@@ -2,6 +2,7 @@ package dev.penstock.service.wire;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.statements.Result;
@@ -23,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** Writes replies in the form of Snowflake's SQL API. The rows come last, so that a reader can stream them. */
 public final class ReplyWriter {
     static final JsonFactory JSON = JsonFactory.builder()
-            .streamReadConstraints(com.fasterxml.jackson.core.StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
             .build();
 
     private ReplyWriter() {}
@@ -46,7 +49,8 @@ public final class ReplyWriter {
     }
 
     /** A whole reply around rows that {@link #writeRows} has written. */
-    public static InputStream success(Result result, Namespace namespace, long rowCount, InputStream rows) throws IOException {
+    public static InputStream success(Result result, Namespace namespace, long rowCount, InputStream rows)
+            throws IOException {
         ByteArrayOutputStream head = new ByteArrayOutputStream();
         try (JsonGenerator json = JSON.createGenerator(head).disable(JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT)) {
             writeOutcome(json, "090001", "00000", "Statement executed successfully.");
@@ -54,12 +58,13 @@ public final class ReplyWriter {
             json.writeStringField("finalDatabaseName", namespace.database());
             json.writeStringField("finalSchemaName", namespace.schema());
             json.writeFieldName("notices");
-            json.writeArray(result.notices().toArray(String[]::new), 0, result.notices().size());
+            json.writeArray(
+                    result.notices().toArray(String[]::new), 0, result.notices().size());
             writeMetadata(json, result.rows().columns(), rowCount);
             json.writeRaw(",\"data\":");
         }
-        return new SequenceInputStream(Collections.enumeration(
-                List.of(new ByteArrayInputStream(head.toByteArray()), rows, new ByteArrayInputStream(new byte[] {'}'}))));
+        return new SequenceInputStream(Collections.enumeration(List.of(
+                new ByteArrayInputStream(head.toByteArray()), rows, new ByteArrayInputStream(new byte[] {'}'}))));
     }
 
     public static byte[] failure(SqlException error) {
@@ -77,7 +82,8 @@ public final class ReplyWriter {
         return reply.toByteArray();
     }
 
-    private static void writeOutcome(JsonGenerator json, String code, String sqlState, String message) throws IOException {
+    private static void writeOutcome(JsonGenerator json, String code, String sqlState, String message)
+            throws IOException {
         json.writeStartObject();
         json.writeStringField("code", code);
         json.writeStringField("sqlState", sqlState);
@@ -85,7 +91,8 @@ public final class ReplyWriter {
         json.writeStringField("statementHandle", UUID.randomUUID().toString());
     }
 
-    private static void writeMetadata(JsonGenerator json, List<ResultColumn> columns, long rowCount) throws IOException {
+    private static void writeMetadata(JsonGenerator json, List<ResultColumn> columns, long rowCount)
+            throws IOException {
         json.writeObjectFieldStart("resultSetMetaData");
         json.writeNumberField("numRows", rowCount);
         json.writeStringField("format", "jsonv2");

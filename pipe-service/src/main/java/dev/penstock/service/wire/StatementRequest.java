@@ -34,21 +34,25 @@ public record StatementRequest(String statement, Namespace namespace) {
         try {
             request = Json.MAPPER.readTree(body);
         } catch (JsonProcessingException e) {
-            throw new IllegalArgumentException("The body is not JSON. It should look like {\"statement\": \"SELECT 1\"}.", e);
+            throw new IllegalArgumentException(
+                    "The body is not JSON. It should look like {\"statement\": \"SELECT 1\"}.", e);
         }
         if (!request.path("statement").isTextual()) {
             throw new IllegalArgumentException("The body needs a \"statement\" that is a string.");
         }
         for (Map.Entry<String, JsonNode> field : request.properties()) {
-            boolean empty = field.getValue().isNull() || (field.getValue().isContainerNode() && field.getValue().isEmpty());
+            boolean empty = field.getValue().isNull()
+                    || (field.getValue().isContainerNode() && field.getValue().isEmpty());
             if (!empty && WITHOUT_EFFECT.contains(field.getKey())) {
                 notices.add("The request's \"" + field.getKey() + "\" has no effect.");
             } else if (!empty && !READ.contains(field.getKey())) {
-                throw new IllegalArgumentException("\"" + field.getKey() + "\" is not supported. A request takes " + String.join(", ", READ) + ".");
+                throw new IllegalArgumentException("\"" + field.getKey() + "\" is not supported. A request takes "
+                        + String.join(", ", READ) + ".");
             }
         }
         Namespace namespace = new Namespace(
-                request.path("database").asText(Namespace.DEFAULT.database()), request.path("schema").asText(Namespace.DEFAULT.schema()));
+                request.path("database").asText(Namespace.DEFAULT.database()),
+                request.path("schema").asText(Namespace.DEFAULT.schema()));
         return new StatementRequest(request.path("statement").asText(), namespace);
     }
 

@@ -1,5 +1,7 @@
 package dev.penstock.service.wire;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.store.types.ColumnType;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -11,14 +13,17 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Types and values as Snowflake's SQL API spells them, where every value is a string. */
 final class WireValues {
     private static final int NANOSECOND_DIGITS = 9;
 
     /** A column's type on the wire. Times carry their precision as the scale. */
-    record WireType(String name, @Nullable Integer precision, @Nullable Integer scale, @Nullable Integer length) {}
+    record WireType(
+            String name,
+            @Nullable Integer precision,
+            @Nullable Integer scale,
+            @Nullable Integer length) {}
 
     private WireValues() {}
 
@@ -41,7 +46,8 @@ final class WireValues {
         if (type instanceof ColumnType.Timestamp timestamp) {
             return new WireType(timestamp.zoned() ? "timestamp_ltz" : "timestamp_ntz", 0, timestamp.precision(), null);
         }
-        return new WireType(type instanceof ColumnType.Real ? "real" : type.toString().toLowerCase(Locale.ROOT), null, null, null);
+        return new WireType(
+                type instanceof ColumnType.Real ? "real" : type.toString().toLowerCase(Locale.ROOT), null, null, null);
     }
 
     /** The inverse of {@link #describe}, except that every number is a decimal. */
@@ -55,8 +61,10 @@ final class WireValues {
             case "binary" -> new ColumnType.Binary(requireNonNull(type.length()));
             case "date" -> new ColumnType.Date();
             case "time" -> new ColumnType.Time(scale);
-            case "timestamp_ntz", "timestamp_ltz" -> new ColumnType.Timestamp(scale, type.name().equals("timestamp_ltz"));
-            default -> new ColumnType.Json(ColumnType.Json.Kind.valueOf(type.name().toUpperCase(Locale.ROOT)));
+            case "timestamp_ntz", "timestamp_ltz" ->
+                new ColumnType.Timestamp(scale, type.name().equals("timestamp_ltz"));
+            default ->
+                new ColumnType.Json(ColumnType.Json.Kind.valueOf(type.name().toUpperCase(Locale.ROOT)));
         };
     }
 
@@ -71,12 +79,12 @@ final class WireValues {
             return Long.toString(date.toEpochDay());
         }
         if (value instanceof LocalTime time) {
-            return seconds(time.toSecondOfDay(), time.getNano());
+            return seconds(Instant.EPOCH.plusNanos(time.toNanoOfDay()));
         }
         if (value instanceof LocalDateTime timestamp) {
-            return seconds(timestamp.toEpochSecond(ZoneOffset.UTC), timestamp.getNano());
+            return seconds(timestamp.toInstant(ZoneOffset.UTC));
         }
-        return value instanceof Instant instant ? seconds(instant.getEpochSecond(), instant.getNano()) : value.toString();
+        return value instanceof Instant instant ? seconds(instant) : value.toString();
     }
 
     static Object decode(ColumnType type, String text) {
@@ -104,12 +112,16 @@ final class WireValues {
         return text;
     }
 
-    private static String seconds(long seconds, int nanoseconds) {
-        return BigDecimal.valueOf(nanoseconds, NANOSECOND_DIGITS).add(BigDecimal.valueOf(seconds)).toPlainString();
+    private static String seconds(Instant instant) {
+        return BigDecimal.valueOf(instant.getNano(), NANOSECOND_DIGITS)
+                .add(BigDecimal.valueOf(instant.getEpochSecond()))
+                .toPlainString();
     }
 
     private static Instant instant(String seconds) {
         BigDecimal[] parts = new BigDecimal(seconds).divideAndRemainder(BigDecimal.ONE);
-        return Instant.ofEpochSecond(parts[0].longValueExact(), parts[1].movePointRight(NANOSECOND_DIGITS).longValueExact());
+        return Instant.ofEpochSecond(
+                parts[0].longValueExact(),
+                parts[1].movePointRight(NANOSECOND_DIGITS).longValueExact());
     }
 }
