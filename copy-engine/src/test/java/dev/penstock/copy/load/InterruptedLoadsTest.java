@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.history.LoadStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,6 +51,16 @@ class InterruptedLoadsTest extends SiteTest {
         Files.move(aside, folder);
         site.copy("", names);
         assertThat(site.rows()).hasSize(1 + 2 * rows);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 50_000})
+    void anAbortingLoadReportsTheFileThatStoppedIt(int rows) throws IOException {
+        String csv = numbered(rows);
+        assertThat(site.copy("", site.write("a", csv), site.write("bad", csv + "x,y\n"), site.write("c", csv)))
+                .filteredOn(file -> status(file) != LoadStatus.LOADED)
+                .singleElement()
+                .satisfies(file -> assertThat(error(file.line().orElseThrow())).startsWith((rows + 1) + ":1 "));
     }
 
     /** Read on from the old offset, the first of these parses cleanly and the others do not. */
