@@ -26,6 +26,7 @@
     <module>copy-engine</module>
     <module>query-engine</module>
     <module>pipe-service</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
