@@ -12,6 +12,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -29,10 +30,14 @@ public final class DataFolder implements AutoCloseable {
         this.format = format;
     }
 
-    /** Opens the folder, creating it if need be. */
+    /** Opens the folder, creating it if need be. A new one is closed to other users, who have not logged in. */
     public static DataFolder open(Path path) {
         try {
-            return openLocked(Files.createDirectories(path).toRealPath());
+            if (Files.notExists(path)) {
+                Files.setPosixFilePermissions(
+                        Files.createDirectories(path), PosixFilePermissions.fromString("rwx------"));
+            }
+            return openLocked(path.toRealPath());
         } catch (IOException e) {
             throw new StoreException("The data folder " + path + " cannot be opened: " + e, e);
         }

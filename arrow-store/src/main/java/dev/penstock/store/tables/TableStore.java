@@ -26,6 +26,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A catalog and a warehouse: the way in to everything that Penstock stores. Thread-safe. */
@@ -115,6 +116,15 @@ public final class TableStore implements AutoCloseable {
                 defined.find(Table.class, name).ifPresent(table -> live.put(name, segments.live(handle, table)));
             }
             return new Snapshot(defined, live);
+        });
+    }
+
+    /** How many segments each table has. */
+    public Map<QualifiedName, Long> segmentCounts() {
+        return catalog.read(handle -> {
+            Map<Long, Long> byGeneration = SegmentCatalog.countLive(handle);
+            return definitions.current(handle).all(Table.class).stream()
+                    .collect(Collectors.toMap(Table::name, table -> byGeneration.getOrDefault(table.generation(), 0L)));
         });
     }
 

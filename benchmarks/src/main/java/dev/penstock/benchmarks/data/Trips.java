@@ -28,13 +28,25 @@ public final class Trips {
             new Field("gender", Field.Type.BIGINT));
 
     private static final int STATIONS = 900;
-    private static final List<String> NAMES =
-            List.of("Alder", "Brewery", "Canal", "Dock", "Elm", "Foundry", "Granary", "Harbour", "Ironworks", "Juniper", "Kiln", "Lighthouse");
+    private static final List<String> NAMES = List.of(
+            "Alder",
+            "Brewery",
+            "Canal",
+            "Dock",
+            "Elm",
+            "Foundry",
+            "Granary",
+            "Harbour",
+            "Ironworks",
+            "Juniper",
+            "Kiln",
+            "Lighthouse");
     private static final List<String> KINDS = List.of("St", "Ave", "Road", "Square", "Park");
     private static final DateTimeFormatter TIMESTAMP = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss");
 
     private final SplittableRandom random = new SplittableRandom(8470);
-    private final List<String> stations = IntStream.range(0, STATIONS).mapToObj(this::station).toList();
+    private final List<String> stations =
+            IntStream.range(0, STATIONS).mapToObj(this::station).toList();
     private LocalDateTime clock = LocalDateTime.of(2026, 1, 1, 0, 0);
 
     public static String header() {

@@ -1,5 +1,7 @@
 package dev.penstock.benchmarks.data;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,7 +15,6 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.zip.GZIPOutputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The ways in which the same kind of rows are cut into files. */
 public enum Workload {
@@ -72,6 +73,7 @@ public enum Workload {
 
     private Writer open(Path file) throws IOException {
         OutputStream out = Files.newOutputStream(file);
-        return new BufferedWriter(new OutputStreamWriter(gzipped ? new GZIPOutputStream(out, 1 << 16) : out, UTF_8), 1 << 16);
+        return new BufferedWriter(
+                new OutputStreamWriter(gzipped ? new GZIPOutputStream(out, 1 << 16) : out, UTF_8), 1 << 16);
     }
 }

@@ -1,5 +1,7 @@
 package dev.penstock.benchmarks.loaders;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.benchmarks.data.DataSet;
 import dev.penstock.benchmarks.data.Field;
 import java.io.IOException;
@@ -15,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** DuckDB loading into its own table, set up for speed: a declared schema, no sniffing, and any order of rows. */
 public final class DuckDbLoader implements Loader, AutoCloseable {
@@ -39,7 +40,8 @@ public final class DuckDbLoader implements Loader, AutoCloseable {
             statement.execute("CREATE TABLE trips (" + Field.definitions(data.fields()) + ")");
             String files = data.folder().resolve("*").toString().replace("'", "''");
             long start = System.nanoTime();
-            statement.execute("COPY trips FROM '" + files + "' (FORMAT csv, HEADER, AUTO_DETECT false, QUOTE '\"', ESCAPE '\"')");
+            statement.execute(
+                    "COPY trips FROM '" + files + "' (FORMAT csv, HEADER, AUTO_DETECT false, QUOTE '\"', ESCAPE '\"')");
             Duration took = Duration.ofNanos(System.nanoTime() - start);
             // The commit is durable without it. It runs untimed so that no work is left to fall into another's run.
             statement.execute("CHECKPOINT");

@@ -1,5 +1,7 @@
 package dev.penstock.benchmarks.loaders;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.penstock.benchmarks.data.DataSet;
@@ -22,16 +24,16 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The real daemon with its default settings, started by its launcher and driven over HTTP. */
 public final class PenstockLoader implements Loader, AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Pattern LISTENING = Pattern.compile("listening on (http://[\\d.:]+)");
     private static final Pattern COMMITTED = Pattern.compile("; ([\\d,]+) rows? from");
-private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final String token = UUID.randomUUID().toString();
     private final BlockingQueue<String> log = new LinkedBlockingQueue<>();
     private final Process daemon;
@@ -40,7 +42,8 @@ private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     public PenstockLoader(Path launcher, Path folder) throws IOException, InterruptedException {
         Path config = Files.writeString(folder.resolve("penstock.yml"), "server: {port: 0}\nlocal-roots: [.]\n");
-        ProcessBuilder command = new ProcessBuilder(launcher.toString(), "serve", "--config", config.toString()).redirectErrorStream(true);
+        ProcessBuilder command = new ProcessBuilder(launcher.toString(), "serve", "--config", config.toString())
+                .redirectErrorStream(true);
         command.environment().put("PENSTOCK_TOKEN", token);
         command.environment().put("AWS_EC2_METADATA_DISABLED", "true");
         daemon = command.start();
@@ -63,7 +66,8 @@ private static final Duration PATIENCE = Duration.ofMinutes(2);
         sql("CREATE STAGE landing_" + run + " URL = 'file://" + data.folder().getFileName() + "/'");
         log.clear();
         long start = System.nanoTime();
-        sql("CREATE OR REPLACE PIPE trips AUTO_INGEST = TRUE BACKFILL = TRUE AS COPY INTO " + table() + " FROM @landing_" + run + " FILE_FORMAT = (SKIP_HEADER = 1)");
+        sql("CREATE OR REPLACE PIPE trips AUTO_INGEST = TRUE BACKFILL = TRUE AS COPY INTO " + table()
+                + " FROM @landing_" + run + " FILE_FORMAT = (SKIP_HEADER = 1)");
         // The daemon logs a line after each commit. Waiting on those costs it nothing, as polling would.
         long rows = 0;
         while (rows < data.rows()) {
@@ -76,13 +80,18 @@ private static final Duration PATIENCE = Duration.ofMinutes(2);
     @Override
     public List<String> fingerprint(DataSet data) throws IOException, InterruptedException {
         List<String> values = new ArrayList<>();
-        sql("SELECT " + Field.fingerprint(data.fields()) + " FROM " + table()).get(0).forEach(value -> values.add(value.asText()));
+        sql("SELECT " + Field.fingerprint(data.fields()) + " FROM " + table())
+                .get(0)
+                .forEach(value -> values.add(value.asText()));
         return values;
     }
 
     @Override
     public long storedBytes() throws IOException, InterruptedException {
-        return sql("SHOW SEGMENTS IN TABLE " + table()).valueStream().mapToLong(segment -> segment.get(2).asLong()).sum();
+        return sql("SHOW SEGMENTS IN TABLE " + table())
+                .valueStream()
+                .mapToLong(segment -> segment.get(2).asLong())
+                .sum();
     }
 
     /** The most memory that the daemon has had resident, where Linux tells. */
@@ -108,7 +117,9 @@ private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private String nextLogLine() throws IOException, InterruptedException {
         String line = log.poll(PATIENCE.toSeconds(), TimeUnit.SECONDS);
-        if (line == null || line.contains(" WARN ") || line.toUpperCase(Locale.ROOT).contains("ERROR")) {
+        if (line == null
+                || line.contains(" WARN ")
+                || line.toUpperCase(Locale.ROOT).contains("ERROR")) {
             throw new IOException("The daemon " + (line == null ? "has gone silent." : "says: " + line));
         }
         return line;
@@ -117,7 +128,8 @@ private static final Duration PATIENCE = Duration.ofMinutes(2);
     private JsonNode sql(String statement) throws IOException, InterruptedException {
         HttpRequest request = HttpRequest.newBuilder(statements)
                 .header("Authorization", "Bearer " + token)
-                .POST(HttpRequest.BodyPublishers.ofString(JSON.createObjectNode().put("statement", statement).toString()))
+                .POST(HttpRequest.BodyPublishers.ofString(
+                        JSON.createObjectNode().put("statement", statement).toString()))
                 .build();
         HttpResponse<String> reply = http.send(request, HttpResponse.BodyHandlers.ofString());
         if (reply.statusCode() != 200) {

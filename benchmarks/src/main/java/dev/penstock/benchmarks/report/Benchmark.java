@@ -23,10 +23,16 @@ public final class Benchmark {
     /** Takes the launcher, an empty folder to work in, and the names of the workloads. */
     public static void main(String[] arguments) throws Exception {
         Path folder = Files.createDirectories(Path.of(arguments[1])).toAbsolutePath();
-        List<Workload> workloads = arguments.length > 2 ? Stream.of(arguments).skip(2).map(Benchmark::named).toList() : List.of(Workload.values());
+        List<Workload> workloads = arguments.length > 2
+                ? Stream.of(arguments).skip(2).map(Benchmark::named).toList()
+                : List.of(Workload.values());
         System.out.printf(
                 "%d cores, %s, Java %s. Median of %d runs after %d to warm up, with the slowest and fastest.%n%n",
-                Runtime.getRuntime().availableProcessors(), System.getProperty("os.arch"), Runtime.version().feature(), RUNS, WARM_UPS);
+                Runtime.getRuntime().availableProcessors(),
+                System.getProperty("os.arch"),
+                Runtime.version().feature(),
+                RUNS,
+                WARM_UPS);
         System.out.println("| CSV | Penstock, MB/s | DuckDB, MB/s | Ratio | Penstock's table | DuckDB's table |");
         System.out.println("|---|---|---|---|---|---|");
         try (PenstockLoader penstock = new PenstockLoader(Path.of(arguments[0]), folder);
@@ -34,7 +40,9 @@ public final class Benchmark {
             for (Workload workload : workloads) {
                 compare(workload, workload.generate(folder), penstock, duckDb);
             }
-            penstock.peakResidentBytes().ifPresent(bytes -> System.out.printf("%nThe daemon's peak resident memory was %d MiB.%n", bytes >> 20));
+            penstock.peakResidentBytes()
+                    .ifPresent(bytes ->
+                            System.out.printf("%nThe daemon's peak resident memory was %d MiB.%n", bytes >> 20));
         }
     }
 
@@ -48,27 +56,38 @@ public final class Benchmark {
         List<String> found = penstock.fingerprint(data);
         List<String> expected = peer.fingerprint(data);
         if (!found.equals(expected) || Long.parseLong(found.get(0)) != data.rows()) {
-            throw new IllegalStateException("The tables differ, of " + data.rows() + " rows:\n" + found + "\n" + expected);
+            throw new IllegalStateException(
+                    "The tables differ, of " + data.rows() + " rows:\n" + found + "\n" + expected);
         }
         Rates ourRates = Rates.of(data, ours);
         Rates theirRates = Rates.of(data, theirs);
         System.out.printf(
                 Locale.ROOT,
                 "| %s | %s | %s | %.2fx | %.0f MB | %.0f MB |%n",
-                workload.description(), ourRates, theirRates, ourRates.median() / theirRates.median(), penstock.storedBytes() / 1e6, peer.storedBytes() / 1e6);
+                workload.description(),
+                ourRates,
+                theirRates,
+                ourRates.median() / theirRates.median(),
+                penstock.storedBytes() / 1e6,
+                peer.storedBytes() / 1e6);
     }
 
     private static Workload named(String argument) {
         return Stream.of(Workload.values())
                 .filter(workload -> workload.argument().equals(argument))
                 .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("The workloads are " + Stream.of(Workload.values()).map(Workload::argument).toList()));
+                .orElseThrow(() -> new IllegalArgumentException("The workloads are "
+                        + Stream.of(Workload.values()).map(Workload::argument).toList()));
     }
 
     /** In MB of plain CSV per second. */
     private record Rates(double slowest, double median, double fastest) {
         static Rates of(DataSet data, List<Duration> times) {
-            double[] rates = times.stream().skip(WARM_UPS).mapToDouble(time -> data.csvBytes() * 1e3 / time.toNanos()).sorted().toArray();
+            double[] rates = times.stream()
+                    .skip(WARM_UPS)
+                    .mapToDouble(time -> data.csvBytes() * 1e3 / time.toNanos())
+                    .sorted()
+                    .toArray();
             return new Rates(rates[0], rates[rates.length / 2], rates[rates.length - 1]);
         }
 

@@ -64,7 +64,7 @@ final class PipeGauges {
         set(held, pipe -> count(troubled.getOrDefault(pipe.toString(), List.of()), SetAsideFiles.Reason.HELD));
         set(stalled, pipe -> registry.trouble(pipe).isPresent() ? 1 : 0);
         segments.register(
-                Map.<QualifiedName, Long>of().entrySet().stream()
+                engine.store().segmentCounts().entrySet().stream()
                         .map(table -> MultiGauge.Row.of(
                                 Tags.of("table", table.getKey().toString()), table.getValue()))
                         .toList(),
