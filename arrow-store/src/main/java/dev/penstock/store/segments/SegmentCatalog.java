@@ -7,8 +7,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 
@@ -53,6 +55,13 @@ public final class SegmentCatalog {
             }
             return segmentIds.stream().map(id -> withRuns(handle, id)).toList();
         });
+    }
+
+    /** The number of live segments, by generation. */
+    public static Map<Long, Long> countLive(Handle handle) {
+        return handle.select("SELECT generation, count(*) FROM segments WHERE retired_at IS NULL GROUP BY generation")
+                .map((row, context) -> Map.entry(row.getLong(1), row.getLong(2)))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     public void add(Handle handle, Table table, List<WrittenSegment> added) {
