@@ -1,6 +1,7 @@
 package dev.penstock.service.cli;
 
 import dev.penstock.query.rows.Rows;
+import dev.penstock.service.engine.Quantities;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -13,9 +14,20 @@ final class CsvOutput {
     /** Text that a spreadsheet would run as a formula; a signed number is harmless. */
     private static final Pattern FORMULA = Pattern.compile("(?![+-][0-9.]*$)[=+\\-@\\t\\r]");
 
+    private long formulas;
+
     private CsvOutput() {}
 
-    static void print(Rows rows, PrintWriter out) {
+    static void print(Rows rows, Terminal terminal) {
+        CsvOutput csv = new CsvOutput();
+        csv.printRows(rows, terminal.out());
+        if (csv.formulas > 0) {
+            terminal.tell("Notice: A ' was put before " + Quantities.count(csv.formulas, "value")
+                    + " that a spreadsheet would run as a formula. --format json changes no value.");
+        }
+    }
+
+    private void printRows(Rows rows, PrintWriter out) {
         out.println(rows.columns().stream().map(column -> text(column.name())).collect(Collectors.joining(",")));
         for (List<@Nullable Object> row = rows.next(); row != null; row = rows.next()) {
             for (int column = 0; column < row.size(); column++) {
@@ -27,8 +39,12 @@ final class CsvOutput {
         }
     }
 
-    private static String text(String value) {
-        String inert = FORMULA.matcher(value).lookingAt() ? "'" + value : value;
+    private String text(String value) {
+        String inert = value;
+        if (FORMULA.matcher(value).lookingAt()) {
+            formulas++;
+            inert = "'" + value;
+        }
         return NEEDS_QUOTES.matcher(inert).find() ? '"' + inert.replace("\"", "\"\"") + '"' : inert;
     }
 }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;
+import java.net.SocketException;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
@@ -86,6 +87,11 @@ final class DaemonConnection implements SqlConnection {
         } catch (ConnectException | UnknownHostException e) {
             throw new IOException(
                     "No daemon answers at " + url + ". Start one with penstock serve, or use --data-dir.", e);
+        } catch (SocketException e) {
+            throw new IOException(
+                    "The connection to " + url + " failed (" + e.getMessage()
+                            + "). The statement may or may not have run.",
+                    e);
         } catch (JsonProcessingException e) {
             throw new IOException(
                     "What answers at " + url + " is not Penstock (HTTP " + http.getResponseCode() + ").", e);

@@ -2,7 +2,6 @@ package dev.penstock.service.cli;
 
 import dev.penstock.query.rows.Rows;
 import java.io.IOException;
-import java.io.PrintWriter;
 
 /** The ways that {@code penstock sql} prints a result. */
 enum OutputFormat {
@@ -10,11 +9,11 @@ enum OutputFormat {
     CSV,
     JSON;
 
-    void print(Rows rows, PrintWriter out) throws IOException {
+    void print(Rows rows, Terminal terminal) throws IOException {
         switch (this) {
-            case TABLE -> TableOutput.print(rows, out);
-            case CSV -> CsvOutput.print(rows, out);
-            case JSON -> JsonOutput.print(rows, out);
+            case TABLE -> TableOutput.print(rows, terminal.out());
+            case CSV -> CsvOutput.print(rows, terminal);
+            case JSON -> JsonOutput.print(rows, terminal.out());
         }
     }
 }

@@ -20,10 +20,12 @@ record ScriptRunner(SqlConnection connection, OutputFormat format, Terminal term
             for (StatementSource statement : SqlParser.split(script)) {
                 current = statement;
                 try (Result result = connection.run(statement.text())) {
-                    format.print(result.rows(), terminal.out());
+                    format.print(result.rows(), terminal);
                     result.notices().forEach(notice -> terminal.tell("Notice: " + notice));
                 }
-                terminal.out().flush();
+                if (terminal.out().checkError()) {
+                    throw new IOException("The result could not be written in full, so no further statement was run.");
+                }
             }
             return true;
         } catch (SqlException e) {

@@ -3,6 +3,8 @@ package dev.penstock.service.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
@@ -14,7 +16,9 @@ public record Terminal(
     static Terminal ofProcess() {
         return new Terminal(
                 System.in,
-                new PrintWriter(new BufferedWriter(new OutputStreamWriter(System.out, UTF_8), 1 << 16)),
+                // System.out would hide a failed write.
+                new PrintWriter(new BufferedWriter(
+                        new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), 1 << 16)),
                 new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true),
                 System.getenv(),
                 // The launcher can tell a terminal on every Java release.

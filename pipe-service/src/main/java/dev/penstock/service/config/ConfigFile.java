@@ -15,8 +15,8 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,7 +77,7 @@ public final class ConfigFile {
         Section pipes = root.section("pipes");
         List<SourceText> setup = new ArrayList<>();
         root.texts("setup-files").forEach(name -> setup.add(root.include(resolve(name))));
-        root.source("setup").ifPresent(setup::add);
+        root.sql("setup").ifPresent(setup::add);
         return new Config(
                 server(),
                 engine(),
@@ -119,18 +119,24 @@ public final class ConfigFile {
                         .orElse(null),
                 true,
                 pipe.flag("backfill").orElse(false),
-                pipe.parsed("on-file-change", text -> Pipe.OnFileChange.valueOf(text.toUpperCase(Locale.ROOT)))
-                        .orElse(Pipe.OnFileChange.HOLD),
+                pipe.parsed("on-file-change", ConfigFile::onFileChange).orElse(Pipe.OnFileChange.HOLD),
                 pipe.parsed("sweep-every", Quantities::durationOrOff).orElse(PipeSettings.DEFAULT_SWEEP),
                 "");
         return new PipeConfig(
                 new SourceText(name, file, pipe.line(), false),
-                pipe.source("copy").orElseThrow(() -> pipe.missing("copy")),
+                pipe.sql("copy").orElseThrow(() -> pipe.missing("copy")),
                 settings);
     }
 
     private Path resolve(String path) {
         return folder.resolve(path).normalize();
+    }
+
+    private static Pipe.OnFileChange onFileChange(String text) {
+        return Stream.of(Pipe.OnFileChange.values())
+                .filter(choice -> choice.name().equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("It takes hold, append or replace."));
     }
 
     private static String host(String text) {

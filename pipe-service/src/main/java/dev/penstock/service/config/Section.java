@@ -13,8 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
@@ -37,8 +35,6 @@ import org.yaml.snakeyaml.resolver.Resolver;
  * {@code off} and {@code 08470} mean what they say, whatever YAML would make of them.
  */
 final class Section {
-    private static final Pattern VARIABLE = Pattern.compile("(\\$?)\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
-
     private final Path file;
     private final int line;
     private final Map<String, String> environment;
@@ -112,8 +108,8 @@ final class Section {
                 : new Section(file, lineOf(entry.getKeyNode()), environment, entry.getValueNode());
     }
 
-    Optional<SourceText> source(String key) {
-        return value(key).map(node -> source(scalar(node, key)));
+    Optional<SourceText> sql(String key) {
+        return value(key).map(node -> source(scalar(node, key), Variables.IN_SQL));
     }
 
     Optional<String> text(String key) {
@@ -143,13 +139,14 @@ final class Section {
     List<String> texts(String key) {
         return value(key).stream()
                 .flatMap(node -> node instanceof SequenceNode list ? list.getValue().stream() : Stream.of(node))
-                .map(node -> source(scalar(node, "Each item of " + key)).text())
+                .map(node -> source(scalar(node, "Each item of " + key), Variables.AS_THEY_ARE)
+                        .text())
                 .toList();
     }
 
-    /** Reads another file of the config, in which variables stand for their values too. */
+    /** Reads a file of SQL, in which variables stand for their values too. */
     SourceText include(Path other) {
-        return new SourceText(substitute(readText(other), other, 1), other, 1, true);
+        return Variables.IN_SQL.substitute(new SourceText(readText(other), other, 1, true), environment);
     }
 
     ConfigException missing(String key) {
@@ -160,33 +157,20 @@ final class Section {
         return new ConfigException(file, line, message);
     }
 
+    private Optional<SourceText> source(String key) {
+        return value(key).map(node -> source(scalar(node, key), Variables.AS_THEY_ARE));
+    }
+
     private Optional<Node> value(String key) {
         return Optional.ofNullable(entries.get(key))
                 .map(NodeTuple::getValueNode)
                 .filter(node -> !node.getTag().equals(Tag.NULL));
     }
 
-    private SourceText source(ScalarNode node) {
+    private SourceText source(ScalarNode node, Variables variables) {
         boolean literal = node.getScalarStyle() == DumperOptions.ScalarStyle.LITERAL;
         int firstLine = lineOf(node) + (literal ? 1 : 0);
-        return new SourceText(substitute(node.getValue(), file, firstLine), file, firstLine, literal);
-    }
-
-    private String substitute(String text, Path from, int firstLine) {
-        return VARIABLE.matcher(text).replaceAll(variable -> {
-            String value = variable.group(1).isEmpty()
-                    ? environment.get(variable.group(2))
-                    : variable.group().substring(1);
-            if (value == null) {
-                int linesAbove = (int) text.chars()
-                        .limit(variable.start())
-                        .filter(character -> character == '\n')
-                        .count();
-                throw new ConfigException(
-                        from, firstLine + linesAbove, "The environment variable " + variable.group(2) + " is not set.");
-            }
-            return Matcher.quoteReplacement(value);
-        });
+        return variables.substitute(new SourceText(node.getValue(), file, firstLine, literal), environment);
     }
 
     private ScalarNode scalar(Node node, String what) {

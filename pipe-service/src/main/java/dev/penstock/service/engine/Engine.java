@@ -110,7 +110,8 @@ public final class Engine implements AutoCloseable {
         try {
             // The margin covers a query that is being cancelled at its deadline.
             store.tidy(settings.queryTimeout().plusMinutes(1));
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            // Anything that got out would end the renewal of leases for good.
             LOG.warn("Clean-up failed, and will be tried again: {}", e.getMessage());
         }
     }

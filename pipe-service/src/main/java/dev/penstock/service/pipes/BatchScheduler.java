@@ -66,11 +66,16 @@ final class BatchScheduler implements AutoCloseable {
     private void runBatch(QualifiedName name, BatchGate gate) {
         boolean full = false;
         try {
-            ReadyPipe pipe = registry.current().ready().get(name);
+            CompiledPipes pipes = registry.current();
+            ReadyPipe pipe = pipes.ready().get(name);
             Optional<Claim> claim = pipe == null || batches.isShutdown()
                     ? Optional.empty()
                     : engine.store().queue().claim(name, pipe.plan().table(), gate.filesPerBatch(), BATCH_BYTES);
-            if (pipe != null && claim.isPresent()) {
+            if (claim.isPresent() && registry.current().version() != pipes.version()) {
+                // The claim may hold files that were queued for the pipe as it is now, not as it was just before.
+                engine.store().committer().abandon(claim.get().lease());
+                gate.noteWaitingFiles();
+            } else if (pipe != null && claim.isPresent()) {
                 full = claim.get().full();
                 if (full) {
                     gate.claimedFull();

@@ -19,6 +19,7 @@ import dev.penstock.store.queue.Claim;
 import dev.penstock.store.queue.QueuedFile;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
@@ -28,6 +29,8 @@ import org.slf4j.LoggerFactory;
 /** Takes one claim of a pipe's files through loading to its commit. */
 final class MicroBatch {
     private static final Logger LOG = LoggerFactory.getLogger(MicroBatch.class);
+    private static final String NO_LONGER_COVERED =
+            "The pipe was edited before this file's turn, and no longer covers it. COPY INTO can load it.";
 
     /** How a batch ended. Unless it was committed, its files are back in the queue. */
     sealed interface Ending {
@@ -55,22 +58,52 @@ final class MicroBatch {
     }
 
     Ending run(BooleanSupplier cancelled) {
-        List<LoadRequest.File> files = claim.files().stream()
-                .map(file -> new LoadRequest.File(
-                        Location.parse(file.location()), file.size(), null, file.arrived(), file.attempts()))
-                .toList();
+        int files = claim.files().size();
         try {
-            return commit(engine.loader()
-                    .load(new LoadRequest(
-                            pipe.plan(), pipe.source(), claim.lease(), files, pipe.definition(), cancelled)));
+            return commit(load(cancelled));
         } catch (CancellationException e) {
             return abandon(new Ending.Overtaken());
         } catch (IOException | StoreException e) {
             return abandon(new Ending.HeldUp(String.valueOf(e.getMessage())));
-        } catch (RuntimeException | OutOfMemoryError e) {
-            LOG.error("{}: a batch of {} failed unexpectedly.", pipe.name(), Quantities.count(files.size(), "file"), e);
-            return files.size() == 1 ? failOnlyFile(e) : abandon(new Ending.Poisoned());
+        } catch (RuntimeException | Error e) {
+            LOG.error("{}: a batch of {} failed unexpectedly.", pipe.name(), Quantities.count(files, "file"), e);
+            return files == 1 ? failOnlyFile(e) : abandon(new Ending.Poisoned());
         }
+    }
+
+    /** An edit can leave files of the old location queued. Read from the new stage, their keys would name other files. */
+    private LoadResult load(BooleanSupplier cancelled) throws IOException {
+        List<LoadRequest.File> covered = new ArrayList<>();
+        List<QueuedFile> leftBehind = new ArrayList<>();
+        for (QueuedFile file : claim.files()) {
+            Location location = Location.parse(file.location());
+            if (pipe.plan().files().covers(location)) {
+                covered.add(new LoadRequest.File(location, file.size(), null, file.arrived(), file.attempts()));
+            } else {
+                leftBehind.add(file);
+            }
+        }
+        LoadResult loaded = engine.loader()
+                .load(new LoadRequest(
+                        pipe.plan(), pipe.source(), claim.lease(), covered, pipe.definition(), cancelled));
+        List<FileOutcome> outcomes = new ArrayList<>(loaded.files());
+        int ordinal = covered.size();
+        for (QueuedFile file : leftBehind) {
+            outcomes.add(unread(ordinal++, file, LoadStatus.MISSING, "", NO_LONGER_COVERED));
+        }
+        return new LoadResult(loaded.segments(), outcomes);
+    }
+
+    private FileOutcome unread(int ordinal, QueuedFile file, LoadStatus status, String etag, String reason) {
+        return new FileOutcome.NotLoaded(new Load(
+                claim.lease().loadId(ordinal),
+                file.location(),
+                status,
+                new FileVersion(Math.max(file.size(), 0), 0, etag),
+                RowCounts.NONE,
+                LoadError.ofFile(reason),
+                "",
+                file.arrived()));
     }
 
     private Ending commit(LoadResult result) {
@@ -99,19 +132,8 @@ final class MicroBatch {
                     .stat(Location.parse(file.location()).key())
                     .map(ObjectInfo::etag)
                     .orElse("");
-            LoadError error =
-                    LoadError.ofFile("Penstock itself failed on this file, and the log has the details: " + cause);
-            FileVersion version = new FileVersion(Math.max(file.size(), 0), 0, etag);
-            Load load = new Load(
-                    claim.lease().loadId(0),
-                    file.location(),
-                    LoadStatus.LOAD_FAILED,
-                    version,
-                    RowCounts.NONE,
-                    error,
-                    "",
-                    file.arrived());
-            return commit(new LoadResult(List.of(), List.of(new FileOutcome.NotLoaded(load))));
+            String reason = "Penstock itself failed on this file, and the log has the details: " + cause;
+            return commit(new LoadResult(List.of(), List.of(unread(0, file, LoadStatus.LOAD_FAILED, etag, reason))));
         } catch (IOException | RuntimeException e) {
             return abandon(new Ending.HeldUp(String.valueOf(e.getMessage())));
         }

@@ -107,7 +107,11 @@ public final class PipeRegistry {
                                 pipe.plan().files().pattern().toString());
             }
         }
-        troubles.keySet().removeIf(trouble -> !ready.containsKey(trouble.pipe()));
+        troubles.keySet().removeIf(trouble -> {
+            ReadyPipe pipe = ready.get(trouble.pipe());
+            return pipe == null
+                    || (trouble.step() == Step.LISTING && !pipe.definition().autoIngest());
+        });
         return new CompiledPipes(definitions.version(), ready, broken);
     }
 }

@@ -96,11 +96,17 @@ public final class PipeService implements AutoCloseable {
     private void tick() {
         try {
             Set<String> waiting = engine.store().queue().backlogs().keySet();
-            registry.refresh().ready().keySet().stream()
-                    .filter(pipe -> !waiting.isEmpty() && waiting.contains(pipe.toString()))
-                    .forEach(scheduler::wake);
+            for (QualifiedName pipe : registry.refresh().ready().keySet()) {
+                if (waiting.contains(pipe.toString())) {
+                    scheduler.wake(pipe);
+                } else {
+                    // No batch will come to say so if the queue emptied otherwise, as by a commit whose reply was lost.
+                    registry.report(pipe, PipeRegistry.Step.LOADING, null);
+                }
+            }
             sweeper.startDue();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // Anything that got out would end the ticks for good.
             LOG.warn("The pipes' queues cannot be checked: {}", e.getMessage());
         }
     }

@@ -27,16 +27,27 @@ public final class HttpServer implements AutoCloseable {
                 .banner(false)
                 .singletons(backend)
                 .properties(Map.of(
-                        "micronaut.server.host", address.host(),
-                        "micronaut.server.port", address.port(),
+                        "micronaut.server.host",
+                        address.host(),
+                        "micronaut.server.port",
+                        address.port(),
+                        "micronaut.server.max-request-size",
+                        HttpErrors.MOST_BODY_MEBIBYTES << 20,
                         // A long COPY is silent until it ends.
-                        "micronaut.server.idle-timeout", "24h",
-                        "micronaut.server.read-idle-timeout", "24h",
-                        "micronaut.server.write-idle-timeout", "24h",
-                        "micronaut.server.netty.compression-threshold", -1,
-                        "micronaut.netty.event-loops.default.num-threads", 2,
-                        "micronaut.netty.event-loops.default.shutdown-quiet-period", "0s",
-                        "micronaut.netty.event-loops.parent.shutdown-quiet-period", "0s"))
+                        "micronaut.server.idle-timeout",
+                        "24h",
+                        "micronaut.server.read-idle-timeout",
+                        "24h",
+                        "micronaut.server.write-idle-timeout",
+                        "24h",
+                        "micronaut.server.netty.compression-threshold",
+                        -1,
+                        "micronaut.netty.event-loops.default.num-threads",
+                        2,
+                        "micronaut.netty.event-loops.default.shutdown-quiet-period",
+                        "0s",
+                        "micronaut.netty.event-loops.parent.shutdown-quiet-period",
+                        "0s"))
                 .start();
         try {
             return new HttpServer(

@@ -16,6 +16,7 @@ import io.micronaut.http.annotation.Post;
 import io.micronaut.http.server.types.files.StreamedFile;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
+import io.micronaut.web.router.exceptions.UnsatisfiedRouteException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -47,8 +48,7 @@ final class StatementController {
             refuseOtherModes(http);
             request = StatementRequest.parse(body, notices);
         } catch (IllegalArgumentException e) {
-            return failure(
-                    HttpStatus.BAD_REQUEST, new SqlException("390142", "08P01", String.valueOf(e.getMessage()), null));
+            return failure(HttpStatus.BAD_REQUEST, HttpErrors.badRequest(String.valueOf(e.getMessage())));
         }
         Session session = new Session(request.namespace());
         try (Result result = backend.statements().run(request.statement(), session)) {
@@ -93,6 +93,11 @@ final class StatementController {
                 Files.deleteIfExists(spool.getPath());
             }
         }
+    }
+
+    @io.micronaut.http.annotation.Error(UnsatisfiedRouteException.class)
+    HttpResponse<?> executeWithoutBody(HttpRequest<?> http) throws IOException {
+        return execute(http, new byte[0]);
     }
 
     private static void refuseOtherModes(HttpRequest<?> http) {

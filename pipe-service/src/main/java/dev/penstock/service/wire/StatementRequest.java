@@ -2,6 +2,7 @@ package dev.penstock.service.wire;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.penstock.store.definitions.Namespace;
@@ -21,7 +22,10 @@ public record StatementRequest(String statement, Namespace namespace) {
 
     /** Holds the mapper, so that only the daemon pays for making it. */
     private static final class Json {
-        static final ObjectMapper MAPPER = new ObjectMapper();
+        static final ObjectMapper MAPPER = new ObjectMapper()
+                .enable(
+                        DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
+                        DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
     }
 
     /**
@@ -35,7 +39,7 @@ public record StatementRequest(String statement, Namespace namespace) {
             request = Json.MAPPER.readTree(body);
         } catch (JsonProcessingException e) {
             throw new IllegalArgumentException(
-                    "The body is not JSON. It should look like {\"statement\": \"SELECT 1\"}.", e);
+                    "The body is not one JSON object. It should look like {\"statement\": \"SELECT 1\"}.", e);
         }
         if (!request.path("statement").isTextual()) {
             throw new IllegalArgumentException("The body needs a \"statement\" that is a string.");
