@@ -1,0 +1,171 @@
+package dev.penstock.service.pipes;
+
+import static dev.penstock.service.fixture.Penstock.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.service.fixture.Bucket;
+import dev.penstock.service.fixture.DaemonTest;
+import dev.penstock.service.fixture.Envelope;
+import dev.penstock.service.fixture.EventQueue;
+import dev.penstock.testservers.FaultyProxy;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+
+class EventsTest extends DaemonTest {
+    private final Bucket bucket = new Bucket();
+    private final EventQueue queue = new EventQueue();
+
+    @Test
+    void eachFileGoesToThePipesWhoseLocationAndPatternItHas() throws IOException {
+        start(setup(bucket.stage()) + """
+                  CREATE TABLE u (id INT, name VARCHAR);
+                pipes:
+                  p: {copy: COPY INTO t FROM @s/in/, pattern: '.*[.]csv'}
+                  q: {copy: COPY INTO u FROM @s/in/both/}
+                """);
+        List<String> keys = List.of(
+                "in/a.csv",
+                "in/both/b.csv",
+                "in/both/c.txt",
+                "in/d.txt",
+                "out/e.csv",
+                "in/both/_SUCCESS",
+                "in/.f.csv",
+                "in/_temporary/g.csv",
+                "in/processing-failed/h.csv");
+        keys.forEach(key -> arrive(key, keys.indexOf(key) + ",x"));
+        queue.announce(new Bucket(), "in/a.csv");
+
+        awaitEvents("unmatched", 7);
+        penstock.awaitLoads("a.csv LOADED", "b.csv LOADED", "b.csv LOADED", "c.txt LOADED");
+        assertThat(penstock.ids()).containsExactly(0, 1);
+        assertThat(penstock.rows("SELECT id FROM u ORDER BY id")).containsExactly("1", "2");
+        assertThat(penstock.log()).containsOnlyOnce("no pipe takes");
+        queue.awaitAllAcknowledged();
+    }
+
+    @Test
+    void oddKeysInEveryEnvelopeAndGzipUnderAnyNameLoad() throws IOException {
+        start(pipe(bucket.stage()));
+        List<String> keys = new ArrayList<>();
+        for (Envelope envelope : Envelope.values()) {
+            for (String name : List.of("dt=1/a b+c.csv", "100%.csv", "é.csv.gz")) {
+                String key = envelope + "/" + name;
+                keys.add(key);
+                bucket.put(key, gzip("1," + key));
+                queue.send(envelope.announcing(bucket, key));
+            }
+        }
+
+        awaitEvents("queued", keys.size());
+        penstock.awaitMetric("penstock_pending_files" + P, 0);
+        assertThat(penstock.rows("SELECT name FROM t")).containsExactlyInAnyOrderElementsOf(keys);
+        assertThat(penstock.rows("SHOW LOADS", "status")).containsOnly("LOADED");
+    }
+
+    @Test
+    void messagesThatAnnounceNoFileAreCountedAndBlockNothing() throws IOException {
+        start(pipe(bucket.stage()));
+        queue.send("{\"Event\": \"s3:TestEvent\"}");
+        queue.send(Envelope.deleting(bucket, "a.csv"));
+        queue.send("not JSON");
+        arrive("b.csv", "1,b");
+
+        penstock.awaitLoads("b.csv LOADED");
+        queue.awaitAllAcknowledged();
+        List.of("test", "ignored", "unreadable", "queued").forEach(outcome -> awaitEvents(outcome, 1));
+        assertThat(penstock.rows("SHOW UNREADABLE MESSAGES", "listener", "reason", "body"))
+                .containsExactly("queue The message is not JSON. not JSON");
+    }
+
+    @Test
+    void aFileOlderThanThePipeLoadsOnAnEvent() throws IOException {
+        bucket.put("a.csv", "1,a");
+        bucket.put("b.csv", "2,b");
+        bucket.letFilesAge();
+        start(pipe(bucket.stage()));
+        eventually(() -> assertThat(penstock.log()).contains("leaves 2 files"));
+
+        queue.announce(bucket, "b.csv");
+
+        penstock.awaitLoads("b.csv LOADED");
+    }
+
+    @Test
+    void aFileThatIsGoneIsMissingAndLoadsIfItComesBack() throws IOException {
+        start(pipe(bucket.stage()));
+        queue.announce(bucket, "a.csv");
+        penstock.awaitLoads("a.csv MISSING");
+
+        arrive("a.csv", "1,a");
+
+        penstock.awaitLoads("a.csv MISSING", "a.csv LOADED");
+    }
+
+    @Test
+    void whileS3IsDownThePipeShowsAsStalledAndThenRecovers() throws IOException {
+        try (FaultyProxy s3 = bucket.proxy()) {
+            start(pipe(bucket.stage("", s3.endpoint())));
+            arrive("a.csv", "1,a");
+            penstock.awaitIds(1);
+            s3.refuseConnections();
+            arrive("b.csv", "2,b");
+
+            penstock.awaitMetric("penstock_pipe_stalled" + P, 1);
+            assertThat(penstock.metric("penstock_pending_files" + P)).isOne();
+            assertThat(penstock.metric("penstock_oldest_pending_seconds" + P)).isStrictlyBetween(0.0, 60.0);
+            assertThat(penstock.sql("SHOW LOADS").body()).contains("Pipe MAIN.PUBLIC.P is held up");
+            s3.acceptConnections();
+
+            penstock.awaitLoads("a.csv LOADED", "b.csv LOADED");
+            penstock.awaitMetric("penstock_pipe_stalled" + P, 0);
+            eventually(
+                    () -> assertThat(penstock.log()).contains("is held up, and will keep trying", "is loading again."));
+        }
+    }
+
+    @Test
+    void aFileQueuedBeforeItsPipeMovedIsNotReadFromTheNewBucket() throws IOException {
+        Bucket next = new Bucket();
+        next.put("a.csv", "2,new");
+        try (FaultyProxy s3 = bucket.proxy()) {
+            s3.refuseConnections();
+            start(pipe(bucket.stage("", s3.endpoint())));
+            arrive("a.csv", "1,old");
+            awaitEvents("queued", 1);
+
+            penstock.start(pipe(next.stage(), "backfill: true"));
+        }
+
+        penstock.awaitLoads("a.csv MISSING", "a.csv LOADED");
+        assertThat(penstock.ids()).containsExactly(2);
+        assertThat(penstock.sql("SHOW LOADS").body()).contains("no longer covers it");
+    }
+
+    private void start(String yaml) throws IOException {
+        penstock.start(yaml + "listeners:\n" + queue.listener());
+    }
+
+    private void arrive(String key, String content) {
+        bucket.put(key, content);
+        queue.announce(bucket, key);
+    }
+
+    private void awaitEvents(String outcome, int count) {
+        penstock.awaitMetric("penstock_events_total{listener='queue',outcome='" + outcome + "'}", count);
+    }
+
+    private static byte[] gzip(String text) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write(text.getBytes(UTF_8));
+        }
+        return packed.toByteArray();
+    }
+}
