@@ -35,6 +35,7 @@ public final class DuckDbLoader implements Loader, AutoCloseable {
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty("preserve_insertion_order", "false");
+        settings.setProperty("checkpoint_threshold", "100GB");
         connection = DriverManager.getConnection("jdbc:duckdb:" + file, settings);
         try (Statement statement = connection.createStatement()) {
             statement.execute("CREATE TABLE trips (" + Field.definitions(data.fields()) + ")");

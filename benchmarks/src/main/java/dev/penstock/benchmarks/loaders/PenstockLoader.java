@@ -61,6 +61,10 @@ public final class PenstockLoader implements Loader, AutoCloseable {
     /** The time runs from before the pipe exists, so it includes listing and queueing as well. */
     @Override
     public Duration load(DataSet data) throws IOException, InterruptedException {
+        // As the peer does, so that both write into pages that the system has used before.
+        for (JsonNode segment : run == 0 ? JSON.createArrayNode() : segments()) {
+            Files.delete(Path.of(segment.get(0).asText()));
+        }
         run++;
         sql("CREATE TABLE " + table() + " (" + Field.definitions(data.fields()) + ")");
         sql("CREATE STAGE landing_" + run + " URL = 'file://" + data.folder().getFileName() + "/'");
@@ -88,7 +92,7 @@ public final class PenstockLoader implements Loader, AutoCloseable {
 
     @Override
     public long storedBytes() throws IOException, InterruptedException {
-        return sql("SHOW SEGMENTS IN TABLE " + table())
+        return segments()
                 .valueStream()
                 .mapToLong(segment -> segment.get(2).asLong())
                 .sum();
@@ -109,6 +113,10 @@ public final class PenstockLoader implements Loader, AutoCloseable {
     public void close() {
         daemon.toHandle().destroy();
         daemon.onExit().join();
+    }
+
+    private JsonNode segments() throws IOException, InterruptedException {
+        return sql("SHOW SEGMENTS IN TABLE " + table());
     }
 
     private String table() {

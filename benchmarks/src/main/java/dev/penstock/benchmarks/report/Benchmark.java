@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** Times each workload on Penstock and on DuckDB, turn and turn about, and prints a Markdown table. */
 public final class Benchmark {
-    private static final int WARM_UPS = 3;
+    private static final int WARM_UPS = 5;
     private static final int RUNS = 5;
 
     private Benchmark() {}
