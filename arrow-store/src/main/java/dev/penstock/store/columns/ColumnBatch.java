@@ -63,8 +63,8 @@ public final class ColumnBatch {
     /** Whether the batch is large enough to be written. */
     public boolean isFull() {
         long bytes = 0;
-        for (Column column : columns) {
-            bytes += column.byteSize();
+        for (int i = 0; i < columns.size(); i++) {
+            bytes += column(i).byteSize();
         }
         return rows >= FULL_ROWS || bytes >= FULL_BYTES;
     }

@@ -62,28 +62,33 @@ public final class FixedColumn extends Column {
                         ByteBuffer.allocate(width).putLong(high).putLong(low).array());
     }
 
-    /** Adds a row, and gives its offset. */
-    private int extend() {
-        int offset = size * width;
-        if (offset + width > values.length) {
-            values = Bytes.withCapacity(values, offset + width);
+    /** Makes room for more rows, so that a loop which appends them never has to. */
+    public void reserve(int rows) {
+        values = Bytes.withCapacity(values, (size + rows) * width);
+    }
+
+    /** Adds a row, and gives its offset. A caller that knows the width saves a multiplication. */
+    private int extend(int knownWidth) {
+        int offset = size * knownWidth;
+        if (offset + knownWidth > values.length) {
+            reserve(1);
         }
         size++;
         return offset;
     }
 
     public void appendInt(int value) {
-        int offset = extend();
+        int offset = extend(Integer.BYTES);
         Bytes.setInt(values, offset, value);
     }
 
     public void appendLong(long value) {
-        int offset = extend();
+        int offset = extend(Long.BYTES);
         Bytes.setLong(values, offset, value);
     }
 
     public void appendDouble(double value) {
-        appendLong(Double.doubleToLongBits(value));
+        appendLong(Double.doubleToRawLongBits(value));
     }
 
     public void appendUnscaled(BigInteger value) {
@@ -92,7 +97,7 @@ public final class FixedColumn extends Column {
 
     /** Appends a decimal's digits as the two halves of a 128-bit number. */
     public void appendUnscaled(long low, long high) {
-        int offset = extend();
+        int offset = extend(width);
         Bytes.setLong(values, offset, low);
         Bytes.setLong(values, offset + Long.BYTES, high);
     }
@@ -104,14 +109,14 @@ public final class FixedColumn extends Column {
 
     @Override
     void appendPlaceholder() {
-        int offset = extend();
+        int offset = extend(width);
         // Stale bytes could be a rejected row's, and would compress badly.
         Arrays.fill(values, offset, offset + width, (byte) 0);
     }
 
     @Override
     void appendValue(Column source, int row) {
-        int offset = extend();
+        int offset = extend(width);
         System.arraycopy(((FixedColumn) source).values, row * width, values, offset, width);
     }
 

@@ -11,6 +11,7 @@ import dev.penstock.store.commit.FileOutcome.Postponed;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.history.FileVersion;
+import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadHistory;
 import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.history.LoadedFile;
@@ -194,10 +195,15 @@ public final class Committer {
                 .filter(file -> file instanceof NotLoaded && !settlesTrouble(file))
                 .flatMap(file -> file.line().stream())
                 .map(load -> new SetAside(
-                        load.location(),
-                        load.status() == LoadStatus.HELD ? Reason.HELD : Reason.FAILED,
-                        load.version().etag()))
+                        load.location(), reasonFor(load), load.version().etag()))
                 .toList();
+    }
+
+    private static Reason reasonFor(Load load) {
+        if (load.status() == LoadStatus.HELD) {
+            return Reason.HELD;
+        }
+        return load.error() != null && load.error().isOfAccess() ? Reason.UNREADABLE : Reason.FAILED;
     }
 
     private static Map<String, Duration> retries(Commit commit) {

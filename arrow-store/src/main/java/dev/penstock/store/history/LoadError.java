@@ -16,8 +16,19 @@ public record LoadError(
         long line,
         long character,
         @Nullable String column) {
+    private static final String ACCESS_CODE = "100089";
+
     public static LoadError ofFile(String message) {
         return new LoadError(message, "100000", "22000", 0, 0, null);
+    }
+
+    /** The store would not hand the file over, so nothing is known of its content. */
+    public static LoadError ofAccess(String message) {
+        return new LoadError(message, ACCESS_CODE, "42501", 0, 0, null);
+    }
+
+    public boolean isOfAccess() {
+        return code.equals(ACCESS_CODE);
     }
 
     public LoadError movedDown(long lines) {

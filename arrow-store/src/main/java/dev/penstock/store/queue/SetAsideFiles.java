@@ -14,6 +14,8 @@ public final class SetAsideFiles {
         /** It was there before the pipe. */
         OLDER,
         FAILED,
+        /** Failed without being read, as when it is archived. An event, such as that of a restore, takes it up again. */
+        UNREADABLE,
         HELD
     }
 

@@ -51,7 +51,12 @@ public final class BatchEncoder {
     Compressed compress(TableColumn definition, Column column) {
         List<byte[]> buffers;
         if (column instanceof FixedColumn fixed) {
-            buffers = List.of(validity(column), codec.compress(fixed.values(), fixed.size() * fixed.width()));
+            int length = fixed.size() * fixed.width();
+            buffers = List.of(
+                    validity(column),
+                    fixed.width() == Long.BYTES
+                            ? codec.compressWords(fixed.values(), length)
+                            : codec.compress(fixed.values(), length));
         } else if (column instanceof BooleanColumn booleans) {
             buffers = List.of(validity(column), bitmap(booleans.values(), column.size()));
         } else {

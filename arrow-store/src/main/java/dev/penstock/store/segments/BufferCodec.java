@@ -19,6 +19,7 @@ final class BufferCodec {
 
     private static final int LZ4_BLOCK_BYTES = 4 << 20;
     private static final int LZ4_STORED_BLOCK = 0x8000_0000;
+    private static final int SAMPLE_BYTES = 2 << 10;
     private static final int ZSTD_LEVEL = 1;
     private static final LZ4Compressor LZ4_COMPRESSOR =
             LZ4Factory.fastestInstance().fastCompressor();
@@ -26,6 +27,7 @@ final class BufferCodec {
             LZ4Factory.fastestInstance().safeDecompressor();
 
     private final Table.Compression compression;
+    private final Lz4Words wordEncoder = new Lz4Words();
     private byte[] scratch = EMPTY;
 
     BufferCodec(Table.Compression compression) {
@@ -33,13 +35,24 @@ final class BufferCodec {
     }
 
     byte[] compress(byte[] bytes, int length) {
+        return compress(bytes, length, false);
+    }
+
+    /** Compresses a buffer of 8-byte numbers. */
+    byte[] compressWords(byte[] bytes, int length) {
+        return compress(bytes, length, true);
+    }
+
+    private byte[] compress(byte[] bytes, int length, boolean words) {
         if (length == 0) {
             return EMPTY;
         }
         // Neither codec grows its input by more than 1 part in 255, plus its headers.
         scratch = Bytes.withCapacity(scratch, length + length / 128 + 128);
         Bytes.setLong(scratch, 0, length);
-        int end = compression == Table.Compression.LZ4 ? writeLz4Frame(bytes, length) : writeZstdFrame(bytes, length);
+        int end = compression == Table.Compression.LZ4
+                ? writeLz4Frame(bytes, length, words && suitsWordEncoder(bytes, length))
+                : writeZstdFrame(bytes, length);
         return Arrays.copyOf(scratch, end);
     }
 
@@ -63,13 +76,26 @@ final class BufferCodec {
         return Long.BYTES + (int) Zstd.compressByteArray(scratch, Long.BYTES, room, bytes, 0, length, ZSTD_LEVEL);
     }
 
-    private int writeLz4Frame(byte[] bytes, int length) {
+    /** Tries both encoders on a sample. On long runs the library's output is far smaller, and it is quick on them. */
+    private boolean suitsWordEncoder(byte[] bytes, int length) {
+        if (length < 8 * SAMPLE_BYTES) {
+            return false;
+        }
+        int middle = (length / 2) & -Long.BYTES;
+        int byLibrary = LZ4_COMPRESSOR.compress(bytes, middle, SAMPLE_BYTES, scratch, Long.BYTES, 2 * SAMPLE_BYTES);
+        int byWords = wordEncoder.compress(bytes, middle, SAMPLE_BYTES, scratch, Long.BYTES);
+        return byWords < SAMPLE_BYTES && byWords <= byLibrary * 3 / 2;
+    }
+
+    private int writeLz4Frame(byte[] bytes, int length, boolean byWords) {
         System.arraycopy(LZ4_HEADER, 0, scratch, Long.BYTES, LZ4_HEADER.length);
         int at = Long.BYTES + LZ4_HEADER.length;
         for (int from = 0; from < length; from += LZ4_BLOCK_BYTES) {
             int plain = Math.min(LZ4_BLOCK_BYTES, length - from);
             int block = at + Integer.BYTES;
-            int packed = LZ4_COMPRESSOR.compress(bytes, from, plain, scratch, block, scratch.length - block);
+            int packed = byWords
+                    ? wordEncoder.compress(bytes, from, plain, scratch, block)
+                    : LZ4_COMPRESSOR.compress(bytes, from, plain, scratch, block, scratch.length - block);
             if (packed >= plain) {
                 System.arraycopy(bytes, from, scratch, block, plain);
             }

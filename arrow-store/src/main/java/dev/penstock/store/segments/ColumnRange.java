@@ -50,27 +50,14 @@ public record ColumnRange(long columnId, long nulls, long min, long max) {
     }
 
     static ColumnRange of(TableColumn definition, Column column) {
-        ColumnRange range =
-                new ColumnRange(definition.id(), column.nulls().cardinality(), Long.MAX_VALUE, Long.MIN_VALUE);
-        long min = range.min;
-        long max = range.max;
-        KeyKind kind = KeyKind.of(definition.type(), column);
+        Extremes extremes = new Extremes();
         for (int first = column.nulls().nextClearBit(0); first < column.size(); ) {
             int nextNull = column.nulls().nextSetBit(first);
             int end = nextNull < 0 ? column.size() : nextNull;
-            for (int row = first; row < end; row++) {
-                long key = keyOf(kind, column, row);
-                // After the first few rows these branches are rarely taken, or on sorted data always.
-                if (key < min) {
-                    min = key;
-                }
-                if (key > max) {
-                    max = key;
-                }
-            }
+            extremes.addRun(definition.type(), column, first, end);
             first = column.nulls().nextClearBit(end);
         }
-        return new ColumnRange(range.columnId, range.nulls, min, max);
+        return new ColumnRange(definition.id(), column.nulls().cardinality(), extremes.min, extremes.max);
     }
 
     ColumnRange union(ColumnRange other) {
@@ -94,20 +81,6 @@ public record ColumnRange(long columnId, long nulls, long min, long max) {
         return ranges;
     }
 
-    private static long keyOf(KeyKind kind, Column column, int row) {
-        return switch (kind) {
-            case LONG -> ((FixedColumn) column).getLong(row);
-            case INT -> ((FixedColumn) column).getInt(row);
-            case DOUBLE -> keyOf(((FixedColumn) column).getDouble(row));
-            case DECIMAL -> decimalKey(((FixedColumn) column).values(), row * 2 * Long.BYTES);
-            case BOOLEAN -> ((BooleanColumn) column).get(row) ? 1 : 0;
-            case BYTES -> {
-                TextColumn text = (TextColumn) column;
-                yield keyOf(text.bytes(), text.start(row), text.end(row));
-            }
-        };
-    }
-
     private static long decimalKey(byte[] values, int offset) {
         long low = Bytes.getLong(values, offset);
         long high = Bytes.getLong(values, offset + Long.BYTES);
@@ -118,25 +91,47 @@ public record ColumnRange(long columnId, long nulls, long min, long max) {
         return sign < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
     }
 
-    private enum KeyKind {
-        LONG,
-        INT,
-        DOUBLE,
-        DECIMAL,
-        BOOLEAN,
-        BYTES;
+    /** The least and greatest key so far. Each kind of key has a loop of its own, to keep that loop tight. */
+    private static final class Extremes {
+        private long min = Long.MAX_VALUE;
+        private long max = Long.MIN_VALUE;
 
-        static KeyKind of(ColumnType type, Column column) {
-            if (!(column instanceof FixedColumn)) {
-                return column instanceof TextColumn ? BYTES : BOOLEAN;
+        void addRun(ColumnType type, Column column, int first, int end) {
+            if (column instanceof TextColumn text) {
+                for (int row = first; row < end; row++) {
+                    add(keyOf(text.bytes(), text.start(row), text.end(row)));
+                }
+            } else if (column instanceof BooleanColumn booleans) {
+                for (int row = first; row < end; row++) {
+                    add(booleans.get(row) ? 1 : 0);
+                }
+            } else if (type instanceof ColumnType.Real) {
+                for (int row = first; row < end; row++) {
+                    add(keyOf(((FixedColumn) column).getDouble(row)));
+                }
+            } else if (type instanceof ColumnType.Decimal) {
+                for (int row = first; row < end; row++) {
+                    add(decimalKey(((FixedColumn) column).values(), row * 2 * Long.BYTES));
+                }
+            } else if (type instanceof ColumnType.Date) {
+                for (int row = first; row < end; row++) {
+                    add(((FixedColumn) column).getInt(row));
+                }
+            } else {
+                for (int row = first; row < end; row++) {
+                    add(((FixedColumn) column).getLong(row));
+                }
             }
-            if (type instanceof ColumnType.Real) {
-                return DOUBLE;
+        }
+
+        /** After the first few rows these branches are rarely taken, or on sorted data always. */
+        private void add(long key) {
+            if (key < min) {
+                min = key;
             }
-            if (type instanceof ColumnType.Decimal) {
-                return DECIMAL;
+            if (key > max) {
+                max = key;
             }
-            return type instanceof ColumnType.Date ? INT : LONG;
         }
     }
 }

@@ -53,7 +53,7 @@ final class IpcFileWriter {
     private long position;
 
     IpcFileWriter(OutputStream target, ArrowSchema schema, Table.Compression compression) throws IOException {
-        this.out = new BufferedOutputStream(new CheckedOutputStream(target, checksum), 1 << 16);
+        this.out = new BufferedOutputStream(new CheckedOutputStream(target, checksum), 1 << 18);
         this.schema = schema;
         this.codec = compression == Table.Compression.LZ4 ? CompressionType.LZ4_FRAME : CompressionType.ZSTD;
         write(Arrays.copyOf(MAGIC, ALIGNMENT));

@@ -1,12 +1,14 @@
 package dev.penstock.copy.csv;
 
 import dev.penstock.store.columns.Bytes;
+import java.util.Arrays;
 
 /**
- * Finds bytes eight at a time.
+ * Finds control characters, and a few wanted bytes, eight bytes at a time.
  *
- * <p>XOR with the wanted byte leaves zero where it stands. Adding 0x7F to the low seven bits of each byte then sets
- * the high bit of all the others, and no carry crosses into a neighbour. Tests for several bytes are ANDed.
+ * <p>XOR with a wanted byte leaves zero where it stands. Adding 0x7F to the low seven bits of each byte then sets the
+ * high bit of all the others, and no carry crosses into a neighbour. A second wanted byte comes free if it is
+ * punctuation such as a quote: an XOR swaps it with the space, so one test for "up to 0x20" finds it with the controls.
  */
 final class ByteSearch {
     /** {@link #marks} covers so many bytes. */
@@ -15,36 +17,52 @@ final class ByteSearch {
     private static final long ONES = 0x0101010101010101L;
     private static final long LOW_BITS = 0x7F * ONES;
     private static final long HIGH_BITS = ~LOW_BITS;
-    /** Adding this sets the high bit of all but the control characters up to CR. */
-    private static final long ABOVE_LINE_BREAKS = (0x80 - ('\r' + 1)) * ONES;
     /** Multiplying by this gathers the eight high bits in the top byte. */
     private static final long GATHER = 0x0002040810204081L;
 
-    private final long first;
-    private final long second;
-    /** All ones, unless a wanted byte is itself beyond ASCII. */
-    private final long ruleOutNonAscii;
+    private final long swapWithSpace;
+    /** Adding this sets the high bit of each byte above the controls, and above the swapped byte if there is one. */
+    private final long aboveControls;
 
-    /** Looks for two bytes, either of which may be {@link Dialect#NONE}, and for line breaks. It may find others too. */
-    ByteSearch(int first, int second) {
-        this.first = (first & 0x7F) * ONES;
-        this.second = (second & 0x7F) * ONES;
-        this.ruleOutNonAscii = first < 0 || second < 0 ? 0 : -1;
+    private final long ascii;
+    /** Whatever else is wanted, at the price of a further test each. */
+    private final long[] further;
+
+    /** Any of the wanted bytes may be {@link Dialect#NONE}. */
+    ByteSearch(int... wanted) {
+        int punctuation = 0;
+        int other = 0;
+        long[] rest = new long[wanted.length];
+        int restCount = 0;
+        for (int value : wanted) {
+            if (punctuation == 0 && value >= ' ' && value <= '?') {
+                punctuation = value;
+            } else if (other == 0 && value >= 0 && value != Dialect.NONE) {
+                other = value;
+            } else if (value != Dialect.NONE) {
+                rest[restCount++] = (value & 0xFF) * ONES;
+            }
+        }
+        this.swapWithSpace = (punctuation & 0x1F) * ONES;
+        this.aboveControls = (0x80 - ' ' - (punctuation == 0 ? 0 : 1)) * ONES;
+        this.ascii = other * ONES;
+        this.further = Arrays.copyOf(rest, restCount);
     }
 
-    /** A bit for each of the 64 bytes from here that may be wanted. */
+    /** A bit for each of the 64 bytes from here that is wanted or is a control character. */
     long marks(byte[] bytes, int at) {
         long marks = 0;
         for (int word = 0; word < BLOCK; word += Long.BYTES) {
-            marks |= ((hits(Bytes.getLong(bytes, at + word)) * GATHER) >>> 56) << word;
+            marks |= gather(hits(Bytes.getLong(bytes, at + word))) << word;
         }
-        return marks;
+        return further.length == 0 ? marks : marks | furtherMarks(bytes, at);
     }
 
-    /** The next position that may hold a wanted byte; {@code end} or beyond if there is none. */
+    /** The next position that would be marked; {@code end} or beyond if there is none. */
     int next(byte[] bytes, int from, int end) {
         for (int at = from; at < end; at += Long.BYTES) {
-            long hits = hits(Bytes.getLong(bytes, at));
+            long word = Bytes.getLong(bytes, at);
+            long hits = further.length == 0 ? hits(word) : hits(word) | furtherHits(word);
             if (hits != 0) {
                 return at + (Long.numberOfTrailingZeros(hits) >>> 3);
             }
@@ -57,10 +75,10 @@ final class ByteSearch {
         long pattern = wanted * ONES;
         int at = end;
         while (at - 4 * Long.BYTES >= from) {
-            long others = others(bytes, at - 8, pattern)
-                    & others(bytes, at - 16, pattern)
-                    & others(bytes, at - 24, pattern)
-                    & others(bytes, at - 32, pattern);
+            long others = others(Bytes.getLong(bytes, at - 8), pattern)
+                    & others(Bytes.getLong(bytes, at - 16), pattern)
+                    & others(Bytes.getLong(bytes, at - 24), pattern)
+                    & others(Bytes.getLong(bytes, at - 32), pattern);
             if ((others & HIGH_BITS) != HIGH_BITS) {
                 break;
             }
@@ -72,14 +90,35 @@ final class ByteSearch {
         return at;
     }
 
-    private static long others(byte[] bytes, int at, long pattern) {
-        long difference = Bytes.getLong(bytes, at) ^ pattern;
+    private long hits(long word) {
+        long low = word & LOW_BITS;
+        long others = ((low ^ ascii) + LOW_BITS) & ((low ^ swapWithSpace) + aboveControls);
+        return ~(others | word) & HIGH_BITS;
+    }
+
+    private long furtherMarks(byte[] bytes, int at) {
+        long marks = 0;
+        for (int word = 0; word < BLOCK; word += Long.BYTES) {
+            marks |= gather(furtherHits(Bytes.getLong(bytes, at + word))) << word;
+        }
+        return marks;
+    }
+
+    private long furtherHits(long word) {
+        long others = -1;
+        for (long pattern : further) {
+            others &= others(word, pattern);
+        }
+        return ~others & HIGH_BITS;
+    }
+
+    /** Sets the high bit of each byte that differs from the pattern's. */
+    private static long others(long word, long pattern) {
+        long difference = word ^ pattern;
         return ((difference & LOW_BITS) + LOW_BITS) | difference;
     }
 
-    private long hits(long word) {
-        long low = word & LOW_BITS;
-        long others = ((low ^ first) + LOW_BITS) & ((low ^ second) + LOW_BITS) & (low + ABOVE_LINE_BREAKS);
-        return ~(others | (word & ruleOutNonAscii)) & HIGH_BITS;
+    private static long gather(long highBits) {
+        return (highBits * GATHER) >>> 56;
     }
 }

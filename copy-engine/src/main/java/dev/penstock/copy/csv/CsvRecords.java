@@ -9,12 +9,12 @@ import dev.penstock.copy.text.Utf8;
 
 /** The records of one slice: skips empty lines, rejects malformed records, and lines the rest up in windows. */
 final class CsvRecords implements Records {
-    private static final int WINDOW_BYTES = 32 << 10;
+    private static final int WINDOW_BYTES = 128 << 10;
     /** Wide records overrun the window to this many, so that each column's loop has a run to work on. */
     private static final int FEWEST_ROWS = 64;
 
     private static final int MOST_BYTES = 1 << 20;
-    private static final int MOST_ROWS = 512;
+    private static final int MOST_ROWS = 1024;
 
     private final CsvLayout layout;
     private final byte[] bytes;

@@ -23,23 +23,40 @@ final class FieldDecoder {
     TextValues decode(
             byte[] bytes, RecordScanner scanner, int first, int stride, int rows, boolean ascii, boolean text) {
         values.reset(bytes, rows, ascii);
-        int[] bounds = scanner.bounds;
-        int gap = scanner.gap;
         boolean allNeedCare = rules.trimSpace() || scanner.sawEscape;
-        boolean[] needsCare = rules.specialStarts();
-        for (int row = 0, bound = first; row < rows; row++, bound += stride) {
-            int start = bounds[bound] + gap;
-            int end = bounds[bound + 1];
-            if (start >= end || needsCare[bytes[start] & 0xFF] || allNeedCare) {
-                decodeWithCare(bytes, row, start, end, text, scanner.sawEscape);
-            } else {
-                values.set(row, start, end);
+        for (int row = 0; row < rows; row++) {
+            row = allNeedCare ? row : takeBareRun(bytes, scanner, first, stride, row);
+            if (row < rows) {
+                int bound = first + row * stride;
+                decodeWithCare(
+                        bytes,
+                        row,
+                        scanner.bounds[bound] + scanner.gap,
+                        scanner.bounds[bound + 1],
+                        text,
+                        scanner.sawEscape);
             }
         }
         if (!escaped.isEmpty()) {
             unescapeAll(bytes);
         }
         return values;
+    }
+
+    /** Takes fields as they stand, up to the first that needs care. With no call in it, the loop runs in registers. */
+    private int takeBareRun(byte[] bytes, RecordScanner scanner, int first, int stride, int firstRow) {
+        int[] bounds = scanner.bounds;
+        boolean[] needsCare = rules.specialStarts();
+        int rows = values.size();
+        for (int row = firstRow, bound = first + firstRow * stride; row < rows; row++, bound += stride) {
+            int start = bounds[bound] + scanner.gap;
+            int end = bounds[bound + 1];
+            if (start >= end || needsCare[bytes[start] & 0xFF]) {
+                return row;
+            }
+            values.set(row, start, end);
+        }
+        return rows;
     }
 
     private void decodeWithCare(byte[] bytes, int row, int rawStart, int rawEnd, boolean text, boolean mayHoldEscapes) {

@@ -46,7 +46,7 @@ final class RecordScanner {
     private final int end;
     private final int oneByteSeparator;
     private final ByteSearch structure;
-    private final @Nullable ByteSearch rarerStructure;
+
     private final ByteSearch insideQuotes;
     private int block;
     private long marks;
@@ -60,11 +60,8 @@ final class RecordScanner {
         // With no separator the gap is still 1, so that a missing field can end before it starts.
         this.gap = Math.max(dialect.separator().length, 1);
         this.oneByteSeparator = dialect.separator().length == 1 ? dialect.separator()[0] : Dialect.NONE;
-        this.structure = new ByteSearch(firstByte(dialect.separator()), dialect.quote());
-        int terminator = firstByte(dialect.terminator());
-        this.rarerStructure = terminator == Dialect.NONE && dialect.bareEscape() == Dialect.NONE
-                ? null
-                : new ByteSearch(terminator, dialect.bareEscape());
+        this.structure = new ByteSearch(
+                dialect.quote(), firstByte(dialect.separator()), firstByte(dialect.terminator()), dialect.bareEscape());
         this.insideQuotes = new ByteSearch(dialect.quote(), dialect.escape());
     }
 
@@ -148,9 +145,7 @@ final class RecordScanner {
 
     private long marksAt(int at) {
         long found = structure.marks(bytes, at);
-        if (rarerStructure != null) {
-            found |= rarerStructure.marks(bytes, at);
-        }
+
         return end - at < ByteSearch.BLOCK ? found & ~(-1L << (end - at)) : found;
     }
 

@@ -11,16 +11,16 @@ import java.util.BitSet;
 public final class TextValues {
     private final BitSet nulls = new BitSet();
     private byte[] bytes = new byte[0];
-    private int[] starts = new int[0];
-    private int[] ends = new int[0];
+    /** Each value's start in the low half and its end in the high, so that one load or store moves both. */
+    private long[] ranges = new long[0];
+
     private int size;
     private boolean ascii;
 
     /** Starts over, with each value yet to be set. Unless they are known to be ASCII, they may be invalid UTF-8. */
     public void reset(byte[] source, int count, boolean knownAscii) {
-        if (count > starts.length) {
-            starts = new int[count];
-            ends = new int[count];
+        if (count > ranges.length) {
+            ranges = new long[count];
         }
         nulls.clear();
         bytes = source;
@@ -34,8 +34,7 @@ public final class TextValues {
     }
 
     public void set(int row, int start, int end) {
-        starts[row] = start;
-        ends[row] = end;
+        ranges[row] = ((long) end << Integer.SIZE) | start;
     }
 
     public void setNull(int row) {
@@ -65,14 +64,14 @@ public final class TextValues {
     }
 
     public int start(int row) {
-        return starts[row];
+        return (int) ranges[row];
     }
 
     public int end(int row) {
-        return ends[row];
+        return (int) (ranges[row] >>> Integer.SIZE);
     }
 
     public String getString(int row) {
-        return isNull(row) ? "" : new String(bytes, starts[row], ends[row] - starts[row], UTF_8);
+        return isNull(row) ? "" : new String(bytes, start(row), end(row) - start(row), UTF_8);
     }
 }

@@ -62,7 +62,7 @@ final class Admission {
 
     private boolean stillStands(SetAsideFiles.Reason reason) {
         return switch (reason) {
-            case OLDER -> false;
+            case OLDER, UNREADABLE -> false;
             case FAILED -> true;
             case HELD -> onFileChange() == Pipe.OnFileChange.HOLD;
         };

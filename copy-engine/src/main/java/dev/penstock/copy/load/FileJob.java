@@ -107,7 +107,7 @@ final class FileJob {
         if (failure instanceof BadFile bad) {
             endUnread(LoadStatus.LOAD_FAILED, bad.error());
         } else if (failure instanceof ObjectStoreException.Unreadable) {
-            endUnread(LoadStatus.LOAD_FAILED, LoadError.ofFile(reason));
+            endUnread(LoadStatus.LOAD_FAILED, LoadError.ofAccess(reason));
         } else if (!(failure instanceof ObjectStoreException.Missing)) {
             Duration delay = Duration.ofSeconds(1L << Math.min(file.attempts(), 6));
             end(new FileOutcome.Postponed(url(), reason, delay.compareTo(LONGEST_DELAY) < 0 ? delay : LONGEST_DELAY));

@@ -16,10 +16,12 @@ import java.util.concurrent.CancellationException;
 public final class FileLoader {
     private final TableStore store;
     private final Workers workers;
+    private final BuilderPool builders;
 
     public FileLoader(TableStore store, Workers workers) {
         this.store = store;
         this.workers = workers;
+        this.builders = new BuilderPool(2 * workers.cores());
     }
 
     /**
@@ -30,7 +32,8 @@ public final class FileLoader {
      */
     public LoadResult load(LoadRequest request) throws IOException {
         List<FileJob> jobs = jobsOf(request);
-        List<WrittenSegment> segments = new LoadRun(new LoadContext(request, workers, store.warehouse())).load(jobs);
+        List<WrittenSegment> segments =
+                new LoadRun(new LoadContext(request, workers, store.warehouse(), builders)).load(jobs);
         if (request.cancelled().getAsBoolean()) {
             throw new CancellationException("The load was stopped before it was done.");
         }

@@ -9,10 +9,8 @@ import dev.penstock.store.segments.SegmentWriter;
 import dev.penstock.store.segments.Warehouse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 
 /** What the parts of one load share. */
@@ -25,10 +23,11 @@ final class LoadContext {
     final Admission admission;
 
     private final Warehouse warehouse;
-    private final Queue<RowBuilder> idleBuilders = new ConcurrentLinkedQueue<>();
+    private final BuilderPool builders;
     private volatile boolean stopped;
 
-    LoadContext(LoadRequest request, Workers workers, Warehouse warehouse) {
+    LoadContext(LoadRequest request, Workers workers, Warehouse warehouse, BuilderPool builders) {
+        this.builders = builders;
         this.request = request;
         this.plan = request.plan();
         this.workers = workers;
@@ -43,14 +42,12 @@ final class LoadContext {
         return warehouse.writer(request.lease(), plan.table());
     }
 
-    /** Lends an empty builder, whose buffers stay warm from one slice to the next. */
     RowBuilder borrowBuilder() {
-        RowBuilder idle = idleBuilders.poll();
-        return idle != null ? idle : new RowBuilder(plan);
+        return builders.borrow(plan);
     }
 
     void giveBack(RowBuilder drained) {
-        idleBuilders.add(drained);
+        builders.giveBack(drained);
     }
 
     /** Makes the parts that are still running give up. */

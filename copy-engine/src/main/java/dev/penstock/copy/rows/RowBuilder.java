@@ -37,6 +37,7 @@ public final class RowBuilder {
     private final List<ColumnFiller> fillers = new ArrayList<>();
     private final Rejections rejections = new Rejections();
     private @Nullable DayOrders dayOrders;
+    private int batchesDrained;
 
     public RowBuilder(CopyPlan plan) {
         this.plan = plan;
@@ -50,6 +51,14 @@ public final class RowBuilder {
         }
     }
 
+    public CopyPlan plan() {
+        return plan;
+    }
+
+    public int batchesDrained() {
+        return batchesDrained;
+    }
+
     public ColumnBatch batch() {
         return batch;
     }
@@ -58,6 +67,7 @@ public final class RowBuilder {
     public EncodedBatch drain() {
         EncodedBatch encoded = encoder.encode(batch);
         batch.truncate(0);
+        batchesDrained++;
         return encoded;
     }
 
@@ -78,6 +88,8 @@ public final class RowBuilder {
                 whenFull.run();
             }
         }
+        // An idle builder must not keep the file's sample alive.
+        dayOrders = null;
         tally.lines = records.lines();
         tally.emptyLines = records.emptyLines();
         tally.allFit = records.allFit();

@@ -7,7 +7,10 @@ final class Digits {
     /** The most digits that always fit a {@code long}. */
     static final int MAX_COUNT = 18;
 
-    private static final long ZEROS = 0x3030303030303030L;
+    /** XOR with this turns the character of each digit into its value. */
+    static final long ZEROS = 0x3030303030303030L;
+
+    static final long MINUS = '-' ^ '0';
     private static final long[] POWERS_OF_TEN =
             LongStream.iterate(1, power -> power * 10).limit(MAX_COUNT + 1).toArray();
 
@@ -48,10 +51,16 @@ final class Digits {
         // steps. It is done in halves because Java takes a shift by 64 as none.
         int halfShift = 32 - 4 * count;
         long digits = (Words.read(bytes, from) ^ ZEROS) << halfShift << halfShift;
-        if (nonDigits(digits) != 0) {
-            return -1;
-        }
-        // Each multiplication joins neighbours: eight digits become four pairs, two fours, then one number.
+        return nonDigits(digits) != 0 ? -1 : joinEight(digits);
+    }
+
+    /** -1 if a word of digit values starts with a minus, and otherwise 0. XOR with {@link #MINUS} makes that a zero. */
+    static long signOf(long digits) {
+        return (((digits & 0xFF) ^ MINUS) - 1) >> 63;
+    }
+
+    /** Each multiplication joins neighbours: eight digits become four pairs, two fours, then one number. */
+    static long joinEight(long digits) {
         long pairs = ((digits * (1 + (10 << 8))) >>> 8) & 0x00FF00FF00FF00FFL;
         long fours = ((pairs * (1 + (100 << 16))) >>> 16) & 0x0000FFFF0000FFFFL;
         return (fours * (1 + (10_000L << 32))) >>> 32;
@@ -72,7 +81,7 @@ final class Digits {
     }
 
     /** Marks bytes above 9, which reach their high bit when 0x76 is added. A carry only spoils later bytes. */
-    private static long nonDigits(long digits) {
+    static long nonDigits(long digits) {
         return ((digits + 0x7676767676767676L) | digits) & Words.HIGH_BITS;
     }
 }

@@ -1,35 +1,64 @@
 package dev.penstock.copy.text;
 
 import com.fasterxml.jackson.core.io.NumberInput;
+import java.util.stream.IntStream;
 
 /** Text to the nearest double. NaN, inf and infinity are taken in any case. */
 public final class Doubles {
-    private static final long LARGEST_EXACT = 1L << 53;
+    private static final int TWO_WORDS = 2 * Long.BYTES;
+    /** By length, the two masks that keep so many bytes of two words. */
+    private static final long[] FIRST_BYTES = IntStream.range(0, 2 * TWO_WORDS)
+            .map(index -> index / 2 - index % 2 * Long.BYTES)
+            .mapToLong(count -> count >= Long.BYTES ? -1 : Words.first(-1, Math.max(count, 0)))
+            .toArray();
+    /** By the number of bytes before the point. */
+    private static final double[] DIVISORS = IntStream.range(0, Long.BYTES)
+            .mapToDouble(whole -> (double) Digits.powerOfTen(TWO_WORDS - whole))
+            .toArray();
+
     private static final long NAN = Words.of("nan");
     private static final long INF = Words.of("inf");
     private static final long INFINITY = Words.of("infinity");
 
-    private final ShortNumber number;
     private final Numeral numeral;
     private final byte point;
     private final char[] characters = new char[32];
 
     public Doubles(NumberStyle style) {
-        this.number = new ShortNumber(style);
+
         this.numeral = new Numeral(style);
         this.point = (byte) style.decimalSeparator();
     }
 
+    /**
+     * Reads {@code [-]digits[.digits]} from two words. Closing the gap that the point leaves gives sixteen digits, the
+     * last always a zero. That number and the power of ten to divide it by are both exact as doubles, so the
+     * division's own rounding is the only one. All tests share one branch, since each branch costs registers too.
+     */
     public double parse(byte[] bytes, int from, int to) {
-        if (number.read(bytes, from, to) && number.digits <= LARGEST_EXACT) {
-            // Both operands are exact as doubles, so the division's own rounding is the only one.
-            double magnitude = (double) number.digits / (double) Digits.powerOfTen(number.fractionDigits);
-            return Double.longBitsToDouble(Double.doubleToRawLongBits(magnitude) | (number.signMask << 63));
+        int length = to - from;
+        int masks = 2 * (length & (TWO_WORDS - 1));
+        long first = (Words.read(bytes, from) ^ Digits.ZEROS) & FIRST_BYTES[masks];
+        long second = (Words.read(bytes, from + Long.BYTES) ^ Digits.ZEROS) & FIRST_BYTES[masks + 1];
+        long sign = Digits.signOf(first);
+        first ^= sign & Digits.MINUS;
+        // The first byte that is no digit, or is past the end. Without one this is 57, the only odd result.
+        int wholeBits = Long.numberOfTrailingZeros(Digits.nonDigits(first | ~FIRST_BYTES[masks])) - 7;
+        long afterWhole = (first >>> wholeBits) & 0xFF;
+        long whole = ~(-1L << wholeBits);
+        long high = (first & whole) | (((first >>> Byte.SIZE) | (second << 56)) & ~whole);
+        long low = second >>> Byte.SIZE;
+        long notDigits = Digits.nonDigits(high) | Digits.nonDigits(low) | (afterWhole * (afterWhole ^ point ^ '0'));
+        long badCounts = (length & -TWO_WORDS) | (wholeBits & 1) | ((wholeBits + (sign << 3) - 1) >>> 63);
+        if ((notDigits | badCounts) != 0) {
+            return parseFullPrecision(bytes, from, to);
         }
-        return parseFullPrecision(bytes, from, to);
+        double magnitude = (double) (Digits.joinEight(high) * 100_000_000 + Digits.joinEight(low))
+                / DIVISORS[(wholeBits >>> 3) & 7];
+        return Double.longBitsToDouble(Double.doubleToRawLongBits(magnitude) | (sign << 63));
     }
 
-    /** What programs print, 17 digits and perhaps an exponent, goes straight to Jackson's parser. */
+    /** What programs print, up to 17 digits and perhaps an exponent, goes straight to Jackson's parser. */
     private double parseFullPrecision(byte[] bytes, int from, int to) {
         if (copyIfWellFormed(bytes, from, to)) {
             double value = NumberInput.parseDouble(characters, 0, to - from, true);

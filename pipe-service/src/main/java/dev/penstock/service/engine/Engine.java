@@ -31,6 +31,7 @@ public final class Engine implements AutoCloseable {
     private final TableStore store;
     private final Stages stages;
     private final Workers workers;
+    private final FileLoader loader;
     private final QueryEngine queries;
     private final ScheduledExecutorService upkeep =
             Executors.newSingleThreadScheduledExecutor(Workers.threads("upkeep"));
@@ -44,6 +45,7 @@ public final class Engine implements AutoCloseable {
         this.stages = new Stages(settings.folders(), secrets);
         this.workers =
                 new Workers(Runtime.getRuntime().availableProcessors(), settings.loadBytes(), Workers.SLICE_BYTES);
+        this.loader = new FileLoader(store, workers);
         this.queries = new QueryEngine(
                 store,
                 new QueryLimits(
@@ -81,7 +83,7 @@ public final class Engine implements AutoCloseable {
     }
 
     public FileLoader loader() {
-        return new FileLoader(store, workers);
+        return loader;
     }
 
     public Workers workers() {

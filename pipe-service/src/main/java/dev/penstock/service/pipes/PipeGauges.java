@@ -60,7 +60,12 @@ final class PipeGauges {
         Function<QualifiedName, Backlog> backlog = pipe -> backlogs.getOrDefault(pipe.toString(), new Backlog(0, null));
         set(pending, pipe -> (double) backlog.apply(pipe).files());
         set(oldestPending, pipe -> secondsSince(backlog.apply(pipe).oldest()));
-        set(failed, pipe -> count(troubled.getOrDefault(pipe.toString(), List.of()), SetAsideFiles.Reason.FAILED));
+        set(
+                failed,
+                pipe -> count(
+                        troubled.getOrDefault(pipe.toString(), List.of()),
+                        SetAsideFiles.Reason.FAILED,
+                        SetAsideFiles.Reason.UNREADABLE));
         set(held, pipe -> count(troubled.getOrDefault(pipe.toString(), List.of()), SetAsideFiles.Reason.HELD));
         set(stalled, pipe -> registry.trouble(pipe).isPresent() ? 1 : 0);
         segments.register(
@@ -80,9 +85,9 @@ final class PipeGauges {
                 true);
     }
 
-    private static double count(List<SetAsideFiles.Count> counts, SetAsideFiles.Reason reason) {
+    private static double count(List<SetAsideFiles.Count> counts, SetAsideFiles.Reason... reasons) {
         return counts.stream()
-                .filter(count -> count.reason() == reason)
+                .filter(count -> List.of(reasons).contains(count.reason()))
                 .mapToDouble(count -> (double) count.files())
                 .sum();
     }

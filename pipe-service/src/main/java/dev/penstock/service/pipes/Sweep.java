@@ -136,7 +136,7 @@ final class Sweep {
         boolean stillApplies = switch (setAside.reason()) {
             case OLDER -> !pipe.definition().backfill();
             case HELD -> pipe.definition().onFileChange() == Pipe.OnFileChange.HOLD;
-            case FAILED -> true;
+            case FAILED, UNREADABLE -> true;
         };
         return stillApplies && setAside.etag().equals(object.etag());
     }
