@@ -4,6 +4,7 @@ import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.rows.RowBuilder;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
 
 /** The row builders that were used last, so that a busy pipe's next slice finds its buffers grown and in cache. */
 final class BuilderPool {
@@ -19,9 +20,10 @@ final class BuilderPool {
 
     RowBuilder borrow(CopyPlan plan) {
         synchronized (this) {
-            for (RowBuilder idle : newestFirst) {
+            for (Iterator<RowBuilder> builders = newestFirst.iterator(); builders.hasNext(); ) {
+                RowBuilder idle = builders.next();
                 if (idle.plan().equals(plan)) {
-                    newestFirst.remove(idle);
+                    builders.remove();
                     return idle;
                 }
             }
