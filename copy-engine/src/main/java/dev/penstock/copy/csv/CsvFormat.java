@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.Format;
+import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.FileCompression;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.input.Slicer;
@@ -29,7 +31,7 @@ public final class CsvFormat implements Format {
         this.notes = notes;
     }
 
-    public static CsvFormat of(Options options, int maxRecordBytes) {
+    public static CsvFormat of(Options options, FormatSettings settings) {
         if (options.flag("PARSE_HEADER").orElse(false)) {
             throw options.invalid("PARSE_HEADER", "PARSE_HEADER is not supported yet. Use SKIP_HEADER = 1.");
         }
@@ -39,12 +41,12 @@ public final class CsvFormat implements Format {
                 options.flag("SKIP_BYTE_ORDER_MARK").orElse(true));
         FileCompression compression =
                 options.choice("COMPRESSION", FileCompression.class).orElse(FileCompression.AUTO);
-        return new CsvFormat(CsvOptions.read(options, maxRecordBytes), compression, encoding, List.of());
+        return new CsvFormat(CsvOptions.read(options, settings.maxRecordBytes()), compression, encoding, List.of());
     }
 
     @Override
-    public Slices open(InputStream stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
-        InputStream content = compression.decompress(stored);
+    public Slices open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
+        InputStream content = compression.decompress(stored.stream());
         try {
             Slicer slicer = new Slicer(encoding.toUtf8(content), buffers, options.maxRecordBytes());
             return new CsvSlices(slicer, options, shape, notes);

@@ -107,6 +107,11 @@ final class CsvRecords implements Records {
     }
 
     @Override
+    public String rawText(int row, int mostBytes) {
+        return "";
+    }
+
+    @Override
     public long lines() {
         return scanner.lineBreaks;
     }

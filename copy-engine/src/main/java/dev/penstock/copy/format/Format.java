@@ -1,17 +1,19 @@
 package dev.penstock.copy.format;
 
+import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.SliceBuffer;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 
 /** A kind of file with its options: what turns stored bytes into records. Immutable. */
 public interface Format {
-    /** Starts to read a file. The slices close the stream. */
-    Slices open(InputStream stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException;
+    /** Starts to read a file. A fault of the file as a whole is a {@link BadFile}, here or from the slices. */
+    Slices open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException;
 
     /**
      * Other ways that the statement leaves open to read a file whose records do not {@linkplain Records#allFit fit}.
      */
-    List<Format> otherReadings(RecordShape shape);
+    default List<Format> otherReadings(RecordShape shape) {
+        return List.of();
+    }
 }

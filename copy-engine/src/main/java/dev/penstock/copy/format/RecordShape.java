@@ -1,5 +1,6 @@
 package dev.penstock.copy.format;
 
+import dev.penstock.store.types.ColumnType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -7,39 +8,58 @@ import java.util.Map;
 
 /** What a load wants of each record. */
 public final class RecordShape {
+    /** How the fields came to be wanted, which says what a record should hold. */
+    public enum Kind {
+        /** They are all of the table's columns, in order, so a record should have no others. */
+        WHOLE_ROW,
+        /** They are listed columns, by position. */
+        LISTED,
+        /** A SELECT picks them, so a record may hold anything. */
+        PICKED,
+        /** They are found by name, and a file should have at least one of them. */
+        NAMED
+    }
+
     /**
-     * One value of a record.
+     * One value of a record. Two fields may select the same part, or one a part of the other's.
      *
      * @param name of the column that it goes to
      * @param label how errors name it
-     * @param text whether an empty string is a value of its type
+     * @param type what it will be converted to; a VARIANT, OBJECT or ARRAY takes JSON, and any other a scalar's text
      */
-    public record Field(String name, String label, boolean text) {}
+    public record Field(Selector selector, String name, String label, ColumnType type) {
+        /** Whether an empty string is a value of its type. */
+        public boolean text() {
+            return type instanceof ColumnType.Text;
+        }
+    }
 
     private static final int LONGEST_NAME = 1024;
 
     private final List<Field> fields;
-    private final boolean wholeRow;
+    private final Kind kind;
     private final int rowWidth;
     private final Map<String, Integer> indexes = new HashMap<>();
 
-    public RecordShape(List<Field> fields, boolean wholeRow, int rowWidth) {
+    public RecordShape(List<Field> fields, Kind kind, int rowWidth) {
         this.fields = List.copyOf(fields);
-        this.wholeRow = wholeRow;
+        this.kind = kind;
         this.rowWidth = rowWidth;
         for (int i = 0; i < fields.size(); i++) {
             indexes.putIfAbsent(comparable(fields.get(i).name()), i);
         }
     }
 
-    /** By position. */
     public List<Field> fields() {
         return fields;
     }
 
-    /** Whether the fields are all of the table's columns in order, so that a record should have no others. */
+    public Kind kind() {
+        return kind;
+    }
+
     public boolean wholeRow() {
-        return wholeRow;
+        return kind == Kind.WHOLE_ROW;
     }
 
     /** How many columns each record fills. */
@@ -47,13 +67,13 @@ public final class RecordShape {
         return rowWidth;
     }
 
-    /** The field that a header's name stands for, or -1. */
+    /** The field that a header's name stands for, whatever its case, or -1. */
     public int indexOf(String name) {
         return name.length() > LONGEST_NAME ? -1 : indexes.getOrDefault(comparable(name), -1);
     }
 
-    /** People write "Start Time" above a column that SQL calls START_TIME. */
-    private static String comparable(String name) {
+    /** A name without regard to case or edge blanks. People write "Start Time" above what SQL calls START_TIME. */
+    public static String comparable(String name) {
         return name.replace('\u00A0', ' ').strip().replace(' ', '_').toUpperCase(Locale.ROOT);
     }
 }

@@ -13,6 +13,11 @@ public interface Slices extends AutoCloseable {
     /** The file's first records again, for what must be inferred from them. Any thread may ask while it parses. */
     Records sample();
 
+    /** The columns that the file declares, known once {@link #next} has been called; none for JSON and XML. */
+    default List<SourceColumn> columns() {
+        return List.of();
+    }
+
     /** How many lines stand above the first slice. */
     long linesSkipped();
 

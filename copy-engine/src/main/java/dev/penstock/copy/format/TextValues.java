@@ -16,6 +16,7 @@ public final class TextValues {
 
     private int size;
     private boolean ascii;
+    private boolean checkedJson;
 
     /** Starts over, with each value yet to be set. Unless they are known to be ASCII, they may be invalid UTF-8. */
     public void reset(byte[] source, int count, boolean knownAscii) {
@@ -26,6 +27,16 @@ public final class TextValues {
         bytes = source;
         size = count;
         ascii = knownAscii;
+        checkedJson = false;
+    }
+
+    /** Says that each value is compact, valid JSON in valid UTF-8, so that it need not be checked again. */
+    public void markCheckedJson() {
+        checkedJson = true;
+    }
+
+    public boolean isCheckedJson() {
+        return checkedJson;
     }
 
     /** Points at another array, into which the caller has moved every value. */

@@ -3,7 +3,6 @@ package dev.penstock.copy.load;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.format.Slices;
-import dev.penstock.copy.input.ContentChecksum;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.rows.DayOrders;
 import dev.penstock.copy.rows.FileTally;
@@ -11,7 +10,6 @@ import dev.penstock.copy.rows.RowBuilder;
 import dev.penstock.copy.rows.SliceTally;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStoreException;
-import dev.penstock.objectstore.access.ObjectStream;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.segments.EncodedBatch;
@@ -90,16 +88,16 @@ final class LargeFile {
 
     /** Reads the file once. It leaves the job open if another reading proved right, or the load was stopped. */
     private List<WrittenSegment> read() throws IOException {
-        try (ObjectStream stored = job.open(load.request.source());
+        try (SummedFile stored = open();
                 SegmentWriter writer = load.newSegmentWriter()) {
-            ContentChecksum summed = new ContentChecksum(stored);
-            try (Slices slices = format.open(summed, load.plan.shape(), buffers)) {
+
+            try (Slices slices = format.open(stored, load.plan.shape(), buffers)) {
                 FileTally tally = new FileTally(load.plan, slices);
                 if (!parseAll(slices, tally, writer)) {
                     return List.of();
                 }
                 boolean loads = tally.status().addsRows();
-                job.end(tally, loads ? summed.finish() : 0);
+                job.end(tally, loads ? stored.checksum() : 0);
                 return loads ? Uncheck.get(writer::finish) : List.of();
             } finally {
                 // Slices give their memory back as they finish; no thread may still use the file's sample after this.
@@ -107,6 +105,10 @@ final class LargeFile {
                 parsing.clear();
             }
         }
+    }
+
+    private SummedFile open() throws IOException {
+        return SummedFile.of(job.open(load.request.source()), load.request.source());
     }
 
     private boolean parseAll(Slices slices, FileTally tally, SegmentWriter writer) throws IOException {
@@ -156,7 +158,7 @@ final class LargeFile {
             return false;
         }
         formatIsSettled = true;
-        Optional<Format> other = Readings.onlyOtherFit(format, load, () -> job.open(load.request.source()), buffers);
+        Optional<Format> other = Readings.onlyOtherFit(format, load, this::open, buffers);
         format = other.orElse(format);
         return other.isPresent();
     }

@@ -9,7 +9,6 @@ import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.SliceBuffer;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,12 +20,12 @@ final class Readings {
 
     /** The one other reading that fits every record, if there is exactly one. A wrong one shows within a few records. */
     static Optional<Format> onlyOtherFit(
-            Format tried, LoadContext load, IOSupplier<InputStream> file, SliceBuffer.Source buffers)
+            Format tried, LoadContext load, IOSupplier<SummedFile> file, SliceBuffer.Source buffers)
             throws IOException {
         RecordShape shape = load.plan.shape();
         List<Format> fitting = new ArrayList<>();
         for (Format reading : tried.otherReadings(shape)) {
-            try (InputStream stored = file.get();
+            try (SummedFile stored = file.get();
                     Slices slices = reading.open(stored, shape, buffers)) {
                 if (allFit(slices, load)) {
                     fitting.add(reading);

@@ -3,7 +3,6 @@ package dev.penstock.copy.load;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.format.Slices;
-import dev.penstock.copy.input.ContentChecksum;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.rows.FileTally;
 import dev.penstock.copy.rows.RowBuilder;
@@ -13,7 +12,6 @@ import dev.penstock.objectstore.access.ObjectStream;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.segments.EncodedBatch;
 import dev.penstock.store.segments.RowRun;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -123,7 +121,7 @@ final class SmallFiles {
             Format format = load.plan.format().reader();
             if (!parse(job, stored, format, builder, false)) {
                 takeBack.run();
-                Format settled = Readings.onlyOtherFit(format, load, () -> new ByteArrayInputStream(stored), buffers)
+                Format settled = Readings.onlyOtherFit(format, load, () -> SummedFile.of(stored), buffers)
                         .orElse(format);
                 if (!load.isStopped()) {
                     parse(job, stored, settled, builder, true);
@@ -151,7 +149,7 @@ final class SmallFiles {
     /** Ends the job, unless the format is unsettled and a record does not fit it. */
     private boolean parse(FileJob job, byte[] stored, Format format, RowBuilder builder, boolean settled)
             throws IOException {
-        ContentChecksum summed = new ContentChecksum(new ByteArrayInputStream(stored));
+        SummedFile summed = SummedFile.of(stored);
         try (Slices slices = format.open(summed, load.plan.shape(), buffers)) {
             FileTally tally = new FileTally(load.plan, slices);
             while (tally.isWorthReadingOn()) {
@@ -170,7 +168,7 @@ final class SmallFiles {
                     tally.add(parsed);
                 }
             }
-            job.end(tally, summed.finish());
+            job.end(tally, summed.checksum());
             return true;
         }
     }

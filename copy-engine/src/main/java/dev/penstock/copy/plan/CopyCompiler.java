@@ -4,6 +4,7 @@ import dev.penstock.copy.binding.Names;
 import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.binding.Suggestions;
 import dev.penstock.copy.format.RecordShape;
+import dev.penstock.copy.format.Selector;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Option;
@@ -97,8 +98,8 @@ public final class CopyCompiler {
         for (TableColumn column : targets) {
             sources.put(column.id(), new ColumnSource.Field(fields.size()));
             String label = "\"" + table.name().last() + "\"[\"" + column.name() + "\":" + (fields.size() + 1) + "]";
-            fields.add(new RecordShape.Field(
-                    column.name(), label, resolved.values().keepsTextAsItIs(column.type())));
+            fields.add(
+                    new RecordShape.Field(new Selector.Position(fields.size()), column.name(), label, column.type()));
         }
         return new CopyPlan(
                 table,
@@ -106,7 +107,9 @@ public final class CopyCompiler {
                 files,
                 resolved,
                 new RecordShape(
-                        fields, copy.columns().isEmpty(), table.columns().size()),
+                        fields,
+                        copy.columns().isEmpty() ? RecordShape.Kind.WHOLE_ROW : RecordShape.Kind.LISTED,
+                        table.columns().size()),
                 table.columns().stream()
                         .map(column -> sources.getOrDefault(column.id(), new ColumnSource.Absent()))
                         .toList(),

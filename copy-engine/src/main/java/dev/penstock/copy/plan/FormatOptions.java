@@ -1,10 +1,15 @@
 package dev.penstock.copy.plan;
 
+import dev.penstock.copy.avro.AvroFormat;
 import dev.penstock.copy.binding.Names;
 import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.convert.ValueFormats;
 import dev.penstock.copy.csv.CsvFormat;
 import dev.penstock.copy.format.Format;
+import dev.penstock.copy.format.FormatSettings;
+import dev.penstock.copy.json.JsonFormat;
+import dev.penstock.copy.parquet.ParquetFormat;
+import dev.penstock.copy.xml.XmlFormat;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
@@ -38,17 +43,20 @@ public record FormatOptions(Format reader, ValueFormats values, List<String> not
     public static FormatOptions of(List<Option> stated, ReadSettings settings) {
         Options options = new Options(stated, "a CSV file format");
         Type type = options.choice("TYPE", Type.class).orElse(Type.CSV);
-        if (type != Type.CSV) {
-            throw options.invalid("TYPE", "TYPE = " + type + " is not supported yet. This release loads CSV.");
-        }
+        FormatSettings reading = new FormatSettings(settings.timeZone(), settings.maxRecordBytes(), 1000, false);
+        Format reader = switch (type) {
+            case CSV -> CsvFormat.of(options, reading);
+            case JSON -> JsonFormat.of(options, reading);
+            case XML -> XmlFormat.of(options, reading);
+            case PARQUET -> ParquetFormat.of(options, reading);
+            case AVRO -> AvroFormat.of(options, reading);
+            case ORC -> throw options.invalid("TYPE", "TYPE = ORC is not supported yet. Convert the files to Parquet.");
+        };
         List<String> notices = Stream.of("FILE_EXTENSION", "VALIDATE_UTF8")
                 .filter(name -> options.find(name).isPresent())
                 .map(name -> name + " has no effect on loading.")
                 .toList();
-        FormatOptions format = new FormatOptions(
-                CsvFormat.of(options, settings.maxRecordBytes()),
-                ValueFormats.read(options, settings.timeZone()),
-                notices);
+        FormatOptions format = new FormatOptions(reader, ValueFormats.read(options, settings.timeZone()), notices);
         options.finish();
         return format;
     }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.penstock.service.config.ConfigFile;
 import dev.penstock.service.daemon.DaemonAddress;
 import dev.penstock.service.secrets.AdminToken;
-import dev.penstock.service.statements.Result;
+import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.wire.ReplyReader;
 import dev.penstock.service.wire.StatementRequest;
 import dev.penstock.store.definitions.Namespace;

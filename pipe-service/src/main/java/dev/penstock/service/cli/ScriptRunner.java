@@ -2,7 +2,7 @@ package dev.penstock.service.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.service.statements.Result;
+import dev.penstock.service.statements.session.Result;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.parser.StatementSource;
 import dev.penstock.sql.tree.Position;

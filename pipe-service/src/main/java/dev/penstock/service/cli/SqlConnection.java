@@ -1,6 +1,6 @@
 package dev.penstock.service.cli;
 
-import dev.penstock.service.statements.Result;
+import dev.penstock.service.statements.session.Result;
 import dev.penstock.sql.tree.SqlException;
 import java.io.IOException;
 

@@ -1,8 +1,8 @@
 package dev.penstock.service.config;
 
 import dev.penstock.service.engine.Engine;
-import dev.penstock.service.statements.Definer;
-import dev.penstock.service.statements.Session;
+import dev.penstock.service.statements.objects.Definer;
+import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.parser.ParsedStatement;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.parser.SqlText;

@@ -8,7 +8,7 @@ import dev.penstock.copy.plan.ReadSettings;
 import dev.penstock.service.engine.EngineSettings;
 import dev.penstock.service.engine.Quantities;
 import dev.penstock.service.stages.LocalFolders;
-import dev.penstock.service.statements.PipeSettings;
+import dev.penstock.service.statements.objects.PipeSettings;
 import dev.penstock.store.definitions.Pipe;
 import java.nio.file.Path;
 import java.time.DateTimeException;

@@ -1,6 +1,6 @@
 package dev.penstock.service.config;
 
-import dev.penstock.service.statements.PipeSettings;
+import dev.penstock.service.statements.objects.PipeSettings;
 
 /** One entry of {@code pipes}. */
 public record PipeConfig(SourceText name, SourceText copy, PipeSettings settings) {}

@@ -1,7 +1,7 @@
 package dev.penstock.service.server;
 
-import dev.penstock.service.statements.Result;
-import dev.penstock.service.statements.Session;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.Session;
 import dev.penstock.service.wire.ReplyWriter;
 import dev.penstock.service.wire.StatementRequest;
 import dev.penstock.sql.tree.SqlException;

@@ -2,6 +2,13 @@ package dev.penstock.service.statements;
 
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.statements.files.FileStatements;
+import dev.penstock.service.statements.loads.CopyExecutor;
+import dev.penstock.service.statements.loads.ShowExecutor;
+import dev.penstock.service.statements.objects.ObjectStatements;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.Session;
+import dev.penstock.service.statements.session.StatementFamily;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Namespace;
@@ -9,17 +16,21 @@ import java.util.List;
 
 /** Runs SQL, however it arrived. Thread-safe. */
 public final class StatementRunner {
-    private record Defined(String message, List<String> notices, Namespace namespace) {}
 
     private final Engine engine;
-    private final PipeRegistry pipes;
+    private final List<StatementFamily> families;
     private final CopyExecutor copies;
     private final ShowExecutor shows;
     private volatile boolean cancelled;
 
     public StatementRunner(Engine engine, PipeRegistry pipes) {
         this.engine = engine;
-        this.pipes = pipes;
+        this.families = List.of(
+                new FileStatements(engine),
+                new ObjectStatements(
+                        engine,
+                        pipes,
+                        (query, session, castTo) -> engine.queries().run(query, session.namespace())));
         this.copies = new CopyExecutor(engine, () -> cancelled);
         this.shows = new ShowExecutor(engine.store(), pipes);
     }
@@ -48,23 +59,14 @@ public final class StatementRunner {
         if (statement instanceof Statement.ShowUnreadableMessages show) {
             return shows.unreadableMessages(show);
         }
-        return define(statement, session);
+        return families.stream()
+                .flatMap(family -> family.run(statement, session).stream())
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Makes running and later loads give up, with nothing loaded. */
     public void cancelLoads() {
         cancelled = true;
-    }
-
-    private Result define(Statement statement, Session session) {
-        Defined defined = engine.store().definitions().change(draft -> {
-            // The session moves only if the change is saved.
-            Session trial = new Session(session.namespace());
-            Definer definer = new Definer(engine, draft, trial, Definer.Intent.COMMAND);
-            return new Defined(definer.apply(statement).orElseThrow(), definer.notices(), trial.namespace());
-        });
-        session.use(defined.namespace().schemaName());
-        pipes.refresh();
-        return Result.status(defined.message(), defined.notices());
     }
 }

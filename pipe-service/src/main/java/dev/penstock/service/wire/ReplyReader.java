@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.statements.Result;
+import dev.penstock.service.statements.session.Result;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.definitions.Namespace;

@@ -1,9 +1,10 @@
-package dev.penstock.service.statements;
+package dev.penstock.service.statements.objects;
 
 import dev.penstock.copy.binding.Names;
 import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.plan.FormatOptions;
 import dev.penstock.service.engine.Engine;
+import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.CreateMode;
 import dev.penstock.sql.tree.Name;

@@ -1,4 +1,4 @@
-package dev.penstock.service.statements;
+package dev.penstock.service.statements.loads;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +11,8 @@ import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.engine.Engine;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.catalog.StoreException;
@@ -32,19 +34,19 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A manual COPY INTO: lists the location, loads what the table lacks, and commits it all at once. */
-final class CopyExecutor {
+public final class CopyExecutor {
     /** Each lost race means that another writer has loaded some of the files, so the next try has less to do. */
     private static final int MOST_TRIES = 20;
 
     private final Engine engine;
     private final BooleanSupplier cancelled;
 
-    CopyExecutor(Engine engine, BooleanSupplier cancelled) {
+    public CopyExecutor(Engine engine, BooleanSupplier cancelled) {
         this.engine = engine;
         this.cancelled = cancelled;
     }
 
-    Result execute(Statement.Copy copy, Namespace namespace) {
+    public Result execute(Statement.Copy copy, Namespace namespace) {
         for (int tries = 1; ; tries++) {
             CopyPlan plan =
                     engine.compiler(engine.store().definitions().current()).compile(copy, namespace);

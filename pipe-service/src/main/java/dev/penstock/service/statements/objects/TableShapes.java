@@ -1,4 +1,4 @@
-package dev.penstock.service.statements;
+package dev.penstock.service.statements.objects;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package dev.penstock.service.statements;
+package dev.penstock.service.statements.session;
 
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
@@ -13,24 +13,24 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Lays a list out as a result, by naming each column beside where its value comes from. */
-final class ResultTable<T> {
+public final class ResultTable<T> {
     private final List<ResultColumn> columns = new ArrayList<>();
     private final List<Function<T, ? extends @Nullable Object>> values = new ArrayList<>();
 
-    ResultTable<T> text(String name, Function<T, @Nullable String> value) {
+    public ResultTable<T> text(String name, Function<T, @Nullable String> value) {
         return column(name, ColumnType.Text.VARCHAR, value);
     }
 
-    ResultTable<T> number(String name, Function<T, @Nullable Long> value) {
+    public ResultTable<T> number(String name, Function<T, @Nullable Long> value) {
         return column(name, ColumnType.Whole.INT, value);
     }
 
-    ResultTable<T> moment(String name, Function<T, @Nullable Instant> value) {
+    public ResultTable<T> moment(String name, Function<T, @Nullable Instant> value) {
         return column(name, new ColumnType.Timestamp(3, true), value);
     }
 
     /** Snowflake's four columns about a file's first error. */
-    ResultTable<T> firstError(String messageColumn, Function<T, @Nullable LoadError> error) {
+    public ResultTable<T> firstError(String messageColumn, Function<T, @Nullable LoadError> error) {
         Function<T, Optional<LoadError>> any = item -> Optional.ofNullable(error.apply(item));
         Function<T, Optional<LoadError>> placed = item -> any.apply(item).filter(found -> found.line() > 0);
         return text(
@@ -47,7 +47,7 @@ final class ResultTable<T> {
                         item -> any.apply(item).map(LoadError::column).orElse(null));
     }
 
-    Rows of(List<T> items) {
+    public Rows of(List<T> items) {
         Iterator<T> remaining = items.iterator();
         return new Rows() {
             @Override

@@ -1,4 +1,4 @@
-package dev.penstock.service.statements;
+package dev.penstock.service.statements.session;
 
 import dev.penstock.query.rows.Rows;
 import java.util.List;
@@ -9,7 +9,7 @@ import java.util.List;
  * @param notices things that the user should know, though the statement worked
  */
 public record Result(Rows rows, List<String> notices) implements AutoCloseable {
-    static Result status(String message, List<String> notices) {
+    public static Result status(String message, List<String> notices) {
         return new Result(new ResultTable<String>().text("status", text -> text).of(List.of(message)), notices);
     }
 

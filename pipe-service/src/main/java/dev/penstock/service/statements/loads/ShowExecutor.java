@@ -1,4 +1,4 @@
-package dev.penstock.service.statements;
+package dev.penstock.service.statements.loads;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,6 +8,8 @@ import dev.penstock.query.rows.Rows;
 import dev.penstock.service.engine.Quantities;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.pipes.ReadyPipe;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Namespace;
@@ -26,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The SHOW statements. */
-final class ShowExecutor {
+public final class ShowExecutor {
     private static final long DEFAULT_ROWS = 10_000;
     private static final long MOST_ROWS = 100_000;
     /** A message may be a megabyte long. */
@@ -35,12 +37,12 @@ final class ShowExecutor {
     private final TableStore store;
     private final PipeRegistry pipes;
 
-    ShowExecutor(TableStore store, PipeRegistry pipes) {
+    public ShowExecutor(TableStore store, PipeRegistry pipes) {
         this.store = store;
         this.pipes = pipes;
     }
 
-    Result loads(Statement.ShowLoads show, Namespace namespace) {
+    public Result loads(Statement.ShowLoads show, Namespace namespace) {
         long limit = limit(show.limit(), DEFAULT_ROWS, MOST_ROWS);
         QualifiedName table = show.table() == null ? null : Names.qualify(Table.class, show.table(), namespace);
         QualifiedName pipe = show.pipe() == null ? null : Names.qualify(Pipe.class, show.pipe(), namespace);
@@ -92,7 +94,7 @@ final class ShowExecutor {
         return new Result(rows, notices);
     }
 
-    Result segments(Statement.ShowSegments show, Namespace namespace) {
+    public Result segments(Statement.ShowSegments show, Namespace namespace) {
         Snapshot snapshot = store.snapshot(List.of(Names.qualify(Table.class, show.table(), namespace)));
         Table table = Names.resolve(Table.class, show.table(), namespace, snapshot.definitions());
         Rows rows = new ResultTable<Segment>()
@@ -103,7 +105,7 @@ final class ShowExecutor {
         return new Result(rows, List.of());
     }
 
-    Result unreadableMessages(Statement.ShowUnreadableMessages show) {
+    public Result unreadableMessages(Statement.ShowUnreadableMessages show) {
         Rows rows = new ResultTable<UnreadableMessages.Kept>()
                 .moment("received_at", UnreadableMessages.Kept::received)
                 .text("listener", UnreadableMessages.Kept::listener)

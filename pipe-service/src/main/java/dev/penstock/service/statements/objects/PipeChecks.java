@@ -1,4 +1,4 @@
-package dev.penstock.service.statements;
+package dev.penstock.service.statements.objects;
 
 import dev.penstock.copy.plan.CopyCompiler;
 import dev.penstock.copy.plan.CopyPlan;

@@ -1,4 +1,4 @@
-package dev.penstock.service.statements;
+package dev.penstock.service.statements.objects;
 
 import dev.penstock.copy.binding.Options;
 import dev.penstock.service.engine.Quantities;

@@ -1,0 +1,69 @@
+package dev.penstock.copy.load;
+
+import dev.penstock.copy.format.StoredFile;
+import dev.penstock.copy.input.BadFile;
+import dev.penstock.copy.input.ContentChecksum;
+import dev.penstock.objectstore.access.ObjectStore;
+import dev.penstock.objectstore.access.ObjectStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** A file being read, whose checksum is known in the end however its format went through it. */
+public final class SummedFile implements StoredFile, AutoCloseable {
+    private interface Ranges {
+        InputStream open(long offset, long length) throws IOException;
+    }
+
+    private final long size;
+    private final InputStream whole;
+    private final ContentChecksum summed;
+    private final Ranges ranges;
+
+    private SummedFile(long size, InputStream whole, Ranges ranges) {
+        this.size = size;
+        this.whole = whole;
+        this.summed = new ContentChecksum(whole);
+        this.ranges = ranges;
+    }
+
+    public static SummedFile of(byte[] stored) {
+        return new SummedFile(
+                stored.length,
+                new ByteArrayInputStream(stored),
+                (offset, length) -> new ByteArrayInputStream(stored, (int) offset, (int) length));
+    }
+
+    public static SummedFile of(ObjectStream opened, ObjectStore store) {
+        return new SummedFile(
+                opened.version().size(), opened, (offset, length) -> store.open(opened.version(), offset, length));
+    }
+
+    @Override
+    public long size() {
+        return size;
+    }
+
+    @Override
+    public InputStream stream() {
+        return summed;
+    }
+
+    @Override
+    public InputStream range(long offset, long length) throws IOException {
+        if (offset < 0 || length < 0 || length > size - offset) {
+            throw new BadFile("The file points outside itself, so it is cut short or damaged. Upload it again.");
+        }
+        return ranges.open(offset, length);
+    }
+
+    /** Reads whatever the format left. */
+    long checksum() throws IOException {
+        return summed.finish();
+    }
+
+    @Override
+    public void close() throws IOException {
+        whole.close();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.penstock.copy.plan;
+
+import dev.penstock.copy.binding.Options;
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.sql.tree.Position;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.StagePath;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.Stage;
+import java.util.regex.Pattern;
+
+/** Finds where a stage reference points. */
+@FunctionalInterface
+public interface StageResolver {
+    /**
+     * A stage and a prefix in it.
+     *
+     * @param stage made up on the spot for a reference that names none, such as {@code @~} or a bare URL
+     */
+    record Resolved(Stage stage, Location location) {}
+
+    /** The options are the statement's, from which a bare URL takes its credentials. */
+    Resolved resolve(StagePath reference, Options options, Namespace namespace, Definitions definitions);
+
+    /** A path below a stage. */
+    static Resolved below(Stage stage, String path, Position position) {
+        Location root = Location.parse(stage.url());
+        if (root.scheme() != Location.Scheme.S3
+                && Pattern.compile("(^|/)(\\.\\.?(/|$)|/)").matcher(path).find()) {
+            throw SqlException.invalid("A path in a folder stage cannot hold '.', '..' or '//'.", position);
+        }
+        return new Resolved(stage, root.append(path.isEmpty() || stage.url().endsWith("/") ? path : "/" + path));
+    }
+}
