@@ -1,4 +1,4 @@
-// Queries, expressions and names.
+// Queries, expressions, options and names.
 parser grammar Queries;
 
 query: (WITH RECURSIVE? namedQuery (',' namedQuery)*)? union orderBy? rowLimit?;
@@ -36,7 +36,16 @@ join
     | joinKind? JOIN source (ON expression | USING columnNames)?
     ;
 joinKind: INNER | (LEFT | RIGHT | FULL) OUTER?;
-source: (name | '(' query ')' | values) (alias columnNames?)? | '(' relation ')';
+source
+    : (name | '(' query ')' | values | stagePath stageOptions? | tableFunction) (alias columnNames?)?
+    | '(' relation ')'
+    ;
+stagePath: STAGE_PATH | URL | string;
+stageOptions: '(' stageOption (',' stageOption)* ')';
+stageOption: identifier '=>' optionValue;
+tableFunction: LATERAL tableCall | LATERAL? TABLE '(' tableCall ')';
+tableCall: name '(' (argument (',' argument)*)? ')';
+argument: (identifier '=>')? ('(' expressions ')' | STAGE_PATH | expression);
 
 expressions: expression (',' expression)*;
 expression
@@ -51,12 +60,14 @@ predicate
     | NOT? BETWEEN low=value AND high=value                             # between
     | NOT? IN '(' (query | expressions) ')'                             # in
     | NOT? (LIKE | ILIKE) value (ESCAPE string)?                        # like
+    | NOT? (RLIKE | REGEXP) value                                       # regularExpression
     | IS NOT? NULL                                                      # isNull
     | IS NOT? DISTINCT FROM value                                       # isDistinct
     ;
 
 value
     : primary                                                           # primaryValue
+    | value (':' pathKey | subscript) pathStep*                         # path
     | value '::' typeName                                               # shortCast
     | operator=('+' | '-') value                                        # signed
     | left=value operator=('*' | '/' | '%') right=value                 # binary
@@ -82,9 +93,21 @@ primary
     | '(' expression ')'                                                # parenthesized
     | identifier '(' ('*' | (DISTINCT | ALL)? expressions nullTreatment?)? ')'
       (WITHIN GROUP '(' orderBy ')')? nullTreatment? window?            # call
+    | '[' expressions? ']'                                              # arrayLiteral
+    | '{' (member (',' member)*)? '}'                                   # objectLiteral
+    | (identifier '.')* POSITIONAL                                      # positional
     | identifier ('.' identifier)*                                      # column
     ;
 
+pathStep: ('.' | ':') pathKey | subscript;
+subscript: '[' expression ']';
+pathKey
+    : identifier | CLOCK
+    | ALL | AND | AS | BETWEEN | BY | CASE | CAST | CREATE | CURRENT | DISTINCT | ELSE | EXISTS | FALSE | FOLLOWING
+    | FROM | GROUP | HAVING | ILIKE | IN | INTERSECT | INTO | IS | LIKE | MINUS | NOT | NULL | ON | OR | ORDER
+    | QUALIFY | ROW | ROWS | SELECT | TABLE | THEN | TRUE | TRY_CAST | UNION | VALUES | WHEN | WHERE | WITH
+    ;
+member: string ':' expression;
 when: WHEN condition=expression THEN result=expression;
 nullTreatment: (IGNORE | RESPECT) NULLS;
 window: OVER '(' (PARTITION BY expressions)? orderBy? frame? ')';
@@ -96,6 +119,18 @@ typeName
       ((words+=WITH words+=LOCAL? | words+=WITHOUT) words+=TIME words+=ZONE)?
     ;
 
+optionList: (option ','?)*;
+option: identifier '=' optionValue;
+optionValue
+    : string                                        # textValue
+    | WORD '%'                                      # percentValue
+    | name                                          # nameValue
+    | (TRUE | FALSE | NULL)                         # keywordValue
+    | '-'? NUMBER                                   # numeralValue
+    | '(' (optionValue (',' optionValue)*)? ')'     # listValue
+    | '(' (option ','?)+ ')'                        # nestedValue
+    ;
+
 string: STRING | RAW_STRING;
 name: identifier ('.' identifier)*;
 columnNames: '(' identifier (',' identifier)* ')';
@@ -104,13 +139,20 @@ alias: AS identifier | bareAlias;
 // These words may start the next clause, so as an alias they need AS.
 identifier
     : bareAlias
-    | CROSS | EXCEPT | FETCH | FULL | INNER | JOIN | LEFT | LIMIT | NATURAL | OFFSET | RIGHT | USING
+    | CROSS | EXCEPT | FETCH | FULL | INNER | JOIN | LATERAL | LEFT | LIMIT | NATURAL | OFFSET | REGEXP | RIGHT
+    | RLIKE | USING
     ;
 
 bareAlias
     : WORD | QUOTED_WORD | DATED_TYPE | TIME_UNIT
-    | ASC | COPY | CUBE | DATABASE | DESC | END | ESCAPE | EXTRACT | FILE | FIRST | FORMAT | IF | IGNORE | INTERVAL
-    | LAST | LOADS | LOCAL | NEXT | NULLS | ONLY | OUTER | OVER | PARTITION | PIPE | POSITION | PRECEDING
-    | PRECISION | RANGE | RECURSIVE | REPLACE | RESPECT | ROLLUP | SCHEMA | SEGMENTS | SHOW | STAGE | TIME | TOP
-    | MESSAGES | UNBOUNDED | UNREADABLE | USE | VARYING | WITHIN | WITHOUT | ZONE
+    | ACCOUNT | ADD | ALTER | ASC | AUTOINCREMENT | CASCADE | CLUSTER | COLUMN | COLUMNS | COMMENT
+    | CONSTRAINT | COPY | CUBE | DATABASE | DATABASES | DEFAULT | DESC | DESCRIBE | DROP | END
+    | ESCAPE | EXTRACT | FILE | FIRST | FOREIGN | FORMAT | FORMATS | GET | GRANT | GRANTS
+    | IDENTITY | IF | IGNORE | INCREMENT | INSERT | INTEGRATION | INTEGRATIONS | INTERVAL | KEY | LAST
+    | LIST | LOADS | LOCAL | LS | MESSAGES | NEXT | NOORDER | NULLS | ONLY | OUTER
+    | OVER | OVERWRITE | PARTITION | PIPE | PIPES | POSITION | PRECEDING | PRECISION | PRIMARY | PUT
+    | RANGE | RECURSIVE | REFERENCES | REMOVE | REPLACE | RESPECT | RESTRICT | REVOKE | RM | ROLE
+    | ROLES | ROLLUP | SCHEMA | SCHEMAS | SECONDARY | SEGMENTS | SET | SHOW | STAGE | STAGES
+    | START | STORAGE | TABLES | TEMP | TEMPLATE | TEMPORARY | TIME | TOP | TRANSIENT | TRUNCATE
+    | UNBOUNDED | UNIQUE | UNREADABLE | USE | VARYING | VOLATILE | WAREHOUSE | WITHIN | WITHOUT | ZONE
     ;

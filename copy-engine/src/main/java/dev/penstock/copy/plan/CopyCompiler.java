@@ -9,6 +9,7 @@ import dev.penstock.objectstore.access.Location;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.StagePath;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
@@ -74,7 +75,7 @@ public final class CopyCompiler {
             ErrorPolicy onError,
             boolean force) {
         Table table = Names.resolve(Table.class, copy.table(), namespace, definitions);
-        Stage stage = Names.resolve(Stage.class, copy.source().stage(), namespace, definitions);
+        Stage stage = Names.resolve(Stage.class, ((StagePath.Named) copy.source()).stage(), namespace, definitions);
         List<Option> format = options.find("FILE_FORMAT")
                 .map(stated -> FormatOptions.inside(stated, namespace))
                 .orElseGet(() -> SqlParser.parseOptions(stage.fileFormat()));
@@ -123,14 +124,14 @@ public final class CopyCompiler {
     }
 
     private Location location(Statement.Copy copy, Namespace namespace) {
-        Stage stage = Names.resolve(Stage.class, copy.source().stage(), namespace, definitions);
+        Stage stage = Names.resolve(Stage.class, ((StagePath.Named) copy.source()).stage(), namespace, definitions);
         String path = copy.source().path();
         Location root = Location.parse(stage.url());
         if (root.scheme() == Location.Scheme.FILE
                 && Pattern.compile("(^|/)(\\.\\.?(/|$)|/)").matcher(path).find()) {
             throw SqlException.invalid(
                     "A path in a folder stage cannot hold '.', '..' or '//'.",
-                    copy.source().stage().position());
+                    copy.source().position());
         }
         return root.append(path.isEmpty() || stage.url().endsWith("/") ? path : "/" + path);
     }

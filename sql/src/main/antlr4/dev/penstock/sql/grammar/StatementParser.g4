@@ -8,36 +8,74 @@ import Queries;
 wholeStatement: statement EOF;
 wholeOptions: optionList EOF;
 wholeName: name EOF;
+wholeExpression: expression EOF;
 
 statement
     : create DATABASE newName optionList                                                    # createDatabase
     | create SCHEMA newName optionList                                                      # createSchema
     | create STAGE newName optionList                                                       # createStage
     | create FILE FORMAT newName optionList                                                 # createFileFormat
-    | create TABLE newName '(' columnDefinition (',' columnDefinition)* ')' optionList      # createTable
+    | create STORAGE INTEGRATION newName optionList                                         # createIntegration
+    | create TABLE newName tableBody                                                        # createTable
     | create PIPE newName optionList AS (copy | '(' copy ')')                               # createPipe
+    | ALTER TABLE oldName ADD addedColumn (',' addedColumn)*                                # addColumns
+    | ALTER (TABLE | STAGE | STORAGE? INTEGRATION) oldName SET (option ','?)+               # alterSet
+    | DROP objectKind oldName (CASCADE | RESTRICT)?                                         # drop
+    | TRUNCATE TABLE? oldName                                                               # truncate
+    | INSERT OVERWRITE? INTO name columnNames? query                                        # insert
+    | (USE (ROLE | SECONDARY ROLES) | (USE | create | ALTER | DROP) WAREHOUSE | GRANT | REVOKE)
+      unread                                                                                # withoutEffect
     | USE (DATABASE | SCHEMA)? name                                                         # use
     | copy                                                                                  # copyStatement
     | query                                                                                 # queryStatement
+    | PUT localPath stagePath optionList                                                    # put
+    | GET stagePath localPath optionList                                                    # get
+    | (LIST | LS) stagePath optionList                                                      # listFiles
+    | (REMOVE | RM) stagePath optionList                                                    # removeFiles
+    | (DESC | DESCRIBE) objectKind name                                                     # describe
+    | SHOW objectKinds (LIKE string)? scope?                                                # showObjects
+    | SHOW COLUMNS (LIKE string)? scope?                                                    # showColumns
     | SHOW LOADS (IN (TABLE table=name | PIPE pipe=name))? (LIMIT count=NUMBER)?            # showLoads
     | SHOW SEGMENTS IN TABLE name                                                           # showSegments
     | SHOW UNREADABLE MESSAGES (LIMIT count=NUMBER)?                                        # showUnreadableMessages
     ;
 
-create: CREATE (OR REPLACE)?;
+create: CREATE (OR REPLACE)? (TRANSIENT | LOCAL? temporary=(TEMP | TEMPORARY | VOLATILE))?;
 newName: (IF NOT EXISTS)? name;
-columnDefinition: identifier typeName (NOT? NULL)?;
+oldName: (IF EXISTS)? name;
+objectKind: DATABASE | SCHEMA | TABLE | STAGE | FILE FORMAT | PIPE | STORAGE? INTEGRATION;
+objectKinds: DATABASES | SCHEMAS | TABLES | STAGES | FILE FORMATS | PIPES | STORAGE? INTEGRATIONS;
+scope: IN (level=ACCOUNT | level=(DATABASE | SCHEMA | TABLE) name? | name);
+unread: (~';')+;
 
-copy: COPY INTO name columnNames? FROM stagePath optionList;
-stagePath: STAGE_PATH | string;
-
-optionList: (option ','?)*;
-option: identifier '=' optionValue;
-optionValue
-    : string                                        # textValue
-    | name                                          # nameValue
-    | (TRUE | FALSE | NULL)                         # keywordValue
-    | '-'? NUMBER                                   # numeralValue
-    | '(' (optionValue (',' optionValue)*)? ')'     # listValue
-    | '(' (option ','?)+ ')'                        # nestedValue
+tableBody
+    : tableClause* '(' tableElement (',' tableElement)* ')' tableClause* (AS query)?
+    | columnNames? tableClause* AS query
+    | tableClause* USING TEMPLATE '(' query ')' tableClause*
+    | LIKE name tableClause*
     ;
+tableClause: CLUSTER BY identifier? '(' expressions ')' | COPY GRANTS | option ','?;
+tableElement: tableConstraint | columnDefinition;
+tableConstraint: (CONSTRAINT identifier)? (PRIMARY KEY columnNames | UNIQUE columnNames | FOREIGN KEY columnNames reference);
+addedColumn: COLUMN? (IF NOT EXISTS)? columnDefinition;
+columnDefinition: identifier typeName columnClause*;
+columnClause
+    : NOT? NULL
+    | DEFAULT value
+    | autoincrement
+    | COMMENT string
+    | (CONSTRAINT identifier)? (PRIMARY KEY | UNIQUE | (FOREIGN KEY)? reference)
+    ;
+autoincrement
+    : (AUTOINCREMENT | IDENTITY)
+      ('(' first=integer ',' step=integer ')' | (START (WITH | '=')? first=integer)? (INCREMENT (BY | '=')? step=integer)?)
+      (ORDER | NOORDER)?
+    ;
+integer: '-'? NUMBER;
+reference: REFERENCES name columnNames?;
+
+copy
+    : COPY INTO name columnNames? (FROM (stagePath | '(' query ')'))? optionList
+    | COPY INTO stagePath unread
+    ;
+localPath: FILE_URL | string;

@@ -3,6 +3,7 @@ package dev.penstock.sql.parser;
 import static dev.penstock.sql.parser.Nesting.each;
 
 import dev.penstock.sql.grammar.SqlLexer;
+import dev.penstock.sql.grammar.StatementParser.ArrayLiteralContext;
 import dev.penstock.sql.grammar.StatementParser.BinaryContext;
 import dev.penstock.sql.grammar.StatementParser.BinaryLiteralContext;
 import dev.penstock.sql.grammar.StatementParser.BooleanLiteralContext;
@@ -19,11 +20,15 @@ import dev.penstock.sql.grammar.StatementParser.ExpressionsContext;
 import dev.penstock.sql.grammar.StatementParser.ExtractContext;
 import dev.penstock.sql.grammar.StatementParser.IdentifierContext;
 import dev.penstock.sql.grammar.StatementParser.IntervalContext;
+import dev.penstock.sql.grammar.StatementParser.MemberContext;
 import dev.penstock.sql.grammar.StatementParser.NegationContext;
 import dev.penstock.sql.grammar.StatementParser.NullLiteralContext;
 import dev.penstock.sql.grammar.StatementParser.NumberLiteralContext;
+import dev.penstock.sql.grammar.StatementParser.ObjectLiteralContext;
 import dev.penstock.sql.grammar.StatementParser.ParenthesizedContext;
+import dev.penstock.sql.grammar.StatementParser.PathContext;
 import dev.penstock.sql.grammar.StatementParser.PositionInContext;
+import dev.penstock.sql.grammar.StatementParser.PositionalContext;
 import dev.penstock.sql.grammar.StatementParser.ShortCastContext;
 import dev.penstock.sql.grammar.StatementParser.SignedContext;
 import dev.penstock.sql.grammar.StatementParser.SubqueryContext;
@@ -42,6 +47,7 @@ import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.TypeName;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -246,6 +252,37 @@ final class ExpressionBuilder extends StatementParserBaseVisitor<Expression> {
     @Override
     public Expression visitCall(CallContext context) {
         return nesting.below(1, context, () -> new CallBuilder(this, queries).call(context));
+    }
+
+    @Override
+    public Expression visitPath(PathContext context) {
+        return nesting.below(context.pathStep().size(), context, () -> new PathBuilder(this).path(context));
+    }
+
+    @Override
+    public Expression visitArrayLiteral(ArrayLiteralContext context) {
+        return new Call("ARRAY_CONSTRUCT", operands(context.expressions()), Terminals.position(context));
+    }
+
+    @Override
+    public Expression visitObjectLiteral(ObjectLiteralContext context) {
+        List<Expression> arguments = new ArrayList<>();
+        for (MemberContext member : context.member()) {
+            arguments.add(new TextLiteral(Terminals.string(member.string())));
+            arguments.add(operand(member.expression()));
+        }
+        return new Call("OBJECT_CONSTRUCT", List.copyOf(arguments), Terminals.position(context));
+    }
+
+    @Override
+    public Expression visitPositional(PositionalContext context) {
+        String digits = context.POSITIONAL().getText().substring(1);
+        int number = digits.matches("[0-9]{1,9}") ? Integer.parseInt(digits) : 0;
+        Limits.checkColumnNumber(number, context.getStop());
+        return new Expression.Positional(
+                context.identifier().isEmpty() ? null : Terminals.name(context.identifier()),
+                number,
+                Terminals.position(context));
     }
 
     @Override

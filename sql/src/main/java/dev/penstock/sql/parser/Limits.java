@@ -8,6 +8,7 @@ final class Limits {
     static final int DEPTH = 200;
     private static final int STATEMENT_BYTES = 1 << 20;
     private static final int IDENTIFIER_CHARACTERS = 255;
+    private static final int COLUMN_NUMBER = 4096;
 
     private Limits() {}
 
@@ -28,6 +29,13 @@ final class Limits {
     static SqlException tooDeep(Token token) {
         return SqlException.invalid(
                 "The statement is nested deeper than the limit of " + DEPTH + " levels.", Terminals.position(token));
+    }
+
+    static void checkColumnNumber(int number, Token token) {
+        if (number < 1 || number > COLUMN_NUMBER) {
+            throw SqlException.invalid(
+                    "Columns are numbered from $1 to $" + COLUMN_NUMBER + ".", Terminals.position(token));
+        }
     }
 
     static void checkIdentifier(String identifier, Token token) {

@@ -7,13 +7,15 @@ import dev.penstock.sql.grammar.StatementParser.NameValueContext;
 import dev.penstock.sql.grammar.StatementParser.NestedValueContext;
 import dev.penstock.sql.grammar.StatementParser.NumeralValueContext;
 import dev.penstock.sql.grammar.StatementParser.OptionContext;
+import dev.penstock.sql.grammar.StatementParser.PercentValueContext;
+import dev.penstock.sql.grammar.StatementParser.StageOptionsContext;
 import dev.penstock.sql.grammar.StatementParser.TextValueContext;
 import dev.penstock.sql.grammar.StatementParserBaseVisitor;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.OptionValue;
 import java.util.List;
-import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Builds options from their parse trees. */
 final class OptionBuilder extends StatementParserBaseVisitor<OptionValue> {
@@ -23,10 +25,26 @@ final class OptionBuilder extends StatementParserBaseVisitor<OptionValue> {
         OptionBuilder values = new OptionBuilder();
         return contexts.stream()
                 .map(option -> new Option(
-                        Terminals.identifier(option.identifier()).toUpperCase(Locale.ROOT),
+                        Terminals.identifier(option.identifier()),
                         option.optionValue().accept(values),
                         Terminals.position(option)))
                 .toList();
+    }
+
+    static List<Option> options(@Nullable StageOptionsContext context) {
+        return context == null
+                ? List.of()
+                : context.stageOption().stream()
+                        .map(option -> new Option(
+                                Terminals.identifier(option.identifier()),
+                                option.optionValue().accept(new OptionBuilder()),
+                                Terminals.position(option)))
+                        .toList();
+    }
+
+    @Override
+    public OptionValue visitPercentValue(PercentValueContext context) {
+        return new OptionValue.Text(Terminals.upperCase(context.getStart()) + "%");
     }
 
     @Override

@@ -7,10 +7,12 @@ import dev.penstock.sql.grammar.StatementParser.InContext;
 import dev.penstock.sql.grammar.StatementParser.IsDistinctContext;
 import dev.penstock.sql.grammar.StatementParser.IsNullContext;
 import dev.penstock.sql.grammar.StatementParser.LikeContext;
+import dev.penstock.sql.grammar.StatementParser.RegularExpressionContext;
 import dev.penstock.sql.grammar.StatementParserBaseVisitor;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Expression.Comparison;
 import dev.penstock.sql.tree.SqlException;
+import java.util.List;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +60,14 @@ final class PredicateBuilder extends StatementParserBaseVisitor<Expression> {
         return negateIf(
                 context.NOT(),
                 new Expression.Like(tested, expressions.operand(context.value()), escape, context.ILIKE() != null));
+    }
+
+    @Override
+    public Expression visitRegularExpression(RegularExpressionContext context) {
+        return negateIf(
+                context.NOT(),
+                new Expression.Call(
+                        "RLIKE", List.of(tested, expressions.operand(context.value())), Terminals.position(context)));
     }
 
     @Override

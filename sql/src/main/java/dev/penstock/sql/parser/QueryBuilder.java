@@ -2,6 +2,9 @@ package dev.penstock.sql.parser;
 
 import static dev.penstock.sql.parser.Nesting.each;
 
+import dev.penstock.sql.grammar.SqlLexer;
+import dev.penstock.sql.grammar.StatementParser.ArgumentContext;
+import dev.penstock.sql.grammar.StatementParser.ExpressionContext;
 import dev.penstock.sql.grammar.StatementParser.ExpressionsContext;
 import dev.penstock.sql.grammar.StatementParser.GroupingContext;
 import dev.penstock.sql.grammar.StatementParser.IntersectionContext;
@@ -17,6 +20,7 @@ import dev.penstock.sql.grammar.StatementParser.SelectContext;
 import dev.penstock.sql.grammar.StatementParser.SelectItemContext;
 import dev.penstock.sql.grammar.StatementParser.SortKeyContext;
 import dev.penstock.sql.grammar.StatementParser.SourceContext;
+import dev.penstock.sql.grammar.StatementParser.TableCallContext;
 import dev.penstock.sql.grammar.StatementParser.UnionContext;
 import dev.penstock.sql.grammar.StatementParser.UnionOperatorContext;
 import dev.penstock.sql.grammar.StatementParser.ValuesContext;
@@ -35,6 +39,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a query from its parse tree. */
@@ -57,6 +62,10 @@ final class QueryBuilder {
         }
         QueryBody body = select == null ? union(context.union()) : select(select);
         return new Query(with, body, sortKeys(context.orderBy()), limit, offset == null ? 0 : offset);
+    }
+
+    Expression expression(ParserRuleContext context) {
+        return expressions.visit(context);
     }
 
     Query subquery(QueryContext context) {
@@ -158,7 +167,7 @@ final class QueryBuilder {
     private QueryBody values(ValuesContext context) {
         List<List<Expression>> rows = new ArrayList<>();
         for (ExpressionsContext source : context.expressions()) {
-            List<Expression> row = expressions.list(source);
+            List<Expression> row = each(source.expression(), this::valueOrDefault);
             if (!rows.isEmpty() && row.size() != rows.get(0).size()) {
                 throw SqlException.invalid(
                         "Every row of VALUES needs as many values as the first, which has "
@@ -168,6 +177,13 @@ final class QueryBuilder {
             rows.add(row);
         }
         return new QueryBody.Values(List.copyOf(rows));
+    }
+
+    private Expression valueOrDefault(ExpressionContext context) {
+        return context.getStart().getType() == SqlLexer.DEFAULT
+                        && context.getStart().equals(context.getStop())
+                ? new Expression.Default(Terminals.position(context))
+                : expressions.visit(context);
     }
 
     private Relation relation(RelationContext context) {
@@ -196,6 +212,22 @@ final class QueryBuilder {
                 context.ON() == null ? new Expression.BooleanLiteral(true) : expressions.visit(context.expression()));
     }
 
+    private Relation.Function.Argument argument(ArgumentContext context) {
+        List<Expression> values;
+        if (context.STAGE_PATH() != null) {
+            values = List.of(new Expression.TextLiteral(context.STAGE_PATH().getText()));
+        } else {
+            values = context.expression() == null
+                    ? expressions.operands(context.expressions())
+                    : List.of(expressions.operand(context.expression()));
+        }
+        return new Relation.Function.Argument(
+                context.identifier() == null ? null : Terminals.identifier(context.identifier()),
+                values,
+                context.expressions() != null,
+                Terminals.position(context));
+    }
+
     private Relation source(SourceContext context) {
         if (context.relation() != null) {
             return relation(context.relation());
@@ -208,6 +240,14 @@ final class QueryBuilder {
                         Terminals.position(context.alias()));
         if (context.name() != null) {
             return new Relation.Table(Terminals.name(context.name()), alias);
+        }
+        if (context.stagePath() != null) {
+            return new Relation.Stage(
+                    Locations.stagePath(context.stagePath()), OptionBuilder.options(context.stageOptions()), alias);
+        }
+        if (context.tableFunction() != null) {
+            TableCallContext call = context.tableFunction().tableCall();
+            return new Relation.Function(Terminals.name(call.name()), each(call.argument(), this::argument), alias);
         }
         Query query = context.query() == null
                 ? new Query(List.of(), values(context.values()), List.of(), null, 0)

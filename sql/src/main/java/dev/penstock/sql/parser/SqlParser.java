@@ -1,9 +1,12 @@
 package dev.penstock.sql.parser;
 
 import dev.penstock.sql.grammar.StatementParser;
+import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
+import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.StagePath;
 import dev.penstock.sql.tree.Statement;
 import java.util.List;
 import java.util.stream.Stream;
@@ -41,6 +44,18 @@ public final class SqlParser {
 
     public static Name parseName(String text) {
         return Grammar.read(only(text), StatementParser::wholeName, whole -> Terminals.name(whole.name()));
+    }
+
+    public static Expression parseExpression(String text) {
+        return Grammar.read(
+                only(text),
+                StatementParser::wholeExpression,
+                whole -> new QueryBuilder().expression(whole.expression()));
+    }
+
+    /** Reads a location as it stands inside a string, such as {@code @stage/path} or {@code s3://bucket/path}. */
+    public static StagePath parseStagePath(String text) {
+        return Locations.stagePath(text, new Position(1, 1));
     }
 
     private static Stream<StatementTokens> cut(String script) {

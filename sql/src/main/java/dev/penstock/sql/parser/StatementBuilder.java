@@ -1,82 +1,209 @@
 package dev.penstock.sql.parser;
 
-import dev.penstock.sql.grammar.StatementParser.ColumnDefinitionContext;
-import dev.penstock.sql.grammar.StatementParser.CopyContext;
+import dev.penstock.sql.grammar.StatementParser.AddColumnsContext;
+import dev.penstock.sql.grammar.StatementParser.AlterSetContext;
 import dev.penstock.sql.grammar.StatementParser.CopyStatementContext;
 import dev.penstock.sql.grammar.StatementParser.CreateContext;
 import dev.penstock.sql.grammar.StatementParser.CreateDatabaseContext;
 import dev.penstock.sql.grammar.StatementParser.CreateFileFormatContext;
+import dev.penstock.sql.grammar.StatementParser.CreateIntegrationContext;
 import dev.penstock.sql.grammar.StatementParser.CreatePipeContext;
 import dev.penstock.sql.grammar.StatementParser.CreateSchemaContext;
 import dev.penstock.sql.grammar.StatementParser.CreateStageContext;
 import dev.penstock.sql.grammar.StatementParser.CreateTableContext;
+import dev.penstock.sql.grammar.StatementParser.DescribeContext;
+import dev.penstock.sql.grammar.StatementParser.DropContext;
+import dev.penstock.sql.grammar.StatementParser.GetContext;
+import dev.penstock.sql.grammar.StatementParser.InsertContext;
+import dev.penstock.sql.grammar.StatementParser.ListFilesContext;
 import dev.penstock.sql.grammar.StatementParser.NewNameContext;
 import dev.penstock.sql.grammar.StatementParser.OptionListContext;
+import dev.penstock.sql.grammar.StatementParser.PutContext;
 import dev.penstock.sql.grammar.StatementParser.QueryStatementContext;
+import dev.penstock.sql.grammar.StatementParser.RemoveFilesContext;
+import dev.penstock.sql.grammar.StatementParser.ScopeContext;
+import dev.penstock.sql.grammar.StatementParser.ShowColumnsContext;
 import dev.penstock.sql.grammar.StatementParser.ShowLoadsContext;
+import dev.penstock.sql.grammar.StatementParser.ShowObjectsContext;
 import dev.penstock.sql.grammar.StatementParser.ShowSegmentsContext;
 import dev.penstock.sql.grammar.StatementParser.ShowUnreadableMessagesContext;
-import dev.penstock.sql.grammar.StatementParser.StagePathContext;
+import dev.penstock.sql.grammar.StatementParser.StringContext;
+import dev.penstock.sql.grammar.StatementParser.TruncateContext;
 import dev.penstock.sql.grammar.StatementParser.UseContext;
+import dev.penstock.sql.grammar.StatementParser.WithoutEffectContext;
 import dev.penstock.sql.grammar.StatementParserBaseVisitor;
-import dev.penstock.sql.tree.ColumnDefinition;
 import dev.penstock.sql.tree.CreateMode;
 import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.ObjectKind;
 import dev.penstock.sql.tree.Option;
-import dev.penstock.sql.tree.Position;
+import dev.penstock.sql.tree.Persistence;
+import dev.penstock.sql.tree.ShowScope;
 import dev.penstock.sql.tree.SqlException;
-import dev.penstock.sql.tree.StagePath;
 import dev.penstock.sql.tree.Statement;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a statement from its parse tree. */
 final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
-    private static final Pattern STAGE_PATH = Pattern.compile("@((?:\"[^\"]*+\"|[^\"/])*+)(?:/|$)(.*)", Pattern.DOTALL);
-
     @Override
     public Statement visitCreateDatabase(CreateDatabaseContext context) {
         return new Statement.CreateDatabase(
-                mode(context.create(), context.newName()), name(context.newName()), options(context.optionList()));
+                mode(context.create(), context.newName()),
+                persistence(context.create()),
+                name(context.newName()),
+                options(context.optionList()));
     }
 
     @Override
     public Statement visitCreateSchema(CreateSchemaContext context) {
         return new Statement.CreateSchema(
-                mode(context.create(), context.newName()), name(context.newName()), options(context.optionList()));
+                mode(context.create(), context.newName()),
+                persistence(context.create()),
+                name(context.newName()),
+                options(context.optionList()));
     }
 
     @Override
     public Statement visitCreateStage(CreateStageContext context) {
         return new Statement.CreateStage(
-                mode(context.create(), context.newName()), name(context.newName()), options(context.optionList()));
+                mode(context.create(), context.newName()),
+                persistence(context.create()),
+                name(context.newName()),
+                options(context.optionList()));
     }
 
     @Override
     public Statement visitCreateFileFormat(CreateFileFormatContext context) {
         return new Statement.CreateFileFormat(
-                mode(context.create(), context.newName()), name(context.newName()), options(context.optionList()));
-    }
-
-    @Override
-    public Statement visitCreateTable(CreateTableContext context) {
-        return new Statement.CreateTable(
                 mode(context.create(), context.newName()),
+                persistence(context.create()),
                 name(context.newName()),
-                context.columnDefinition().stream()
-                        .map(StatementBuilder::column)
-                        .toList(),
                 options(context.optionList()));
     }
 
     @Override
+    public Statement visitCreateTable(CreateTableContext context) {
+        return new TableBuilder()
+                .create(
+                        mode(context.create(), context.newName()),
+                        persistence(context.create()),
+                        name(context.newName()),
+                        context.tableBody());
+    }
+
+    @Override
+    public Statement visitCreateIntegration(CreateIntegrationContext context) {
+        requirePermanent(context.create(), "An integration");
+        return new Statement.CreateIntegration(
+                mode(context.create(), context.newName()), name(context.newName()), options(context.optionList()));
+    }
+
+    @Override
+    public Statement visitAddColumns(AddColumnsContext context) {
+        return new TableBuilder().addColumns(context);
+    }
+
+    @Override
+    public Statement visitAlterSet(AlterSetContext context) {
+        Name name = Terminals.name(context.oldName().name());
+        boolean ifExists = context.oldName().EXISTS() != null;
+        List<Option> options = OptionBuilder.options(context.option());
+        if (context.TABLE() != null) {
+            return new Statement.AlterTableSet(name, ifExists, options);
+        }
+        return context.STAGE() != null
+                ? new Statement.AlterStageSet(name, ifExists, options)
+                : new Statement.AlterIntegrationSet(name, ifExists, options);
+    }
+
+    @Override
+    public Statement visitDrop(DropContext context) {
+        return new Statement.Drop(
+                kind(context.objectKind()),
+                Terminals.name(context.oldName().name()),
+                context.oldName().EXISTS() != null,
+                context.RESTRICT() != null);
+    }
+
+    @Override
+    public Statement visitTruncate(TruncateContext context) {
+        return new Statement.Truncate(
+                Terminals.name(context.oldName().name()), context.oldName().EXISTS() != null);
+    }
+
+    @Override
+    public Statement visitInsert(InsertContext context) {
+        return new Statement.Insert(
+                Terminals.name(context.name()),
+                Terminals.columnNames(context.columnNames()),
+                context.OVERWRITE() != null,
+                new QueryBuilder().query(context.query()));
+    }
+
+    @Override
+    public Statement visitWithoutEffect(WithoutEffectContext context) {
+        String verb = Terminals.upperCase(context.getStart());
+        if (context.WAREHOUSE() != null) {
+            return new Statement.WithoutEffect(verb + " WAREHOUSE");
+        }
+        if (context.USE() == null) {
+            return new Statement.WithoutEffect(verb);
+        }
+        return new Statement.WithoutEffect(context.ROLE() == null ? "USE SECONDARY ROLES" : "USE ROLE");
+    }
+
+    @Override
+    public Statement visitPut(PutContext context) {
+        return new Statement.Put(
+                Locations.localPath(context.localPath()),
+                Locations.stagePath(context.stagePath()),
+                options(context.optionList()));
+    }
+
+    @Override
+    public Statement visitGet(GetContext context) {
+        return new Statement.Get(
+                Locations.stagePath(context.stagePath()),
+                Locations.localPath(context.localPath()),
+                options(context.optionList()));
+    }
+
+    @Override
+    public Statement visitListFiles(ListFilesContext context) {
+        return new Statement.ListFiles(Locations.stagePath(context.stagePath()), options(context.optionList()));
+    }
+
+    @Override
+    public Statement visitRemoveFiles(RemoveFilesContext context) {
+        return new Statement.RemoveFiles(Locations.stagePath(context.stagePath()), options(context.optionList()));
+    }
+
+    @Override
+    public Statement visitDescribe(DescribeContext context) {
+        return new Statement.Describe(kind(context.objectKind()), Terminals.name(context.name()));
+    }
+
+    @Override
+    public Statement visitShowObjects(ShowObjectsContext context) {
+        ObjectKind kind = kind(context.objectKinds());
+        ShowScope.Level container = kind == ObjectKind.SCHEMA ? ShowScope.Level.DATABASE : ShowScope.Level.SCHEMA;
+        return new Statement.ShowObjects(kind, like(context.string()), scope(context.scope(), container));
+    }
+
+    @Override
+    public Statement visitShowColumns(ShowColumnsContext context) {
+        return new Statement.ShowColumns(like(context.string()), scope(context.scope(), ShowScope.Level.TABLE));
+    }
+
+    @Override
     public Statement visitCreatePipe(CreatePipeContext context) {
+        requirePermanent(context.create(), "A pipe");
         return new Statement.CreatePipe(
                 mode(context.create(), context.newName()),
                 name(context.newName()),
                 options(context.optionList()),
-                copy(context.copy()),
+                CopyBuilder.copy(context.copy()),
                 Terminals.source(context.copy()));
     }
 
@@ -90,7 +217,7 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitCopyStatement(CopyStatementContext context) {
-        return copy(context.copy());
+        return CopyBuilder.copy(context.copy());
     }
 
     @Override
@@ -135,38 +262,36 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
         return OptionBuilder.options(context.option());
     }
 
-    private static ColumnDefinition column(ColumnDefinitionContext context) {
-        return new ColumnDefinition(
-                Terminals.identifier(context.identifier()),
-                Terminals.typeName(context.typeName()),
-                context.NOT() == null,
-                Terminals.position(context));
-    }
-
-    private static Statement.Copy copy(CopyContext context) {
-        return new Statement.Copy(
-                Terminals.name(context.name()),
-                Terminals.columnNames(context.columnNames()),
-                stagePath(context.stagePath()),
-                options(context.optionList()));
-    }
-
-    private static StagePath stagePath(StagePathContext context) {
-        Position position = Terminals.position(context);
-        Matcher parts =
-                STAGE_PATH.matcher(context.string() == null ? context.getText() : Terminals.string(context.string()));
-        if (!parts.matches()) {
-            throw notAStage(position);
+    private static Persistence persistence(CreateContext context) {
+        if (context.temporary != null) {
+            return Persistence.TEMPORARY;
         }
-        try {
-            return new StagePath(new Name(SqlParser.parseName(parts.group(1)).parts(), position), parts.group(2));
-        } catch (SqlException malformedName) {
-            throw notAStage(position);
+        return context.TRANSIENT() == null ? Persistence.PERMANENT : Persistence.TRANSIENT;
+    }
+
+    private static void requirePermanent(CreateContext context, String object) {
+        if (persistence(context) != Persistence.PERMANENT) {
+            throw SqlException.invalid(
+                    object + " cannot be " + persistence(context) + ".", Terminals.position(context.getStop()));
         }
     }
 
-    private static SqlException notAStage(Position position) {
-        return SqlException.invalid(
-                "Expected a named stage, as in @name/path. Make one with CREATE STAGE name URL = '...'.", position);
+    /** Reads the kind from its last word, which may be a plural. */
+    private static ObjectKind kind(ParserRuleContext words) {
+        String word = Terminals.upperCase(words.getStop()).replaceFirst("S$", "");
+        return word.equals("FORMAT") ? ObjectKind.FILE_FORMAT : ObjectKind.valueOf(word);
+    }
+
+    private static @Nullable String like(@Nullable StringContext pattern) {
+        return pattern == null ? null : Terminals.string(pattern);
+    }
+
+    private static @Nullable ShowScope scope(@Nullable ScopeContext context, ShowScope.Level ofBareName) {
+        if (context == null) {
+            return null;
+        }
+        return new ShowScope(
+                context.level == null ? ofBareName : ShowScope.Level.valueOf(Terminals.upperCase(context.level)),
+                context.name() == null ? null : Terminals.name(context.name()));
     }
 }

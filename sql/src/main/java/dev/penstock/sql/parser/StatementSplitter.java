@@ -4,12 +4,16 @@ import dev.penstock.sql.grammar.SqlLexer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
 
 /** Cuts a script at its semicolons, and refuses a statement that is too large before any time goes into parsing it. */
 final class StatementSplitter {
+    private static final Set<Integer> OPENING = Set.of(SqlLexer.OPEN, SqlLexer.OPEN_BRACKET, SqlLexer.OPEN_BRACE);
+    private static final Set<Integer> CLOSING = Set.of(SqlLexer.CLOSE, SqlLexer.CLOSE_BRACKET, SqlLexer.CLOSE_BRACE);
+
     private final SqlLexer lexer;
 
     StatementSplitter(String script) {
@@ -28,9 +32,9 @@ final class StatementSplitter {
         for (; token.getType() != SqlLexer.SEMICOLON && token.getType() != Token.EOF; token = lexer.nextToken()) {
             SyntaxErrors.refuseBrokenQuoting(token);
             Limits.checkSize(token.getStopIndex() - first.getStartIndex() + 1, first);
-            if (token.getType() == SqlLexer.OPEN) {
+            if (OPENING.contains(token.getType())) {
                 Limits.checkDepth(++open, token);
-            } else if (token.getType() == SqlLexer.CLOSE) {
+            } else if (CLOSING.contains(token.getType())) {
                 open--;
             }
             tokens.add(token);

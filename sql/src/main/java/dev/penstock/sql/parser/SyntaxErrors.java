@@ -86,6 +86,7 @@ final class SyntaxErrors extends BailErrorStrategy {
             case SqlLexer.STRING, SqlLexer.RAW_STRING, SqlLexer.HEX_STRING -> "a string";
             case SqlLexer.QUOTED_WORD -> "a double-quoted name";
             case SqlLexer.STAGE_PATH -> "a stage";
+            case SqlLexer.URL, SqlLexer.FILE_URL -> "a URL";
             default -> "'" + shorten(token.getText()) + "'";
         };
     }

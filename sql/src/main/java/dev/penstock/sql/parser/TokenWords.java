@@ -20,6 +20,8 @@ final class TokenWords {
                     SqlLexer.PERCENT,
                     SqlLexer.BARS,
                     SqlLexer.COLONS,
+                    SqlLexer.COLON,
+                    SqlLexer.OPEN_BRACKET,
                     SqlLexer.AND,
                     SqlLexer.OR,
                     SqlLexer.DOT,

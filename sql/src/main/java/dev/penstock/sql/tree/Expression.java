@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A scalar expression. Forms that mean the same share a node: {@code NOT IN} is a {@link Not} around an
  * {@link InList}, {@code DATE '2024-01-31'} is a {@link Cast}, and {@code EXTRACT} is a {@link Call} of DATE_PART.
+ * The operator RLIKE and the literals {@code [...]} and <code>{...}</code> are calls of RLIKE, ARRAY_CONSTRUCT and
+ * OBJECT_CONSTRUCT.
  */
 public sealed interface Expression {
     record NullLiteral() implements Expression {}
@@ -23,6 +25,22 @@ public sealed interface Expression {
     record Interval(String text, Position position) implements Expression {}
 
     record Column(@Nullable Name table, String name, Position position) implements Expression {}
+
+    /** {@code $1} or {@code t.$1}. The number is at least 1. */
+    record Positional(@Nullable Name table, int number, Position position) implements Expression {}
+
+    /** {@code v:a.b[0]['c']}. A subscript that is not a literal is a {@link Call} of GET instead. */
+    record Path(Expression operand, List<Step> steps) implements Expression {
+        public sealed interface Step {}
+
+        public record Key(String name) implements Step {}
+
+        /** Counts from 0. */
+        public record Index(int index) implements Step {}
+    }
+
+    /** The word DEFAULT as a whole value in VALUES. */
+    record Default(Position position) implements Expression {}
 
     record Not(Expression operand) implements Expression {}
 

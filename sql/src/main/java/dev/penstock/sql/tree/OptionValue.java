@@ -4,7 +4,7 @@ import java.util.List;
 
 /** What follows the equals sign of an option. */
 public sealed interface OptionValue {
-    /** A string, or a lone double-quoted token. */
+    /** A string, a lone double-quoted token, or a bare {@code SKIP_FILE_5%}. */
     record Text(String value) implements OptionValue {
         /** Leaves the value out, since it may be a secret. */
         @Override

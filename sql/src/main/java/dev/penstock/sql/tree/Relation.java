@@ -10,6 +10,19 @@ public sealed interface Relation {
 
     record Derived(Query query, @Nullable Alias alias) implements Relation {}
 
+    /** Staged files, with the options in parentheses after their location. */
+    record Stage(
+            StagePath location,
+            List<Option> options,
+            @Nullable Alias alias) implements Relation {}
+
+    /** {@code TABLE(f(...))} or {@code LATERAL f(...)}. Either may use the columns of the entries before it. */
+    record Function(
+            Name name, List<Argument> arguments, @Nullable Alias alias) implements Relation {
+        /** There is one value, unless the argument is a {@code list} in parentheses. */
+        public record Argument(@Nullable String name, List<Expression> values, boolean list, Position position) {}
+    }
+
     record Join(Kind kind, Relation left, Relation right, Criterion criterion) implements Relation {
         public enum Kind {
             INNER,

@@ -1,4 +1,35 @@
 package dev.penstock.sql.tree;
 
-/** {@code @stage/path}. The path is what follows the first slash, and empty if there is none. */
-public record StagePath(Name stage, String path) {}
+/** Where files are. A path is what follows the first slash after the stage, and empty if there is none. */
+public sealed interface StagePath {
+    String path();
+
+    Position position();
+
+    /** {@code @stage/path}. */
+    record Named(Name stage, String path) implements StagePath {
+        @Override
+        public Position position() {
+            return stage.position();
+        }
+    }
+
+    /** {@code @~/path}. */
+    record User(String path, Position position) implements StagePath {}
+
+    /** {@code @%table/path}. */
+    record OfTable(Name table, String path) implements StagePath {
+        @Override
+        public Position position() {
+            return table.position();
+        }
+    }
+
+    /** {@code s3://bucket/path}. The URL is the whole location, so no path follows it. */
+    record Url(String url, Position position) implements StagePath {
+        @Override
+        public String path() {
+            return "";
+        }
+    }
+}

@@ -5,16 +5,94 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement that is well formed. Whether its names exist and its options apply is for its executor to say. */
 public sealed interface Statement {
-    record CreateDatabase(CreateMode mode, Name name, List<Option> options) implements Statement {}
-
-    record CreateSchema(CreateMode mode, Name name, List<Option> options) implements Statement {}
-
-    record CreateStage(CreateMode mode, Name name, List<Option> options) implements Statement {}
-
-    record CreateFileFormat(CreateMode mode, Name name, List<Option> options) implements Statement {}
-
-    record CreateTable(CreateMode mode, Name name, List<ColumnDefinition> columns, List<Option> options)
+    record CreateDatabase(CreateMode mode, Persistence persistence, Name name, List<Option> options)
             implements Statement {}
+
+    record CreateSchema(CreateMode mode, Persistence persistence, Name name, List<Option> options)
+            implements Statement {}
+
+    record CreateStage(CreateMode mode, Persistence persistence, Name name, List<Option> options)
+            implements Statement {}
+
+    record CreateFileFormat(CreateMode mode, Persistence persistence, Name name, List<Option> options)
+            implements Statement {}
+
+    record CreateIntegration(CreateMode mode, Name name, List<Option> options) implements Statement {}
+
+    /** What the ways to create a table share. */
+    sealed interface TableCreation extends Statement {
+        CreateMode mode();
+
+        Persistence persistence();
+
+        Name name();
+
+        /** The clauses that have no effect, each named once: PRIMARY KEY, UNIQUE, FOREIGN KEY, CLUSTER BY, COPY GRANTS. */
+        List<String> unenforced();
+
+        List<Option> options();
+    }
+
+    record CreateTable(
+            CreateMode mode,
+            Persistence persistence,
+            Name name,
+            List<ColumnDefinition> columns,
+            List<String> unenforced,
+            List<Option> options)
+            implements TableCreation {}
+
+    /** The statement may define its {@code columns}, give only their {@code columnNames}, or leave both empty. */
+    record CreateTableAs(
+            CreateMode mode,
+            Persistence persistence,
+            Name name,
+            List<ColumnDefinition> columns,
+            List<String> columnNames,
+            List<String> unenforced,
+            List<Option> options,
+            Query query)
+            implements TableCreation {}
+
+    record CreateTableLike(
+            CreateMode mode,
+            Persistence persistence,
+            Name name,
+            Name source,
+            List<String> unenforced,
+            List<Option> options)
+            implements TableCreation {}
+
+    record CreateTableUsingTemplate(
+            CreateMode mode,
+            Persistence persistence,
+            Name name,
+            List<String> unenforced,
+            List<Option> options,
+            Query query)
+            implements TableCreation {}
+
+    /** {@code ifExists} speaks of the table, and {@code ifNotExists} of the columns. */
+    record AddColumns(
+            Name table, boolean ifExists, List<ColumnDefinition> columns, boolean ifNotExists, List<String> unenforced)
+            implements Statement {}
+
+    record AlterTableSet(Name table, boolean ifExists, List<Option> options) implements Statement {}
+
+    record AlterStageSet(Name name, boolean ifExists, List<Option> options) implements Statement {}
+
+    record AlterIntegrationSet(Name name, boolean ifExists, List<Option> options) implements Statement {}
+
+    /** {@code restrict} is true only where the statement says RESTRICT. */
+    record Drop(ObjectKind kind, Name name, boolean ifExists, boolean restrict) implements Statement {}
+
+    record Truncate(Name table, boolean ifExists) implements Statement {}
+
+    /** {@code columns} is empty when the statement lists none. VALUES may hold {@link Expression.Default}. */
+    record Insert(Name table, List<String> columns, boolean overwrite, Query query) implements Statement {}
+
+    /** A statement about roles or warehouses. {@code what} is its first words, such as {@code USE ROLE}. */
+    record WithoutEffect(String what) implements Statement {}
 
     /** {@code copyText} is the source of the COPY, without any parentheses around it. */
     record CreatePipe(CreateMode mode, Name name, List<Option> options, Copy copy, String copyText)
@@ -33,8 +111,32 @@ public sealed interface Statement {
         }
     }
 
-    /** {@code columns} is empty when the statement lists none. */
-    record Copy(Name table, List<String> columns, StagePath source, List<Option> options) implements Statement {}
+    /** {@code columns} is empty when the statement lists none. Without FROM, the source is the table's stage. */
+    record Copy(
+            Name table,
+            List<String> columns,
+            StagePath source,
+            @Nullable Transformation select,
+            List<Option> options) implements Statement {}
+
+    /** {@code localPath} is what follows {@code file://}, wildcards included. */
+    record Put(String localPath, StagePath target, List<Option> options) implements Statement {}
+
+    /** {@code localFolder} is what follows {@code file://}. */
+    record Get(StagePath source, String localFolder, List<Option> options) implements Statement {}
+
+    record ListFiles(StagePath location, List<Option> options) implements Statement {}
+
+    record RemoveFiles(StagePath location, List<Option> options) implements Statement {}
+
+    record Describe(ObjectKind kind, Name name) implements Statement {}
+
+    record ShowObjects(
+            ObjectKind kind,
+            @Nullable String like,
+            @Nullable ShowScope in) implements Statement {}
+
+    record ShowColumns(@Nullable String like, @Nullable ShowScope in) implements Statement {}
 
     record Select(Query query) implements Statement {}
 

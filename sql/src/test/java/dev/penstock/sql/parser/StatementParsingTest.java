@@ -14,7 +14,9 @@ import dev.penstock.sql.tree.OptionValue.Numeral;
 import dev.penstock.sql.tree.OptionValue.Text;
 import dev.penstock.sql.tree.OptionValue.Values;
 import dev.penstock.sql.tree.OptionValue.Word;
+import dev.penstock.sql.tree.Persistence;
 import dev.penstock.sql.tree.Position;
+import dev.penstock.sql.tree.StagePath;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.sql.tree.Statement.Use;
 import dev.penstock.sql.tree.TypeName;
@@ -32,15 +34,23 @@ class StatementParsingTest {
     @Test
     void createStatementsKeepTheirModeNameAndOptions() {
         assertThat(SqlParser.parse("create database d"))
-                .isEqualTo(new Statement.CreateDatabase(CreateMode.CREATE, name("D"), List.of()));
+                .isEqualTo(
+                        new Statement.CreateDatabase(CreateMode.CREATE, Persistence.PERMANENT, name("D"), List.of()));
         assertThat(SqlParser.parse("create schema if not exists d.\"s\";"))
-                .isEqualTo(new Statement.CreateSchema(CreateMode.IF_NOT_EXISTS, name("D", "s"), List.of()));
+                .isEqualTo(new Statement.CreateSchema(
+                        CreateMode.IF_NOT_EXISTS, Persistence.PERMANENT, name("D", "s"), List.of()));
         assertThat(SqlParser.parse("create or replace stage stage url = 's3://b/'"))
                 .isEqualTo(new Statement.CreateStage(
-                        CreateMode.OR_REPLACE, name("STAGE"), List.of(option("URL", new Text("s3://b/")))));
+                        CreateMode.OR_REPLACE,
+                        Persistence.PERMANENT,
+                        name("STAGE"),
+                        List.of(option("URL", new Text("s3://b/")))));
         assertThat(SqlParser.parse("create file format format type = csv"))
                 .isEqualTo(new Statement.CreateFileFormat(
-                        CreateMode.CREATE, name("FORMAT"), List.of(option("TYPE", new Word(name("CSV"))))));
+                        CreateMode.CREATE,
+                        Persistence.PERMANENT,
+                        name("FORMAT"),
+                        List.of(option("TYPE", new Word(name("CSV"))))));
     }
 
     @Test
@@ -105,7 +115,7 @@ class StatementParsingTest {
             """)
     void stagePathsSplitAtTheFirstSlash(String source, String stage, String path) {
         var copy = (Statement.Copy) SqlParser.parse("copy into t (a, b) from " + source + " force = true");
-        assertThat(copy.source().stage()).hasToString(stage);
+        assertThat(((StagePath.Named) copy.source()).stage()).hasToString(stage);
         assertThat(copy.source().path()).isEqualTo(path);
         assertThat(copy.columns()).containsExactly("A", "B");
         assertThat(copy.options()).hasSize(1);

@@ -1,0 +1,100 @@
+package dev.penstock.sql.parser;
+
+import dev.penstock.sql.grammar.StatementParser.CopyContext;
+import dev.penstock.sql.tree.Expression;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Option;
+import dev.penstock.sql.tree.Position;
+import dev.penstock.sql.tree.Query;
+import dev.penstock.sql.tree.QueryBody;
+import dev.penstock.sql.tree.Relation;
+import dev.penstock.sql.tree.SelectItem;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.StagePath;
+import dev.penstock.sql.tree.Statement;
+import dev.penstock.sql.tree.Transformation;
+import java.util.List;
+
+/** Builds a COPY, and refuses what its SELECT cannot do. */
+final class CopyBuilder {
+    private CopyBuilder() {}
+
+    static Statement.Copy copy(CopyContext context) {
+        if (context.unread() != null) {
+            throw SqlException.invalid(
+                    "COPY INTO a location, which unloads a table, is not supported. COPY INTO takes a table.",
+                    Terminals.position(context.stagePath()));
+        }
+        Name table = Terminals.name(context.name());
+        List<String> columns = Terminals.columnNames(context.columnNames());
+        List<Option> options = OptionBuilder.options(context.optionList().option());
+        if (context.query() == null) {
+            StagePath source = context.stagePath() == null
+                    ? new StagePath.OfTable(table, "")
+                    : Locations.stagePath(context.stagePath());
+            return new Statement.Copy(table, columns, source, null, options);
+        }
+        Position position = Terminals.position(context.query());
+        QueryBody.Select select = plainSelect(new QueryBuilder().query(context.query()), position);
+        Relation.Stage stage = onlyStage(select.from(), position);
+        Relation.Alias alias = stage.alias();
+        refuseIf(alias != null && !alias.columns().isEmpty(), "A list of column names after the alias", position);
+        List<Expression> items = select.items().stream().map(CopyBuilder::item).toList();
+        return new Statement.Copy(
+                table,
+                columns,
+                stage.location(),
+                new Transformation(items, alias == null ? null : alias.name(), stage.options()),
+                options);
+    }
+
+    private static QueryBody.Select plainSelect(Query query, Position position) {
+        refuseIf(!query.with().isEmpty(), "WITH", position);
+        refuseIf(!query.orderBy().isEmpty(), "ORDER BY", position);
+        refuseIf(query.limit() != null || query.offset() > 0, "LIMIT", position);
+        if (!(query.body() instanceof QueryBody.Select select)) {
+            throw refusal("UNION, VALUES or a nested query", position);
+        }
+        refuseIf(select.distinct(), "DISTINCT", position);
+        refuseIf(select.where() != null, "WHERE", position);
+        refuseIf(!select.groupBy().isEmpty(), "GROUP BY", position);
+        refuseIf(select.having() != null, "HAVING", position);
+        refuseIf(select.qualify() != null, "QUALIFY", position);
+        return select;
+    }
+
+    private static Relation.Stage onlyStage(List<Relation> from, Position position) {
+        for (Relation relation : from) {
+            if (relation instanceof Relation.Function function) {
+                throw refusal(function.name().last(), function.name().position());
+            }
+            refuseIf(relation instanceof Relation.Join, "JOIN", position);
+        }
+        refuseIf(from.size() > 1, "JOIN", position);
+        if (from.isEmpty() || !(from.get(0) instanceof Relation.Stage stage)) {
+            throw SqlException.invalid("The SELECT of a COPY reads from a stage, as in FROM @stage/path.", position);
+        }
+        return stage;
+    }
+
+    private static Expression item(SelectItem item) {
+        if (item instanceof SelectItem.AllColumns all) {
+            throw SqlException.invalid(
+                    "* is not allowed in the SELECT of a COPY. List the fields as $1, $2, or copy from the stage itself.",
+                    all.position());
+        }
+        return ((SelectItem.Single) item).expression();
+    }
+
+    private static void refuseIf(boolean present, String clause, Position position) {
+        if (present) {
+            throw refusal(clause, position);
+        }
+    }
+
+    private static SqlException refusal(String clause, Position position) {
+        return SqlException.invalid(
+                clause + " is not allowed in the SELECT of a COPY. Use INSERT INTO ... SELECT ... FROM @stage instead.",
+                position);
+    }
+}

@@ -1,0 +1,12 @@
+package dev.penstock.sql.tree;
+
+/** What DROP, SHOW and DESCRIBE act on. */
+public enum ObjectKind {
+    DATABASE,
+    SCHEMA,
+    TABLE,
+    STAGE,
+    FILE_FORMAT,
+    PIPE,
+    INTEGRATION
+}

@@ -1,0 +1,8 @@
+package dev.penstock.sql.tree;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The SELECT of a COPY. {@code alias} names the stage, and {@code stageOptions} stood in parentheses after it. */
+public record Transformation(
+        List<Expression> items, @Nullable String alias, List<Option> stageOptions) {}
