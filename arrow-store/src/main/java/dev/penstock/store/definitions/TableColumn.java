@@ -1,6 +1,36 @@
 package dev.penstock.store.definitions;
 
-import dev.penstock.store.types.ColumnType;
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
+import static java.util.Objects.requireNonNullElse;
 
-/** A column of a table. Segments know it by its id, which is never reused. */
-public record TableColumn(long id, String name, ColumnType type, boolean nullable) {}
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.penstock.store.columns.Constant;
+import dev.penstock.store.types.ColumnType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of a table. Segments know it by its id, which is never reused.
+ *
+ * @param defaultSql the expression that fills the column when a load gives it no value
+ * @param whenAbsent what the rows of a segment that lacks the column hold, if not NULL
+ */
+public record TableColumn(
+        long id,
+        String name,
+        ColumnType type,
+        boolean nullable,
+        @JsonInclude(NON_EMPTY) @Nullable String defaultSql,
+        @JsonInclude(NON_EMPTY) @Nullable AutoIncrement autoIncrement,
+        @JsonInclude(NON_EMPTY) String comment,
+        @JsonInclude(NON_EMPTY) @Nullable Constant whenAbsent) {
+    public record AutoIncrement(long start, long step) {}
+
+    public TableColumn {
+        // An empty comment is not stored.
+        comment = requireNonNullElse(comment, "");
+    }
+
+    public TableColumn(long id, String name, ColumnType type, boolean nullable) {
+        this(id, name, type, nullable, null, null, "", null);
+    }
+}

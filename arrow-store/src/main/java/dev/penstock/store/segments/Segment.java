@@ -12,8 +12,12 @@ import java.util.Optional;
  * @param ranges one for each column that the file has
  */
 public record Segment(long id, String key, long rows, long bytes, long checksum, List<ColumnRange> ranges) {
-    /** Empty if the column was added to the table after this segment was written. */
+    /** Empty if the column was added to the table after this segment was written, and is NULL in it. */
     public Optional<ColumnRange> range(TableColumn column) {
-        return ranges.stream().filter(range -> range.columnId() == column.id()).findFirst();
+        return ranges.stream()
+                .filter(range -> range.columnId() == column.id())
+                .findFirst()
+                .or(() -> Optional.ofNullable(column.whenAbsent())
+                        .map(value -> ColumnRange.of(column, value.repeat(column.type(), 1))));
     }
 }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads some columns of a segment, a batch at a time, fetching only their bytes. For one thread at a time; it holds
- * nothing open. A column that the segment lacks reads as NULL.
+ * nothing open. A column that the segment lacks reads as its {@link TableColumn#whenAbsent}, or NULL.
  */
 public final class SegmentReader {
     /** Where a column's buffers are among those of a batch. */
@@ -94,6 +94,9 @@ public final class SegmentReader {
         int rows = (int) batch.length();
         Stored place = stored.get(column.id());
         if (place == null) {
+            if (column.whenAbsent() != null) {
+                return column.whenAbsent().repeat(column.type(), rows);
+            }
             Column missing = Column.of(column.type());
             for (int row = 0; row < rows; row++) {
                 missing.appendNull();

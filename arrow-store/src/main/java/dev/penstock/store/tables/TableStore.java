@@ -17,6 +17,7 @@ import dev.penstock.store.queue.UnreadableMessages;
 import dev.penstock.store.segments.Segment;
 import dev.penstock.store.segments.SegmentCatalog;
 import dev.penstock.store.segments.Warehouse;
+import dev.penstock.store.sequences.Sequences;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,6 +38,7 @@ public final class TableStore implements AutoCloseable {
     private final DefinitionStore definitions;
     private final Leases leases;
     private final Committer committer;
+    private final Sequences sequences;
 
     /** Opens a store that other nodes may share. */
     public TableStore(Catalog catalog, Warehouse warehouse) {
@@ -50,6 +52,7 @@ public final class TableStore implements AutoCloseable {
         this.definitions = new DefinitionStore(catalog);
         this.leases = new Leases(catalog);
         this.committer = new Committer(catalog, warehouse, definitions, leases);
+        this.sequences = new Sequences(catalog);
         // With the folder locked, whoever held a lease is dead.
         leases.abandoned(folder != null).forEach(committer::abandon);
     }
@@ -84,6 +87,10 @@ public final class TableStore implements AutoCloseable {
 
     public Committer committer() {
         return committer;
+    }
+
+    public Sequences sequences() {
+        return sequences;
     }
 
     public LoadedFiles loadedFiles() {
@@ -157,6 +164,7 @@ public final class TableStore implements AutoCloseable {
 
     @Override
     public void close() {
+        sequences.close();
         catalog.close();
         if (folder != null) {
             folder.close();

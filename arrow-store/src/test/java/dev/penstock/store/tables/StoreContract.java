@@ -8,6 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.Definition;
+import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.sequences.Sequences;
+import dev.penstock.store.types.ColumnType;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -32,14 +35,30 @@ abstract class StoreContract extends CommitContract {
     }
 
     @Test
+    void autoincrementValuesAreDenseInOneProcessAndNeverRepeatInAnother() {
+        TableColumn id = new TableColumn(
+                7, "ID", ColumnType.Whole.INT, false, null, new TableColumn.AutoIncrement(10, 5), "", null);
+        Sequences first = new Sequences(catalog);
+        assertThat(List.of(first.take(id, 3), first.take(id, 2_000_000), first.take(id, 1)))
+                .containsExactly(10L, 25L, 10_000_025L);
+        first.close();
+
+        Sequences second = new Sequences(catalog);
+        assertThat(second.take(id, 1)).isEqualTo(10_000_030L);
+        long ofAnotherNode = new Sequences(catalog).take(id, 1);
+        assertThat(ofAnotherNode).isGreaterThan(second.take(id, 1));
+        assertThat(second.take(id, 1_000_000)).isGreaterThan(ofAnotherNode);
+    }
+
+    @Test
     void aNewerCatalogIsRefused() {
         catalog.write(handle -> handle.execute("""
                 INSERT INTO flyway_schema_history (installed_rank, version, description, type, script, installed_by, execution_time, success)
-                VALUES (2, '2', 'later', 'SQL', 'V2__later.sql', '', 0, TRUE)"""));
+                VALUES (99, '99', 'later', 'SQL', 'V99__later.sql', '', 0, TRUE)"""));
 
         assertThatThrownBy(this::crashAndRestart)
                 .isInstanceOf(StoreException.class)
-                .hasMessageContaining("The catalog has format version 2");
+                .hasMessageContaining("The catalog has format version 99");
     }
 
     @Test
