@@ -10,10 +10,10 @@ import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 
 /** Values as people read them, in spellings that Penstock loads back unchanged. */
-final class ValueText {
+public final class ValueText {
     private ValueText() {}
 
-    static String of(Object value) {
+    public static String of(Object value) {
         if (value instanceof BigDecimal decimal) {
             return decimal.toPlainString();
         }
