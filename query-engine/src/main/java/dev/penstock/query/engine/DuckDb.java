@@ -2,6 +2,7 @@ package dev.penstock.query.engine;
 
 import dev.penstock.query.kernels.TextKernel;
 import dev.penstock.query.kernels.ZoneKernel;
+import dev.penstock.query.scan.ExternalScanFunction;
 import dev.penstock.query.scan.ScanFunction;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 final class DuckDb implements AutoCloseable {
     private final QueryLimits limits;
     private final ScanFunction scans;
+    private final ExternalScanFunction externalScans;
     private @Nullable DuckDBConnection root;
     private boolean closed;
 
-    DuckDb(QueryLimits limits, ScanFunction scans) {
+    DuckDb(QueryLimits limits, ScanFunction scans, ExternalScanFunction externalScans) {
         this.limits = limits;
         this.scans = scans;
+        this.externalScans = externalScans;
     }
 
     /** A connection for one query. */
@@ -69,6 +72,7 @@ final class DuckDb implements AutoCloseable {
         try (Statement statement = connection.createStatement()) {
             statement.execute("SET enable_external_access = false");
             scans.register(connection);
+            externalScans.register(connection);
             for (TextKernel kernel : TextKernel.values()) {
                 kernel.register(connection, limits.timeZone());
             }

@@ -1,17 +1,24 @@
 package dev.penstock.query.engine;
 
+import dev.penstock.query.external.ExternalTables;
 import dev.penstock.query.rows.Rows;
+import dev.penstock.query.scan.ExternalScanFunction;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.query.scan.ScanFunction;
+import dev.penstock.query.translation.Environment;
 import dev.penstock.query.translation.Plan;
+import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Query;
+import dev.penstock.sql.tree.QueryBody;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.tables.Snapshot;
 import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.types.ColumnType;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,6 +30,8 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs SELECT statements on a store's tables. Thread-safe: queries run side by side. */
 public final class QueryEngine implements AutoCloseable {
@@ -32,6 +41,7 @@ public final class QueryEngine implements AutoCloseable {
     private final TableStore store;
     private final QueryLimits limits;
     private final ScanFunction scans;
+    private final ExternalScanFunction externalScans = new ExternalScanFunction();
     private final DuckDb duckDb;
     private final Set<RunningQuery> running = ConcurrentHashMap.newKeySet();
     private final ExecutorService planners = Executors.newCachedThreadPool(daemons("query", PLANNER_STACK_BYTES));
@@ -42,7 +52,7 @@ public final class QueryEngine implements AutoCloseable {
         this.store = store;
         this.limits = limits;
         this.scans = new ScanFunction(store.warehouse());
-        this.duckDb = new DuckDb(limits, scans);
+        this.duckDb = new DuckDb(limits, scans, externalScans);
         deadlines.setRemoveOnCancelPolicy(true);
     }
 
@@ -52,10 +62,24 @@ public final class QueryEngine implements AutoCloseable {
      * @throws SqlException for a mistake in the query, a value that it cannot work on, or a limit that it hits
      */
     public Rows run(Query query, Namespace namespace) {
+        return run(query, namespace, ExternalTables.NONE);
+    }
+
+    /** Starts a query that may also read stages, table functions and views. */
+    public Rows run(Query query, Namespace namespace, ExternalTables externals) {
+        return run(() -> Plan.of(query, environment(namespace, externals), null));
+    }
+
+    /** Starts a query whose columns are converted to the types, as by an assignment. */
+    public Rows run(Query query, Namespace namespace, ExternalTables externals, List<ColumnType> castTo) {
+        return run(() -> Plan.of(query, environment(namespace, externals), castTo));
+    }
+
+    private Rows run(Supplier<Plan> planner) {
         if (deadlines.isShutdown()) {
             throw Failures.cancelled();
         }
-        RunningQuery execution = new RunningQuery(duckDb, scans, limits);
+        RunningQuery execution = new RunningQuery(duckDb, scans, externalScans, limits);
         long timeout = limits.timeout().toNanos();
         Runnable expire = () -> planners.execute(() -> execution.stop(Failures.timedOut(limits)));
         Future<?> deadline = deadlines.schedule(expire, timeout, TimeUnit.NANOSECONDS);
@@ -65,7 +89,7 @@ public final class QueryEngine implements AutoCloseable {
             running.remove(execution);
         });
         try {
-            planners.submit(() -> start(execution, query, namespace)).get(timeout, TimeUnit.NANOSECONDS);
+            planners.submit(() -> start(execution, planner)).get(timeout, TimeUnit.NANOSECONDS);
             return execution;
         } catch (TimeoutException stillPlanning) {
             expire.run();
@@ -96,9 +120,9 @@ public final class QueryEngine implements AutoCloseable {
     }
 
     /** Only the translation tells which tables to take a snapshot of, so it is redone if one of them has just changed. */
-    private void start(RunningQuery execution, Query query, Namespace namespace) {
+    private void start(RunningQuery execution, Supplier<Plan> planner) {
         while (true) {
-            Plan plan = Plan.of(query, store.definitions().current(), namespace, Instant.now());
+            Plan plan = planner.get();
             List<Table> tables =
                     plan.scans().stream().map(Scan::table).distinct().toList();
             Snapshot snapshot = store.snapshot(tables.stream().map(Table::name).toList());
@@ -109,6 +133,22 @@ public final class QueryEngine implements AutoCloseable {
                 execution.start(plan, snapshot);
                 return;
             }
+        }
+    }
+
+    private Environment environment(Namespace namespace, ExternalTables externals) {
+        return new Environment(
+                store.definitions().current(),
+                namespace,
+                externals,
+                expression -> evaluate(expression, namespace, externals),
+                Instant.now());
+    }
+
+    private @Nullable Object evaluate(Expression expression, Namespace namespace, ExternalTables externals) {
+        Query query = new Query(List.of(), new QueryBody.Values(List.of(List.of(expression))), List.of(), null, 0);
+        try (Rows rows = run(query, namespace, externals)) {
+            return Objects.requireNonNull(rows.next()).get(0);
         }
     }
 

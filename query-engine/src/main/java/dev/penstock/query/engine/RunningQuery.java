@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
+import dev.penstock.query.scan.ExternalScanFunction;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.query.scan.ScanFunction;
 import dev.penstock.query.translation.Plan;
@@ -27,22 +28,24 @@ final class RunningQuery implements Rows {
 
     private final DuckDb duckDb;
     private final ScanFunction scans;
+    private final ExternalScanFunction externalScans;
     private final QueryLimits limits;
 
     /** Held while a thread is inside DuckDB. */
     private final ReentrantLock busy = new ReentrantLock();
 
     private final AtomicReference<@Nullable RuntimeException> stopped = new AtomicReference<>();
-    private volatile Plan plan = new Plan("", List.of(), List.of());
+    private volatile Plan plan = Plan.NOTHING;
     private volatile Runnable afterRelease = () -> {};
     private volatile @Nullable PreparedStatement statement;
     private @Nullable Connection connection;
     private @Nullable ResultSet results;
     private boolean finished;
 
-    RunningQuery(DuckDb duckDb, ScanFunction scans, QueryLimits limits) {
+    RunningQuery(DuckDb duckDb, ScanFunction scans, ExternalScanFunction externalScans, QueryLimits limits) {
         this.duckDb = duckDb;
         this.scans = scans;
+        this.externalScans = externalScans;
         this.limits = limits;
     }
 
@@ -60,6 +63,7 @@ final class RunningQuery implements Rows {
                 scan.choose(snapshot.segments(scan.table()), sql -> prepare(sql).executeQuery());
                 scans.open(scan);
             }
+            plan.externalScans().forEach(externalScans::open);
             results = execute(prepare(plan.sql()));
         } catch (SQLException failure) {
             throw fail(failure);
@@ -168,6 +172,9 @@ final class RunningQuery implements Rows {
         return Optional.ofNullable(stopped.get())
                 .or(() -> plan.scans().stream()
                         .flatMap(scan -> scan.failure().stream())
+                        .findFirst())
+                .or(() -> plan.externalScans().stream()
+                        .flatMap(scan -> scan.failure().stream())
                         .findFirst());
     }
 
@@ -186,6 +193,7 @@ final class RunningQuery implements Rows {
         } finally {
             plan.scans().forEach(scans::close);
             afterRelease.run();
+            plan.externalScans().forEach(externalScans::close);
         }
     }
 }

@@ -21,6 +21,7 @@ final class TextFunctions {
 
     static void addTo(Registry registry) {
         registry.scalar("CONCAT", 1, Signature.MANY, call -> Concatenation.of(call.all()));
+        registry.scalar("LAST_QUERY_ID", 0, 1, TextFunctions::lastQueryId);
         registry.scalar("CONCAT_WS", 2, Signature.MANY, TextFunctions::concatenateWithSeparator);
         registry.scalar(
                 "LENGTH LEN",
@@ -87,6 +88,14 @@ final class TextFunctions {
                 "CASE WHEN %s THEN concat_ws(%s) END",
                 ConditionalFunctions.noneNull(texts),
                 Term.join(", ", texts));
+    }
+
+    private static Term lastQueryId(Arguments call) {
+        int back = call.size() == 0
+                ? -1
+                : call.literalNumber(0, -Integer.MAX_VALUE, Integer.MAX_VALUE).intValue();
+        String id = call.site().lastQueryId(back);
+        return id == null ? Coercions.text(Term.NULL) : Term.text(id);
     }
 
     private static Term bytes(Term term) {

@@ -1,6 +1,5 @@
 package dev.penstock.query.scan;
 
-import dev.penstock.query.terms.Term;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.segments.Segment;
 import java.sql.SQLException;
@@ -8,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One mention of a table in a query. The translator narrows it, then the engine gives it its segments. */
@@ -32,19 +30,13 @@ public final class Scan {
 
     /** A query for the table's rows, with its columns in order. */
     public String rowsSql() {
-        List<Term> columns = IntStream.range(0, table.columns().size())
-                .mapToObj(index -> Transfer.of(table.columns().get(index).type())
-                        .restore(new Term(
-                                ScanFunction.columnName(index),
-                                table.columns().get(index).type())))
-                .toList();
-        return "SELECT " + Term.join(", ", columns) + " FROM " + ScanFunction.call(id);
+        return Transfer.rowsSql(table.types(), ScanFunction.call(id));
     }
 
     /** A query for the number of rows, to be used in place of {@link #rowsSql}. */
     public String countSql() {
         countsOnly = true;
-        return "SELECT " + ScanFunction.ROW_COUNT + " FROM " + ScanFunction.call(id);
+        return "SELECT " + Projection.ROW_COUNT + " FROM " + ScanFunction.call(id);
     }
 
     public void restrict(Restriction restriction) {

@@ -8,12 +8,10 @@ import dev.penstock.store.segments.Warehouse;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBTableFunction;
@@ -26,24 +24,13 @@ import org.duckdb.DuckDBTableFunctionInitInfo;
  * segments in turn, and where a query must keep the order of its rows DuckDB uses just one.
  */
 public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunction.Pass, SegmentCursor> {
-    /**
-     * The first column. DuckDB asks for that one when it needs only to know how many rows there are, and this way no
-     * segment is read for it.
-     */
-    static final String ROW_COUNT = "row_count";
-
     private static final String NAME = "scan_table";
 
     private final Warehouse warehouse;
     private final Map<Long, Scan> open = new ConcurrentHashMap<>();
 
-    /**
-     * One run through a scan's segments.
-     *
-     * @param columns the columns to read
-     * @param vectors for each of them, which vector of the output it fills
-     */
-    public record Pass(Scan scan, List<TableColumn> columns, List<Integer> vectors, AtomicInteger nextSegment) {}
+    /** One run through a scan's segments, reading the columns of the projection. */
+    public record Pass(Scan scan, List<TableColumn> columns, Projection projection, AtomicInteger nextSegment) {}
 
     public ScanFunction(Warehouse warehouse) {
         this.warehouse = warehouse;
@@ -51,10 +38,6 @@ public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunctio
 
     static String call(long scanId) {
         return NAME + "(" + scanId + ")";
-    }
-
-    static String columnName(int index) {
-        return "c" + index;
     }
 
     public void register(Connection connection) throws SQLException {
@@ -77,12 +60,7 @@ public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunctio
     @Override
     public Scan bind(DuckDBTableFunctionBindInfo info) {
         Scan scan = requireNonNull(open.get(info.getParameter(0).getLong()));
-        info.addResultColumn(ROW_COUNT, DuckDBColumnType.BIGINT);
-        List<TableColumn> columns = scan.table().columns();
-        for (int index = 0; index < columns.size(); index++) {
-            info.addResultColumn(
-                    columnName(index), Transfer.of(columns.get(index).type()).vectorType);
-        }
+        Projection.declare(scan.table().types(), info);
         info.setCardinality(scan.countsOnly() ? 1 : scan.rows(), true);
         return scan;
     }
@@ -90,17 +68,11 @@ public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunctio
     @Override
     public Pass init(DuckDBTableFunctionInitInfo info) {
         Scan scan = info.getBindData();
-        List<TableColumn> columns = new ArrayList<>();
-        List<Integer> vectors = new ArrayList<>();
-        for (int vector = 0; vector < info.getColumnCount(); vector++) {
-            long index = info.getColumnIndex(vector);
-            if (index > 0) {
-                columns.add(scan.table().columns().get((int) index - 1));
-                vectors.add(vector);
-            }
-        }
+        Projection projection = Projection.of(scan.table().types(), info);
+        List<TableColumn> columns =
+                projection.columns().stream().map(scan.table().columns()::get).toList();
         info.setMaxThreads(scan.countsOnly() ? 1 : Math.max(1, scan.segments().size()));
-        return new Pass(scan, columns, vectors, new AtomicInteger());
+        return new Pass(scan, columns, projection, new AtomicInteger());
     }
 
     @Override

@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class SegmentCursor {
     private final Warehouse warehouse;
     private @Nullable SegmentReader reader;
-    private ColumnBatch batch = new ColumnBatch(List.of(), 0);
-    private int position;
+    private final BatchCursor cursor = new BatchCursor();
 
     SegmentCursor(Warehouse warehouse) {
         this.warehouse = warehouse;
@@ -22,25 +21,14 @@ public final class SegmentCursor {
 
     /** Writes the next rows and says how many, which is none at the end. */
     int fill(ScanFunction.Pass pass, DuckDBDataChunkWriter output) throws IOException {
-        while (position == batch.rows()) {
+        while (cursor.isSpent()) {
             ColumnBatch next = nextBatch(pass);
             if (next == null) {
                 return 0;
             }
-            batch = next;
-            position = 0;
+            cursor.moveTo(next);
         }
-        int count = (int) Math.min(output.capacity(), batch.rows() - position);
-        for (int index = 0; index < pass.columns().size(); index++) {
-            Transfer.of(pass.columns().get(index).type())
-                    .write(
-                            batch.column(index),
-                            position,
-                            count,
-                            output.vector(pass.vectors().get(index)));
-        }
-        position += count;
-        return count;
+        return cursor.fill(pass.projection(), output);
     }
 
     private @Nullable ColumnBatch nextBatch(ScanFunction.Pass pass) throws IOException {

@@ -11,6 +11,8 @@ import dev.penstock.store.types.ColumnType;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBWritableVector;
 
@@ -51,6 +53,15 @@ enum Transfer {
             return HEX;
         }
         return type instanceof ColumnType.Text || type instanceof ColumnType.Json ? TEXT : LONG;
+    }
+
+    /** A query for the rows of a table function whose columns have the types. */
+    static String rowsSql(List<ColumnType> types, String call) {
+        List<Term> columns = IntStream.range(0, types.size())
+                .mapToObj(
+                        index -> of(types.get(index)).restore(new Term(Projection.columnName(index), types.get(index))))
+                .toList();
+        return "SELECT " + Term.join(", ", columns) + " FROM " + call;
     }
 
     /** The column's value, given what crossed. */

@@ -22,12 +22,18 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Translates the expressions of one scope. */
 record ExpressionTranslator(QueryTranslator queries, Scope scope) implements CallSite {
     @Override
     public Instant now() {
-        return queries.translation().now();
+        return queries.translation().environment().now();
+    }
+
+    @Override
+    public @Nullable String lastQueryId(int back) {
+        return queries.translation().environment().externals().lastQueryId(back);
     }
 
     @Override
@@ -38,6 +44,12 @@ record ExpressionTranslator(QueryTranslator queries, Scope scope) implements Cal
     private Term term(Expression expression) {
         if (expression instanceof Expression.Column column) {
             return scope.resolve(column).term();
+        }
+        if (expression instanceof Expression.Positional positional) {
+            return scope.resolve(positional).term();
+        }
+        if (expression instanceof Expression.Default word) {
+            throw SqlException.invalid("DEFAULT can stand only in the VALUES of an INSERT.", word.position());
         }
         if (expression instanceof Expression.NumberLiteral number) {
             return Term.number(number.value());

@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A value that a query can name. It has an origin if it is a table's column, unchanged. */
-record Field(String name, Term term, @Nullable Origin origin) {
+/** A value that a query can name. It has an origin if it is a table's column, unchanged. {@code *} omits a hidden one. */
+record Field(String name, Term term, @Nullable Origin origin, boolean hidden) {
     record Origin(Scan scan, TableColumn column) {}
 
     Field(String name, Term term) {
-        this(name, term, null);
+        this(name, term, null, false);
     }
 
     ResultColumn column() {

@@ -27,14 +27,23 @@ record From(String sql, List<Field> fields, List<Member> members) {
             Field.Origin origin = scan == null
                     ? null
                     : new Field.Origin(scan, scan.table().columns().get(fields.size()));
-            fields.add(
-                    new Field(column.name(), new Term(translation.uniqueName(column.name()), column.type()), origin));
+            fields.add(new Field(
+                    column.name(), new Term(translation.uniqueName(column.name()), column.type()), origin, false));
         }
         String columns = Term.join(", ", fields.stream().map(Field::term).toList());
         return new From(
                 "(" + output.sql() + ") AS " + translation.uniqueName("") + "(" + columns + ")",
                 fields,
                 List.of(new Member(name, fields)));
+    }
+
+    /** The only member, a stage, with its METADATA$ columns hidden. */
+    From hidingMetadata() {
+        List<Field> marked = fields.stream()
+                .map(field ->
+                        new Field(field.name(), field.term(), null, field.name().startsWith("METADATA$")))
+                .toList();
+        return new From(sql, marked, List.of(new Member(members.get(0).name(), marked)));
     }
 
     Optional<Member> member(Name name) {

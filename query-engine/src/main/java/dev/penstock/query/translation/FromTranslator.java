@@ -12,6 +12,7 @@ import dev.penstock.sql.tree.Relation.Join;
 import dev.penstock.sql.tree.SqlException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -36,6 +37,13 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
         }
         if (relation instanceof Relation.Derived derived) {
             return member(queries.query(derived.query(), outer), List.of(), derived.alias(), null);
+        }
+        if (relation instanceof Relation.Stage stage) {
+            return member(externals().stage(stage), List.of(), stage.alias(), null)
+                    .hidingMetadata();
+        }
+        if (relation instanceof Relation.Function function) {
+            return member(externals().function(function), List.of(), function.alias(), null);
         }
         Join join = (Join) relation;
         From left = relation(join.left());
@@ -69,11 +77,19 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
         if (named != null) {
             return member(named.get(), table.name().parts(), table.alias(), null);
         }
+        Optional<Output> view = externals().view(table.name());
+        if (view.isPresent()) {
+            return member(view.get(), table.name().parts(), table.alias(), null);
+        }
         Scan scan = queries.translation().scan(table.name());
         List<ResultColumn> columns = scan.table().columns().stream()
                 .map(column -> new ResultColumn(column.name(), column.type()))
                 .toList();
         return member(new Output(scan.rowsSql(), columns), scan.table().name().parts(), table.alias(), scan);
+    }
+
+    private ExternalRelations externals() {
+        return new ExternalRelations(queries.translation());
     }
 
     private From member(Output output, List<String> name, Relation.@Nullable Alias alias, @Nullable Scan scan) {

@@ -1,6 +1,7 @@
 package dev.penstock.query.translation;
 
 import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.query.terms.Casts;
 import dev.penstock.query.terms.Coercions;
 import dev.penstock.query.terms.Term;
 import dev.penstock.query.terms.TypeRules;
@@ -11,6 +12,7 @@ import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** Translates a query's outer structure: WITH, set operations, VALUES and the row limit. */
@@ -26,12 +28,43 @@ record QueryTranslator(Translation translation) {
         return new Output(with.sql() + output.sql() + limit, output.columns());
     }
 
+    /** The query with its columns converted as an assignment would. Each value of a bare VALUES converts by itself. */
+    Output assigned(Query query, List<ColumnType> targets) {
+        if (query.body() instanceof QueryBody.Values values
+                && query.with().isEmpty()
+                && query.orderBy().isEmpty()
+                && query.limit() == null
+                && query.offset() == 0) {
+            checkCount(values.rows().get(0).size(), targets);
+            return values(
+                    values,
+                    Scope.EMPTY,
+                    (column, terms) -> terms.stream()
+                            .map(term -> Casts.cast(term, targets.get(column)))
+                            .toList());
+        }
+        Output output = query(query, Scope.EMPTY);
+        checkCount(output.columns().size(), targets);
+        return output.converted(targets, translation);
+    }
+
+    private static void checkCount(int values, List<ColumnType> targets) {
+        if (values != targets.size()) {
+            throw new SqlException(
+                    "002020",
+                    "21S01",
+                    "Insert value list does not match column list: expecting " + targets.size() + " but got " + values
+                            + ".",
+                    null);
+        }
+    }
+
     Output body(QueryBody body, Scope scope) {
         if (body instanceof QueryBody.Select select) {
             return new SelectTranslator(this, scope).select(select, List.of());
         }
         if (body instanceof QueryBody.Values values) {
-            return values(values, scope);
+            return values(values, scope, (column, terms) -> Coercions.unify(terms));
         }
         if (body instanceof SetOperation operation) {
             List<Output> operands = new ArrayList<>(List.of(body(operation.first(), scope)));
@@ -82,12 +115,14 @@ record QueryTranslator(Translation translation) {
         return selects.allOf(body(query.body(), scope), query.orderBy());
     }
 
-    private Output values(QueryBody.Values values, Scope scope) {
+    private Output values(QueryBody.Values values, Scope scope, BiFunction<Integer, List<Term>, List<Term>> typing) {
         ExpressionTranslator expressions = new ExpressionTranslator(this, scope);
         List<List<Term>> columns = IntStream.range(0, values.rows().get(0).size())
-                .mapToObj(column -> Coercions.unify(values.rows().stream()
-                        .map(row -> expressions.translate(row.get(column)))
-                        .toList()))
+                .mapToObj(column -> typing.apply(
+                        column,
+                        values.rows().stream()
+                                .map(row -> expressions.translate(row.get(column)))
+                                .toList()))
                 .toList();
         List<String> rows = IntStream.range(0, values.rows().size())
                 .mapToObj(row -> "("

@@ -3,6 +3,7 @@ package dev.penstock.query.translation;
 import dev.penstock.copy.binding.Suggestions;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.Expression;
+import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.SqlException;
 import java.util.HashMap;
 import java.util.List;
@@ -43,12 +44,26 @@ record Scope(@Nullable Scope outer, From from, List<Field> aliases, Map<String, 
                 "000904", "42000", "Invalid identifier " + written + "." + advice(column), column.position());
     }
 
+    /** A field of a stage, or else the column at that place. */
+    Field resolve(Expression.Positional positional) {
+        Expression.Column column =
+                new Expression.Column(positional.table(), "$" + positional.number(), positional.position());
+        List<Field> shown = fieldsOf(positional.table()).stream()
+                .filter(field -> !field.hidden())
+                .toList();
+        boolean ofStage = shown.stream().anyMatch(field -> field.name().equals("$1"));
+        return !ofStage && positional.number() <= shown.size() ? shown.get(positional.number() - 1) : resolve(column);
+    }
+
+    List<Field> fieldsOf(@Nullable Name table) {
+        return table == null
+                ? from.fields()
+                : from.member(table).map(From.Member::fields).orElse(List.of());
+    }
+
     /** The column, if this query's own FROM clause has it. */
     Optional<Field> inFrom(Expression.Column column) {
-        List<Field> candidates = column.table() == null
-                ? from.fields()
-                : from.member(column.table()).map(From.Member::fields).orElse(List.of());
-        return Field.find(candidates, column.name(), column.position());
+        return Field.find(fieldsOf(column.table()), column.name(), column.position());
     }
 
     private String advice(Expression.Column column) {

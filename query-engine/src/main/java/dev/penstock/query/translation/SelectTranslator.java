@@ -92,12 +92,15 @@ final class SelectTranslator {
                             : "The FROM clause has no table or alias " + all.table() + ".",
                     all.position());
         }
-        outputs.addAll(fields);
+        fields.stream().filter(field -> !field.hidden()).forEach(outputs::add);
     }
 
     private static String outputName(SelectItem.Single item) {
         if (item.alias() != null) {
             return item.alias();
+        }
+        if (item.expression() instanceof Expression.Positional positional) {
+            return "$" + positional.number();
         }
         return item.expression() instanceof Expression.Column column
                 ? column.name()
@@ -108,6 +111,7 @@ final class SelectTranslator {
         return select.items().size() == 1
                 && select.items().get(0) instanceof SelectItem.Single item
                 && item.expression() instanceof Expression.Call call
+                && call.function().equals("COUNT")
                 && call.modifiers().contains(Expression.Call.Modifier.STAR)
                 && call.window() == null
                 && select.where() == null

@@ -1,13 +1,13 @@
 package dev.penstock.query.translation;
 
 import dev.penstock.copy.binding.Names;
+import dev.penstock.query.external.ExternalTable;
+import dev.penstock.query.scan.ExternalScan;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.query.terms.Term;
 import dev.penstock.sql.tree.Name;
-import dev.penstock.store.definitions.Definitions;
-import dev.penstock.store.definitions.Namespace;
+import dev.penstock.sql.tree.Query;
 import dev.penstock.store.definitions.Table;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,21 +15,28 @@ import java.util.List;
 final class Translation {
     private static final long MAX_SPELT_CHARACTERS = 128 << 20;
 
-    private final Definitions definitions;
-    private final Namespace namespace;
-    private final Instant now;
+    private final Environment environment;
+    private final Query query;
+    private final List<ExternalScan> externalScans = new ArrayList<>();
     private final List<Scan> scans = new ArrayList<>();
     private int names;
     private long speltCharacters;
 
-    Translation(Definitions definitions, Namespace namespace, Instant now) {
-        this.definitions = definitions;
-        this.namespace = namespace;
-        this.now = now;
+    Translation(Environment environment, Query query) {
+        this.environment = environment;
+        this.query = query;
     }
 
-    Instant now() {
-        return now;
+    Environment environment() {
+        return environment;
+    }
+
+    int highestPosition() {
+        return Positions.highest(query);
+    }
+
+    List<ExternalScan> externalScans() {
+        return externalScans;
     }
 
     List<Scan> scans() {
@@ -45,8 +52,14 @@ final class Translation {
         return term;
     }
 
+    Output scan(ExternalTable table) {
+        ExternalScan scan = new ExternalScan(table);
+        externalScans.add(scan);
+        return new Output(scan.rowsSql(), scan.columns());
+    }
+
     Scan scan(Name table) {
-        Scan scan = new Scan(Names.resolve(Table.class, table, namespace, definitions));
+        Scan scan = new Scan(Names.resolve(Table.class, table, environment.namespace(), environment.definitions()));
         scans.add(scan);
         return scan;
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.query.rows.Rows;
+import dev.penstock.query.scan.ExternalScanFunction;
 import dev.penstock.query.scan.ScanFunction;
 import dev.penstock.sql.tree.SqlException;
 import java.io.IOException;
@@ -114,7 +115,8 @@ class QueryLimitsTest {
     void duckDbCanReadNoFileAndLoadNoExtension(@TempDir Path folder) throws Exception {
         Path file = Files.writeString(folder.resolve("private.txt"), "text");
         QueryLimits limits = new QueryLimits(64 << 20, Duration.ofMinutes(1), folder.resolve("spill"), Fixture.PARIS);
-        try (DuckDb duckDb = new DuckDb(limits, new ScanFunction(fixture.store.warehouse()));
+        try (DuckDb duckDb =
+                        new DuckDb(limits, new ScanFunction(fixture.store.warehouse()), new ExternalScanFunction());
                 Connection connection = duckDb.connect()) {
             assertThatThrownBy(() -> connection
                             .prepareStatement("SELECT * FROM read_text('" + file + "')")

@@ -1,0 +1,50 @@
+package dev.penstock.query.external;
+
+import dev.penstock.sql.tree.Option;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.StagePath;
+import dev.penstock.store.definitions.QualifiedName;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a query can read besides the store's tables. */
+public interface ExternalTables {
+    ExternalTables NONE = new ExternalTables() {
+        @Override
+        public ExternalTable stage(StagePath location, List<Option> options, int highestPosition) {
+            throw SqlException.invalid("A stage cannot be read here.", location.position());
+        }
+
+        @Override
+        public Optional<ExternalTable> function(String upperCaseName, List<Argument> arguments) {
+            return Optional.empty();
+        }
+
+        @Override
+        public Optional<ExternalTable> view(QualifiedName name) {
+            return Optional.empty();
+        }
+
+        @Override
+        public @Nullable String lastQueryId(int back) {
+            return null;
+        }
+    };
+
+    /**
+     * Staged files. The columns are named {@code $1} to {@code $highestPosition}, or just {@code $1} for a format whose
+     * rows are one VARIANT, and are followed by those whose names start with {@code METADATA$}.
+     */
+    ExternalTable stage(StagePath location, List<Option> options, int highestPosition);
+
+    /** The table function of that name, which comes without its schema. */
+    Optional<ExternalTable> function(String upperCaseName, List<Argument> arguments);
+
+    /** Asked of every table name, before the store is. */
+    Optional<ExternalTable> view(QualifiedName name);
+
+    /** The id of an earlier statement of the session: -1 is the last, and 1 the first. */
+    @Nullable
+    String lastQueryId(int back);
+}

@@ -1,0 +1,60 @@
+package dev.penstock.query.translation;
+
+import dev.penstock.copy.binding.Names;
+import dev.penstock.query.external.Argument;
+import dev.penstock.query.external.ExternalTables;
+import dev.penstock.sql.tree.Expression;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Relation;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.definitions.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Translates the entries of FROM that are not in the store: staged files, table functions and views. */
+record ExternalRelations(Translation translation) {
+    Output stage(Relation.Stage stage) {
+        return translation.scan(tables().stage(stage.location(), stage.options(), translation.highestPosition()));
+    }
+
+    Optional<Output> view(Name name) {
+        return tables().view(Names.qualify(
+                        Table.class, name, translation.environment().namespace()))
+                .map(translation::scan);
+    }
+
+    Output function(Relation.Function function) {
+        Name name = function.name();
+        List<Argument> arguments =
+                function.arguments().stream().map(this::argument).toList();
+        return tables().function(name.last().toUpperCase(Locale.ROOT), arguments)
+                .map(translation::scan)
+                .orElseThrow(() ->
+                        new SqlException("002140", "42601", "Unknown table function " + name + ".", name.position()));
+    }
+
+    private Argument argument(Relation.Function.Argument argument) {
+        List<@Nullable Object> values = new ArrayList<>();
+        argument.values().forEach(expression -> values.add(value(expression)));
+        return new Argument(argument.name(), argument.list() ? values : values.get(0));
+    }
+
+    private @Nullable Object value(Expression expression) {
+        if (expression instanceof Expression.Column column) {
+            List<String> parts = new ArrayList<>(
+                    column.table() == null ? List.of() : column.table().parts());
+            parts.add(column.name());
+            return new Name(parts, column.position());
+        }
+        return expression instanceof Expression.TextLiteral text
+                ? text.value()
+                : translation.environment().constants().evaluate(expression);
+    }
+
+    private ExternalTables tables() {
+        return translation.environment().externals();
+    }
+}
