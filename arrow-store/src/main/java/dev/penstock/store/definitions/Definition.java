@@ -11,9 +11,10 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
     @JsonSubTypes.Type(value = Table.class, name = "table"),
     @JsonSubTypes.Type(value = Stage.class, name = "stage"),
     @JsonSubTypes.Type(value = FileFormat.class, name = "file format"),
-    @JsonSubTypes.Type(value = Pipe.class, name = "pipe")
+    @JsonSubTypes.Type(value = Pipe.class, name = "pipe"),
+    @JsonSubTypes.Type(value = Integration.class, name = "integration")
 })
-public sealed interface Definition permits Database, Schema, Table, Stage, FileFormat, Pipe {
+public sealed interface Definition permits Database, Schema, Table, Stage, FileFormat, Pipe, Integration {
     QualifiedName name();
 
     /** What users call this kind of object, in lower case. */

@@ -37,7 +37,9 @@ public final class Draft extends Definitions {
     /** Removes an object, and for a database or schema, all that it holds. */
     public void remove(Definition definition) {
         objects.remove(Key.of(definition));
-        objects.keySet().removeIf(key -> key.name().isInside(definition.name()));
+        if (definition instanceof Database || definition instanceof Schema) {
+            objects.keySet().removeIf(key -> key.name().isInside(definition.name()));
+        }
     }
 
     public List<Change> changes() {

@@ -1,12 +1,17 @@
 package dev.penstock.store.definitions;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.penstock.objectstore.access.Location;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A named place that holds files.
  *
+ * @param url {@code stage://id/} for an internal stage
  * @param sealedCredentials encrypted by the caller
  * @param fileFormat the options inside {@code FILE_FORMAT = (...)} as SQL, or empty
+ * @param integration the name of the storage integration that gives access
+ * @param encryption the options inside {@code ENCRYPTION = (...)} as SQL; they hold no secret
  */
 public record Stage(
         QualifiedName name,
@@ -15,5 +20,24 @@ public record Stage(
         @Nullable String endpoint,
         @Nullable String sealedCredentials,
         String fileFormat,
-        String comment)
-        implements Definition {}
+        String comment,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String integration,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String encryption)
+        implements Definition {
+    /** A stage with no integration and no stated encryption. */
+    public Stage(
+            QualifiedName name,
+            String url,
+            @Nullable String region,
+            @Nullable String endpoint,
+            @Nullable String sealedCredentials,
+            String fileFormat,
+            String comment) {
+        this(name, url, region, endpoint, sealedCredentials, fileFormat, comment, null, null);
+    }
+
+    /** Whether Penstock keeps the files itself. */
+    public boolean internal() {
+        return Location.parse(url).scheme() == Location.Scheme.STAGE;
+    }
+}

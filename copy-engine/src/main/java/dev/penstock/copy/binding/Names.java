@@ -6,6 +6,7 @@ import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.definitions.Database;
 import dev.penstock.store.definitions.Definition;
 import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.Integration;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Schema;
@@ -20,7 +21,7 @@ public final class Names {
 
     /** Completes a name from the namespace. */
     public static QualifiedName qualify(Class<? extends Definition> kind, Name name, Namespace namespace) {
-        int depth = kind == Database.class ? 1 : kind == Schema.class ? 2 : 3;
+        int depth = kind == Database.class || kind == Integration.class ? 1 : kind == Schema.class ? 2 : 3;
         int missing = depth - name.parts().size();
         if (missing < 0) {
             throw SqlException.invalid(

@@ -8,7 +8,9 @@ package dev.penstock.objectstore.access;
 public record Location(Scheme scheme, String bucket, String key) {
     public enum Scheme {
         S3("s3://"),
-        FILE("file://");
+        FILE("file://"),
+        /** An internal stage. Its bucket is an id, so that an address does not tell where the files are kept. */
+        STAGE("stage://");
 
         private final String prefix;
 
@@ -28,7 +30,7 @@ public record Location(Scheme scheme, String bucket, String key) {
                         : new Location(scheme, rest.substring(0, slash), rest.substring(slash + 1));
             }
         }
-        throw new IllegalArgumentException("'" + url + "' starts with neither s3:// nor file://.");
+        throw new IllegalArgumentException("'" + url + "' does not start with s3://, file:// or stage://.");
     }
 
     public Location append(String path) {

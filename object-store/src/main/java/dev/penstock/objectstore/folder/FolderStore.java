@@ -33,7 +33,7 @@ public final class FolderStore implements ObjectStore {
 
     @Override
     public void list(String prefix, Visitor visitor) throws IOException {
-        new FolderWalk(roots, visitor).list(prefix);
+        new FolderWalk(roots, visitor).list(prefix, LocalFile::of);
     }
 
     @Override

@@ -33,9 +33,14 @@ final class FolderWalk {
         this.visitor = visitor;
     }
 
-    void list(String prefix) throws IOException {
+    @FunctionalInterface
+    interface Layout {
+        LocalFile find(String key) throws IOException;
+    }
+
+    void list(String prefix, Layout layout) throws IOException {
         int nameStart = prefix.lastIndexOf('/') + 1;
-        walk(LocalFile.of(prefix.substring(0, nameStart)), prefix.substring(nameStart), true);
+        walk(layout.find(prefix.substring(0, nameStart)), prefix.substring(nameStart), true);
     }
 
     private void walk(LocalFile folder, String namePrefix, boolean first) throws IOException {
@@ -67,7 +72,7 @@ final class FolderWalk {
             Interrupts.check(folder.location());
             String name = entry.getFileName().toString();
             if (name.startsWith(namePrefix)) {
-                visit(new LocalFile(folder.key() + name, entry), insideRoots);
+                visit(new LocalFile(folder.location().append(name), entry), insideRoots);
             }
         }
     }
@@ -89,7 +94,7 @@ final class FolderWalk {
         if (attributes.isRegularFile() && insideRoots) {
             visitor.visit(entry.version(attributes));
         } else if (attributes.isDirectory() && (insideRoots || roots.lieBelow(path))) {
-            walk(new LocalFile(entry.key() + "/", path), "", false);
+            walk(new LocalFile(entry.location().append("/"), path), "", false);
         }
     }
 

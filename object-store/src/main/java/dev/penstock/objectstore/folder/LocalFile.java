@@ -21,25 +21,25 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
-/** A key and the path that it names, where there may or may not be a file. */
-record LocalFile(String key, Path path) {
+/** An address and the path that it names, where there may or may not be a file. */
+record LocalFile(Location location, Path path) {
     /** The JDK moves heap bytes through a direct buffer of a call's size, and keeps one for each thread. */
     static final int MAX_BYTES_PER_CALL = 256 * 1024;
 
     static LocalFile of(String key) throws Unreadable {
+        return of(locate(key), "/" + key);
+    }
+
+    static LocalFile of(Location location, String path) throws Unreadable {
         try {
-            return new LocalFile(key, Path.of("/" + key));
+            return new LocalFile(location, Path.of(path));
         } catch (InvalidPathException e) {
-            throw new Unreadable(locate(key) + " is not a valid path here: " + e.getReason() + ".", e);
+            throw new Unreadable(location + " is not a valid path here: " + e.getReason() + ".", e);
         }
     }
 
     static Location locate(String key) {
         return new Location(Location.Scheme.FILE, "", key);
-    }
-
-    Location location() {
-        return locate(key);
     }
 
     /** Empty unless this is a regular file or a link to one. Costs one system call. */
@@ -66,7 +66,7 @@ record LocalFile(String key, Path path) {
         String etag = Long.toHexString(attributes.size())
                 + "-" + Long.toHexString(modified.to(TimeUnit.NANOSECONDS))
                 + "-" + Integer.toHexString(Objects.hashCode(attributes.fileKey()));
-        return new ObjectInfo(key, attributes.size(), etag, modified.toInstant());
+        return new ObjectInfo(location.key(), attributes.size(), etag, modified.toInstant());
     }
 
     /** The JDK has no exception type for a path that leads through a file, so that case is looked up. */

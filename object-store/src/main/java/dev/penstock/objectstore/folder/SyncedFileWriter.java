@@ -16,21 +16,33 @@ import java.util.Objects;
 final class SyncedFileWriter extends AllOrNothingWriter {
     private static final int GATHERED_BYTES = 32 * 1024;
 
+    /** The step that follows the sync of a file's bytes, and makes its name last. */
+    @FunctionalInterface
+    interface Naming {
+        void run() throws IOException;
+    }
+
     private final LocalFile file;
+    private final Naming naming;
     private final FileChannel channel;
     private final byte[] gathered = new byte[GATHERED_BYTES];
     private int gatheredLength;
 
-    private SyncedFileWriter(LocalFile file, FileChannel channel) {
+    private SyncedFileWriter(LocalFile file, Naming naming, FileChannel channel) {
         super(file.location());
         this.file = file;
+        this.naming = naming;
         this.channel = channel;
     }
 
     static SyncedFileWriter create(LocalFile file) throws ObjectStoreException {
+        return create(file, () -> sync(folderOf(file.path())));
+    }
+
+    static SyncedFileWriter create(LocalFile file, Naming naming) throws ObjectStoreException {
         try {
             createDurably(folderOf(file.path()));
-            return new SyncedFileWriter(file, FileChannel.open(file.path(), CREATE_NEW, WRITE));
+            return new SyncedFileWriter(file, naming, FileChannel.open(file.path(), CREATE_NEW, WRITE));
         } catch (IOException e) {
             throw file.unavailable("write", e);
         }
@@ -54,9 +66,9 @@ final class SyncedFileWriter extends AllOrNothingWriter {
         writeGathered();
         try (channel) {
             channel.force(true);
-            sync(folderOf(file.path()));
+            naming.run();
         } catch (IOException e) {
-            throw file.unavailable("sync", e);
+            throw file.unavailable("save", e);
         }
     }
 
@@ -87,7 +99,7 @@ final class SyncedFileWriter extends AllOrNothingWriter {
     }
 
     /** Synchronized, so that no writer can finish in a folder that another has made and not yet synced. */
-    private static synchronized void createDurably(Path folder) throws IOException {
+    static synchronized void createDurably(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
             createDurably(folderOf(folder));
             Files.createDirectories(folder);
@@ -95,13 +107,13 @@ final class SyncedFileWriter extends AllOrNothingWriter {
         }
     }
 
-    private static void sync(Path folder) throws IOException {
+    static void sync(Path folder) throws IOException {
         try (FileChannel entries = FileChannel.open(folder)) {
             entries.force(true);
         }
     }
 
-    private static Path folderOf(Path path) {
+    static Path folderOf(Path path) {
         return Objects.requireNonNullElse(path.getParent(), path);
     }
 }

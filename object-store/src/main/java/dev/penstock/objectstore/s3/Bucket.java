@@ -39,7 +39,7 @@ final class Bucket {
     <T> T read(String key, Function<S3Client, T> request) throws ObjectStoreException {
         Interrupts.check(locate(key));
         try {
-            return access.keys() == null ? sendSignedOrAnonymous(request) : send(request, false);
+            return access.identity() == null ? sendSignedOrAnonymous(request) : send(request, false);
         } catch (RuntimeException e) {
             throw translate("read", key, e);
         }
@@ -56,7 +56,7 @@ final class Bucket {
     }
 
     private ObjectStoreException translate(String action, String key, RuntimeException failure) {
-        boolean withoutKeys = access.keys() == null && clients.defaultChainIsEmpty();
+        boolean withoutKeys = access.identity() == null && clients.defaultChainIsEmpty();
         return new FailedRequest(action, locate(key), region, withoutKeys).explain(failure);
     }
 

@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param region null to find the bucket's own
  * @param endpoint a server that is addressed path-style; null for {@code AWS_ENDPOINT_URL_S3}, or else AWS
- * @param keys null for the AWS default chain, and for anonymous reads where that has none or is denied
+ * @param identity null for the AWS default chain, and for anonymous reads where that has none or is denied
  */
 public record S3Access(
         @Nullable String region,
         @Nullable URI endpoint,
-        @Nullable Keys keys) {
+        @Nullable Identity identity) {
     private static final Pattern REGION = Pattern.compile("[\\w-]{1,63}");
     private static final Pattern HTTP = Pattern.compile("https?", Pattern.CASE_INSENSITIVE);
 
@@ -29,8 +29,22 @@ public record S3Access(
         }
     }
 
+    /** Who signs the requests. */
+    public sealed interface Identity {}
+
+    /** An IAM role, which the default chain's identity assumes through STS. */
+    public record Role(String arn, @Nullable String externalId) implements Identity {
+        private static final Pattern ARN = Pattern.compile("arn:[\\w-]+:iam:[\\w-]*:\\w*:role/[!-~]+");
+
+        public Role {
+            if (!ARN.matcher(arn).matches()) {
+                throw new IllegalArgumentException("A role looks like 'arn:aws:iam::123456789012:role/name'.");
+            }
+        }
+    }
+
     /** An access key, with a session token if it is temporary. */
-    public record Keys(String id, String secret, @Nullable String token) {
+    public record Keys(String id, String secret, @Nullable String token) implements Identity {
         public Keys {
             if (id.isBlank() || secret.isBlank()) {
                 throw new IllegalArgumentException("S3 credentials need both a key id and a secret key.");

@@ -1,6 +1,8 @@
 package dev.penstock.objectstore.s3;
 
+import dev.penstock.objectstore.s3.S3Access.Identity;
 import dev.penstock.objectstore.s3.S3Access.Keys;
+import dev.penstock.objectstore.s3.S3Access.Role;
 import java.net.URI;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,11 +23,12 @@ import software.amazon.awssdk.services.s3.endpoints.S3EndpointProvider;
 /** The SDK's clients, one for each way of reaching S3, made on first use. */
 final class S3Clients implements AutoCloseable {
     private record Route(
-            String region, @Nullable URI endpoint, @Nullable Keys keys, boolean anonymous) {}
+            String region, @Nullable URI endpoint, @Nullable Identity identity, boolean anonymous) {}
 
     private final SdkHttpClient connections;
     private final KeysOrAnonymous defaultChain;
     private final Map<Route, S3Client> clients = new ConcurrentHashMap<>();
+    private final Map<Route, AssumedRole> roles = new ConcurrentHashMap<>();
 
     S3Clients(SdkHttpClient connections, KeysOrAnonymous defaultChain) {
         this.connections = connections;
@@ -33,7 +36,7 @@ final class S3Clients implements AutoCloseable {
     }
 
     S3Client get(S3Access access, String region, boolean anonymous) {
-        return clients.computeIfAbsent(new Route(region, access.endpoint(), access.keys(), anonymous), this::build);
+        return clients.computeIfAbsent(new Route(region, access.endpoint(), access.identity(), anonymous), this::build);
     }
 
     boolean defaultChainIsEmpty() {
@@ -64,8 +67,11 @@ final class S3Clients implements AutoCloseable {
     }
 
     private AwsCredentialsProvider credentials(Route route) {
-        Keys keys = route.keys();
-        if (keys == null) {
+        if (route.identity() instanceof Role role) {
+            return roles.computeIfAbsent(
+                    route, unused -> new AssumedRole(role, route.region(), connections, defaultChain));
+        }
+        if (!(route.identity() instanceof Keys keys)) {
             return route.anonymous() ? AnonymousCredentialsProvider.create() : defaultChain;
         }
         return StaticCredentialsProvider.create(
@@ -77,6 +83,7 @@ final class S3Clients implements AutoCloseable {
     @Override
     public void close() {
         clients.values().forEach(S3Client::close);
+        roles.values().forEach(AssumedRole::release);
         defaultChain.closeChain();
         connections.close();
     }

@@ -42,7 +42,7 @@ public final class Engine implements AutoCloseable {
         PathUtils.cleanDirectory(Files.createDirectories(scratchFolder()));
         SecretBox secrets = new SecretBox(
                 PrivateFiles.readOrCreateSecret(settings.dataFolder().resolve("secret.key")));
-        this.stages = new Stages(settings.folders(), secrets);
+        this.stages = new Stages(settings.folders(), settings.dataFolder().resolve("stages"), secrets);
         this.workers =
                 new Workers(Runtime.getRuntime().availableProcessors(), settings.loadBytes(), Workers.SLICE_BYTES);
         this.loader = new FileLoader(store, workers);
@@ -112,6 +112,7 @@ public final class Engine implements AutoCloseable {
         try {
             // The margin covers a query that is being cancelled at its deadline.
             store.tidy(settings.queryTimeout().plusMinutes(1));
+            stages.removeDropped(store.definitions()::current);
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             // Anything that got out would end the renewal of leases for good.
             LOG.warn("Clean-up failed, and will be tried again: {}", e.getMessage());

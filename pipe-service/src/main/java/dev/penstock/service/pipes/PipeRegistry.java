@@ -88,7 +88,7 @@ public final class PipeRegistry {
         for (Pipe pipe : definitions.all(Pipe.class)) {
             try {
                 CopyPlan plan = compiler.compile(pipe, (Statement.Copy) SqlParser.parse(pipe.copy()));
-                ready.put(pipe.name(), new ReadyPipe(pipe, plan, engine.stages().open(plan.stage())));
+                ready.put(pipe.name(), new ReadyPipe(pipe, plan, engine.stages().open(plan.stage(), definitions)));
             } catch (SqlException e) {
                 broken.put(pipe.name(), String.valueOf(e.getMessage()));
                 if (!compiled.broken().containsKey(pipe.name())) {

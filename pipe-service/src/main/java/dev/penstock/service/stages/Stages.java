@@ -1,83 +1,134 @@
 package dev.penstock.service.stages;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.penstock.copy.binding.Names;
 import dev.penstock.copy.binding.Options;
+import dev.penstock.copy.plan.StageResolver;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.folder.FolderStore;
+import dev.penstock.objectstore.folder.StageFolders;
 import dev.penstock.objectstore.s3.S3Access;
 import dev.penstock.objectstore.s3.S3Stores;
 import dev.penstock.service.secrets.SecretBox;
-import dev.penstock.sql.parser.SqlParser;
-import dev.penstock.sql.parser.SqlText;
-import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.StagePath;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.Integration;
+import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Stage;
+import dev.penstock.store.definitions.Table;
+import java.io.IOException;
 import java.net.URI;
-import java.net.URISyntaxException;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
 
-/** Defines stages from their options, and opens the stores that they name. Neither contacts a store. */
-public final class Stages implements AutoCloseable {
-    private static final Pattern URL =
-            Pattern.compile("(?is)(?:file://(.*)|(?:s3|s3compat|s3gov|s3china)://([a-z0-9._-]+)(?:/(.*))?)");
-
+/**
+ * Defines stages and integrations from their options, and opens the stores that they name. None of it contacts a store.
+ * Whoever passes in options finishes them.
+ */
+public final class Stages implements StageResolver, AutoCloseable {
     private final LocalFolders folders;
-    private final SecretBox secrets;
+    private final Credentials credentials;
     private final FolderStore folderStore;
+    private final StageFolders internalStores;
     private final S3Stores buckets = new S3Stores();
 
-    public Stages(LocalFolders folders, SecretBox secrets) {
+    public Stages(LocalFolders folders, Path internalFolder, SecretBox secrets) throws IOException {
         this.folders = folders;
-        this.secrets = secrets;
+        this.credentials = new Credentials(secrets);
         this.folderStore = new FolderStore(folders.roots());
+        this.internalStores = new StageFolders(internalFolder);
     }
 
-    /** Reads the options that say where a stage is and how to get in. */
-    public Stage define(QualifiedName name, Options options, String fileFormat, String comment) {
-        options.refuse("is not supported yet.", "STORAGE_INTEGRATION", "ENCRYPTION", "DIRECTORY");
-        String url = options.parsed("URL", this::canonicalUrl)
-                .orElseThrow(() -> options.invalid(
-                        "URL", "A stage needs a URL, such as 's3://bucket/path/' or 'file://landing/'."));
-        if (Location.parse(url).scheme() == Location.Scheme.FILE) {
-            options.refuse("does not apply to a folder.", "REGION", "ENDPOINT", "CREDENTIALS");
-        }
-        Optional<List<Option>> credentials = options.nested("CREDENTIALS").filter(stated -> !stated.isEmpty());
-        credentials.ifPresent(Stages::keys);
-        return new Stage(
-                name,
-                url,
-                options.parsed("REGION", region -> requireNonNull(new S3Access(region, null, null).region()))
-                        .orElse(null),
-                options.parsed("ENDPOINT", Stages::endpoint).orElse(null),
-                credentials.map(SqlText::options).map(secrets::seal).orElse(null),
-                fileFormat,
-                comment);
+    /** Reads the options that say where a stage is and how to get in. With no URL, it is a new, empty internal stage. */
+    public Stage define(
+            QualifiedName name, Options options, String fileFormat, String comment, Definitions definitions) {
+        String url = statedUrl(options).orElseGet(InternalStages::newUrl);
+        return alter(new Stage(name, url, null, null, null, "", ""), options, fileFormat, comment, definitions);
     }
 
-    public ObjectStore open(Stage stage) {
-        Location location = Location.parse(stage.url());
-        if (location.scheme() == Location.Scheme.FILE) {
-            return folderStore;
+    /** Changes what the options state, and keeps the rest. */
+    public Stage alter(Stage stage, Options options, String fileFormat, String comment, Definitions definitions) {
+        if (stage.internal()) {
+            options.refuse("cannot be set on an internal stage. Create another stage.", "URL");
         }
-        S3Access.Keys keys = stage.sealedCredentials() == null
-                ? null
-                : keys(
-                        SqlParser.parseOptions(
-                                secrets.open(stage.sealedCredentials())
-                                        .orElseThrow(
-                                                () -> SqlException.invalid(
-                                                        "The credentials of stage " + stage.name()
-                                                                + " were encrypted under another secret.key. Restore that file, or create the stage again."))));
-        return buckets.open(
-                location.bucket(),
-                new S3Access(stage.region(), stage.endpoint() == null ? null : URI.create(stage.endpoint()), keys));
+        StageOptions.refuseDirectoryTable(options);
+        return new StageOptions(options, credentials, definitions)
+                .over(stage, statedUrl(options).orElse(stage.url()), fileFormat, comment);
+    }
+
+    /** The stage that a config declares, holding the files of the one that exists. */
+    public static Stage keepingFiles(Stage existing, Stage declared) {
+        if (!existing.internal()) {
+            return declared;
+        }
+        if (!declared.internal()) {
+            throw SqlException.invalid("Stage " + existing.name()
+                    + " is internal, and would lose its files if it had a URL. Drop it first, or use another name.");
+        }
+        return new Stage(declared.name(), existing.url(), null, null, null, declared.fileFormat(), declared.comment());
+    }
+
+    /** An unstated external id is that of the integration being replaced, so that the role's trust policy stays right. */
+    public static Integration defineIntegration(QualifiedName name, Options options, Definitions definitions) {
+        String externalId = definitions
+                .find(Integration.class, name)
+                .map(Integration::externalId)
+                .orElseGet(() -> "penstock-" + UUID.randomUUID());
+        return IntegrationOptions.define(name, options, externalId);
+    }
+
+    public static Integration alterIntegration(Integration integration, Options options) {
+        return IntegrationOptions.over(integration, options);
+    }
+
+    @Override
+    public Resolved resolve(StagePath reference, Options options, Namespace namespace, Definitions definitions) {
+        Stage stage;
+        if (reference instanceof StagePath.Named named) {
+            stage = Names.resolve(Stage.class, named.stage(), namespace, definitions);
+        } else if (reference instanceof StagePath.OfTable owned) {
+            stage = InternalStages.of(Names.resolve(Table.class, owned.table(), namespace, definitions));
+        } else if (reference instanceof StagePath.Url bare) {
+            stage = standIn(bare, options, definitions);
+        } else {
+            stage = InternalStages.OF_USER;
+        }
+        Resolved resolved = StageResolver.below(stage, reference.path(), reference.position());
+        Fence.of(stage, definitions).ifPresent(fence -> fence.requireInside(resolved.location()));
+        return resolved;
+    }
+
+    /** The store keeps to the stage's integration as it is in these definitions: open it again when they change. */
+    public ObjectStore open(Stage stage, Definitions definitions) {
+        Location root = Location.parse(stage.url());
+        return switch (root.scheme()) {
+            case FILE -> folderStore;
+            case STAGE -> internalStores.open(root.bucket());
+            case S3 -> openBucket(stage, root, definitions);
+        };
+    }
+
+    /** What users call a file of the stage. */
+    public static String displayName(Stage stage, Location file) {
+        return file.scheme() == Location.Scheme.STAGE ? InternalStages.displayName(stage, file) : file.toString();
+    }
+
+    /** Deletes the files of internal stages, and of tables' stages, that no longer exist. */
+    public void removeDropped(Supplier<Definitions> current) throws IOException {
+        // In this order, a stage that is created meanwhile cannot be taken for a dropped one.
+        List<String> stored = internalStores.ids();
+        Set<String> inUse = InternalStages.idsInUse(current.get());
+        for (String id : stored) {
+            if (!inUse.contains(id)) {
+                internalStores.delete(id);
+            }
+        }
     }
 
     @Override
@@ -85,39 +136,26 @@ public final class Stages implements AutoCloseable {
         buckets.close();
     }
 
-    private String canonicalUrl(String url) {
-        Matcher parts = URL.matcher(url);
-        if (!parts.matches()) {
-            throw new IllegalArgumentException("It must look like 's3://bucket/path/' or 'file://folder/'.");
-        }
-        return parts.group(1) != null
-                ? folders.resolve(parts.group(1))
-                : new Location(Location.Scheme.S3, parts.group(2), Objects.toString(parts.group(3), "")).toString();
+    private Optional<String> statedUrl(Options options) {
+        return options.parsed("URL", url -> StageUrls.bucketOrFolder(url, folders));
     }
 
-    /** Snowflake's ENDPOINT is a bare host, and means HTTPS. */
-    private static String endpoint(String stated) {
+    private Stage standIn(StagePath.Url bare, Options options, Definitions definitions) {
+        String url;
         try {
-            URI endpoint = new URI(stated.contains("://") ? stated : "https://" + stated);
-            return requireNonNull(new S3Access(null, endpoint, null).endpoint()).toString();
-        } catch (URISyntaxException e) {
-            throw new IllegalArgumentException("It must look like 'https://host' or 'http://host:port'.", e);
+            url = StageUrls.bucket(bare.url());
+        } catch (IllegalArgumentException e) {
+            throw SqlException.invalid("This location is not valid. " + e.getMessage(), bare.position());
         }
+        return new StageOptions(options, credentials, definitions)
+                .over(new Stage(QualifiedName.of(url), url, null, null, null, "", ""), url, "", "");
     }
 
-    private static S3Access.Keys keys(List<Option> credentials) {
-        Options options = new Options(credentials, "CREDENTIALS");
-        options.refuse(
-                "is not supported yet. Leave CREDENTIALS out to use the role that Penstock runs under.", "AWS_ROLE");
-        Optional<String> id = options.text("AWS_KEY_ID").filter(text -> !text.isBlank());
-        Optional<String> secret = options.text("AWS_SECRET_KEY").filter(text -> !text.isBlank());
-        Optional<String> token = options.text("AWS_TOKEN").filter(text -> !text.isBlank());
-        options.finish();
-        if (id.isEmpty() || secret.isEmpty()) {
-            throw SqlException.invalid(
-                    "CREDENTIALS needs both AWS_KEY_ID and AWS_SECRET_KEY.",
-                    credentials.get(0).position());
-        }
-        return new S3Access.Keys(id.get(), secret.get(), token.orElse(null));
+    private ObjectStore openBucket(Stage stage, Location root, Definitions definitions) {
+        Optional<Fence> fence = Fence.of(stage, definitions);
+        S3Access.Identity identity = fence.isPresent() ? fence.get().admit(root) : credentials.of(stage);
+        URI endpoint = stage.endpoint() == null ? null : URI.create(stage.endpoint());
+        ObjectStore bucket = buckets.open(root.bucket(), new S3Access(stage.region(), endpoint, identity));
+        return fence.isPresent() ? new FencedStore(bucket, fence.get()) : bucket;
     }
 }

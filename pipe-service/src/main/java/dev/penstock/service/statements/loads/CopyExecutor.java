@@ -67,7 +67,8 @@ public final class CopyExecutor {
     }
 
     private Commit load(CopyPlan plan, List<String> notices) {
-        ObjectStore source = engine.stages().open(plan.stage());
+        ObjectStore source =
+                engine.stages().open(plan.stage(), engine.store().definitions().current());
         Lease lease = engine.store().leases().open(plan.table());
         Commit commit = null;
         try {

@@ -4,6 +4,7 @@ import dev.penstock.copy.binding.Names;
 import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.plan.FormatOptions;
 import dev.penstock.service.engine.Engine;
+import dev.penstock.service.stages.Stages;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.CreateMode;
@@ -160,10 +161,10 @@ public final class Definer {
         notices.addAll(FormatOptions.resolve(format, draft, engine.settings().reading())
                 .notices());
         String comment = options.text("COMMENT").orElse("");
-        Stage stage =
-                engine.stages().define(newName(Stage.class, create.name()), options, SqlText.options(format), comment);
+        Stage stage = engine.stages()
+                .define(newName(Stage.class, create.name()), options, SqlText.options(format), comment, draft);
         options.finish();
-        return create(create.mode(), create.name(), stage, existing -> stage);
+        return create(create.mode(), create.name(), stage, existing -> Stages.keepingFiles((Stage) existing, stage));
     }
 
     private String createFileFormat(Statement.CreateFileFormat create) {

@@ -1,0 +1,18 @@
+package dev.penstock.store.definitions;
+
+import java.util.List;
+
+/**
+ * A storage integration: an IAM role that stages may use, and where. Its name has one part.
+ *
+ * @param allowedLocations URLs of folders, or {@code *} for everywhere
+ */
+public record Integration(
+        QualifiedName name,
+        boolean enabled,
+        String roleArn,
+        String externalId,
+        List<String> allowedLocations,
+        List<String> blockedLocations,
+        String comment)
+        implements Definition {}

@@ -1,0 +1,121 @@
+package dev.penstock.objectstore.folder;
+
+import static dev.penstock.objectstore.folder.SyncedFileWriter.folderOf;
+
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectInfo;
+import dev.penstock.objectstore.access.ObjectStore;
+import dev.penstock.objectstore.access.ObjectStoreException;
+import dev.penstock.objectstore.access.ObjectStoreException.Missing;
+import dev.penstock.objectstore.access.ObjectStoreException.Unreadable;
+import dev.penstock.objectstore.access.ObjectStream;
+import dev.penstock.objectstore.access.ObjectWriter;
+import dev.penstock.objectstore.transfer.PinnedStream;
+import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
+/** One internal stage. As in S3, an object shows only once it is whole, and replaces an older one in a single step. */
+final class StageFolder implements ObjectStore {
+    private static final Pattern NOT_A_NAME = Pattern.compile("(^|/)(\\.\\.?(/|\\z)|/)");
+
+    /** Held while folders are made or removed, so that none is removed just before a file moves in. */
+    private static final Object FOLDERS = new Object();
+
+    private final String id;
+    private final Path folder;
+    private final Path uploads;
+
+    StageFolder(String id, Path folder, Path uploads) {
+        this.id = id;
+        this.folder = folder;
+        this.uploads = uploads;
+    }
+
+    @Override
+    public void list(String prefix, Visitor visitor) throws IOException {
+        new FolderWalk(new Roots(List.of(folder)), visitor).list(prefix, this::find);
+    }
+
+    @Override
+    public Optional<ObjectInfo> stat(String key) throws IOException {
+        return key.endsWith("/") ? Optional.empty() : find(key).currentVersion();
+    }
+
+    @Override
+    public ObjectStream open(String key) throws IOException {
+        ObjectInfo version = stat(key).orElseThrow(() -> new Missing(locate(key)));
+        return FileStream.open(find(key), version, 0, version.size());
+    }
+
+    @Override
+    public ObjectStream open(ObjectInfo version, long offset, long length) throws IOException {
+        PinnedStream.checkRange(version, offset, length);
+        LocalFile file = find(version.key());
+        file.requireCurrent(version);
+        return FileStream.open(file, version, offset, length);
+    }
+
+    @Override
+    public ObjectWriter create(String key) throws IOException {
+        if (key.isEmpty() || key.endsWith("/")) {
+            throw new Unreadable("'" + key + "' names a folder, not a file.", null);
+        }
+        LocalFile file = find(key);
+        Path upload = uploads.resolve(UUID.randomUUID().toString());
+        return SyncedFileWriter.create(new LocalFile(file.location(), upload), () -> moveIn(upload, file.path()));
+    }
+
+    @Override
+    public void delete(String key) throws IOException {
+        if (stat(key).isEmpty()) {
+            return;
+        }
+        LocalFile file = find(key);
+        try {
+            synchronized (FOLDERS) {
+                Files.deleteIfExists(file.path());
+                removeEmptyFolders(folderOf(file.path()));
+            }
+        } catch (IOException e) {
+            throw file.unavailable("delete", e);
+        }
+    }
+
+    @Override
+    public Location locate(String key) {
+        return new Location(Location.Scheme.STAGE, id, key);
+    }
+
+    private LocalFile find(String key) throws ObjectStoreException {
+        if (NOT_A_NAME.matcher(key).find()) {
+            throw new Unreadable("'" + key + "' is not a path in a stage: a part of it is '.', '..' or empty.", null);
+        }
+        return LocalFile.of(locate(key), folder + "/" + key);
+    }
+
+    private static void moveIn(Path upload, Path target) throws IOException {
+        synchronized (FOLDERS) {
+            SyncedFileWriter.createDurably(folderOf(target));
+            Files.move(upload, target, StandardCopyOption.ATOMIC_MOVE);
+            SyncedFileWriter.sync(folderOf(target));
+        }
+    }
+
+    /** An empty folder would be in the way of a file of its name. */
+    private void removeEmptyFolders(Path innermost) throws IOException {
+        try {
+            for (Path empty = innermost; !empty.equals(folder); empty = folderOf(empty)) {
+                Files.deleteIfExists(empty);
+            }
+        } catch (DirectoryNotEmptyException inUse) {
+            // Then those around it are in use too.
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.penstock.service.stages;
+
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Stage;
+import dev.penstock.store.definitions.Table;
+import java.util.Locale;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Gives each internal stage an id that is never used again, so that a stage or table created anew starts empty. */
+final class InternalStages {
+    private static final String NAMED = "named-";
+
+    static final Stage OF_USER = unnamed(QualifiedName.of("~"), "user");
+
+    private InternalStages() {}
+
+    static String newUrl() {
+        return url(NAMED + UUID.randomUUID());
+    }
+
+    static Stage of(Table table) {
+        return unnamed(table.name().parent().child("%" + table.name().last()), "table-" + table.id());
+    }
+
+    static Set<String> idsInUse(Definitions definitions) {
+        return Stream.of(
+                        Stream.of(OF_USER),
+                        definitions.all(Table.class).stream().map(InternalStages::of),
+                        definitions.all(Stage.class).stream().filter(Stage::internal))
+                .flatMap(stages -> stages)
+                .map(stage -> Location.parse(stage.url()).bucket())
+                .collect(Collectors.toSet());
+    }
+
+    /** Snowflake puts a named stage's name, in lower case, before the path, and nothing for the others. */
+    static String displayName(Stage stage, Location file) {
+        return file.bucket().startsWith(NAMED)
+                ? stage.name().last().toLowerCase(Locale.ROOT) + "/" + file.key()
+                : file.key();
+    }
+
+    private static Stage unnamed(QualifiedName name, String id) {
+        return new Stage(name, url(id), null, null, null, "", "");
+    }
+
+    private static String url(String id) {
+        return new Location(Location.Scheme.STAGE, id, "").toString();
+    }
+}

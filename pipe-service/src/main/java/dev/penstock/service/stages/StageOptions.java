@@ -1,0 +1,138 @@
+package dev.penstock.service.stages;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.copy.binding.Names;
+import dev.penstock.copy.binding.Options;
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.s3.S3Access;
+import dev.penstock.sql.parser.SqlText;
+import dev.penstock.sql.tree.Option;
+import dev.penstock.sql.tree.OptionValue;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.Integration;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Stage;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the options that say how to get into a stage. */
+final class StageOptions {
+    private static final String INTEGRATION = "STORAGE_INTEGRATION";
+
+    private final Options options;
+    private final Credentials credentials;
+    private final Definitions definitions;
+
+    StageOptions(Options options, Credentials credentials, Definitions definitions) {
+        this.options = options;
+        this.credentials = credentials;
+        this.definitions = definitions;
+    }
+
+    /** What the options do not state stays as it is in the base. */
+    Stage over(Stage base, String url, String fileFormat, String comment) {
+        Location.Scheme scheme = Location.parse(url).scheme();
+        if (scheme != Location.Scheme.S3) {
+            options.refuse(
+                    scheme == Location.Scheme.FILE
+                            ? "does not apply to a folder."
+                            : "applies only to a stage with a URL.",
+                    "REGION",
+                    "ENDPOINT",
+                    "CREDENTIALS",
+                    INTEGRATION);
+        }
+        Stage kept = scheme == Location.Scheme.S3 ? base : new Stage(base.name(), url, null, null, null, "", "");
+        Optional<List<Option>> keys = options.nested("CREDENTIALS");
+        Optional<String> integration = options.find(INTEGRATION).map(this::integrationName);
+        if (integration.isPresent()) {
+            options.refuse("cannot be used with STORAGE_INTEGRATION. State one of the two.", "CREDENTIALS");
+        }
+        boolean keepsLogin = keys.isEmpty() && integration.isEmpty();
+        Optional<List<Option>> encryption = options.nested("ENCRYPTION");
+        Stage stage = new Stage(
+                base.name(),
+                url,
+                options.parsed("REGION", region -> requireNonNull(new S3Access(region, null, null).region()))
+                        .orElse(kept.region()),
+                options.parsed("ENDPOINT", StageOptions::endpoint).orElse(kept.endpoint()),
+                keepsLogin ? kept.sealedCredentials() : credentials.seal(keys.orElse(List.of())),
+                fileFormat,
+                comment,
+                keepsLogin ? kept.integration() : integration.orElse(null),
+                encryption.isPresent() ? encryption(encryption.get(), scheme) : kept.encryption());
+        checkIntegration(stage);
+        return stage;
+    }
+
+    private String integrationName(Option option) {
+        String name = options.text(INTEGRATION).orElseThrow();
+        boolean exact = option.value() instanceof OptionValue.Word
+                || definitions.find(Integration.class, QualifiedName.of(name)).isPresent();
+        QualifiedName wanted = QualifiedName.of(exact ? name : name.toUpperCase(Locale.ROOT));
+        return Names.require(Integration.class, wanted, option.position(), definitions)
+                .name()
+                .last();
+    }
+
+    private void checkIntegration(Stage stage) {
+        if (stage.integration() != null && stage.endpoint() != null) {
+            throw options.invalid(
+                    "ENDPOINT",
+                    "ENDPOINT cannot be used with STORAGE_INTEGRATION, whose allowed locations name no server. Use"
+                            + " CREDENTIALS, or set AWS_ENDPOINT_URL_S3 for the daemon.");
+        }
+        Fence.of(stage, definitions).ifPresent(fence -> fence.requireInside(Location.parse(stage.url())));
+    }
+
+    /** S3 undoes its own encryption on a read, so these types need only be kept for DESC. */
+    private @Nullable String encryption(List<Option> stated, Location.Scheme scheme) {
+        Options encryption = new Options(stated, "ENCRYPTION");
+        String type = encryption.text("TYPE").orElse("NONE").toUpperCase(Locale.ROOT);
+        if (type.equals("AWS_CSE") || encryption.find("MASTER_KEY").isPresent()) {
+            throw options.invalid(
+                    "ENCRYPTION",
+                    "Client-side encryption (AWS_CSE, MASTER_KEY) is not supported. Use AWS_SSE_S3 or AWS_SSE_KMS.");
+        }
+        if (scheme != Location.Scheme.S3 && !type.equals("NONE")) {
+            throw options.invalid(
+                    "ENCRYPTION",
+                    "ENCRYPTION of type " + type + " is not supported here: files on a disk are kept as they are."
+                            + " Leave ENCRYPTION out, and encrypt the disk.");
+        }
+        switch (type) {
+            case "AWS_SSE_KMS" -> encryption.text("KMS_KEY_ID");
+            case "NONE", "AWS_SSE_S3" -> encryption.refuse("needs TYPE = 'AWS_SSE_KMS'.", "KMS_KEY_ID");
+            default -> throw encryption.invalid("TYPE", "TYPE takes one of NONE, AWS_SSE_S3, AWS_SSE_KMS.");
+        }
+        encryption.finish();
+        return type.equals("NONE") ? null : SqlText.options(stated);
+    }
+
+    static void refuseDirectoryTable(Options options) {
+        Options directory = new Options(options.nested("DIRECTORY").orElse(List.of()), "DIRECTORY");
+        for (String name : List.of("ENABLE", "AUTO_REFRESH", "REFRESH_ON_CREATE")) {
+            if (directory.flag(name).orElse(false)) {
+                throw directory.invalid(
+                        name,
+                        "DIRECTORY tables are not supported. Leave DIRECTORY out, and use LIST to see the files.");
+            }
+        }
+        directory.finish();
+    }
+
+    /** Snowflake's ENDPOINT is a bare host, and means HTTPS. */
+    private static String endpoint(String stated) {
+        try {
+            URI endpoint = new URI(stated.contains("://") ? stated : "https://" + stated);
+            return requireNonNull(new S3Access(null, endpoint, null).endpoint()).toString();
+        } catch (URISyntaxException e) {
+            throw new IllegalArgumentException("It must look like 'https://host' or 'http://host:port'.", e);
+        }
+    }
+}
