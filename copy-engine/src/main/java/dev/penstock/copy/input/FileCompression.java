@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.brotli.dec.BrotliInputStream;
 
 /** The COMPRESSION option. AUTO goes by a file's first bytes, since names and content types often mislead. */
 public enum FileCompression {
@@ -19,7 +20,8 @@ public enum FileCompression {
     ZSTD("28b52ffd|5.2a4d18"),
     BZ2("425a683[1-9](314159265359|177245385090)"),
     DEFLATE("78(01|9c|da)"),
-    RAW_DEFLATE("");
+    RAW_DEFLATE(""),
+    BROTLI("");
 
     private static final int SIGNATURE_BYTES = 10;
     private static final int READ_BYTES = 1 << 16;
@@ -73,6 +75,7 @@ public enum FileCompression {
             case ZSTD -> new ZstdInputStreamNoFinalizer(new LastByteApart(source));
             case BZ2 -> new BZip2CompressorInputStream(source, true);
             case DEFLATE, RAW_DEFLATE -> new DeflateMembers(source, this == RAW_DEFLATE, READ_BYTES);
+            case BROTLI -> new BrotliInputStream(source);
             case AUTO, NONE -> source;
         };
     }

@@ -37,6 +37,7 @@ public final class Slicer implements AutoCloseable {
     private int from;
     private int end;
     private boolean sourceEnded;
+    private boolean overlong;
     /** What followed the last piece, until there is a buffer for it. */
     private byte[] carried = new byte[0];
 
@@ -48,6 +49,11 @@ public final class Slicer implements AutoCloseable {
 
     public boolean isExhausted() {
         return sourceEnded && from == end && carried.length == 0;
+    }
+
+    /** Whether the last piece ends at the limit for a record, and not where the stream does. */
+    public boolean stoppedAtOverlongRecord() {
+        return overlong;
     }
 
     /** The next few bytes, or fewer at the end, which stay in the stream. */
@@ -92,7 +98,7 @@ public final class Slicer implements AutoCloseable {
             return null;
         }
         int cut = cut((bytes, start, limit) -> sourceEnded ? limit : last.find(bytes, start, limit));
-        boolean overlong = cut == end && !sourceEnded;
+        overlong = cut == end && !sourceEnded;
         Piece piece = new Piece(loaded(), from, cut);
         carried = Arrays.copyOfRange(piece.buffer().bytes(), cut, end);
         sourceEnded |= overlong;

@@ -3,12 +3,65 @@ package dev.penstock.copy.json;
 import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
+import dev.penstock.copy.format.RecordShape;
+import dev.penstock.copy.format.Selector;
+import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.StoredFile;
+import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.copy.input.Slicer;
+import dev.penstock.copy.input.TextInput;
+import java.io.IOException;
 
-public final class JsonFormat {
-    private JsonFormat() {}
+/** JSON documents, one to a line or laid out in any other way, or the elements of top-level arrays. */
+public final class JsonFormat implements Format {
+    /** What becomes of an array at the top of a file. */
+    enum OuterArray {
+        KEPT,
+        STRIPPED,
+        STRIPPED_IF_FIRST
+    }
 
-    @SuppressWarnings("DoNotCallSuggester")
+    private final TextInput input;
+    private final JsonOptions options;
+    private final OuterArray outerArray;
+
+    private JsonFormat(TextInput input, JsonOptions options, OuterArray outerArray) {
+        this.input = input;
+        this.options = options;
+        this.outerArray = outerArray;
+    }
+
     public static Format of(Options options, FormatSettings settings) {
-        throw options.invalid("TYPE", "TYPE = JSON is not supported yet.");
+        TextInput input = TextInput.read(options);
+        OuterArray outerArray = options.flag("STRIP_OUTER_ARRAY")
+                .map(strip -> strip ? OuterArray.STRIPPED : OuterArray.KEPT)
+                .orElse(settings.snowflakeDefaults() ? OuterArray.KEPT : OuterArray.STRIPPED_IF_FIRST);
+        return new JsonFormat(
+                input, JsonOptions.read(options, settings, input.encoding().replaceInvalid()), outerArray);
+    }
+
+    @Override
+    public Slices open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
+        boolean wantsArrayWhole = outerArray == OuterArray.STRIPPED_IF_FIRST && !wantsObjects(shape);
+        return new JsonSlices(
+                new Slicer(input.open(stored.stream()), buffers, options.maxRecordBytes()),
+                new Selection(shape),
+                options,
+                wantsArrayWhole ? OuterArray.KEPT : outerArray);
+    }
+
+    /** Whether the fields would find nothing in an array: some are picked by name or key, and none by index. */
+    private static boolean wantsObjects(RecordShape shape) {
+        boolean byKey = false;
+        for (RecordShape.Field field : shape.fields()) {
+            if (field.selector() instanceof Selector.Path path && !path.steps().isEmpty()) {
+                if (path.steps().get(0) instanceof Selector.Index) {
+                    return false;
+                }
+                byKey = true;
+            }
+            byKey |= field.selector() instanceof Selector.Named;
+        }
+        return byKey;
     }
 }

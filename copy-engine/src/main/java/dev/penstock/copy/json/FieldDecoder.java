@@ -1,0 +1,160 @@
+package dev.penstock.copy.json;
+
+import dev.penstock.copy.format.RecordShape;
+import dev.penstock.copy.format.Selector;
+import dev.penstock.copy.format.TextValues;
+import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.store.columns.Bytes;
+import dev.penstock.store.types.ColumnType;
+import java.util.Arrays;
+import java.util.BitSet;
+
+/** Turns the slots of one field into values. They stay in the slice, unless one of them must be spelt otherwise. */
+final class FieldDecoder {
+    private final byte[] bytes;
+    private final Selection selection;
+    private final JsonOptions options;
+    private final DocumentParser parser;
+    private final BitSet looseRows;
+    private final Compactor compactor;
+    private final TextValues values = new TextValues();
+    private byte[] copies = new byte[0];
+
+    FieldDecoder(byte[] bytes, JsonLayout layout, DocumentParser parser, BitSet looseRows) {
+        this.bytes = bytes;
+        this.selection = layout.selection();
+        this.options = layout.options();
+        this.parser = parser;
+        this.looseRows = looseRows;
+        this.compactor = new Compactor(bytes, options, parser.replaced);
+    }
+
+    TextValues decode(int index, int rows) {
+        RecordShape.Field field = selection.shape.fields().get(index);
+        int slot = selection.slotOf(index);
+        if (field.type() instanceof ColumnType.Json) {
+            decodeJson(slot, rows);
+            return values;
+        }
+        if (options.octal() || !takeScalars(slot, rows, true)) {
+            decodeText(slot, rows);
+        }
+        if (field.selector() instanceof Selector.Named
+                && (options.trimSpace() || !options.nullTexts().isEmpty())) {
+            applyTextRules();
+        }
+        return values;
+    }
+
+    private void decodeJson(int firstSlot, int rows) {
+        values.reset(bytes, rows, false);
+        values.markCheckedJson();
+        boolean stripsNull = options.stripNulls() && firstSlot != selection.root.slot;
+        boolean copying = options.stripNulls() || !looseRows.isEmpty();
+        int used = 0;
+        for (int row = 0; row < rows; row++) {
+            long slot = parser.slots[firstSlot + row * selection.width()];
+            int start = DocumentParser.start(slot);
+            int end = DocumentParser.end(slot);
+            if (slot == 0 || (stripsNull && bytes[start] == 'n')) {
+                values.setNull(row);
+            } else if (copying) {
+                used = copyJson(row, start, end, used);
+            } else {
+                values.set(row, start, end);
+            }
+        }
+        values.moveTo(copying ? copies : bytes);
+    }
+
+    /** Takes the values where they stand, or gives false if one cannot be. */
+    private boolean takeScalars(int firstSlot, int rows, boolean ascii) {
+        values.reset(bytes, rows, ascii);
+        long[] slots = parser.slots;
+        int width = selection.width();
+        long unfit = ascii ? DocumentParser.UNUSUAL : DocumentParser.ESCAPED;
+        for (int row = 0, index = firstSlot; row < rows; row++, index += width) {
+            long slot = slots[index];
+            if ((slot & unfit) != 0) {
+                return ascii && takeScalars(firstSlot, rows, false);
+            }
+            int start = DocumentParser.start(slot);
+            byte first = bytes[start];
+            if (slot == 0 || first == 'n') {
+                values.setNull(row);
+            } else if (first == '"') {
+                values.set(row, start + 1, DocumentParser.end(slot) - 1);
+            } else if (Brackets.opens(first)) {
+                return false;
+            } else {
+                values.set(row, start, DocumentParser.end(slot));
+            }
+        }
+        return true;
+    }
+
+    private void decodeText(int firstSlot, int rows) {
+        values.reset(bytes, rows, false);
+        int used = 0;
+        for (int row = 0; row < rows; row++) {
+            long slot = parser.slots[firstSlot + row * selection.width()];
+            int start = DocumentParser.start(slot);
+            int end = DocumentParser.end(slot);
+            if (slot == 0 || bytes[start] == 'n') {
+                values.setNull(row);
+            } else if (bytes[start] != '"') {
+                used = copyJson(row, start, end, used);
+            } else if ((slot & DocumentParser.ESCAPED) == 0) {
+                used = copy(row, start + 1, end - 1, used);
+            } else {
+                reserve(used + end - start);
+                used = set(row, used, Escapes.unescape(bytes, start + 1, end - 1, copies, used));
+            }
+        }
+        values.moveTo(copies);
+    }
+
+    private int copyJson(int row, int start, int end, int used) {
+        if (!options.stripNulls() && !looseRows.get(row)) {
+            return copy(row, start, end, used);
+        }
+        reserve(used + end - start);
+        return set(row, used, compactor.write(start, end, copies, used));
+    }
+
+    private int copy(int row, int start, int end, int used) {
+        reserve(used + end - start);
+        System.arraycopy(bytes, start, copies, used, end - start);
+        return set(row, used, used + end - start);
+    }
+
+    private int set(int row, int start, int end) {
+        values.set(row, start, end);
+        return end;
+    }
+
+    private void reserve(int length) {
+        copies = Bytes.withCapacity(copies, length + SliceBuffer.PADDING);
+    }
+
+    private void applyTextRules() {
+        byte[] text = values.bytes();
+        for (int row = 0; row < values.size(); row++) {
+            if (values.isNull(row)) {
+                continue;
+            }
+            int start = values.start(row);
+            int end = values.end(row);
+            if (options.trimSpace()) {
+                start = Tokens.afterBlanks(text, start, end);
+                end = Tokens.beforeBlanks(text, start, end);
+                values.set(row, start, end);
+            }
+            for (byte[] nullText : options.nullTexts()) {
+                if (nullText.length == end - start && Arrays.equals(nullText, 0, nullText.length, text, start, end)) {
+                    values.setNull(row);
+                }
+            }
+        }
+    }
+}

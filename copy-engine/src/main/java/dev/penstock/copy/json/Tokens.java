@@ -1,0 +1,197 @@
+package dev.penstock.copy.json;
+
+import dev.penstock.copy.text.BadValue;
+import dev.penstock.copy.text.Utf8;
+import dev.penstock.store.columns.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/** Checks and passes the scalars and blanks of a {@link Span}. Each method takes a token's start and gives its end. */
+final class Tokens {
+    private static final long LINE_FEED = 1L << Integer.SIZE;
+    private static final int LONGEST_OCTAL = 64;
+
+    // As little-endian numbers.
+    private static final int TRUE = 0x65757274;
+    private static final int NULL = 0x6C6C756E;
+    private static final int ALSE = 0x65736C61;
+
+    private final byte[] bytes;
+    private final JsonOptions options;
+
+    /** Counts line feeds in its high half, and in its low half all else that compact JSON spells otherwise. */
+    long spacing;
+
+    /** Where the last string with an escape starts. */
+    int escapedAt = -1;
+
+    /** Where the last string starts that has an escape or is not ASCII. */
+    int unusualAt = -1;
+
+    /** The document's first fault that leaves its structure clear. */
+    @Nullable
+    BadValue flaw;
+
+    int flawAt;
+
+    Tokens(byte[] bytes, JsonOptions options) {
+        this.bytes = bytes;
+        this.options = options;
+    }
+
+    static boolean isBlank(byte value) {
+        return value <= ' ' && (value == ' ' || value == '\n' || value == '\r' || value == '\t');
+    }
+
+    static boolean isDigit(byte value) {
+        return value >= '0' && value <= '9';
+    }
+
+    static int afterBlanks(byte[] bytes, int from, int end) {
+        int at = from;
+        while (at < end && isBlank(bytes[at])) {
+            at++;
+        }
+        return at;
+    }
+
+    static int beforeBlanks(byte[] bytes, int from, int end) {
+        int at = end;
+        while (at > from && isBlank(bytes[at - 1])) {
+            at--;
+        }
+        return at;
+    }
+
+    static int lineFeeds(long spacing) {
+        return (int) (spacing >>> Integer.SIZE);
+    }
+
+    void noteFlaw(BadValue fault, int at) {
+        if (flaw == null) {
+            flaw = fault;
+            flawAt = at;
+        }
+    }
+
+    int blanks(int from) {
+        int at = from;
+        for (; isBlank(bytes[at]); at++) {
+            spacing += bytes[at] == '\n' ? LINE_FEED : 1;
+        }
+        return at;
+    }
+
+    /** What the blanks between two tokens add to {@link #spacing}. */
+    long spacingOf(int from, int to) {
+        long sum = 0;
+        for (int at = from; at < to; at++) {
+            sum += bytes[at] == '\n' ? LINE_FEED : isBlank(bytes[at]) ? 1 : 0;
+        }
+        return sum;
+    }
+
+    int string(int from) {
+        int at = from + 1;
+        long marks = Marks.notPlainText(Bytes.getLong(bytes, at));
+        while (marks == 0) {
+            at += Long.BYTES;
+            marks = Marks.notPlainText(Bytes.getLong(bytes, at));
+        }
+        at += Marks.first(marks);
+        return bytes[at] == '"' ? at + 1 : unusualString(from, at);
+    }
+
+    /** A number, or one of the three words. */
+    int bareValue(int from) {
+        byte first = bytes[from];
+        if (first <= '9') {
+            return number(from, first == '-' ? from + 1 : from);
+        }
+        int word = Bytes.getInt(bytes, from);
+        if (word == TRUE || word == NULL) {
+            return from + 4;
+        }
+        if (first == 'f' && Bytes.getInt(bytes, from + 1) == ALSE) {
+            return from + 5;
+        }
+        throw new Malformed(Malformed.Kind.VALUE, from);
+    }
+
+    private int number(int from, int firstDigit) {
+        int at = digits(firstDigit, from);
+        if (bytes[firstDigit] == '0' && at > firstDigit + 1) {
+            return octal(from, firstDigit, at);
+        }
+        if (bytes[at] == '.') {
+            at = digits(at + 1, from);
+        }
+        if ((bytes[at] | 0x20) == 'e') {
+            at = digits(bytes[at + 1] == '-' || bytes[at + 1] == '+' ? at + 2 : at + 1, from);
+        }
+        return at;
+    }
+
+    private int digits(int from, int numberStart) {
+        int at = from;
+        long marks = Marks.notDigits(Bytes.getLong(bytes, at));
+        while (marks == 0) {
+            at += Long.BYTES;
+            marks = Marks.notDigits(Bytes.getLong(bytes, at));
+        }
+        at += Marks.first(marks);
+        if (at == from) {
+            throw new Malformed(at == numberStart ? Malformed.Kind.VALUE : Malformed.Kind.NUMBER, numberStart);
+        }
+        return at;
+    }
+
+    private int octal(int from, int firstDigit, int end) {
+        boolean valid = options.octal() && end - firstDigit <= LONGEST_OCTAL;
+        for (int at = firstDigit; valid && at < end; at++) {
+            valid = bytes[at] < '8';
+        }
+        if (!valid) {
+            throw new Malformed(Malformed.Kind.LEADING_ZERO, from);
+        }
+        spacing++;
+        return end;
+    }
+
+    private int unusualString(int from, int firstUnusual) {
+        unusualAt = from;
+        int at = firstUnusual;
+        while (bytes[at] != '"') {
+            if (bytes[at] == '\\') {
+                escapedAt = from;
+                at = escape(at);
+            } else if (bytes[at] >= 0 && bytes[at] < ' ') {
+                throw new Malformed(Malformed.Kind.CLOSING_QUOTE, at);
+            }
+            long marks = Marks.notText(Bytes.getLong(bytes, at));
+            at += Marks.first(marks);
+        }
+        try {
+            Utf8.check(bytes, from + 1, at);
+        } catch (BadValue invalid) {
+            noteFlaw(invalid, from);
+        }
+        return at + 1;
+    }
+
+    private int escape(int at) {
+        int length = Escapes.length(bytes, at);
+        if (length == 0) {
+            if (flaw == null) {
+                noteFlaw(JsonFaults.unknownEscape(bytes, at), at);
+            }
+            return at + 1;
+        }
+        if (Escapes.isLoneSurrogate(bytes, at, length)) {
+            spacing++;
+            if (flaw == null && !options.replaceInvalid()) {
+                noteFlaw(JsonFaults.loneSurrogate(bytes, at), at);
+            }
+        }
+        return at + length;
+    }
+}
