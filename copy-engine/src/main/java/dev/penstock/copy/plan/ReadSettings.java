@@ -1,5 +1,6 @@
 package dev.penstock.copy.plan;
 
+import dev.penstock.copy.format.FormatSettings;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 
@@ -7,7 +8,16 @@ import java.time.ZoneOffset;
  * The settings that bear on how files are read.
  *
  * @param timeZone where a timestamp with no offset is
+ * @param snowflakeDefaults whether a silent statement gets Snowflake's defaults, with nothing inferred
  */
-public record ReadSettings(ZoneId timeZone, int maxRecordBytes) {
-    public static final ReadSettings DEFAULT = new ReadSettings(ZoneOffset.UTC, 64 << 20);
+public record ReadSettings(ZoneId timeZone, int maxRecordBytes, int maxNesting, boolean snowflakeDefaults) {
+    public static final ReadSettings DEFAULT = new ReadSettings(ZoneOffset.UTC, 64 << 20, 1000, false);
+
+    public ReadSettings(ZoneId timeZone, int maxRecordBytes) {
+        this(timeZone, maxRecordBytes, DEFAULT.maxNesting, DEFAULT.snowflakeDefaults);
+    }
+
+    FormatSettings forFormats() {
+        return new FormatSettings(timeZone, maxRecordBytes, maxNesting, snowflakeDefaults);
+    }
 }
