@@ -1,12 +1,15 @@
 package dev.penstock.copy.convert;
 
 import dev.penstock.copy.text.BadValue;
+import dev.penstock.copy.text.BinaryFormat;
 import dev.penstock.copy.text.Booleans;
+import dev.penstock.copy.text.DateTimeFormat;
 import dev.penstock.copy.text.Dates;
 import dev.penstock.copy.text.DayOrder;
 import dev.penstock.copy.text.Decimals;
 import dev.penstock.copy.text.Doubles;
 import dev.penstock.copy.text.JsonText;
+import dev.penstock.copy.text.NumberStyle;
 import dev.penstock.copy.text.Times;
 import dev.penstock.copy.text.Timestamps;
 import dev.penstock.copy.text.WholeNumbers;
@@ -32,17 +35,42 @@ public final class Converters {
      * @param truncate whether over-long text is cut to its column's length
      */
     public static Converter to(ColumnType type, ValueFormats formats, Supplier<DayOrder> dayOrder, boolean truncate) {
+        return make(type, formats, dayOrder, truncate, false);
+    }
+
+    /** The explicit cast from text or a JSON scalar: that of {@link #forTextCast}, with true and false as 1 and 0. */
+    public static Converter forCast(ColumnType type, ZoneId zone) {
+        Converter cast = forTextCast(type, zone, DateTimeFormat.AUTO);
+        boolean isNumber = type instanceof ColumnType.Whole
+                || type instanceof ColumnType.Decimal
+                || type instanceof ColumnType.Real;
+        return isNumber ? new BooleansAsNumbers(cast) : cast;
+    }
+
+    /**
+     * The explicit cast from text. It rounds into whole numbers, knows nothing of a file's formats, and takes the month
+     * to come first around slashes. For a JSON type it parses the text.
+     *
+     * @param format how dates, times and timestamps are spelt
+     */
+    public static Converter forTextCast(ColumnType type, ZoneId zone, DateTimeFormat format) {
+        ValueFormats formats = new ValueFormats(NumberStyle.PLAIN, format, format, format, BinaryFormat.HEX, zone);
+        return new CastConverter(make(type, formats, () -> DayOrder.MONTH_FIRST, false, true), type, format);
+    }
+
+    private static Converter make(
+            ColumnType type, ValueFormats formats, Supplier<DayOrder> dayOrder, boolean truncate, boolean rounds) {
         if (type instanceof ColumnType.Text text) {
             return new TextConverter(text.maxCharacters(), truncate);
         }
         if (type instanceof ColumnType.Whole whole) {
-            return wholeNumbers(new WholeNumbers(formats.numbers(), whole.precision()));
+            return wholeNumbers(new WholeNumbers(formats.numbers(), whole.precision(), rounds));
         }
         if (type instanceof ColumnType.Real) {
             return doubles(new Doubles(formats.numbers()));
         }
         if (type instanceof ColumnType.Decimal decimal) {
-            return decimals(new Decimals(formats.numbers(), decimal.precision(), decimal.scale()));
+            return decimals(new Decimals(formats.numbers(), decimal.precision(), decimal.scale(), rounds));
         }
         if (type instanceof ColumnType.Timestamp timestamp) {
             ZoneId zone = timestamp.zoned() ? formats.zone() : null;
@@ -62,7 +90,7 @@ public final class Converters {
             JsonText.Kind kind = json.kind() == ColumnType.Json.Kind.VARIANT
                     ? JsonText.Kind.ANY
                     : JsonText.Kind.valueOf(json.kind().name());
-            return byteStrings((bytes, from, to) -> JsonText.normalize(bytes, from, to, kind));
+            return json(kind);
         }
         return booleans();
     }
@@ -121,6 +149,20 @@ public final class Converters {
         return (values, first, end, target) -> {
             for (int row = first; row < end; row++) {
                 ((BooleanColumn) target).append(Booleans.parse(values.bytes(), values.start(row), values.end(row)));
+            }
+        };
+    }
+
+    private static Converter json(JsonText.Kind kind) {
+        Converter parser = byteStrings((bytes, from, to) -> JsonText.normalize(bytes, from, to, kind));
+        return (values, first, end, target) -> {
+            if (!values.isCheckedJson()) {
+                parser.appendRun(values, first, end, target);
+                return;
+            }
+            for (int row = first; row < end; row++) {
+                JsonText.checkKind(values.bytes(), values.start(row), values.end(row), kind);
+                ((TextColumn) target).append(values.bytes(), values.start(row), values.end(row));
             }
         };
     }

@@ -15,6 +15,12 @@ public record ValueFormats(
         DateTimeFormat timestamps,
         BinaryFormat binary,
         ZoneId zone) {
+    /** The formats of a statement that states none. */
+    public static ValueFormats defaults(ZoneId zone) {
+        DateTimeFormat auto = DateTimeFormat.AUTO;
+        return new ValueFormats(NumberStyle.PLAIN, auto, auto, auto, BinaryFormat.HEX, zone);
+    }
+
     /** The zone is where text with no offset is. */
     public static ValueFormats read(Options options, ZoneId zone) {
         char point =

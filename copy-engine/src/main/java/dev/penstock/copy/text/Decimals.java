@@ -11,8 +11,13 @@ public final class Decimals {
     private final Numeral numeral;
     private final int precision;
     private final int scale;
+    private final boolean rounds;
 
     public Decimals(NumberStyle style, int precision, int scale) {
+        this(style, precision, scale, false);
+    }
+
+    public Decimals(NumberStyle style, int precision, int scale, boolean roundsToWhole) {
         if (precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision) {
             throw new IllegalArgumentException("NUMBER(" + precision + "," + scale
                     + ") needs a precision from 1 to 38, and a scale from 0 to the precision.");
@@ -21,6 +26,7 @@ public final class Decimals {
         this.numeral = new Numeral(style);
         this.precision = precision;
         this.scale = scale;
+        this.rounds = roundsToWhole || scale > 0;
     }
 
     /** Writes the unscaled value at {@code out[offset]}, as 16 little-endian bytes in two's complement. */
@@ -40,7 +46,7 @@ public final class Decimals {
     }
 
     private void parseAnyShape(byte[] bytes, int from, int to, byte[] out, int offset) {
-        if (scale == 0) {
+        if (!rounds) {
             numeral.readWhole(bytes, from, to);
         } else {
             numeral.read(bytes, from, to);

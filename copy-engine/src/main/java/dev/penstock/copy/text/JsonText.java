@@ -56,15 +56,21 @@ public final class JsonText {
             if (parser.nextToken() != null) {
                 throw error(bytes, from, to, "more than one value", "Put the values in an array.");
             }
-            if (kind != Kind.ANY && first != (kind == Kind.OBJECT ? JsonToken.START_OBJECT : JsonToken.START_ARRAY)) {
-                throw error(bytes, from, to, "the value is not an " + kind, "Declare the column as VARIANT.");
-            }
         } catch (JsonProcessingException malformed) {
             throw error(bytes, from, to, reason(malformed), "Correct it, or load the column as VARCHAR.");
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
-        return compact(bytes, from, to);
+        byte[] compact = compact(bytes, from, to);
+        checkKind(compact, 0, compact.length, kind);
+        return compact;
+    }
+
+    /** Checks what JSON that is already in its stored form holds at its top. */
+    public static void checkKind(byte[] bytes, int from, int to, Kind kind) {
+        if (kind != Kind.ANY && bytes[from] != (kind == Kind.OBJECT ? '{' : '[')) {
+            throw error(bytes, from, to, "the value is not an " + kind, "Declare the column as VARIANT.");
+        }
     }
 
     private static byte[] compact(byte[] bytes, int from, int to) {

@@ -1,20 +1,26 @@
 package dev.penstock.copy.text;
 
-/** Text to a 64-bit whole number. {@code 12.0} and {@code 1.2e1} are 12; nothing is ever rounded. */
+/** Text to a 64-bit whole number. {@code 12.0} and {@code 1.2e1} are 12; only a cast rounds. */
 public final class WholeNumbers {
     private static final int INT64_DIGITS = 19;
 
     private final Numeral numeral;
     private final int precision;
     private final int plainDigits;
+    private final boolean rounds;
 
     /** The precision is from 1 to 18, or 19 for all of int64. */
     public WholeNumbers(NumberStyle style, int precision) {
+        this(style, precision, false);
+    }
+
+    public WholeNumbers(NumberStyle style, int precision, boolean rounds) {
         if (precision < 1 || precision > INT64_DIGITS) {
             throw new IllegalArgumentException("A whole number's precision is from 1 to 19, not " + precision + ".");
         }
         this.numeral = new Numeral(style);
         this.precision = precision;
+        this.rounds = rounds;
         this.plainDigits = Math.min(precision, Digits.MAX_COUNT);
     }
 
@@ -32,7 +38,12 @@ public final class WholeNumbers {
     }
 
     private long parseAnyShape(byte[] bytes, int from, int to) {
-        numeral.readWhole(bytes, from, to);
+        if (rounds) {
+            numeral.read(bytes, from, to);
+            numeral.round(0);
+        } else {
+            numeral.readWhole(bytes, from, to);
+        }
         long count = numeral.wholeDigits();
         if (count > precision) {
             throw outOfRange(bytes, from, to);
