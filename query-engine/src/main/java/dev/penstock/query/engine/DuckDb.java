@@ -1,5 +1,6 @@
 package dev.penstock.query.engine;
 
+import dev.penstock.query.kernels.FlattenKernel;
 import dev.penstock.query.kernels.TextKernel;
 import dev.penstock.query.kernels.ZoneKernel;
 import dev.penstock.query.scan.ExternalScanFunction;
@@ -73,6 +74,7 @@ final class DuckDb implements AutoCloseable {
             statement.execute("SET enable_external_access = false");
             scans.register(connection);
             externalScans.register(connection);
+            FlattenKernel.register(connection);
             for (TextKernel kernel : TextKernel.values()) {
                 kernel.register(connection, limits.timeZone());
             }

@@ -19,6 +19,7 @@ public final class TypeRules {
     public static final ColumnType BOOLEAN = new Bool();
     public static final ColumnType REAL = new Real();
     public static final ColumnType DATE = new ColumnType.Date();
+    public static final ColumnType VARIANT = new Json(Json.Kind.VARIANT);
     public static final ColumnType TIMESTAMP = new Timestamp(ColumnType.MICROSECONDS, false);
 
     /** The type of a bare NULL, which gives way to any other. */

@@ -5,6 +5,7 @@ import dev.penstock.query.scan.Scan;
 import dev.penstock.query.terms.Coercions;
 import dev.penstock.query.terms.Term;
 import dev.penstock.sql.parser.SqlText;
+import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.Relation;
 import dev.penstock.sql.tree.Relation.Criterion;
@@ -24,14 +25,25 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
     private static final int MAX_MEMBERS = 200;
 
     From from(List<Relation> relations) {
-        return relations.stream()
-                .map(this::relation)
-                .reduce((left, right) ->
-                        join(Join.Kind.INNER, left, right, "TRUE", concat(left.fields(), right.fields())))
-                .orElse(From.NOTHING);
+        From from = From.NOTHING;
+        for (Relation relation : relations) {
+            if (from.members().isEmpty() || FlattenTranslator.isFlatten(firstOf(relation))) {
+                from = relation(relation, from);
+            } else {
+                From next = relation(relation, From.NOTHING);
+                from = join(Join.Kind.INNER, from, next, "TRUE", concat(from.fields(), next.fields()));
+            }
+            checkSize(from.members());
+        }
+        return from;
     }
 
-    private From relation(Relation relation) {
+    private static Relation firstOf(Relation relation) {
+        return relation instanceof Join join ? firstOf(join.left()) : relation;
+    }
+
+    /** {@code before} is nothing, unless the relation starts with a FLATTEN. Then it is part of the result. */
+    private From relation(Relation relation, From before) {
         if (relation instanceof Relation.Table table) {
             return table(table);
         }
@@ -43,11 +55,16 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
                     .hidingMetadata();
         }
         if (relation instanceof Relation.Function function) {
-            return member(externals().function(function), List.of(), function.alias(), null);
+            return FlattenTranslator.isFlatten(function)
+                    ? new FlattenTranslator(queries, outer).flatten(before, function, false)
+                    : member(externals().function(function), List.of(), function.alias(), null);
         }
         Join join = (Join) relation;
-        From left = relation(join.left());
-        From right = relation(join.right());
+        From left = relation(join.left(), before);
+        if (join.right() instanceof Relation.Function function && FlattenTranslator.isFlatten(function)) {
+            return joinFlattened(join, left, function);
+        }
+        From right = relation(join.right(), From.NOTHING);
         if (join.criterion() instanceof Criterion.Using using) {
             return joinUsing(join.kind(), left, right, using.columns(), using.position());
         }
@@ -68,6 +85,17 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
         Term condition =
                 new ExpressionTranslator(queries, both).condition(((Criterion.On) join.criterion()).condition());
         return join(join.kind(), left, right, condition.sql(), fields);
+    }
+
+    private From joinFlattened(Join join, From left, Relation.Function flatten) {
+        if (join.kind() == Join.Kind.RIGHT
+                || join.kind() == Join.Kind.FULL
+                || !join.criterion().equals(new Criterion.On(new Expression.BooleanLiteral(true)))) {
+            throw SqlException.invalid(
+                    "FLATTEN is joined by a comma, or by JOIN or LEFT JOIN with no condition. Put the condition in WHERE.",
+                    flatten.name().position());
+        }
+        return new FlattenTranslator(queries, outer).flatten(left, flatten, join.kind() == Join.Kind.LEFT);
     }
 
     private From table(Relation.Table table) {
@@ -133,11 +161,15 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
 
     private static From join(Join.Kind kind, From left, From right, String condition, List<Field> fields) {
         List<From.Member> members = concat(left.members(), right.members());
+        checkSize(members);
+        String rightSql = right.members().size() > 1 ? "(SELECT * FROM " + right.sql() + ")" : right.sql();
+        return new From(left.sql() + " " + kind + " JOIN " + rightSql + " ON " + condition, fields, members);
+    }
+
+    private static void checkSize(List<From.Member> members) {
         if (members.size() > MAX_MEMBERS) {
             throw SqlException.invalid("The FROM clause joins more than the limit of " + MAX_MEMBERS + " tables.");
         }
-        String rightSql = right.members().size() > 1 ? "(" + right.sql() + ")" : right.sql();
-        return new From(left.sql() + " " + kind + " JOIN " + rightSql + " ON " + condition, fields, members);
     }
 
     private static <T> List<T> concat(List<T> first, List<T> second) {

@@ -8,7 +8,7 @@ final class Limits {
     static final int DEPTH = 200;
     private static final int STATEMENT_BYTES = 1 << 20;
     private static final int IDENTIFIER_CHARACTERS = 255;
-    private static final int COLUMN_NUMBER = 4096;
+    private static final int COLUMN_NUMBER = 10_000;
 
     private Limits() {}
 

@@ -26,7 +26,10 @@ class ParserPropertyTest {
             "create pipe p auto_ingest = true as ( copy into t ( a ) from @s/p file_format = ( null_if = ( 'hunter2' ) ) )",
             "with c ( a ) as ( select 1 union all select 2 ) select distinct c . * , - a :: int from c left join t using ( a ) limit 1",
             "select case when a between 1 and 2 then 'hunter2' end , sum ( b ) over ( order by a desc rows 1 preceding ) from t",
-            "select a from ( values ( 1 ) ) v where a not in ( select 1 ) and b like 'hunter2' group by rollup ( a ) order by 1");
+            "select a from ( values ( 1 ) ) v where a not in ( select 1 ) and b like 'hunter2' group by rollup ( a ) order by 1",
+            "copy into t ( a ) from ( select t . $1 : a [ 0 ] :: int , { 'k' : [ 1 ] } from @~/p ( pattern => 'hunter2' ) t ) on_error = skip_file_5 %",
+            "create temp table t ( a int identity ( 1 , 2 ) primary key , b text default 'hunter2' ) cluster by ( a ) as select * from u , lateral flatten ( input => v ) f",
+            "put file://hunter2 s3://hunter2 overwrite = true");
 
     private final Random random = new Random(20240131);
 

@@ -29,6 +29,7 @@ class SyntaxErrorTest {
         return Stream.of(
                 Arguments.of("(", ")"),
                 Arguments.of("f(", ")"),
+                Arguments.of("[", "]"),
                 Arguments.of("not ", ""),
                 Arguments.of("- ", ""),
                 Arguments.of("", " + 1"),
