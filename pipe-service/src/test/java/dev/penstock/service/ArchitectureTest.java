@@ -38,10 +38,11 @@ class ArchitectureTest {
             engine     | stages secrets
             pipes      | engine stages
             statements | pipes engine stages
-            wire       | statements
+            transfers  | statements engine
+            wire       | transfers statements
             config     | statements pipes engine stages
-            server     | config wire statements secrets
-            daemon     | server config statements pipes engine secrets
+            server     | config wire transfers statements secrets
+            daemon     | server config transfers statements pipes engine secrets
             """)
     void layersOfTheServiceDependOneWay(String layer, String allowed) {
         checkLayer("dev.penstock.service.", layer, allowed);

@@ -9,6 +9,8 @@ import dev.penstock.service.stages.LocalFolders;
 import dev.penstock.service.statements.StatementRunner;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
+import dev.penstock.service.transfers.StageFiles;
+import dev.penstock.service.transfers.StoredFiles;
 import dev.penstock.store.definitions.Namespace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,6 +35,16 @@ final class LocalConnection implements SqlConnection {
     @Override
     public Result run(String statement) {
         return runner.run(statement, session);
+    }
+
+    @Override
+    public Namespace namespace() {
+        return session.namespace();
+    }
+
+    @Override
+    public StageFiles files() {
+        return new StoredFiles(engine);
     }
 
     @Override

@@ -3,6 +3,8 @@ package dev.penstock.service.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.transfers.ClientPaths;
+import dev.penstock.service.transfers.Transfers;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.parser.StatementSource;
 import dev.penstock.sql.tree.Position;
@@ -10,6 +12,7 @@ import dev.penstock.sql.tree.SqlException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.nio.file.Path;
 
 /** Runs the statements of a script in turn, and prints what they give. */
 record ScriptRunner(SqlConnection connection, OutputFormat format, Terminal terminal) {
@@ -19,7 +22,7 @@ record ScriptRunner(SqlConnection connection, OutputFormat format, Terminal term
         try {
             for (StatementSource statement : SqlParser.split(script)) {
                 current = statement;
-                try (Result result = connection.run(statement.text())) {
+                try (Result result = execute(statement.text())) {
                     format.print(result.rows(), terminal);
                     result.notices().forEach(notice -> terminal.tell("Notice: " + notice));
                 }
@@ -55,5 +58,14 @@ record ScriptRunner(SqlConnection connection, OutputFormat format, Terminal term
                 typed.setLength(0);
             }
         }
+    }
+
+    private Result execute(String statement) throws IOException {
+        if (!Transfers.isTransfer(statement)) {
+            return connection.run(statement);
+        }
+        Path home = Path.of(terminal.environment().getOrDefault("HOME", System.getProperty("user.home")));
+        return new Transfers(connection.files(), new ClientPaths(Path.of("").toAbsolutePath(), home))
+                .run(statement, connection.namespace());
     }
 }

@@ -99,7 +99,7 @@ final class SqlCommand implements Callable<Integer> {
     private SqlConnection connect() throws IOException {
         return target.dataFolder != null
                 ? new LocalConnection(target.dataFolder)
-                : DaemonConnection.find(
-                        target.url, ConfigFile.open(target.config, terminal.environment()), terminal.environment());
+                : new DaemonConnection(DaemonClient.find(
+                        target.url, ConfigFile.open(target.config, terminal.environment()), terminal.environment()));
     }
 }

@@ -12,6 +12,7 @@ import dev.penstock.service.secrets.PrivateFiles;
 import dev.penstock.service.server.Backend;
 import dev.penstock.service.server.HttpServer;
 import dev.penstock.service.statements.StatementRunner;
+import dev.penstock.service.transfers.StoredFiles;
 import dev.penstock.store.catalog.StoreException;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -65,6 +66,7 @@ public final class Daemon implements AutoCloseable {
             StatementRunner statements = new StatementRunner(engine, registry);
             Backend backend = new Backend(
                     statements,
+                    new StoredFiles(engine),
                     AdminToken.of(dataFolder, environment),
                     engine.scratchFolder(),
                     this::scrape,

@@ -2,6 +2,7 @@ package dev.penstock.service.server;
 
 import dev.penstock.service.secrets.AdminToken;
 import dev.penstock.service.statements.StatementRunner;
+import dev.penstock.service.transfers.StageFiles;
 import java.nio.file.Path;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -14,6 +15,7 @@ import java.util.function.Supplier;
  */
 public record Backend(
         StatementRunner statements,
+        StageFiles files,
         AdminToken token,
         Path scratchFolder,
         Supplier<String> metrics,

@@ -1,5 +1,7 @@
 package dev.penstock.service.server;
 
+import static java.util.Map.entry;
+
 import dev.penstock.service.config.ServerAddress;
 import io.micronaut.context.ApplicationContext;
 import io.micronaut.http.server.exceptions.ServerStartupException;
@@ -26,28 +28,20 @@ public final class HttpServer implements AutoCloseable {
                 .bootstrapEnvironment(false)
                 .banner(false)
                 .singletons(backend)
-                .properties(Map.of(
-                        "micronaut.server.host",
-                        address.host(),
-                        "micronaut.server.port",
-                        address.port(),
-                        "micronaut.server.max-request-size",
-                        HttpErrors.MOST_BODY_MEBIBYTES << 20,
+                .properties(Map.ofEntries(
+                        entry("micronaut.server.host", address.host()),
+                        entry("micronaut.server.port", address.port()),
+                        // An upload is streamed, so only a body that is held in memory has a limit.
+                        entry("micronaut.server.max-request-size", Long.MAX_VALUE),
+                        entry("micronaut.server.max-request-buffer-size", HttpErrors.MOST_BODY_MEBIBYTES << 20),
                         // A long COPY is silent until it ends.
-                        "micronaut.server.idle-timeout",
-                        "24h",
-                        "micronaut.server.read-idle-timeout",
-                        "24h",
-                        "micronaut.server.write-idle-timeout",
-                        "24h",
-                        "micronaut.server.netty.compression-threshold",
-                        -1,
-                        "micronaut.netty.event-loops.default.num-threads",
-                        2,
-                        "micronaut.netty.event-loops.default.shutdown-quiet-period",
-                        "0s",
-                        "micronaut.netty.event-loops.parent.shutdown-quiet-period",
-                        "0s"))
+                        entry("micronaut.server.idle-timeout", "24h"),
+                        entry("micronaut.server.read-idle-timeout", "24h"),
+                        entry("micronaut.server.write-idle-timeout", "24h"),
+                        entry("micronaut.server.netty.compression-threshold", -1),
+                        entry("micronaut.netty.event-loops.default.num-threads", 2),
+                        entry("micronaut.netty.event-loops.default.shutdown-quiet-period", "0s"),
+                        entry("micronaut.netty.event-loops.parent.shutdown-quiet-period", "0s")))
                 .start();
         try {
             return new HttpServer(

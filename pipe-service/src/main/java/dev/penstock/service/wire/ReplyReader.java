@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link ReplyWriter} writes, streaming the rows. It binds no objects, which would double a client's start-up. */
 public final class ReplyReader implements Rows {
-    /** A statement's result, and the namespace that it left the session in. */
-    public record Reply(Result result, Namespace namespace) {}
+    /** A statement's result and id, and the namespace that it left the session in. */
+    public record Reply(Result result, String handle, Namespace namespace) {}
 
     private final JsonParser json;
     private final List<ResultColumn> columns = new ArrayList<>();
@@ -73,6 +73,7 @@ public final class ReplyReader implements Rows {
         String code = "";
         String sqlState = "";
         String message = "The reply is not one of Penstock's.";
+        String handle = "";
         String database = "";
         String schema = "";
         int line = 0;
@@ -86,6 +87,7 @@ public final class ReplyReader implements Rows {
                 case "message" -> message = json.getText();
                 case "line" -> line = json.getIntValue();
                 case "column" -> column = json.getIntValue();
+                case "statementHandle" -> handle = json.getText();
                 case "finalDatabaseName" -> database = json.getText();
                 case "finalSchemaName" -> schema = json.getText();
                 case "notices" -> {
@@ -95,7 +97,7 @@ public final class ReplyReader implements Rows {
                 }
                 case "resultSetMetaData" -> readMetadata();
                 case "data" -> {
-                    return new Reply(new Result(this, notices), new Namespace(database, schema));
+                    return new Reply(new Result(this, notices), handle, new Namespace(database, schema));
                 }
                 default -> json.skipChildren();
             }

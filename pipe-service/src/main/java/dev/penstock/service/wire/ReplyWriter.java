@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.definitions.Namespace;
@@ -49,11 +50,14 @@ public final class ReplyWriter {
     }
 
     /** A whole reply around rows that {@link #writeRows} has written. */
-    public static InputStream success(Result result, Namespace namespace, long rowCount, InputStream rows)
+    public static InputStream success(Result result, Session session, long rowCount, InputStream rows)
             throws IOException {
+        Namespace namespace = session.namespace();
+        String handle =
+                session.queryIds().stream().reduce((earlier, later) -> later).orElseGet(ReplyWriter::unusedHandle);
         ByteArrayOutputStream head = new ByteArrayOutputStream();
         try (JsonGenerator json = JSON.createGenerator(head).disable(JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT)) {
-            writeOutcome(json, "090001", "00000", "Statement executed successfully.");
+            writeOutcome(json, "090001", "00000", "Statement executed successfully.", handle);
             json.writeNumberField("createdOn", System.currentTimeMillis());
             json.writeStringField("finalDatabaseName", namespace.database());
             json.writeStringField("finalSchemaName", namespace.schema());
@@ -70,7 +74,7 @@ public final class ReplyWriter {
     public static byte[] failure(SqlException error) {
         ByteArrayOutputStream reply = new ByteArrayOutputStream();
         try (JsonGenerator json = JSON.createGenerator(reply)) {
-            writeOutcome(json, error.code(), error.sqlState(), String.valueOf(error.getMessage()));
+            writeOutcome(json, error.code(), error.sqlState(), String.valueOf(error.getMessage()), unusedHandle());
             Position position = error.position();
             if (position != null) {
                 json.writeNumberField("line", position.line());
@@ -82,13 +86,18 @@ public final class ReplyWriter {
         return reply.toByteArray();
     }
 
-    private static void writeOutcome(JsonGenerator json, String code, String sqlState, String message)
+    private static void writeOutcome(JsonGenerator json, String code, String sqlState, String message, String handle)
             throws IOException {
         json.writeStartObject();
         json.writeStringField("code", code);
         json.writeStringField("sqlState", sqlState);
         json.writeStringField("message", message);
-        json.writeStringField("statementHandle", UUID.randomUUID().toString());
+        json.writeStringField("statementHandle", handle);
+    }
+
+    /** Clients expect a handle even where there is no result to ask for. */
+    private static String unusedHandle() {
+        return UUID.randomUUID().toString();
     }
 
     private static void writeMetadata(JsonGenerator json, List<ResultColumn> columns, long rowCount)

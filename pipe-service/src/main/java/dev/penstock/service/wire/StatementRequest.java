@@ -11,14 +11,19 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
-/** The body of {@code POST /api/v2/statements}. */
-public record StatementRequest(String statement, Namespace namespace) {
+/**
+ * The body of {@code POST /api/v2/statements}.
+ *
+ * @param previousHandles the ids of the session's earlier statements, the newest last
+ */
+public record StatementRequest(String statement, Namespace namespace, List<String> previousHandles) {
     public static final String PATH = "/api/v2/statements";
 
     /** Snowflake's clients send these as a matter of course. They name things that Penstock does not have. */
     private static final List<String> WITHOUT_EFFECT = List.of("warehouse", "role", "timeout");
 
-    private static final List<String> READ = List.of("statement", "database", "schema");
+    private static final String HANDLES = "previousStatementHandles";
+    private static final List<String> READ = List.of("statement", "database", "schema", HANDLES);
 
     /** Holds the mapper, so that only the daemon pays for making it. */
     private static final class Json {
@@ -57,7 +62,15 @@ public record StatementRequest(String statement, Namespace namespace) {
         Namespace namespace = new Namespace(
                 request.path("database").asText(Namespace.DEFAULT.database()),
                 request.path("schema").asText(Namespace.DEFAULT.schema()));
-        return new StatementRequest(request.path("statement").asText(), namespace);
+        return new StatementRequest(request.path("statement").asText(), namespace, handles(request.path(HANDLES)));
+    }
+
+    private static List<String> handles(JsonNode stated) {
+        boolean absent = stated.isMissingNode() || stated.isNull();
+        if (!absent && !(stated.isArray() && stated.valueStream().allMatch(JsonNode::isTextual))) {
+            throw new IllegalArgumentException("\"" + HANDLES + "\" must be an array of strings.");
+        }
+        return stated.valueStream().map(JsonNode::asText).toList();
     }
 
     public byte[] toJson() throws IOException {
@@ -67,6 +80,8 @@ public record StatementRequest(String statement, Namespace namespace) {
             json.writeStringField("statement", statement);
             json.writeStringField("database", namespace.database());
             json.writeStringField("schema", namespace.schema());
+            json.writeFieldName(HANDLES);
+            json.writeArray(previousHandles.toArray(String[]::new), 0, previousHandles.size());
         }
         return body.toByteArray();
     }

@@ -1,18 +1,85 @@
 package dev.penstock.service.statements.files;
 
+import dev.penstock.copy.binding.Options;
+import dev.penstock.copy.plan.FilePattern;
+import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.service.statements.session.StatementFamily;
+import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
+import java.io.IOException;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
-/** LIST and REMOVE. */
+/** LIST and REMOVE. PUT and GET are a client's to carry out, and are refused here. */
 public final class FileStatements implements StatementFamily {
-    public FileStatements(Engine engine) {}
+    private static final int PARALLEL_DELETES = 8;
+    private static final DateTimeFormatter HTTP_DATE = DateTimeFormatter.ofPattern(
+                    "EEE, d MMM yyyy HH:mm:ss 'GMT'", Locale.ENGLISH)
+            .withZone(ZoneOffset.UTC);
+
+    private final Engine engine;
+
+    public FileStatements(Engine engine) {
+        this.engine = engine;
+    }
 
     @Override
     public Optional<Result> run(Statement statement, Session session) {
-        return Optional.empty();
+        if (statement instanceof Statement.Put || statement instanceof Statement.Get) {
+            throw SqlException.invalid("PUT and GET name files on your own machine, which the daemon cannot reach. Run"
+                    + " them with penstock sql, or use /api/v2/stage-files/content.");
+        }
+        try {
+            if (statement instanceof Statement.ListFiles list) {
+                Options options = new Options(list.options(), "LIST");
+                OpenStage stage = OpenStage.at(list.location(), options, session.namespace(), engine);
+                return Optional.of(list(stage, stage.list(finishWithPattern(options))));
+            }
+            if (statement instanceof Statement.RemoveFiles remove) {
+                Options options = new Options(remove.options(), "REMOVE");
+                OpenStage stage = OpenStage.at(remove.location(), options, session.namespace(), engine);
+                return Optional.of(remove(stage, stage.list(finishWithPattern(options))));
+            }
+            return Optional.empty();
+        } catch (IOException e) {
+            throw OpenStage.failure(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static FilePattern finishWithPattern(Options options) {
+        FilePattern pattern = options.parsed("PATTERN", FilePattern::of).orElse(FilePattern.ANY);
+        options.finish();
+        return pattern;
+    }
+
+    private static Result list(OpenStage stage, List<ObjectInfo> files) {
+        return new Result(
+                new ResultTable<ObjectInfo>()
+                        .text("name", file -> stage.nameOf(file.key()))
+                        .number("size", ObjectInfo::size)
+                        .text("md5", ObjectInfo::etag)
+                        .text("last_modified", file -> HTTP_DATE.format(file.modified()))
+                        .of(files),
+                List.of());
+    }
+
+    private static Result remove(OpenStage stage, List<ObjectInfo> files) throws IOException {
+        List<String> removed = EachFile.inParallel(files, PARALLEL_DELETES, file -> {
+            stage.store().delete(file.key());
+            return stage.nameOf(file.key());
+        });
+        return new Result(
+                new ResultTable<String>()
+                        .text("name", name -> name)
+                        .text("result", name -> "removed")
+                        .of(removed),
+                List.of());
     }
 }

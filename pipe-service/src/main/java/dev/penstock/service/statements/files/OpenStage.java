@@ -1,0 +1,62 @@
+package dev.penstock.service.statements.files;
+
+import dev.penstock.copy.binding.Options;
+import dev.penstock.copy.plan.FilePattern;
+import dev.penstock.copy.plan.FileSelection;
+import dev.penstock.copy.plan.StageResolver;
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectInfo;
+import dev.penstock.objectstore.access.ObjectStore;
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.stages.Stages;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.StagePath;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.Stage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** A place in a stage, and the store that holds its files. */
+public record OpenStage(Stage stage, Location location, ObjectStore store) {
+    private static final int MOST_FILES = 100_000;
+
+    public static OpenStage at(StagePath path, Options options, Namespace namespace, Engine engine) {
+        Definitions definitions = engine.store().definitions().current();
+        StageResolver.Resolved resolved = engine.stages().resolve(path, options, namespace, definitions);
+        return new OpenStage(
+                resolved.stage(), resolved.location(), engine.stages().open(resolved.stage(), definitions));
+    }
+
+    /** Snowflake's error for a stage whose files cannot be reached. */
+    public static SqlException failure(String message) {
+        return new SqlException("091003", "22000", message, null);
+    }
+
+    /** The files that start with the location and match the pattern, in order of name. */
+    public List<ObjectInfo> list(FilePattern pattern) throws IOException {
+        FileSelection selection = new FileSelection(location, pattern, false);
+        List<ObjectInfo> files = new ArrayList<>();
+        store.list(location.key(), file -> {
+            FilePattern.Match match = selection.test(store.locate(file.key()));
+            if (match == FilePattern.Match.TOO_COSTLY) {
+                throw SqlException.invalid("PATTERN takes too long to match " + nameOf(file.key()) + ". Simplify it.");
+            }
+            if (match == FilePattern.Match.YES) {
+                files.add(file);
+            }
+            if (files.size() > MOST_FILES) {
+                throw SqlException.invalid("More than 100,000 files match, which is the limit for one statement."
+                        + " Narrow the path, or add a PATTERN.");
+            }
+        });
+        files.sort(Comparator.comparing(ObjectInfo::key));
+        return files;
+    }
+
+    public String nameOf(String key) {
+        return Stages.displayName(stage, store.locate(key));
+    }
+}
