@@ -11,6 +11,7 @@ import dev.penstock.copy.functions.terms.Casts;
 import dev.penstock.copy.functions.terms.Choice;
 import dev.penstock.copy.functions.terms.Coercions;
 import dev.penstock.copy.functions.terms.JsonBytes;
+import dev.penstock.copy.functions.terms.Results;
 import dev.penstock.copy.functions.terms.Row;
 import dev.penstock.copy.functions.terms.Rowwise;
 import dev.penstock.copy.functions.terms.Term;
@@ -27,11 +28,9 @@ import dev.penstock.store.types.ColumnType.Json;
 import dev.penstock.store.types.ColumnType.Real;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -203,21 +202,20 @@ final class JsonFunctions {
                 .mapToObj(index -> index % 2 == 0 ? call.text(index) : call.variant(index))
                 .toList();
         return Rowwise.includingNulls(OBJECT, pairs, (row, result) -> {
-            Map<String, Integer> members = new TreeMap<>();
+            JsonObject object = new JsonObject();
+            long size = 0;
             for (int key = 0; key < row.size(); key += 2) {
-                if (!row.isNull(key)
-                        && (keepsNulls || !row.isNull(key + 1))
-                        && members.put(row.text(key), key + 1) != null) {
+                if (row.isNull(key) || (row.isNull(key + 1) && !keepsNulls)) {
+                    continue;
+                }
+                if (object.has(row.text(key))) {
                     throw row.refuse(key, "is a key twice in one object. Give each value its own key.");
                 }
+                size += row.length(key) + (row.isNull(key + 1) ? 0 : row.length(key + 1));
+                Results.checkValueSize(size);
+                object.put(row.text(key), row.isNull(key + 1) ? null : row.text(key + 1));
             }
-            TextBuffer buffer = row.buffer().appendByte('{');
-            String separator = "";
-            for (Map.Entry<String, Integer> member : members.entrySet()) {
-                appendValue(buffer.append(separator + JsonBytes.quote(member.getKey()) + ":"), row, member.getValue());
-                separator = ",";
-            }
-            buffer.appendByte('}').writeTo(result);
+            row.buffer().append(object.toString()).writeTo(result);
         });
     }
 

@@ -20,6 +20,7 @@ public final class Library {
     private final Map<String, Definition> definitions = new TreeMap<>();
 
     public Library() {
+        AddressFunctions.addTo(this);
         Arithmetic.addTo(this);
         ConditionalFunctions.addTo(this);
         ConversionFunctions.addTo(this);

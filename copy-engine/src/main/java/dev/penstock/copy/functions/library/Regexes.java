@@ -15,6 +15,12 @@ final class Regexes {
     private static final Pattern TOKEN = Pattern.compile(
             "(?s)\\\\Q.*?(?:\\\\E|$)|\\\\.|\\[\\^?\\]?(?:\\[:\\^?\\w+:\\]|\\\\.|[^\\]])*\\]|\\{(?:\\d+,)?(\\d{1,9}),?\\}|.");
 
+    private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[msU]*i");
+    private static final java.util.regex.Pattern CODE_POINT =
+            java.util.regex.Pattern.compile("\\\\x\\{0*+(\\p{XDigit}{1,6})}");
+    private static final int FIRST_UNFOLDABLE = 0x1C80;
+    private static final int LAST_UNFOLDABLE = 0x1C88;
+
     private Regexes() {}
 
     /** The pattern that is a call's second argument. A literal one is compiled once, and its mistakes are told now. */
@@ -52,7 +58,34 @@ final class Regexes {
             throw new PatternSyntaxException(
                     "with its repeats written out, it passes the limit of " + MOST_STEPS + " characters");
         }
+        boolean ignoresCase = (flags & Pattern.CASE_INSENSITIVE) != 0
+                || IGNORES_CASE.matcher(pattern).find();
+        if (ignoresCase && hasUnfoldableLetter(pattern)) {
+            throw new PatternSyntaxException(
+                    "it cannot ignore case for U+1C80 to U+1C88, or for a range that has them");
+        }
         return Pattern.compile(pattern, flags);
+    }
+
+    /** RE2/J looks for the other case of these old Cyrillic letters for ever. */
+    private static boolean hasUnfoldableLetter(String pattern) {
+        int[] characters = CODE_POINT
+                .matcher(pattern)
+                .replaceAll(escape -> {
+                    int code = Math.min(Integer.parseInt(escape.group(1), 16), Character.MAX_CODE_POINT);
+                    return code < FIRST_UNFOLDABLE ? "a" : Character.toString(code);
+                })
+                .replace("\\", "")
+                .codePoints()
+                .toArray();
+        for (int at = 0; at < characters.length; at++) {
+            boolean endsRange = at >= 2 && characters[at - 1] == '-' && pattern.contains("[");
+            int lowest = Math.min(characters[at], characters[endsRange ? at - 2 : at]);
+            if (characters[at] >= FIRST_UNFOLDABLE && lowest <= LAST_UNFOLDABLE) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean isTooLargeWrittenOut(String pattern) {
