@@ -6,8 +6,11 @@ import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.StoreException;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.jdbi.v3.core.Handle;
 
 /** Keeps the definitions in the catalog, and the latest of them in memory. */
@@ -52,14 +55,32 @@ public final class DefinitionStore {
     }
 
     /** Saves all that the edit does to its draft, or nothing if it throws. It runs again if another node came first. */
-    public synchronized <T> T change(Function<Draft, T> edit) {
+    public <T> T change(Function<Draft, T> edit) {
+        return change(edit, handle -> {});
+    }
+
+    /**
+     * If the edit changes anything, also does more work in the same transaction. By then no load can commit to a table that
+     * is being replaced, and that table's segments are still live.
+     */
+    public synchronized <T> T change(Function<Draft, T> edit, Consumer<Handle> alongside) {
         while (true) {
             Draft draft = current().edit();
             T result = edit.apply(draft);
-            if (draft.changes().isEmpty() || catalog.write(handle -> save(handle, draft))) {
+            if (draft.changes().isEmpty() || catalog.write(handle -> save(handle, draft, alongside))) {
                 return result;
             }
         }
+    }
+
+    /** So many ids that no draft will give, for a table whose segments are written before it is defined. */
+    public synchronized LongSupplier reserveIds(int count) {
+        long end = catalog.write(handle -> handle.select(
+                        "UPDATE definition_state SET version = version + 1, next_id = next_id + ? RETURNING next_id",
+                        count)
+                .mapTo(long.class)
+                .one());
+        return LongStream.range(end - count, end).iterator()::nextLong;
     }
 
     /** Whether the table is still defined so; if it is, it stays so until the transaction ends. */
@@ -75,14 +96,15 @@ public final class DefinitionStore {
                 .isPresent();
     }
 
-    private boolean save(Handle handle, Draft draft) {
+    private boolean save(Handle handle, Draft draft, Consumer<Handle> alongside) {
         String advance = "UPDATE definition_state SET version = version + 1, next_id = ? WHERE version = ?";
         if (handle.execute(advance, draft.nextId, draft.version()) == 0) {
             return false;
         }
         Set<Long> generations =
                 draft.all(Table.class).stream().map(Table::generation).collect(Collectors.toSet());
-        for (Draft.Change change : draft.changes()) {
+        List<Draft.Change> changes = draft.changes();
+        for (Draft.Change change : changes) {
             String name = change.subject().name().toString();
             String kind = Definition.kindName(change.subject().getClass());
             handle.execute("DELETE FROM definitions WHERE name = ? AND kind = ?", name, kind);
@@ -90,6 +112,9 @@ public final class DefinitionStore {
                 String body = JSON.valueToTree(change.after()).toString();
                 handle.execute("INSERT INTO definitions (name, kind, body) VALUES (?, ?, ?)", name, kind, body);
             }
+        }
+        alongside.accept(handle);
+        for (Draft.Change change : changes) {
             if (change.before() instanceof Table old && !generations.contains(old.generation())) {
                 handle.execute(
                         "UPDATE segments SET retired_at = " + catalog.dialect().now()

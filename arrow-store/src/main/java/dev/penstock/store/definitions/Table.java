@@ -5,6 +5,7 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_DEFAULT;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.penstock.store.types.ColumnType;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A table's shape.
@@ -43,6 +44,12 @@ public record Table(
 
     public Table withGeneration(long next) {
         return new Table(name, id, next, columns, compression, comment, schemaEvolution);
+    }
+
+    public Optional<TableColumn> column(String columnName) {
+        return columns.stream()
+                .filter(column -> column.name().equals(columnName))
+                .findFirst();
     }
 
     public List<ColumnType> types() {

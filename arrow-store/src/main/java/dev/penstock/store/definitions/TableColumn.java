@@ -33,4 +33,9 @@ public record TableColumn(
     public TableColumn(long id, String name, ColumnType type, boolean nullable) {
         this(id, name, type, nullable, null, null, "", null);
     }
+
+    /** The same declaration, for other segments. */
+    public TableColumn withStorage(long newId, @Nullable Constant absent) {
+        return new TableColumn(newId, name, type, nullable, defaultSql, autoIncrement, comment, absent);
+    }
 }

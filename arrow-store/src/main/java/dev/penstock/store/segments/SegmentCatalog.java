@@ -28,10 +28,14 @@ public final class SegmentCatalog {
 
     /** A table's segments, in the order that their rows arrived. */
     public List<Segment> live(Handle handle, Table table) {
+        return live(handle, table.generation());
+    }
+
+    static List<Segment> live(Handle handle, long generation) {
         return handle.select(
                         "SELECT " + COLUMNS
                                 + " FROM segments WHERE generation = ? AND retired_at IS NULL ORDER BY arrival, id",
-                        table.generation())
+                        generation)
                 .map((row, context) -> segment(row))
                 .list();
     }
@@ -65,6 +69,10 @@ public final class SegmentCatalog {
     }
 
     public void add(Handle handle, Table table, List<WrittenSegment> added) {
+        add(handle, table.generation(), added);
+    }
+
+    static void add(Handle handle, long generation, List<WrittenSegment> added) {
         PreparedBatch segments = handle.prepareBatch(
                 "INSERT INTO segments (" + COLUMNS + ", generation, arrival) VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
         PreparedBatch runs = handle.prepareBatch(
@@ -78,7 +86,7 @@ public final class SegmentCatalog {
                     segment.bytes(),
                     segment.checksum(),
                     ColumnRange.pack(segment.ranges()),
-                    table.generation(),
+                    generation,
                     written.arrival());
             written.runs().forEach(run -> runs.add(segment.id(), run.firstRow(), run.rows(), run.loadId()));
         }

@@ -42,10 +42,15 @@ public final class ConfigApplier {
         for (ParsedStatement parsed : script.reading(() -> SqlParser.parseScript(script.text()))) {
             script.reading(() -> at(
                     parsed.position(),
-                    () -> definer.apply(parsed.statement())
-                            .orElseThrow(() -> SqlException.invalid(
-                                    "setup takes only CREATE and USE. Run other statements with penstock sql."))));
+                    () -> definer.apply(parsed.statement()).orElseThrow(() -> refusal(parsed.statement()))));
         }
+    }
+
+    private static SqlException refusal(Statement statement) {
+        return SqlException.invalid(
+                statement instanceof Statement.TableCreation
+                        ? "setup cannot create a table from a query. List its columns, or run this with penstock sql."
+                        : "setup takes only CREATE and USE. Run other statements with penstock sql.");
     }
 
     private static void declare(PipeConfig pipe, Definer definer) {

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ConfigFile {
     private static final long LEAST_MEMORY_BYTES = 512L << 20;
+    private static final int MOST_NESTING = 10_000;
 
     private final Path file;
     private final Path folder;
@@ -41,6 +42,8 @@ public final class ConfigFile {
                 "time-zone",
                 "query-timeout",
                 "max-record-size",
+                "max-nesting",
+                "file-defaults",
                 "listeners",
                 "setup",
                 "setup-files",
@@ -108,7 +111,11 @@ public final class ConfigFile {
                 new LocalFolders(
                         folder,
                         root.texts("local-roots").stream().map(this::resolve).toList()),
-                new ReadSettings(zone, (int) maxRecordBytes),
+                new ReadSettings(
+                        zone,
+                        (int) maxRecordBytes,
+                        root.parsed("max-nesting", ConfigFile::nesting).orElse(ReadSettings.DEFAULT.maxNesting()),
+                        root.parsed("file-defaults", ConfigFile::isSnowflake).orElse(false)),
                 root.parsed("query-timeout", Quantities::duration).orElse(EngineSettings.DEFAULT_QUERY_TIMEOUT));
     }
 
@@ -137,6 +144,20 @@ public final class ConfigFile {
                 .filter(choice -> choice.name().equalsIgnoreCase(text))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("It takes hold, append or replace."));
+    }
+
+    private static boolean isSnowflake(String defaults) {
+        if (!defaults.matches("(?i)penstock|snowflake")) {
+            throw new IllegalArgumentException("It takes penstock or snowflake.");
+        }
+        return defaults.equalsIgnoreCase("snowflake");
+    }
+
+    private static int nesting(String text) {
+        if (!text.matches("[1-9][0-9]{0,4}") || Integer.parseInt(text) > MOST_NESTING) {
+            throw new IllegalArgumentException("It takes a number from 1 to " + MOST_NESTING + ".");
+        }
+        return Integer.parseInt(text);
     }
 
     private static String host(String text) {

@@ -1,5 +1,6 @@
 package dev.penstock.service.statements;
 
+import dev.penstock.query.external.ExternalTables;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.statements.files.FileStatements;
@@ -30,7 +31,9 @@ public final class StatementRunner {
                 new ObjectStatements(
                         engine,
                         pipes,
-                        (query, session, castTo) -> engine.queries().run(query, session.namespace())));
+                        (query, session, castTo) -> castTo == null
+                                ? engine.queries().run(query, session.namespace())
+                                : engine.queries().run(query, session.namespace(), ExternalTables.NONE, castTo)));
         this.copies = new CopyExecutor(engine, () -> cancelled);
         this.shows = new ShowExecutor(engine.store(), pipes);
     }

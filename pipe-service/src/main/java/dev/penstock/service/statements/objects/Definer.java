@@ -10,12 +10,15 @@ import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.CreateMode;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
+import dev.penstock.sql.tree.Persistence;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Database;
 import dev.penstock.store.definitions.Definition;
+import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.FileFormat;
+import dev.penstock.store.definitions.Integration;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
@@ -28,6 +31,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -49,12 +53,14 @@ public final class Definer {
     private final List<String> notices = new ArrayList<>();
     private final Set<Definition> declared = new HashSet<>();
     private final PipeChecks pipeChecks;
+    private final TableShapes shapes;
 
     public Definer(Engine engine, Draft draft, Session session, Intent intent) {
         this.engine = engine;
         this.draft = draft;
         this.session = session;
         this.intent = intent;
+        this.shapes = new TableShapes(engine, draft::newId, notices);
         this.pipeChecks = new PipeChecks(engine.compiler(draft), draft);
     }
 
@@ -77,11 +83,18 @@ public final class Definer {
     public Optional<String> apply(Statement statement) {
         String message = null;
         if (statement instanceof Statement.CreateDatabase create) {
+            checkPersistence(create.persistence(), create.name());
             message = createContainer(Database.class, create.mode(), create.name(), create.options(), Database::new);
         } else if (statement instanceof Statement.CreateSchema create) {
+            checkPersistence(create.persistence(), create.name());
             message = createContainer(Schema.class, create.mode(), create.name(), create.options(), Schema::new);
         } else if (statement instanceof Statement.CreateTable create) {
-            message = createTable(create);
+            message = createTable(create, name -> shapes.define(name, create, shapes.columns(create.columns())));
+        } else if (statement instanceof Statement.CreateTableLike create) {
+            Table source = Names.resolve(Table.class, create.source(), session.namespace(), draft);
+            message = createTable(create, name -> shapes.like(name, create, source));
+        } else if (statement instanceof Statement.CreateIntegration create) {
+            message = createIntegration(create);
         } else if (statement instanceof Statement.CreateStage create) {
             message = createStage(create);
         } else if (statement instanceof Statement.CreateFileFormat create) {
@@ -93,7 +106,10 @@ public final class Definer {
                     use.kind() == Statement.Use.Kind.DATABASE ? Database.class : Schema.class;
             session.use(
                     Names.resolve(kind, use.name(), session.namespace(), draft).name());
-            message = "Statement executed successfully.";
+            message = ObjectStatements.DONE;
+        } else if (statement instanceof Statement.WithoutEffect ignored) {
+            notices.add(ignored.what() + " has no effect: Penstock has no roles or warehouses.");
+            message = ObjectStatements.DONE;
         }
         return Optional.ofNullable(message);
     }
@@ -134,6 +150,7 @@ public final class Definer {
         Options options = new Options(stated, "a " + Definition.kindName(kind));
         Definition container =
                 make.apply(newName(kind, name), options.text("COMMENT").orElse(""));
+        TableShapes.noteRetention(options, notices);
         options.finish();
         String message = create(mode, name, container, existing -> container);
         QualifiedName publicSchema = container.name().child(Namespace.PUBLIC);
@@ -144,30 +161,60 @@ public final class Definer {
         return message;
     }
 
-    private String createTable(Statement.CreateTable create) {
-        Table table = TableShapes.define(newName(Table.class, create.name()), create, draft);
+    /** Creates the table that the function makes, given its full name. */
+    String createTable(Statement.TableCreation create, Function<QualifiedName, Table> make) {
+        checkPersistence(create.persistence(), create.name());
+        Table table = make.apply(newName(Table.class, create.name()));
         return create(
                 create.mode(),
                 create.name(),
                 table,
-                existing -> TableShapes.keepingRows((Table) existing, table, create));
+                existing -> new DeclaredTable((Table) existing, table, create, shapes).keepingRows());
+    }
+
+    /** Checks a stage's FILE_FORMAT, and gives it as it is stored. */
+    static Optional<String> stageFormat(
+            Options options, Engine engine, Definitions definitions, Namespace namespace, List<String> notices) {
+        return options.find("FILE_FORMAT").map(stated -> {
+            List<Option> format = FormatOptions.inside(stated, namespace);
+            notices.addAll(
+                    FormatOptions.resolve(format, definitions, engine.settings().reading())
+                            .notices());
+            return SqlText.options(format);
+        });
+    }
+
+    private void checkPersistence(Persistence persistence, Name name) {
+        if (persistence == Persistence.TEMPORARY) {
+            throw SqlException.invalid(
+                    "TEMPORARY objects are not supported. Leave the word out, and DROP " + name + " afterwards.",
+                    name.position());
+        }
+        if (persistence == Persistence.TRANSIENT) {
+            notices.add("TRANSIENT has no effect: " + name + " is kept like any other object.");
+        }
+    }
+
+    private String createIntegration(Statement.CreateIntegration create) {
+        Options options = new Options(create.options(), "a storage integration");
+        Integration integration = Stages.defineIntegration(newName(Integration.class, create.name()), options, draft);
+        options.finish();
+        return create(create.mode(), create.name(), integration, existing -> integration);
     }
 
     private String createStage(Statement.CreateStage create) {
+        checkPersistence(create.persistence(), create.name());
         Options options = new Options(create.options(), "a stage");
-        List<Option> format = options.find("FILE_FORMAT")
-                .map(stated -> FormatOptions.inside(stated, session.namespace()))
-                .orElse(List.of());
-        notices.addAll(FormatOptions.resolve(format, draft, engine.settings().reading())
-                .notices());
+        String format = stageFormat(options, engine, draft, session.namespace(), notices)
+                .orElse("");
         String comment = options.text("COMMENT").orElse("");
-        Stage stage = engine.stages()
-                .define(newName(Stage.class, create.name()), options, SqlText.options(format), comment, draft);
+        Stage stage = engine.stages().define(newName(Stage.class, create.name()), options, format, comment, draft);
         options.finish();
         return create(create.mode(), create.name(), stage, existing -> Stages.keepingFiles((Stage) existing, stage));
     }
 
     private String createFileFormat(Statement.CreateFileFormat create) {
+        checkPersistence(create.persistence(), create.name());
         String comment =
                 new Options(create.options(), "a file format").text("COMMENT").orElse("");
         List<Option> options = create.options().stream()

@@ -1,5 +1,6 @@
 package dev.penstock.service.statements.objects;
 
+import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.plan.CopyCompiler;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.sql.parser.SqlParser;
@@ -29,6 +30,8 @@ final class PipeChecks {
     }
 
     List<String> check(Pipe pipe, Statement.Copy copy) {
+        new Options(copy.options(), "a pipe")
+                .refuse("cannot stand in a pipe, whose text anyone can read. Create a stage with them.", "CREDENTIALS");
         CopyPlan plan = compiler.compile(pipe, copy);
         List<String> notices = new ArrayList<>(plan.format().notices());
         if (!pipe.autoIngest()) {

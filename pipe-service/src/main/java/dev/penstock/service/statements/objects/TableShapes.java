@@ -1,13 +1,16 @@
 package dev.penstock.service.statements.objects;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.binding.Types;
+import dev.penstock.service.engine.Engine;
 import dev.penstock.sql.tree.ColumnDefinition;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Option;
+import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
-import dev.penstock.store.definitions.Draft;
+import dev.penstock.store.columns.Column;
+import dev.penstock.store.columns.Constant;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
@@ -15,87 +18,137 @@ import dev.penstock.store.types.ColumnType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongSupplier;
 
-/** Makes tables from CREATE TABLE, and changes their shape where that loses nothing. */
-final class TableShapes {
+/** Makes tables and their columns from what statements say of them. */
+record TableShapes(Engine engine, LongSupplier ids, List<String> notices) {
     private static final int MOST_COLUMNS = 10_000;
 
-    private TableShapes() {}
+    Table define(QualifiedName name, Statement.TableCreation create, List<TableColumn> columns) {
+        return finish(new Table(name, ids.getAsLong(), ids.getAsLong(), columns, Table.Compression.LZ4, ""), create);
+    }
 
-    static Table define(QualifiedName name, Statement.CreateTable create, Draft draft) {
-        if (create.columns().size() > MOST_COLUMNS) {
-            throw SqlException.invalid(
-                    "A table may have at most 10,000 columns.", create.name().position());
-        }
+    /** An empty table with the columns and settings of another. Its sequences start afresh. */
+    Table like(QualifiedName name, Statement.TableCreation create, Table source) {
+        List<TableColumn> columns = source.columns().stream()
+                .map(column -> column.withStorage(ids.getAsLong(), null))
+                .toList();
+        return finish(
+                new Table(
+                        name,
+                        ids.getAsLong(),
+                        ids.getAsLong(),
+                        columns,
+                        source.compression(),
+                        "",
+                        source.schemaEvolution()),
+                create);
+    }
+
+    List<TableColumn> columns(List<ColumnDefinition> stated) {
         Set<String> names = new HashSet<>();
-        List<TableColumn> columns = new ArrayList<>();
-        for (ColumnDefinition column : create.columns()) {
+        for (ColumnDefinition column : stated) {
             if (!names.add(column.name())) {
                 throw SqlException.invalid("Column " + column.name() + " is declared twice.", column.position());
             }
-            columns.add(new TableColumn(draft.newId(), column.name(), Types.resolve(column.type()), column.nullable()));
         }
-        Options options = new Options(create.options(), "a table");
-        Table.Compression compression =
-                options.choice("COMPRESSION", Table.Compression.class).orElse(Table.Compression.LZ4);
-        String comment = options.text("COMMENT").orElse("");
+        return stated.stream().map(this::column).toList();
+    }
+
+    Table withAdded(Table table, Statement.AddColumns add) {
+        List<TableColumn> columns = new ArrayList<>(table.columns());
+        List<TableColumn> stated = columns(add.columns());
+        for (int i = 0; i < stated.size(); i++) {
+            TableColumn column = stated.get(i);
+            Position position = add.columns().get(i).position();
+            if (table.column(column.name()).isEmpty()) {
+                TableColumn added = forExistingRows(column);
+                DeclaredTable.gapIn(added).ifPresent(gap -> {
+                    throw SqlException.invalid("Column " + column.name() + " cannot be added: " + gap + ".", position);
+                });
+                columns.add(added);
+            } else if (!add.ifNotExists()) {
+                throw new SqlException(
+                        "001430",
+                        "42601",
+                        "Column " + column.name() + " already exists. Use ADD COLUMN IF NOT EXISTS.",
+                        position);
+            }
+        }
+        noteUnenforced(add.unenforced());
+        return checked(table.withColumns(columns), add.table());
+    }
+
+    /** The column as it is added to a table: rows that are there read as its default, as that is now. */
+    TableColumn forExistingRows(TableColumn column) {
+        Object value = ColumnDefaults.evaluate(column, engine);
+        if (value == null) {
+            return column;
+        }
+        Column holder = Column.of(column.type());
+        RowValues.append(holder, column.type(), value);
+        return column.withStorage(column.id(), Constant.of(holder, 0));
+    }
+
+    /** What the options do not state stays as it is. */
+    Table withOptions(Table table, List<Option> stated) {
+        Options options = new Options(stated, "a table");
+        options.refuse("is not supported. State the options in COPY INTO.", "STAGE_FILE_FORMAT", "STAGE_COPY_OPTIONS");
+        Table changed = new Table(
+                table.name(),
+                table.id(),
+                table.generation(),
+                table.columns(),
+                options.choice("COMPRESSION", Table.Compression.class).orElse(table.compression()),
+                options.text("COMMENT").orElse(table.comment()),
+                options.flag("ENABLE_SCHEMA_EVOLUTION").orElse(table.schemaEvolution()));
+        noteRetention(options, notices);
         options.finish();
-        return new Table(name, draft.newId(), draft.newId(), columns, compression, comment);
+        return changed;
     }
 
-    /** The existing table, with its rows, in the wanted shape: columns may be widened, and added at the end. */
-    static Table keepingRows(Table existing, Table wanted, Statement.CreateTable create) {
-        List<TableColumn> columns = new ArrayList<>(wanted.columns());
-        for (int i = 0; i < Math.max(columns.size(), existing.columns().size()); i++) {
-            TableColumn old = i < existing.columns().size() ? existing.columns().get(i) : null;
-            TableColumn column = i < columns.size() ? columns.get(i) : null;
-            String loss = lossIn(old, column);
-            if (loss != null) {
-                throw SqlException.invalid(
-                        "Table " + existing.name() + " cannot be changed so: " + loss
-                                + ". The config may only add a last column"
-                                + " or widen one. To start the table afresh, run this as CREATE OR REPLACE TABLE in penstock sql --data-dir.",
-                        column == null
-                                ? create.name().position()
-                                : create.columns().get(i).position());
-            }
-            if (old != null && column != null) {
-                columns.set(i, new TableColumn(old.id(), column.name(), column.type(), column.nullable()));
-            }
-        }
-        return new Table(
-                existing.name(), existing.id(), existing.generation(), columns, wanted.compression(), wanted.comment());
+    static void noteRetention(Options options, List<String> notices) {
+        options.count("DATA_RETENTION_TIME_IN_DAYS")
+                .ifPresent(days -> notices.add(
+                        "DATA_RETENTION_TIME_IN_DAYS has no effect: what is dropped cannot be brought back."));
     }
 
-    private static @Nullable String lossIn(@Nullable TableColumn old, @Nullable TableColumn wanted) {
-        if (old != null && (wanted == null || !wanted.name().equals(old.name()))) {
-            return "its column " + old.name() + " would be dropped or moved";
-        }
-        TableColumn column = requireNonNull(wanted);
-        if (!column.nullable() && (old == null || old.nullable())) {
-            return "rows that it has may be NULL in " + column.name();
-        }
-        return old == null || holdsAllOf(column.type(), old.type())
-                ? null
-                : column.name() + " would go from " + old.type() + " to " + column.type();
+    private Table finish(Table table, Statement.TableCreation create) {
+        noteUnenforced(create.unenforced());
+        return checked(withOptions(table, create.options()), create.name());
     }
 
-    /** Whether segments of the old type read as the new one, byte for byte. */
-    private static boolean holdsAllOf(ColumnType type, ColumnType old) {
-        if (type instanceof ColumnType.Text text && old instanceof ColumnType.Text oldText) {
-            return text.maxCharacters() >= oldText.maxCharacters();
+    private void noteUnenforced(List<String> clauses) {
+        clauses.forEach(clause -> notices.add(clause
+                + (clause.endsWith("KEY") || clause.equals("UNIQUE") ? " is not enforced." : " has no effect.")));
+    }
+
+    private static Table checked(Table table, Name name) {
+        if (table.columns().size() > MOST_COLUMNS) {
+            throw SqlException.invalid("A table may have at most 10,000 columns.", name.position());
         }
-        if (type instanceof ColumnType.Binary binary && old instanceof ColumnType.Binary oldBinary) {
-            return binary.maxBytes() >= oldBinary.maxBytes();
+        return table;
+    }
+
+    private TableColumn column(ColumnDefinition stated) {
+        ColumnType type = Types.resolve(stated.type());
+        ColumnDefinition.Autoincrement counter = stated.autoincrement();
+        if (counter != null && !(type instanceof ColumnType.Whole || type instanceof ColumnType.Decimal)) {
+            throw SqlException.invalid(
+                    "AUTOINCREMENT needs INT or NUMBER, but " + stated.name() + " is " + type + ".", stated.position());
         }
-        if (type instanceof ColumnType.Whole whole && old instanceof ColumnType.Whole oldWhole) {
-            return whole.precision() >= oldWhole.precision();
-        }
-        if (type instanceof ColumnType.Decimal decimal && old instanceof ColumnType.Decimal oldDecimal) {
-            return decimal.scale() == oldDecimal.scale() && decimal.precision() >= oldDecimal.precision();
-        }
-        return type.equals(old);
+        TableColumn column = new TableColumn(
+                ids.getAsLong(),
+                stated.name(),
+                type,
+                stated.nullable(),
+                stated.defaultValue() == null ? null : stated.defaultValue().text(),
+                counter == null ? null : new TableColumn.AutoIncrement(counter.start(), counter.increment()),
+                Objects.toString(stated.comment(), ""),
+                null);
+        ColumnDefaults.check(column, engine, stated.position());
+        return column;
     }
 }

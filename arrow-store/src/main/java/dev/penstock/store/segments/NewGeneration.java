@@ -1,0 +1,30 @@
+package dev.penstock.store.segments;
+
+import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.leases.Lease;
+import dev.penstock.store.leases.Leases;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** The segments of a table that is not yet defined, or not yet with this generation. */
+public record NewGeneration(Lease lease, Table table, List<WrittenSegment> segments) {
+    /**
+     * Adds the segments and uses up the lease, in the transaction that saves the table's definition.
+     *
+     * @param replaced the table that this one takes the place of, if there is one
+     * @param seen that table's segments when the writer began; rows that came since would be lost unseen
+     */
+    public void commit(Handle handle, Leases leases, @Nullable Table replaced, List<Segment> seen) {
+        if (!leases.markCommitted(handle, lease)) {
+            throw new StoreException("The statement took so long that its lease was revoked.");
+        }
+        if (replaced != null
+                && !SegmentCatalog.live(handle, replaced.generation()).equals(seen)) {
+            throw new StoreException("The rows of " + replaced.name()
+                    + " changed while the statement ran, and replacing them could lose some. Run it again.");
+        }
+        SegmentCatalog.add(handle, table.generation(), segments);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.penstock.service.statements.objects;
+
+import dev.penstock.sql.tree.ColumnDefinition;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.types.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Brings a table into line with what the config declares, where that loses nothing. */
+record DeclaredTable(Table existing, Table wanted, Statement.TableCreation create, TableShapes shapes) {
+    /** The existing table, with its rows, in the wanted shape: columns may be widened, and added at the end. */
+    Table keepingRows() {
+        List<TableColumn> columns = new ArrayList<>();
+        for (TableColumn old : existing.columns()) {
+            TableColumn column = wanted.column(old.name()).orElse(null);
+            // Loads add columns to a table that evolves, so there the config need not know them all, or their order.
+            if (!wanted.schemaEvolution() && (column == null || wanted.columns().indexOf(column) != columns.size())) {
+                throw refusal("its column " + old.name() + " would be dropped or moved", old);
+            }
+            columns.add(column == null ? old : changed(old, column));
+        }
+        for (TableColumn column : wanted.columns()) {
+            if (existing.column(column.name()).isEmpty()) {
+                TableColumn added = shapes.forExistingRows(column);
+                gapIn(added).ifPresent(gap -> {
+                    throw refusal(gap, column);
+                });
+                columns.add(added);
+            }
+        }
+        return new Table(
+                existing.name(),
+                existing.id(),
+                existing.generation(),
+                columns,
+                wanted.compression(),
+                wanted.comment(),
+                wanted.schemaEvolution());
+    }
+
+    /** Why a column cannot be added to a table that may have rows, if it cannot. */
+    static Optional<String> gapIn(TableColumn added) {
+        if (added.autoIncrement() != null) {
+            return Optional.of("rows that the table has would get no AUTOINCREMENT value in " + added.name());
+        }
+        return added.nullable() || added.whenAbsent() != null
+                ? Optional.empty()
+                : Optional.of("rows that the table has may be NULL in " + added.name() + ", unless it has a DEFAULT");
+    }
+
+    private TableColumn changed(TableColumn old, TableColumn column) {
+        if (!holdsAllOf(column.type(), old.type())) {
+            throw refusal(column.name() + " would go from " + old.type() + " to " + column.type(), column);
+        }
+        if (column.autoIncrement() != null && !column.autoIncrement().equals(old.autoIncrement())) {
+            throw refusal("another AUTOINCREMENT could repeat values of " + column.name(), column);
+        }
+        if (!column.nullable() && old.nullable() && !wanted.schemaEvolution()) {
+            throw refusal("rows that it has may be NULL in " + column.name(), column);
+        }
+        return new TableColumn(
+                old.id(),
+                column.name(),
+                column.type(),
+                column.nullable() || old.nullable(),
+                column.defaultSql(),
+                column.autoIncrement(),
+                column.comment(),
+                old.whenAbsent());
+    }
+
+    private SqlException refusal(String loss, TableColumn column) {
+        List<ColumnDefinition> stated = create instanceof Statement.CreateTable table ? table.columns() : List.of();
+        return SqlException.invalid(
+                "Table " + existing.name() + " cannot be changed so: " + loss
+                        + ". The config may only add a last column"
+                        + " or widen one. To start the table afresh, run this as CREATE OR REPLACE TABLE in penstock sql --data-dir.",
+                stated.stream()
+                        .filter(definition -> definition.name().equals(column.name()))
+                        .map(ColumnDefinition::position)
+                        .findFirst()
+                        .orElse(create.name().position()));
+    }
+
+    /** Whether segments of the old type read as the new one, byte for byte. */
+    private static boolean holdsAllOf(ColumnType type, ColumnType old) {
+        if (type instanceof ColumnType.Text text && old instanceof ColumnType.Text oldText) {
+            return text.maxCharacters() >= oldText.maxCharacters();
+        }
+        if (type instanceof ColumnType.Binary binary && old instanceof ColumnType.Binary oldBinary) {
+            return binary.maxBytes() >= oldBinary.maxBytes();
+        }
+        if (type instanceof ColumnType.Whole whole && old instanceof ColumnType.Whole oldWhole) {
+            return whole.precision() >= oldWhole.precision();
+        }
+        if (type instanceof ColumnType.Decimal decimal && old instanceof ColumnType.Decimal oldDecimal) {
+            return decimal.scale() == oldDecimal.scale() && decimal.precision() >= oldDecimal.precision();
+        }
+        return type.equals(old);
+    }
+}

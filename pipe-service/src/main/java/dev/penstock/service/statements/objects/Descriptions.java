@@ -1,0 +1,132 @@
+package dev.penstock.service.statements.objects;
+
+import dev.penstock.copy.binding.Names;
+import dev.penstock.copy.binding.Options;
+import dev.penstock.query.rows.Rows;
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.statements.session.ResultTable;
+import dev.penstock.sql.parser.SqlParser;
+import dev.penstock.sql.tree.Option;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.definitions.Definition;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.FileFormat;
+import dev.penstock.store.definitions.Integration;
+import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.definitions.Stage;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.TableColumn;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** DESC for each kind of object. It never opens a stage's credentials. */
+record Descriptions(Engine engine, PipeRegistry pipes, Namespace namespace) {
+    Rows of(Statement.Describe describe) {
+        Definitions definitions = engine.store().definitions().current();
+        Definition object = Names.resolve(Kinds.of(describe.kind()), describe.name(), namespace, definitions);
+        if (object instanceof Table table) {
+            return columns(table);
+        }
+        if (object instanceof Stage stage) {
+            return Property.rows(properties(stage, definitions), true);
+        }
+        if (object instanceof FileFormat format) {
+            return Property.rows(formatProperties(SqlParser.parseOptions(format.options())), false);
+        }
+        if (object instanceof Integration integration) {
+            return Property.rows(properties(integration), false);
+        }
+        Listings listings = new Listings(engine.store(), pipes, namespace);
+        return object instanceof Pipe pipe ? listings.pipes(List.of(pipe), false) : listings.contents(object);
+    }
+
+    static @Nullable String defaultOf(TableColumn column) {
+        TableColumn.AutoIncrement counter = column.autoIncrement();
+        return counter == null
+                ? column.defaultSql()
+                : "IDENTITY START " + counter.start() + " INCREMENT " + counter.step();
+    }
+
+    private static Rows columns(Table table) {
+        return new ResultTable<TableColumn>()
+                .text("name", TableColumn::name)
+                .text("type", column -> column.type().toString())
+                .text("kind", column -> "COLUMN")
+                .text("null?", column -> Listings.yesOrNo(column.nullable()))
+                .text("default", Descriptions::defaultOf)
+                .text("comment", column -> column.comment().isEmpty() ? null : column.comment())
+                .of(table.columns());
+    }
+
+    private List<Property> properties(Stage stage, Definitions definitions) {
+        List<Option> stated = SqlParser.parseOptions(stage.fileFormat());
+        List<Property> properties = new ArrayList<>();
+        try {
+            properties.addAll(formatProperties(withNamedFormat(stated, definitions)));
+        } catch (SqlException formatWasDropped) {
+            properties.add(Property.text(FormatProperties.PARENT, "FORMAT_NAME", formatWasDropped.getMessage()));
+        }
+        properties.add(new Property("STAGE_COPY_OPTIONS", "ON_ERROR", "String", "ABORT_STATEMENT", "ABORT_STATEMENT"));
+        Stream.of("PURGE", "RETURN_FAILED_ONLY", "TRUNCATECOLUMNS", "FORCE")
+                .forEach(name -> properties.add(new Property("STAGE_COPY_OPTIONS", name, "Boolean", "false", "false")));
+        properties.add(Property.text(
+                "STAGE_LOCATION", "URL", stage.internal() ? "" : Property.jsonArray(List.of(stage.url()))));
+        Stream.of(
+                        Property.text("STAGE_LOCATION", "REGION", stage.region()),
+                        Property.text("STAGE_LOCATION", "ENDPOINT", stage.endpoint()),
+                        Property.text("STAGE_INTEGRATION", "STORAGE_INTEGRATION", stage.integration()),
+                        Property.text(
+                                "STAGE_CREDENTIALS",
+                                "CREDENTIALS",
+                                stage.sealedCredentials() == null ? null : "(hidden)"),
+                        Property.text("STAGE_ENCRYPTION", "ENCRYPTION", stage.encryption()))
+                .filter(property -> !property.value().isEmpty())
+                .forEach(properties::add);
+        properties.add(new Property("DIRECTORY", "ENABLE", "Boolean", "false", "false"));
+        return properties;
+    }
+
+    /** The options of the format that is named, if one is, and then the stated ones, which override them. */
+    private static List<Option> withNamedFormat(List<Option> stated, Definitions definitions) {
+        Map<String, Option> merged = new LinkedHashMap<>();
+        new Options(stated, "")
+                .text("FORMAT_NAME")
+                .map(name -> Names.resolve(FileFormat.class, SqlParser.parseName(name), Namespace.DEFAULT, definitions))
+                .ifPresent(format ->
+                        SqlParser.parseOptions(format.options()).forEach(option -> merged.put(option.name(), option)));
+        stated.forEach(option -> merged.put(option.name(), option));
+        return List.copyOf(merged.values());
+    }
+
+    private List<Property> formatProperties(List<Option> stated) {
+        return FormatProperties.of(stated, engine.settings().reading().snowflakeDefaults());
+    }
+
+    private static List<Property> properties(Integration integration) {
+        return List.of(
+                new Property("", "ENABLED", "Boolean", String.valueOf(integration.enabled()), "false"),
+                Property.text("", "STORAGE_PROVIDER", "S3"),
+                new Property(
+                        "",
+                        "STORAGE_ALLOWED_LOCATIONS",
+                        "List",
+                        String.join(",", integration.allowedLocations()),
+                        "[]"),
+                new Property(
+                        "",
+                        "STORAGE_BLOCKED_LOCATIONS",
+                        "List",
+                        String.join(",", integration.blockedLocations()),
+                        "[]"),
+                Property.text("", "STORAGE_AWS_ROLE_ARN", integration.roleArn()),
+                Property.text("", "STORAGE_AWS_EXTERNAL_ID", integration.externalId()),
+                Property.text("", "COMMENT", integration.comment()));
+    }
+}

@@ -1,0 +1,126 @@
+package dev.penstock.service.statements.objects;
+
+import dev.penstock.copy.binding.Names;
+import dev.penstock.copy.binding.Suggestions;
+import dev.penstock.query.rows.Rows;
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.ResultTable;
+import dev.penstock.service.statements.session.Session;
+import dev.penstock.sql.tree.Expression;
+import dev.penstock.sql.tree.Query;
+import dev.penstock.sql.tree.QueryBody;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.commit.CommitResult;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.tables.Snapshot;
+import dev.penstock.store.types.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** INSERT, which adds all its rows or none. */
+record Inserts(Engine engine, ObjectStatements.Queries queries) {
+    /** A try is lost only when the table's definition changes during it. */
+    private static final int MOST_TRIES = 5;
+
+    Result run(Statement.Insert insert, Session session) {
+        long count = insert.overwrite() ? overwrite(insert, session) : append(insert, session);
+        return new Result(
+                new ResultTable<Long>()
+                        .number("number of rows inserted", rows -> rows)
+                        .of(List.of(count)),
+                List.of());
+    }
+
+    private long append(Statement.Insert insert, Session session) {
+        for (int tries = 1; ; tries++) {
+            Table table = Names.resolve(
+                    Table.class,
+                    insert.table(),
+                    session.namespace(),
+                    engine.store().definitions().current());
+            try (TableWriter writer = new TableWriter(engine, table)) {
+                long count = write(insert, table, session, writer);
+                CommitResult outcome = writer.commit();
+                if (outcome instanceof CommitResult.Done) {
+                    return count;
+                }
+                if (outcome instanceof CommitResult.Unknown unknown) {
+                    throw new StoreException("It is not known whether the INSERT took effect. " + unknown.reason());
+                }
+                if (outcome instanceof CommitResult.Rejected rejected
+                        && (!rejected.conflict() || tries == MOST_TRIES)) {
+                    throw new StoreException("Nothing was inserted. " + rejected.reason());
+                }
+            }
+        }
+    }
+
+    private long overwrite(Statement.Insert insert, Session session) {
+        Snapshot before =
+                engine.store().snapshot(List.of(Names.qualify(Table.class, insert.table(), session.namespace())));
+        Table old = Names.resolve(Table.class, insert.table(), session.namespace(), before.definitions());
+        Table table =
+                old.withGeneration(engine.store().definitions().reserveIds(1).getAsLong());
+        try (TableWriter writer = new TableWriter(engine, table)) {
+            long count = write(insert, table, session, writer);
+            return writer.commitWith(before, draft -> {
+                if (draft.find(Table.class, old.name()).filter(old::equals).isEmpty()) {
+                    throw new StoreException("Nothing was inserted. Table " + old.name() + " changed meanwhile.");
+                }
+                draft.put(table);
+                return count;
+            });
+        }
+    }
+
+    private long write(Statement.Insert insert, Table table, Session session, TableWriter writer) {
+        List<TableColumn> given = given(insert, table);
+        List<ColumnType> types = given.stream().map(TableColumn::type).toList();
+        try (Rows rows = queries.run(withDefaults(insert.query(), given), session, types)) {
+            return writer.write(rows, given);
+        }
+    }
+
+    private static List<TableColumn> given(Statement.Insert insert, Table table) {
+        List<TableColumn> given = new ArrayList<>();
+        for (String name : insert.columns()) {
+            TableColumn column = table.column(name)
+                    .orElseThrow(() -> new SqlException(
+                            "000904",
+                            "42000",
+                            "Table " + table.name() + " has no column " + name + "."
+                                    + Suggestions.didYouMean(
+                                            name,
+                                            table.columns().stream()
+                                                    .map(TableColumn::name)
+                                                    .toList()),
+                            insert.table().position()));
+            if (given.contains(column)) {
+                throw SqlException.invalid(
+                        "Column " + name + " is listed twice.", insert.table().position());
+            }
+            given.add(column);
+        }
+        return given.isEmpty() ? table.columns() : given;
+    }
+
+    private Query withDefaults(Query query, List<TableColumn> given) {
+        if (!(query.body() instanceof QueryBody.Values values)
+                || values.rows().get(0).size() != given.size()) {
+            return query;
+        }
+        List<List<Expression>> rows = values.rows().stream()
+                .map(row -> IntStream.range(0, row.size())
+                        .mapToObj(i -> row.get(i) instanceof Expression.Default
+                                ? ColumnDefaults.expression(given.get(i), engine)
+                                : row.get(i))
+                        .toList())
+                .toList();
+        return new Query(query.with(), new QueryBody.Values(rows), query.orderBy(), query.limit(), query.offset());
+    }
+}

@@ -1,0 +1,249 @@
+package dev.penstock.service.statements.objects;
+
+import com.google.re2j.Pattern;
+import dev.penstock.copy.binding.Names;
+import dev.penstock.query.rows.Rows;
+import dev.penstock.service.pipes.CompiledPipes;
+import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.statements.session.ResultTable;
+import dev.penstock.sql.parser.SqlParser;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.ShowScope;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.definitions.Database;
+import dev.penstock.store.definitions.Definition;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.FileFormat;
+import dev.penstock.store.definitions.Integration;
+import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Schema;
+import dev.penstock.store.definitions.Stage;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.segments.Segment;
+import dev.penstock.store.tables.TableStore;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** SHOW for each kind of object, with Snowflake's names for the columns. */
+final class Listings {
+    private record Owned(Table table, TableColumn column) {}
+
+    private final TableStore store;
+    private final PipeRegistry pipes;
+    private final Namespace namespace;
+    private final Definitions definitions;
+
+    Listings(TableStore store, PipeRegistry pipes, Namespace namespace) {
+        this.store = store;
+        this.pipes = pipes;
+        this.namespace = namespace;
+        this.definitions = store.definitions().current();
+    }
+
+    Rows objects(Statement.ShowObjects show) {
+        return switch (show.kind()) {
+            case DATABASE ->
+                Listings.<Database>named()
+                        .text(
+                                "is_default",
+                                database -> yesOrNo(database.name().last().equals(Namespace.DEFAULT.database())))
+                        .text(
+                                "is_current",
+                                database -> yesOrNo(database.name().last().equals(namespace.database())))
+                        .text("comment", Database::comment)
+                        .of(chosen(Database.class, show));
+            case SCHEMA ->
+                Listings.<Schema>named()
+                        .text("is_default", schema -> yesOrNo(schema.name().equals(Namespace.DEFAULT.schemaName())))
+                        .text("is_current", schema -> yesOrNo(schema.name().equals(namespace.schemaName())))
+                        .text("database_name", schema -> schema.name().parent().last())
+                        .text("comment", Schema::comment)
+                        .of(chosen(Schema.class, show));
+            case TABLE -> tables(chosen(Table.class, show));
+            case STAGE ->
+                Listings.<Stage>inSchema()
+                        .text("url", stage -> stage.internal() ? "" : stage.url())
+                        .text("has_credentials", stage -> yesOrNo(stage.sealedCredentials() != null))
+                        .text("comment", Stage::comment)
+                        .text("region", Stage::region)
+                        .text("type", stage -> stage.internal() ? "INTERNAL" : "EXTERNAL")
+                        .text("storage_integration", Stage::integration)
+                        .text("endpoint", Stage::endpoint)
+                        .of(chosen(Stage.class, show));
+            case FILE_FORMAT ->
+                Listings.<FileFormat>inSchema()
+                        .text("type", format -> FormatProperties.type(SqlParser.parseOptions(format.options())))
+                        .text("comment", FileFormat::comment)
+                        .text("format_options", FileFormat::options)
+                        .of(chosen(FileFormat.class, show));
+            case PIPE -> pipes(chosen(Pipe.class, show), true);
+            case INTEGRATION ->
+                Listings.<Integration>named()
+                        .text("type", integration -> "EXTERNAL_STAGE")
+                        .text("category", integration -> "STORAGE")
+                        .text("enabled", integration -> String.valueOf(integration.enabled()))
+                        .text("comment", Integration::comment)
+                        .of(chosen(Integration.class, show));
+        };
+    }
+
+    Rows columns(Statement.ShowColumns show) {
+        Predicate<String> like = like(show.like());
+        QualifiedName scope = show.in() == null ? namespace.schemaName() : scope(show.in());
+        boolean oneTable = show.in() != null && show.in().level() == ShowScope.Level.TABLE;
+        List<Owned> columns = sorted(Table.class)
+                .filter(table ->
+                        oneTable ? table.name().equals(scope) : table.name().isInside(scope))
+                .flatMap(table -> table.columns().stream().map(column -> new Owned(table, column)))
+                .filter(owned -> like.test(owned.column().name()))
+                .toList();
+        return new ResultTable<Owned>()
+                .text("table_name", owned -> owned.table().name().last())
+                .text("schema_name", owned -> owned.table().name().parent().last())
+                .text("column_name", owned -> owned.column().name())
+                .text("data_type", owned -> owned.column().type().toString())
+                .text("null?", owned -> String.valueOf(owned.column().nullable()))
+                .text("default", owned -> Descriptions.defaultOf(owned.column()))
+                .text("kind", owned -> "COLUMN")
+                .text("comment", owned -> owned.column().comment())
+                .text("database_name", owned -> owned.table().name().parts().get(0))
+                .of(columns);
+    }
+
+    /** What a database or schema holds directly. */
+    Rows contents(Definition container) {
+        return Listings.<Definition>named()
+                .text("kind", object -> Definition.kindName(object.getClass()).toUpperCase(Locale.ROOT))
+                .of(sorted(Definition.class)
+                        .filter(object -> object.name().parent().equals(container.name()))
+                        .toList());
+    }
+
+    Rows pipes(List<Pipe> shown, boolean withRoleType) {
+        CompiledPipes compiled = pipes.refresh();
+        ResultTable<Pipe> table = Listings.<Pipe>inSchema()
+                .text("definition", pipe -> pipe.copy().strip())
+                .text("owner", pipe -> null)
+                .text("notification_channel", pipe -> null)
+                .text("comment", Pipe::comment)
+                .text("integration", pipe -> null)
+                .text(
+                        "pattern",
+                        pipe -> Optional.ofNullable(compiled.ready().get(pipe.name()))
+                                .map(ready -> ready.plan().files().pattern().toString())
+                                .filter(pattern -> !pattern.isEmpty())
+                                .orElse(pipe.pattern()))
+                .text("error_integration", pipe -> null);
+        return (withRoleType ? table.text("owner_role_type", pipe -> null) : table)
+                .text("invalid_reason", pipe -> compiled.broken().get(pipe.name()))
+                .text("kind", pipe -> "STAGE")
+                .of(shown);
+    }
+
+    static String yesOrNo(boolean value) {
+        return value ? "Y" : "N";
+    }
+
+    private Rows tables(List<Table> tables) {
+        Map<QualifiedName, List<Segment>> segments =
+                store.snapshot(tables.stream().map(Table::name).toList()).segmentsByTable();
+        Function<Table, Stream<Segment>> live = table -> segments.getOrDefault(table.name(), List.of()).stream();
+        return Listings.<Table>inSchema()
+                .text("kind", table -> "TABLE")
+                .text("comment", Table::comment)
+                .number(
+                        "rows",
+                        table -> live.apply(table).mapToLong(Segment::rows).sum())
+                .number(
+                        "bytes",
+                        table -> live.apply(table).mapToLong(Segment::bytes).sum())
+                .text("enable_schema_evolution", table -> yesOrNo(table.schemaEvolution()))
+                .of(tables);
+    }
+
+    private static <T extends Definition> ResultTable<T> named() {
+        return new ResultTable<T>()
+                .moment("created_on", object -> null)
+                .text("name", object -> object.name().last());
+    }
+
+    private static <T extends Definition> ResultTable<T> inSchema() {
+        return Listings.<T>named()
+                .text("database_name", object -> object.name().parts().get(0))
+                .text("schema_name", object -> object.name().parent().last());
+    }
+
+    private <T extends Definition> List<T> chosen(Class<T> kind, Statement.ShowObjects show) {
+        ShowScope.Level narrowest = kind == Database.class || kind == Integration.class
+                ? ShowScope.Level.ACCOUNT
+                : kind == Schema.class ? ShowScope.Level.DATABASE : ShowScope.Level.SCHEMA;
+        ShowScope in = show.in() == null ? new ShowScope(narrowest, null) : show.in();
+        if (in.level().compareTo(narrowest) > 0) {
+            throw SqlException.invalid("A " + in.level().name().toLowerCase(Locale.ROOT) + " holds no "
+                    + Definition.kindName(kind) + "s. Leave IN out.");
+        }
+        QualifiedName scope = scope(in);
+        Predicate<String> like = like(show.like());
+        return sorted(kind)
+                .filter(object ->
+                        object.name().isInside(scope) && like.test(object.name().last()))
+                .toList();
+    }
+
+    private <T extends Definition> Stream<T> sorted(Class<T> kind) {
+        return definitions.all(kind).stream()
+                .sorted(Comparator.comparing(
+                        object -> String.join("\0", object.name().parts())));
+    }
+
+    private QualifiedName scope(ShowScope in) {
+        return switch (in.level()) {
+            case ACCOUNT -> QualifiedName.of();
+            case DATABASE -> in.name() == null ? namespace.schemaName().parent() : resolve(Database.class, in.name());
+            case SCHEMA -> in.name() == null ? namespace.schemaName() : resolve(Schema.class, in.name());
+            case TABLE -> {
+                if (in.name() == null) {
+                    throw SqlException.invalid("IN TABLE needs the table's name.");
+                }
+                yield resolve(Table.class, in.name());
+            }
+        };
+    }
+
+    private QualifiedName resolve(Class<? extends Definition> kind, Name name) {
+        return Names.resolve(kind, name, namespace, definitions).name();
+    }
+
+    /** The LIKE of SHOW ignores case. */
+    private static Predicate<String> like(@Nullable String pattern) {
+        if (pattern == null) {
+            return name -> true;
+        }
+        StringBuilder regex = new StringBuilder();
+        boolean escaped = false;
+        for (int character : pattern.codePoints().toArray()) {
+            if (!escaped && character == '\\') {
+                escaped = true;
+                continue;
+            }
+            regex.append(
+                    !escaped && character == '%'
+                            ? ".*"
+                            : !escaped && character == '_' ? "." : Pattern.quote(Character.toString(character)));
+            escaped = false;
+        }
+        Pattern compiled = Pattern.compile(regex.toString(), Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+        return name -> compiled.matcher(name).matches();
+    }
+}

@@ -1,0 +1,113 @@
+package dev.penstock.service.statements.objects;
+
+import dev.penstock.copy.binding.Names;
+import dev.penstock.copy.binding.Types;
+import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.query.rows.Rows;
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.engine.Quantities;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.Session;
+import dev.penstock.sql.tree.ColumnDefinition;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.definitions.DefinitionStore;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.Draft;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.tables.Snapshot;
+import dev.penstock.store.types.ColumnType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongSupplier;
+
+/** The ways to create a table that run a query first. The table appears only once that has ended well. */
+record TablesFromQueries(Engine engine, ObjectStatements.Queries queries) {
+    Result createAs(Statement.CreateTableAs create, Session session) {
+        QualifiedName name = Names.qualify(Table.class, create.name(), session.namespace());
+        Snapshot before = engine.store().snapshot(List.of(name));
+        return skipped(create, session, before.definitions()).orElseGet(() -> {
+            List<ColumnType> stated = create.columns().stream()
+                    .map(column -> Types.resolve(column.type()))
+                    .toList();
+            try (Rows rows = queries.run(create.query(), session, stated.isEmpty() ? null : stated)) {
+                TableShapes shapes = shapesFor(rows.columns().size());
+                Table table = shapes.define(
+                        name,
+                        create,
+                        stated.isEmpty()
+                                ? columnsOf(rows.columns(), create, shapes.ids())
+                                : shapes.columns(create.columns()));
+                try (TableWriter writer = new TableWriter(engine, table)) {
+                    writer.write(rows, table.columns());
+                    return writer.commitWith(before, draft -> put(table, create, session, draft, shapes.notices()));
+                }
+            }
+        });
+    }
+
+    Result createUsingTemplate(Statement.CreateTableUsingTemplate create, Session session) {
+        DefinitionStore definitions = engine.store().definitions();
+        return skipped(create, session, definitions.current()).orElseGet(() -> {
+            List<ColumnDefinition> columns;
+            try (Rows rows = queries.run(create.query(), session, null)) {
+                columns = new Template(create.name().position()).columns(rows);
+            }
+            TableShapes shapes = shapesFor(columns.size());
+            QualifiedName name = Names.qualify(Table.class, create.name(), session.namespace());
+            Table table = shapes.define(name, create, shapes.columns(columns));
+            return definitions.change(draft -> put(table, create, session, draft, shapes.notices()));
+        });
+    }
+
+    /** Tries the statement on a draft that is thrown away, so that no query runs for a table that will not be made. */
+    private Optional<Result> skipped(Statement.TableCreation create, Session session, Definitions definitions) {
+        Draft trial = definitions.edit();
+        Table empty = new TableShapes(engine, trial::newId, new ArrayList<>())
+                .define(Names.qualify(Table.class, create.name(), session.namespace()), create, List.of());
+        Result result = put(empty, create, session, trial, List.of());
+        return trial.changes().isEmpty() ? Optional.of(result) : Optional.empty();
+    }
+
+    private Result put(
+            Table table, Statement.TableCreation create, Session session, Draft draft, List<String> notices) {
+        Definer definer = new Definer(engine, draft, session, Definer.Intent.COMMAND);
+        definer.notices().addAll(notices);
+        return Result.status(definer.createTable(create, name -> table), definer.notices());
+    }
+
+    /** A table needs an id for itself, for its generation and for each column. */
+    private TableShapes shapesFor(int columns) {
+        return new TableShapes(engine, engine.store().definitions().reserveIds(columns + 2), new ArrayList<>());
+    }
+
+    private static List<TableColumn> columnsOf(
+            List<ResultColumn> results, Statement.CreateTableAs create, LongSupplier ids) {
+        List<String> names = create.columnNames().isEmpty()
+                ? results.stream().map(ResultColumn::name).toList()
+                : create.columnNames();
+        if (names.size() != results.size()) {
+            throw SqlException.invalid(
+                    "The table lists " + Quantities.count(names.size(), "column") + ", but the query gives "
+                            + results.size() + ".",
+                    create.name().position());
+        }
+        Set<String> seen = new HashSet<>();
+        List<TableColumn> columns = new ArrayList<>();
+        for (String name : names) {
+            if (!seen.add(name)) {
+                throw SqlException.invalid(
+                        "Two columns are called " + name + ". Give one another name.",
+                        create.name().position());
+            }
+            columns.add(new TableColumn(
+                    ids.getAsLong(), name, results.get(columns.size()).type(), true));
+        }
+        return columns;
+    }
+}
