@@ -1,14 +1,27 @@
 package dev.penstock.copy.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.copy.binding.Options;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.nio.charset.Charset;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.commons.io.function.IOFunction;
 
-/** How the stored bytes of a JSON or XML file become UTF-8. */
+/** How the stored bytes of a text file become UTF-8. */
 public record TextInput(FileCompression compression, TextEncoding encoding) {
+    private static final int HEAD_BYTES = 512;
+    private static final int BLANKS = (1 << '\t') | (1 << '\n') | (1 << '\r');
+    private static final int MOST_KINDS_OF_CONTROL = 4;
+
+    /** UTF-16 and UTF-32, and the other types of file, for which the formats have better words. */
+    private static final Pattern KNOWN_START =
+            Pattern.compile("(?s)\\x00*(\\xFF\\xFE|\\xFE\\xFF)|(.\\x00){4}|(\\x00.){4}|PAR1|Obj\\x01");
+
     public static TextInput read(Options options) {
         Optional<Boolean> replace = options.flag("REPLACE_INVALID_CHARACTERS");
         Optional<Boolean> ignore = options.flag("IGNORE_UTF8_ERRORS");
@@ -26,13 +39,39 @@ public record TextInput(FileCompression compression, TextEncoding encoding) {
     }
 
     public InputStream open(InputStream stored) throws IOException {
-        InputStream content = compression.decompress(stored);
+        return open(stored, head -> encoding.charset());
+    }
+
+    /** For a kind of file whose first bytes may name its charset. */
+    public InputStream open(InputStream stored, IOFunction<byte[], Charset> charsetOfHead) throws IOException {
+        PushbackInputStream content = new PushbackInputStream(compression.decompress(stored), HEAD_BYTES);
         try {
-            return encoding.toUtf8(content);
+            byte[] head = content.readNBytes(HEAD_BYTES);
+            content.unread(head);
+            Charset charset = charsetOfHead.apply(head);
+            if (compression == FileCompression.AUTO && charset.equals(UTF_8) && isUnknownBinary(head)) {
+                throw new BadFile(
+                        "The file is not text. If it is compressed with Brotli, which its content cannot show,"
+                                + " state COMPRESSION = BROTLI; likewise RAW_DEFLATE. COMPRESSION = NONE reads it as it is.");
+            }
+            return new TextEncoding(charset, encoding.replaceInvalid(), encoding.skipByteOrderMark()).toUtf8(content);
         } catch (IOException e) {
             // A decoder may hold native memory.
             content.close();
             throw e;
         }
+    }
+
+    /** Compressed data has control bytes of many kinds, where text has a few at most, as delimiters. */
+    private static boolean isUnknownBinary(byte[] head) {
+        int controls = 0;
+        boolean ascii = true;
+        for (byte next : head) {
+            controls |= next >= 0 && next < ' ' ? 1 << next : 0;
+            ascii &= next >= 0;
+        }
+        return !ascii
+                && Integer.bitCount(controls & ~BLANKS) > MOST_KINDS_OF_CONTROL
+                && !KNOWN_START.matcher(new String(head, ISO_8859_1)).lookingAt();
     }
 }

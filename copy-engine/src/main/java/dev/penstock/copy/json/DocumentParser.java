@@ -62,7 +62,7 @@ final class DocumentParser {
             } else if (Brackets.opens(next)) {
                 open(depth++, member, at);
                 containerStart = at;
-                member = member.opening();
+                member = keys.openingOf(member, at);
             } else if (Tokens.isBlank(next)) {
                 at = tokens.blanks(at);
                 continue;
@@ -190,9 +190,6 @@ final class DocumentParser {
             return new Member(null);
         }
         Member member = find(object, start, end);
-        if (keys.isOverfull()) {
-            throw new Malformed(Malformed.Kind.TOO_MANY_KEYS, start);
-        }
         long spacing = tokens.spacingOf(gapStart, start) + tokens.spacingOf(end, valueStart);
         previous.expect(member, bytes, gapStart, valueStart, spacing + (tokens.escapedAt == start ? 1 : 0));
         return member;
@@ -200,9 +197,9 @@ final class DocumentParser {
 
     private Member find(Member object, int start, int end) {
         if (tokens.escapedAt != start) {
-            return keys.find(object, bytes, start + 1, end - 1);
+            return keys.find(object, bytes, start + 1, end - 1, start);
         }
         byte[] key = new byte[end - start + Long.BYTES];
-        return keys.find(object, key, 0, Escapes.unescape(bytes, start + 1, end - 1, key, 0));
+        return keys.find(object, key, 0, Escapes.unescape(bytes, start + 1, end - 1, key, 0), start);
     }
 }

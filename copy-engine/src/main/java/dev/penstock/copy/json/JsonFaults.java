@@ -134,6 +134,12 @@ final class JsonFaults {
                     .orElseThrow();
             return near(at, "the text looks like " + type, "If it is, state TYPE = " + type + ".");
         }
+        if (at == start && bytes[at] < ' ') {
+            return near(
+                    at,
+                    "bytes that are not JSON",
+                    "If the file is compressed with Brotli, state COMPRESSION = BROTLI.");
+        }
         return ofKind(malformed.kind, at);
     }
 
@@ -169,7 +175,10 @@ final class JsonFaults {
             case TOO_DEEP ->
                 near(at, "nesting is deeper than the limit of " + options.maxNesting(), "Flatten the document.");
             case TOO_MANY_KEYS ->
-                near(at, "the document has over " + KnownKeys.MOST_IN_A_RECORD + " different keys", "Split it.");
+                near(
+                        at,
+                        "the document has over " + KnownKeys.MOST_IN_A_RECORD + " different keys and nested values",
+                        "Split it.");
             case TOO_LONG -> tooLong();
         };
     }

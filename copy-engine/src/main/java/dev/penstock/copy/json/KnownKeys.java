@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys met so far, by their object's place and their bytes, for when the expected key does not come. */
 final class KnownKeys {
-    /** A record may add so many keys, each of which takes memory until it ends. */
+    /** A record may add so many keys, objects and arrays at new paths, each of which takes memory until it ends. */
     static final int MOST_IN_A_RECORD = 1_000_000;
 
     /** Where keys are data, they never repeat, and so are not kept for ever. */
@@ -51,12 +51,17 @@ final class KnownKeys {
         root = new Member(selection.root);
     }
 
-    boolean isOverfull() {
-        return count - countBeforeRecord > MOST_IN_A_RECORD;
+    /** The {@link Member#opening} of a place, for the object or array at this position. */
+    Member openingOf(Member place, int at) {
+        if (place.opening == null) {
+            place.opening = new Member(null);
+            countOneMore(at);
+        }
+        return place.opening;
     }
 
-    /** The place of an unescaped key, whose bytes must last and be padded. */
-    Member find(Member object, byte[] bytes, int from, int to) {
+    /** The place of an unescaped key, whose bytes must last and be padded. The key is spelt at {@code at}. */
+    Member find(Member object, byte[] bytes, int from, int to, int at) {
         int hash = hash(object, bytes, from, to);
         int index = hash & (table.length - 1);
         for (Key key = table[index]; key != null; key = table[index]) {
@@ -71,10 +76,17 @@ final class KnownKeys {
                 ? new Member(null)
                 : select(object, object.wanted, new String(bytes, from, to - from, UTF_8));
         table[index] = new Key(object, bytes, from, to, hash, member);
-        if (++count * 2 > table.length) {
+        countOneMore(at);
+        if (count * 2 > table.length) {
             grow();
         }
         return member;
+    }
+
+    private void countOneMore(int at) {
+        if (++count - countBeforeRecord > MOST_IN_A_RECORD) {
+            throw new Malformed(Malformed.Kind.TOO_MANY_KEYS, at);
+        }
     }
 
     private Member select(Member object, Selection.Node wanted, String key) {

@@ -1,6 +1,8 @@
 package dev.penstock.copy.json;
 
 import dev.penstock.store.columns.Bytes;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,27 +32,23 @@ final class Member {
     private long secondWord;
     private long secondMask;
 
-    private @Nullable Member opening;
+    /** Stands before the first key of an object in this place. Its gap starts with the brace. */
+    @Nullable
+    Member opening;
+
     private @Nullable Member anyElement;
-    private Member @Nullable [] wantedElements;
+    private @Nullable Map<Integer, Member> wantedElements;
 
     Member(Selection.@Nullable Node wanted) {
         this.wanted = wanted;
         this.slot = wanted == null ? Selection.NO_SLOT : wanted.slot;
     }
 
-    /** Stands before the first key of an object in this place. Its gap starts with the brace. */
-    Member opening() {
-        if (opening == null) {
-            opening = new Member(null);
-        }
-        return opening;
-    }
-
     /** The place of an element of an array in this place. */
     Member element(int index) {
         if (wanted != null && !wanted.indexes.isEmpty() && wanted.indexes.containsKey(index)) {
-            return wantedElement(wanted.indexes.get(index), index);
+            wantedElements = wantedElements == null ? new HashMap<>() : wantedElements;
+            return wantedElements.computeIfAbsent(index, unused -> new Member(wanted.indexes.get(index)));
         }
         if (anyElement == null) {
             anyElement = new Member(null);
@@ -73,16 +71,6 @@ final class Member {
         firstWord = Bytes.getLong(bytes, from) & firstMask;
         secondMask = mask(gapLength - Long.BYTES);
         secondWord = Bytes.getLong(bytes, from + Long.BYTES) & secondMask;
-    }
-
-    private Member wantedElement(Selection.Node node, int index) {
-        if (wantedElements == null || index >= wantedElements.length) {
-            wantedElements = new Member[index + 1];
-        }
-        if (wantedElements[index] == null) {
-            wantedElements[index] = new Member(node);
-        }
-        return wantedElements[index];
     }
 
     private boolean restOfGapIsAt(byte[] bytes, int at) {

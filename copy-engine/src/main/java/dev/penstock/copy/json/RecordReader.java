@@ -164,7 +164,6 @@ final class RecordReader {
             // The lines that it ran into are read again, and their keys are no repeats.
             parser.keys.forget();
             parser.replaced.clear(lineEnd, span.end());
-            tokens.unusualAt = -1;
         }
     }
 

@@ -1,14 +1,70 @@
 package dev.penstock.copy.xml;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
+import dev.penstock.copy.format.RecordShape;
+import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.StoredFile;
+import dev.penstock.copy.input.BadFile;
+import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.copy.input.TextEncoding;
+import dev.penstock.copy.input.TextInput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-public final class XmlFormat {
-    private XmlFormat() {}
+/** XML, with a record for each top-level element or for each of their children. */
+public final class XmlFormat implements Format {
+    /** A declaration that can be read as ASCII is not in UTF-16, though many say so. */
+    private static final Pattern DECLARED_ENCODING =
+            Pattern.compile("\\s*<\\?xml[^>]*\\sencoding\\s*=\\s*[\"'](?!(?i:utf-?(?:16|32)))([\\w.:-]+)[\"']");
 
-    @SuppressWarnings("DoNotCallSuggester")
+    private final TextInput input;
+    private final boolean encodingIsStated;
+    private final XmlOptions options;
+    private final FormatSettings settings;
+
+    private XmlFormat(Options options, FormatSettings settings) {
+        this.input = TextInput.read(options);
+        this.encodingIsStated = options.find("ENCODING").isPresent();
+        this.options = XmlOptions.read(options, settings);
+        // In JSON, an element is an object that may hold an array.
+        this.settings = new FormatSettings(
+                settings.timeZone(),
+                settings.maxRecordBytes(),
+                (int) Math.min(2L * settings.maxNesting(), Integer.MAX_VALUE),
+                settings.snowflakeDefaults());
+    }
+
     public static Format of(Options options, FormatSettings settings) {
-        throw options.invalid("TYPE", "TYPE = XML is not supported yet.");
+        return new XmlFormat(options, settings);
+    }
+
+    @Override
+    public Slices open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
+        InputStream utf8 = input.open(stored.stream(), this::charsetOf);
+        try {
+            return new XmlSlices(new ElementReader(utf8, Long.MAX_VALUE, options), shape, settings, buffers);
+        } catch (IOException e) {
+            utf8.close();
+            throw e;
+        }
+    }
+
+    private Charset charsetOf(byte[] head) throws BadFile {
+        Matcher declared = DECLARED_ENCODING.matcher(new String(head, ISO_8859_1));
+        if (encodingIsStated || !declared.lookingAt()) {
+            return input.encoding().charset();
+        }
+        try {
+            return TextEncoding.charsetNamed(declared.group(1));
+        } catch (IllegalArgumentException unknown) {
+            throw XmlFaults.at(null, unknown.getMessage() + " State the file's ENCODING.");
+        }
     }
 }

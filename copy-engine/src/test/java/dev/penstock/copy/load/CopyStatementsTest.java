@@ -42,7 +42,6 @@ class CopyStatementsTest extends SiteTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
-            TYPE = XML                                    => TYPE = XML is not supported yet.
             SKIP_HEADERS = 1                              => SKIP_HEADERS is not an option of a CSV file format. Did you mean
             SKIP_HEADER = 'one'                           => SKIP_HEADER is not valid. It takes a whole number
             FIELD_DELIMITER = ''                          => It takes 1 to 20 characters, or NONE.
@@ -50,7 +49,7 @@ class CopyStatementsTest extends SiteTest {
             FIELD_DELIMITER = '0xA7'                      => Its bytes must be UTF-8
             FIELD_DELIMITER = ';' RECORD_DELIMITER = ';;' => none may be part of another.
             ESCAPE = 'ab'                                 => It takes one visible ASCII character, or NONE.
-            COMPRESSION = BROTLI                          => It takes one of AUTO, NONE, GZIP
+            COMPRESSION = SNAPPY                          => It takes one of AUTO, NONE, GZIP
             ENCODING = 'KLINGON'                          => 'KLINGON' is no known encoding.
             THOUSANDS_SEPARATOR = '.'                     => THOUSANDS_SEPARATOR is not valid.
             BINARY_FORMAT = OCTAL                         => It takes one of HEX, BASE64, UTF8.

@@ -1,0 +1,67 @@
+package dev.penstock.copy.xml;
+
+import dev.penstock.copy.format.Records;
+import dev.penstock.copy.format.Rejections;
+import dev.penstock.copy.format.TextValues;
+
+/** Records of JSON, each placed at the line of the XML file on which its element opens. */
+final class XmlRecords implements Records {
+    private final Records json;
+    private final int[] linesInFile;
+
+    XmlRecords(Records json, int[] linesInFile) {
+        this.json = json;
+        this.linesInFile = linesInFile;
+    }
+
+    @Override
+    public boolean advance(Rejections rejections) {
+        return json.advance(rejections);
+    }
+
+    @Override
+    public int size() {
+        return json.size();
+    }
+
+    @Override
+    public TextValues field(int index) {
+        return json.field(index);
+    }
+
+    @Override
+    public String rawText(int row, int mostBytes) {
+        return json.rawText(row, mostBytes);
+    }
+
+    @Override
+    public boolean matchedAnyName() {
+        return json.matchedAnyName();
+    }
+
+    @Override
+    public boolean sawOtherNames() {
+        return json.sawOtherNames();
+    }
+
+    @Override
+    public Place placeOf(int row, int field) {
+        return new Place(linesInFile[(int) json.placeOf(row, field).line() - 1], 1);
+    }
+
+    /** None, since places count from the top of the file already. */
+    @Override
+    public long lines() {
+        return 0;
+    }
+
+    @Override
+    public long emptyLines() {
+        return 0;
+    }
+
+    @Override
+    public boolean allFit() {
+        return true;
+    }
+}
