@@ -37,7 +37,7 @@ join
     ;
 joinKind: INNER | (LEFT | RIGHT | FULL) OUTER?;
 source
-    : (name | '(' query ')' | values | stagePath stageOptions? | tableFunction) (alias columnNames?)?
+    : (tableFunction | name | '(' query ')' | values | stagePath stageOptions?) (alias columnNames?)?
     | '(' relation ')'
     ;
 stagePath: STAGE_PATH | URL | string;

@@ -1,7 +1,7 @@
 package dev.penstock.query.engine;
 
+import dev.penstock.query.bridge.KernelRunner;
 import dev.penstock.query.kernels.FlattenKernel;
-import dev.penstock.query.kernels.TextKernel;
 import dev.penstock.query.kernels.ZoneKernel;
 import dev.penstock.query.scan.ExternalScanFunction;
 import dev.penstock.query.scan.ScanFunction;
@@ -75,9 +75,7 @@ final class DuckDb implements AutoCloseable {
             scans.register(connection);
             externalScans.register(connection);
             FlattenKernel.register(connection);
-            for (TextKernel kernel : TextKernel.values()) {
-                kernel.register(connection, limits.timeZone());
-            }
+            new KernelRunner(limits.timeZone()).register(connection);
             for (ZoneKernel kernel : ZoneKernel.values()) {
                 kernel.register(connection, limits.timeZone());
             }

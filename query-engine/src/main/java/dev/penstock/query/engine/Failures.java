@@ -16,8 +16,6 @@ final class Failures {
 
     private static final Pattern NOT_GROUPED =
             Pattern.compile("column \"?(.*?)#[0-9]+\"? must appear in the GROUP BY", Pattern.CASE_INSENSITIVE);
-    private static final Pattern NOT_A_NUMBER =
-            Pattern.compile("Could not convert string [\"'](.{0,100}).*?[\"'] to (?:DECIMAL|DOUBLE)", Pattern.DOTALL);
 
     private Failures() {}
 
@@ -62,14 +60,6 @@ final class Failures {
                     "000979",
                     "42601",
                     "The column " + notGrouped.group(1) + " must be in GROUP BY or inside an aggregate function.",
-                    null);
-        }
-        Matcher notANumber = NOT_A_NUMBER.matcher(text);
-        if (notANumber.find()) {
-            return new SqlException(
-                    "100038",
-                    "22018",
-                    "Numeric value '" + notANumber.group(1) + "' is not recognized, or does not fit its type.",
                     null);
         }
         MatchResult headline = HEADLINE.matcher(text).results().findFirst().orElseThrow();

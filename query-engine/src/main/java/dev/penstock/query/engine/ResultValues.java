@@ -1,8 +1,8 @@
 package dev.penstock.query.engine;
 
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.terms.Moments;
-import dev.penstock.query.terms.TypeRules;
 import dev.penstock.store.types.ColumnType;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -4,11 +4,11 @@ import static dev.penstock.query.functions.Signature.Kind.AGGREGATE;
 import static dev.penstock.query.functions.Signature.Kind.ORDERED_AGGREGATE;
 import static dev.penstock.store.types.ColumnType.Whole.INT;
 
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.terms.Arithmetic;
 import dev.penstock.query.terms.Casts;
 import dev.penstock.query.terms.Coercions;
 import dev.penstock.query.terms.Term;
-import dev.penstock.query.terms.TypeRules;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.SortKey;
 import dev.penstock.sql.tree.SqlException;
@@ -85,7 +85,12 @@ final class AggregateFunctions {
                 1,
                 1,
                 call -> percentile(call, "quantile_disc", Coercions::number));
-        registry.add("LISTAGG", ORDERED_AGGREGATE, 1, 2, AggregateFunctions::listAggregate);
+        registry.add(
+                "LISTAGG",
+                ORDERED_AGGREGATE,
+                1,
+                2,
+                call -> call.joined(call.get(0), Coercions::text, call.size() == 2 ? call.literalText(1) : ""));
     }
 
     private static void statistic(Registry registry, String names, String spelling, int arguments) {
@@ -121,7 +126,7 @@ final class AggregateFunctions {
         Term value = call.number(0);
         ColumnType type =
                 TypeRules.isExact(value.type()) ? TypeRules.decimal(TypeRules.scale(value.type())) : TypeRules.REAL;
-        return Term.of(type, "%s::%s", call.across(type, "sum", value), TypeRules.carrier(type));
+        return Term.of(type, "%s::%s", call.across(type, "sum", value), Term.carrier(type));
     }
 
     private static Term interpolable(Term term) {
@@ -142,19 +147,5 @@ final class AggregateFunctions {
             return Arithmetic.negate(call.across(value.type(), spelling, Arithmetic.negate(value), fraction));
         }
         return call.across(value.type(), spelling, value, fraction);
-    }
-
-    private static Term listAggregate(Arguments call) {
-        Term separator = Term.text(call.size() == 2 ? call.literalText(1) : "");
-        String order = Orderings.orderBy(call.call().withinGroup(), call.site()::translate);
-        // The values become text only once they are in order: with DISTINCT, DuckDB sorts by nothing but the argument.
-        Term values = call.across(call.get(0).type(), "list", call.get(0) + order);
-        Term text = Coercions.text(new Term("element", call.get(0).type()));
-        return Term.of(
-                ColumnType.Text.VARCHAR,
-                "coalesce(array_to_string(list_transform(%s, lambda element: %s), %s), '')",
-                values,
-                text,
-                separator);
     }
 }

@@ -1,6 +1,7 @@
 package dev.penstock.query.functions;
 
 import dev.penstock.query.terms.Coercions;
+import dev.penstock.query.terms.KernelCall;
 import dev.penstock.query.terms.Term;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Expression.Call;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,11 @@ final class Arguments {
         return IntStream.range(0, size()).mapToObj(this::get).toList();
     }
 
+    /** The call as COPY computes it. */
+    Term byKernel() {
+        return KernelCall.apply(call.function(), all());
+    }
+
     Term number(int index) {
         return Coercions.number(get(index));
     }
@@ -86,6 +93,18 @@ final class Arguments {
                 ? column.name()
                 : literalText(index);
         return word.toUpperCase(Locale.ROOT);
+    }
+
+    /** The values of the rows that are not NULL, in the order of WITHIN GROUP, spelt and joined. */
+    Term joined(Term value, UnaryOperator<Term> spelling, String separator) {
+        // The values become text only once they are in order: with DISTINCT, DuckDB sorts by nothing but the argument.
+        Term values = across(value.type(), "list", value + Orderings.orderBy(call.withinGroup(), site::translate));
+        return Term.of(
+                ColumnType.Text.VARCHAR,
+                "coalesce(array_to_string(list_transform(%s, lambda element: %s), %s), '')",
+                values,
+                spelling.apply(new Term("element", value.type())),
+                Term.text(separator));
     }
 
     /** Calls an aggregate or window function of DuckDB's with this call's DISTINCT, IGNORE NULLS and OVER. */

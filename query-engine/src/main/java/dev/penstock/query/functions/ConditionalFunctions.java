@@ -1,9 +1,9 @@
 package dev.penstock.query.functions;
 
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.terms.Choices;
 import dev.penstock.query.terms.Coercions;
 import dev.penstock.query.terms.Term;
-import dev.penstock.query.terms.TypeRules;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

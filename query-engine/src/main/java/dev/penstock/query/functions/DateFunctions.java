@@ -2,13 +2,13 @@ package dev.penstock.query.functions;
 
 import static dev.penstock.store.types.ColumnType.Whole.INT;
 
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.terms.Casts;
 import dev.penstock.query.terms.Coercions;
 import dev.penstock.query.terms.DatePart;
-import dev.penstock.query.terms.MomentText;
+import dev.penstock.query.terms.KernelCall;
 import dev.penstock.query.terms.Moments;
 import dev.penstock.query.terms.Term;
-import dev.penstock.query.terms.TypeRules;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
 import java.math.BigDecimal;
@@ -83,14 +83,13 @@ final class DateFunctions {
                 "SECOND")) {
             registry.scalar(name, 1, 1, call -> part(name, call.temporal(0)));
         }
-        registry.scalar("DAYNAME", 1, 1, call -> MomentText.format(call.temporal(0), "DY"));
-        registry.scalar("MONTHNAME", 1, 1, call -> MomentText.format(call.temporal(0), "MON"));
         registry.scalar(
                 "LAST_DAY",
                 1,
                 1,
                 call -> Moments.daysOf(
                         Term.of(TypeRules.DATE, "last_day(%s)", Moments.calendarDate(call.temporal(0)))));
+        registry.scalar("CONVERT_TIMEZONE", 2, 2, DateFunctions::clockInZone);
         registry.scalar("DATE_FROM_PARTS", 3, 3, DateFunctions::dateFromParts);
     }
 
@@ -129,6 +128,17 @@ final class DateFunctions {
                         part,
                         part.isCalendar() ? Moments.calendarDate(moment) : Moments.calendarTime(moment));
         };
+    }
+
+    /** A zoned timestamp holds no offset, so the result is what the clocks of the zone show. */
+    private static Term clockInZone(Arguments call) {
+        Term moment = call.get(1);
+        int precision = moment.type() instanceof ColumnType.Timestamp timestamp
+                ? timestamp.precision()
+                : ColumnType.MICROSECONDS;
+        Term inUtc = Casts.cast(moment, new ColumnType.Timestamp(precision, true))
+                .retyped(new ColumnType.Timestamp(precision, false));
+        return KernelCall.apply("CONVERT_TIMEZONE", List.of(Term.text("UTC"), call.get(0), inUtc));
     }
 
     /** A month or day that is out of range carries over. */

@@ -1,21 +1,29 @@
 package dev.penstock.query.functions;
 
 import dev.penstock.copy.binding.Suggestions;
+import dev.penstock.copy.functions.Kernels;
 import dev.penstock.query.functions.Signature.Kind;
+import dev.penstock.query.terms.KernelCall;
 import dev.penstock.query.terms.Term;
 import dev.penstock.sql.tree.Expression.Call;
 import dev.penstock.sql.tree.SqlException;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** The functions that a query may call. No other function of DuckDB's can be reached. */
+/**
+ * The functions that a query may call: the forms that are spelt for DuckDB, and in any other form, those of COPY. No
+ * other function of DuckDB's can be reached.
+ */
 public final class Functions {
     private static final Registry REGISTRY = new Registry();
+    private static final Signature KERNEL = new Signature(Kind.SCALAR, 0, Integer.MAX_VALUE, Arguments::byKernel);
 
     static {
         AggregateFunctions.addTo(REGISTRY);
         WindowFunctions.addTo(REGISTRY);
         ConditionalFunctions.addTo(REGISTRY);
-        ConversionFunctions.addTo(REGISTRY);
+        JsonFunctions.addTo(REGISTRY);
         NumberFunctions.addTo(REGISTRY);
         TextFunctions.addTo(REGISTRY);
         DateFunctions.addTo(REGISTRY);
@@ -34,14 +42,17 @@ public final class Functions {
                     : new SqlException(
                             error.code(),
                             error.sqlState(),
-                            call.function() + ": " + error.getMessage(),
+                            String.valueOf(error.getMessage()).contains(call.function() + " ")
+                                    ? String.valueOf(error.getMessage())
+                                    : call.function() + ": " + error.getMessage(),
                             call.position());
         }
     }
 
     /** Whether the function's value depends on its arguments alone, for as long as a query runs. */
     public static boolean isScalar(String name) {
-        return REGISTRY.find(name).stream().allMatch(signature -> signature.kind() == Kind.SCALAR);
+        return !KernelCall.isVolatile(name)
+                && REGISTRY.find(name).stream().allMatch(signature -> signature.kind() == Kind.SCALAR);
     }
 
     /** Whether the function's first argument is a word such as DAY, which only looks like a column. */
@@ -51,16 +62,24 @@ public final class Functions {
 
     private static Signature signature(Call call) {
         List<Signature> forms = REGISTRY.find(call.function());
-        if (forms.isEmpty()) {
-            throw new SqlException(
-                    "002140",
-                    "42601",
-                    "Unknown function " + call.function() + "."
-                            + Suggestions.didYouMean(call.function(), REGISTRY.names()),
-                    call.position());
+        Optional<Signature> spelt = forms.stream()
+                .filter(form -> form.takes(call.arguments().size()))
+                .findFirst();
+        if (spelt.isPresent() || Kernels.names().contains(call.function())) {
+            return spelt.orElse(KERNEL);
         }
-        int count = call.arguments().size();
-        return forms.stream().filter(form -> form.takes(count)).findFirst().orElseThrow(() -> wrongCount(call, forms));
+        throw forms.isEmpty() ? unknown(call) : wrongCount(call, forms);
+    }
+
+    private static SqlException unknown(Call call) {
+        List<String> names = Stream.concat(REGISTRY.names().stream(), Kernels.names().stream())
+                .filter(name -> Character.isLetter(name.charAt(0)))
+                .toList();
+        return new SqlException(
+                "002140",
+                "42601",
+                "Unknown function " + call.function() + "." + Suggestions.didYouMean(call.function(), names),
+                call.position());
     }
 
     private static SqlException wrongCount(Call call, List<Signature> forms) {
@@ -77,7 +96,7 @@ public final class Functions {
         boolean aggregate = kind == Kind.AGGREGATE || kind == Kind.ORDERED_AGGREGATE;
         refuseIf(
                 call.modifiers().contains(Call.Modifier.STAR)
-                        && !call.function().equals("COUNT"),
+                        && !call.function().matches("COUNT|OBJECT_CONSTRUCT(_KEEP_NULL)?"),
                 call,
                 "does not take *");
         refuseIf(call.modifiers().contains(Call.Modifier.DISTINCT) && !aggregate, call, "does not take DISTINCT");

@@ -4,14 +4,15 @@ import static dev.penstock.query.functions.Registry.Parameter.REAL;
 import static dev.penstock.query.functions.Registry.Parameter.WHOLE;
 import static dev.penstock.store.types.ColumnType.Whole.INT;
 
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.terms.Arithmetic;
 import dev.penstock.query.terms.Casts;
 import dev.penstock.query.terms.Choices;
 import dev.penstock.query.terms.Term;
-import dev.penstock.query.terms.TypeRules;
 import dev.penstock.store.types.ColumnType;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.Function;
 
 /** Functions of numbers. */
 final class NumberFunctions {
@@ -23,8 +24,8 @@ final class NumberFunctions {
         registry.scalar("MOD", 2, 2, call -> Arithmetic.modulo(call.get(0), call.get(1)));
         registry.scalar("DIV0", 2, 2, call -> quotientOrZero(call, "%s = 0"));
         registry.scalar("DIV0NULL", 2, 2, call -> quotientOrZero(call, "coalesce(%s, 0) = 0"));
-        registry.scalar("ROUND", 1, 2, call -> toDigits("round", call));
-        registry.scalar("TRUNC TRUNCATE", 1, 2, call -> toDigits("trunc", call));
+        registry.scalar("ROUND", 1, 2, ofExact(call -> toDigits("round", call)));
+        registry.scalar("TRUNC TRUNCATE", 1, 2, ofExact(call -> toDigits("trunc", call)));
         for (String name : List.of("CEIL", "FLOOR")) {
             registry.scalar(name, 1, 1, call -> toWhole(name, call.number(0)));
         }
@@ -42,6 +43,11 @@ final class NumberFunctions {
         registry.template("BITXOR", INT, "xor(%s, %s)", WHOLE, WHOLE);
     }
 
+    /** DuckDB rounds a float by its binary value, and COPY by the digits that it shows. */
+    private static Function<Arguments, Term> ofExact(Function<Arguments, Term> spelling) {
+        return call -> TypeRules.isExact(call.number(0).type()) ? spelling.apply(call) : call.byKernel();
+    }
+
     private static Term quotientOrZero(Arguments call, String test) {
         Term undefined = Term.of(TypeRules.BOOLEAN, test + " AND %s IS NOT NULL", call.number(1), call.number(0));
         return Choices.firstOf(
@@ -57,7 +63,7 @@ final class NumberFunctions {
         ColumnType type = value.type() instanceof ColumnType.Decimal decimal
                 ? TypeRules.decimal(Math.max(0, Math.min(digits, decimal.scale())))
                 : value.type();
-        return Term.of(type, "%s(%s, %d)::%s", function, value, digits, TypeRules.carrier(type));
+        return Term.of(type, "%s(%s, %d)::%s", function, value, digits, Term.carrier(type));
     }
 
     private static Term toWhole(String function, Term value) {
@@ -65,6 +71,6 @@ final class NumberFunctions {
             return value;
         }
         ColumnType type = TypeRules.isExact(value.type()) ? TypeRules.decimal(0) : TypeRules.REAL;
-        return Term.of(type, "%s(%s)::%s", function, value, TypeRules.carrier(type));
+        return Term.of(type, "%s(%s)::%s", function, value, Term.carrier(type));
     }
 }

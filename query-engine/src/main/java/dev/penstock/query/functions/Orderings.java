@@ -1,8 +1,8 @@
 package dev.penstock.query.functions;
 
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.terms.Coercions;
 import dev.penstock.query.terms.Term;
-import dev.penstock.query.terms.TypeRules;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.SortKey;
 import dev.penstock.sql.tree.SqlException;

@@ -1,8 +1,8 @@
 package dev.penstock.query.functions;
 
+import static dev.penstock.copy.functions.terms.TypeRules.BOOLEAN;
 import static dev.penstock.query.functions.Registry.Parameter.TEXT;
 import static dev.penstock.query.functions.Registry.Parameter.WHOLE;
-import static dev.penstock.query.terms.TypeRules.BOOLEAN;
 import static dev.penstock.store.types.ColumnType.Text.VARCHAR;
 import static dev.penstock.store.types.ColumnType.Whole.INT;
 
@@ -35,16 +35,9 @@ final class TextFunctions {
         registry.scalar("SHA2 SHA2_HEX", 1, 1, call -> Term.of(VARCHAR, "sha256(%s)", bytes(call.get(0))));
         registry.scalar("HEX_ENCODE", 1, 1, call -> Term.of(VARCHAR, "hex(%s)", bytes(call.get(0))));
         registry.scalar("OCTET_LENGTH", 1, 1, call -> Term.of(INT, "octet_length(%s)", bytes(call.get(0))));
-        for (String name : List.of("UPPER", "LOWER", "REVERSE")) {
-            registry.template(name, VARCHAR, name + "(%s)", TEXT);
-        }
         for (String name : List.of("TRIM", "LTRIM", "RTRIM")) {
             registry.template(name, VARCHAR, name + "(%s, ' ')", TEXT);
             registry.template(name, VARCHAR, name + "(%s, %s)", TEXT, TEXT);
-        }
-        for (String name : List.of("LPAD", "RPAD")) {
-            registry.template(name, VARCHAR, name + "(%s, %s::INTEGER, ' ')", TEXT, WHOLE);
-            registry.template(name, VARCHAR, name + "(%s, %s::INTEGER, %s)", TEXT, WHOLE, TEXT);
         }
         for (String name : List.of("LEFT", "RIGHT")) {
             registry.template(name, VARCHAR, name + "(%1$s, if(%2$s < 0, 0, %2$s))", TEXT, WHOLE);
@@ -68,17 +61,11 @@ final class TextFunctions {
         registry.template("REPLACE", VARCHAR, "replace(%s, %s, %s)", TEXT, TEXT, TEXT);
         registry.template("TRANSLATE", VARCHAR, "translate(%s, %s, %s)", TEXT, TEXT, TEXT);
         registry.template("REPEAT", VARCHAR, "repeat(%s, %s)", TEXT, WHOLE);
-        registry.template("CHR CHAR", VARCHAR, "chr(%s::INTEGER)", WHOLE);
         registry.template("ASCII UNICODE", INT, "ascii(%s)::BIGINT", TEXT);
         registry.template("POSITION CHARINDEX", INT, "strpos(%2$s, %1$s)", TEXT, TEXT);
         registry.template("CONTAINS", BOOLEAN, "contains(%s, %s)", TEXT, TEXT);
         registry.template("STARTSWITH", BOOLEAN, "starts_with(%s, %s)", TEXT, TEXT);
         registry.template("ENDSWITH", BOOLEAN, "ends_with(%s, %s)", TEXT, TEXT);
-        registry.template("REGEXP_LIKE RLIKE", BOOLEAN, "regexp_full_match(%s, %s)", TEXT, TEXT);
-        registry.template("REGEXP_COUNT", INT, "len(regexp_extract_all(%s, %s))", TEXT, TEXT);
-        registry.template("REGEXP_SUBSTR", VARCHAR, "regexp_extract_all(%s, %s)[1]", TEXT, TEXT);
-        registry.template("REGEXP_REPLACE", VARCHAR, "regexp_replace(%s, %s, '', 'g')", TEXT, TEXT);
-        registry.template("REGEXP_REPLACE", VARCHAR, "regexp_replace(%s, %s, %s, 'g')", TEXT, TEXT, TEXT);
     }
 
     private static Term concatenateWithSeparator(Arguments call) {

@@ -4,9 +4,9 @@ import static dev.penstock.query.functions.Signature.Kind.NAVIGATION;
 import static dev.penstock.query.functions.Signature.Kind.RANKING;
 import static dev.penstock.store.types.ColumnType.Whole.INT;
 
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.terms.Coercions;
 import dev.penstock.query.terms.Term;
-import dev.penstock.query.terms.TypeRules;
 import java.util.List;
 
 /** Functions that only work over a window. */

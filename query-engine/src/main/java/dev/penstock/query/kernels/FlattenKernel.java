@@ -1,10 +1,11 @@
 package dev.penstock.query.kernels;
 
+import static dev.penstock.copy.functions.terms.JsonBytes.quote;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
@@ -152,9 +153,5 @@ public final class FlattenKernel {
             return parent + "['" + key.replace("'", "''") + "']";
         }
         return parent.isEmpty() ? key : parent + "." + key;
-    }
-
-    private static String quote(String text) {
-        return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
     }
 }

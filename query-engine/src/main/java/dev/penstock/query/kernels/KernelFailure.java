@@ -9,7 +9,7 @@ public final class KernelFailure extends RuntimeException {
     private static final Pattern TEXT =
             Pattern.compile(Pattern.quote(KernelFailure.class.getName()) + ": (\\w+) (\\w+) (.*)");
 
-    KernelFailure(String code, String sqlState, String message) {
+    public KernelFailure(String code, String sqlState, String message) {
         super(code + " " + sqlState + " " + message, null, false, false);
     }
 

@@ -30,7 +30,7 @@ public final class ExternalScan {
 
     /** A query for the table's rows, with its columns in order. */
     public String rowsSql() {
-        return Transfer.rowsSql(types(), ExternalScanFunction.call(id));
+        return Projection.rowsSql(types(), ExternalScanFunction.call(id));
     }
 
     /** Why the table could not be read, which DuckDB reports only as text. */

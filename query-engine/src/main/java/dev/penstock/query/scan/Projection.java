@@ -1,5 +1,7 @@
 package dev.penstock.query.scan;
 
+import dev.penstock.query.terms.Term;
+import dev.penstock.query.terms.Transfer;
 import dev.penstock.store.types.ColumnType;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -21,7 +23,15 @@ record Projection(List<Integer> columns, List<Transfer> transfers, List<Integer>
      */
     static final String ROW_COUNT = "row_count";
 
-    static String columnName(int index) {
+    /** A query for the rows of a table function whose columns have the types. */
+    static String rowsSql(List<ColumnType> types, String call) {
+        List<Term> columns = IntStream.range(0, types.size())
+                .mapToObj(index -> Transfer.of(types.get(index)).restore(new Term(columnName(index), types.get(index))))
+                .toList();
+        return "SELECT " + Term.join(", ", columns) + " FROM " + call;
+    }
+
+    private static String columnName(int index) {
         return "c" + index;
     }
 

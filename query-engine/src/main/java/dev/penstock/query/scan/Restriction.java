@@ -1,7 +1,7 @@
 package dev.penstock.query.scan;
 
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.terms.Term;
-import dev.penstock.query.terms.TypeRules;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.segments.ColumnRange;
 import dev.penstock.store.segments.Segment;

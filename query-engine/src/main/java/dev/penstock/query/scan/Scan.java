@@ -30,7 +30,7 @@ public final class Scan {
 
     /** A query for the table's rows, with its columns in order. */
     public String rowsSql() {
-        return Transfer.rowsSql(table.types(), ScanFunction.call(id));
+        return Projection.rowsSql(table.types(), ScanFunction.call(id));
     }
 
     /** A query for the number of rows, to be used in place of {@link #rowsSql}. */

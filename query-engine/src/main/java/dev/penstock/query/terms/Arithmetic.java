@@ -1,5 +1,6 @@
 package dev.penstock.query.terms;
 
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
 import java.math.BigDecimal;
@@ -82,7 +83,7 @@ public final class Arithmetic {
                 "(%s * %s)::%s",
                 digits,
                 Term.number(BigDecimal.ONE.movePointLeft(scale)),
-                TypeRules.carrier(target));
+                Term.carrier(target));
     }
 
     private static String unscaled(Term exact) {

@@ -1,5 +1,9 @@
 package dev.penstock.query.terms;
 
+import static dev.penstock.copy.functions.terms.TypeRules.isZoned;
+import static dev.penstock.copy.functions.terms.TypeRules.precision;
+
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.kernels.ZoneKernel;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
@@ -113,25 +117,6 @@ public final class Moments {
             count = cutToPrecision(count);
         }
         return keepsZone ? count : fromWallClock(count, target);
-    }
-
-    static Term ofEpochSeconds(Term seconds, Timestamp target) {
-        return cutToPrecision(Term.of(
-                target,
-                "floor(%s * %d)::BIGINT",
-                Casts.cast(seconds, TypeRules.decimal(NANOSECOND_DIGITS)),
-                unitsIn(DatePart.SECOND, target)));
-    }
-
-    static int precision(ColumnType type) {
-        if (type instanceof Time time) {
-            return time.precision();
-        }
-        return type instanceof Timestamp timestamp ? timestamp.precision() : 0;
-    }
-
-    public static boolean isZoned(ColumnType type) {
-        return type instanceof Timestamp timestamp && timestamp.zoned();
     }
 
     /** The moment as the clocks of the time zone show it. */

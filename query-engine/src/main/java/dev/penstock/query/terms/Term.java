@@ -1,5 +1,6 @@
 package dev.penstock.query.terms;
 
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
 import java.math.BigDecimal;
@@ -15,8 +16,13 @@ import org.jspecify.annotations.Nullable;
  * enters generated SQL only through {@link #text} and {@link #quoteName}.
  *
  * @param literal the text itself, if this is a text literal
+ * @param numeral the number itself, if this is a number literal
  */
-public record Term(String sql, ColumnType type, @Nullable String literal) {
+public record Term(
+        String sql,
+        ColumnType type,
+        @Nullable String literal,
+        @Nullable BigDecimal numeral) {
     public static final Term NULL = new Term("NULL", TypeRules.UNTYPED);
 
     /** Some functions repeat their arguments, so nesting them makes the SQL grow exponentially. */
@@ -27,7 +33,7 @@ public record Term(String sql, ColumnType type, @Nullable String literal) {
     }
 
     public Term(String sql, ColumnType type) {
-        this(sql, type, null);
+        this(sql, type, null, null);
     }
 
     /** Fills a template of {@link String#format} with terms and numbers. */
@@ -41,7 +47,7 @@ public record Term(String sql, ColumnType type, @Nullable String literal) {
         String sql = value.indexOf('\0') < 0
                 ? quoted + "::VARCHAR"
                 : "decode(unhex('" + HexFormat.of().formatHex(value.getBytes(StandardCharsets.UTF_8)) + "'))";
-        return new Term(sql, ColumnType.Text.VARCHAR, value);
+        return new Term(sql, ColumnType.Text.VARCHAR, value, null);
     }
 
     /** The number in the narrowest exact type, or as a float if none holds it. */
@@ -53,7 +59,27 @@ public record Term(String sql, ColumnType type, @Nullable String literal) {
         }
         boolean whole = scale == 0 && value.toBigInteger().bitLength() < Long.SIZE;
         ColumnType type = whole ? new ColumnType.Whole(precision) : new ColumnType.Decimal(precision, scale);
-        return new Term("'" + value.toPlainString() + "'::" + TypeRules.carrier(type), type);
+        return new Term("'" + value.toPlainString() + "'::" + carrier(type), type, null, value);
+    }
+
+    /**
+     * DuckDB's type for one of ours. Dates and times are carried as the counts that the store holds, since DuckDB's own
+     * types round nanoseconds away.
+     */
+    public static String carrier(ColumnType type) {
+        if (type instanceof ColumnType.Whole || TypeRules.isTemporal(type)) {
+            return "BIGINT";
+        }
+        if (type instanceof ColumnType.Decimal decimal) {
+            return "DECIMAL(" + decimal.precision() + "," + decimal.scale() + ")";
+        }
+        if (type instanceof ColumnType.Real) {
+            return "DOUBLE";
+        }
+        if (type instanceof ColumnType.Bool) {
+            return "BOOLEAN";
+        }
+        return type instanceof ColumnType.Binary ? "BLOB" : "VARCHAR";
     }
 
     public static String quoteName(String name) {

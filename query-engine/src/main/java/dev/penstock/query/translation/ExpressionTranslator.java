@@ -1,8 +1,9 @@
 package dev.penstock.query.translation;
 
-import static dev.penstock.query.terms.TypeRules.BOOLEAN;
+import static dev.penstock.copy.functions.terms.TypeRules.BOOLEAN;
 
 import dev.penstock.copy.binding.Types;
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.functions.CallSite;
 import dev.penstock.query.functions.Functions;
 import dev.penstock.query.terms.Arithmetic;
@@ -10,14 +11,15 @@ import dev.penstock.query.terms.Casts;
 import dev.penstock.query.terms.Choices;
 import dev.penstock.query.terms.Coercions;
 import dev.penstock.query.terms.Concatenation;
+import dev.penstock.query.terms.KernelCall;
 import dev.penstock.query.terms.Term;
-import dev.penstock.query.terms.TypeRules;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Expression.Binary;
 import dev.penstock.sql.tree.Expression.Comparison;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,12 +43,23 @@ record ExpressionTranslator(QueryTranslator queries, Scope scope) implements Cal
         return queries.translation().charge(term(expression));
     }
 
+    @Override
+    public List<Term> namesAndValues() {
+        return scope.from().fields().stream()
+                .filter(field -> !field.hidden())
+                .flatMap(field -> Stream.of(Term.text(field.name()), field.term()))
+                .toList();
+    }
+
     private Term term(Expression expression) {
         if (expression instanceof Expression.Column column) {
             return scope.resolve(column).term();
         }
         if (expression instanceof Expression.Positional positional) {
             return scope.resolve(positional).term();
+        }
+        if (expression instanceof Expression.Path path) {
+            return path(path);
         }
         if (expression instanceof Expression.Default word) {
             throw SqlException.invalid("DEFAULT can stand only in the VALUES of an INSERT.", word.position());
@@ -154,6 +167,17 @@ record ExpressionTranslator(QueryTranslator queries, Scope scope) implements Cal
             case GREATER_OR_EQUAL -> " >= ";
             case DISTINCT_FROM -> " IS DISTINCT FROM ";
         };
+    }
+
+    private Term path(Expression.Path path) {
+        Term value = translate(path.operand());
+        for (Expression.Path.Step step : path.steps()) {
+            Term selector = step instanceof Expression.Path.Key key
+                    ? Term.text(key.name())
+                    : Term.number(BigDecimal.valueOf(((Expression.Path.Index) step).index()));
+            value = KernelCall.apply("GET", List.of(value, selector));
+        }
+        return value;
     }
 
     private Term binary(Binary binary) {

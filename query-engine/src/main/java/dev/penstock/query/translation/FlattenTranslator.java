@@ -1,15 +1,15 @@
 package dev.penstock.query.translation;
 
-import static dev.penstock.query.terms.TypeRules.VARIANT;
+import static dev.penstock.copy.functions.terms.TypeRules.VARIANT;
 import static dev.penstock.store.types.ColumnType.Text.VARCHAR;
 import static dev.penstock.store.types.ColumnType.Whole.INT;
 
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.kernels.FlattenKernel;
 import dev.penstock.query.kernels.FlattenKernel.Part;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.terms.Casts;
 import dev.penstock.query.terms.Term;
-import dev.penstock.query.terms.TypeRules;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.Relation;

@@ -1,9 +1,9 @@
 package dev.penstock.query.translation;
 
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.scan.ExternalScan;
 import dev.penstock.query.scan.Scan;
-import dev.penstock.query.terms.TypeRules;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.store.types.ColumnType;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.penstock.query.translation;
 
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.functions.Functions;
 import dev.penstock.query.scan.Restriction;
 import dev.penstock.query.scan.Restriction.Kind;
 import dev.penstock.query.terms.DatePart;
 import dev.penstock.query.terms.Moments;
 import dev.penstock.query.terms.Term;
-import dev.penstock.query.terms.TypeRules;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.store.types.ColumnType;
 import java.util.List;
@@ -57,7 +57,8 @@ record Pushdown(Scope scope, ExpressionTranslator expressions) {
             return;
         }
         // No time zone is more than a day from UTC.
-        long slack = Moments.isZoned(stored) == Moments.isZoned(compared) ? 0 : Moments.unitsIn(DatePart.DAY, stored);
+        long slack =
+                TypeRules.isZoned(stored) == TypeRules.isZoned(compared) ? 0 : Moments.unitsIn(DatePart.DAY, stored);
         for (int index = 0; index < kinds.size(); index++) {
             origin.scan()
                     .restrict(new Restriction(

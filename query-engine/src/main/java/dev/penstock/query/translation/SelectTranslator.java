@@ -1,9 +1,9 @@
 package dev.penstock.query.translation;
 
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.functions.Orderings;
 import dev.penstock.query.terms.Casts;
 import dev.penstock.query.terms.Term;
-import dev.penstock.query.terms.TypeRules;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Grouping;
 import dev.penstock.sql.tree.QueryBody.Select;

@@ -1,8 +1,8 @@
 package dev.penstock.query.translation;
 
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.terms.Term;
-import dev.penstock.query.terms.TypeRules;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.Query.NamedQuery;
 import dev.penstock.sql.tree.QueryBody.SetOperation;

@@ -140,7 +140,7 @@ final class Fixture implements AutoCloseable {
         return value instanceof BigDecimal decimal ? decimal.toPlainString() : Objects.toString(value, "NULL");
     }
 
-    private static void append(Column column, ColumnType type, Object value) {
+    static void append(Column column, ColumnType type, Object value) {
         if (value == null) {
             column.appendNull();
         } else if (column instanceof BooleanColumn booleans) {

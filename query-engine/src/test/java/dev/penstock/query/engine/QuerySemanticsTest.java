@@ -55,7 +55,7 @@ class QuerySemanticsTest {
             return new String(script.readAllBytes(), StandardCharsets.UTF_8)
                     .lines()
                     .filter(line -> !line.isBlank() && !line.startsWith("#"))
-                    .map(line -> Arguments.of((Object[]) line.split(" => ?", 2)));
+                    .map(line -> Arguments.of((Object[]) line.split(" => ?(?!.* => )", 2)));
         }
     }
 

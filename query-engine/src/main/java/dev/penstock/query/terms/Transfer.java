@@ -1,8 +1,6 @@
-package dev.penstock.query.scan;
+package dev.penstock.query.terms;
 
-import dev.penstock.query.terms.Arithmetic;
-import dev.penstock.query.terms.Term;
-import dev.penstock.query.terms.TypeRules;
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.store.columns.BooleanColumn;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.FixedColumn;
@@ -11,13 +9,11 @@ import dev.penstock.store.types.ColumnType;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.List;
-import java.util.stream.IntStream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBWritableVector;
 
-/** How a column crosses into DuckDB, whose table functions take only a few types. */
-enum Transfer {
+/** How a column crosses into DuckDB, whose functions take only a few types. */
+public enum Transfer {
     LONG(DuckDBColumnType.BIGINT),
     DAYS(DuckDBColumnType.BIGINT),
     /** A decimal whose digits fit a long, which is much quicker to pass than a BigDecimal. */
@@ -30,13 +26,13 @@ enum Transfer {
 
     private static final int DIGITS_IN_LONG = 18;
 
-    final DuckDBColumnType vectorType;
+    public final DuckDBColumnType vectorType;
 
     Transfer(DuckDBColumnType vectorType) {
         this.vectorType = vectorType;
     }
 
-    static Transfer of(ColumnType type) {
+    public static Transfer of(ColumnType type) {
         if (type instanceof ColumnType.Decimal decimal) {
             return decimal.precision() <= DIGITS_IN_LONG ? SHORT_DECIMAL : WIDE_DECIMAL;
         }
@@ -55,17 +51,8 @@ enum Transfer {
         return type instanceof ColumnType.Text || type instanceof ColumnType.Json ? TEXT : LONG;
     }
 
-    /** A query for the rows of a table function whose columns have the types. */
-    static String rowsSql(List<ColumnType> types, String call) {
-        List<Term> columns = IntStream.range(0, types.size())
-                .mapToObj(
-                        index -> of(types.get(index)).restore(new Term(Projection.columnName(index), types.get(index))))
-                .toList();
-        return "SELECT " + Term.join(", ", columns) + " FROM " + call;
-    }
-
     /** The column's value, given what crossed. */
-    Term restore(Term crossed) {
+    public Term restore(Term crossed) {
         ColumnType type = crossed.type();
         return switch (this) {
             case SHORT_DECIMAL, WIDE_DECIMAL -> {
@@ -81,7 +68,7 @@ enum Transfer {
         };
     }
 
-    void write(Column column, int first, int count, DuckDBWritableVector vector) {
+    public void write(Column column, int first, int count, DuckDBWritableVector vector) {
         if (column instanceof TextColumn text) {
             vector.setStringUtf8Batch(0, strings(text, first, count));
             return;
