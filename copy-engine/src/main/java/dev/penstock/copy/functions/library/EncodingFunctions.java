@@ -13,7 +13,6 @@ import dev.penstock.store.types.ColumnType.Binary;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
@@ -23,9 +22,6 @@ import java.util.UUID;
 
 /** Bytes as text and back, digests and UUIDs. */
 final class EncodingFunctions {
-    /** The check of UTF-8 reads a word at a time. */
-    private static final int PADDING = Long.BYTES;
-
     private EncodingFunctions() {}
 
     static void addTo(Library library) {
@@ -89,8 +85,7 @@ final class EncodingFunctions {
 
     private static byte[] decode(Row row, BinaryFormat format) {
         try {
-            return format.decode(
-                    Arrays.copyOfRange(row.bytes(0), row.start(0), row.end(0) + PADDING), 0, row.length(0));
+            return format.decode(row.paddedBytes(0), 0, row.length(0));
         } catch (BadValue malformed) {
             throw row.refuse(0, "is not valid " + format + ". Correct it, or use a TRY_ function to get NULL.");
         }

@@ -26,7 +26,6 @@ import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.types.ColumnType.Binary;
 import dev.penstock.store.types.ColumnType.Json;
 import dev.penstock.store.types.ColumnType.Real;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -35,7 +34,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Functions of VARIANT, OBJECT and ARRAY values. */
 final class JsonFunctions {
@@ -47,11 +45,7 @@ final class JsonFunctions {
 
     static void addTo(Library library) {
         library.defineWithTry("PARSE_JSON", 1, call -> parse(call.text(0)));
-        library.define(
-                "CHECK_JSON",
-                1,
-                1,
-                call -> Rowwise.map(VARCHAR, List.of(blankAsNull(call.text(0))), JsonFunctions::mistake));
+        library.define("CHECK_JSON", 1, 1, call -> mistakeIn(call.text(0), JsonFunctions::normalize));
         library.define("TO_JSON", 1, 1, call -> call.variant(0).retyped(VARCHAR));
         library.define("GET", 2, 2, call -> get(call.document(0), call.get(1)));
         library.define("GET_PATH", 2, 2, JsonFunctions::getPath);
@@ -155,17 +149,20 @@ final class JsonFunctions {
         return Coercions.document(blankAsNull(text));
     }
 
-    private static @Nullable String mistake(Row row) {
-        try {
-            JsonText.normalize(
-                    Arrays.copyOfRange(row.bytes(0), row.start(0), row.end(0) + Long.BYTES),
-                    0,
-                    row.length(0),
-                    JsonText.Kind.ANY);
-            return null;
-        } catch (BadValue malformed) {
-            return malformed.getMessage();
-        }
+    /** What a parser finds wrong with the text, or NULL. */
+    static Term mistakeIn(Term text, Rowwise.Formula parser) {
+        return Rowwise.map(VARCHAR, List.of(blankAsNull(text)), row -> {
+            try {
+                parser.compute(row);
+                return null;
+            } catch (BadValue malformed) {
+                return malformed.getMessage();
+            }
+        });
+    }
+
+    private static byte[] normalize(Row row) {
+        return JsonText.normalize(row.paddedBytes(0), 0, row.length(0), JsonText.Kind.ANY);
     }
 
     private static Term getPath(Arguments call) {

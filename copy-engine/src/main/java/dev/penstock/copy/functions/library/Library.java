@@ -31,6 +31,7 @@ public final class Library {
         NumberFunctions.addTo(this);
         RegexFunctions.addTo(this);
         TextFunctions.addTo(this);
+        XmlFunctions.addTo(this);
     }
 
     public Set<String> names() {

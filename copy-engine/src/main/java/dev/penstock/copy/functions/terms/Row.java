@@ -79,6 +79,11 @@ public final class Row {
         return Arrays.copyOfRange(bytes(argument), start(argument), end(argument));
     }
 
+    /** A copy that goes on past its {@link #length}, as the conversions of text need. */
+    public byte[] paddedBytes(int argument) {
+        return Arrays.copyOfRange(bytes(argument), start(argument), end(argument) + TextReader.PADDING);
+    }
+
     public String text(int argument) {
         return ((TextColumn) columns[argument]).getString(index);
     }

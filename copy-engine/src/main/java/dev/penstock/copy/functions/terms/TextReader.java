@@ -14,7 +14,7 @@ import java.util.function.Function;
 /** Runs a converter over a column of text. For one thread at a time. */
 public final class TextReader {
     /** The conversions read this far past the end of a value. */
-    private static final int PADDING = 32;
+    static final int PADDING = 32;
 
     private final Converter converter;
     private final TextValues values = new TextValues();
