@@ -11,6 +11,8 @@ CREATE TABLE u (d DATE DEFAULT 'soon');
 --! The DEFAULT of D is not valid
 CREATE TABLE u (a INT, b INT DEFAULT a);
 --! The DEFAULT of B is not valid
+CREATE TABLE u (a INT DEFAULT (SELECT 1));
+--! The DEFAULT of A is not valid
 CREATE TABLE u (s VARCHAR AUTOINCREMENT);
 --! AUTOINCREMENT needs INT or NUMBER
 

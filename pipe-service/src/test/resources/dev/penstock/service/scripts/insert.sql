@@ -11,6 +11,11 @@ SELECT * FROM every ORDER BY i;
 --> -1 | -1234567890123456789012.35 | 1.5 | true | CAFE | é | 1969-12-31 | 23:59:59.5 | 1969-12-31 23:59:59.25 | 2024-01-31 01:02:03.123456789 | 2024-01-31 00:00:00Z | NULL
 --> NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL
 
+CREATE TABLE documents (v VARIANT);
+INSERT INTO documents SELECT PARSE_JSON('{"a": [1, "x"]}');
+SELECT v:a[1]::VARCHAR FROM documents;
+--> x
+
 -- Columns that are left out get their default, or the next number.
 CREATE TABLE t (id INT AUTOINCREMENT, name VARCHAR(3) NOT NULL, n NUMBER(4, 1) DEFAULT 1 + 1, note VARCHAR);
 INSERT INTO t (name) VALUES ('a'), ('b'), ('c');
@@ -62,7 +67,8 @@ INSERT INTO small (v) VALUES (3);
 
 -- More rows than one batch holds.
 CREATE TABLE ten AS SELECT * FROM VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
-CREATE TABLE many (id NUMBER AUTOINCREMENT, digit VARCHAR);
+CREATE TABLE many (id NUMBER AUTOINCREMENT, digit VARCHAR, tag VARCHAR DEFAULT UUID_STRING(),
+  stamp TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP);
 INSERT INTO many (digit) SELECT a.column1 FROM ten a, ten b, ten c, ten d, ten e;
-SELECT count(DISTINCT id), max(id), sum(digit::INT) FROM many;
---> 100000 | 100000 | 450000
+SELECT count(DISTINCT id), max(id), sum(digit::INT), count(DISTINCT tag) FROM many;
+--> 100000 | 100000 | 450000 | 100000

@@ -1,31 +1,36 @@
 package dev.penstock.service.statements.objects;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.penstock.query.external.ExternalTables;
-import dev.penstock.query.rows.Rows;
+import dev.penstock.copy.convert.ValueFormats;
+import dev.penstock.copy.functions.Evaluator;
+import dev.penstock.copy.functions.ExpressionCompiler;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Position;
-import dev.penstock.sql.tree.Query;
-import dev.penstock.sql.tree.QueryBody;
 import dev.penstock.sql.tree.SqlException;
-import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.columns.Column;
+import dev.penstock.store.columns.Constant;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.types.ColumnType;
 import java.math.BigDecimal;
+import java.time.ZoneId;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what a column gets when a statement gives it no value. */
+/** What a column gets when a statement gives it no value. A DEFAULT is worked out as a COPY works it out. */
 final class ColumnDefaults {
+    /** Appends so many values to a column. */
+    interface Filler {
+        void append(Column target, int rows);
+    }
+
     private ColumnDefaults() {}
 
     static void check(TableColumn column, Engine engine, Position position) {
         try {
-            evaluate(column, engine);
+            valueNow(column, engine);
         } catch (SqlException e) {
             throw new SqlException(
                     e.code(),
@@ -35,28 +40,43 @@ final class ColumnDefaults {
         }
     }
 
-    /** The value of the column's DEFAULT at this moment, as {@link Rows} gives it. */
-    static @Nullable Object evaluate(TableColumn column, Engine engine) {
+    /** One value of the column's DEFAULT, unless that is NULL. */
+    static @Nullable Constant valueNow(TableColumn column, Engine engine) {
         if (column.defaultSql() == null) {
             return null;
         }
-        QueryBody row = new QueryBody.Values(List.of(List.of(SqlParser.parseExpression(column.defaultSql()))));
-        Query query = new Query(List.of(), row, List.of(), null, 0);
-        try (Rows rows = engine.queries().run(query, Namespace.DEFAULT, ExternalTables.NONE, List.of(column.type()))) {
-            return requireNonNull(rows.next()).get(0);
-        }
+        Column value = Column.of(column.type());
+        filler(column, engine).append(value, 1);
+        return value.isNull(0) ? null : Constant.of(value, 0);
     }
 
-    /** Gives each row its value: the next of a sequence, or the DEFAULT as it is now. */
-    static Supplier<@Nullable Object> supplier(TableColumn column, Engine engine) {
+    static Filler filler(TableColumn column, Engine engine) {
         if (column.autoIncrement() != null) {
-            return () -> {
-                BigDecimal value = nextInSequence(column, engine);
-                return column.type() instanceof ColumnType.Whole ? (Object) value.longValueExact() : value;
+            return (target, rows) -> {
+                for (int row = 0; row < rows; row++) {
+                    BigDecimal value = nextInSequence(column, engine);
+                    RowValues.append(
+                            target,
+                            column.type(),
+                            column.type() instanceof ColumnType.Whole ? (Object) value.longValue() : value);
+                }
             };
         }
-        Object value = evaluate(column, engine);
-        return () -> value;
+        if (column.defaultSql() == null) {
+            return (target, rows) -> IntStream.range(0, rows).forEach(row -> target.appendNull());
+        }
+        ZoneId zone = engine.settings().reading().timeZone();
+        Evaluator evaluator = new ExpressionCompiler(zone)
+                .compile(
+                        SqlParser.parseExpression(column.defaultSql()),
+                        input -> Optional.empty(),
+                        column.type(),
+                        ValueFormats.defaults(zone),
+                        false)
+                .newEvaluator();
+        return (target, rows) -> evaluator.append(List.of(), rows, target, (row, fault) -> {
+            throw new SqlException(fault.code(), fault.sqlState(), String.valueOf(fault.getMessage()), null);
+        });
     }
 
     /** What the word DEFAULT stands for in VALUES. */

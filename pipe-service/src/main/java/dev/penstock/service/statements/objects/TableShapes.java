@@ -9,8 +9,6 @@ import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
-import dev.penstock.store.columns.Column;
-import dev.penstock.store.columns.Constant;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
@@ -83,13 +81,7 @@ record TableShapes(Engine engine, LongSupplier ids, List<String> notices) {
 
     /** The column as it is added to a table: rows that are there read as its default, as that is now. */
     TableColumn forExistingRows(TableColumn column) {
-        Object value = ColumnDefaults.evaluate(column, engine);
-        if (value == null) {
-            return column;
-        }
-        Column holder = Column.of(column.type());
-        RowValues.append(holder, column.type(), value);
-        return column.withStorage(column.id(), Constant.of(holder, 0));
+        return column.withStorage(column.id(), ColumnDefaults.valueNow(column, engine));
     }
 
     /** What the options do not state stays as it is. */

@@ -2,9 +2,7 @@ package dev.penstock.service.statements.objects;
 
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.engine.Engine;
-import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.catalog.StoreException;
-import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
@@ -20,11 +18,8 @@ import dev.penstock.store.segments.WrittenSegment;
 import dev.penstock.store.tables.Snapshot;
 import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Writes a query's rows to a table under one lease, a batch at a time. Closing it deletes what was not committed. */
 final class TableWriter implements AutoCloseable {
@@ -44,29 +39,14 @@ final class TableWriter implements AutoCloseable {
 
     /** Writes rows that have the types of the given columns, fills the table's other columns, and says how many. */
     long write(Rows rows, List<TableColumn> given) {
-        List<Function<List<@Nullable Object>, @Nullable Object>> sources = new ArrayList<>();
-        table.columns().forEach(column -> sources.add(source(column, given.indexOf(column))));
+        BatchFiller filler = new BatchFiller(engine, table, given);
         BatchEncoder encoder = new BatchEncoder(table);
         ColumnBatch batch = ColumnBatch.empty(table.types());
         long count = 0;
         try (SegmentWriter writer = store.warehouse().writer(lease, table)) {
-            for (List<@Nullable Object> row = rows.next(); row != null; row = rows.next()) {
-                count++;
-                for (int i = 0; i < sources.size(); i++) {
-                    append(
-                            batch.column(i),
-                            table.columns().get(i),
-                            sources.get(i).apply(row),
-                            count);
-                }
-                batch.addRows(1);
-                if (batch.isFull()) {
-                    writer.append(encoder.encode(batch), lease.loadId(0));
-                    batch.truncate(0);
-                }
-            }
-            if (batch.rows() > 0) {
+            while (filler.refill(batch, rows, count)) {
                 writer.append(encoder.encode(batch), lease.loadId(0));
+                count += batch.rows();
             }
             segments = writer.finish();
             return count;
@@ -99,25 +79,5 @@ final class TableWriter implements AutoCloseable {
             // This spares a lease that has committed, even if the catalog's reply was lost.
             store.committer().abandon(lease);
         }
-    }
-
-    private Function<List<@Nullable Object>, @Nullable Object> source(TableColumn column, int index) {
-        if (index >= 0) {
-            return row -> row.get(index);
-        }
-        Supplier<@Nullable Object> filler = ColumnDefaults.supplier(column, engine);
-        return row -> filler.get();
-    }
-
-    private static void append(Column values, TableColumn column, @Nullable Object value, long row) {
-        if (value == null && !column.nullable()) {
-            throw new SqlException(
-                    "100072",
-                    "22000",
-                    "NULL result in a non-nullable column: " + column.name() + ", in row " + row
-                            + ". Nothing was inserted.",
-                    null);
-        }
-        RowValues.append(values, column.type(), value);
     }
 }
