@@ -1,14 +1,35 @@
 package dev.penstock.copy.parquet;
 
-import dev.penstock.copy.binding.Options;
+import org.apache.parquet.format.FileMetaData;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
+import java.io.IOException;
+import dev.penstock.copy.binding.Options;
+import dev.penstock.copy.format.RecordShape;
+import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.StoredFile;
 
-public final class ParquetFormat {
-    private ParquetFormat() {}
+/** Parquet files, decoded column by column. Only the columns that a load wants are read. */
+public final class ParquetFormat implements Format {
+    private final ParquetOptions options;
 
-    @SuppressWarnings("DoNotCallSuggester")
+    private ParquetFormat(ParquetOptions options) {
+        this.options = options;
+    }
+
     public static Format of(Options options, FormatSettings settings) {
-        throw options.invalid("TYPE", "TYPE = PARQUET is not supported yet.");
+        return new ParquetFormat(ParquetOptions.read(options, settings));
+    }
+
+    @Override
+    public Slices open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
+        try {
+            FileMetaData footer = Footer.read(stored);
+            Node.Struct root = SchemaReader.read(footer.getSchema(), options);
+            return new ParquetSlices(stored, footer.getRow_groups(), new Selection(root, shape), options, buffers);
+        } catch (Unreadable fault) {
+            throw fault.asBadFile();
+        }
     }
 }

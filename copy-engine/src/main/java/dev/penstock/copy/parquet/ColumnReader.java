@@ -1,0 +1,213 @@
+package dev.penstock.copy.parquet;
+
+import java.util.Arrays;
+import org.apache.parquet.format.Encoding;
+import org.jspecify.annotations.Nullable;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Decodes one column chunk, a window of rows at a time. A window holds entries: one per row, or in a list, one per item.
+ * Each entry has a definition level, which tells how much of the path to it is present, and a place in the values.
+ */
+final class ColumnReader {
+    static final int WINDOW_ROWS = 1024;
+
+    private static final int MOST_WINDOW_ENTRIES = 1 << 24;
+
+    private final Stripe.Chunk chunk;
+    private final Node.Leaf leaf;
+    private final Cursor pages;
+    private final Decompressor decompressor;
+    private final Values values;
+    private final int[] rowStarts;
+    private int[] definitions = new int[0];
+    private int[] repetitions = new int[0];
+    private int entries;
+    private boolean hasNulls;
+    private boolean knownUtf8;
+
+    private @Nullable PageDictionary dictionary;
+    private @Nullable Page page;
+    private @Nullable ValueDecoder decoder;
+    private int leftInPage;
+    /** Whether the next entry's repetition level has been read already, and proved to start a row. */
+    private boolean atRowStart;
+
+    ColumnReader(Stripe.Chunk chunk, Cursor pages) {
+        this.chunk = chunk;
+        this.leaf = chunk.leaf();
+        this.pages = pages;
+        // Byte values point into their pages, and a window may span several.
+        this.decompressor = new Decompressor(chunk.codec(), !leaf.holdsBytes());
+        this.values = new Values(leaf.holdsBytes());
+        this.rowStarts = new int[leaf.maxRepetition() == 0 ? 0 : WINDOW_ROWS + 1];
+    }
+
+    /** Moves to the stripe's first row. Its first page may begin with the end of an earlier row's list. */
+    void start() {
+        hasMore();
+        read(0);
+        for (long left = chunk.rowsToSkip(); left > 0; left -= WINDOW_ROWS) {
+            read((int) Math.min(left, WINDOW_ROWS));
+        }
+    }
+
+    /** About the most that a row may take. */
+    long bytesPerRow() {
+        return Math.max(chunk.bytesPerRow(), dictionary == null ? 0 : dictionary.longest());
+    }
+
+    void read(int rows) {
+        entries = 0;
+        hasNulls = false;
+        knownUtf8 = true;
+        int found = leaf.maxRepetition() == 0 ? readFlat(rows) : readRepeated(rows);
+        Unreadable.check(found == rows, "a column has fewer rows than its row group");
+    }
+
+    /** Whether there are entries after the window. */
+    boolean hasMore() {
+        while (leftInPage == 0 && pages.remaining() > 0) {
+            PageHeader header = Page.header(pages);
+            Cursor stored = pages.split(header.getCompressed_page_size());
+            leftInPage = Page.entries(header);
+            if (header.getType() == PageType.DICTIONARY_PAGE) {
+                Cursor unpacked = decompressor.unpack(stored, header.getUncompressed_page_size());
+                dictionary = new PageDictionary(header, unpacked, leaf);
+            } else if (leftInPage > 0) {
+                page = Page.data(header, stored, leaf, decompressor);
+                decoder = null;
+            }
+        }
+        return leftInPage > 0;
+    }
+
+    Node.Leaf leaf() {
+        return leaf;
+    }
+
+    Values values() {
+        return values;
+    }
+
+    /** The first entry of a row, or for the row after the last, the number of entries. */
+    int firstEntry(int row) {
+        return leaf.maxRepetition() == 0 ? row : rowStarts[row];
+    }
+
+    int definition(int entry) {
+        return definitions[entry];
+    }
+
+    int repetition(int entry) {
+        return repetitions[entry];
+    }
+
+    boolean isNull(int entry) {
+        return hasNulls && definitions[entry] < leaf.definedAt();
+    }
+
+    /** Whether every value of the window is valid UTF-8. */
+    boolean isUtf8() {
+        return knownUtf8 || values.areUtf8(entries);
+    }
+
+    private int readFlat(int rows) {
+        while (entries < rows && hasMore()) {
+            decode(Math.min(leftInPage, rows - entries));
+        }
+        return entries;
+    }
+
+    private int readRepeated(int rows) {
+        int started = 0;
+        boolean full = false;
+        while (!full && hasMore()) {
+            RunDecoder levels = requireNonNull(page).repetitions();
+            int most = Math.min(leftInPage, WINDOW_ROWS);
+            repetitions = withRoom(repetitions, entries + most);
+            int count = 0;
+            for (; count < most; count++) {
+                int level = atRowStart ? 0 : levels.next();
+                full = level == 0 && started == rows;
+                atRowStart = full;
+                if (full) {
+                    break;
+                }
+                if (level == 0) {
+                    rowStarts[started++] = entries + count;
+                }
+                repetitions[entries + count] = level;
+            }
+            decode(count);
+        }
+        rowStarts[started] = entries;
+        return started;
+    }
+
+    /** Adds the page's next entries to the window. */
+    private void decode(int count) {
+        int end = entries + count;
+        if (end > MOST_WINDOW_ENTRIES) {
+            throw Unreadable.unsupported("lists of millions of items in column " + leaf.path(), "Split them up.");
+        }
+        definitions = withRoom(definitions, end);
+        values.reserve(end);
+        int present = leaf.definedAt() == 0 ? count : readDefinitions(end);
+        if (present > 0) {
+            decoder().read(values, entries, entries + present);
+        }
+        if (present < count) {
+            hasNulls = true;
+            spread(entries + present, end);
+        }
+        entries = end;
+        leftInPage -= count;
+    }
+
+    /** Gives the number of entries that have a value. */
+    private int readDefinitions(int end) {
+        requireNonNull(page).definitions().read(definitions, entries, end);
+        int highest = leaf.definedAt();
+        int nulls = 0;
+        int excess = 0;
+        for (int entry = entries; entry < end; entry++) {
+            nulls += (definitions[entry] - highest) >>> 31;
+            excess |= highest - definitions[entry];
+        }
+        Unreadable.check(excess >= 0, "a page has a level that its column cannot have");
+        return end - entries - nulls;
+    }
+
+    /** Moves values that were decoded side by side to the places of their entries. */
+    private void spread(int valuesEnd, int end) {
+        int value = valuesEnd - 1;
+        for (int entry = end - 1; entry > value; entry--) {
+            if (definitions[entry] == leaf.definedAt()) {
+                values.copy(entry, values, value--);
+            } else {
+                values.clear(entry);
+            }
+        }
+    }
+
+    /** Made only when a value is wanted, since a page of nulls may lack even its encoding's header. */
+    private ValueDecoder decoder() {
+        Page current = requireNonNull(page);
+        boolean coded = current.encoding() == Encoding.RLE_DICTIONARY || current.encoding() == Encoding.PLAIN_DICTIONARY;
+        Unreadable.check(!coded || dictionary != null, "a column lacks its dictionary");
+        knownUtf8 &= coded && requireNonNull(dictionary).isUtf8();
+        if (decoder == null) {
+            decoder = coded
+                    ? requireNonNull(dictionary).decoderOf(current.values())
+                    : ValueDecoder.of(current.encoding(), leaf, current.values());
+        }
+        return decoder;
+    }
+
+    private static int[] withRoom(int[] levels, int count) {
+        return count <= levels.length ? levels : Arrays.copyOf(levels, Math.max(count, 2 * levels.length));
+    }
+}

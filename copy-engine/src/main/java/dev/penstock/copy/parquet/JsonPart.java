@@ -1,0 +1,80 @@
+package dev.penstock.copy.parquet;
+
+import java.util.Arrays;
+import dev.penstock.copy.text.BadValue;
+import java.io.IOException;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.penstock.copy.format.Selector;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** A part of a JSON value: its own JSON, or if it is a string and was wanted bare, that string's text. */
+record JsonPart(byte[] text, boolean isBareString) {
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CHARSET_DETECTION)
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Integer.MAX_VALUE)
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .maxNumberLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    /** Follows steps into valid JSON. Null if they lead to nothing, or to a null. */
+    static @Nullable JsonPart find(byte[] json, int from, int to, List<Selector.Step> steps, boolean bare) {
+        try (JsonParser parser = JSON.createParser(json, from, to - from)) {
+            parser.nextToken();
+            for (Selector.Step step : steps) {
+                if (!(step instanceof Selector.Key key ? enter(parser, key) : enter(parser, (Selector.Index) step))) {
+                    return null;
+                }
+            }
+            JsonToken token = parser.currentToken();
+            if (token == JsonToken.VALUE_NULL) {
+                return null;
+            }
+            if (token.isScalarValue() && (bare || token != JsonToken.VALUE_STRING)) {
+                return new JsonPart(parser.getText().getBytes(UTF_8), token == JsonToken.VALUE_STRING);
+            }
+            int start = from + (int) parser.currentTokenLocation().getByteOffset();
+            parser.skipChildren().finishToken();
+            int end = from + (int) parser.currentLocation().getByteOffset();
+            return new JsonPart(Arrays.copyOfRange(json, start, end), false);
+        } catch (IOException e) {
+            throw new BadValue("100069", "22P02", "Error parsing JSON in " + BadValue.quote(json, from, to) + ".");
+        }
+    }
+
+    private static boolean enter(JsonParser parser, Selector.Key key) throws IOException {
+        if (!parser.isExpectedStartObjectToken()) {
+            return false;
+        }
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            parser.nextToken();
+            if (name.equals(key.name())) {
+                return true;
+            }
+            parser.skipChildren();
+        }
+        return false;
+    }
+
+    private static boolean enter(JsonParser parser, Selector.Index index) throws IOException {
+        if (!parser.isExpectedStartArrayToken()) {
+            return false;
+        }
+        for (int i = 0; parser.nextToken() != JsonToken.END_ARRAY; i++) {
+            if (i == index.index()) {
+                return true;
+            }
+            parser.skipChildren();
+        }
+        return false;
+    }
+}

@@ -1,0 +1,51 @@
+package dev.penstock.copy.parquet;
+
+import dev.penstock.copy.format.FormatSettings;
+import java.util.List;
+import dev.penstock.copy.binding.Options;
+import dev.penstock.copy.spelling.TypedFiles;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The options of {@code TYPE = PARQUET}, with the limits that bear on it. */
+record ParquetOptions(
+        boolean binaryAsText,
+        boolean trimSpace,
+        List<byte[]> nullIf,
+        boolean replaceInvalid,
+        int maxRecordBytes,
+        int maxNesting) {
+    /** Each page names its own codec, so a reader needs none of these. */
+    private enum Compression {
+        AUTO,
+        SNAPPY,
+        NONE
+    }
+
+    static ParquetOptions read(Options options, FormatSettings settings) {
+        TypedFiles.refuseSpellings(options);
+        options.choice("COMPRESSION", Compression.class);
+        options.flag("SNAPPY_COMPRESSION");
+        refuseFalse(options, "USE_LOGICAL_TYPE", "logical types are always honoured");
+        refuseFalse(options, "USE_VECTORIZED_SCANNER", "maps always load as objects, and nulls are kept");
+        boolean vectorized = options.flag("USE_VECTORIZED_SCANNER").orElse(false);
+        return new ParquetOptions(
+                options.flag("BINARY_AS_TEXT").orElse(!vectorized),
+                options.flag("TRIM_SPACE").orElse(false),
+                options.texts("NULL_IF").orElse(List.of()).stream()
+                        .map(text -> text.getBytes(UTF_8))
+                        .toList(),
+                options.flag("REPLACE_INVALID_CHARACTERS").orElse(false),
+                settings.maxRecordBytes(),
+                settings.maxNesting());
+    }
+
+    boolean changesStrings() {
+        return trimSpace || !nullIf.isEmpty();
+    }
+
+    private static void refuseFalse(Options options, String name, String reason) {
+        if (!options.flag(name).orElse(true)) {
+            throw options.invalid(name, name + " = FALSE is not supported: " + reason + ". Leave the option out.");
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.penstock.copy.parquet;
+
+import java.util.Arrays;
+import dev.penstock.copy.text.BadValue;
+import dev.penstock.store.types.ColumnType;
+import dev.penstock.copy.text.JsonText;
+import dev.penstock.copy.spelling.Speller;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.UUID;
+import dev.penstock.copy.parquet.Meaning.Kind;
+
+/** Spells single values, as bare text or as JSON. A value that has no such spelling is a {@link BadValue}. */
+final class ScalarWriter {
+    private final Speller out;
+    private final boolean replaceInvalid;
+    private final ColumnType destination;
+
+    /** The destination is the type that the text will be converted to. */
+    ScalarWriter(Speller out, boolean replaceInvalid, ColumnType destination) {
+        this.out = out;
+        this.replaceInvalid = replaceInvalid;
+        this.destination = destination;
+    }
+
+    void write(ColumnReader column, int entry, boolean json) {
+        Values values = column.values();
+        Meaning meaning = column.leaf().meaning();
+        Kind kind = kindOf(meaning);
+        switch (kind) {
+            case BOOLEAN -> out.ascii(values.numbers[entry] != 0 ? "true" : "false");
+            case INTEGER -> out.whole(values.numbers[entry]);
+            case UNSIGNED -> out.ascii(Long.toUnsignedString(Scalars.unsigned(column.leaf(), values.numbers[entry])));
+            case FLOAT16, FLOAT, DOUBLE ->
+                out.real(
+                        Scalars.real(kind, values, entry),
+                        kind != Kind.DOUBLE && !(destination instanceof ColumnType.Real),
+                        json);
+            case DECIMAL -> {
+                if (column.leaf().holdsBytes()) {
+                    out.decimal(values.arrays[entry], values.starts[entry], values.ends[entry], meaning.scale());
+                } else {
+                    out.decimal(values.numbers[entry], meaning.scale());
+                }
+            }
+            case STRING, BYTES_AS_TEXT, JSON -> string(values, entry, kind, json);
+            default -> {
+                quoteIf(json);
+                asciiString(values, entry, kind, meaning.unitsPerSecond());
+                quoteIf(json);
+            }
+        }
+    }
+
+    private Kind kindOf(Meaning meaning) {
+        boolean hasOwnBytes = meaning.kind() == Kind.BYTES_AS_TEXT || meaning.kind() == Kind.UUID;
+        return hasOwnBytes && destination instanceof ColumnType.Binary ? Kind.BINARY : meaning.kind();
+    }
+
+    private void asciiString(Values values, int entry, Kind kind, long unitsPerSecond) {
+        switch (kind) {
+            case DATE -> out.date(values.numbers[entry]);
+            case TIME -> out.time(values.numbers[entry], unitsPerSecond);
+            case LOCAL_TIMESTAMP, UTC_TIMESTAMP ->
+                out.timestamp(values.numbers[entry], unitsPerSecond, kind == Kind.UTC_TIMESTAMP);
+            case INT96 ->
+                out.timestampOfDay(
+                        Scalars.int96EpochDay(values, entry), Scalars.int96NanosecondOfDay(values, entry), true);
+            case UUID -> out.uuid(values.arrays[entry], values.starts[entry]);
+            default -> out.hex(values.arrays[entry], values.starts[entry], values.ends[entry]);
+        }
+    }
+
+    private void string(Values values, int entry, Kind kind, boolean json) {
+        byte[] bytes = values.arrays[entry];
+        int from = values.starts[entry];
+        int to = values.ends[entry];
+        if (!values.isUtf8(entry)) {
+            if (!replaceInvalid) {
+                throw invalid(BadValue.quote(bytes, from, to), kind);
+            }
+            byte[] mended = new String(bytes, from, to - from, UTF_8).getBytes(UTF_8);
+            bytes = Arrays.copyOf(mended, mended.length + Cursor.PADDING);
+            from = 0;
+            to = mended.length;
+        }
+        if (!json) {
+            out.raw(bytes, from, to);
+        } else if (kind == Kind.JSON) {
+            byte[] compact = JsonText.normalize(bytes, from, to, JsonText.Kind.ANY);
+            out.raw(compact, 0, compact.length);
+        } else {
+            out.quoted(bytes, from, to);
+        }
+    }
+
+    private void quoteIf(boolean json) {
+        if (json) {
+            out.symbol('"');
+        }
+    }
+
+    private static BadValue invalid(String quoted, Kind kind) {
+        return new BadValue(
+                "100144",
+                "22000",
+                "Invalid UTF8 detected in string " + quoted + ". Set "
+                        + (kind == Kind.BYTES_AS_TEXT ? "BINARY_AS_TEXT = FALSE if it is not text, or " : "")
+                        + "REPLACE_INVALID_CHARACTERS = TRUE.");
+    }
+}

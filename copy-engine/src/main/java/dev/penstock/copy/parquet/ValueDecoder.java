@@ -1,0 +1,154 @@
+package dev.penstock.copy.parquet;
+
+import java.util.Arrays;
+import dev.penstock.store.columns.Bytes;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.Type;
+
+/** Decodes the values of one page, a run at a time. Nulls are not among them. */
+@FunctionalInterface
+interface ValueDecoder {
+    /** Puts the next values in the places from {@code from} up to {@code to}. */
+    void read(Values target, int from, int to);
+
+    /** The decoder for any encoding but a dictionary's. */
+    static ValueDecoder of(Encoding encoding, Node.Leaf leaf, Cursor page) {
+        Type type = leaf.physical();
+        if (encoding == Encoding.PLAIN) {
+            return plain(leaf, page);
+        }
+        if (encoding == Encoding.RLE && type == Type.BOOLEAN) {
+            return booleans(new RunDecoder(page.split(page.readInt()), 1));
+        }
+        if (encoding == Encoding.DELTA_BINARY_PACKED && (type == Type.INT32 || type == Type.INT64)) {
+            return differences(new DeltaDecoder(page), type == Type.INT32);
+        }
+        if (encoding == Encoding.DELTA_LENGTH_BYTE_ARRAY && type == Type.BYTE_ARRAY) {
+            return lengthsThenBytes(page);
+        }
+        if (encoding == Encoding.DELTA_BYTE_ARRAY && leaf.holdsBytes()) {
+            return sharedPrefixes(page, leaf.width());
+        }
+        if (encoding == Encoding.BYTE_STREAM_SPLIT && leaf.width() > 0) {
+            return plain(leaf, interleave(page, leaf.width()));
+        }
+        throw Unreadable.unsupported(
+                "the encoding " + encoding + " for " + type + " column " + leaf.path(), "Write it with PLAIN.");
+    }
+
+    private static ValueDecoder plain(Node.Leaf leaf, Cursor page) {
+        byte[] bytes = page.bytes();
+        return switch (leaf.physical()) {
+            case BOOLEAN -> bits(page);
+            case INT32, FLOAT ->
+                (target, from, to) -> {
+                    int start = page.take((long) (to - from) * Integer.BYTES);
+                    for (int i = 0; i < to - from; i++) {
+                        target.numbers[from + i] = Bytes.getInt(bytes, start + i * Integer.BYTES);
+                    }
+                };
+            case INT64, DOUBLE ->
+                (target, from, to) -> {
+                    int start = page.take((long) (to - from) * Long.BYTES);
+                    for (int i = 0; i < to - from; i++) {
+                        target.numbers[from + i] = Bytes.getLong(bytes, start + i * Long.BYTES);
+                    }
+                };
+            case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY, INT96 ->
+                (target, from, to) -> {
+                    for (int i = from; i < to; i++) {
+                        int length = leaf.width() > 0 ? leaf.width() : page.readInt();
+                        target.setBytes(i, bytes, page.take(length), length);
+                    }
+                };
+        };
+    }
+
+    private static ValueDecoder bits(Cursor page) {
+        return new ValueDecoder() {
+            /** The unread bits of a byte, below a 1 that marks their end. */
+            private int unread = 1;
+
+            @Override
+            public void read(Values target, int from, int to) {
+                for (int i = from; i < to; i++) {
+                    if (unread == 1) {
+                        unread = page.readByte() | 1 << Byte.SIZE;
+                    }
+                    target.numbers[i] = unread & 1;
+                    unread >>= 1;
+                }
+            }
+        };
+    }
+
+    private static ValueDecoder booleans(RunDecoder runs) {
+        return (target, from, to) -> {
+            for (int i = from; i < to; i++) {
+                target.numbers[i] = runs.next();
+            }
+        };
+    }
+
+    private static ValueDecoder differences(DeltaDecoder numbers, boolean narrow) {
+        return (target, from, to) -> {
+            for (int i = from; i < to; i++) {
+                long number = numbers.next();
+                target.numbers[i] = narrow ? (int) number : number;
+            }
+        };
+    }
+
+    private static ValueDecoder lengthsThenBytes(Cursor page) {
+        DeltaDecoder lengths = DeltaDecoder.takeFrom(page);
+        return (target, from, to) -> {
+            for (int i = from; i < to; i++) {
+                int length = (int) lengths.next();
+                target.setBytes(i, page.bytes(), page.take(length), length);
+            }
+        };
+    }
+
+    /** Each value is the start of the one before and a suffix of its own. A width of 0 allows any length. */
+    private static ValueDecoder sharedPrefixes(Cursor page, int width) {
+        DeltaDecoder prefixes = DeltaDecoder.takeFrom(page);
+        DeltaDecoder suffixes = DeltaDecoder.takeFrom(page);
+        return new ValueDecoder() {
+            private byte[] previous = new byte[Cursor.PADDING];
+            private int length;
+
+            @Override
+            public void read(Values target, int from, int to) {
+                for (int i = from; i < to; i++) {
+                    int prefix = (int) prefixes.next();
+                    int suffix = (int) suffixes.next();
+                    int start = page.take(suffix);
+                    Unreadable.check(
+                            prefix >= 0 && prefix <= length && (width == 0 || prefix + suffix == width),
+                            "a page has a value of an impossible length");
+                    length = prefix + suffix;
+                    if (suffix > 0) {
+                        previous = Arrays.copyOf(previous, length + Cursor.PADDING);
+                        System.arraycopy(page.bytes(), start, previous, prefix, suffix);
+                    }
+                    target.setBytes(i, previous, 0, length);
+                }
+            }
+        };
+    }
+
+    /** BYTE_STREAM_SPLIT stores all first bytes, then all second bytes, and so on. This gives the PLAIN page back. */
+    private static Cursor interleave(Cursor page, int width) {
+        int size = page.remaining();
+        Unreadable.check(size % width == 0, "a page ends within a value");
+        int count = size / width;
+        byte[] plain = new byte[size + Cursor.PADDING];
+        for (int part = 0; part < width && count > 0; part++) {
+            int stream = page.take(count);
+            for (int i = 0; i < count; i++) {
+                plain[i * width + part] = page.bytes()[stream + i];
+            }
+        }
+        return new Cursor(plain, 0, size);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.penstock.copy.spelling;
+
+import dev.penstock.store.types.ColumnType;
+import dev.penstock.copy.binding.Options;
+
+/** What the formats whose files declare their types have in common. */
+public final class TypedFiles {
+    public static final ColumnType VARIANT = new ColumnType.Json(ColumnType.Json.Kind.VARIANT);
+    public static final ColumnType OBJECT = new ColumnType.Json(ColumnType.Json.Kind.OBJECT);
+    public static final ColumnType ARRAY = new ColumnType.Json(ColumnType.Json.Kind.ARRAY);
+
+    /** The most digits that a file may declare for a decimal. */
+    public static final int MOST_DECLARED_DIGITS = 1000;
+
+    private static final int MOST_WHOLE_DIGITS = 18;
+    private static final int MOST_DECIMAL_DIGITS = 38;
+
+    private TypedFiles() {}
+
+    /** Typed values reach the conversions as {@link Speller} writes them, so no other spelling may be stated. */
+    public static void refuseSpellings(Options options) {
+        options.refuse(
+                "does not apply to files that declare their types. Convert the value in a SELECT instead.",
+                "DATE_FORMAT",
+                "TIME_FORMAT",
+                "TIMESTAMP_FORMAT",
+                "BINARY_FORMAT",
+                "DECIMAL_SEPARATOR",
+                "THOUSANDS_SEPARATOR");
+    }
+
+    /** The column type that holds every value of a declared decimal. */
+    public static ColumnType decimal(int precision, int scale) {
+        if (precision > MOST_DECIMAL_DIGITS) {
+            return ColumnType.Text.VARCHAR;
+        }
+        return scale == 0 && precision <= MOST_WHOLE_DIGITS
+                ? new ColumnType.Whole(precision)
+                : new ColumnType.Decimal(precision, scale);
+    }
+}
