@@ -1,11 +1,12 @@
 package dev.penstock.copy.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
-import org.jspecify.annotations.Nullable;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes one column chunk, a window of rows at a time. A window holds entries: one per row, or in a list, one per item.
@@ -196,7 +197,8 @@ final class ColumnReader {
     /** Made only when a value is wanted, since a page of nulls may lack even its encoding's header. */
     private ValueDecoder decoder() {
         Page current = requireNonNull(page);
-        boolean coded = current.encoding() == Encoding.RLE_DICTIONARY || current.encoding() == Encoding.PLAIN_DICTIONARY;
+        boolean coded =
+                current.encoding() == Encoding.RLE_DICTIONARY || current.encoding() == Encoding.PLAIN_DICTIONARY;
         Unreadable.check(!coded || dictionary != null, "a column lacks its dictionary");
         knownUtf8 &= coded && requireNonNull(dictionary).isUtf8();
         if (decoder == null) {

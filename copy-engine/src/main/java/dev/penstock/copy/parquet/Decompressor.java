@@ -1,17 +1,17 @@
 package dev.penstock.copy.parquet;
 
-import java.util.Arrays;
-import java.io.ByteArrayInputStream;
-import org.apache.parquet.format.CompressionCodec;
-import java.util.zip.GZIPInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.zip.GZIPInputStream;
 import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4SafeDecompressor;
 import org.apache.commons.io.function.IOFunction;
+import org.apache.parquet.format.CompressionCodec;
 import org.brotli.dec.BrotliInputStream;
 import org.xerial.snappy.Snappy;
 

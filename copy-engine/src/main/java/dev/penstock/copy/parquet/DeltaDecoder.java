@@ -22,7 +22,10 @@ final class DeltaDecoder {
         long blockSize = source.readVarint();
         long parts = source.readVarint();
         Unreadable.check(
-                blockSize <= Integer.MAX_VALUE && parts > 0 && parts <= blockSize && blockSize % (parts * Byte.SIZE) == 0,
+                blockSize <= Integer.MAX_VALUE
+                        && parts > 0
+                        && parts <= blockSize
+                        && blockSize % (parts * Byte.SIZE) == 0,
                 "a page of differences has blocks of an impossible size");
         miniblocks = (int) parts;
         miniblockSize = (int) (blockSize / parts);

@@ -1,14 +1,15 @@
 package dev.penstock.copy.parquet;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.copy.format.Selector;
+import dev.penstock.copy.format.TextValues;
+import dev.penstock.copy.spelling.Speller;
 import dev.penstock.store.types.ColumnType;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import dev.penstock.copy.format.Selector;
 import java.util.Set;
-import dev.penstock.copy.spelling.Speller;
-import dev.penstock.copy.format.TextValues;
-import static java.util.Objects.requireNonNull;
 
 /** Spells one field of a row: as JSON for a VARIANT, OBJECT or ARRAY, and otherwise as its bare text. */
 final class FieldText {
@@ -28,7 +29,8 @@ final class FieldText {
         this.columns = columns;
         this.options = options;
         this.out = out;
-        this.scalars = new ScalarWriter(out, options.replaceInvalid(), pick.field().type());
+        this.scalars =
+                new ScalarWriter(out, options.replaceInvalid(), pick.field().type());
         this.assembler = new JsonAssembler(out, scalars, columns, options.maxRecordBytes());
     }
 
@@ -98,6 +100,7 @@ final class FieldText {
             return struct.members().stream()
                     .allMatch(member -> names.add(member.name()) && hasDistinctKeys(member.node()));
         }
-        return !(node instanceof Node.Repeated repeated) || (repeated.key() == null && hasDistinctKeys(repeated.item()));
+        return !(node instanceof Node.Repeated repeated)
+                || (repeated.key() == null && hasDistinctKeys(repeated.item()));
     }
 }

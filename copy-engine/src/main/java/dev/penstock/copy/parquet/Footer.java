@@ -1,13 +1,14 @@
 package dev.penstock.copy.parquet;
 
-import java.io.ByteArrayInputStream;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.penstock.copy.format.StoredFile;
 import dev.penstock.store.columns.Bytes;
-import org.apache.parquet.format.FileMetaData;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
-import dev.penstock.copy.format.StoredFile;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
 /** Finds and reads the description at the end of a file. */
 final class Footer {

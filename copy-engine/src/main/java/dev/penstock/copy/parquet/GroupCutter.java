@@ -1,16 +1,16 @@
 package dev.penstock.copy.parquet;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import dev.penstock.copy.format.StoredFile;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
-import dev.penstock.copy.format.StoredFile;
-import java.io.UncheckedIOException;
-import org.apache.commons.io.input.BoundedInputStream;
 
 /**
  * Cuts a large row group into stripes, so that it need not be in memory at once. Columns end their pages at different
@@ -26,7 +26,10 @@ final class GroupCutter {
         /** What every stripe may have to hold of this column, however few its rows. */
         long overhead() {
             return dictionary.stream().mapToLong(Stripe.Span::length).sum()
-                    + pages.stream().mapToLong(page -> page.span().length()).max().orElse(0);
+                    + pages.stream()
+                            .mapToLong(page -> page.span().length())
+                            .max()
+                            .orElse(0);
         }
     }
 
@@ -106,7 +109,8 @@ final class GroupCutter {
             return entries;
         }
         byte[] stored = Arrays.copyOf(source.readNBytes(length), length + Cursor.PADDING);
-        RunDecoder levels = Page.data(header, new Cursor(stored, 0, length), chunk.leaf(), new Decompressor(chunk.codec(), false))
+        RunDecoder levels = Page.data(
+                        header, new Cursor(stored, 0, length), chunk.leaf(), new Decompressor(chunk.codec(), false))
                 .repetitions();
         long started = 0;
         for (int entry = 0; entry < entries; entry++) {

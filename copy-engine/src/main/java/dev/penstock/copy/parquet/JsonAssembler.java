@@ -1,8 +1,8 @@
 package dev.penstock.copy.parquet;
 
-import java.util.Arrays;
-import dev.penstock.copy.text.BadValue;
 import dev.penstock.copy.spelling.Speller;
+import dev.penstock.copy.text.BadValue;
+import java.util.Arrays;
 
 /** Puts a row's nested value together from the levels of its columns, as JSON. */
 final class JsonAssembler {

@@ -1,16 +1,17 @@
 package dev.penstock.copy.parquet;
 
-import java.util.Arrays;
-import dev.penstock.copy.text.BadValue;
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import dev.penstock.copy.format.Selector;
+import dev.penstock.copy.text.BadValue;
+import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.penstock.copy.format.Selector;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A part of a JSON value: its own JSON, or if it is a string and was wanted bare, that string's text. */
 record JsonPart(byte[] text, boolean isBareString) {

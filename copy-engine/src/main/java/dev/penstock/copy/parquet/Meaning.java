@@ -1,13 +1,13 @@
 package dev.penstock.copy.parquet;
 
+import dev.penstock.copy.spelling.TypedFiles;
 import dev.penstock.store.types.ColumnType;
+import java.util.UUID;
 import org.apache.parquet.format.LogicalType;
-import org.jspecify.annotations.Nullable;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.Type;
-import dev.penstock.copy.spelling.TypedFiles;
-import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a column's stored values stand for: its logical type, whether the file states that in the new way or the old.
@@ -95,7 +95,10 @@ record Meaning(Kind kind, int precision, int scale) {
             case DATE -> of(Kind.DATE);
             case INTEGER -> type.getINTEGER().isIsSigned() ? of(Kind.INTEGER) : unsigned(column);
             case DECIMAL ->
-                new Meaning(Kind.DECIMAL, type.getDECIMAL().getPrecision(), type.getDECIMAL().getScale());
+                new Meaning(
+                        Kind.DECIMAL,
+                        type.getDECIMAL().getPrecision(),
+                        type.getDECIMAL().getScale());
             case TIME -> new Meaning(Kind.TIME, 0, digits(type.getTIME().getUnit()));
             case TIMESTAMP ->
                 new Meaning(

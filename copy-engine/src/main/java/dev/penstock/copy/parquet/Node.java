@@ -1,10 +1,10 @@
 package dev.penstock.copy.parquet;
 
+import dev.penstock.copy.spelling.TypedFiles;
 import dev.penstock.store.types.ColumnType;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.apache.parquet.format.Type;
-import dev.penstock.copy.spelling.TypedFiles;
+import org.jspecify.annotations.Nullable;
 
 /** A part of a file's schema, with Parquet's several ways to write a list or a map reduced to one. */
 sealed interface Node {

@@ -37,9 +37,12 @@ record Page(RunDecoder repetitions, RunDecoder definitions, Encoding encoding, C
     /** The values of a data page, nulls included; 0 for a page of another kind. */
     static int entries(PageHeader header) {
         int entries = switch (header.getType()) {
-            case DATA_PAGE -> header.isSetData_page_header() ? header.getData_page_header().getNum_values() : -1;
+            case DATA_PAGE ->
+                header.isSetData_page_header() ? header.getData_page_header().getNum_values() : -1;
             case DATA_PAGE_V2 ->
-                header.isSetData_page_header_v2() ? header.getData_page_header_v2().getNum_values() : -1;
+                header.isSetData_page_header_v2()
+                        ? header.getData_page_header_v2().getNum_values()
+                        : -1;
             case DICTIONARY_PAGE, INDEX_PAGE -> 0;
         };
         Unreadable.check(entries >= 0, "a page has no count of its values");

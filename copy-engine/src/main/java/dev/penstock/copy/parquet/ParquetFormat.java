@@ -1,14 +1,14 @@
 package dev.penstock.copy.parquet;
 
-import org.apache.parquet.format.FileMetaData;
+import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
-import java.io.IOException;
-import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.RecordShape;
-import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.format.StoredFile;
+import dev.penstock.copy.input.SliceBuffer;
+import java.io.IOException;
+import org.apache.parquet.format.FileMetaData;
 
 /** Parquet files, decoded column by column. Only the columns that a load wants are read. */
 public final class ParquetFormat implements Format {

@@ -1,10 +1,11 @@
 package dev.penstock.copy.parquet;
 
-import dev.penstock.copy.format.FormatSettings;
-import java.util.List;
-import dev.penstock.copy.binding.Options;
-import dev.penstock.copy.spelling.TypedFiles;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.copy.binding.Options;
+import dev.penstock.copy.format.FormatSettings;
+import dev.penstock.copy.spelling.TypedFiles;
+import java.util.List;
 
 /** The options of {@code TYPE = PARQUET}, with the limits that bear on it. */
 record ParquetOptions(

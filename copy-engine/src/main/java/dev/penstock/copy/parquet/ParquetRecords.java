@@ -1,19 +1,20 @@
 package dev.penstock.copy.parquet;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.copy.format.Records;
+import dev.penstock.copy.format.Rejections;
+import dev.penstock.copy.format.TextValues;
+import dev.penstock.copy.spelling.Speller;
+import dev.penstock.copy.spelling.TypedFiles;
 import dev.penstock.copy.text.BadValue;
 import dev.penstock.store.columns.Column;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import dev.penstock.copy.format.Records;
-import dev.penstock.copy.format.Rejections;
-import dev.penstock.copy.spelling.Speller;
-import dev.penstock.copy.format.TextValues;
-import dev.penstock.copy.spelling.TypedFiles;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.IntStream;
 
 /** The rows of a slice. Each window is decoded for all wanted columns at once; damage ends the slice with one bad row. */
 final class ParquetRecords implements Records {

@@ -1,23 +1,23 @@
 package dev.penstock.copy.parquet;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.penstock.copy.input.BadFile;
-import java.util.Comparator;
-import java.util.Deque;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Iterator;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.penstock.copy.format.Records;
-import org.apache.parquet.format.RowGroup;
 import dev.penstock.copy.format.Slice;
-import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.format.StoredFile;
+import dev.penstock.copy.input.BadFile;
+import dev.penstock.copy.input.SliceBuffer;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
 
 /** One Parquet file, as slices that each hold the stored pages of one or more stripes. */
 final class ParquetSlices implements Slices {

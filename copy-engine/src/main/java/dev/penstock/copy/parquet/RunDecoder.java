@@ -1,7 +1,7 @@
 package dev.penstock.copy.parquet;
 
-import java.util.Arrays;
 import dev.penstock.store.columns.Bytes;
+import java.util.Arrays;
 
 /** Parquet's RLE encoding of levels, dictionary codes and booleans: runs of one value, and runs of packed bits. */
 final class RunDecoder {

@@ -1,13 +1,14 @@
 package dev.penstock.copy.parquet;
 
-import java.util.Arrays;
-import dev.penstock.copy.text.BadValue;
-import dev.penstock.store.types.ColumnType;
-import dev.penstock.copy.text.JsonText;
-import dev.penstock.copy.spelling.Speller;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
+
 import dev.penstock.copy.parquet.Meaning.Kind;
+import dev.penstock.copy.spelling.Speller;
+import dev.penstock.copy.text.BadValue;
+import dev.penstock.copy.text.JsonText;
+import dev.penstock.store.types.ColumnType;
+import java.util.Arrays;
+import java.util.UUID;
 
 /** Spells single values, as bare text or as JSON. A value that has no such spelling is a {@link BadValue}. */
 final class ScalarWriter {

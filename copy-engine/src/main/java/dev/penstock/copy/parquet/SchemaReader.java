@@ -2,10 +2,10 @@ package dev.penstock.copy.parquet;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import org.apache.parquet.format.ConvertedType;
 import java.util.Deque;
-import org.apache.parquet.format.FieldRepetitionType;
 import java.util.List;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 
 /** Turns the footer's flat list of schema elements into a tree. */
@@ -56,14 +56,16 @@ final class SchemaReader {
                 parent.definition() + (element.getRepetition_type() == FieldRepetitionType.REQUIRED ? 0 : 1),
                 parent.repetition() + (isRepeated(element) ? 1 : 0),
                 parent.inVariant()
-                        || (element.isSetLogicalType() && element.getLogicalType().isSetVARIANT()));
+                        || (element.isSetLogicalType()
+                                && element.getLogicalType().isSetVARIANT()));
     }
 
     private Node content(SchemaElement element, Position position) {
         if (element.getNum_children() <= 0) {
             return leaf(element, position);
         }
-        boolean wrapsRepeated = element.getNum_children() == 1 && !elements.isEmpty() && isRepeated(elements.getFirst());
+        boolean wrapsRepeated =
+                element.getNum_children() == 1 && !elements.isEmpty() && isRepeated(elements.getFirst());
         return wrapsRepeated && (isList(element) || isMap(element))
                 ? collection(element, position)
                 : struct(element, position);

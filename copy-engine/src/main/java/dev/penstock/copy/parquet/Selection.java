@@ -1,13 +1,13 @@
 package dev.penstock.copy.parquet;
 
+import dev.penstock.copy.format.RecordShape;
+import dev.penstock.copy.format.Selector;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.penstock.copy.format.RecordShape;
-import dev.penstock.copy.format.Selector;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Where in one file's schema the fields of a load are. */
 final class Selection {
@@ -116,7 +116,10 @@ final class Selection {
                         ? new Node.Member(member.name(), prune(inner, kept))
                         : member)
                 .toList();
-        return new Node.Struct(members, struct.definedAt(), struct.leaves().stream().filter(kept::contains).toList());
+        return new Node.Struct(
+                members,
+                struct.definedAt(),
+                struct.leaves().stream().filter(kept::contains).toList());
     }
 
     private static void refuseUnsupported(Node.Leaf leaf) {

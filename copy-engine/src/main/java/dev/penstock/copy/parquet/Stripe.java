@@ -1,9 +1,9 @@
 package dev.penstock.copy.parquet;
 
+import java.util.List;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
-import java.util.List;
 import org.apache.parquet.format.RowGroup;
 
 /**
@@ -37,7 +37,9 @@ record Stripe(long rows, List<Chunk> chunks, boolean endsGroup) {
         for (Node.Leaf leaf : stored) {
             ColumnMetaData column = group.getColumns().get(leaf.index()).getMeta_data();
             Unreadable.check(
-                    column != null && column.getType() == leaf.physical() && column.getNum_values() >= group.getNum_rows(),
+                    column != null
+                            && column.getType() == leaf.physical()
+                            && column.getNum_values() >= group.getNum_rows(),
                     "a row group does not fit its schema");
         }
         Unreadable.check(group.getNum_rows() > 0 && !stored.isEmpty(), "a row group has a wrong count of rows");

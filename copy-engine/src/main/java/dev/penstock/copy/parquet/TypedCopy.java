@@ -1,14 +1,14 @@
 package dev.penstock.copy.parquet;
 
+import dev.penstock.copy.parquet.Meaning.Kind;
 import dev.penstock.store.columns.BooleanColumn;
 import dev.penstock.store.columns.Column;
-import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.columns.FixedColumn;
-import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
 import dev.penstock.store.columns.TextColumn;
+import dev.penstock.store.types.ColumnType;
+import java.time.LocalDate;
 import java.util.stream.LongStream;
-import dev.penstock.copy.parquet.Meaning.Kind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies a window of a column outside any list straight into a table's column. It takes a window only if every value
@@ -16,9 +16,8 @@ import dev.penstock.copy.parquet.Meaning.Kind;
  */
 final class TypedCopy {
     private static final int LONG_DIGITS = 18;
-    private static final long[] POWERS_OF_TEN = LongStream.iterate(1, power -> power * 10)
-            .limit(LONG_DIGITS + 1)
-            .toArray();
+    private static final long[] POWERS_OF_TEN =
+            LongStream.iterate(1, power -> power * 10).limit(LONG_DIGITS + 1).toArray();
     private static final long SECONDS_PER_DAY = 86_400;
     private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
     private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();

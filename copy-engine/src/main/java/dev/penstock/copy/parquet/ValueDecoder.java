@@ -1,7 +1,7 @@
 package dev.penstock.copy.parquet;
 
-import java.util.Arrays;
 import dev.penstock.store.columns.Bytes;
+import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 

@@ -1,8 +1,8 @@
 package dev.penstock.copy.parquet;
 
-import java.util.Arrays;
 import dev.penstock.copy.text.BadValue;
 import dev.penstock.copy.text.Utf8;
+import java.util.Arrays;
 
 /**
  * Decoded values of one column. Booleans, integers and the bits of floats are numbers; all else is ranges of the

@@ -1,15 +1,16 @@
 package dev.penstock.copy.spelling;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.text.BadValue;
+import dev.penstock.store.columns.Bytes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import dev.penstock.store.columns.Bytes;
-import java.util.HexFormat;
 import java.time.LocalDate;
-import com.fasterxml.jackson.core.io.NumberOutput;
-import dev.penstock.copy.input.SliceBuffer;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.HexFormat;
 import java.util.UUID;
 
 /** Writes typed values as UTF-8, in the spellings that the conversions from text read back exactly. */

@@ -1,7 +1,7 @@
 package dev.penstock.copy.spelling;
 
-import dev.penstock.store.types.ColumnType;
 import dev.penstock.copy.binding.Options;
+import dev.penstock.store.types.ColumnType;
 
 /** What the formats whose files declare their types have in common. */
 public final class TypedFiles {

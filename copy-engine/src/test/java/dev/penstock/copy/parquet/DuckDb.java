@@ -1,0 +1,62 @@
+package dev.penstock.copy.parquet;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+
+/** Another engine, to write Parquet files and to say what they hold. */
+final class DuckDb implements AutoCloseable {
+    private final Connection connection;
+    private final Path file;
+
+    DuckDb(Path folder) throws SQLException {
+        Properties offline = new Properties();
+        offline.setProperty("autoinstall_known_extensions", "false");
+        offline.setProperty("autoload_known_extensions", "false");
+        offline.setProperty("threads", "1");
+        connection = DriverManager.getConnection("jdbc:duckdb:", offline);
+        file = folder.resolve("written.parquet");
+    }
+
+    byte[] write(String query, String options) throws SQLException, IOException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("COPY (" + query + ") TO '" + file + "' (FORMAT parquet, " + options + ")");
+        }
+        return Files.readAllBytes(file);
+    }
+
+    byte[] write(String query) throws SQLException, IOException {
+        return write(query, "COMPRESSION uncompressed");
+    }
+
+    /** The rows of the last file written, with bars between their values. */
+    List<String> read(String expressions) throws SQLException {
+        List<String> rows = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery("SELECT " + expressions + " FROM '" + file + "' AS t")) {
+            int width = result.getMetaData().getColumnCount();
+            while (result.next()) {
+                List<String> row = new ArrayList<>();
+                for (int column = 1; column <= width; column++) {
+                    row.add(Objects.toString(result.getObject(column), "NULL"));
+                }
+                rows.add(String.join("|", row));
+            }
+        }
+        return rows;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+}
