@@ -3,12 +3,46 @@ package dev.penstock.copy.avro;
 import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
+import dev.penstock.copy.format.RecordShape;
+import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.StoredFile;
+import dev.penstock.copy.input.FileCompression;
+import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.copy.spelling.StringOptions;
+import dev.penstock.copy.spelling.TypedFiles;
+import java.io.IOException;
+import java.io.InputStream;
 
-public final class AvroFormat {
-    private AvroFormat() {}
+/** Avro container files. Each record becomes a line of JSON, from which the JSON reader picks the fields. */
+public final class AvroFormat implements Format {
+    private final FileCompression compression;
+    private final StringOptions strings;
+    private final FormatSettings settings;
 
-    @SuppressWarnings("DoNotCallSuggester")
+    private AvroFormat(FileCompression compression, StringOptions strings, FormatSettings settings) {
+        this.compression = compression;
+        this.strings = strings;
+        this.settings = settings;
+    }
+
     public static Format of(Options options, FormatSettings settings) {
-        throw options.invalid("TYPE", "TYPE = AVRO is not supported yet.");
+        TypedFiles.refuseSpellings(options);
+        return new AvroFormat(
+                options.choice("COMPRESSION", FileCompression.class).orElse(FileCompression.AUTO),
+                StringOptions.read(options, settings),
+                settings);
+    }
+
+    @Override
+    public Slices open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
+        InputStream content = compression.decompress(stored.stream());
+        try {
+            Container file = new Container(content);
+            return new AvroSlices(file, new AvroLayout(file.schema(), shape, strings, settings), buffers);
+        } catch (IOException e) {
+            // A decoder may hold native memory.
+            content.close();
+            throw e;
+        }
     }
 }

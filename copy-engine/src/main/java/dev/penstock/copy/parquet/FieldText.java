@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.copy.format.Selector;
 import dev.penstock.copy.format.TextValues;
 import dev.penstock.copy.spelling.Speller;
+import dev.penstock.copy.spelling.StringOptions;
 import dev.penstock.store.types.ColumnType;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -17,7 +18,8 @@ final class FieldText {
     private final List<Selector.Step> rest;
     private final boolean json;
     private final ColumnReader[] columns;
-    private final ParquetOptions options;
+    private final StringOptions strings;
+    private final boolean changesStrings;
     private final Speller out;
     private final ScalarWriter scalars;
     private final JsonAssembler assembler;
@@ -27,10 +29,11 @@ final class FieldText {
         this.rest = pick.rest();
         this.json = pick.field().type() instanceof ColumnType.Json;
         this.columns = columns;
-        this.options = options;
+        this.strings = options.strings();
+        this.changesStrings = strings.mayChange(pick.field());
         this.out = out;
         this.scalars =
-                new ScalarWriter(out, options.replaceInvalid(), pick.field().type());
+                new ScalarWriter(out, strings.replaceInvalid(), pick.field().type());
         this.assembler = new JsonAssembler(out, scalars, columns, options.maxRecordBytes());
     }
 
@@ -49,32 +52,35 @@ final class FieldText {
             writePart(row, target);
         } else if (node instanceof Node.Leaf leaf && !json) {
             scalars.write(first, row, false);
-            set(target, row, start, leaf.meaning().isString());
+            if (changesStrings && leaf.meaning().isString()) {
+                setString(target, row, start);
+            } else {
+                target.set(row, start, out.length());
+            }
         } else {
             assembler.writeRow(node, row);
-            set(target, row, start, false);
+            target.set(row, start, out.length());
         }
     }
 
     private void writePart(int row, TextValues target) {
         int start = out.length();
         assembler.writeRow(node, row);
-        JsonPart part = JsonPart.find(out.bytes(), start, out.length(), rest, !json);
+        byte[] part = JsonPart.find(out.bytes(), start, out.length(), rest, !json);
         out.truncate(start);
         if (part == null) {
             target.setNull(row);
         } else {
-            out.raw(part.text(), 0, part.text().length);
-            set(target, row, start, part.isBareString());
+            out.raw(part, 0, part.length);
+            target.set(row, start, out.length());
         }
     }
 
-    /** TRIM_SPACE and NULL_IF act on strings alone. */
-    private void set(TextValues target, int row, int start, boolean isString) {
+    private void setString(TextValues target, int row, int start) {
         byte[] bytes = out.bytes();
         int from = start;
         int to = out.length();
-        if (isString && options.trimSpace()) {
+        if (strings.trimSpace()) {
             while (from < to && isBlank(bytes[from])) {
                 from++;
             }
@@ -83,8 +89,8 @@ final class FieldText {
             }
         }
         target.set(row, from, to);
-        for (byte[] word : options.nullIf()) {
-            if (isString && Arrays.equals(bytes, from, to, word, 0, word.length)) {
+        for (byte[] word : strings.nullIf()) {
+            if (Arrays.equals(bytes, from, to, word, 0, word.length)) {
                 target.setNull(row);
             }
         }

@@ -13,8 +13,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A part of a JSON value: its own JSON, or if it is a string and was wanted bare, that string's text. */
-record JsonPart(byte[] text, boolean isBareString) {
+/** Finds a part of a JSON value. */
+final class JsonPart {
     private static final JsonFactory JSON = JsonFactory.builder()
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
@@ -27,8 +27,10 @@ record JsonPart(byte[] text, boolean isBareString) {
                     .build())
             .build();
 
-    /** Follows steps into valid JSON. Null if they lead to nothing, or to a null. */
-    static @Nullable JsonPart find(byte[] json, int from, int to, List<Selector.Step> steps, boolean bare) {
+    private JsonPart() {}
+
+    /** The JSON that the steps lead to, or a string's own text if it is wanted bare. Null for nothing, or a null. */
+    static byte @Nullable [] find(byte[] json, int from, int to, List<Selector.Step> steps, boolean bare) {
         try (JsonParser parser = JSON.createParser(json, from, to - from)) {
             parser.nextToken();
             for (Selector.Step step : steps) {
@@ -41,12 +43,12 @@ record JsonPart(byte[] text, boolean isBareString) {
                 return null;
             }
             if (token.isScalarValue() && (bare || token != JsonToken.VALUE_STRING)) {
-                return new JsonPart(parser.getText().getBytes(UTF_8), token == JsonToken.VALUE_STRING);
+                return parser.getText().getBytes(UTF_8);
             }
             int start = from + (int) parser.currentTokenLocation().getByteOffset();
             parser.skipChildren().finishToken();
             int end = from + (int) parser.currentLocation().getByteOffset();
-            return new JsonPart(Arrays.copyOfRange(json, start, end), false);
+            return Arrays.copyOfRange(json, start, end);
         } catch (IOException e) {
             throw new BadValue("100069", "22P02", "Error parsing JSON in " + BadValue.quote(json, from, to) + ".");
         }

@@ -60,7 +60,7 @@ record Meaning(Kind kind, int precision, int scale) {
     }
 
     long unitsPerSecond() {
-        return scale == 3 ? 1_000 : scale == 6 ? 1_000_000 : 1_000_000_000;
+        return TypedFiles.unitsPerSecond(scale);
     }
 
     ColumnType columnType() {

@@ -1,20 +1,12 @@
 package dev.penstock.copy.parquet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.FormatSettings;
+import dev.penstock.copy.spelling.StringOptions;
 import dev.penstock.copy.spelling.TypedFiles;
-import java.util.List;
 
 /** The options of {@code TYPE = PARQUET}, with the limits that bear on it. */
-record ParquetOptions(
-        boolean binaryAsText,
-        boolean trimSpace,
-        List<byte[]> nullIf,
-        boolean replaceInvalid,
-        int maxRecordBytes,
-        int maxNesting) {
+record ParquetOptions(boolean binaryAsText, StringOptions strings, int maxRecordBytes, int maxNesting) {
     /** Each page names its own codec, so a reader needs none of these. */
     private enum Compression {
         AUTO,
@@ -31,17 +23,9 @@ record ParquetOptions(
         boolean vectorized = options.flag("USE_VECTORIZED_SCANNER").orElse(false);
         return new ParquetOptions(
                 options.flag("BINARY_AS_TEXT").orElse(!vectorized),
-                options.flag("TRIM_SPACE").orElse(false),
-                options.texts("NULL_IF").orElse(List.of()).stream()
-                        .map(text -> text.getBytes(UTF_8))
-                        .toList(),
-                options.flag("REPLACE_INVALID_CHARACTERS").orElse(false),
+                StringOptions.read(options, settings),
                 settings.maxRecordBytes(),
                 settings.maxNesting());
-    }
-
-    boolean changesStrings() {
-        return trimSpace || !nullIf.isEmpty();
     }
 
     private static void refuseFalse(Options options, String name, String reason) {

@@ -143,7 +143,7 @@ final class ParquetRecords implements Records {
         return !damaged
                 && pick.node() instanceof Node.Leaf leaf
                 && pick.rest().isEmpty()
-                && !(leaf.meaning().isString() && options.changesStrings())
+                && !(leaf.meaning().isString() && options.strings().mayChange(pick.field()))
                 && new TypedCopy(columns[leaf.index()], size, scratch)
                         .appendTo(target, pick.field().type());
     }

@@ -66,7 +66,7 @@ final class RunDecoder {
             left = width == 0 ? count * GROUP : length * Byte.SIZE / width;
         } else {
             int length = (width + Byte.SIZE - 1) / Byte.SIZE;
-            repeated = (int) (Bytes.getLong(source.bytes(), source.take(length)) & ((1L << length * Byte.SIZE) - 1));
+            repeated = (int) (Bytes.getLong(source.bytes(), source.take(length)) & ((1L << (length * Byte.SIZE)) - 1));
             left = count;
         }
     }

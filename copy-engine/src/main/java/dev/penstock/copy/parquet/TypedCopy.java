@@ -105,10 +105,10 @@ final class TypedCopy {
             }
             long number = bytes[values.starts[row]];
             for (int at = values.starts[row] + 1; at < values.ends[row]; at++) {
-                if (number << Byte.SIZE >> Byte.SIZE != number) {
+                if ((number << Byte.SIZE) >> Byte.SIZE != number) {
                     return null;
                 }
-                number = number << Byte.SIZE | (bytes[at] & 0xFF);
+                number = (number << Byte.SIZE) | (bytes[at] & 0xFF);
             }
             scratch[row] = number;
         }

@@ -1,6 +1,7 @@
 package dev.penstock.copy.parquet;
 
 import dev.penstock.copy.input.BadFile;
+import dev.penstock.copy.spelling.TypedFiles;
 import dev.penstock.copy.text.BadValue;
 
 /** A fault of a file as a whole, on its way from deep in a decoder to where it can be reported. */
@@ -32,7 +33,6 @@ final class Unreadable extends RuntimeException {
     }
 
     BadValue asBadValue() {
-        var error = asBadFile().error();
-        return new BadValue(error.code(), error.sqlState(), reason, true);
+        return TypedFiles.failingFile(asBadFile());
     }
 }

@@ -73,7 +73,7 @@ interface ValueDecoder {
             public void read(Values target, int from, int to) {
                 for (int i = from; i < to; i++) {
                     if (unread == 1) {
-                        unread = page.readByte() | 1 << Byte.SIZE;
+                        unread = page.readByte() | (1 << Byte.SIZE);
                     }
                     target.numbers[i] = unread & 1;
                     unread >>= 1;

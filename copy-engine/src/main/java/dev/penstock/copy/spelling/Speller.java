@@ -102,6 +102,9 @@ public final class Speller {
         if (from == to || to - from > LONGEST_DECIMAL_BYTES) {
             throw outOfRange("A decimal of " + (to - from) + " bytes");
         }
+        if (scale < -TypedFiles.MOST_DECLARED_DIGITS || scale > TypedFiles.MOST_DECLARED_DIGITS) {
+            throw outOfRange("A decimal with a scale of " + scale);
+        }
         ascii(new BigDecimal(new BigInteger(source, from, to - from), scale).toPlainString());
     }
 

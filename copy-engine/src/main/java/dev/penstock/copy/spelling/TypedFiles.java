@@ -1,6 +1,8 @@
 package dev.penstock.copy.spelling;
 
 import dev.penstock.copy.binding.Options;
+import dev.penstock.copy.input.BadFile;
+import dev.penstock.copy.text.BadValue;
 import dev.penstock.store.types.ColumnType;
 
 /** What the formats whose files declare their types have in common. */
@@ -37,5 +39,16 @@ public final class TypedFiles {
         return scale == 0 && precision <= MOST_WHOLE_DIGITS
                 ? new ColumnType.Whole(precision)
                 : new ColumnType.Decimal(precision, scale);
+    }
+
+    /** For times with 3, 6 or 9 digits after the seconds. */
+    public static long unitsPerSecond(int digits) {
+        return digits == 3 ? 1_000 : digits == 6 ? 1_000_000 : 1_000_000_000;
+    }
+
+    /** A fault of a file that shows only while its records are decoded. */
+    public static BadValue failingFile(BadFile fault) {
+        return new BadValue(
+                fault.error().code(), fault.error().sqlState(), fault.error().message(), true);
     }
 }

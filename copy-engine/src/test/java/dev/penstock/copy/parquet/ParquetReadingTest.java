@@ -184,7 +184,7 @@ class ParquetReadingTest {
     void stringOptionsAreHonoured() throws Exception {
         byte[] file = duck.write("SELECT * FROM (VALUES (' a ', 'x\\xFF'::BLOB), (' - ', 'y'::BLOB)) AS v(s, b)");
 
-        assertThat(reading(file, "TRIM_SPACE = TRUE NULL_IF = ('-')").read(at("s", VARCHAR)).rows)
+        assertThat(reading(file, "TRIM_SPACE = TRUE NULL_IF = ('-')").read(named("s", VARCHAR)).rows)
                 .containsExactly("a", "NULL");
         assertThat(reading(file, "").read(at("b", VARCHAR)).errors)
                 .singleElement()

@@ -112,7 +112,7 @@ public final class FileReading implements StoredFile, SliceBuffer.Source {
     }
 
     private void readSlice(Records records, RecordShape.Field[] fields) throws BadFile {
-        long linesBefore = rows.size() + errors.size();
+        long linesBefore = (long) rows.size() + errors.size();
         Rejections rejections = new Rejections();
         for (; records.advance(rejections); rejections.clear()) {
             List<Column> window = IntStream.range(0, fields.length)

@@ -1,0 +1,142 @@
+package dev.penstock.copy.avro;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.copy.format.Records;
+import dev.penstock.copy.format.Rejections;
+import dev.penstock.copy.format.TextValues;
+import dev.penstock.copy.input.BadFile;
+import dev.penstock.copy.json.JsonLines;
+import dev.penstock.copy.spelling.Speller;
+import dev.penstock.copy.spelling.StringOptions;
+import dev.penstock.copy.spelling.TypedFiles;
+import dev.penstock.copy.text.BadValue;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The records of some blocks, turned into JSON Lines a piece at a time. Damage ends them with one bad row. */
+final class AvroRecords implements Records {
+    /** Small enough to be still in the processor's cache when it is parsed. */
+    private static final int PIECE_BYTES = 256 << 10;
+
+    private static final byte[] STAND_IN = "{}\n".getBytes(UTF_8);
+
+    private final AvroLayout layout;
+    private final Iterator<Block> blocks;
+    private final Speller json = new Speller();
+    private @Nullable JsonTranscoder block;
+    private Records piece;
+    private long linesBefore;
+    private long linesInPiece;
+    private boolean matchedAnyName;
+    private boolean sawOtherNames;
+    private @Nullable BadFile damage;
+    private boolean ended;
+
+    AvroRecords(AvroLayout layout, List<Block> blocks) {
+        this.layout = layout;
+        this.blocks = blocks.iterator();
+        this.piece = parse(new byte[0], 0);
+    }
+
+    @Override
+    public boolean advance(Rejections rejections) {
+        while (!piece.advance(rejections)) {
+            if (ended) {
+                return false;
+            }
+            matchedAnyName = matchedAnyName();
+            sawOtherNames = sawOtherNames();
+            linesBefore += linesInPiece;
+            if (damage != null) {
+                return advanceToDamage(TypedFiles.failingFile(damage), rejections);
+            }
+            transcodePiece();
+        }
+        return true;
+    }
+
+    private boolean advanceToDamage(BadValue fault, Rejections rejections) {
+        ended = true;
+        piece = parse(STAND_IN, STAND_IN.length);
+        rejections.reject(0, Rejections.WHOLE_RECORD, fault);
+        return piece.advance(rejections);
+    }
+
+    private void transcodePiece() {
+        json.truncate(0);
+        linesInPiece = 0;
+        int end = 0;
+        try {
+            while (end < PIECE_BYTES && !ended) {
+                if (block != null && block.hasNext()) {
+                    block.writeNext();
+                    linesInPiece++;
+                    end = json.length();
+                } else if (blocks.hasNext()) {
+                    block = new JsonTranscoder(layout, blocks.next(), json);
+                } else {
+                    ended = true;
+                }
+            }
+        } catch (BadFile fault) {
+            damage = fault;
+        }
+        // A zero after the lines lets the reader use them where they are.
+        json.truncate(end);
+        json.symbol('\0');
+        piece = parse(json.bytes(), end);
+    }
+
+    private Records parse(byte[] lines, int end) {
+        StringOptions strings = layout.strings();
+        return JsonLines.records(
+                lines, 0, end, layout.shape(), layout.settings(), strings.trimSpace(), strings.nullIf());
+    }
+
+    @Override
+    public int size() {
+        return piece.size();
+    }
+
+    @Override
+    public TextValues field(int index) {
+        return piece.field(index);
+    }
+
+    @Override
+    public String rawText(int row, int mostBytes) {
+        return piece.rawText(row, mostBytes);
+    }
+
+    @Override
+    public boolean matchedAnyName() {
+        return matchedAnyName || piece.matchedAnyName();
+    }
+
+    @Override
+    public boolean sawOtherNames() {
+        return sawOtherNames || piece.sawOtherNames();
+    }
+
+    @Override
+    public Place placeOf(int row, int field) {
+        return new Place(linesBefore + piece.placeOf(row, field).line(), 1);
+    }
+
+    @Override
+    public long lines() {
+        return linesBefore + piece.lines();
+    }
+
+    @Override
+    public long emptyLines() {
+        return 0;
+    }
+
+    @Override
+    public boolean allFit() {
+        return true;
+    }
+}

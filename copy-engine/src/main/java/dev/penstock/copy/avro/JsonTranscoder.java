@@ -1,0 +1,184 @@
+package dev.penstock.copy.avro;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.copy.format.FormatSettings;
+import dev.penstock.copy.input.BadFile;
+import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.copy.spelling.Speller;
+import dev.penstock.copy.spelling.TypedFiles;
+import dev.penstock.copy.text.BadValue;
+import dev.penstock.store.columns.Bytes;
+import java.io.IOException;
+import org.apache.avro.Schema;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
+
+/** Writes the records of one block as JSON, with no objects in between. A union becomes the value that it holds. */
+final class JsonTranscoder {
+    private final AvroLayout layout;
+    private final Speller out;
+    private final BinaryDecoder in;
+    private long left;
+    private int recordStart;
+    private byte[] bytes = new byte[SliceBuffer.PADDING];
+
+    JsonTranscoder(AvroLayout layout, Block block, Speller out) {
+        this.layout = layout;
+        this.out = out;
+        this.in = DecoderFactory.get().binaryDecoder(block.bytes(), block.from(), block.length(), null);
+        this.left = block.records();
+    }
+
+    boolean hasNext() {
+        return left > 0;
+    }
+
+    /** Writes a record and a line break. After a fault there is no telling where the next record starts. */
+    void writeNext() throws BadFile {
+        recordStart = out.length();
+        try {
+            write(layout.schema(), 0);
+            if (--left == 0 && !in.isEnd()) {
+                throw Container.damaged("a block is longer than its records");
+            }
+        } catch (BadFile e) {
+            throw e;
+        } catch (BadValue e) {
+            throw new BadFile(String.valueOf(e.getMessage()));
+        } catch (IOException | RuntimeException e) {
+            throw Container.damaged("a record does not fit the file's schema");
+        }
+        out.symbol('\n');
+    }
+
+    private void write(Schema schema, int depth) throws IOException {
+        checkLimits(depth);
+        switch (schema.getType()) {
+            case NULL -> out.ascii("null");
+            case BOOLEAN -> out.ascii(in.readBoolean() ? "true" : "false");
+            case INT -> writeNumber(in.readInt(), Logical.of(schema));
+            case LONG -> writeNumber(in.readLong(), Logical.of(schema));
+            case FLOAT -> out.real(in.readFloat(), false, true);
+            case DOUBLE -> out.real(in.readDouble(), false, true);
+            case STRING -> writeString();
+            case ENUM -> out.quoted(schema.getEnumSymbols().get(in.readEnum()));
+            case BYTES -> writeBytes(readBytes(in.readLong()), Logical.of(schema));
+            case FIXED -> writeBytes(readBytes(schema.getFixedSize()), Logical.of(schema));
+            case UNION -> write(schema.getTypes().get(in.readIndex()), depth);
+            case RECORD -> writeRecord(schema, depth + 1);
+            case ARRAY -> writeItems(schema.getElementType(), false, depth + 1);
+            case MAP -> writeItems(schema.getValueType(), true, depth + 1);
+        }
+    }
+
+    /** A few bytes can claim an endless list of nulls, or endless nesting. */
+    private void checkLimits(int depth) throws BadFile {
+        FormatSettings limits = layout.settings();
+        if (depth > limits.maxNesting()) {
+            throw new BadFile("An Avro record nests deeper than the limit of " + limits.maxNesting() + ". Flatten it.");
+        }
+        if (out.length() - recordStart > limits.maxRecordBytes()) {
+            throw new BadFile("An Avro record is longer than the limit of " + limits.maxRecordBytes()
+                    + " bytes as JSON. Split it up.");
+        }
+    }
+
+    private void writeRecord(Schema schema, int depth) throws IOException {
+        out.symbol('{');
+        for (Schema.Field field : schema.getFields()) {
+            if (field.pos() > 0) {
+                out.symbol(',');
+            }
+            out.quoted(field.name());
+            out.symbol(':');
+            write(field.schema(), depth);
+        }
+        out.symbol('}');
+    }
+
+    private void writeItems(Schema item, boolean keyed, int depth) throws IOException {
+        out.symbol(keyed ? '{' : '[');
+        int start = out.length();
+        for (long count = Container.itemCount(in); count > 0; count = count > 1 ? count - 1 : Container.itemCount(in)) {
+            if (out.length() > start) {
+                out.symbol(',');
+            }
+            if (keyed) {
+                writeString();
+                out.symbol(':');
+            }
+            write(item, depth);
+        }
+        out.symbol(keyed ? '}' : ']');
+    }
+
+    private void writeNumber(long number, Logical logical) {
+        if (logical.kind() == Logical.Kind.NONE) {
+            out.whole(number);
+            return;
+        }
+        out.symbol('"');
+        switch (logical.kind()) {
+            case DATE -> out.date(number);
+            case TIME -> out.time(number, TypedFiles.unitsPerSecond(logical.scale()));
+            default ->
+                out.timestamp(
+                        number,
+                        TypedFiles.unitsPerSecond(logical.scale()),
+                        logical.kind() == Logical.Kind.UTC_TIMESTAMP);
+        }
+        out.symbol('"');
+    }
+
+    /** Invalid UTF-8 is left for the JSON reader to reject, unless it is to be replaced. */
+    private void writeString() throws IOException {
+        int length = readBytes(in.readLong());
+        if (layout.strings().replaceInvalid()) {
+            out.quoted(new String(bytes, 0, length, UTF_8));
+        } else {
+            out.quoted(bytes, 0, length);
+        }
+    }
+
+    private void writeBytes(int length, Logical logical) throws IOException {
+        switch (logical.kind()) {
+            case DECIMAL -> out.decimal(bytes, 0, length, logical.scale());
+            case BIG_DECIMAL -> writeBigDecimal(length);
+            case DURATION ->
+                out.ascii("{\"months\":" + unsigned(0) + ",\"days\":" + unsigned(1) + ",\"milliseconds\":" + unsigned(2)
+                        + "}");
+            default -> {
+                out.symbol('"');
+                if (logical.kind() == Logical.Kind.UUID) {
+                    out.uuid(bytes, 0);
+                } else {
+                    out.hex(bytes, 0, length);
+                }
+                out.symbol('"');
+            }
+        }
+    }
+
+    /** Its bytes are themselves Avro: the digits as bytes, then the scale. */
+    private void writeBigDecimal(int length) throws IOException {
+        BinaryDecoder parts = DecoderFactory.get().binaryDecoder(bytes, 0, length, null);
+        int digitBytes = parts.readInt();
+        int from = length - parts.inputStream().available();
+        parts.skipFixed(digitBytes);
+        out.decimal(bytes, from, from + digitBytes, parts.readInt());
+    }
+
+    private long unsigned(int index) {
+        return Integer.toUnsignedLong(Bytes.getInt(bytes, index * Integer.BYTES));
+    }
+
+    private int readBytes(long length) throws IOException {
+        if (length < 0 || length > in.inputStream().available()) {
+            throw Container.damaged("a value is longer than its block");
+        }
+        bytes = Bytes.withCapacity(bytes, (int) length);
+        in.readFixed(bytes, 0, (int) length);
+        return (int) length;
+    }
+}
