@@ -72,14 +72,14 @@ final class ScriptedS3 implements AutoCloseable {
         this.script = script;
     }
 
-    /** Stores that can reach this server and no other, whatever endpoint the code under test settles on. */
-    S3Stores stores(AwsCredentialsProvider defaultChain) {
+    /** Stores that can reach this server, those named and no other, whatever endpoint the code under test settles on. */
+    S3Stores stores(AwsCredentialsProvider defaultChain, String... otherAuthorities) {
         SdkHttpClient pool = S3Stores.connectionPool();
         SdkHttpClient fenced = new SdkHttpClient() {
             @Override
             public ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {
                 URI target = request.httpRequest().getUri();
-                if (!target.getAuthority().equals(endpoint().getAuthority())) {
+                if (!target.getAuthority().equals(endpoint().getAuthority()) && !List.of(otherAuthorities).contains(target.getAuthority())) {
                     throw new AssertionError("A request was meant for " + target);
                 }
                 return pool.prepareRequest(request);
