@@ -42,6 +42,8 @@ public final class S3Server {
                 .blobStore(new TransientNio2BlobStore())
                 .endpoint(Lifecycle.httpEndpoint(0))
                 .awsAuthentication(AuthenticationType.AWS_V2_OR_V4, KEY, SECRET)
+                // Otherwise it refuses a session token.
+                .ignoreUnknownHeaders(true)
                 .build();
         proxy.start();
         Lifecycle.stopAtExit(proxy::stop);

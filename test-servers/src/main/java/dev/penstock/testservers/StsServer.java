@@ -61,10 +61,14 @@ public final class StsServer implements AutoCloseable {
         try (exchange) {
             String form = URLDecoder.decode(new String(exchange.getRequestBody().readAllBytes(), UTF_8), UTF_8);
             boolean trusted = exchange.getRequestHeaders().containsKey("Authorization")
-                    && List.of(form.split("&", -1)).containsAll(List.of("RoleArn=" + ROLE, "ExternalId=" + EXTERNAL_ID));
+                    && List.of(form.split("&", -1))
+                            .containsAll(List.of("RoleArn=" + ROLE, "ExternalId=" + EXTERNAL_ID));
             String answer = trusted
                     ? GRANTED.formatted(
-                            S3Server.KEY, S3Server.SECRET, sessions.incrementAndGet(), Instant.now().plus(lifetime))
+                            S3Server.KEY,
+                            S3Server.SECRET,
+                            sessions.incrementAndGet(),
+                            Instant.now().plus(lifetime))
                     : DENIED;
             exchange.sendResponseHeaders(trusted ? 200 : 403, 0);
             exchange.getResponseBody().write(answer.getBytes(UTF_8));

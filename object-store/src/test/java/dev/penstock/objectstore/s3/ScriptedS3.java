@@ -79,7 +79,8 @@ final class ScriptedS3 implements AutoCloseable {
             @Override
             public ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {
                 URI target = request.httpRequest().getUri();
-                if (!target.getAuthority().equals(endpoint().getAuthority()) && !List.of(otherAuthorities).contains(target.getAuthority())) {
+                if (!target.getAuthority().equals(endpoint().getAuthority())
+                        && !List.of(otherAuthorities).contains(target.getAuthority())) {
                     throw new AssertionError("A request was meant for " + target);
                 }
                 return pool.prepareRequest(request);

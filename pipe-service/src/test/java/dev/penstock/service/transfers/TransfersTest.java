@@ -4,6 +4,7 @@ import static dev.penstock.service.fixture.Penstock.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.service.fixture.Bucket;
 import dev.penstock.service.fixture.Command;
 import dev.penstock.service.fixture.DaemonTest;
 import dev.penstock.service.fixture.Reply;
@@ -168,6 +169,21 @@ class TransfersTest extends DaemonTest {
                     .singleElement()
                     .satisfies(file -> assertThat(file).hasContent("two"));
         }
+    }
+
+    @Test
+    void listAndRemoveWorkOnABucket() throws IOException {
+        Bucket bucket = new Bucket();
+        List.of("a.csv", "a.json", "b.csv").forEach(key -> bucket.put(key, "1"));
+        penstock.rows("CREATE STAGE b " + bucket.stage());
+        String url = "s3://" + bucket.name;
+
+        assertThat(penstock.rows("REMOVE @b/a PATTERN = '.*[.]csv'")).containsExactly(url + "/a.csv removed");
+
+        assertThat(penstock.rows("LIST @b", "name", "md5"))
+                .containsExactly(
+                        url + "/a.json c4ca4238a0b923820dcc509a6f75849b",
+                        url + "/b.csv c4ca4238a0b923820dcc509a6f75849b");
     }
 
     @Test
