@@ -57,7 +57,8 @@ final class ColumnReader {
 
     /** About the most that a row may take. */
     long bytesPerRow() {
-        return Math.max(chunk.bytesPerRow(), dictionary == null ? 0 : dictionary.longest());
+        long bytesPerEntry = Long.BYTES + (dictionary == null ? 0L : dictionary.longest());
+        return chunk.bytesPerRow() + Math.min(chunk.entriesPerRow(), MOST_WINDOW_ENTRIES) * bytesPerEntry;
     }
 
     void read(int rows) {

@@ -70,7 +70,13 @@ final class GroupCutter {
         long start = first.span().offset();
         List<Stripe.Span> spans = new ArrayList<>(outline.dictionary());
         spans.add(new Stripe.Span(start, pages.get(pages.size() - 1).span().end() - start));
-        return new Stripe.Chunk(whole.leaf(), whole.codec(), whole.bytesPerRow(), spans, firstRow - first.firstRow());
+        return new Stripe.Chunk(
+                whole.leaf(),
+                whole.codec(),
+                whole.bytesPerRow(),
+                whole.entriesPerRow(),
+                spans,
+                firstRow - first.firstRow());
     }
 
     private static Outline outline(Stripe.Chunk chunk, StoredFile file, long rows) throws IOException {

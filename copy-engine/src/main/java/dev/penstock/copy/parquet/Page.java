@@ -10,7 +10,7 @@ import org.apache.parquet.format.PageType;
 
 /** A data page of either version, unpacked and split into its parts. */
 record Page(RunDecoder repetitions, RunDecoder definitions, Encoding encoding, Cursor values) {
-    private static final int MOST_BYTES = 256 << 20;
+    static final int MOST_BYTES = 256 << 20;
 
     /** Reads the next header of a chunk, and checks the page that follows against it. */
     static PageHeader header(Cursor chunk) {

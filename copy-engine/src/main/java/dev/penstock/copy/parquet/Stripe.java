@@ -21,10 +21,16 @@ record Stripe(long rows, List<Chunk> chunks, boolean endsGroup) {
     /**
      * The pages of one column.
      *
-     * @param bytesPerRow about how much a row takes once it is decoded
+     * @param bytesPerRow what a row takes on average, unpacked but still encoded
      * @param rowsToSkip how many rows start in these pages before the stripe's first
      */
-    record Chunk(Node.Leaf leaf, CompressionCodec codec, long bytesPerRow, List<Span> spans, long rowsToSkip) {
+    record Chunk(
+            Node.Leaf leaf,
+            CompressionCodec codec,
+            long bytesPerRow,
+            long entriesPerRow,
+            List<Span> spans,
+            long rowsToSkip) {
         long byteCount() {
             return spans.stream().mapToLong(Span::length).sum();
         }
@@ -68,7 +74,12 @@ record Stripe(long rows, List<Chunk> chunks, boolean endsGroup) {
         long length = column.getTotal_compressed_size();
         Unreadable.check(start > 0 && length > 0 && length <= fileSize - start, "a column lies outside the file");
         long rows = group.getNum_rows();
-        long bytesPerRow = column.getTotal_uncompressed_size() / rows + column.getNum_values() / rows * Long.BYTES;
-        return new Chunk(leaf, column.getCodec(), bytesPerRow, List.of(new Span(start, length)), 0);
+        return new Chunk(
+                leaf,
+                column.getCodec(),
+                column.getTotal_uncompressed_size() / rows,
+                column.getNum_values() / rows,
+                List.of(new Span(start, length)),
+                0);
     }
 }

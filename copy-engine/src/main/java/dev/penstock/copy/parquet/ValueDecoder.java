@@ -119,6 +119,7 @@ interface ValueDecoder {
 
             @Override
             public void read(Values target, int from, int to) {
+                long expanded = 0;
                 for (int i = from; i < to; i++) {
                     int prefix = (int) prefixes.next();
                     int suffix = (int) suffixes.next();
@@ -127,6 +128,11 @@ interface ValueDecoder {
                             prefix >= 0 && prefix <= length && (width == 0 || prefix + suffix == width),
                             "a page has a value of an impossible length");
                     length = prefix + suffix;
+                    expanded += length;
+                    if (expanded > Page.MOST_BYTES) {
+                        throw Unreadable.unsupported(
+                                "shared prefixes that expand to over 256 MiB at once", "Write it with PLAIN.");
+                    }
                     if (suffix > 0) {
                         previous = Arrays.copyOf(previous, length + Cursor.PADDING);
                         System.arraycopy(page.bytes(), start, previous, prefix, suffix);

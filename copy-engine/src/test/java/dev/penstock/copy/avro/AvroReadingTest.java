@@ -52,6 +52,7 @@ class AvroReadingTest {
                         .mapToObj(n -> n + "|" + (n % 3 == 0 ? "NULL" : "é\"\n" + n))
                         .toList());
         assertThat(read.largestSlice).isLessThanOrEqualTo(200_000);
+        assertThat(read.sampled).isEqualTo("0");
         assertThat(read.matchedAnyName).isTrue();
         assertThat(read.sawOtherNames).isFalse();
     }

@@ -79,6 +79,7 @@ class PagesTest {
         FileReading read = reading(file, "").withBuffersOf(512).read(at("c", VARIANT));
 
         assertThat(read.rows).isEqualTo(expected);
+        assertThat(read.sampled).isEqualTo(expected.get(0));
         assertThat(read.largestSlice).isLessThan(file.length / 10);
     }
 

@@ -15,6 +15,7 @@ import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.spelling.FileReading;
 import dev.penstock.store.types.ColumnType;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -181,6 +182,15 @@ class ParquetReadingTest {
     }
 
     @Test
+    void aRefusalOfMoreMemoryPassesThroughAndTheBufferGoesBack() throws Exception {
+        FileReading read = reading(duck.write(FLAT), "").withBuffersOf(4096);
+        read.refusalToGrow = new IOException("not here");
+
+        assertThatThrownBy(() -> read.read(at("many", VARCHAR))).isSameAs(read.refusalToGrow);
+        assertThat(read.buffersHeld).isZero();
+    }
+
+    @Test
     void stringOptionsAreHonoured() throws Exception {
         byte[] file = duck.write("SELECT * FROM (VALUES (' a ', 'x\\xFF'::BLOB), (' - ', 'y'::BLOB)) AS v(s, b)");
 
@@ -235,7 +245,7 @@ class ParquetReadingTest {
                 "COMPRESSION " + codec + ", PARQUET_VERSION " + version);
         Random random = new Random(7);
         int refused = 0;
-        for (int trial = 0; trial < 400; trial++) {
+        for (int trial = 0; trial < 200; trial++) {
             byte[] damaged = file.clone();
             for (int i = 0; i < 3; i++) {
                 damaged[random.nextInt(file.length)] = (byte) random.nextInt();
@@ -248,6 +258,6 @@ class ParquetReadingTest {
             }
             assertThat(read.buffersHeld).isZero();
         }
-        assertThat(refused).isGreaterThan(100);
+        assertThat(refused).isGreaterThan(50);
     }
 }

@@ -49,12 +49,16 @@ public final class FileReading implements StoredFile, SliceBuffer.Source {
     public final List<String> errors = new ArrayList<>();
 
     public final List<String> rejectedText = new ArrayList<>();
+    /** The first value of the first field, from the sample that is taken after the last slice. */
+    public String sampled = "";
+
     public List<SourceColumn> columns = List.of();
     public boolean matchedAnyName;
     public boolean sawOtherNames;
     public long bytesFetched;
     public int largestSlice;
     public int buffersHeld;
+    public IOException refusalToGrow;
 
     private final byte[] file;
     private final Format format;
@@ -107,6 +111,10 @@ public final class FileReading implements StoredFile, SliceBuffer.Source {
                 }
             }
             columns = slices.columns();
+            Records sample = slices.sample();
+            if (!rows.isEmpty() && fields.length > 0 && sample.advance(new Rejections())) {
+                sampled = sample.field(0).getString(0);
+            }
         }
         return this;
     }
@@ -192,7 +200,10 @@ public final class FileReading implements StoredFile, SliceBuffer.Source {
     }
 
     @Override
-    public SliceBuffer grow(SliceBuffer buffer, int capacity) {
+    public SliceBuffer grow(SliceBuffer buffer, int capacity) throws IOException {
+        if (refusalToGrow != null) {
+            throw refusalToGrow;
+        }
         buffer.release();
         return hold(Arrays.copyOf(buffer.bytes(), capacity + SliceBuffer.PADDING));
     }
