@@ -12,10 +12,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param table as it was when the writer began
  * @param claim the queued files that this settles, if a pipe is the writer
+ * @param queryId the statement, if a manual COPY is the writer
  */
 public record Commit(
         Lease lease,
         Table table,
         List<WrittenSegment> segments,
         List<FileOutcome> files,
-        @Nullable Claim claim) {}
+        @Nullable Claim claim,
+        @Nullable String queryId) {
+    public Commit(
+            Lease lease, Table table, List<WrittenSegment> segments, List<FileOutcome> files, @Nullable Claim claim) {
+        this(lease, table, segments, files, claim, null);
+    }
+}

@@ -162,6 +162,9 @@ public final class Committer {
                         .filter(Committer::settlesTrouble)
                         .map(FileOutcome::location)
                         .toList());
+        if (commit.queryId() != null) {
+            LoadHistory.noteCopyJob(handle, commit.queryId(), table.name(), commit.lease());
+        }
         if (claim != null) {
             setAside.put(handle, claim.pipe(), table.name(), troubled(commit));
             queue.settle(handle, claim, retries(commit));

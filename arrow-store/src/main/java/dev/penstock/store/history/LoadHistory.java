@@ -1,20 +1,24 @@
 package dev.penstock.store.history;
 
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.leases.Lease;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Every load ever made, keyed by table name. Lines are only appended. */
 public final class LoadHistory {
-    private static final String COLUMNS = """
-            id, table_name, pipe, location, status, size, checksum, etag, rows_parsed, rows_loaded, rows_rejected,
-            error, error_code, error_state, error_line, error_character, error_column, notes, arrived_at, finished_at""";
+    private static final String ERROR_COLUMNS =
+            "error, error_code, error_state, error_line, error_character, error_column";
+    private static final String COLUMNS =
+            ERROR_COLUMNS + ", id, table_name, pipe, location, status, size, checksum, etag,"
+                    + " rows_parsed, rows_loaded, rows_rejected, error_limit, notes, arrived_at, finished_at";
 
     /** A load, and the earlier one whose rows it takes the place of. */
     public record Entry(Load load, @Nullable Long replaces) {}
@@ -23,14 +27,17 @@ public final class LoadHistory {
 
     public static void append(Handle handle, QualifiedName table, @Nullable QualifiedName pipe, List<Entry> entries) {
         PreparedBatch lines =
-                handle.prepareBatch("INSERT INTO loads (" + COLUMNS + ", replaces) VALUES (" + "?, ".repeat(20) + "?)");
+                handle.prepareBatch("INSERT INTO loads (" + COLUMNS + ", replaces) VALUES (" + "?, ".repeat(21) + "?)");
+        PreparedBatch rejects = handle.prepareBatch("INSERT INTO rejected_rows (" + ERROR_COLUMNS
+                + ", load_id, row_number, start_line, raw_text) VALUES (" + "?, ".repeat(9) + "?)");
         String tableName = table.toString();
         String pipeName = pipe == null ? null : pipe.toString();
         long now = System.currentTimeMillis();
         for (Entry entry : entries) {
             Load load = entry.load();
-            LoadError error = load.error();
-            lines.add(
+            add(
+                    lines,
+                    load.error(),
                     load.id(),
                     tableName,
                     pipeName,
@@ -42,36 +49,49 @@ public final class LoadHistory {
                     load.rows().parsed(),
                     load.rows().loaded(),
                     load.rows().rejected(),
-                    error == null ? null : error.message(),
-                    error == null ? null : error.code(),
-                    error == null ? null : error.sqlState(),
-                    error == null ? 0 : error.line(),
-                    error == null ? 0 : error.character(),
-                    error == null ? null : error.column(),
+                    load.errorLimit(),
                     load.notes(),
                     load.arrived().toEpochMilli(),
                     now,
                     entry.replaces());
+            load.rejected()
+                    .forEach(row ->
+                            add(rejects, row.error(), load.id(), row.rowNumber(), row.startLine(), row.rawText()));
         }
         lines.execute();
+        rejects.execute();
     }
 
-    /** The newest lines, of all tables and pipes unless one is named. */
-    public static List<HistoryLine> newest(
-            Handle handle, @Nullable QualifiedName table, @Nullable QualifiedName pipe, long limit) {
-        String filter = pipe != null ? "pipe = :name" : table != null ? "table_name = :name" : ":name = ''";
-        return handle.createQuery("SELECT " + COLUMNS
-                        + ", EXISTS (SELECT 1 FROM loads later WHERE later.replaces = loads.id) AS replaced"
-                        + " FROM loads WHERE " + filter + " ORDER BY id DESC LIMIT :limit")
-                .bind("name", Objects.toString(pipe != null ? pipe : table, ""))
+    /** Notes which statement a lease's loads belong to. */
+    public static void noteCopyJob(Handle handle, String queryId, QualifiedName table, Lease lease) {
+        handle.execute(
+                "INSERT INTO copy_jobs (query_id, table_name, lease_id) VALUES (?, ?, ?)",
+                queryId,
+                table.toString(),
+                lease.id());
+    }
+
+    public static List<HistoryLine> newest(Handle handle, HistoryFilter filter, long limit) {
+        return handle.createQuery(
+                        "SELECT " + COLUMNS
+                                + ", EXISTS (SELECT 1 FROM loads later WHERE later.replaces = loads.id) AS replaced FROM loads WHERE "
+                                + (filter.table() == null ? ":table = ''" : "table_name = :table")
+                                + (filter.pipe() == null ? " AND :pipe = ''" : " AND pipe = :pipe")
+                                + " AND id BETWEEN :first AND :last AND finished_at BETWEEN :from AND :until ORDER BY id DESC LIMIT :limit")
+                .bind("table", Objects.toString(filter.table(), ""))
+                .bind("pipe", Objects.toString(filter.pipe(), ""))
+                .bind("first", filter.firstId())
+                .bind("last", filter.lastId())
+                .bind("from", filter.finishedFrom().toEpochMilli())
+                .bind("until", filter.finishedUntil().toEpochMilli())
                 .bind("limit", limit)
                 .map((row, context) -> line(row))
                 .list();
     }
 
-    private static HistoryLine line(ResultSet row) throws SQLException {
+    static @Nullable LoadError error(ResultSet row) throws SQLException {
         String message = row.getString("error");
-        LoadError error = message == null
+        return message == null
                 ? null
                 : new LoadError(
                         message,
@@ -80,15 +100,34 @@ public final class LoadHistory {
                         row.getLong("error_line"),
                         row.getLong("error_character"),
                         row.getString("error_column"));
+    }
+
+    /** Adds a row of the error's columns, then the others. */
+    private static void add(PreparedBatch batch, @Nullable LoadError error, @Nullable Object... others) {
+        Stream<@Nullable Object> ofError = error == null
+                ? Stream.of(null, null, null, 0L, 0L, null)
+                : Stream.of(
+                        error.message(),
+                        error.code(),
+                        error.sqlState(),
+                        error.line(),
+                        error.character(),
+                        error.column());
+        batch.add(Stream.concat(ofError, Stream.of(others)).toArray());
+    }
+
+    private static HistoryLine line(ResultSet row) throws SQLException {
         Load load = new Load(
                 row.getLong("id"),
                 row.getString("location"),
                 row.getBoolean("replaced") ? LoadStatus.REPLACED : LoadStatus.valueOf(row.getString("status")),
                 new FileVersion(row.getLong("size"), row.getLong("checksum"), row.getString("etag")),
                 new RowCounts(row.getLong("rows_parsed"), row.getLong("rows_loaded"), row.getLong("rows_rejected")),
-                error,
+                row.getLong("error_limit"),
+                error(row),
                 row.getString("notes"),
-                Instant.ofEpochMilli(row.getLong("arrived_at")));
+                Instant.ofEpochMilli(row.getLong("arrived_at")),
+                List.of());
         return new HistoryLine(
                 row.getString("table_name"),
                 row.getString("pipe"),

@@ -6,7 +6,9 @@ import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.HistoryLine;
+import dev.penstock.store.history.HistoryReader;
 import dev.penstock.store.history.LoadHistory;
 import dev.penstock.store.history.LoadedFiles;
 import dev.penstock.store.leases.Leases;
@@ -97,6 +99,10 @@ public final class TableStore implements AutoCloseable {
         return new LoadedFiles(catalog);
     }
 
+    public HistoryReader history() {
+        return new HistoryReader(catalog);
+    }
+
     public FileQueue queue() {
         return new FileQueue(catalog, leases);
     }
@@ -150,7 +156,7 @@ public final class TableStore implements AutoCloseable {
             tablesByPipe.forEach((queued, target) -> lines.addAll(queue().newest(handle, queued, target, limit)));
             lines.sort(Comparator.comparing((HistoryLine line) -> line.load().arrived())
                     .reversed());
-            lines.addAll(LoadHistory.newest(handle, table, pipe, limit));
+            lines.addAll(LoadHistory.newest(handle, HistoryFilter.ALL.of(table, pipe), limit));
             return lines.subList(0, (int) Math.min(limit, lines.size()));
         });
     }

@@ -1,0 +1,33 @@
+package dev.penstock.store.history;
+
+import dev.penstock.store.definitions.QualifiedName;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some lines of the history.
+ *
+ * @param firstId with {@code lastId}, bounds on the loads' ids, both included
+ */
+public record HistoryFilter(
+        @Nullable QualifiedName table,
+        @Nullable QualifiedName pipe,
+        Instant finishedFrom,
+        Instant finishedUntil,
+        long firstId,
+        long lastId) {
+    public static final HistoryFilter ALL =
+            new HistoryFilter(null, null, Instant.EPOCH, Instant.ofEpochMilli(Long.MAX_VALUE), 0, Long.MAX_VALUE);
+
+    public HistoryFilter of(@Nullable QualifiedName onlyTable, @Nullable QualifiedName onlyPipe) {
+        return new HistoryFilter(onlyTable, onlyPipe, finishedFrom, finishedUntil, firstId, lastId);
+    }
+
+    public HistoryFilter finished(Instant from, Instant until) {
+        return new HistoryFilter(table, pipe, from, until, firstId, lastId);
+    }
+
+    HistoryFilter ids(long first, long last) {
+        return new HistoryFilter(table, pipe, finishedFrom, finishedUntil, first, last);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.penstock.store.history;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.leases.Lease;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the history and its rejected rows a page at a time, so that any length of it takes little memory. */
+public final class HistoryReader {
+    private static final int PAGE = 1000;
+
+    private final Catalog catalog;
+
+    public HistoryReader(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    /** Newest first. */
+    public Iterator<HistoryLine> lines(HistoryFilter filter) {
+        return new Iterator<>() {
+            private final Deque<HistoryLine> page = new ArrayDeque<>();
+            private long lastId = filter.lastId();
+
+            @Override
+            public boolean hasNext() {
+                if (page.isEmpty() && lastId >= filter.firstId()) {
+                    page.addAll(catalog.read(
+                            handle -> LoadHistory.newest(handle, filter.ids(filter.firstId(), lastId), PAGE)));
+                    lastId = page.size() < PAGE ? -1 : page.getLast().load().id() - 1;
+                }
+                return !page.isEmpty();
+            }
+
+            @Override
+            public HistoryLine next() {
+                if (!hasNext()) {
+                    throw new NoSuchElementException();
+                }
+                return page.removeFirst();
+            }
+        };
+    }
+
+    public Stream<HistoryLine> stream(HistoryFilter filter) {
+        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(lines(filter), Spliterator.ORDERED), false);
+    }
+
+    /** The rows that were kept of a load's rejected ones, or else the fault of its file, if it has either. */
+    public List<RejectedRow> rejectedRows(Load load) {
+        if (load.error() == null) {
+            return List.of();
+        }
+        List<RejectedRow> kept = catalog.read(handle -> handle.select(
+                        "SELECT * FROM rejected_rows WHERE load_id = ? ORDER BY row_number", load.id())
+                .map((row, context) -> new RejectedRow(
+                        requireNonNull(LoadHistory.error(row)),
+                        row.getLong("row_number"),
+                        row.getLong("start_line"),
+                        row.getString("raw_text")))
+                .list());
+        return kept.isEmpty() ? List.of(RejectedRow.ofFile(load.error())) : kept;
+    }
+
+    /** The loads of one COPY into a table, or with no id, of its latest. */
+    public Optional<HistoryFilter> copyJob(QualifiedName table, @Nullable String queryId) {
+        return catalog.read(handle -> handle.createQuery("SELECT lease_id FROM copy_jobs WHERE table_name = :table AND "
+                                + (queryId == null ? ":id = ''" : "query_id = :id") + " ORDER BY lease_id DESC LIMIT 1")
+                        .bind("table", table.toString())
+                        .bind("id", Objects.toString(queryId, ""))
+                        .mapTo(long.class)
+                        .findOne())
+                .map(lease -> HistoryFilter.ALL.ids(lease * Lease.CAPACITY, (lease + 1) * Lease.CAPACITY - 1));
+    }
+}
