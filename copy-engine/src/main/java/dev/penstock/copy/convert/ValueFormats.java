@@ -4,7 +4,6 @@ import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.text.BinaryFormat;
 import dev.penstock.copy.text.DateTimeFormat;
 import dev.penstock.copy.text.NumberStyle;
-import dev.penstock.store.types.ColumnType;
 import java.time.ZoneId;
 
 /** How a file spells its values: the options that every format shares. */
@@ -35,11 +34,6 @@ public record ValueFormats(
                 options.parsed("TIMESTAMP_FORMAT", DateTimeFormat::of).orElse(DateTimeFormat.AUTO),
                 options.choice("BINARY_FORMAT", BinaryFormat.class).orElse(BinaryFormat.HEX),
                 zone);
-    }
-
-    /** Whether blanks and the empty string are values of a type, as it is spelt here. */
-    public boolean keepsTextAsItIs(ColumnType type) {
-        return type instanceof ColumnType.Text || (type instanceof ColumnType.Binary && binary == BinaryFormat.UTF8);
     }
 
     private static char character(String text) {

@@ -31,7 +31,7 @@ final class CsvFaults {
                 "100068",
                 DATA_EXCEPTION,
                 "End of record reached while expected to parse column '"
-                        + layout.fieldAt(fields).label() + "'" + count
+                        + layout.labelAt(fields) + "'" + count
                         + " Complete it, or set ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE to load NULLs.");
     }
 

@@ -12,6 +12,7 @@ import dev.penstock.copy.input.FileCompression;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.input.Slicer;
 import dev.penstock.copy.input.TextEncoding;
+import dev.penstock.copy.input.TextInput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -32,29 +33,24 @@ public final class CsvFormat implements Format {
     }
 
     public static CsvFormat of(Options options, FormatSettings settings) {
-        if (options.flag("PARSE_HEADER").orElse(false)) {
-            throw options.invalid("PARSE_HEADER", "PARSE_HEADER is not supported yet. Use SKIP_HEADER = 1.");
-        }
+
         TextEncoding encoding = new TextEncoding(
                 options.parsed("ENCODING", TextEncoding::charsetNamed).orElse(UTF_8),
                 options.flag("REPLACE_INVALID_CHARACTERS").orElse(false),
                 options.flag("SKIP_BYTE_ORDER_MARK").orElse(true));
         FileCompression compression =
                 options.choice("COMPRESSION", FileCompression.class).orElse(FileCompression.AUTO);
-        return new CsvFormat(CsvOptions.read(options, settings.maxRecordBytes()), compression, encoding, List.of());
+        return new CsvFormat(CsvOptions.read(options, settings), compression, encoding, List.of());
+    }
+
+    public boolean parsesHeader() {
+        return options.parseHeader();
     }
 
     @Override
     public Slices open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
-        InputStream content = compression.decompress(stored.stream());
-        try {
-            Slicer slicer = new Slicer(encoding.toUtf8(content), buffers, options.maxRecordBytes());
-            return new CsvSlices(slicer, options, shape, notes);
-        } catch (IOException e) {
-            // A decoder may hold native memory.
-            content.close();
-            throw e;
-        }
+        InputStream text = new TextInput(compression, encoding).open(stored.stream());
+        return new CsvSlices(new Slicer(text, buffers, options.maxRecordBytes()), options, shape, notes);
     }
 
     @Override
@@ -62,7 +58,7 @@ public final class CsvFormat implements Format {
         List<Format> readings = new ArrayList<>();
         Dialect dialect = options.dialect();
         // With one column, any separator that the file lacks would fit.
-        if (options.separatorIsOpen() && shape.fields().size() > 1) {
+        if (options.separatorIsOpen() && (shape.fields().size() > 1 || options.parseHeader())) {
             addReading(readings, dialect.withSeparator(';'), "Read with FIELD_DELIMITER = ';'.");
             addReading(readings, dialect.withSeparator('\t'), "Read with FIELD_DELIMITER = '\\t'.");
             addReading(readings, dialect.withSeparator('|'), "Read with FIELD_DELIMITER = '|'.");

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.copy.binding.Options;
+import dev.penstock.copy.format.FormatSettings;
+import dev.penstock.copy.text.BinaryFormat;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param separatorIsOpen whether the statement is silent on the separator, so that a file may show another
  * @param bareEscapeIsOpen likewise for backslash escapes
+ * @param infers whether the top of a file may correct or refuse what the statement says
  * @param skipBlankLines null where the statement is silent
  */
 record CsvOptions(
@@ -23,29 +26,33 @@ record CsvOptions(
         boolean bareEscapeIsOpen,
         FieldRules fields,
         int skipHeader,
+        boolean parseHeader,
+        boolean infers,
         @Nullable Boolean skipBlankLines,
         boolean checkFieldCount,
         boolean multiLine,
+        boolean binaryIsText,
         int maxRecordBytes) {
     private static final int LONGEST_DELIMITER = 20;
     private static final Pattern NUMERIC_SPELLING =
             Pattern.compile("0[xX]((?:\\p{XDigit}{2})+)|\\\\([0-3][0-7]{2})|\\\\x(\\p{XDigit}{2})");
 
-    static CsvOptions read(Options options, int maxRecordBytes) {
+    static CsvOptions read(Options options, FormatSettings settings) {
+        boolean infers = !settings.snowflakeDefaults();
         Optional<byte[]> separator = options.parsed("FIELD_DELIMITER", CsvOptions::delimiter);
         Optional<Integer> bareEscape = options.parsed("ESCAPE_UNENCLOSED_FIELD", CsvOptions::character);
         byte[] terminator = options.parsed("RECORD_DELIMITER", CsvOptions::delimiter)
                 .filter(stated -> !new String(stated, UTF_8).matches("\r?\n"))
                 .orElse(null);
         int quote = options.parsed("FIELD_OPTIONALLY_ENCLOSED_BY", CsvOptions::character)
-                .orElse((int) '"');
+                .orElse(infers ? (int) '"' : Dialect.NONE);
         int escape = options.parsed("ESCAPE", CsvOptions::character).orElse(Dialect.NONE);
         Dialect dialect = new Dialect(
                 separator.orElse(new byte[] {','}),
                 terminator,
                 quote,
                 escape == quote ? Dialect.NONE : escape,
-                bareEscape.orElse(Dialect.NONE));
+                bareEscape.orElse(infers ? Dialect.NONE : (int) '\\'));
         if (dialect.isAmbiguous()) {
             throw options.invalid(
                     "FIELD_DELIMITER",
@@ -59,14 +66,17 @@ record CsvOptions(
                 quote);
         return new CsvOptions(
                 dialect,
-                separator.isEmpty(),
-                bareEscape.isEmpty(),
+                infers && separator.isEmpty(),
+                infers && bareEscape.isEmpty(),
                 fields,
                 options.count("SKIP_HEADER").orElse(0),
-                options.flag("SKIP_BLANK_LINES").orElse(null),
+                options.flag("PARSE_HEADER").orElse(false),
+                infers,
+                options.flag("SKIP_BLANK_LINES").orElse(infers ? null : Boolean.FALSE),
                 options.flag("ERROR_ON_COLUMN_COUNT_MISMATCH").orElse(true),
                 options.flag("MULTI_LINE").orElse(true),
-                maxRecordBytes);
+                options.choice("BINARY_FORMAT", BinaryFormat.class).equals(Optional.of(BinaryFormat.UTF8)),
+                settings.maxRecordBytes());
     }
 
     CsvOptions withDialect(Dialect other) {
@@ -76,9 +86,12 @@ record CsvOptions(
                 bareEscapeIsOpen,
                 fields,
                 skipHeader,
+                parseHeader,
+                infers,
                 skipBlankLines,
                 checkFieldCount,
                 multiLine,
+                binaryIsText,
                 maxRecordBytes);
     }
 

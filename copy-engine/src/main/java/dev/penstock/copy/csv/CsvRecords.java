@@ -1,11 +1,15 @@
 package dev.penstock.copy.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.format.TextValues;
 import dev.penstock.copy.input.Slicer;
 import dev.penstock.copy.text.BadValue;
 import dev.penstock.copy.text.Utf8;
+import dev.penstock.store.types.ColumnType;
 
 /** The records of one slice: skips empty lines, rejects malformed records, and lines the rest up in windows. */
 final class CsvRecords implements Records {
@@ -30,13 +34,14 @@ final class CsvRecords implements Records {
 
     private int rows;
     private boolean ascii;
-    /** The window's first byte and the line breaks before it; a place is counted from there when it is needed. */
     private int windowStart;
+    /** A record's start and the line breaks before it; a place is counted from there when it is needed. */
+    private int countedTo;
 
-    private int windowLineBreaks;
+    private int countedLineBreaks;
     private int[] faultOffsets = new int[0];
     private long emptyLines;
-    private boolean allFit = true;
+    private boolean allFit;
 
     CsvRecords(CsvLayout layout, Slicer.Piece piece, boolean startsFile) {
         this.layout = layout;
@@ -48,6 +53,7 @@ final class CsvRecords implements Records {
         this.mostRows = Math.max(
                 FEWEST_ROWS, Math.min(MOST_ROWS, (1 << 16) / layout.shape().rowWidth()));
         this.startsFile = startsFile;
+        this.allFit = layout.matchesAnyName();
         this.longestUsual = layout.options().multiLine() || layout.dialect().terminator() == null
                 ? layout.options().maxRecordBytes()
                 : -1;
@@ -59,7 +65,8 @@ final class CsvRecords implements Records {
         scanner.used = 0;
         scanner.sawEscape = false;
         windowStart = scanner.position;
-        windowLineBreaks = scanner.lineBreaks;
+        countedTo = windowStart;
+        countedLineBreaks = scanner.lineBreaks;
         for (int start = windowStart; !isWindowFull(start) && scanner.next(); start = scanner.position) {
             int first = rows * (width + 1);
             if (layout.options().skips(layout.dialect(), width, bytes, start, scanner.recordEnd) && !isTooLong(start)) {
@@ -87,28 +94,61 @@ final class CsvRecords implements Records {
 
     @Override
     public TextValues field(int index) {
-        boolean text = layout.shape().fields().get(index).text();
+        if (layout.positions()[index] == CsvLayout.ABSENT) {
+            return decoder.allNull(bytes, rows);
+        }
+        RecordShape.Field field = layout.shape().fields().get(index);
+        boolean text = field.text()
+                || (field.type() instanceof ColumnType.Binary
+                        && layout.options().binaryIsText());
         return decoder.decode(bytes, scanner, layout.positions()[index], width + 1, rows, ascii, text);
     }
 
     @Override
     public Place placeOf(int row, int field) {
         int first = row * (width + 1);
-        int offset =
-                field == Rejections.WHOLE_RECORD ? faultOffsets[row] : startOfField(first + layout.positions()[field]);
         int recordStart = scanner.bounds[first] + scanner.gap;
+        int offset = recordStart;
+        if (field == Rejections.WHOLE_RECORD) {
+            offset = faultOffsets[row];
+        } else if (layout.positions()[field] != CsvLayout.ABSENT) {
+            offset = startOfField(first + layout.positions()[field]);
+        }
         int lineStart = offset;
         while (lineStart > recordStart && Dialect.lineBreakAt(bytes, lineStart - 1, offset) == 0) {
             lineStart--;
         }
         return new Place(
-                windowLineBreaks + RecordScanner.countLineBreaks(bytes, windowStart, offset) + 1L,
+                startLine(row) + RecordScanner.countLineBreaks(bytes, recordStart, offset),
                 Utf8.characters(bytes, lineStart, offset) + 1L);
     }
 
     @Override
+    public long startLine(int row) {
+        int recordStart = scanner.bounds[row * (width + 1)] + scanner.gap;
+        countedLineBreaks += recordStart >= countedTo
+                ? RecordScanner.countLineBreaks(bytes, countedTo, recordStart)
+                : -RecordScanner.countLineBreaks(bytes, recordStart, countedTo);
+        countedTo = recordStart;
+        return countedLineBreaks + 1L;
+    }
+
+    @Override
     public String rawText(int row, int mostBytes) {
-        return "";
+        int start = scanner.bounds[row * (width + 1)] + scanner.gap;
+        RecordScanner again = new RecordScanner(
+                layout.dialect(), bytes, start, (int) Math.min(piece.end(), (long) start + mostBytes));
+        return again.next() ? new String(bytes, start, again.recordEnd - start, UTF_8) : "";
+    }
+
+    @Override
+    public boolean matchedAnyName() {
+        return layout.matchesAnyName();
+    }
+
+    @Override
+    public boolean sawOtherNames() {
+        return layout.otherNames();
     }
 
     @Override
@@ -147,7 +187,7 @@ final class CsvRecords implements Records {
         if (fields == width + 1 && layout.trailingSeparator() && scanner.lastFieldIsBlank()) {
             fields = width;
         }
-        boolean wrongCount = fields < width || (fields > width && layout.shape().wholeRow());
+        boolean wrongCount = fields < width || (fields > width && layout.hasExactWidth());
         allFit &= !wrongCount && scanner.fault == RecordScanner.Fault.NONE;
 
         BadValue fault = null;

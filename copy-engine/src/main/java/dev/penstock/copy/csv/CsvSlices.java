@@ -7,6 +7,7 @@ import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.Slicer;
 import dev.penstock.copy.text.BadValue;
@@ -29,6 +30,7 @@ final class CsvSlices implements Slices {
     private final RecordShape shape;
     private final List<String> notes;
     private long linesSkipped;
+    private List<SourceColumn> columns = List.of();
     private @Nullable Opening opening;
 
     private record Opening(CsvLayout layout, Slicer.Piece sample) {}
@@ -53,6 +55,11 @@ final class CsvSlices implements Slices {
     public Records sample() {
         Opening settled = requireNonNull(opening);
         return new CsvRecords(settled.layout(), settled.sample(), true);
+    }
+
+    @Override
+    public List<SourceColumn> columns() {
+        return columns;
     }
 
     @Override
@@ -83,15 +90,21 @@ final class CsvSlices implements Slices {
         }
         byte[] header = new byte[0];
         // SKIP_HEADER counts every line, but a 1 means the header, even below a line that names the separator.
-        long linesAboveData = options.skipHeader() == 1 ? linesSkipped + 1 : options.skipHeader();
+        long linesAboveData =
+                options.skipHeader() == 1 && !options.parseHeader() ? linesSkipped + 1 : options.skipHeader();
         while (linesSkipped < linesAboveData && !slicer.isExhausted()) {
             header = skipLine();
+        }
+        if (options.parseHeader()) {
+            header = takeHeaderRecord(dialect);
         }
         Slicer.Piece sample = slicer.sample(SAMPLE_BYTES);
         Slicer.Piece piece = slicer.next(new LastRecordStart(dialect));
         try {
             Slicer.Piece top = piece != null && piece.length() > sample.length() ? piece : sample;
-            CsvLayout layout = new CsvHeader(options, dialect, shape).layout(header, top, linesSkipped, notes);
+            CsvHeader heading = new CsvHeader(options, dialect, shape, header, top, linesSkipped);
+            CsvLayout layout = heading.layout(notes);
+            columns = shape.kind() == RecordShape.Kind.PICKED ? heading.columns() : List.of();
             opening = new Opening(layout, sample);
             return piece == null ? null : new CsvSlice(layout, piece, true);
         } catch (BadFile | RuntimeException e) {
@@ -102,9 +115,31 @@ final class CsvSlices implements Slices {
         }
     }
 
+    /** The first record that is not an empty row. Its names may hold line breaks. */
+    private byte[] takeHeaderRecord(Dialect dialect) throws IOException {
+        byte[] record;
+        do {
+            record = withinLimit(slicer.take((bytes, from, end) -> {
+                RecordScanner scanner = new RecordScanner(dialect, bytes, from, end);
+                return scanner.next() && scanner.position < end ? scanner.position : from;
+            }));
+            linesSkipped += RecordScanner.countLineBreaks(record, 0, record.length);
+        } while (!slicer.isExhausted() && isEmptyRow(dialect, record));
+        return record;
+    }
+
+    private boolean isEmptyRow(Dialect dialect, byte[] record) {
+        byte[] line = new String(record, UTF_8).strip().getBytes(UTF_8);
+        return options.skips(dialect, 2, line, 0, line.length);
+    }
+
     private byte[] skipLine() throws IOException {
+        byte[] line = withinLimit(slicer.take(CsvSlices::nextLineStart));
         linesSkipped++;
-        byte[] line = slicer.take(CsvSlices::nextLineStart);
+        return line;
+    }
+
+    private byte[] withinLimit(byte[] line) throws BadFile {
         int length = line.length;
         while (length > 0 && Dialect.lineBreakAt(line, length - 1, length) > 0) {
             length--;
@@ -112,7 +147,7 @@ final class CsvSlices implements Slices {
         if (length > options.maxRecordBytes()) {
             BadValue fault = CsvFaults.tooLong(options);
             throw new BadFile(new LoadError(
-                    requireNonNull(fault.getMessage()), fault.code(), fault.sqlState(), linesSkipped, 1, null));
+                    requireNonNull(fault.getMessage()), fault.code(), fault.sqlState(), linesSkipped + 1, 1, null));
         }
         return line;
     }

@@ -43,6 +43,14 @@ final class FieldDecoder {
         return values;
     }
 
+    TextValues allNull(byte[] bytes, int rows) {
+        values.reset(bytes, rows, true);
+        for (int row = 0; row < rows; row++) {
+            values.setNull(row);
+        }
+        return values;
+    }
+
     /** Takes fields as they stand, up to the first that needs care. With no call in it, the loop runs in registers. */
     private int takeBareRun(byte[] bytes, RecordScanner scanner, int first, int stride, int firstRow) {
         int[] bounds = scanner.bounds;

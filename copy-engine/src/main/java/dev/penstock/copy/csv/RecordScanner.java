@@ -130,6 +130,11 @@ final class RecordScanner {
         used = first + width + 1;
     }
 
+    /** How many of the last record's fields have bounds. */
+    int fieldsKept() {
+        return Math.min(fields, MOST_FIELDS_KEPT);
+    }
+
     boolean lastFieldIsBlank() {
         return Dialect.skipBlanks(bytes, bounds[used - 2] + gap, recordEnd) == recordEnd;
     }

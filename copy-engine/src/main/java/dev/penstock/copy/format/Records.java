@@ -42,6 +42,11 @@ public interface Records {
     /** Where a field is, or for {@link Rejections#WHOLE_RECORD}, where the record's fault is. */
     Place placeOf(int row, int field);
 
+    /** The line on which a record starts, from the top of the slice. */
+    default long startLine(int row) {
+        return placeOf(row, 0).line();
+    }
+
     /** The lines passed so far. */
     long lines();
 

@@ -13,7 +13,7 @@ public interface Slices extends AutoCloseable {
     /** The file's first records again, for what must be inferred from them. Any thread may ask while it parses. */
     Records sample();
 
-    /** The columns that the file declares, known once {@link #next} has been called; none for JSON and XML. */
+    /** The columns that the file declares, known once {@link #next} has been called; none for JSON and XML. CSV tells them only to a PICKED shape. */
     default List<SourceColumn> columns() {
         return List.of();
     }

@@ -1,6 +1,7 @@
 package dev.penstock.copy.load;
 
 import dev.penstock.copy.plan.CopyPlan;
+import dev.penstock.copy.rows.Numbering;
 import dev.penstock.copy.rows.RowBuilder;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -12,9 +13,11 @@ final class BuilderPool {
     private static final int MOST_BATCHES = 256;
 
     private final int capacity;
+    private final Numbering numbering;
     private final Deque<RowBuilder> newestFirst = new ArrayDeque<>();
 
-    BuilderPool(int capacity) {
+    BuilderPool(int capacity, Numbering numbering) {
+        this.numbering = numbering;
         this.capacity = capacity;
     }
 
@@ -28,7 +31,7 @@ final class BuilderPool {
                 }
             }
         }
-        return new RowBuilder(plan);
+        return new RowBuilder(plan, numbering);
     }
 
     synchronized void giveBack(RowBuilder drained) {

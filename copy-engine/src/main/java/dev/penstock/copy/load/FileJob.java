@@ -1,7 +1,10 @@
 package dev.penstock.copy.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.rows.FileTally;
+import dev.penstock.copy.scan.SummedFile;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStoreException;
@@ -12,10 +15,12 @@ import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;
 import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.history.LoadedFile;
+import dev.penstock.store.history.RejectedRow;
 import dev.penstock.store.history.RowCounts;
 import dev.penstock.store.queue.SetAsideFiles;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One file of a load: what was known of it before it was read, and in the end its outcome. */
@@ -78,21 +83,28 @@ final class FileJob {
         return stream;
     }
 
+    /** The version that was opened, read whole. */
+    SummedFile inMemory(byte[] stored) {
+        return SummedFile.of(requireNonNull(pinned), stored);
+    }
+
     void end(FileOutcome result) {
         outcome = result;
     }
 
     /** Ends a file that was parsed. */
-    void end(FileTally tally, long checksum) {
+    void end(FileTally tally, List<RejectedRow> rejected, long checksum) {
         Load load = new Load(
                 loadId,
                 url(),
                 tally.status(),
                 new FileVersion(size, checksum, etag),
                 tally.counts(),
+                tally.errorLimit(),
                 tally.error(),
                 tally.notes(),
-                file.arrived());
+                file.arrived(),
+                rejected);
         end(load.status().addsRows() ? new FileOutcome.Loaded(load, seen, replaces) : new FileOutcome.NotLoaded(load));
     }
 
@@ -115,8 +127,10 @@ final class FileJob {
             // A late repeat of its event, after the file was loaded and then cleared away.
             end(new FileOutcome.AlreadyLoaded(url(), counted, counted.version().etag()));
         } else {
-            String message = "Remote file '" + url()
-                    + "' was not found. It was deleted before its turn, and loads if it comes back.";
+            String message = "Remote file '" + url() + "' was not found. "
+                    + (file.etag() == null
+                            ? "It was deleted before its turn, and loads if it comes back."
+                            : "Check its name with LIST.");
             endUnread(LoadStatus.MISSING, new LoadError(message, "091016", "22000", 0, 0, null));
         }
     }

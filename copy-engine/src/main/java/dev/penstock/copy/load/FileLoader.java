@@ -1,6 +1,8 @@
 package dev.penstock.copy.load;
 
+import dev.penstock.copy.plan.ErrorPolicy;
 import dev.penstock.copy.workers.Workers;
+import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.history.LoadedFile;
 import dev.penstock.store.queue.SetAsideFiles;
 import dev.penstock.store.segments.WrittenSegment;
@@ -21,25 +23,36 @@ public final class FileLoader {
     public FileLoader(TableStore store, Workers workers) {
         this.store = store;
         this.workers = workers;
-        this.builders = new BuilderPool(2 * workers.cores());
+        this.builders = new BuilderPool(2 * workers.cores(), store.sequences()::take);
     }
 
     /**
      * Loads the files. Under ABORT_STATEMENT it stops at the first that fails, and those not reached have no outcome.
      * Whatever happens, nothing is still writing when this returns.
      *
+     * @throws TableEvolved if the table had to gain columns first
      * @throws IOException if segments cannot be written; trouble in reading a file is that file's outcome
      */
     public LoadResult load(LoadRequest request) throws IOException {
         List<FileJob> jobs = jobsOf(request);
-        List<WrittenSegment> segments =
-                new LoadRun(new LoadContext(request, workers, store.warehouse(), builders)).load(jobs);
+        LoadContext context = new LoadContext(request, workers, store.warehouse(), builders);
+        List<WrittenSegment> segments = new LoadRun(context).load(jobs);
         if (request.cancelled().getAsBoolean()) {
             throw new CancellationException("The load was stopped before it was done.");
+        }
+        if (!aborted(request, jobs) && context.newColumns.addTo(store.definitions())) {
+            throw new TableEvolved();
         }
         return new LoadResult(
                 segments,
                 jobs.stream().map(FileJob::outcome).filter(Objects::nonNull).toList());
+    }
+
+    /** Whether nothing will be committed, in which case the table must stay as it is. */
+    private static boolean aborted(LoadRequest request, List<FileJob> jobs) {
+        return request.plan().options().validation() != null
+                || (request.plan().onError() instanceof ErrorPolicy.AbortStatement
+                        && jobs.stream().anyMatch(job -> job.outcome() instanceof FileOutcome.NotLoaded));
     }
 
     /** Notes what the table holds before any file is read; the commit checks that it still does. */

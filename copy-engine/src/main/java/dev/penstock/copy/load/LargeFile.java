@@ -4,10 +4,11 @@ import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.input.SliceBuffer;
-import dev.penstock.copy.rows.DayOrders;
 import dev.penstock.copy.rows.FileTally;
 import dev.penstock.copy.rows.RowBuilder;
 import dev.penstock.copy.rows.SliceTally;
+import dev.penstock.copy.scan.Readings;
+import dev.penstock.copy.scan.SummedFile;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.store.commit.FileOutcome;
@@ -92,12 +93,15 @@ final class LargeFile {
                 SegmentWriter writer = load.newSegmentWriter()) {
 
             try (Slices slices = format.open(stored, load.plan.shape(), buffers)) {
-                FileTally tally = new FileTally(load.plan, slices);
+                FileTally tally = new FileTally(load.plan, slices, stored.version());
                 if (!parseAll(slices, tally, writer)) {
                     return List.of();
                 }
+                if (tally.needsNewColumns()) {
+                    load.newColumns.learnFrom(this::open, format, buffers);
+                }
                 boolean loads = tally.status().addsRows();
-                job.end(tally, loads ? stored.checksum() : 0);
+                job.end(tally, load.keep(tally.rejectedRows()), loads ? stored.checksum() : 0);
                 return loads ? Uncheck.get(writer::finish) : List.of();
             } finally {
                 // Slices give their memory back as they finish; no thread may still use the file's sample after this.
@@ -113,17 +117,18 @@ final class LargeFile {
 
     private boolean parseAll(Slices slices, FileTally tally, SegmentWriter writer) throws IOException {
         boolean more = true;
+        int mostAtOnce = load.plan.recipe().countsRows() ? 1 : load.workers.cores() + 1;
         while ((more || !parsing.isEmpty()) && tally.isWorthReadingOn()) {
             if (load.isStopped()) {
                 return false;
             }
             if (more
-                    && parsing.size() <= load.workers.cores()
+                    && parsing.size() < mostAtOnce
                     && (parsing.isEmpty() || !parsing.getFirst().isDone())) {
                 Slice slice = slices.next();
                 more = slice != null;
                 if (slice != null) {
-                    parsing.add(CompletableFuture.supplyAsync(() -> parse(slice, tally.dayOrders()), load.parsing));
+                    parsing.add(CompletableFuture.supplyAsync(() -> parse(slice, tally), load.parsing));
                 }
                 continue;
             }
@@ -139,11 +144,11 @@ final class LargeFile {
         return true;
     }
 
-    private Parsed parse(Slice slice, DayOrders dayOrders) {
+    private Parsed parse(Slice slice, FileTally file) {
         try (slice) {
             RowBuilder builder = load.borrowBuilder();
             List<EncodedBatch> batches = new ArrayList<>();
-            SliceTally tally = builder.add(slice, dayOrders, () -> batches.add(builder.drain()));
+            SliceTally tally = builder.add(slice, file, () -> batches.add(builder.drain()));
             batches.add(builder.drain());
             // Buffers that a huge record has stretched are not worth keeping.
             if (slice.byteCount() <= load.workers.slices().sliceBytes()) {
@@ -158,7 +163,7 @@ final class LargeFile {
             return false;
         }
         formatIsSettled = true;
-        Optional<Format> other = Readings.onlyOtherFit(format, load, this::open, buffers);
+        Optional<Format> other = Readings.onlyOtherFit(format, load.plan.shape(), this::open, buffers, load::isStopped);
         format = other.orElse(format);
         return other.isPresent();
     }

@@ -5,25 +5,33 @@ import dev.penstock.copy.plan.ErrorPolicy;
 import dev.penstock.copy.rows.RowBuilder;
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.history.RejectedRow;
 import dev.penstock.store.segments.SegmentWriter;
 import dev.penstock.store.segments.Warehouse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** What the parts of one load share. */
 final class LoadContext {
+    /** Rejected rows wait in memory until the commit. Past this many, a file keeps only its first. */
+    private static final int MOST_ROWS_KEPT = 20_000;
+
     final LoadRequest request;
     final CopyPlan plan;
     final Workers workers;
     final Executor parsing;
     final Executor downloads;
     final Admission admission;
+    final NewColumns newColumns;
 
     private final Warehouse warehouse;
     private final BuilderPool builders;
+    private final AtomicLong rowsKept = new AtomicLong();
     private volatile boolean stopped;
 
     LoadContext(LoadRequest request, Workers workers, Warehouse warehouse, BuilderPool builders) {
@@ -32,6 +40,7 @@ final class LoadContext {
         this.plan = request.plan();
         this.workers = workers;
         this.warehouse = warehouse;
+        this.newColumns = new NewColumns(plan);
         this.admission = new Admission(request);
         Object client = request.pipe() == null ? this : request.pipe().name();
         this.parsing = workers.parsing(client);
@@ -48,6 +57,13 @@ final class LoadContext {
 
     void giveBack(RowBuilder drained) {
         builders.giveBack(drained);
+    }
+
+    /** Those of a file's rejected rows that there is room for. */
+    List<RejectedRow> keep(List<RejectedRow> rejected) {
+        return rejected.size() <= 1 || rowsKept.addAndGet(rejected.size()) <= MOST_ROWS_KEPT
+                ? rejected
+                : List.of(rejected.get(0));
     }
 
     /** Makes the parts that are still running give up. */

@@ -7,6 +7,8 @@ import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.rows.FileTally;
 import dev.penstock.copy.rows.RowBuilder;
 import dev.penstock.copy.rows.SliceTally;
+import dev.penstock.copy.scan.Readings;
+import dev.penstock.copy.scan.SummedFile;
 import dev.penstock.copy.workers.MemoryBudget;
 import dev.penstock.objectstore.access.ObjectStream;
 import dev.penstock.store.commit.FileOutcome;
@@ -121,7 +123,8 @@ final class SmallFiles {
             Format format = load.plan.format().reader();
             if (!parse(job, stored, format, builder, false)) {
                 takeBack.run();
-                Format settled = Readings.onlyOtherFit(format, load, () -> SummedFile.of(stored), buffers)
+                Format settled = Readings.onlyOtherFit(
+                                format, load.plan.shape(), () -> job.inMemory(stored), buffers, load::isStopped)
                         .orElse(format);
                 if (!load.isStopped()) {
                     parse(job, stored, settled, builder, true);
@@ -149,9 +152,9 @@ final class SmallFiles {
     /** Ends the job, unless the format is unsettled and a record does not fit it. */
     private boolean parse(FileJob job, byte[] stored, Format format, RowBuilder builder, boolean settled)
             throws IOException {
-        SummedFile summed = SummedFile.of(stored);
+        SummedFile summed = job.inMemory(stored);
         try (Slices slices = format.open(summed, load.plan.shape(), buffers)) {
-            FileTally tally = new FileTally(load.plan, slices);
+            FileTally tally = new FileTally(load.plan, slices, summed.version());
             while (tally.isWorthReadingOn()) {
                 try (Slice slice = slices.next()) {
                     if (slice == null) {
@@ -161,14 +164,17 @@ final class SmallFiles {
                     if (contentLeft < 0) {
                         throw new NotSmall();
                     }
-                    SliceTally parsed = builder.add(slice, tally.dayOrders(), () -> sealOwnRows(job, builder));
+                    SliceTally parsed = builder.add(slice, tally, () -> sealOwnRows(job, builder));
                     if (!parsed.allFit() && !settled) {
                         return false;
                     }
                     tally.add(parsed);
                 }
             }
-            job.end(tally, summed.checksum());
+            if (tally.needsNewColumns()) {
+                load.newColumns.learnFrom(() -> job.inMemory(stored), format, buffers);
+            }
+            job.end(tally, load.keep(tally.rejectedRows()), summed.checksum());
             return true;
         }
     }

@@ -1,10 +1,29 @@
 package dev.penstock.copy.plan;
 
-/** Where the values of one of the table's columns come from. A transformation is one more kind. */
-public sealed interface ColumnSource {
-    /** A field of the record, converted to the column's type. */
-    record Field(int index) implements ColumnSource {}
+import dev.penstock.copy.functions.Assignment;
+import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.types.ColumnType;
+import java.util.List;
 
-    /** Nothing: the statement leaves the column out. */
+/** Where the values of a column come from. */
+public sealed interface ColumnSource {
+    /**
+     * A field of the record, converted to its type.
+     *
+     * @param cast whether by an explicit cast's rules, which round, and not by the file format's
+     */
+    record Field(int index, boolean cast) implements ColumnSource {}
+
+    record OfFile(Metadata metadata) implements ColumnSource {}
+
+    /** An expression over other sources. */
+    record Computed(Assignment assignment, List<Operand> operands) implements ColumnSource {}
+
+    record Operand(ColumnSource source, ColumnType type) {}
+
+    /** The column's AUTOINCREMENT. */
+    record Numbered(TableColumn column) implements ColumnSource {}
+
+    /** Nothing: the statement leaves the column out, and it has no default. */
     record Absent() implements ColumnSource {}
 }

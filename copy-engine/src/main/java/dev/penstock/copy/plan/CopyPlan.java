@@ -3,20 +3,31 @@ package dev.penstock.copy.plan;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
-import java.util.List;
 
-/**
- * A COPY INTO with every name resolved and every option checked. Pipes and manual statements run the same plan.
- *
- * @param sources one for each of the table's columns
- */
+/** A COPY INTO with every name resolved and every option checked. Pipes, statements and stage queries all run one. */
 public record CopyPlan(
         Table table,
         Stage stage,
         FileSelection files,
         FormatOptions format,
-        RecordShape shape,
-        List<ColumnSource> sources,
+        RowRecipe recipe,
         ErrorPolicy onError,
-        boolean truncateText,
-        boolean force) {}
+        StatementOptions options,
+        ReadSettings settings) {
+    public RecordShape shape() {
+        return recipe.shape();
+    }
+
+    public boolean force() {
+        return options.force();
+    }
+
+    /** Whether names that the table lacks become new columns. */
+    public boolean evolves() {
+        return table.schemaEvolution() && shape().kind() == RecordShape.Kind.NAMED;
+    }
+
+    public CopyPlan withOnError(ErrorPolicy other) {
+        return new CopyPlan(table, stage, files, format, recipe, other, options, settings);
+    }
+}

@@ -29,8 +29,8 @@ import java.util.stream.Stream;
  *
  * @param notices about options that were accepted although they do nothing for a load
  */
-public record FormatOptions(Format reader, ValueFormats values, List<String> notices) {
-    private enum Type {
+public record FormatOptions(Type type, Format reader, ValueFormats values, List<String> notices) {
+    public enum Type {
         CSV,
         JSON,
         AVRO,
@@ -39,11 +39,18 @@ public record FormatOptions(Format reader, ValueFormats values, List<String> not
         XML
     }
 
+    /** Whether a record is a row of fields, and not one document. */
+    public boolean isDelimited() {
+        return type == Type.CSV;
+    }
+
     /** Checks the options of CREATE FILE FORMAT, or those inside {@code FILE_FORMAT = (...)}. */
     public static FormatOptions of(List<Option> stated, ReadSettings settings) {
-        Options options = new Options(stated, "a CSV file format");
-        Type type = options.choice("TYPE", Type.class).orElse(Type.CSV);
-        FormatSettings reading = new FormatSettings(settings.timeZone(), settings.maxRecordBytes(), 1000, false);
+        Type type = new Options(stated, "").choice("TYPE", Type.class).orElse(Type.CSV);
+        Options options =
+                new Options(stated, (type == Type.AVRO || type == Type.XML ? "an " : "a ") + type + " file format");
+        options.find("TYPE");
+        FormatSettings reading = settings.forFormats();
         Format reader = switch (type) {
             case CSV -> CsvFormat.of(options, reading);
             case JSON -> JsonFormat.of(options, reading);
@@ -52,11 +59,12 @@ public record FormatOptions(Format reader, ValueFormats values, List<String> not
             case AVRO -> AvroFormat.of(options, reading);
             case ORC -> throw options.invalid("TYPE", "TYPE = ORC is not supported yet. Convert the files to Parquet.");
         };
-        List<String> notices = Stream.of("FILE_EXTENSION", "VALIDATE_UTF8")
+        List<String> notices = Stream.of("FILE_EXTENSION", "VALIDATE_UTF8", "SNAPPY_COMPRESSION")
                 .filter(name -> options.find(name).isPresent())
                 .map(name -> name + " has no effect on loading.")
                 .toList();
-        FormatOptions format = new FormatOptions(reader, ValueFormats.read(options, settings.timeZone()), notices);
+        FormatOptions format =
+                new FormatOptions(type, reader, ValueFormats.read(options, settings.timeZone()), notices);
         options.finish();
         return format;
     }

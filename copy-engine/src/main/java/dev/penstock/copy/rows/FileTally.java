@@ -1,52 +1,61 @@
 package dev.penstock.copy.rows;
 
+import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.ErrorPolicy;
+import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.store.history.LoadError;
 import dev.penstock.store.history.LoadStatus;
+import dev.penstock.store.history.RejectedRow;
 import dev.penstock.store.history.RowCounts;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up the slices of one file, in order, and judges it by ON_ERROR. */
 public final class FileTally {
+    public static final int MOST_ROWS_KEPT = 1000;
+
     /** Once a file has failed, its errors are counted only this far. */
     private static final int MOST_ERRORS_COUNTED = 10_000;
 
+    private final CopyPlan plan;
     private final ErrorPolicy policy;
     private final Slices file;
-    private final DayOrders dayOrders;
-    private long parsed;
+    private final FileFacts facts;
+    private final List<RejectedRow> kept = new ArrayList<>();
+    // These two are read by the threads that parse later slices.
+    private volatile long parsed;
+    private volatile int roomToKeep = MOST_ROWS_KEPT;
     private long rejected;
     private long lines;
     private long emptyLines;
-    private @Nullable LoadError firstError;
+    private boolean matchedAnyName;
+    private boolean sawOtherNames;
     private @Nullable LoadError fatalError;
 
-    public FileTally(CopyPlan plan, Slices file) {
+    public FileTally(CopyPlan plan, Slices file, ObjectInfo version) {
+        this.plan = plan;
         this.policy = plan.onError();
         this.file = file;
-        this.dayOrders = new DayOrders(file, plan.shape());
-    }
-
-    public DayOrders dayOrders() {
-        return dayOrders;
+        this.facts = new FileFacts(version, Instant.now(), new DayOrders(file, plan.shape()));
     }
 
     public void add(SliceTally slice) {
         long linesAbove = file.linesSkipped() + lines;
-        if (firstError == null && slice.firstError != null) {
-            firstError = slice.firstError.movedDown(linesAbove);
-        }
+        slice.kept.stream().limit(roomToKeep).forEach(row -> kept.add(row.movedDown(parsed, linesAbove)));
+        roomToKeep = MOST_ROWS_KEPT - kept.size();
         if (fatalError == null && slice.fatalError != null) {
             fatalError = slice.fatalError.movedDown(linesAbove);
         }
-        parsed += slice.parsed;
+        parsed = parsed() + slice.parsed;
         rejected += slice.rejected;
         lines += slice.lines;
         emptyLines += slice.emptyLines;
+        matchedAnyName |= slice.matchedAnyName;
+        sawOtherNames |= slice.sawOtherNames;
     }
 
     /** Whether the file has failed, whatever its remaining slices hold. */
@@ -62,32 +71,87 @@ public final class FileTally {
     }
 
     public LoadStatus status() {
+        if (hasNoNameInCommon()) {
+            return LoadStatus.LOAD_FAILED;
+        }
         if (rejected == 0) {
             return LoadStatus.LOADED;
         }
-        boolean failed = isHopeless() || rejected == parsed || rejected >= policy.limit(parsed);
+        boolean failed = isHopeless() || rejected == parsed || rejected >= errorLimit();
         return failed ? LoadStatus.LOAD_FAILED : LoadStatus.PARTIALLY_LOADED;
+    }
+
+    public long errorLimit() {
+        return policy.limit(parsed);
     }
 
     public RowCounts counts() {
         return new RowCounts(parsed, status().addsRows() ? parsed - rejected : 0, rejected);
     }
 
+    /** The first rejected rows, in order. */
+    public List<RejectedRow> rejectedRows() {
+        return hasNoNameInCommon() ? List.of() : kept;
+    }
+
+    /** Whether the file would load, and has names that should first become columns. */
+    public boolean needsNewColumns() {
+        return plan.evolves() && sawOtherNames && status().addsRows();
+    }
+
     /** The first error, unless the file would have survived that one and failed of another. */
     public @Nullable LoadError error() {
-        LoadError error = fatalError == null || policy.isHopeless(1) ? firstError : fatalError;
+        if (hasNoNameInCommon()) {
+            return LoadError.ofFile("No name in the file matches a column of "
+                    + plan.table().name() + ". Check the names and their case"
+                    + (plan.format().isDelimited()
+                            ? ", FIELD_DELIMITER, and that the header is the first line; SKIP_HEADER skips lines above it."
+                            : "."));
+        }
+        LoadError first = kept.isEmpty() ? null : kept.get(0).error();
+        LoadError error = fatalError == null || policy.isHopeless(1) ? first : fatalError;
         // A header whose names are not the table's shows only as a value that does not convert.
-        return error != null && error.line() == 1 && error.column() != null
+        return error != null
+                        && error.line() == 1
+                        && error.column() != null
+                        && plan.format().isDelimited()
                 ? error.withAdvice("If this line is a header, set SKIP_HEADER = 1.")
                 : error;
     }
 
     public String notes() {
         List<String> notes = new ArrayList<>(file.notes());
-        notes.addAll(dayOrders.notes());
-        if (emptyLines > 0) {
+        notes.addAll(facts.dayOrders().notes());
+        if (emptyLines > 0 && plan.format().isDelimited()) {
             notes.add("Skipped " + emptyLines + (emptyLines == 1 ? " empty row." : " empty rows."));
         }
+        if (sawOtherNames && !plan.evolves()) {
+            notes.add("Left out names that are no columns of the table.");
+        }
         return String.join(" ", notes);
+    }
+
+    FileFacts facts() {
+        return facts;
+    }
+
+    long parsed() {
+        return parsed;
+    }
+
+    int roomToKeep() {
+        return roomToKeep;
+    }
+
+    /** Such a file would load as rows of nothing but NULL. One whose every record is malformed has a better error. */
+    private boolean hasNoNameInCommon() {
+        boolean wellFormed = sawOtherNames || parsed > rejected;
+        return plan.shape().kind() == RecordShape.Kind.NAMED
+                && parsed > 0
+                && wellFormed
+                && fatalError == null
+                && !matchedAnyName
+                && !(plan.evolves() && sawOtherNames)
+                && !plan.settings().snowflakeDefaults();
     }
 }

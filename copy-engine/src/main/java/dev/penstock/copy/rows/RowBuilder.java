@@ -2,53 +2,39 @@ package dev.penstock.copy.rows;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.copy.convert.Converter;
-import dev.penstock.copy.convert.Converters;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.format.Slice;
-import dev.penstock.copy.format.TextValues;
-import dev.penstock.copy.plan.ColumnSource;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.text.BadValue;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.ColumnBatch;
-import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.history.LoadError;
+import dev.penstock.store.history.RejectedRow;
 import dev.penstock.store.segments.BatchEncoder;
 import dev.penstock.store.segments.EncodedBatch;
-import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Runs a plan on records, a column at a time, and collects the rows that survive. For one thread at a time. */
 public final class RowBuilder {
     private static final String NULL_IN_REQUIRED_COLUMN =
             "NULL result in a non-nullable column. Fill the value in, or declare the column without NOT NULL.";
-
-    /** Appends one value per record to a column. */
-    private interface ColumnFiller {
-        void fill(Records records, Column target);
-    }
+    private static final int RAW_TEXT_BYTES = 2 << 10;
 
     private final CopyPlan plan;
-    private final ColumnBatch batch;
     private final BatchEncoder encoder;
-    private final List<ColumnFiller> fillers = new ArrayList<>();
-    private final Rejections rejections = new Rejections();
-    private @Nullable DayOrders dayOrders;
+    private final Window window = new Window();
+    private final List<Fillers.Filler> fillers;
+    private ColumnBatch batch;
     private int batchesDrained;
 
-    public RowBuilder(CopyPlan plan) {
+    public RowBuilder(CopyPlan plan, Numbering numbering) {
         this.plan = plan;
         this.batch = ColumnBatch.empty(plan.table().types());
         this.encoder = new BatchEncoder(plan.table());
-        for (int i = 0; i < plan.sources().size(); i++) {
-            fillers.add(
-                    plan.sources().get(i) instanceof ColumnSource.Field field
-                            ? converting(field.index(), plan.table().columns().get(i))
-                            : RowBuilder::fillWithNulls);
-        }
+        this.fillers = plan.recipe().sources().stream()
+                .map(new Fillers(plan, window, numbering)::of)
+                .toList();
     }
 
     public CopyPlan plan() {
@@ -63,7 +49,7 @@ public final class RowBuilder {
         return batch;
     }
 
-    /** Takes the rows collected so far, and starts again. */
+    /** Takes the rows collected so far, encoded, and starts again in the same buffers. */
     public EncodedBatch drain() {
         EncodedBatch encoded = encoder.encode(batch);
         batch.truncate(0);
@@ -71,77 +57,85 @@ public final class RowBuilder {
         return encoded;
     }
 
+    /** Hands over the rows collected so far as they are. */
+    public ColumnBatch detach() {
+        ColumnBatch rows = batch;
+        batch = ColumnBatch.empty(plan.table().types());
+        return rows;
+    }
+
     /** Adds the good rows of a slice to the batch, calling back each time that it is full. */
-    public SliceTally add(Slice slice, DayOrders fileOrders, Runnable whenFull) {
-        dayOrders = fileOrders;
+    public SliceTally add(Slice slice, FileTally file, Runnable whenFull) {
         SliceTally tally = new SliceTally();
         Records records = slice.records();
+        Rejections rejections = window.rejections;
+        window.open(records, file.facts());
         for (rejections.clear(); tally.fatalError == null && records.advance(rejections); rejections.clear()) {
+            window.rowsBefore = file.parsed() + tally.parsed;
             int first = batch.rows();
             for (int i = 0; i < fillers.size(); i++) {
-                fillers.get(i).fill(records, batch.column(i));
+                fill(i, first);
             }
             batch.addRows(records.size());
             batch.remove(first, rejections.rows());
-            count(records, tally);
+            count(tally, file.roomToKeep());
             if (batch.isFull()) {
                 whenFull.run();
             }
         }
-        // An idle builder must not keep the file's sample alive.
-        dayOrders = null;
+        window.close();
         tally.lines = records.lines();
         tally.emptyLines = records.emptyLines();
         tally.allFit = records.allFit();
+        tally.matchedAnyName = records.matchedAnyName();
+        tally.sawOtherNames = records.sawOtherNames();
         return tally;
     }
 
-    private ColumnFiller converting(int field, TableColumn column) {
-        Converter converter = Converters.to(
-                column.type(),
-                plan.format().values(),
-                () -> requireNonNull(dayOrders).of(field),
-                plan.truncateText());
-        Converter.Faults faults = (row, fault) -> rejections.reject(row, field, fault);
-        return (records, target) -> {
-            TextValues values = records.field(field);
-            converter.append(values, target, faults);
-            if (!column.nullable()) {
-                for (int row = values.nextNull(0); row < values.size(); row = values.nextNull(row + 1)) {
-                    faults.found(row, new BadValue("100088", "22000", NULL_IN_REQUIRED_COLUMN));
-                }
+    private void fill(int index, int firstRow) {
+        Column column = batch.column(index);
+        window.rejections.inColumn(plan.recipe().labels().get(index));
+        fillers.get(index).fill(column);
+        if (!plan.table().columns().get(index).nullable()) {
+            int place = Fillers.placeOf(plan.recipe().sources().get(index));
+            for (int row = column.nulls().nextSetBit(firstRow);
+                    row >= 0;
+                    row = column.nulls().nextSetBit(row + 1)) {
+                window.rejections.reject(
+                        row - firstRow, place, new BadValue("100088", "22000", NULL_IN_REQUIRED_COLUMN));
             }
-        };
-    }
-
-    private static void fillWithNulls(Records records, Column target) {
-        for (int row = 0; row < records.size(); row++) {
-            target.appendNull();
         }
     }
 
-    private void count(Records records, SliceTally tally) {
-        int counted = records.size();
-        for (Rejections.Rejection rejection : rejections.inRowOrder()) {
-            if (tally.firstError == null) {
-                tally.firstError = locate(rejection, records);
+    private void count(SliceTally tally, int roomToKeep) {
+        int counted = window.size();
+        int previousRow = -1;
+        for (Rejections.Rejection rejection : window.rejections.inRowOrder()) {
+            if (tally.kept.size() < roomToKeep && rejection.row() != previousRow) {
+                tally.kept.add(new RejectedRow(
+                        locate(rejection),
+                        tally.parsed + rejection.row() + 1,
+                        window.records().startLine(rejection.row()),
+                        window.records().rawText(rejection.row(), RAW_TEXT_BYTES)));
             }
+            previousRow = rejection.row();
             if (rejection.fault().failsFile()) {
-                tally.fatalError = locate(rejection, records);
+                tally.fatalError = locate(rejection);
                 counted = rejection.row() + 1;
                 break;
             }
         }
         tally.parsed += counted;
-        tally.rejected += rejections.rows().get(0, counted).cardinality();
+        tally.rejected += window.rejections.rows().get(0, counted).cardinality();
     }
 
-    private LoadError locate(Rejections.Rejection rejection, Records records) {
+    private LoadError locate(Rejections.Rejection rejection) {
         BadValue fault = rejection.fault();
-        Records.Place place = records.placeOf(rejection.row(), rejection.field());
-        String column = rejection.field() == Rejections.WHOLE_RECORD
-                ? null
-                : plan.shape().fields().get(rejection.field()).label();
+        Records.Place place = window.records().placeOf(rejection.row(), rejection.field());
+        String column = rejection.column();
+        if (column == null && rejection.field() != Rejections.WHOLE_RECORD) {
+            column = plan.shape().fields().get(rejection.field()).label();
+        }
         return new LoadError(
                 requireNonNull(fault.getMessage()),
                 fault.code(),

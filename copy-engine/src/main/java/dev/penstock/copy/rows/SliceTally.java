@@ -1,18 +1,21 @@
 package dev.penstock.copy.rows;
 
 import dev.penstock.store.history.LoadError;
+import dev.penstock.store.history.RejectedRow;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How the records of one slice fared. Lines count from the top of the slice. */
+/** How the records of one slice fared. Rows and lines count from the top of the slice. */
 public final class SliceTally {
+    final List<RejectedRow> kept = new ArrayList<>();
     long parsed;
     long rejected;
     long lines;
     long emptyLines;
     boolean allFit;
-
-    @Nullable
-    LoadError firstError;
+    boolean matchedAnyName;
+    boolean sawOtherNames;
     /** An error that fails the file whatever ON_ERROR says. */
     @Nullable
     LoadError fatalError;

@@ -30,7 +30,7 @@ class CopyStatementsTest extends SiteTest {
             t FROM @s FORCE = TRUE FORCE = TRUE       => FORCE is stated twice.
             t FROM @s FORCE = 1                       => FORCE is not valid. It takes TRUE or FALSE.
             t FROM @s PATTERN = '*.csv'               => A pattern is a regular expression
-            t FROM @s PURGE = TRUE                    => PURGE is not supported yet.
+            t FROM @s VALIDATION_MODE = RETURN_ROWS   => VALIDATION_MODE is not valid.
             t FROM @s FILE_FORMAT = nothing           => 'MAIN.PUBLIC.NOTHING' does not exist.
             """)
     void aBadStatementIsRefusedWithItsCause(String statement, String message) {
@@ -42,6 +42,7 @@ class CopyStatementsTest extends SiteTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+            TYPE = ORC                                    => TYPE = ORC is not supported yet.
             SKIP_HEADERS = 1                              => SKIP_HEADERS is not an option of a CSV file format. Did you mean
             SKIP_HEADER = 'one'                           => SKIP_HEADER is not valid. It takes a whole number
             FIELD_DELIMITER = ''                          => It takes 1 to 20 characters, or NONE.
@@ -49,7 +50,7 @@ class CopyStatementsTest extends SiteTest {
             FIELD_DELIMITER = '0xA7'                      => Its bytes must be UTF-8
             FIELD_DELIMITER = ';' RECORD_DELIMITER = ';;' => none may be part of another.
             ESCAPE = 'ab'                                 => It takes one visible ASCII character, or NONE.
-            COMPRESSION = SNAPPY                          => It takes one of AUTO, NONE, GZIP
+            COMPRESSION = LZMA                            => It takes one of AUTO, NONE, GZIP
             ENCODING = 'KLINGON'                          => 'KLINGON' is no known encoding.
             THOUSANDS_SEPARATOR = '.'                     => THOUSANDS_SEPARATOR is not valid.
             BINARY_FORMAT = OCTAL                         => It takes one of HEX, BASE64, UTF8.

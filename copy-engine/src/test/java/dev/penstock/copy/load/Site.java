@@ -3,14 +3,17 @@ package dev.penstock.copy.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.copy.binding.Names;
 import dev.penstock.copy.binding.Types;
 import dev.penstock.copy.plan.CopyCompiler;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.ReadSettings;
+import dev.penstock.copy.plan.StageResolver;
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.folder.FolderStore;
 import dev.penstock.sql.parser.SqlParser;
+import dev.penstock.sql.tree.StagePath;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
@@ -201,7 +204,13 @@ final class Site implements AutoCloseable {
     }
 
     private CopyCompiler compiler() {
-        return new CopyCompiler(store.definitions().current(), settings);
+        return new CopyCompiler(
+                store.definitions().current(),
+                (reference, options, namespace, definitions) -> StageResolver.below(
+                        Names.resolve(Stage.class, ((StagePath.Named) reference).stage(), namespace, definitions),
+                        reference.path(),
+                        reference.position()),
+                settings);
     }
 
     private LoadResult commit(LoadRequest request, @Nullable Claim claim) throws IOException {

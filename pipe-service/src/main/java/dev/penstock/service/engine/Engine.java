@@ -91,7 +91,7 @@ public final class Engine implements AutoCloseable {
     }
 
     public CopyCompiler compiler(Definitions definitions) {
-        return new CopyCompiler(definitions, settings.reading());
+        return new CopyCompiler(definitions, stages, settings.reading());
     }
 
     /** For files that need not outlive the process. */

@@ -2,6 +2,7 @@ package dev.penstock.service.pipes;
 
 import dev.penstock.copy.load.LoadRequest;
 import dev.penstock.copy.load.LoadResult;
+import dev.penstock.copy.load.TableEvolved;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.service.engine.Engine;
@@ -61,7 +62,7 @@ final class MicroBatch {
         int files = claim.files().size();
         try {
             return commit(load(cancelled));
-        } catch (CancellationException e) {
+        } catch (CancellationException | TableEvolved e) {
             return abandon(new Ending.Overtaken());
         } catch (IOException | StoreException e) {
             return abandon(new Ending.HeldUp(String.valueOf(e.getMessage())));

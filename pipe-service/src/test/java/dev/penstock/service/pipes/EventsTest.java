@@ -118,7 +118,8 @@ class EventsTest extends DaemonTest {
             arrive("b.csv", "2,b");
 
             penstock.awaitMetric("penstock_pipe_stalled" + P, 1);
-            assertThat(penstock.metric("penstock_pending_files" + P)).isOne();
+            // The first file is queued again if the listing at start loaded it before its event came.
+            assertThat(penstock.metric("penstock_pending_files" + P)).isBetween(1.0, 2.0);
             assertThat(penstock.metric("penstock_oldest_pending_seconds" + P)).isStrictlyBetween(0.0, 60.0);
             assertThat(penstock.sql("SHOW LOADS").body()).contains("Pipe MAIN.PUBLIC.P is held up");
             s3.acceptConnections();

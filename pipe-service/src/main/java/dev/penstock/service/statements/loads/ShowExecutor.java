@@ -10,8 +10,11 @@ import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
+import dev.penstock.service.statements.session.Session;
+import dev.penstock.service.statements.session.StatementFamily;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
@@ -23,12 +26,13 @@ import dev.penstock.store.tables.Snapshot;
 import dev.penstock.store.tables.TableStore;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The SHOW statements. */
-public final class ShowExecutor {
+/** The SHOW statements about loading. */
+public final class ShowExecutor implements StatementFamily {
     private static final long DEFAULT_ROWS = 10_000;
     private static final long MOST_ROWS = 100_000;
     /** A message may be a megabyte long. */
@@ -42,7 +46,20 @@ public final class ShowExecutor {
         this.pipes = pipes;
     }
 
-    public Result loads(Statement.ShowLoads show, Namespace namespace) {
+    @Override
+    public Optional<Result> run(Statement statement, Session session) {
+        if (statement instanceof Statement.ShowLoads show) {
+            return Optional.of(loads(show, session.namespace()));
+        }
+        if (statement instanceof Statement.ShowSegments show) {
+            return Optional.of(segments(show, session.namespace()));
+        }
+        return statement instanceof Statement.ShowUnreadableMessages show
+                ? Optional.of(unreadableMessages(show))
+                : Optional.empty();
+    }
+
+    private Result loads(Statement.ShowLoads show, Namespace namespace) {
         long limit = limit(show.limit(), DEFAULT_ROWS, MOST_ROWS);
         QualifiedName table = show.table() == null ? null : Names.qualify(Table.class, show.table(), namespace);
         QualifiedName pipe = show.pipe() == null ? null : Names.qualify(Pipe.class, show.pipe(), namespace);
@@ -61,6 +78,7 @@ public final class ShowExecutor {
                     Pipe.class, show.pipe(), namespace, store.definitions().current());
         }
 
+        Definitions definitions = store.definitions().current();
         List<String> notices = new ArrayList<>();
         Stream.concat(
                         shown.stream().map(ReadyPipe::name),
@@ -71,7 +89,7 @@ public final class ShowExecutor {
             notices.add("These are the newest " + Quantities.count(limit, "load") + ". A LIMIT shows more.");
         }
         Rows rows = new ResultTable<HistoryLine>()
-                .text("file", line -> line.load().location())
+                .text("file", line -> FileNames.display(line.load().location(), definitions))
                 .text("status", line -> line.load().status().name())
                 .number("rows_loaded", line -> line.load().rows().loaded())
                 .number("rows_rejected", line -> line.load().rows().rejected())
@@ -94,7 +112,7 @@ public final class ShowExecutor {
         return new Result(rows, notices);
     }
 
-    public Result segments(Statement.ShowSegments show, Namespace namespace) {
+    private Result segments(Statement.ShowSegments show, Namespace namespace) {
         Snapshot snapshot = store.snapshot(List.of(Names.qualify(Table.class, show.table(), namespace)));
         Table table = Names.resolve(Table.class, show.table(), namespace, snapshot.definitions());
         Rows rows = new ResultTable<Segment>()
@@ -105,7 +123,7 @@ public final class ShowExecutor {
         return new Result(rows, List.of());
     }
 
-    public Result unreadableMessages(Statement.ShowUnreadableMessages show) {
+    private Result unreadableMessages(Statement.ShowUnreadableMessages show) {
         Rows rows = new ResultTable<UnreadableMessages.Kept>()
                 .moment("received_at", UnreadableMessages.Kept::received)
                 .text("listener", UnreadableMessages.Kept::listener)

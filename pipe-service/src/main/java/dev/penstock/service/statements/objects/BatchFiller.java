@@ -2,6 +2,7 @@ package dev.penstock.service.statements.objects;
 
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.engine.Engine;
+import dev.penstock.service.statements.session.RowBatches;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.definitions.Table;
@@ -64,7 +65,7 @@ final class BatchFiller {
             }
             for (int i = 0; i < givenPlaces.length; i++) {
                 int place = givenPlaces[i];
-                RowValues.append(batch.column(place), table.columns().get(place).type(), row.get(i));
+                RowBatches.append(row.get(i), table.columns().get(place).type(), batch.column(place));
             }
             batch.addRows(1);
         }

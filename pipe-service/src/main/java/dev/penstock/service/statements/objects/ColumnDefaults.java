@@ -3,6 +3,8 @@ package dev.penstock.service.statements.objects;
 import dev.penstock.copy.convert.ValueFormats;
 import dev.penstock.copy.functions.Evaluator;
 import dev.penstock.copy.functions.ExpressionCompiler;
+import dev.penstock.copy.rows.Numbering;
+import dev.penstock.copy.text.BadValue;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Expression;
@@ -10,8 +12,8 @@ import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.Constant;
+import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.definitions.TableColumn;
-import dev.penstock.store.types.ColumnType;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.List;
@@ -52,15 +54,8 @@ final class ColumnDefaults {
 
     static Filler filler(TableColumn column, Engine engine) {
         if (column.autoIncrement() != null) {
-            return (target, rows) -> {
-                for (int row = 0; row < rows; row++) {
-                    BigDecimal value = nextInSequence(column, engine);
-                    RowValues.append(
-                            target,
-                            column.type(),
-                            column.type() instanceof ColumnType.Whole ? (Object) value.longValue() : value);
-                }
-            };
+            Numbering numbering = engine.store().sequences()::take;
+            return (target, rows) -> numbering.append(column, rows, (FixedColumn) target, ColumnDefaults::fail);
         }
         if (column.defaultSql() == null) {
             return (target, rows) -> IntStream.range(0, rows).forEach(row -> target.appendNull());
@@ -74,34 +69,21 @@ final class ColumnDefaults {
                         ValueFormats.defaults(zone),
                         false)
                 .newEvaluator();
-        return (target, rows) -> evaluator.append(List.of(), rows, target, (row, fault) -> {
-            throw new SqlException(fault.code(), fault.sqlState(), String.valueOf(fault.getMessage()), null);
-        });
+        return (target, rows) -> evaluator.append(List.of(), rows, target, ColumnDefaults::fail);
     }
 
     /** What the word DEFAULT stands for in VALUES. */
     static Expression expression(TableColumn column, Engine engine) {
         if (column.autoIncrement() != null) {
-            return new Expression.NumberLiteral(nextInSequence(column, engine));
+            return new Expression.NumberLiteral(
+                    BigDecimal.valueOf(engine.store().sequences().take(column, 1)));
         }
         return column.defaultSql() == null
                 ? new Expression.NullLiteral()
                 : SqlParser.parseExpression(column.defaultSql());
     }
 
-    private static BigDecimal nextInSequence(TableColumn column, Engine engine) {
-        BigDecimal value = BigDecimal.valueOf(engine.store().sequences().take(column, 1));
-        int digits = column.type() instanceof ColumnType.Decimal decimal
-                ? decimal.precision() - decimal.scale()
-                : ((ColumnType.Whole) column.type()).precision();
-        if (value.precision() > digits) {
-            throw new SqlException(
-                    "100046",
-                    "22003",
-                    "The AUTOINCREMENT value " + value + " does not fit " + column.name() + ", which is "
-                            + column.type() + ".",
-                    null);
-        }
-        return value;
+    private static void fail(int row, BadValue fault) {
+        throw new SqlException(fault.code(), fault.sqlState(), String.valueOf(fault.getMessage()), null);
     }
 }

@@ -30,25 +30,23 @@ public final class ResultTable<T> {
     }
 
     /** Snowflake's four columns about a file's first error. */
-    public ResultTable<T> firstError(String messageColumn, Function<T, @Nullable LoadError> error) {
+    public ResultTable<T> error(
+            String message, String line, String character, String column, Function<T, @Nullable LoadError> error) {
         Function<T, Optional<LoadError>> any = item -> Optional.ofNullable(error.apply(item));
         Function<T, Optional<LoadError>> placed = item -> any.apply(item).filter(found -> found.line() > 0);
-        return text(
-                        messageColumn,
-                        item -> any.apply(item).map(LoadError::message).orElse(null))
+        return text(message, item -> any.apply(item).map(LoadError::message).orElse(null))
+                .number(line, item -> placed.apply(item).map(LoadError::line).orElse(null))
                 .number(
-                        messageColumn + "_line",
-                        item -> placed.apply(item).map(LoadError::line).orElse(null))
-                .number(
-                        messageColumn + "_character",
+                        character,
                         item -> placed.apply(item).map(LoadError::character).orElse(null))
-                .text(
-                        messageColumn + "_column_name",
-                        item -> any.apply(item).map(LoadError::column).orElse(null));
+                .text(column, item -> any.apply(item).map(LoadError::column).orElse(null));
     }
 
     public Rows of(List<T> items) {
-        Iterator<T> remaining = items.iterator();
+        return of(items.iterator());
+    }
+
+    public Rows of(Iterator<T> remaining) {
         return new Rows() {
             @Override
             public List<ResultColumn> columns() {
@@ -65,7 +63,7 @@ public final class ResultTable<T> {
         };
     }
 
-    private ResultTable<T> column(String name, ColumnType type, Function<T, ? extends @Nullable Object> value) {
+    public ResultTable<T> column(String name, ColumnType type, Function<T, ? extends @Nullable Object> value) {
         columns.add(new ResultColumn(name, type));
         values.add(value);
         return this;

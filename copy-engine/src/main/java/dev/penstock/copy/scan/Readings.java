@@ -1,4 +1,4 @@
-package dev.penstock.copy.load;
+package dev.penstock.copy.scan;
 
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.RecordShape;
@@ -12,22 +12,26 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.apache.commons.io.function.IOSupplier;
 
 /** Finds the way to read a file whose records do not fit the way that was tried. */
-final class Readings {
+public final class Readings {
     private Readings() {}
 
     /** The one other reading that fits every record, if there is exactly one. A wrong one shows within a few records. */
-    static Optional<Format> onlyOtherFit(
-            Format tried, LoadContext load, IOSupplier<SummedFile> file, SliceBuffer.Source buffers)
+    public static Optional<Format> onlyOtherFit(
+            Format tried,
+            RecordShape shape,
+            IOSupplier<SummedFile> file,
+            SliceBuffer.Source buffers,
+            BooleanSupplier stopped)
             throws IOException {
-        RecordShape shape = load.plan.shape();
         List<Format> fitting = new ArrayList<>();
         for (Format reading : tried.otherReadings(shape)) {
             try (SummedFile stored = file.get();
                     Slices slices = reading.open(stored, shape, buffers)) {
-                if (allFit(slices, load)) {
+                if (allFit(slices, stopped)) {
                     fitting.add(reading);
                 }
             } catch (BadFile e) {
@@ -35,15 +39,15 @@ final class Readings {
                 fitting.add(reading);
             }
         }
-        return fitting.size() == 1 && !load.isStopped() ? Optional.of(fitting.get(0)) : Optional.empty();
+        return fitting.size() == 1 && !stopped.getAsBoolean() ? Optional.of(fitting.get(0)) : Optional.empty();
     }
 
-    private static boolean allFit(Slices slices, LoadContext load) throws IOException {
+    private static boolean allFit(Slices slices, BooleanSupplier stopped) throws IOException {
         for (Slice next = slices.next(); next != null; next = slices.next()) {
             try (Slice slice = next) {
                 Records records = slice.records();
                 while (records.advance(new Rejections())) {
-                    if (!records.allFit() || load.isStopped()) {
+                    if (!records.allFit() || stopped.getAsBoolean()) {
                         return false;
                     }
                 }

@@ -1,8 +1,9 @@
-package dev.penstock.copy.load;
+package dev.penstock.copy.scan;
 
 import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.ContentChecksum;
+import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStream;
 import java.io.ByteArrayInputStream;
@@ -15,33 +16,37 @@ public final class SummedFile implements StoredFile, AutoCloseable {
         InputStream open(long offset, long length) throws IOException;
     }
 
-    private final long size;
+    private final ObjectInfo version;
     private final InputStream whole;
     private final ContentChecksum summed;
     private final Ranges ranges;
 
-    private SummedFile(long size, InputStream whole, Ranges ranges) {
-        this.size = size;
+    private SummedFile(ObjectInfo version, InputStream whole, Ranges ranges) {
+        this.version = version;
         this.whole = whole;
         this.summed = new ContentChecksum(whole);
         this.ranges = ranges;
     }
 
-    public static SummedFile of(byte[] stored) {
+    public static SummedFile of(ObjectInfo version, byte[] stored) {
         return new SummedFile(
-                stored.length,
+                version,
                 new ByteArrayInputStream(stored),
                 (offset, length) -> new ByteArrayInputStream(stored, (int) offset, (int) length));
     }
 
     public static SummedFile of(ObjectStream opened, ObjectStore store) {
         return new SummedFile(
-                opened.version().size(), opened, (offset, length) -> store.open(opened.version(), offset, length));
+                opened.version(), opened, (offset, length) -> store.open(opened.version(), offset, length));
+    }
+
+    public ObjectInfo version() {
+        return version;
     }
 
     @Override
     public long size() {
-        return size;
+        return version.size();
     }
 
     @Override
@@ -51,14 +56,14 @@ public final class SummedFile implements StoredFile, AutoCloseable {
 
     @Override
     public InputStream range(long offset, long length) throws IOException {
-        if (offset < 0 || length < 0 || length > size - offset) {
+        if (offset < 0 || length < 0 || length > size() - offset) {
             throw new BadFile("The file points outside itself, so it is cut short or damaged. Upload it again.");
         }
         return ranges.open(offset, length);
     }
 
     /** Reads whatever the format left. */
-    long checksum() throws IOException {
+    public long checksum() throws IOException {
         return summed.finish();
     }
 

@@ -1,0 +1,191 @@
+package dev.penstock.copy.inference;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import dev.penstock.copy.format.RecordShape;
+import dev.penstock.copy.format.Slice;
+import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SourceColumn;
+import dev.penstock.copy.input.BadFile;
+import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.copy.plan.CopyPlan;
+import dev.penstock.copy.plan.ErrorPolicy;
+import dev.penstock.copy.plan.FormatOptions;
+import dev.penstock.copy.plan.StagedFiles;
+import dev.penstock.copy.scan.FileScan;
+import dev.penstock.copy.scan.Readings;
+import dev.penstock.copy.scan.SummedFile;
+import dev.penstock.store.columns.ColumnBatch;
+import dev.penstock.store.columns.TextColumn;
+import dev.penstock.store.definitions.TableColumn;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.commons.io.function.IOSupplier;
+
+/** Learns one file's columns: from its schema if it has one, and otherwise from its values. */
+public final class SchemaReader {
+    /** The reader has already held each document to the limits. */
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNumberLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .maxNestingDepth(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    private final IOSupplier<SummedFile> file;
+    private final String name;
+    private final SliceBuffer.Source buffers;
+    private final InferredSchema schema;
+    private long recordsLeft;
+
+    /** Adds what it learns of at most so many records to the schema. */
+    public SchemaReader(
+            IOSupplier<SummedFile> file,
+            String name,
+            SliceBuffer.Source buffers,
+            InferredSchema schema,
+            long mostRecords) {
+        this.file = file;
+        this.name = name;
+        this.buffers = buffers;
+        this.schema = schema;
+        this.recordsLeft = mostRecords;
+    }
+
+    public void read(StagedFiles stated) throws IOException {
+        StagedFiles files = stated.format().isDelimited() ? inItsDialect(stated) : stated;
+        List<SourceColumn> declared =
+                stated.format().type() == FormatOptions.Type.JSON ? List.of() : declaredColumns(files);
+        if (files.format().isDelimited()) {
+            readFields(files, declared);
+        } else if (declared.isEmpty()) {
+            readDocuments(files);
+        } else {
+            for (SourceColumn column : declared) {
+                schema.column(column.name(), name)
+                        .declare(Objects.requireNonNullElse(column.type(), Guess.NESTED.type()));
+            }
+        }
+    }
+
+    /** With no table to fit, one column is what suggests another separator. */
+    private StagedFiles inItsDialect(StagedFiles files) throws IOException {
+        if (declaredColumns(files).size() > 1) {
+            return files;
+        }
+        RecordShape twoFields = files.plan(files.columns(2).subList(0, 2)).shape();
+        return Readings.onlyOtherFit(files.format().reader(), twoFields, file, buffers, () -> false)
+                .map(files::readBy)
+                .orElse(files);
+    }
+
+    private List<SourceColumn> declaredColumns(StagedFiles files) throws IOException {
+        try (SummedFile stored = file.get();
+                Slices slices = files.format()
+                        .reader()
+                        .open(stored, files.plan(List.of()).shape(), buffers);
+                Slice first = slices.next()) {
+            return slices.columns();
+        }
+    }
+
+    private void readFields(StagedFiles files, List<SourceColumn> header) throws IOException {
+        List<TableColumn> positions = files.columns(header.size());
+        List<TableColumn> wanted = new ArrayList<>();
+        List<InferredSchema.Evidence> evidence = new ArrayList<>();
+        for (int i = 0; i < header.size(); i++) {
+            if (!header.get(i).name().isEmpty()) {
+                InferredSchema.Evidence column = schema.column(header.get(i).name(), name);
+                if (evidence.contains(column)) {
+                    throw new BadFile(
+                            "The header names column " + header.get(i).name() + " twice. Rename one of them.");
+                }
+                wanted.add(positions.get(i));
+                evidence.add(column);
+            }
+        }
+        scan(files.plan(wanted), (batch, rows) -> {
+            for (int i = 0; i < evidence.size(); i++) {
+                TextColumn values = (TextColumn) batch.column(i);
+                InferredSchema.Evidence column = evidence.get(i);
+                for (int row = 0; row < rows && !column.guess.isSettled(); row++) {
+                    column.guess = values.isNull(row)
+                            ? column.guess
+                            : column.guess.widen(Guess.ofField(values.getString(row)));
+                }
+            }
+        });
+    }
+
+    private void readDocuments(StagedFiles files) throws IOException {
+        scan(files.plan(List.of()), (batch, rows) -> {
+            TextColumn documents = (TextColumn) batch.column(0);
+            for (int row = 0; row < rows; row++) {
+                if (!documents.isNull(row)) {
+                    try (JsonParser json = JSON.createParser(
+                            documents.bytes(), documents.start(row), documents.end(row) - documents.start(row))) {
+                        readDocument(json);
+                    }
+                }
+            }
+        });
+    }
+
+    /** An array at the top gives a row per element when it is loaded by name. */
+    private void readDocument(JsonParser json) throws IOException {
+        if (json.nextToken() != JsonToken.START_ARRAY) {
+            readRecord(json);
+            return;
+        }
+        while (json.nextToken() != JsonToken.END_ARRAY) {
+            readRecord(json);
+        }
+    }
+
+    private void readRecord(JsonParser json) throws IOException {
+        if (!json.hasToken(JsonToken.START_OBJECT)) {
+            json.skipChildren();
+            return;
+        }
+        for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+            JsonToken value = json.nextToken();
+            if (!key.isBlank()) {
+                InferredSchema.Evidence column = schema.column(key, name);
+                column.guess = column.guess.widen(
+                        switch (value) {
+                            case VALUE_NULL -> Guess.NOTHING;
+                            case START_OBJECT, START_ARRAY -> Guess.NESTED;
+                            case VALUE_STRING -> column.guess.isSettled() ? Guess.TEXT : Guess.ofString(json.getText());
+                            default -> Guess.ofField(json.getText());
+                        });
+            }
+            json.skipChildren();
+        }
+    }
+
+    private interface BatchReader {
+        void read(ColumnBatch batch, int rows) throws IOException;
+    }
+
+    /** A few bad records do not hide what the others show; a file with no good one is at fault. */
+    private void scan(CopyPlan plan, BatchReader reader) throws IOException {
+        try (FileScan scan = new FileScan(
+                plan.withOnError(new ErrorPolicy.Continue()), plan.format().reader(), file.get(), buffers)) {
+            for (ColumnBatch batch = scan.next(); batch != null; batch = recordsLeft > 0 ? scan.next() : null) {
+                reader.read(batch, (int) Math.min(batch.rows(), recordsLeft));
+                recordsLeft -= batch.rows();
+            }
+            if (!scan.tally().status().addsRows()) {
+                throw new BadFile(requireNonNull(scan.tally().error()));
+            }
+        }
+    }
+}

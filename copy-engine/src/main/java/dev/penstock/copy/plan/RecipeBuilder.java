@@ -1,0 +1,202 @@
+package dev.penstock.copy.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.copy.binding.Types;
+import dev.penstock.copy.convert.ValueFormats;
+import dev.penstock.copy.format.RecordShape;
+import dev.penstock.copy.format.Selector;
+import dev.penstock.copy.functions.Assignment;
+import dev.penstock.copy.functions.ExpressionCompiler;
+import dev.penstock.copy.functions.Input;
+import dev.penstock.copy.functions.Inputs;
+import dev.penstock.sql.parser.SqlParser;
+import dev.penstock.sql.tree.Expression;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Position;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.types.ColumnType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Collects, column by column, where a table's values come from and which fields that takes of a record. */
+final class RecipeBuilder {
+    private static final ColumnType VARIANT = new ColumnType.Json(ColumnType.Json.Kind.VARIANT);
+    private static final ColumnType ANY_TEXT = new ColumnType.Text(Integer.MAX_VALUE);
+    private static final int MOST_POSITIONS = 10_000;
+
+    private final Table table;
+    private final FormatOptions format;
+    private final ReadSettings settings;
+    private final boolean truncateText;
+    private final List<RecordShape.Field> fields = new ArrayList<>();
+    private final Map<Long, ColumnSource> sources = new HashMap<>();
+    private final Map<Long, String> labels = new HashMap<>();
+
+    RecipeBuilder(Table table, FormatOptions format, ReadSettings settings, boolean truncateText) {
+        this.table = table;
+        this.format = format;
+        this.settings = settings;
+        this.truncateText = truncateText;
+    }
+
+    /** Fills a column from a part of the record. */
+    void take(TableColumn column, Selector selector) {
+        sources.put(column.id(), field(column, selector, column.type(), false));
+    }
+
+    /** Fills a column from an expression, in which the alias, if any, names the stage. */
+    void compute(TableColumn column, Expression expression, @Nullable String alias) {
+        sources.put(
+                column.id(),
+                direct(column, expression, alias)
+                        .orElseGet(() -> computed(column, expression, alias, format.values())));
+    }
+
+    boolean fills(TableColumn column) {
+        return sources.containsKey(column.id());
+    }
+
+    /** The other columns get their defaults. */
+    RowRecipe build(RecordShape.Kind kind, Position statement) {
+        for (TableColumn column : table.columns()) {
+            if (!fills(column)) {
+                sources.put(column.id(), fallback(column, statement));
+            }
+        }
+        if (fields.isEmpty()) {
+            // Records must still be found, and errors placed.
+            field(table.columns().get(0), firstField(), format.isDelimited() ? ANY_TEXT : VARIANT, false);
+        }
+        return new RowRecipe(
+                new RecordShape(fields, kind, table.columns().size()),
+                table.columns().stream()
+                        .map(column -> requireNonNull(sources.get(column.id())))
+                        .toList(),
+                table.columns().stream().map(this::label).toList(),
+                truncateText);
+    }
+
+    Selector firstField() {
+        return format.isDelimited() ? new Selector.Position(0) : Selector.Path.WHOLE;
+    }
+
+    private ColumnSource fallback(TableColumn column, Position statement) {
+        if (column.autoIncrement() != null) {
+            return new ColumnSource.Numbered(column);
+        }
+        if (column.defaultSql() != null) {
+            return computed(
+                    column,
+                    SqlParser.parseExpression(column.defaultSql()),
+                    null,
+                    ValueFormats.defaults(settings.timeZone()));
+        }
+        if (!column.nullable()) {
+            throw SqlException.invalid(
+                    "Column " + column.name() + " is NOT NULL, so the column list must name it.", statement);
+        }
+        return new ColumnSource.Absent();
+    }
+
+    /** A bare field, or one cast to its column's type, converts as in a plain load, with no column in between. */
+    private Optional<ColumnSource> direct(TableColumn column, Expression expression, @Nullable String alias) {
+        if (!(expression instanceof Expression.Cast cast)) {
+            return selector(expression, alias).map(selector -> field(column, selector, column.type(), false));
+        }
+        ColumnType type = Types.resolve(cast.type());
+        boolean toText = type instanceof ColumnType.Text text
+                && column.type() instanceof ColumnType.Text target
+                && text.maxCharacters() >= target.maxCharacters();
+        boolean same =
+                type.equals(column.type()) && !(type instanceof ColumnType.Json || type instanceof ColumnType.Text);
+        return cast.lenient() || !(toText || same)
+                ? Optional.empty()
+                : selector(cast.operand(), alias).map(selector -> field(column, selector, column.type(), same));
+    }
+
+    private ColumnSource computed(
+            TableColumn column, Expression expression, @Nullable String alias, ValueFormats values) {
+        List<ColumnSource.Operand> operands = new ArrayList<>();
+        Inputs inputs = leaf -> operand(column, leaf, alias).map(operand -> {
+            operands.add(operand);
+            return new Input(
+                    operands.size() - 1, operand.type().equals(ANY_TEXT) ? ColumnType.Text.VARCHAR : operand.type());
+        });
+        Assignment assignment = new ExpressionCompiler(settings.timeZone())
+                .compile(expression, inputs, column.type(), values, truncateText);
+        return new ColumnSource.Computed(assignment, operands);
+    }
+
+    private Optional<ColumnSource.Operand> operand(TableColumn column, Expression leaf, @Nullable String alias) {
+        if (leaf instanceof Expression.Column named) {
+            checkQualifier(named.table(), alias);
+            return Metadata.named(named.name())
+                    .map(metadata -> new ColumnSource.Operand(new ColumnSource.OfFile(metadata), metadata.type()));
+        }
+        ColumnType type = format.isDelimited() ? ANY_TEXT : VARIANT;
+        return selector(leaf, alias)
+                .map(selector -> new ColumnSource.Operand(field(column, selector, type, false), type));
+    }
+
+    private Optional<Selector> selector(Expression expression, @Nullable String alias) {
+        if (expression instanceof Expression.Path path && !format.isDelimited()) {
+            return selector(path.operand(), alias)
+                    .map(start -> new Selector.Path(Stream.concat(
+                                    ((Selector.Path) start).steps().stream(),
+                                    path.steps().stream().map(RecipeBuilder::step))
+                            .toList()));
+        }
+        if (!(expression instanceof Expression.Positional positional)) {
+            return Optional.empty();
+        }
+        checkQualifier(positional.table(), alias);
+        if (positional.number() > (format.isDelimited() ? MOST_POSITIONS : 1)) {
+            String limit = format.isDelimited()
+                    ? "A record has at most 10,000 fields."
+                    : "A " + format.type() + " record is one value, $1. Pick a field of it with $1:name.";
+            throw SqlException.invalid("There is no $" + positional.number() + ". " + limit, positional.position());
+        }
+        return Optional.of(format.isDelimited() ? new Selector.Position(positional.number() - 1) : Selector.Path.WHOLE);
+    }
+
+    private ColumnSource field(TableColumn column, Selector selector, ColumnType type, boolean cast) {
+        int number = selector instanceof Selector.Position position
+                ? position.index() + 1
+                : table.columns().indexOf(column) + 1;
+        labels.putIfAbsent(column.id(), label(column, number));
+        fields.add(new RecordShape.Field(selector, column.name(), label(column), type));
+        return new ColumnSource.Field(fields.size() - 1, cast);
+    }
+
+    private String label(TableColumn column) {
+        return labels.computeIfAbsent(
+                column.id(), id -> label(column, table.columns().indexOf(column) + 1));
+    }
+
+    private String label(TableColumn column, int number) {
+        return "\"" + table.name().last() + "\"[\"" + column.name() + "\":" + number + "]";
+    }
+
+    private static Selector.Step step(Expression.Path.Step step) {
+        return step instanceof Expression.Path.Key key
+                ? new Selector.Key(key.name())
+                : new Selector.Index(((Expression.Path.Index) step).index());
+    }
+
+    private static void checkQualifier(@Nullable Name qualifier, @Nullable String alias) {
+        if (qualifier != null && !qualifier.toString().equals(alias)) {
+            throw SqlException.invalid(
+                    qualifier + " is not the stage's alias."
+                            + (alias == null ? " Write it after the stage." : " That is " + alias + "."),
+                    qualifier.position());
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package dev.penstock.copy.rows;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.copy.convert.Converter;
+import dev.penstock.copy.convert.Converters;
+import dev.penstock.copy.functions.Evaluator;
+import dev.penstock.copy.plan.ColumnSource;
+import dev.penstock.copy.plan.CopyPlan;
+import dev.penstock.copy.plan.Metadata;
+import dev.penstock.copy.text.DateTimeFormat;
+import dev.penstock.copy.text.DayOrder;
+import dev.penstock.copy.text.NumberStyle;
+import dev.penstock.store.columns.Column;
+import dev.penstock.store.columns.FixedColumn;
+import dev.penstock.store.columns.TextColumn;
+import dev.penstock.store.types.ColumnType;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** Makes the code that appends a window's values to a column, for each kind of source. */
+final class Fillers {
+    /** Appends one value per record of the window. */
+    interface Filler {
+        void fill(Column target);
+    }
+
+    private final CopyPlan plan;
+    private final Window window;
+    private final Numbering numbering;
+
+    Fillers(CopyPlan plan, Window window, Numbering numbering) {
+        this.plan = plan;
+        this.window = window;
+        this.numbering = numbering;
+    }
+
+    Filler of(ColumnSource source) {
+        if (source instanceof ColumnSource.Field field) {
+            return converting(field);
+        }
+        if (source instanceof ColumnSource.Computed computed) {
+            return computing(computed);
+        }
+        if (source instanceof ColumnSource.OfFile ofFile) {
+            return target -> fillMetadata(ofFile.metadata(), target);
+        }
+        if (source instanceof ColumnSource.Numbered numbered) {
+            return target -> numbering.append(
+                    numbered.column(),
+                    window.size(),
+                    (FixedColumn) target,
+                    (row, fault) -> window.rejections.reject(row, 0, fault));
+        }
+        return target -> IntStream.range(0, window.size()).forEach(row -> target.appendNull());
+    }
+
+    /** The field at which a fault in the source is placed. */
+    static int placeOf(ColumnSource source) {
+        if (source instanceof ColumnSource.Computed computed) {
+            return computed.operands().stream()
+                    .mapToInt(operand -> placeOf(operand.source()))
+                    .max()
+                    .orElse(0);
+        }
+        return source instanceof ColumnSource.Field field ? field.index() : 0;
+    }
+
+    private Filler converting(ColumnSource.Field source) {
+        int field = source.index();
+        Converter converter = converter(source);
+        Converter.Faults faults = (row, fault) -> window.rejections.reject(row, field, fault);
+        return target -> {
+            if (!window.records().appendTyped(field, target, window.rejections)) {
+                converter.append(window.records().field(field), target, faults);
+            }
+        };
+    }
+
+    private Converter converter(ColumnSource.Field source) {
+        ColumnType type = plan.shape().fields().get(source.index()).type();
+        boolean asSnowflake = plan.settings().snowflakeDefaults();
+        boolean whole = type instanceof ColumnType.Whole
+                || (type instanceof ColumnType.Decimal decimal && decimal.scale() == 0);
+        if (source.cast()
+                || (asSnowflake && whole && plan.format().values().numbers().equals(NumberStyle.PLAIN))) {
+            ZoneId zone = plan.settings().timeZone();
+            return plan.format().isDelimited()
+                    ? Converters.forTextCast(type, zone, DateTimeFormat.AUTO)
+                    : Converters.forCast(type, zone);
+        }
+        Supplier<DayOrder> order = () ->
+                asSnowflake ? DayOrder.MONTH_FIRST : window.file().dayOrders().of(source.index());
+        return Converters.to(type, plan.format().values(), order, plan.recipe().truncateText());
+    }
+
+    private Filler computing(ColumnSource.Computed source) {
+        Evaluator evaluator = source.assignment().newEvaluator();
+        List<Filler> operandFillers =
+                source.operands().stream().map(operand -> of(operand.source())).toList();
+        List<Column> operands = source.operands().stream()
+                .map(operand -> scratch(operand.type()))
+                .toList();
+        int place = placeOf(source);
+        return target -> {
+            for (int i = 0; i < operands.size(); i++) {
+                operands.get(i).truncate(0);
+                operandFillers.get(i).fill(operands.get(i));
+            }
+            evaluator.append(
+                    operands, window.size(), target, (row, fault) -> window.rejections.reject(row, place, fault));
+        };
+    }
+
+    /** A dictionary would not pay for one window of values. */
+    private static Column scratch(ColumnType type) {
+        Column column = Column.of(type);
+        if (column instanceof TextColumn text) {
+            text.turnPlain();
+        }
+        return column;
+    }
+
+    private void fillMetadata(Metadata metadata, Column target) {
+        FileFacts file = window.file();
+        switch (metadata) {
+            case FILENAME -> repeat(file.version().key(), (TextColumn) target);
+            case FILE_CONTENT_KEY -> repeat(file.version().etag(), (TextColumn) target);
+            case FILE_ROW_NUMBER -> count(window.rowsBefore + 1, 1, (FixedColumn) target);
+            case FILE_LAST_MODIFIED -> count(file.version().modified().toEpochMilli() * 1000, 0, (FixedColumn) target);
+            case START_SCAN_TIME -> count(file.scanStarted().toEpochMilli() * 1000, 0, (FixedColumn) target);
+        }
+    }
+
+    private void repeat(String text, TextColumn target) {
+        byte[] bytes = text.getBytes(UTF_8);
+        for (int row = 0; row < window.size(); row++) {
+            target.append(bytes, 0, bytes.length);
+        }
+    }
+
+    private void count(long first, long step, FixedColumn target) {
+        for (int row = 0; row < window.size(); row++) {
+            target.appendLong(first + row * step);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.penstock.copy.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.copy.convert.Converter;
+import dev.penstock.copy.text.BadValue;
+import dev.penstock.store.columns.FixedColumn;
+import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.types.ColumnType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+
+/** Hands out a column's AUTOINCREMENT values. */
+@FunctionalInterface
+public interface Numbering {
+    /** For rows that are only looked at: it uses no values up. */
+    Numbering TRIAL = (column, count) -> requireNonNull(column.autoIncrement()).start();
+
+    /** The first of so many values. */
+    long take(TableColumn column, int count);
+
+    /** Appends so many values. One that the column is too narrow for is a fault, and a NULL. */
+    default void append(TableColumn column, int rows, FixedColumn target, Converter.Faults faults) {
+        int scale = column.type() instanceof ColumnType.Decimal decimal ? decimal.scale() : 0;
+        int digits = column.type() instanceof ColumnType.Decimal decimal
+                ? decimal.precision() - scale
+                : ((ColumnType.Whole) column.type()).precision();
+        long largest = BigInteger.TEN
+                .pow(digits)
+                .subtract(BigInteger.ONE)
+                .min(BigInteger.valueOf(Long.MAX_VALUE))
+                .longValue();
+        long step = requireNonNull(column.autoIncrement()).step();
+        long value = take(column, rows);
+        for (int row = 0; row < rows; row++, value += step) {
+            if (value > largest || value < -largest) {
+                String message = "The AUTOINCREMENT value " + value + " does not fit " + column.name() + ", which is "
+                        + column.type() + ".";
+                faults.found(row, new BadValue("100046", "22003", message, true));
+                target.appendNull();
+            } else if (column.type() instanceof ColumnType.Whole) {
+                target.appendLong(value);
+            } else {
+                target.appendUnscaled(BigDecimal.valueOf(value).setScale(scale).unscaledValue());
+            }
+        }
+    }
+}

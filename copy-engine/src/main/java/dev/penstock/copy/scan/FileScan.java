@@ -1,0 +1,80 @@
+package dev.penstock.copy.scan;
+
+import dev.penstock.copy.format.Format;
+import dev.penstock.copy.format.Slice;
+import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SourceColumn;
+import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.copy.plan.CopyPlan;
+import dev.penstock.copy.rows.FileTally;
+import dev.penstock.copy.rows.Numbering;
+import dev.penstock.copy.rows.RowBuilder;
+import dev.penstock.copy.rows.SliceTally;
+import dev.penstock.store.columns.ColumnBatch;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a plan on one file for a caller that pulls the rows, and so may stop early. It stores nothing. */
+public final class FileScan implements AutoCloseable {
+    private final SummedFile stored;
+    private final Slices slices;
+    private final FileTally tally;
+    private final RowBuilder builder;
+    private final Deque<ColumnBatch> ready = new ArrayDeque<>();
+    private boolean allFit = true;
+
+    /** Takes over the file, and closes it. */
+    public FileScan(CopyPlan plan, Format reader, SummedFile stored, SliceBuffer.Source buffers) throws IOException {
+        this.stored = stored;
+        try {
+            this.slices = reader.open(stored, plan.shape(), buffers);
+        } catch (IOException | RuntimeException e) {
+            stored.close();
+            throw e;
+        }
+        this.tally = new FileTally(plan, slices, stored.version());
+        this.builder = new RowBuilder(plan, Numbering.TRIAL);
+    }
+
+    /** The next good rows, or null at the end. Bad ones show in the {@link #tally}, up to a slice ahead. */
+    public @Nullable ColumnBatch next() throws IOException {
+        while (ready.isEmpty() && tally.isWorthReadingOn()) {
+            try (Slice slice = slices.next()) {
+                if (slice == null) {
+                    break;
+                }
+                SliceTally parsed = builder.add(slice, tally, () -> ready.add(builder.detach()));
+                allFit &= parsed.allFit();
+                tally.add(parsed);
+                if (builder.batch().rows() > 0) {
+                    ready.add(builder.detach());
+                }
+            }
+        }
+        return ready.poll();
+    }
+
+    public FileTally tally() {
+        return tally;
+    }
+
+    /** False once a record has suggested that the file is written in another way. */
+    public boolean allFit() {
+        return allFit;
+    }
+
+    /** The columns that the file declares, once {@link #next} has been called. */
+    public List<SourceColumn> columns() {
+        return slices.columns();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (stored) {
+            slices.close();
+        }
+    }
+}

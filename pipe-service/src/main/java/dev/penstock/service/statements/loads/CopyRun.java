@@ -1,0 +1,156 @@
+package dev.penstock.service.statements.loads;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.copy.load.LoadRequest;
+import dev.penstock.copy.load.LoadResult;
+import dev.penstock.copy.plan.CopyPlan;
+import dev.penstock.copy.plan.ErrorPolicy;
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectInfo;
+import dev.penstock.objectstore.access.ObjectStore;
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.stages.Stages;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.commit.Commit;
+import dev.penstock.store.commit.CommitResult;
+import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.history.LoadError;
+import dev.penstock.store.history.LoadedFile;
+import dev.penstock.store.leases.Lease;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One try at a manual COPY, up to the point where it could be committed. Closing it uncommitted undoes it. */
+public final class CopyRun implements AutoCloseable {
+    final CopyPlan plan;
+    final ObjectStore source;
+    final List<String> notices;
+
+    private final Engine engine;
+    private final Lease lease;
+    private boolean ended;
+
+    CopyRun(Engine engine, CopyPlan plan, Definitions definitions) {
+        this.engine = engine;
+        this.plan = plan;
+        this.source = engine.stages().open(plan.stage(), definitions);
+        this.notices = new ArrayList<>(plan.format().notices());
+        this.lease = engine.store().leases().open(plan.table());
+    }
+
+    static SqlException notLoaded(@Nullable String reason) {
+        return new SqlException("091003", "22000", "Nothing was loaded. " + reason, null);
+    }
+
+    /** The error of a statement that stops at a file's fault, laid out as Snowflake's is. */
+    public static SqlException stoppedBy(LoadError error, String file, String advice) {
+        String place = error.line() == 0 ? "" : ", line " + error.line() + ", character " + error.character();
+        String column = error.column() == null ? "" : ", column " + error.column();
+        return new SqlException(
+                error.code(),
+                error.sqlState(),
+                (error.message() + "\n  File '" + file + "'" + place + column + "\n  " + advice).strip(),
+                null);
+    }
+
+    String displayName(String location) {
+        return Stages.displayName(plan.stage(), Location.parse(location));
+    }
+
+    /** The files that the statement takes up, of which the table may have some already. */
+    List<LoadRequest.File> files() throws IOException {
+        StageListing listing = new StageListing(source, plan.files());
+        Instant now = Instant.now();
+        Function<ObjectInfo, LoadRequest.File> found =
+                object -> new LoadRequest.File(source.locate(object.key()), object.size(), object.etag(), now, 0);
+        if (plan.options().files().isEmpty()) {
+            return withinSizeLimit(listing.all(notices).stream().map(found).toList());
+        }
+        Map<Location, LoadRequest.File> named = new LinkedHashMap<>();
+        for (String name : plan.options().files()) {
+            LoadRequest.File file =
+                    listing.named(name).map(found).orElse(new LoadRequest.File(listing.locate(name), -1, "", now, 0));
+            named.put(file.location(), file);
+        }
+        return withinSizeLimit(List.copyOf(named.values()));
+    }
+
+    /** Those of the files that the table does not have, as far as their ETags tell. */
+    List<LoadRequest.File> notYetLoaded(List<LoadRequest.File> files) {
+        Map<String, LoadedFile> loaded = plan.force()
+                ? Map.of()
+                : engine.store()
+                        .loadedFiles()
+                        .find(
+                                plan.table().name(),
+                                files.stream()
+                                        .map(file -> file.location().toString())
+                                        .toList());
+        return files.stream()
+                .filter(file -> {
+                    LoadedFile seen = loaded.get(file.location().toString());
+                    return seen == null
+                            || seen.generation() != plan.table().generation()
+                            || !seen.version().etag().equals(file.etag());
+                })
+                .toList();
+    }
+
+    LoadResult load(ErrorPolicy onError, BooleanSupplier cancelled) throws IOException {
+        CopyPlan run = onError.equals(plan.onError()) ? plan : plan.withOnError(onError);
+        LoadResult loaded = engine.loader().load(new LoadRequest(run, source, lease, files(), null, cancelled));
+        for (FileOutcome file : loaded.files()) {
+            if (file instanceof FileOutcome.Postponed postponed) {
+                throw notLoaded(postponed.reason());
+            }
+            if (file instanceof FileOutcome.NotLoaded failed && onError instanceof ErrorPolicy.AbortStatement) {
+                throw stoppedBy(
+                        requireNonNull(failed.load().error()),
+                        displayName(file.location()),
+                        "Nothing was loaded. To load the rest, set ON_ERROR = SKIP_FILE or CONTINUE.");
+            }
+        }
+        return loaded;
+    }
+
+    CommitResult commit(LoadResult loaded, String queryId) {
+        ended = true;
+        return engine.store()
+                .committer()
+                .commit(new Commit(lease, plan.table(), loaded.segments(), loaded.files(), null, queryId));
+    }
+
+    @Override
+    public void close() {
+        if (!ended) {
+            engine.store().committer().abandon(lease);
+        }
+    }
+
+    /** Files that are loaded already do not count, so that repeating the statement gets on. */
+    private List<LoadRequest.File> withinSizeLimit(List<LoadRequest.File> files) {
+        if (plan.options().sizeLimit() == Long.MAX_VALUE) {
+            return files;
+        }
+        List<LoadRequest.File> taken = new ArrayList<>();
+        long bytes = 0;
+        for (LoadRequest.File file : notYetLoaded(files)) {
+            if (bytes > plan.options().sizeLimit()) {
+                notices.add("SIZE_LIMIT was reached. Run the statement again for the files that are left.");
+                break;
+            }
+            taken.add(file);
+            bytes += Math.max(file.size(), 0);
+        }
+        return taken;
+    }
+}

@@ -1,0 +1,71 @@
+package dev.penstock.service.statements.loads;
+
+import dev.penstock.copy.plan.FileSelection;
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectInfo;
+import dev.penstock.objectstore.access.ObjectStore;
+import dev.penstock.sql.tree.SqlException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
+
+/** Finds the files that a statement covers, in order of name. */
+public record StageListing(ObjectStore source, FileSelection selection) {
+    /** Adds a notice if there are none. */
+    public List<ObjectInfo> all(List<String> notices) throws IOException {
+        List<ObjectInfo> files = new ArrayList<>();
+        AtomicReference<Location> passedOver = new AtomicReference<>();
+        source.list(selection.location().key(), object -> {
+            Location file = source.locate(object.key());
+            if (selection.covers(file)) {
+                files.add(object);
+            } else {
+                passedOver.set(file);
+            }
+        });
+        Location example = passedOver.get();
+        if (files.isEmpty()) {
+            notices.add(
+                    example == null || selection.pattern().toString().isEmpty()
+                            ? "There is no file under " + where() + "."
+                            : "No file matches the PATTERN. It must match a whole key, such as '"
+                                    + selection.testedPath(example) + "'.");
+        }
+        files.sort(Comparator.comparing(ObjectInfo::key));
+        return files;
+    }
+
+    /** The file of a name in FILES. Snowflake puts no slash before it; people expect one, so both are tried. */
+    public Optional<ObjectInfo> named(String name) throws IOException {
+        Location location = selection.location();
+        if (location.scheme() != Location.Scheme.S3
+                && Pattern.compile("(^|/)\\.\\.?(/|$)|//").matcher(name).find()) {
+            throw SqlException.invalid("A name in FILES cannot hold '.', '..' or '//' as a part of its path.");
+        }
+        Optional<ObjectInfo> joined = isAtFolder() ? Optional.empty() : source.stat(location.key() + name);
+        return joined.isPresent() ? joined : source.stat(locate(name).key());
+    }
+
+    /** Where a name in FILES is, with one slash before it. */
+    Location locate(String name) {
+        return selection
+                .location()
+                .append((isAtFolder() ? "" : "/") + (name.startsWith("/") ? name.substring(1) : name));
+    }
+
+    private boolean isAtFolder() {
+        return selection.location().key().isEmpty()
+                || selection.location().key().endsWith("/");
+    }
+
+    private String where() {
+        Location location = selection.location();
+        return location.scheme() == Location.Scheme.S3 || location.scheme() == Location.Scheme.FILE
+                ? location.toString()
+                : "'" + location.key() + "' in the stage";
+    }
+}

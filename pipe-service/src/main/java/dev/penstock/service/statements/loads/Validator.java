@@ -1,0 +1,114 @@
+package dev.penstock.service.statements.loads;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.copy.format.Format;
+import dev.penstock.copy.input.BadFile;
+import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.copy.load.LoadRequest;
+import dev.penstock.copy.plan.ErrorPolicy;
+import dev.penstock.copy.plan.StatementOptions;
+import dev.penstock.copy.scan.FileScan;
+import dev.penstock.copy.scan.Readings;
+import dev.penstock.copy.scan.SummedFile;
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.query.rows.Rows;
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.engine.Quantities;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.RowBatches;
+import dev.penstock.store.columns.ColumnBatch;
+import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.history.HistoryFilter;
+import dev.penstock.store.history.Load;
+import dev.penstock.store.history.RejectedRow;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** VALIDATION_MODE: runs a COPY's own plan, and shows what it would do. */
+record Validator(Engine engine, CopyRun run, BooleanSupplier cancelled) {
+    Result show(StatementOptions.Validation validation) throws IOException {
+        Rows rows = validation instanceof StatementOptions.Validation.FirstRows first
+                ? firstRows(first.count())
+                : errors(((StatementOptions.Validation.Errors) validation).ofEarlierLoadsToo());
+        return new Result(rows, run.notices);
+    }
+
+    private Rows errors(boolean ofEarlierLoadsToo) throws IOException {
+        List<RejectedRows.InFile> errors = new ArrayList<>();
+        List<FileOutcome> files =
+                run.load(new ErrorPolicy.Continue(), cancelled).files();
+        long found = 0;
+        for (Load load : files.stream()
+                .flatMap(file -> file.line().stream())
+                .filter(line -> line.error() != null)
+                .toList()) {
+            List<RejectedRow> rows = load.rejected().isEmpty()
+                    ? List.of(RejectedRow.ofFile(requireNonNull(load.error())))
+                    : load.rejected();
+            rows.forEach(row -> errors.add(new RejectedRows.InFile(run.displayName(load.location()), row)));
+            found += load.errorCount();
+        }
+        if (found > errors.size()) {
+            run.notices.add("These are the first of " + Quantities.count(found, "error") + ".");
+        }
+        if (ofEarlierLoadsToo) {
+            Set<Long> earlier = files.stream()
+                    .flatMap(file -> file instanceof FileOutcome.AlreadyLoaded loaded
+                            ? Stream.of(loaded.seen().loadId())
+                            : Stream.empty())
+                    .collect(Collectors.toSet());
+            RejectedRows.kept(
+                            engine.store(),
+                            HistoryFilter.ALL.of(run.plan.table().name(), null),
+                            line -> earlier.contains(line.load().id()))
+                    .forEachRemaining(errors::add);
+        }
+        return RejectedRows.layout().of(errors);
+    }
+
+    private Rows firstRows(int count) throws IOException {
+        ColumnBatch rows = ColumnBatch.empty(run.plan.table().types());
+        for (LoadRequest.File file : run.notYetLoaded(run.files())) {
+            if (rows.rows() < count) {
+                addRows(file.location(), run.plan.format().reader(), true, rows, count);
+            }
+        }
+        return RowBatches.rowsOf(rows, run.plan.table().columns());
+    }
+
+    private void addRows(Location file, Format reader, boolean mayReadOtherwise, ColumnBatch rows, int count)
+            throws IOException {
+        int first = rows.rows();
+        SliceBuffer.Source buffers = engine.workers().slices().reserving();
+        try (FileScan scan =
+                new FileScan(run.plan.withOnError(new ErrorPolicy.AbortStatement()), reader, open(file), buffers)) {
+            for (ColumnBatch batch = scan.next(); batch != null; batch = rows.rows() < count ? scan.next() : null) {
+                rows.appendRows(batch, 0, Math.min(batch.rows(), count - rows.rows()));
+            }
+            Optional<Format> other = scan.allFit() || !mayReadOtherwise
+                    ? Optional.empty()
+                    : Readings.onlyOtherFit(reader, run.plan.shape(), () -> open(file), buffers, cancelled);
+            List<RejectedRow> rejected = scan.tally().rejectedRows();
+            if (other.isPresent()) {
+                rows.truncate(first);
+                addRows(file, other.get(), false, rows, count);
+            } else if (scan.tally().error() != null
+                    && (rejected.isEmpty() || rejected.get(0).rowNumber() <= count - first)) {
+                throw new BadFile(requireNonNull(scan.tally().error()));
+            }
+        } catch (BadFile e) {
+            throw CopyRun.stoppedBy(e.error(), run.displayName(file.toString()), "");
+        }
+    }
+
+    private SummedFile open(Location file) throws IOException {
+        return SummedFile.of(run.source.open(file.key()), run.source);
+    }
+}

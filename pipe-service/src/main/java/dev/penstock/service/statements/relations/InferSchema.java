@@ -1,0 +1,140 @@
+package dev.penstock.service.statements.relations;
+
+import dev.penstock.copy.inference.InferredSchema;
+import dev.penstock.copy.inference.SchemaReader;
+import dev.penstock.copy.plan.FormatOptions;
+import dev.penstock.copy.plan.StagedFiles;
+import dev.penstock.copy.scan.SummedFile;
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectInfo;
+import dev.penstock.objectstore.access.ObjectStore;
+import dev.penstock.query.external.Argument;
+import dev.penstock.query.external.ExternalTable;
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.statements.loads.StageListing;
+import dev.penstock.service.statements.session.ResultTable;
+import dev.penstock.sql.parser.SqlParser;
+import dev.penstock.sql.parser.SqlText;
+import dev.penstock.sql.tree.Option;
+import dev.penstock.sql.tree.OptionValue;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.StagePath;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.types.ColumnType;
+import java.io.IOException;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The INFER_SCHEMA table function. */
+record InferSchema(Engine engine, Namespace namespace) {
+    private record Numbered(InferredSchema.Inferred column, long position) {}
+
+    ExternalTable run(List<Argument> stated) {
+        FunctionArguments arguments = new FunctionArguments(
+                "INFER_SCHEMA",
+                stated,
+                ZoneOffset.UTC,
+                "LOCATION",
+                "FILE_FORMAT",
+                "FILES",
+                "IGNORE_CASE",
+                "MAX_FILE_COUNT",
+                "MAX_RECORDS_PER_FILE");
+        String location = arguments.text("LOCATION").orElseThrow(() -> arguments.missing("LOCATION"));
+        List<Option> format = arguments.name("FILE_FORMAT").stream()
+                .map(name -> new Option("FILE_FORMAT", new OptionValue.Word(name), FunctionArguments.NOWHERE))
+                .toList();
+        Definitions definitions = engine.store().definitions().current();
+        StagePath path = SqlParser.parseStagePath(location);
+        StagedFiles files = engine.compiler(definitions).stagedFiles(path, format, namespace);
+        if (files.format().type() == FormatOptions.Type.XML) {
+            throw SqlException.invalid("INFER_SCHEMA does not read XML. Load it into a VARIANT.");
+        }
+        boolean ignoreCase = arguments.flag("IGNORE_CASE").orElse(false);
+        List<InferredSchema.Inferred> columns =
+                infer(files, engine.stages().open(files.stage(), definitions), arguments, ignoreCase);
+        ResultTable<Numbered> layout = new ResultTable<Numbered>()
+                .text("COLUMN_NAME", found -> found.column().name())
+                .text("TYPE", found -> spell(found.column().type()))
+                .column("NULLABLE", new ColumnType.Bool(), found -> true)
+                .text(
+                        "EXPRESSION",
+                        found -> expression(found, files.format().isDelimited(), ignoreCase) + "::"
+                                + spell(found.column().type()))
+                .text("FILENAMES", found -> String.join(", ", found.column().files()))
+                .number("ORDER_ID", Numbered::position);
+        return RowsTable.of(
+                layout,
+                () -> IntStream.range(0, columns.size())
+                        .mapToObj(i -> new Numbered(columns.get(i), i))
+                        .iterator());
+    }
+
+    private List<InferredSchema.Inferred> infer(
+            StagedFiles files, ObjectStore source, FunctionArguments arguments, boolean ignoreCase) {
+        InferredSchema schema = new InferredSchema(ignoreCase);
+        long mostRecords = arguments.count("MAX_RECORDS_PER_FILE").orElse(Long.MAX_VALUE);
+        String stageKey = Location.parse(files.stage().url()).key();
+        Location current = null;
+        try {
+            for (ObjectInfo file : list(new StageListing(source, files.files()), arguments)) {
+                current = source.locate(file.key());
+                new SchemaReader(
+                                () -> SummedFile.of(source.open(file, 0, file.size()), source),
+                                file.key().substring(stageKey.length()),
+                                engine.workers().slices().reserving(),
+                                schema,
+                                mostRecords)
+                        .read(files);
+            }
+        } catch (IOException e) {
+            throw StageTable.unreadable(e, files.stage(), current);
+        }
+        return schema.columns();
+    }
+
+    private static List<ObjectInfo> list(StageListing listing, FunctionArguments arguments) throws IOException {
+        List<String> notices = new ArrayList<>();
+        List<ObjectInfo> files = new ArrayList<>();
+        for (String name : arguments.texts("FILES")) {
+            files.add(listing.named(name)
+                    .orElseThrow(() ->
+                            new SqlException("091016", "22000", "Remote file '" + name + "' was not found.", null)));
+        }
+        if (files.isEmpty()) {
+            listing.all(notices).stream().filter(file -> file.size() > 0).forEach(files::add);
+        }
+        if (!notices.isEmpty()) {
+            throw SqlException.invalid(notices.get(0));
+        }
+        return files.stream()
+                .limit(arguments.count("MAX_FILE_COUNT").orElse(Long.MAX_VALUE))
+                .toList();
+    }
+
+    private static String expression(Numbered found, boolean delimited, boolean ignoreCase) {
+        String name = found.column().name();
+        if (delimited) {
+            return "$" + (found.position() + 1);
+        }
+        if (ignoreCase) {
+            return "GET_IGNORE_CASE($1, " + SqlText.literal(name) + ")";
+        }
+        return "$1:" + (name.matches("[A-Za-z_][A-Za-z0-9_]*") ? name : '"' + name.replace("\"", "\"\"") + '"');
+    }
+
+    /** Snowflake's words for the types that need no arguments. */
+    private static String spell(ColumnType type) {
+        if (type instanceof ColumnType.Text || type instanceof ColumnType.Real) {
+            return type instanceof ColumnType.Text ? "TEXT" : "REAL";
+        }
+        return type instanceof ColumnType.Binary
+                ? "BINARY"
+                : type.toString()
+                        .replace("(" + ColumnType.MICROSECONDS + ")", "")
+                        .replace(",", ", ");
+    }
+}

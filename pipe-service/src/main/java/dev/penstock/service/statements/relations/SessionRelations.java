@@ -1,0 +1,67 @@
+package dev.penstock.service.statements.relations;
+
+import dev.penstock.copy.plan.StagedFiles;
+import dev.penstock.query.external.Argument;
+import dev.penstock.query.external.ExternalTable;
+import dev.penstock.query.external.ExternalTables;
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.statements.session.Session;
+import dev.penstock.sql.tree.Option;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.StagePath;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.QualifiedName;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What one session's query can read beside tables: stages, the history, inferred schemas and earlier results. */
+public record SessionRelations(Engine engine, Session session, RecentResults results) implements ExternalTables {
+    @Override
+    public ExternalTable stage(StagePath location, List<Option> options, int highestPosition) {
+        Definitions definitions = engine.store().definitions().current();
+        StagedFiles files = engine.compiler(definitions).stagedFiles(location, options, session.namespace());
+        return new StageTable(
+                files,
+                engine.stages().open(files.stage(), definitions),
+                engine.workers().slices().reserving(),
+                highestPosition);
+    }
+
+    @Override
+    public Optional<ExternalTable> function(String upperCaseName, List<Argument> arguments) {
+        return Optional.ofNullable(
+                switch (upperCaseName) {
+                    case "COPY_HISTORY" -> history().copyHistory(arguments);
+                    case "VALIDATE" -> history().validate(arguments);
+                    case "VALIDATE_PIPE_LOAD" -> history().validatePipeLoad(arguments);
+                    case "INFER_SCHEMA" -> new InferSchema(engine, session.namespace()).run(arguments);
+                    case "RESULT_SCAN" ->
+                        results.find(new FunctionArguments(upperCaseName, arguments, ZoneOffset.UTC, "QUERY_ID")
+                                .text("QUERY_ID")
+                                .orElseThrow(() -> SqlException.invalid(
+                                        "RESULT_SCAN needs the id of an earlier statement of this session.")));
+                    default -> null;
+                });
+    }
+
+    @Override
+    public Optional<ExternalTable> view(QualifiedName name) {
+        return name.parts().subList(1, name.parts().size()).equals(List.of("INFORMATION_SCHEMA", "LOAD_HISTORY"))
+                ? Optional.of(history().loadHistory(name.parent().parent()))
+                : Optional.empty();
+    }
+
+    @Override
+    public @Nullable String lastQueryId(int back) {
+        List<String> ids = session.queryIds();
+        int index = back < 0 ? ids.size() + back : back - 1;
+        return index >= 0 && index < ids.size() ? ids.get(index) : null;
+    }
+
+    private HistoryTables history() {
+        return new HistoryTables(
+                engine.store(), session, engine.settings().reading().timeZone());
+    }
+}

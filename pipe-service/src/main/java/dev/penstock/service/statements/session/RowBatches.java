@@ -1,0 +1,122 @@
+package dev.penstock.service.statements.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.query.rows.Rows;
+import dev.penstock.store.columns.BooleanColumn;
+import dev.penstock.store.columns.Column;
+import dev.penstock.store.columns.ColumnBatch;
+import dev.penstock.store.columns.FixedColumn;
+import dev.penstock.store.columns.TextColumn;
+import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.types.ColumnType;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Converts between results, which are rows of objects, and column batches. */
+public final class RowBatches {
+    private static final long NANOSECONDS_PER_SECOND = 1_000_000_000;
+
+    private RowBatches() {}
+
+    /** The next rows as one batch of the wanted columns, or null after the last. */
+    public static @Nullable ColumnBatch next(Rows rows, List<Integer> wanted) {
+        List<ColumnType> types =
+                wanted.stream().map(column -> rows.columns().get(column).type()).toList();
+        ColumnBatch batch = ColumnBatch.empty(types);
+        for (List<@Nullable Object> row = rows.next(); row != null; row = batch.isFull() ? null : rows.next()) {
+            for (int i = 0; i < types.size(); i++) {
+                append(row.get(wanted.get(i)), types.get(i), batch.column(i));
+            }
+            batch.addRows(1);
+        }
+        return batch.rows() == 0 ? null : batch;
+    }
+
+    public static Rows rowsOf(ColumnBatch batch, List<TableColumn> columns) {
+        ResultTable<Integer> table = new ResultTable<>();
+        for (int i = 0; i < columns.size(); i++) {
+            ColumnType type = columns.get(i).type();
+            Column column = batch.column(i);
+            table.column(columns.get(i).name(), type, row -> column.isNull(row) ? null : valueAt(column, row, type));
+        }
+        return table.of(IntStream.range(0, batch.rows()).iterator());
+    }
+
+    /** Appends a value of the class that {@link Rows} gives for the type. */
+    public static void append(@Nullable Object value, ColumnType type, Column column) {
+        if (value == null) {
+            column.appendNull();
+        } else if (column instanceof TextColumn text) {
+            byte[] bytes =
+                    value instanceof byte[] binary ? binary : value.toString().getBytes(UTF_8);
+            text.append(bytes, 0, bytes.length);
+        } else if (column instanceof BooleanColumn booleans) {
+            booleans.append((Boolean) value);
+        } else if (type instanceof ColumnType.Decimal decimal) {
+            ((FixedColumn) column)
+                    .appendUnscaled(
+                            ((BigDecimal) value).setScale(decimal.scale()).unscaledValue());
+        } else if (value instanceof Double number) {
+            ((FixedColumn) column).appendDouble(number);
+        } else if (value instanceof LocalDate date) {
+            ((FixedColumn) column).appendInt((int) date.toEpochDay());
+        } else {
+            ((FixedColumn) column)
+                    .appendLong(value instanceof Long whole ? whole : unitsOf(value, unitsPerSecond(type)));
+        }
+    }
+
+    private static long unitsOf(Object moment, long perSecond) {
+        Instant instant = moment instanceof LocalTime time
+                ? Instant.EPOCH.plusNanos(time.toNanoOfDay())
+                : moment instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) moment;
+        return instant.getEpochSecond() * perSecond + instant.getNano() / (NANOSECONDS_PER_SECOND / perSecond);
+    }
+
+    private static Object valueAt(Column column, int row, ColumnType type) {
+        if (column instanceof TextColumn text) {
+            return type instanceof ColumnType.Binary
+                    ? Arrays.copyOfRange(text.bytes(), text.start(row), text.end(row))
+                    : text.getString(row);
+        }
+        if (!(column instanceof FixedColumn fixed)) {
+            return ((BooleanColumn) column).get(row);
+        }
+        if (type instanceof ColumnType.Decimal decimal) {
+            return new BigDecimal(fixed.getUnscaled(row), decimal.scale());
+        }
+        if (type instanceof ColumnType.Date) {
+            return LocalDate.ofEpochDay(fixed.getInt(row));
+        }
+        if (type instanceof ColumnType.Real) {
+            return fixed.getDouble(row);
+        }
+        return type instanceof ColumnType.Whole ? fixed.getLong(row) : momentOf(fixed.getLong(row), type);
+    }
+
+    private static Object momentOf(long units, ColumnType type) {
+        long perSecond = unitsPerSecond(type);
+        Instant instant =
+                Instant.ofEpochSecond(units / perSecond, units % perSecond * (NANOSECONDS_PER_SECOND / perSecond));
+        if (type instanceof ColumnType.Timestamp timestamp) {
+            return timestamp.zoned() ? instant : LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
+        }
+        return LocalTime.ofInstant(instant, ZoneOffset.UTC);
+    }
+
+    private static long unitsPerSecond(ColumnType type) {
+        boolean nanoseconds = type instanceof ColumnType.Time time
+                ? time.countsNanoseconds()
+                : ((ColumnType.Timestamp) type).countsNanoseconds();
+        return nanoseconds ? NANOSECONDS_PER_SECOND : 1_000_000;
+    }
+}
