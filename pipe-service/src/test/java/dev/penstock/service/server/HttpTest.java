@@ -34,6 +34,25 @@ class HttpTest extends DaemonTest {
     }
 
     @Test
+    void handlesCarryASessionFromOneRequestToTheNext() throws IOException {
+        penstock.start("");
+        String handle = penstock.sql("SELECT 1").json().path("statementHandle").asText();
+        String request = "{\"statement\": \"SELECT LAST_QUERY_ID()\", \"previousStatementHandles\": %s}";
+
+        assertThat(penstock.post(request.formatted("[\"older\", \"" + handle + "\"]"))
+                        .rows())
+                .containsExactly(handle);
+        assertThat(penstock.post(request.formatted("[1]")).status()).isEqualTo(400);
+        assertThat(penstock.cli(
+                                "--format",
+                                "csv",
+                                "-q",
+                                "LIST @~; SELECT COUNT(*) AS n FROM TABLE(RESULT_SCAN(LAST_QUERY_ID()))")
+                        .out())
+                .endsWith("N\n0\n");
+    }
+
+    @Test
     void theTokenIsKeptPrivateAndOutlivesARestart() throws IOException {
         penstock.start("");
         String token = penstock.token();

@@ -172,6 +172,13 @@ class TransfersTest extends DaemonTest {
     }
 
     @Test
+    void aTablesStageAndTheUsersCanBeLoadedFrom() throws IOException {
+        run("PUT file://~/in/a.csv @%t; COPY INTO t; PUT file://~/in/b* @~/new; COPY INTO t FROM @~/new");
+
+        assertThat(penstock.ids()).containsExactly(1, 2);
+    }
+
+    @Test
     void listAndRemoveWorkOnABucket() throws IOException {
         Bucket bucket = new Bucket();
         List.of("a.csv", "a.json", "b.csv").forEach(key -> bucket.put(key, "1"));
