@@ -143,7 +143,7 @@ final class RecordScanner {
     static int countLineBreaks(byte[] bytes, int from, int end) {
         int count = 0;
         for (int at = from; at < end; at++) {
-            count += Dialect.lineBreakAt(bytes, at, end + 1) == 1 ? 1 : 0;
+            count += Dialect.lineBreakAt(bytes, at, Math.min(end + 1, bytes.length)) == 1 ? 1 : 0;
         }
         return count;
     }

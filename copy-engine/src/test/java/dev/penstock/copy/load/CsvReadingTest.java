@@ -29,6 +29,14 @@ class CsvReadingTest extends SiteTest {
     }
 
     @Test
+    void aParsedHeaderMayEndInAnyLineBreakAndFollowEmptyRows() throws IOException {
+        for (String end : List.of("\n", "\r\n", "\r")) {
+            reads("PARSE_HEADER = TRUE", ",\n\nname,id\na,1\n".replace("\n", end), "1|a");
+            fails("PARSE_HEADER = TRUE", "id,\"na\nme\"\nx,a\n".replace("\n", end), "3:1 ");
+        }
+    }
+
+    @Test
     void theOnlyOtherDialectThatFitsIsUsedAndNoted() throws IOException {
         assertThat(reads("", "1;a,b\n2;c\n", "1|a,b", "2|c").notes()).isEqualTo("Read with FIELD_DELIMITER = ';'.");
         reads("", "1\ta\n", "1|a");

@@ -111,7 +111,7 @@ record Descriptions(Engine engine, PipeRegistry pipes, Namespace namespace) {
 
     private static List<Property> properties(Integration integration) {
         return List.of(
-                new Property("", "ENABLED", "Boolean", String.valueOf(integration.enabled()), "false"),
+                new Property("", "ENABLED", "Boolean", String.valueOf(integration.enabled()), "true"),
                 Property.text("", "STORAGE_PROVIDER", "S3"),
                 new Property(
                         "",
