@@ -18,13 +18,21 @@ public final class InferredSchema {
     private static final int MOST_FILES_NAMED = 100;
 
     /** A column, with the first of the files that have it. */
-    public record Inferred(String name, ColumnType type, List<String> files) {}
+    public record Inferred(String name, ColumnType type, Origin origin, List<String> files) {}
+
+    /** Where the first file to have a column has it: its name as spelt there, and the n of the {@code $n} it is in. */
+    public record Origin(String name, int position) {}
 
     /** What is known of one column. */
     static final class Evidence {
         Guess guess = Guess.NOTHING;
+        private final Origin origin;
         private @Nullable ColumnType declared;
         private final Set<String> files = new LinkedHashSet<>();
+
+        private Evidence(Origin origin) {
+            this.origin = origin;
+        }
 
         void declare(ColumnType type) {
             declared = declared == null ? type : common(declared, type);
@@ -45,23 +53,26 @@ public final class InferredSchema {
 
     public List<Inferred> columns() {
         return columns.entrySet().stream()
-                .map(column ->
-                        new Inferred(column.getKey(), column.getValue().type(), List.copyOf(column.getValue().files)))
+                .map(column -> new Inferred(
+                        column.getKey(),
+                        column.getValue().type(),
+                        column.getValue().origin,
+                        List.copyOf(column.getValue().files)))
                 .toList();
     }
 
     public void addAll(InferredSchema other) {
         other.columns.forEach((name, theirs) -> {
-            Evidence ours = columns.computeIfAbsent(name, absent -> new Evidence());
+            Evidence ours = columns.computeIfAbsent(name, absent -> new Evidence(theirs.origin));
             ours.guess = ours.guess.widen(theirs.guess);
             Optional.ofNullable(theirs.declared).ifPresent(ours::declare);
             theirs.files.stream().limit(MOST_FILES_NAMED - ours.files.size()).forEach(ours.files::add);
         });
     }
 
-    Evidence column(String name, String file) throws BadFile {
-        Evidence evidence =
-                columns.computeIfAbsent(ignoreCase ? RecordShape.comparable(name) : name, absent -> new Evidence());
+    Evidence column(String name, int position, String file) throws BadFile {
+        Evidence evidence = columns.computeIfAbsent(
+                ignoreCase ? RecordShape.comparable(name) : name, absent -> new Evidence(new Origin(name, position)));
         if (columns.size() > MOST_COLUMNS) {
             throw new BadFile("The file has over 10,000 different names. Load it into a VARIANT.");
         }

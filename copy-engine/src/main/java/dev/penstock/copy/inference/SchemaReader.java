@@ -70,7 +70,7 @@ public final class SchemaReader {
             readDocuments(files);
         } else {
             for (SourceColumn column : declared) {
-                schema.column(column.name(), name)
+                schema.column(column.name(), 1, name)
                         .declare(Objects.requireNonNullElse(column.type(), Guess.NESTED.type()));
             }
         }
@@ -102,8 +102,8 @@ public final class SchemaReader {
         List<TableColumn> wanted = new ArrayList<>();
         List<InferredSchema.Evidence> evidence = new ArrayList<>();
         for (int i = 0; i < header.size(); i++) {
-            if (!header.get(i).name().isEmpty()) {
-                InferredSchema.Evidence column = schema.column(header.get(i).name(), name);
+            if (!RecordShape.comparable(header.get(i).name()).isEmpty()) {
+                InferredSchema.Evidence column = schema.column(header.get(i).name(), i + 1, name);
                 if (evidence.contains(column)) {
                     throw new BadFile(
                             "The header names column " + header.get(i).name() + " twice. Rename one of them.");
@@ -126,7 +126,7 @@ public final class SchemaReader {
     }
 
     private void readDocuments(StagedFiles files) throws IOException {
-        scan(files.plan(List.of()), (batch, rows) -> {
+        scan(files.planOfNamedRecords(), (batch, rows) -> {
             TextColumn documents = (TextColumn) batch.column(0);
             for (int row = 0; row < rows; row++) {
                 if (!documents.isNull(row)) {
@@ -139,7 +139,7 @@ public final class SchemaReader {
         });
     }
 
-    /** An array at the top gives a row per element when it is loaded by name. */
+    /** An array that the format keeps whole still shows the names in its elements. */
     private void readDocument(JsonParser json) throws IOException {
         if (json.nextToken() != JsonToken.START_ARRAY) {
             readRecord(json);
@@ -157,8 +157,8 @@ public final class SchemaReader {
         }
         for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
             JsonToken value = json.nextToken();
-            if (!key.isBlank()) {
-                InferredSchema.Evidence column = schema.column(key, name);
+            if (!RecordShape.comparable(key).isEmpty()) {
+                InferredSchema.Evidence column = schema.column(key, 1, name);
                 column.guess = column.guess.widen(
                         switch (value) {
                             case VALUE_NULL -> Guess.NOTHING;

@@ -2,6 +2,7 @@ package dev.penstock.copy.plan;
 
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.RecordShape;
+import dev.penstock.copy.format.Selector;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.store.definitions.Stage;
@@ -14,6 +15,8 @@ import java.util.stream.Stream;
 
 /** Files and their format, to be read with no table: by a query, or to infer their columns. */
 public record StagedFiles(Stage stage, FileSelection files, FormatOptions format, ReadSettings settings) {
+    private static final Position NOWHERE = new Position(1, 1);
+
     /** {@code $1} up to the given position, which for a format of documents is {@code $1} alone, then the metadata. */
     public List<TableColumn> columns(int positions) {
         List<TableColumn> columns = new ArrayList<>();
@@ -30,24 +33,42 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
 
     /** A plan that reads some of those {@link #columns}, and stops at the first error. */
     public CopyPlan plan(List<TableColumn> wanted) {
-        Table table = new Table(
-                stage.name(), 0, 0, wanted.isEmpty() ? columns(1).subList(0, 1) : wanted, Table.Compression.LZ4, "");
+        Table table = tableOf(wanted.isEmpty() ? columns(1).subList(0, 1) : wanted);
         RecipeBuilder recipe = new RecipeBuilder(table, format, settings, false);
-        Position nowhere = new Position(1, 1);
         for (TableColumn column : table.columns()) {
             recipe.compute(
                     column,
                     column.id() > 0
-                            ? new Expression.Positional(null, (int) column.id(), nowhere)
-                            : new Expression.Column(null, column.name(), nowhere),
+                            ? new Expression.Positional(null, (int) column.id(), NOWHERE)
+                            : new Expression.Column(null, column.name(), NOWHERE),
                     null);
         }
+        return plan(table, recipe);
+    }
+
+    /** A plan whose first column is each record that a load by name would see, such as the elements of an array. */
+    public CopyPlan planOfNamedRecords() {
+        TableColumn record = columns(1).get(0);
+        TableColumn member = new TableColumn(2, "member", record.type(), true);
+        Table table = tableOf(List.of(record, member));
+        RecipeBuilder recipe = new RecipeBuilder(table, format, settings, false);
+        recipe.take(record, Selector.Path.WHOLE);
+        // To ask for any key is what tells a reader that objects are wanted.
+        recipe.take(member, new Selector.Path(List.of(new Selector.Key(""))));
+        return plan(table, recipe);
+    }
+
+    private Table tableOf(List<TableColumn> columns) {
+        return new Table(stage.name(), 0, 0, columns, Table.Compression.LZ4, "");
+    }
+
+    private CopyPlan plan(Table table, RecipeBuilder recipe) {
         return new CopyPlan(
                 table,
                 stage,
                 files,
                 format,
-                recipe.build(RecordShape.Kind.PICKED, nowhere),
+                recipe.build(RecordShape.Kind.PICKED, NOWHERE),
                 new ErrorPolicy.AbortStatement(),
                 StatementOptions.NONE,
                 settings);

@@ -125,7 +125,7 @@ public final class FileTally {
         if (emptyLines > 0 && plan.format().isDelimited()) {
             notes.add("Skipped " + emptyLines + (emptyLines == 1 ? " empty row." : " empty rows."));
         }
-        if (sawOtherNames && !plan.evolves()) {
+        if (sawOtherNames && plan.shape().kind() == RecordShape.Kind.NAMED && !plan.evolves()) {
             notes.add("Left out names that are no columns of the table.");
         }
         return String.join(" ", notes);

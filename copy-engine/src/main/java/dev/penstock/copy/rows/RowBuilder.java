@@ -68,9 +68,18 @@ public final class RowBuilder {
     public SliceTally add(Slice slice, FileTally file, Runnable whenFull) {
         SliceTally tally = new SliceTally();
         Records records = slice.records();
+        while (addUntilFull(records, file, tally)) {
+            whenFull.run();
+        }
+        return tally;
+    }
+
+    /** Adds good rows and tallies them. True if it stopped at a full batch, so that records may be left. */
+    public boolean addUntilFull(Records records, FileTally file, SliceTally tally) {
+        boolean full = false;
         Rejections rejections = window.rejections;
         window.open(records, file.facts());
-        for (rejections.clear(); tally.fatalError == null && records.advance(rejections); rejections.clear()) {
+        for (rejections.clear(); !full && tally.fatalError == null && records.advance(rejections); rejections.clear()) {
             window.rowsBefore = file.parsed() + tally.parsed;
             int first = batch.rows();
             for (int i = 0; i < fillers.size(); i++) {
@@ -79,17 +88,18 @@ public final class RowBuilder {
             batch.addRows(records.size());
             batch.remove(first, rejections.rows());
             count(tally, file.roomToKeep());
-            if (batch.isFull()) {
-                whenFull.run();
-            }
+            full = batch.isFull();
         }
         window.close();
-        tally.lines = records.lines();
-        tally.emptyLines = records.emptyLines();
+        if (!full) {
+            // Lines count from the slice's start, so they must be tallied once, at its end.
+            tally.lines = records.lines();
+            tally.emptyLines = records.emptyLines();
+        }
         tally.allFit = records.allFit();
         tally.matchedAnyName = records.matchedAnyName();
         tally.sawOtherNames = records.sawOtherNames();
-        return tally;
+        return full;
     }
 
     private void fill(int index, int firstRow) {

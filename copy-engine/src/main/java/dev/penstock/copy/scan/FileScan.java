@@ -1,6 +1,7 @@
 package dev.penstock.copy.scan;
 
 import dev.penstock.copy.format.Format;
+import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.format.SourceColumn;
@@ -12,8 +13,6 @@ import dev.penstock.copy.rows.RowBuilder;
 import dev.penstock.copy.rows.SliceTally;
 import dev.penstock.store.columns.ColumnBatch;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +22,11 @@ public final class FileScan implements AutoCloseable {
     private final Slices slices;
     private final FileTally tally;
     private final RowBuilder builder;
-    private final Deque<ColumnBatch> ready = new ArrayDeque<>();
+    private @Nullable Slice slice;
+    private @Nullable Records records;
     private boolean allFit = true;
 
-    /** Takes over the file, and closes it. */
+    /** Takes over the file, and closes it. One buffer is held between pulls, however long the caller takes. */
     public FileScan(CopyPlan plan, Format reader, SummedFile stored, SliceBuffer.Source buffers) throws IOException {
         this.stored = stored;
         try {
@@ -39,22 +39,25 @@ public final class FileScan implements AutoCloseable {
         this.builder = new RowBuilder(plan, Numbering.TRIAL);
     }
 
-    /** The next good rows, or null at the end. Bad ones show in the {@link #tally}, up to a slice ahead. */
+    /** The next good rows, or null at the end. Bad ones show in the {@link #tally}, up to a batch ahead. */
     public @Nullable ColumnBatch next() throws IOException {
-        while (ready.isEmpty() && tally.isWorthReadingOn()) {
-            try (Slice slice = slices.next()) {
+        while (builder.batch().rows() == 0 && tally.isWorthReadingOn()) {
+            if (records == null) {
+                slice = slices.next();
                 if (slice == null) {
                     break;
                 }
-                SliceTally parsed = builder.add(slice, tally, () -> ready.add(builder.detach()));
-                allFit &= parsed.allFit();
-                tally.add(parsed);
-                if (builder.batch().rows() > 0) {
-                    ready.add(builder.detach());
-                }
+                records = slice.records();
             }
+            // One slice of Parquet may decode to gigabytes, so no more than a batch is made at a time.
+            SliceTally parsed = new SliceTally();
+            if (!builder.addUntilFull(records, tally, parsed)) {
+                closeSlice();
+            }
+            allFit &= parsed.allFit();
+            tally.add(parsed);
         }
-        return ready.poll();
+        return builder.batch().rows() == 0 ? null : builder.detach();
     }
 
     public FileTally tally() {
@@ -73,8 +76,17 @@ public final class FileScan implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        try (stored) {
-            slices.close();
+        try (stored;
+                slices) {
+            closeSlice();
         }
+    }
+
+    private void closeSlice() {
+        if (slice != null) {
+            slice.close();
+        }
+        slice = null;
+        records = null;
     }
 }

@@ -57,6 +57,23 @@ public final class SlicePool {
         };
     }
 
+    /** Buffers outside the budget, for a reader that holds one while it waits: loads must never wait for that. */
+    public SliceBuffer.Source unreserved() {
+        return new SliceBuffer.Source() {
+            @Override
+            public SliceBuffer take() {
+                return takeReserved();
+            }
+
+            @Override
+            public SliceBuffer grow(SliceBuffer buffer, int capacity) {
+                SliceBuffer larger = new Pooled(null, Arrays.copyOf(buffer.bytes(), capacity + SliceBuffer.PADDING));
+                buffer.release();
+                return larger;
+            }
+        };
+    }
+
     /** A buffer for a caller that has reserved memory for it already. */
     public SliceBuffer takeReserved() {
         return new Pooled(null, standardArray());

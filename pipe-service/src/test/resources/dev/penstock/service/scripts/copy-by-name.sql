@@ -39,7 +39,7 @@ FROM TABLE(INFER_SCHEMA(LOCATION => '@files/typed/', FILE_FORMAT => 'named')) OR
 --> ok | BOOLEAN | ...
 --> none | TEXT | ...
 --> us | TEXT | ...
---> late | TEXT | $10::TEXT | typed/b.csv
+--> late | TEXT | $6::TEXT | typed/b.csv
 SELECT column_name FROM TABLE(INFER_SCHEMA(LOCATION => '@files/in/b', FILE_FORMAT => 'named', IGNORE_CASE => TRUE));
 --> ID
 --> FULL_NAME
@@ -66,3 +66,25 @@ COPY INTO grows FROM @files/json/ FILE_FORMAT = (TYPE = JSON) MATCH_BY_COLUMN_NA
 SELECT * FROM grows;
 --> 1 | 2 | NULL
 --> 2 | 2.5 | [1]
+
+-- An inferred expression finds its column where the file has it.
+--file indexed/a.csv
+--| ,a
+--| 0,x
+SELECT expression FROM TABLE(INFER_SCHEMA(LOCATION => '@files/indexed/', FILE_FORMAT => 'named'));
+--> $2::TEXT
+
+-- The elements of an outer array are its records, and a blank key is no name.
+--file array/a.json
+--| [{"Start Time": 1, "\u00a0": 1}, {"late": 2}]
+CREATE FILE FORMAT documents TYPE = JSON;
+SELECT column_name, expression FROM TABLE(INFER_SCHEMA(
+  LOCATION => '@files/array/', FILE_FORMAT => 'documents', MAX_RECORDS_PER_FILE => 1, IGNORE_CASE => TRUE));
+--> START_TIME | GET_IGNORE_CASE($1, 'Start Time')::NUMBER(38, 0)
+
+-- Only a load by name remarks on names that it leaves out.
+CREATE TABLE picked (id INT);
+COPY INTO picked FROM (SELECT $1:id FROM @files/json/a) FILE_FORMAT = documents;
+SHOW LOADS LIMIT 1;
+--# notes
+--> NULL

@@ -86,7 +86,7 @@ record Validator(Engine engine, CopyRun run, BooleanSupplier cancelled) {
     private void addRows(Location file, Format reader, boolean mayReadOtherwise, ColumnBatch rows, int count)
             throws IOException {
         int first = rows.rows();
-        SliceBuffer.Source buffers = engine.workers().slices().reserving();
+        SliceBuffer.Source buffers = engine.workers().slices().unreserved();
         try (FileScan scan =
                 new FileScan(run.plan.withOnError(new ErrorPolicy.AbortStatement()), reader, open(file), buffers)) {
             for (ColumnBatch batch = scan.next(); batch != null; batch = rows.rows() < count ? scan.next() : null) {

@@ -62,7 +62,8 @@ record InferSchema(Engine engine, Namespace namespace) {
                 .column("NULLABLE", new ColumnType.Bool(), found -> true)
                 .text(
                         "EXPRESSION",
-                        found -> expression(found, files.format().isDelimited(), ignoreCase) + "::"
+                        found -> expression(
+                                        found.column().origin(), files.format().isDelimited(), ignoreCase) + "::"
                                 + spell(found.column().type()))
                 .text("FILENAMES", found -> String.join(", ", found.column().files()))
                 .number("ORDER_ID", Numbered::position);
@@ -115,10 +116,10 @@ record InferSchema(Engine engine, Namespace namespace) {
                 .toList();
     }
 
-    private static String expression(Numbered found, boolean delimited, boolean ignoreCase) {
-        String name = found.column().name();
+    private static String expression(InferredSchema.Origin origin, boolean delimited, boolean ignoreCase) {
+        String name = origin.name();
         if (delimited) {
-            return "$" + (found.position() + 1);
+            return "$" + origin.position();
         }
         if (ignoreCase) {
             return "GET_IGNORE_CASE($1, " + SqlText.literal(name) + ")";

@@ -25,7 +25,7 @@ public record SessionRelations(Engine engine, Session session, RecentResults res
         return new StageTable(
                 files,
                 engine.stages().open(files.stage(), definitions),
-                engine.workers().slices().reserving(),
+                engine.workers().slices().unreserved(),
                 highestPosition);
     }
 
