@@ -42,14 +42,16 @@ final class JsonFaults {
     private final Span span;
     private final byte[] bytes;
     private final JsonOptions options;
+    private final boolean inArray;
     private final int start;
     private final boolean failsFile;
 
     /** For the document that starts here. */
-    JsonFaults(Span span, JsonOptions options, int start, boolean failsFile) {
+    JsonFaults(Span span, JsonOptions options, int start, boolean inArray, boolean failsFile) {
         this.span = span;
         this.bytes = span.bytes();
         this.options = options;
+        this.inArray = inArray;
         this.start = start;
         this.failsFile = failsFile;
     }
@@ -146,7 +148,8 @@ final class JsonFaults {
     private BadValue ofKind(Malformed.Kind kind, int at) {
         return switch (kind) {
             case VALUE, KEY -> {
-                if (Brackets.closes(bytes[at]) && (kind == Malformed.Kind.KEY || byteBefore(at) == ',')) {
+                if (Brackets.closes(bytes[at])
+                        && (kind == Malformed.Kind.KEY || ((at > start || inArray) && byteBefore(at) == ','))) {
                     yield near(at, "a trailing comma", "Remove the comma before the closing bracket.");
                 }
                 yield kind == Malformed.Kind.KEY
@@ -191,7 +194,9 @@ final class JsonFaults {
     }
 
     private boolean followsCommaOrBracket() {
-        return byteBefore(start) == ',' || byteBefore(start) == '[';
+        int lineStart = Lines.start(bytes, span.from(), start);
+        int end = Tokens.beforeBlanks(bytes, lineStart, start);
+        return inArray || (end > lineStart && (bytes[end - 1] == ',' || bytes[end - 1] == '['));
     }
 
     private int byteBefore(int at) {
@@ -200,23 +205,37 @@ final class JsonFaults {
     }
 
     private String textAt(int at) {
-        return new String(bytes, at, Math.min(CONTEXT_BYTES, span.end() - at), ISO_8859_1);
+        int limit = Math.min(at + CONTEXT_BYTES, span.end());
+        // Outside brackets, the next line may be in the next slice.
+        int end = Brackets.opens(bytes[start]) ? limit : Math.min(limit, Lines.end(bytes, at, limit) + 1);
+        return new String(bytes, at, end - at, ISO_8859_1);
     }
 
     private BadValue near(int at, String cause, String fix) {
         int last = Tokens.beforeBlanks(bytes, start, Math.min(at + 1, span.end()));
         int from = Lines.start(bytes, Math.max(start, last - CONTEXT_BYTES), last);
-        int to = Lines.end(bytes, last, Math.min(span.end(), last + CONTEXT_BYTES));
+        int to = beforeNextRecord(last, Lines.end(bytes, last, Math.min(span.end(), last + CONTEXT_BYTES)));
         while (from < to && (bytes[from] & 0xC0) == 0x80) {
             from++;
         }
-        while (to < span.end() && to < last + 2 * CONTEXT_BYTES && (bytes[to] & 0xC0) == 0x80) {
+        while (to >= last + CONTEXT_BYTES
+                && to < Math.min(span.end(), last + 2 * CONTEXT_BYTES)
+                && (bytes[to] & 0xC0) == 0x80) {
             to++;
         }
         from = Tokens.afterBlanks(bytes, from, to);
         String context =
                 from == to ? "" : ", near " + BadValue.quote(bytes, from, Tokens.beforeBlanks(bytes, from, to));
         return error(cause + context, fix, failsFile);
+    }
+
+    /** A slice may end wherever a record may start, and a message must not depend on whether one did. */
+    private int beforeNextRecord(int from, int limit) {
+        int at = Brackets.opens(bytes[start]) ? Math.max(from, Brackets.afterContainer(bytes, start, limit)) : from;
+        while (at < limit && !Brackets.opens(bytes[at]) && !(inArray && at > start && bytes[at - 1] == ',')) {
+            at++;
+        }
+        return Math.min(at, limit);
     }
 
     private static String quoteKey(byte[] bytes, int value) {

@@ -35,16 +35,20 @@ final class RecordCutter implements Slicer.Boundaries {
     private static int lastLineOfItsOwn(byte[] bytes, int from, int end) {
         int lineStart = Lines.start(bytes, from, end);
         while (lineStart > from) {
-            int first = Tokens.afterBlanks(bytes, lineStart, end);
-            int previousEnd = Tokens.beforeBlanks(bytes, from, lineStart);
-            if (first < end
-                    && Brackets.opens(bytes[first])
-                    && (previousEnd == from || ",:[".indexOf(bytes[previousEnd - 1]) < 0)) {
+            if (startsDocument(bytes, from, lineStart, end)) {
                 return lineStart;
             }
-            lineStart = Lines.start(bytes, from, previousEnd);
+            lineStart = Lines.start(bytes, from, Tokens.beforeBlanks(bytes, from, lineStart));
         }
         return from;
+    }
+
+    static boolean startsDocument(byte[] bytes, int from, int lineStart, int end) {
+        int first = Tokens.afterBlanks(bytes, lineStart, end);
+        int previousEnd = Tokens.beforeBlanks(bytes, from, lineStart);
+        return first < end
+                && Brackets.opens(bytes[first])
+                && (previousEnd == from || ",:[".indexOf(bytes[previousEnd - 1]) < 0);
     }
 
     private int lastByBrackets(byte[] bytes, int from, int end) {

@@ -144,7 +144,9 @@ final class RecordReader {
                 || malformed.at - start > options.maxRecordBytes()
                 || (span.ending() == Span.Ending.OVERLONG && malformed.at == span.end());
         boolean onlyThisLine = !tooLong && isConfinedToLine(lineEnd);
-        JsonFaults faults = new JsonFaults(span, options, start, !onlyThisLine);
+        Span seen = tooLong || onlyThisLine ? span : upToNextDocument(malformed.at);
+        start = Math.min(start, seen.end());
+        JsonFaults faults = new JsonFaults(seen, options, start, state != State.BETWEEN_DOCUMENTS, !onlyThisLine);
         if (tooLong) {
             faultAt = start;
             fault = faults.tooLong();
@@ -152,8 +154,8 @@ final class RecordReader {
             faultAt = Tokens.beforeBlanks(bytes, start, lineEnd);
             fault = faults.lineEndsEarly(faultAt);
         } else {
-            faultAt = malformed.at;
-            fault = faults.of(malformed);
+            faultAt = Math.min(malformed.at, seen.end());
+            fault = faults.of(new Malformed(malformed.kind, faultAt));
         }
         end = Tokens.beforeBlanks(bytes, start, onlyThisLine ? lineEnd : Lines.end(bytes, faultAt, span.end()));
         position = lineEnd;
@@ -165,6 +167,25 @@ final class RecordReader {
             parser.keys.forget();
             parser.replaced.clear(lineEnd, span.end());
         }
+    }
+
+    /** A document that runs into the next is reported in one way, whether or not a slice ends between them. */
+    private Span upToNextDocument(int stoppedAt) {
+        int next = Tokens.afterBlanks(bytes, stoppedAt, span.end());
+        int lineStart = Lines.start(bytes, span.from(), next);
+        boolean runsIntoNext = layout.lineByLine()
+                && (lineStart > start || state == State.AFTER_ELEMENT)
+                && Tokens.afterBlanks(bytes, lineStart, next) == next
+                && RecordCutter.startsDocument(bytes, span.from(), lineStart, span.end());
+        return runsIntoNext
+                ? new Span(
+                        bytes,
+                        span.from(),
+                        lineStart,
+                        span.startsInArray(),
+                        Span.Ending.BETWEEN_DOCUMENTS,
+                        span.charactersBefore())
+                : span;
     }
 
     /** Whether skipping the rest of the line loses just this record, and leaves no part of it to be read as another. */

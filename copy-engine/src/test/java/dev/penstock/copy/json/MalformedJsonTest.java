@@ -8,6 +8,7 @@ import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
 import java.io.IOException;
 import java.time.ZoneOffset;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -95,6 +96,31 @@ class MalformedJsonTest {
             Reading reading = Reading.of(json, WHOLE, record.repeat(150_000).getBytes(UTF_8), 512);
             assertThat(reading.rows).hasSize(150_000);
             assertThat(reading.slices).isGreaterThan(2000);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "[{\"a\" 1},{\"a\":2},3]",
+                "[1,x,2,3]",
+                "{\"a\" 1}{\"a\":2}{}",
+                "{}x{}{}",
+                "1,\n}x\n2\n",
+                "{}\n{}\n[\n{}\n [1]\n{}",
+                "\0\n\0Z\nZ\nZ",
+                ",\n 4w,\"b\n5\n"
+            })
+    void aMessageIsTheSameWhereverSlicesEnd(String file) throws IOException {
+        Format stripping = limitedTo(1000, 10, "STRIP_OUTER_ARRAY = TRUE");
+        List<String> messages = Reading.of(stripping, WHOLE, file).faults.stream()
+                .map(Reading.Fault::message)
+                .toList();
+        for (int size = 1; size <= file.length(); size++) {
+            assertThat(Reading.of(stripping, WHOLE, file.getBytes(UTF_8), size).faults)
+                    .extracting(Reading.Fault::message)
+                    .isNotEmpty()
+                    .isEqualTo(messages);
         }
     }
 
