@@ -59,8 +59,8 @@ final class JsonTranscoder {
             case BOOLEAN -> out.ascii(in.readBoolean() ? "true" : "false");
             case INT -> writeNumber(in.readInt(), Logical.of(schema));
             case LONG -> writeNumber(in.readLong(), Logical.of(schema));
-            case FLOAT -> out.real(in.readFloat(), false, true);
-            case DOUBLE -> out.real(in.readDouble(), false, true);
+            case FLOAT -> out.real(in.readFloat(), true);
+            case DOUBLE -> out.real(in.readDouble(), true);
             case STRING -> writeString();
             case ENUM -> out.quoted(schema.getEnumSymbols().get(in.readEnum()));
             case BYTES -> writeBytes(readBytes(in.readLong()), Logical.of(schema));

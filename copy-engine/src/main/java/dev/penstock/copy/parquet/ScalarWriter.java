@@ -31,11 +31,7 @@ final class ScalarWriter {
             case BOOLEAN -> out.ascii(values.numbers[entry] != 0 ? "true" : "false");
             case INTEGER -> out.whole(values.numbers[entry]);
             case UNSIGNED -> out.ascii(Long.toUnsignedString(Scalars.unsigned(column.leaf(), values.numbers[entry])));
-            case FLOAT16, FLOAT, DOUBLE ->
-                out.real(
-                        Scalars.real(kind, values, entry),
-                        kind != Kind.DOUBLE && !(destination instanceof ColumnType.Real),
-                        json);
+            case FLOAT16, FLOAT, DOUBLE -> out.real(Scalars.real(kind, values, entry), json);
             case DECIMAL -> {
                 if (column.leaf().holdsBytes()) {
                     out.decimal(values.arrays[entry], values.starts[entry], values.ends[entry], meaning.scale());

@@ -84,9 +84,9 @@ public final class Speller {
     }
 
     /** The shortest digits that give the value back. JSON has no number for NaN and infinity, so they are strings. */
-    public void real(double value, boolean singlePrecision, boolean json) {
+    public void real(double value, boolean json) {
         if (Double.isFinite(value)) {
-            ascii(singlePrecision ? NumberOutput.toString((float) value, true) : NumberOutput.toString(value, true));
+            ascii(NumberOutput.toString(value, true));
         } else {
             String word = Double.toString(value);
             ascii(json ? '"' + word + '"' : word);

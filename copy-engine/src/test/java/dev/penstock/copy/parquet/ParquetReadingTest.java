@@ -139,6 +139,14 @@ class ParquetReadingTest {
     }
 
     @Test
+    void aNarrowFloatIsTheSameNumberAsAColumnAndAsJson() throws Exception {
+        byte[] file = duck.write("SELECT 1.1::FLOAT AS f");
+
+        assertThat(reading(file, "").read(at("f", new ColumnType.Real()), at("f", VARIANT)).rows)
+                .containsExactly("1.100000023841858|1.100000023841858");
+    }
+
+    @Test
     void logicalTypesAreDeclaredAndSpelt() throws Exception {
         byte[] file = duck.write("""
                 SELECT TIMESTAMPTZ '2024-01-31 10:00:00.5+01' AS utc, TIMESTAMP_NS '1969-12-31 23:59:59.000000001' AS wall,

@@ -89,6 +89,10 @@ public final class ExternalScanFunction
     @Override
     public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter output) {
         Reading reading = info.getInitData();
+        if (Thread.currentThread().getContextClassLoader() == null) {
+            // DuckDB's own threads have none, and codecs look for their resources through it.
+            Thread.currentThread().setContextClassLoader(ExternalScanFunction.class.getClassLoader());
+        }
         try {
             return reading.fill(output);
         } catch (RuntimeException failure) {
