@@ -37,7 +37,7 @@ record Guess(Kind kind, boolean nanoseconds) {
     private static final int PRINTED_BY_FLOAT = 17;
     /** No leading zero or plus, which mark a code or a phone number. */
     private static final Pattern NUMBER =
-            Pattern.compile("-?(0|[1-9][0-9]{0,37})(\\.[0-9]{1,40})?([eE][+-]?[0-9]{1,2})?");
+            Pattern.compile("-?(0|[1-9][0-9]{0,37}|(?=\\.))(\\.[0-9]{1,40})?([eE][+-]?[0-9]{1,2})?");
 
     private static final String CLOCK = "([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9](?<fraction>\\.[0-9]{1,9})?)?";
     private static final Pattern TIME = Pattern.compile(CLOCK);

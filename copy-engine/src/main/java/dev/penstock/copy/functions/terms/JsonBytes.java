@@ -1,7 +1,5 @@
 package dev.penstock.copy.functions.terms;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -10,6 +8,7 @@ import dev.penstock.store.columns.TextColumn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Finds its way in the stored form of JSON, which is valid and has no space between tokens. */
 public final class JsonBytes {
@@ -54,6 +53,26 @@ public final class JsonBytes {
             at = valueEnd(json, nameEnd + 1, to) + 1;
         }
         return ABSENT;
+    }
+
+    /** As {@link #member}, but if no key is spelt so, the first that differs only in case. */
+    public static int memberIgnoringCase(byte[] json, int from, int to, String key) {
+        int found = ABSENT;
+        int at = from + 1;
+        while (json[from] == '{' && at < to - 1) {
+            int nameEnd = stringEnd(json, at);
+            String name = hasEscape(json, at, nameEnd)
+                    ? unquote(json, at, nameEnd)
+                    : new String(json, at + 1, nameEnd - at - 2, UTF_8);
+            if (name.equals(key)) {
+                return nameEnd + 1;
+            }
+            if (found == ABSENT && name.equalsIgnoreCase(key)) {
+                found = nameEnd + 1;
+            }
+            at = valueEnd(json, nameEnd + 1, to) + 1;
+        }
+        return found;
     }
 
     /** Where an element starts, if the document is an array that is long enough. */

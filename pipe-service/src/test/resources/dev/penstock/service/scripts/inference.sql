@@ -1,0 +1,30 @@
+-- A fraction needs no zero before its point, but a point alone is no number.
+--file rates/a.csv
+--| rate,change,mark
+--| .301,-.5,.
+--| 1,2.5,1
+CREATE FILE FORMAT named PARSE_HEADER = TRUE;
+CREATE TABLE rates USING TEMPLATE (SELECT ARRAY_AGG(OBJECT_CONSTRUCT(*))
+  FROM TABLE(INFER_SCHEMA(LOCATION => '@files/rates/', FILE_FORMAT => 'named')));
+COPY INTO rates FROM @files/rates/ FILE_FORMAT = named MATCH_BY_COLUMN_NAME = CASE_SENSITIVE;
+SELECT "rate", "change", "mark" FROM rates;
+--> 0.301 | -0.5 | .
+--> 1 | 2.5 | 1
+
+-- The expression that inference suggests runs as it is.
+--file mixed/a.json
+--| {"Id": 1}
+--| {"id": 0, "ID": 2}
+--| {"other": 3}
+CREATE FILE FORMAT documents TYPE = JSON;
+SELECT expression FROM TABLE(INFER_SCHEMA(LOCATION => '@files/mixed/', FILE_FORMAT => 'documents', IGNORE_CASE => TRUE))
+WHERE order_id = 0;
+--> GET_IGNORE_CASE($1, 'ID')::NUMBER(38, 0)
+CREATE TABLE ids (id INT);
+COPY INTO ids FROM (SELECT GET_IGNORE_CASE($1, 'ID')::NUMBER(38, 0) FROM @files/mixed/) FILE_FORMAT = documents;
+SELECT id FROM ids;
+--> 1
+--> 2
+--> NULL
+SELECT GET_IGNORE_CASE(PARSE_JSON('{"É": [1]}'), 'é');
+--> [1]
