@@ -49,7 +49,7 @@ final class JsonFunctions {
         library.define("TO_JSON", 1, 1, call -> call.variant(0).retyped(VARCHAR));
         library.define("GET", 2, 2, call -> get(call.document(0), call.get(1)));
         library.define("GET_IGNORE_CASE", 2, 2, JsonFunctions::getIgnoringCase);
-library.define("GET_PATH", 2, 2, JsonFunctions::getPath);
+        library.define("GET_PATH", 2, 2, JsonFunctions::getPath);
         library.define("TO_OBJECT", 1, 1, call -> Casts.cast(call.get(0), OBJECT));
         library.define(
                 "TO_ARRAY",
@@ -124,20 +124,26 @@ library.define("GET_PATH", 2, 2, JsonFunctions::getPath);
                     int at = byIndex
                             ? JsonBytes.element(json, row.start(0), row.end(0), row.whole(1))
                             : JsonBytes.member(json, row.start(0), row.end(0), row.bytes(1), row.start(1), row.end(1));
-                    appendPart(row, at, result); }); }
+                    appendPart(row, at, result);
+                });
+    }
 
-private static Term getIgnoringCase(Arguments call) {
- return Rowwise.of(VARIANT, List.of(call.document(0), call.text(1)), (row, result) -> { int at = JsonBytes.memberIgnoringCase(row.bytes(0), row.start(0), row.end(0), row.text(1)); appendPart(row, at, result); });
-}
+    private static Term getIgnoringCase(Arguments call) {
+        return Rowwise.of(VARIANT, List.of(call.document(0), call.text(1)), (row, result) -> {
+            int at = JsonBytes.memberIgnoringCase(row.bytes(0), row.start(0), row.end(0), row.text(1));
+            appendPart(row, at, result);
+        });
+    }
 
-/** Appends the value that starts at an offset of the first argument. */
-private static void appendPart(Row row, int at, Column result) {
-byte[] json = row.bytes(0);
-if (at == JsonBytes.ABSENT) {
-                        result.appendNull();
-                    } else {
-                        ((TextColumn) result).append(json, at, JsonBytes.valueEnd(json, at, row.end(0)));
-                    }}
+    /** Appends the value that starts at an offset of the first argument. */
+    private static void appendPart(Row row, int at, Column result) {
+        byte[] json = row.bytes(0);
+        if (at == JsonBytes.ABSENT) {
+            result.appendNull();
+        } else {
+            ((TextColumn) result).append(json, at, JsonBytes.valueEnd(json, at, row.end(0)));
+        }
+    }
 
     static Term blankAsNull(Term text) {
         return Rowwise.of(VARCHAR, List.of(text), (row, result) -> {

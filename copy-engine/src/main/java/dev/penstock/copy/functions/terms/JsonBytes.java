@@ -1,5 +1,7 @@
 package dev.penstock.copy.functions.terms;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -8,7 +10,6 @@ import dev.penstock.store.columns.TextColumn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Finds its way in the stored form of JSON, which is valid and has no space between tokens. */
 public final class JsonBytes {
