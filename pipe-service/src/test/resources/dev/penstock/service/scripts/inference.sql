@@ -14,17 +14,19 @@ SELECT "rate", "change", "mark" FROM rates;
 -- The expression that inference suggests runs as it is.
 --file mixed/a.json
 --| {"Id": 1}
---| {"id": 0, "ID": 2}
---| {"other": 3}
+--| {"id": 0, "Id": 2}
+--| {"ID": 3}
+--| {"other": 4}
 CREATE FILE FORMAT documents TYPE = JSON;
 SELECT expression FROM TABLE(INFER_SCHEMA(LOCATION => '@files/mixed/', FILE_FORMAT => 'documents', IGNORE_CASE => TRUE))
 WHERE order_id = 0;
---> GET_IGNORE_CASE($1, 'ID')::NUMBER(38, 0)
+--> GET_IGNORE_CASE($1, 'Id')::NUMBER(38, 0)
 CREATE TABLE ids (id INT);
-COPY INTO ids FROM (SELECT GET_IGNORE_CASE($1, 'ID')::NUMBER(38, 0) FROM @files/mixed/) FILE_FORMAT = documents;
+COPY INTO ids FROM (SELECT GET_IGNORE_CASE($1, 'Id')::NUMBER(38, 0) FROM @files/mixed/) FILE_FORMAT = documents;
 SELECT id FROM ids;
 --> 1
 --> 2
+--> 3
 --> NULL
 SELECT GET_IGNORE_CASE(PARSE_JSON('{"É": [1]}'), 'é');
 --> [1]
