@@ -129,14 +129,4 @@ final class AvroRecords implements Records {
     public long lines() {
         return linesBefore + piece.lines();
     }
-
-    @Override
-    public long emptyLines() {
-        return 0;
-    }
-
-    @Override
-    public boolean allFit() {
-        return true;
-    }
 }

@@ -88,16 +88,6 @@ final class AvroSlices implements Slices {
     }
 
     @Override
-    public long linesSkipped() {
-        return 0;
-    }
-
-    @Override
-    public List<String> notes() {
-        return List.of();
-    }
-
-    @Override
     public void close() throws IOException {
         file.close();
     }

@@ -51,8 +51,12 @@ public interface Records {
     long lines();
 
     /** The lines passed so far that held no record. */
-    long emptyLines();
+    default long emptyLines() {
+        return 0;
+    }
 
     /** False once a record has suggested that the file is written in another way than it is being read. */
-    boolean allFit();
+    default boolean allFit() {
+        return true;
+    }
 }

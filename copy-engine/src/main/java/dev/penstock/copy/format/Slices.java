@@ -19,10 +19,14 @@ public interface Slices extends AutoCloseable {
     }
 
     /** How many lines stand above the first slice. */
-    long linesSkipped();
+    default long linesSkipped() {
+        return 0;
+    }
 
     /** What was inferred about the file, as sentences for its history. */
-    List<String> notes();
+    default List<String> notes() {
+        return List.of();
+    }
 
     @Override
     void close() throws IOException;

@@ -126,16 +126,6 @@ final class JsonRecords implements Records {
         return Tokens.lineFeeds(parser.tokens.spacing);
     }
 
-    @Override
-    public long emptyLines() {
-        return 0;
-    }
-
-    @Override
-    public boolean allFit() {
-        return true;
-    }
-
     private Place firstPlace() {
         return new Place(1, span.charactersBefore() + 1);
     }

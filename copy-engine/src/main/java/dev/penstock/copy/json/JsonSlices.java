@@ -67,11 +67,6 @@ final class JsonSlices implements Slices {
     }
 
     @Override
-    public long linesSkipped() {
-        return 0;
-    }
-
-    @Override
     public List<String> notes() {
         return notes;
     }

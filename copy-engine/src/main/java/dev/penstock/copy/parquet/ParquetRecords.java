@@ -183,14 +183,4 @@ final class ParquetRecords implements Records {
     public long lines() {
         return rowsBefore + size;
     }
-
-    @Override
-    public long emptyLines() {
-        return 0;
-    }
-
-    @Override
-    public boolean allFit() {
-        return true;
-    }
 }

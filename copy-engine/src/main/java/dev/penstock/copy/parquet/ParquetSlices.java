@@ -100,16 +100,6 @@ final class ParquetSlices implements Slices {
     }
 
     @Override
-    public long linesSkipped() {
-        return 0;
-    }
-
-    @Override
-    public List<String> notes() {
-        return List.of();
-    }
-
-    @Override
     public void close() {}
 
     private List<Stripe> nextStripes(int capacity) throws IOException {

@@ -54,14 +54,4 @@ final class XmlRecords implements Records {
     public long lines() {
         return 0;
     }
-
-    @Override
-    public long emptyLines() {
-        return 0;
-    }
-
-    @Override
-    public boolean allFit() {
-        return true;
-    }
 }

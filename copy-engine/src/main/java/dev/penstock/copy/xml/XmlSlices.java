@@ -9,7 +9,6 @@ import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.json.JsonLines;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,16 +53,6 @@ final class XmlSlices implements Slices {
     @Override
     public Records sample() {
         return JsonLines.records(sample, 0, sample.length, shape, settings);
-    }
-
-    @Override
-    public long linesSkipped() {
-        return 0;
-    }
-
-    @Override
-    public List<String> notes() {
-        return List.of();
     }
 
     @Override
