@@ -9,7 +9,6 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.duckdb.DuckDBDataChunkWriter;
-import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionCallInfo;
@@ -51,16 +50,11 @@ public final class ExternalScanFunction
     }
 
     static String call(long scanId) {
-        return NAME + "(" + scanId + ")";
+        return ScanCalls.spell(NAME, scanId);
     }
 
     public void register(Connection connection) throws SQLException {
-        DuckDBFunctions.tableFunction()
-                .withName(NAME)
-                .withParameter(long.class)
-                .withProjectionPushdown()
-                .withFunction(this)
-                .register(connection);
+        ScanCalls.register(connection, NAME, this);
     }
 
     public void open(ExternalScan scan) {
@@ -74,7 +68,7 @@ public final class ExternalScanFunction
 
     @Override
     public ExternalScan bind(DuckDBTableFunctionBindInfo info) {
-        ExternalScan scan = requireNonNull(open.get(info.getParameter(0).getLong()));
+        ExternalScan scan = requireNonNull(open.get(ScanCalls.scanId(info)));
         Projection.declare(scan.types(), info);
         return scan;
     }

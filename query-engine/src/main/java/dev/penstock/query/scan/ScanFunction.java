@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.duckdb.DuckDBDataChunkWriter;
-import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionCallInfo;
@@ -37,16 +36,11 @@ public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunctio
     }
 
     static String call(long scanId) {
-        return NAME + "(" + scanId + ")";
+        return ScanCalls.spell(NAME, scanId);
     }
 
     public void register(Connection connection) throws SQLException {
-        DuckDBFunctions.tableFunction()
-                .withName(NAME)
-                .withParameter(long.class)
-                .withProjectionPushdown()
-                .withFunction(this)
-                .register(connection);
+        ScanCalls.register(connection, NAME, this);
     }
 
     public void open(Scan scan) {
@@ -59,7 +53,7 @@ public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunctio
 
     @Override
     public Scan bind(DuckDBTableFunctionBindInfo info) {
-        Scan scan = requireNonNull(open.get(info.getParameter(0).getLong()));
+        Scan scan = requireNonNull(open.get(ScanCalls.scanId(info)));
         Projection.declare(scan.table().types(), info);
         info.setCardinality(scan.countsOnly() ? 1 : scan.rows(), true);
         return scan;
