@@ -23,7 +23,7 @@ public interface ObjectStore {
     /** Starts an object. It is whole and durable only after {@link ObjectWriter#finish}. */
     ObjectWriter create(String key) throws IOException;
 
-    /** Deletes an object, if there is one. */
+    /** Deletes an object, if there is one, and returns once it would stay deleted after a power cut. */
     void delete(String key) throws IOException;
 
     /** The full address of a key in this store. */

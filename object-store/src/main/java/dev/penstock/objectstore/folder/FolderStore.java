@@ -1,5 +1,7 @@
 package dev.penstock.objectstore.folder;
 
+import static dev.penstock.objectstore.folder.DurableFolders.folderOf;
+
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
@@ -20,6 +22,8 @@ import java.util.Optional;
  */
 public final class FolderStore implements ObjectStore {
     private final Roots roots;
+    private final Disk disk;
+    private final DurableFolders folders;
 
     /** A store that reaches any path. */
     public FolderStore() {
@@ -28,7 +32,13 @@ public final class FolderStore implements ObjectStore {
 
     /** A store that neither lists nor touches what really lies outside these folders, which need not exist yet. */
     public FolderStore(List<Path> roots) {
+        this(roots, Disk.REAL);
+    }
+
+    public FolderStore(List<Path> roots, Disk disk) {
         this.roots = new Roots(roots);
+        this.disk = disk;
+        this.folders = new DurableFolders(disk);
     }
 
     @Override
@@ -61,12 +71,22 @@ public final class FolderStore implements ObjectStore {
         LocalFile file = admitForChange(key);
         // A new file, unlike a truncated one, leaves alone whatever a link of this name points to.
         deleteIfPresent(file);
-        return SyncedFileWriter.create(file);
+        return SyncedFileWriter.create(disk, folders, file, () -> disk.syncFolder(folderOf(file.path())));
     }
 
     @Override
     public void delete(String key) throws IOException {
-        deleteIfPresent(admitForChange(key));
+        LocalFile file = admitForChange(key);
+        deleteIfPresent(file);
+        Path folder = folderOf(file.path());
+        // Even if the file was gone, since an earlier try may have failed at this very step.
+        if (Files.isDirectory(folder)) {
+            try {
+                disk.syncFolder(folder);
+            } catch (IOException e) {
+                throw file.unavailable("delete", e);
+            }
+        }
     }
 
     @Override
@@ -87,10 +107,10 @@ public final class FolderStore implements ObjectStore {
         return file;
     }
 
-    private static void deleteIfPresent(LocalFile file) throws ObjectStoreException {
+    private void deleteIfPresent(LocalFile file) throws ObjectStoreException {
         if (file.currentVersion().isPresent()) {
             try {
-                Files.deleteIfExists(file.path());
+                disk.delete(file.path());
             } catch (IOException e) {
                 throw file.unavailable("delete", e);
             }

@@ -1,6 +1,6 @@
 package dev.penstock.objectstore.folder;
 
-import static dev.penstock.objectstore.folder.SyncedFileWriter.folderOf;
+import static dev.penstock.objectstore.folder.DurableFolders.folderOf;
 
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
@@ -13,9 +13,7 @@ import dev.penstock.objectstore.access.ObjectWriter;
 import dev.penstock.objectstore.transfer.PinnedStream;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -25,17 +23,20 @@ import java.util.regex.Pattern;
 final class StageFolder implements ObjectStore {
     private static final Pattern NOT_A_NAME = Pattern.compile("(^|/)(\\.\\.?(/|\\z)|/)");
 
-    /** Held while folders are made or removed, so that none is removed just before a file moves in. */
-    private static final Object FOLDERS = new Object();
-
     private final String id;
     private final Path folder;
     private final Path uploads;
+    private final Disk disk;
 
-    StageFolder(String id, Path folder, Path uploads) {
+    /** Also the lock that is held while folders are made or removed, so that none goes just before a file moves in. */
+    private final DurableFolders folders;
+
+    StageFolder(String id, Path folder, Path uploads, Disk disk, DurableFolders folders) {
         this.id = id;
         this.folder = folder;
         this.uploads = uploads;
+        this.disk = disk;
+        this.folders = folders;
     }
 
     @Override
@@ -69,7 +70,8 @@ final class StageFolder implements ObjectStore {
         }
         LocalFile file = find(key);
         Path upload = uploads.resolve(UUID.randomUUID().toString());
-        return SyncedFileWriter.create(new LocalFile(file.location(), upload), () -> moveIn(upload, file.path()));
+        return SyncedFileWriter.create(
+                disk, folders, new LocalFile(file.location(), upload), () -> moveIn(upload, file.path()));
     }
 
     @Override
@@ -79,8 +81,9 @@ final class StageFolder implements ObjectStore {
         }
         LocalFile file = find(key);
         try {
-            synchronized (FOLDERS) {
-                Files.deleteIfExists(file.path());
+            synchronized (folders) {
+                disk.delete(file.path());
+                disk.syncFolder(folderOf(file.path()));
                 removeEmptyFolders(folderOf(file.path()));
             }
         } catch (IOException e) {
@@ -100,11 +103,11 @@ final class StageFolder implements ObjectStore {
         return LocalFile.of(locate(key), folder + "/" + key);
     }
 
-    private static void moveIn(Path upload, Path target) throws IOException {
-        synchronized (FOLDERS) {
-            SyncedFileWriter.createDurably(folderOf(target));
-            Files.move(upload, target, StandardCopyOption.ATOMIC_MOVE);
-            SyncedFileWriter.sync(folderOf(target));
+    private void moveIn(Path upload, Path target) throws IOException {
+        synchronized (folders) {
+            folders.create(folderOf(target));
+            disk.rename(upload, target);
+            disk.syncFolder(folderOf(target));
         }
     }
 
@@ -112,7 +115,7 @@ final class StageFolder implements ObjectStore {
     private void removeEmptyFolders(Path innermost) throws IOException {
         try {
             for (Path empty = innermost; !empty.equals(folder); empty = folderOf(empty)) {
-                Files.deleteIfExists(empty);
+                disk.delete(empty);
             }
         } catch (DirectoryNotEmptyException inUse) {
             // Then those around it are in use too.

@@ -15,9 +15,17 @@ public final class StageFolders {
 
     private final Path root;
     private final Path uploads;
+    private final Disk disk;
+    private final DurableFolders folders;
+
+    public StageFolders(Path root) throws IOException {
+        this(root, Disk.REAL);
+    }
 
     /** Discards the uploads that an earlier process left unfinished. */
-    public StageFolders(Path root) throws IOException {
+    public StageFolders(Path root, Disk disk) throws IOException {
+        this.disk = disk;
+        this.folders = new DurableFolders(disk);
         this.root = root.toAbsolutePath();
         this.uploads = this.root.resolve(".uploads");
         deleteTree(uploads);
@@ -25,7 +33,7 @@ public final class StageFolders {
 
     /** An id is made of lower-case letters, digits and hyphens. */
     public ObjectStore open(String id) {
-        return new StageFolder(id, folderOf(id), uploads);
+        return new StageFolder(id, folderOf(id), uploads, disk, folders);
     }
 
     /** The stages that hold files, or once did. */
@@ -51,11 +59,11 @@ public final class StageFolders {
         return root.resolve(id);
     }
 
-    private static void deleteTree(Path folder) throws IOException {
+    private void deleteTree(Path folder) throws IOException {
         if (Files.exists(folder)) {
             try (Stream<Path> tree = Files.walk(folder)) {
                 for (Path entry : tree.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.deleteIfExists(entry);
+                    disk.delete(entry);
                 }
             }
         }
