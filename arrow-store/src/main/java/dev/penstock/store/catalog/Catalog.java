@@ -2,11 +2,13 @@ package dev.penstock.store.catalog;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
@@ -18,8 +20,6 @@ import org.jdbi.v3.core.argument.AbstractArgumentFactory;
 import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.config.ConfigRegistry;
 import org.postgresql.ds.PGSimpleDataSource;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteDataSource;
 
 /** The transactional database that says what exists. Every failure is a {@link StoreException}. */
 public final class Catalog implements AutoCloseable {
@@ -35,7 +35,10 @@ public final class Catalog implements AutoCloseable {
     private final GroupWriter writer;
 
     public Catalog(Dialect dialect, DataSource source) {
-        migrate(dialect, source);
+        this(migrated(dialect, source), dialect);
+    }
+
+    private Catalog(DataSource source, Dialect dialect) {
         this.dialect = dialect;
         this.readPool = pool("catalog-read", source, READERS, dialect == Dialect.POSTGRESQL);
         this.writePool = pool("catalog-write", source, 1, false);
@@ -44,14 +47,24 @@ public final class Catalog implements AutoCloseable {
     }
 
     public static Catalog sqlite(Path file) {
-        SQLiteConfig config = new SQLiteConfig();
-        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
-        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-        config.setBusyTimeout(30_000);
-        config.setGetGeneratedKeys(false);
-        SQLiteDataSource source = new SQLiteDataSource(config);
-        source.setUrl("jdbc:sqlite:" + file.toUri());
-        return new Catalog(Dialect.SQLITE, source);
+        return new Catalog(Dialect.SQLITE, SqliteFile.forWriting(file));
+    }
+
+    /** Opens a catalog that exists, for reading. It is not migrated, so its schema may be an earlier release's. */
+    public static Catalog sqliteReadOnly(Path file) {
+        Catalog catalog;
+        try {
+            catalog = new Catalog(SqliteFile.forReading(file), Dialect.SQLITE);
+        } catch (PoolInitializationException e) {
+            throw failure("opened", e);
+        }
+        try {
+            refuseNewer(catalog.schemaVersion());
+            return catalog;
+        } catch (StoreException e) {
+            catalog.close();
+            throw e;
+        }
     }
 
     public static Catalog postgresql(String url, String user, String password) {
@@ -100,6 +113,34 @@ public final class Catalog implements AutoCloseable {
         }
     }
 
+    /** Runs statements outside any transaction, while no other write of this process runs. */
+    public <T> T alone(Function<Handle, T> work) {
+        try {
+            return writer.alone(work);
+        } catch (JdbiException e) {
+            throw failure("written", e);
+        }
+    }
+
+    /** Refuses a catalog that was opened for reading, and has yet to be migrated. */
+    public void requireCurrentSchema() {
+        if (schemaVersion() < SCHEMA_VERSION) {
+            throw new StoreException(
+                    "The catalog is an earlier release's. Start this release on it once, which brings it up to date.");
+        }
+    }
+
+    /** The first flaw in the database's own structure. PostgreSQL has checks of its own, which are its admin's to run. */
+    public Optional<String> findDamage() {
+        return dialect == Dialect.SQLITE
+                ? read(handle -> handle.select("PRAGMA integrity_check(1)")
+                                .mapTo(String.class)
+                                .findFirst())
+                        .filter(verdict -> !verdict.equals("ok"))
+                        .map(verdict -> verdict.replace('\n', ' '))
+                : Optional.empty();
+    }
+
     /** Splits keys into lists that are short enough for an {@code IN} clause. */
     public static <T> List<List<T>> inLookups(List<T> keys) {
         List<List<T>> lookups = new ArrayList<>();
@@ -115,7 +156,14 @@ public final class Catalog implements AutoCloseable {
         writePool.close();
     }
 
-    private static void migrate(Dialect dialect, DataSource source) {
+    private int schemaVersion() {
+        return read(
+                handle -> handle.select("SELECT coalesce(max(CAST(version AS INTEGER)), 0) FROM flyway_schema_history")
+                        .mapTo(int.class)
+                        .one());
+    }
+
+    private static DataSource migrated(Dialect dialect, DataSource source) {
         String found;
         try {
             found = Flyway.configure()
@@ -128,8 +176,13 @@ public final class Catalog implements AutoCloseable {
         } catch (FlywayException e) {
             throw failure("opened", e);
         }
-        if (found != null && Integer.parseInt(found) > SCHEMA_VERSION) {
-            throw StoreException.newerFormat("The catalog", found, SCHEMA_VERSION);
+        refuseNewer(found == null ? 0 : Integer.parseInt(found));
+        return source;
+    }
+
+    private static void refuseNewer(int version) {
+        if (version > SCHEMA_VERSION) {
+            throw StoreException.newerFormat("The catalog", version, SCHEMA_VERSION);
         }
     }
 

@@ -41,6 +41,15 @@ final class GroupWriter {
         }
     }
 
+    <T> T alone(Function<Handle, T> work) {
+        lock.lock();
+        try {
+            return jdbi.withHandle(work::apply);
+        } finally {
+            lock.unlock();
+        }
+    }
+
     private void writeAllWaiting() {
         List<Write<?>> group = new ArrayList<>();
         for (Write<?> next = waiting.poll(); next != null; next = waiting.poll()) {

@@ -19,6 +19,8 @@ import java.util.Map;
 /** The folder that holds a node's catalog and segments, locked against other processes. */
 public final class DataFolder implements AutoCloseable {
     private static final int FORMAT_VERSION = 1;
+    /** What the {@link #formatFile} holds. */
+    public static final String FORMAT_LINE = FORMAT_VERSION + "\n";
     /** On POSIX, closing any channel to a file drops the process's lock on it, so a second must never be opened. */
     private static final Map<Path, FileChannel> LOCKED = new HashMap<>();
 
@@ -39,7 +41,7 @@ public final class DataFolder implements AutoCloseable {
             }
             return openLocked(path.toRealPath());
         } catch (IOException e) {
-            throw new StoreException("The data folder " + path + " cannot be opened: " + e, e);
+            throw unopenable(path, e);
         }
     }
 
@@ -48,13 +50,33 @@ public final class DataFolder implements AutoCloseable {
         return folder.resolve("catalog.db");
     }
 
+    public static Path formatFile(Path folder) {
+        return folder.resolve("format-version");
+    }
+
+    public static Path tablesFolder(Path folder) {
+        return folder.resolve("tables");
+    }
+
+    public static Path stagesFolder(Path folder) {
+        return folder.resolve("stages");
+    }
+
+    public static Path secretKeyFile(Path folder) {
+        return folder.resolve("secret.key");
+    }
+
+    /** A backup holds this file until all the rest is on disk. */
+    public static Path unfinishedMark(Path folder) {
+        return folder.resolve("UNFINISHED-BACKUP");
+    }
+
     public Path path() {
         return path;
     }
 
     public Warehouse warehouse() {
-        return new Warehouse(
-                new FolderStore(), path.resolve("tables").toString().substring(1) + "/");
+        return warehouse(path);
     }
 
     @Override
@@ -66,16 +88,52 @@ public final class DataFolder implements AutoCloseable {
         }
     }
 
-    private static synchronized DataFolder openLocked(Path folder) throws IOException {
+    static Warehouse warehouse(Path folder) {
+        return new Warehouse(new FolderStore(), tablesFolder(folder).toString().substring(1) + "/");
+    }
+
+    /** The real path of a data folder that this release can read, whoever has it locked. */
+    static synchronized Path findReadable(Path path) {
+        try {
+            requireWhole(path);
+            if (Files.notExists(catalogFile(path))) {
+                throw new StoreException(
+                        "There is no data folder at " + path + ". Name one with --config or --data-dir.");
+            }
+            Path folder = path.toRealPath();
+            if (!isLockedHere(folder) && Files.exists(formatFile(folder))) {
+                requireKnown(Files.readString(formatFile(folder)).strip(), folder);
+            }
+            return folder;
+        } catch (IOException e) {
+            throw unopenable(path, e);
+        }
+    }
+
+    private static boolean isLockedHere(Path folder) {
         LOCKED.values().removeIf(channel -> !channel.isOpen());
-        if (LOCKED.containsKey(folder)) {
+        return LOCKED.containsKey(folder);
+    }
+
+    private static void requireWhole(Path folder) {
+        if (Files.exists(unfinishedMark(folder))) {
+            throw new StoreException("The folder " + folder
+                    + " holds a backup that was never finished. Use another, and delete this one.");
+        }
+        // With a new catalog, clean-up would take every segment for a stray.
+        if (Files.exists(tablesFolder(folder)) && Files.notExists(catalogFile(folder))) {
+            throw new StoreException("The data folder " + folder
+                    + " has segments but no catalog. Restore it from a backup, or empty it to start afresh.");
+        }
+    }
+
+    private static synchronized DataFolder openLocked(Path folder) throws IOException {
+        if (isLockedHere(folder)) {
             throw inUse(folder);
         }
+        requireWhole(folder);
         FileChannel format = FileChannel.open(
-                folder.resolve("format-version"),
-                StandardOpenOption.CREATE,
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE);
+                formatFile(folder), StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
         try {
             if (format.tryLock() == null) {
                 throw inUse(folder);
@@ -89,6 +147,10 @@ public final class DataFolder implements AutoCloseable {
         return new DataFolder(folder, format);
     }
 
+    private static StoreException unopenable(Path folder, IOException cause) {
+        return new StoreException("The data folder " + folder + " cannot be opened: " + cause, cause);
+    }
+
     private static StoreException inUse(Path folder) {
         return new StoreException("The data folder " + folder + " is in use by another Penstock."
                 + " Stop that one, or reach it with --url or --config.");
@@ -99,9 +161,15 @@ public final class DataFolder implements AutoCloseable {
         format.read(content);
         String version = UTF_8.decode(content.flip()).toString().strip();
         if (version.isEmpty()) {
-            format.write(UTF_8.encode(FORMAT_VERSION + "\n"));
+            format.write(UTF_8.encode(FORMAT_LINE));
             format.force(true);
-        } else if (!version.equals(String.valueOf(FORMAT_VERSION))) {
+        }
+        requireKnown(version, folder);
+    }
+
+    /** An empty version is that of a folder that is being made. */
+    private static void requireKnown(String version, Path folder) {
+        if (!version.isEmpty() && !version.equals(String.valueOf(FORMAT_VERSION))) {
             throw StoreException.newerFormat("The data folder " + folder, version, FORMAT_VERSION);
         }
     }

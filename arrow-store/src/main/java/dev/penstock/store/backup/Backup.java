@@ -1,0 +1,136 @@
+package dev.penstock.store.backup;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.store.catalog.SqliteFile;
+import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.segments.Segment;
+import dev.penstock.store.tables.DataFolder;
+import dev.penstock.store.tables.ReadOnlyStore;
+import dev.penstock.store.verify.LiveSegments;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Copies a data folder, as it was at one moment, into another that can take its place. It asks nothing of the daemon
+ * and holds nothing up: segments never change, so when one is deleted under it, it moves on to a later moment and
+ * copies only what is new.
+ */
+public final class Backup {
+    private static final int MOST_MOMENTS = 100;
+
+    public record Summary(long segments, long bytes) {}
+
+    private final Path source;
+    private final ReadOnlyStore store;
+    private final LiveSegments live;
+    private final BackupFolder target;
+    private final StageCopier stages;
+    private final Set<String> copied = new HashSet<>();
+
+    private Backup(Path source, ReadOnlyStore store, BackupFolder target) {
+        this.source = source;
+        this.store = store;
+        this.live = new LiveSegments(store);
+        this.target = target;
+        this.stages = new StageCopier(DataFolder.stagesFolder(source), target);
+    }
+
+    /** The target must be empty, or not exist. If this fails, what it leaves there is marked as unfinished. */
+    public static Summary take(Path dataFolder, Path target) {
+        try (ReadOnlyStore store = ReadOnlyStore.open(dataFolder)) {
+            Path source = dataFolder.toRealPath();
+            if (realPath(target.toAbsolutePath()).startsWith(source)) {
+                throw new StoreException("The folder " + target + " is inside the data folder. Name one outside it.");
+            }
+            return new Backup(source, store, new BackupFolder(target.toAbsolutePath())).run();
+        } catch (UncheckedIOException e) {
+            throw unfinished(target, requireNonNull(e.getCause()));
+        } catch (IOException e) {
+            throw unfinished(target, e);
+        }
+    }
+
+    private Summary run() throws IOException {
+        // The bulk is copied with no transaction open, since one would keep the catalog's log growing.
+        for (Segment segment : live.paged()) {
+            copy(segment);
+        }
+        // Before the moment, for a file that is then loaded and purged; after it, for one that the catalog has queued.
+        stages.catchUp();
+        for (int moment = 1; !store.catalog().read(this::copyMoment); moment++) {
+            if (moment == MOST_MOMENTS) {
+                throw new IOException("Segments were deleted faster than they could be copied. Run VACUUM less often.");
+            }
+        }
+        stages.catchUp();
+        Path key = DataFolder.secretKeyFile(source);
+        if (Files.exists(key)) {
+            Files.write(target.create(DataFolder.secretKeyFile(target.path())), Files.readAllBytes(key));
+        }
+        Files.writeString(target.create(DataFolder.formatFile(target.path())), DataFolder.FORMAT_LINE);
+        return new Summary(copied.size(), target.finish());
+    }
+
+    /** False if a segment of this moment is gone already. */
+    private boolean copyMoment(Handle moment) {
+        try {
+            Set<String> unwanted = new HashSet<>(copied);
+            boolean whole = true;
+            for (Segment segment : LiveSegments.all(moment)) {
+                whole &= copy(segment);
+                unwanted.remove(segment.key());
+            }
+            for (String key : unwanted) {
+                Files.delete(copyOf(key));
+                copied.remove(key);
+            }
+            if (whole) {
+                SqliteFile.copy(moment, target.create(DataFolder.catalogFile(target.path())));
+            }
+            return whole;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private boolean copy(Segment segment) throws IOException {
+        if (copied.contains(segment.key())) {
+            return true;
+        }
+        try (OutputStream sink = target.write(copyOf(segment.key()))) {
+            if (live.read(segment, sink)) {
+                copied.add(segment.key());
+                return true;
+            }
+        }
+        Files.delete(copyOf(segment.key()));
+        return false;
+    }
+
+    private Path copyOf(String segmentKey) {
+        return DataFolder.tablesFolder(target.path()).resolve(segmentKey);
+    }
+
+    /** Follows the links in as much of a path as exists. */
+    private static Path realPath(Path path) throws IOException {
+        return Files.exists(path)
+                ? path.toRealPath()
+                : realPath(requireNonNull(path.getParent()))
+                        .resolve(path.getFileName())
+                        .normalize();
+    }
+
+    private static StoreException unfinished(Path target, IOException cause) {
+        // A failure of the file system may say no more than a path.
+        Object reason = cause instanceof FileSystemException ? cause : cause.getMessage();
+        return new StoreException("The backup in " + target + " is unfinished and of no use: " + reason, cause);
+    }
+}

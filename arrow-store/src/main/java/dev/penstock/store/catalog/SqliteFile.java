@@ -1,0 +1,63 @@
+package dev.penstock.store.catalog;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+import org.jdbi.v3.core.Handle;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteDataSource;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.core.DB;
+
+/** The ways to reach a catalog that is a file. Only SQLite may open it: closing any other channel would drop its locks. */
+public final class SqliteFile {
+    private static final int BUSY_MILLIS = 30_000;
+
+    private SqliteFile() {}
+
+    static DataSource forWriting(Path file) {
+        SQLiteConfig config = new SQLiteConfig();
+        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        config.setGetGeneratedKeys(false);
+        return source(config, file.toUri().toString());
+    }
+
+    /** Works whether or not a daemon has the file open, and leaves the folder as it found it. */
+    static DataSource forReading(Path file) {
+        String access;
+        if (Files.exists(file.resolveSibling(file.getFileName() + "-wal"))) {
+            access = "mode=ro";
+        } else if (Files.isWritable(file) && Files.isWritable(file.resolveSibling("."))) {
+            // Reading makes a log, which a read-only connection could not take away again.
+            access = "mode=rw";
+        } else {
+            access = "immutable=1";
+        }
+        return source(new SQLiteConfig(), file.toUri() + "?" + access);
+    }
+
+    /** Copies the catalog, as the transaction sees it, into an empty file. */
+    public static void copy(Handle transaction, Path target) throws IOException {
+        try {
+            DB database =
+                    transaction.getConnection().unwrap(SQLiteConnection.class).getDatabase();
+            int outcome = database.backup("main", target.toString(), null);
+            if (outcome != SQLiteErrorCode.SQLITE_OK.code) {
+                throw new IOException(SQLiteErrorCode.getErrorCode(outcome).message);
+            }
+        } catch (SQLException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    private static DataSource source(SQLiteConfig config, String uri) {
+        config.setBusyTimeout(BUSY_MILLIS);
+        SQLiteDataSource source = new SQLiteDataSource(config);
+        source.setUrl("jdbc:sqlite:" + uri);
+        return source;
+    }
+}

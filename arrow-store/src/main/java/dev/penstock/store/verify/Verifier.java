@@ -1,0 +1,106 @@
+package dev.penstock.store.verify;
+
+import dev.penstock.objectstore.access.ObjectStoreException;
+import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.columns.ColumnBatch;
+import dev.penstock.store.definitions.DefinitionStore;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.segments.Segment;
+import dev.penstock.store.segments.SegmentCatalog;
+import dev.penstock.store.segments.SegmentReader;
+import dev.penstock.store.tables.ReadOnlyStore;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+
+/** Looks for damage in a store. It changes nothing, and loads, compaction and clean-up may go on beside it. */
+public final class Verifier {
+    /** What was checked, and how many faults it had. */
+    public record Summary(long segments, long bytes, long loads, long faults) {}
+
+    private final ReadOnlyStore store;
+    private final LiveSegments live;
+    private final Consumer<String> listener;
+    private long segments;
+    private long bytes;
+    private long faults;
+
+    private Verifier(ReadOnlyStore store, Consumer<String> listener) {
+        this.store = store;
+        this.live = new LiveSegments(store);
+        this.listener = listener;
+    }
+
+    /** Tells the listener of each fault as it is found, in words that say what to do. */
+    public static Summary verify(ReadOnlyStore store, Consumer<String> listener) throws IOException {
+        store.catalog().requireCurrentSchema();
+        return new Verifier(store, listener).run();
+    }
+
+    private Summary run() throws IOException {
+        Optional<String> damage = store.catalog().findDamage();
+        if (damage.isPresent()) {
+            // What such a catalog says of the rest would mislead.
+            fault("The catalog is damaged (" + damage.get() + ")." + Ledger.RESTORE);
+            return new Summary(0, 0, 0, faults);
+        }
+        DefinitionStore definitions = new DefinitionStore(store.catalog());
+        long loads = store.catalog()
+                .read(handle ->
+                        checkAccounts(handle, definitions.current(handle).all(Table.class)));
+        for (Segment segment : live.paged()) {
+            check(segment);
+        }
+        return new Summary(segments, bytes, loads, faults);
+    }
+
+    /** Gives the number of loads. */
+    private long checkAccounts(Handle handle, List<Table> tables) {
+        tables.forEach(table -> new Ledger(handle, table, this::fault).check());
+        Set<Long> ownerless = new TreeSet<>(SegmentCatalog.countLive(handle).keySet());
+        tables.forEach(table -> ownerless.remove(table.generation()));
+        ownerless.forEach(generation ->
+                fault("The segments under " + generation + "/ are live, but belong to no table." + Ledger.RESTORE));
+        return handle.select("SELECT count(*) FROM loads").mapTo(long.class).one();
+    }
+
+    private void check(Segment segment) throws IOException {
+        try {
+            if (!live.read(segment, OutputStream.nullOutputStream())) {
+                return;
+            }
+            long rows = countRows(segment);
+            if (rows != segment.rows()) {
+                fault("The rows of segment " + store.warehouse().locate(segment) + " number " + rows
+                        + ", where the catalog says " + segment.rows() + "." + Ledger.RESTORE);
+            }
+        } catch (DamagedSegment e) {
+            fault(String.valueOf(e.getMessage()));
+        } catch (ObjectStoreException | StoreException e) {
+            if (live.isLive(segment)) {
+                throw e;
+            }
+        }
+        segments++;
+        bytes += segment.bytes();
+    }
+
+    private long countRows(Segment segment) throws IOException {
+        SegmentReader reader = store.warehouse().read(segment, List.of());
+        long rows = 0;
+        for (ColumnBatch batch = reader.next(); batch != null; batch = reader.next()) {
+            rows += batch.rows();
+        }
+        return rows;
+    }
+
+    private void fault(String description) {
+        faults++;
+        listener.accept(description);
+    }
+}
