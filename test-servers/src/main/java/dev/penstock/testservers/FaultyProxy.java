@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A TCP proxy in front of a loopback server, which fails when told to. A Kafka client uses it only to bootstrap, as
- * the broker then advertises its own port.
+ * the broker then advertises its own port; but see {@link KafkaServer#proxy}.
  */
 public final class FaultyProxy implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(FaultyProxy.class);

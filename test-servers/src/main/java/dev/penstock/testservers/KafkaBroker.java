@@ -10,10 +10,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
@@ -23,7 +23,7 @@ import org.apache.kafka.metadata.storage.Formatter;
 import org.testcontainers.containers.wait.strategy.Wait;
 
 /** One KRaft node that is both broker and controller, with the same settings in process and in a container. */
-record KafkaBroker(int plainPort, int saslPort, int controllerPort) {
+record KafkaBroker(int plainPort, int saslPort, int controllerPort, int proxiedPort, FaultyProxy proxy) {
     private static final int NODE_ID = 1;
 
     static KafkaBroker startInProcess() throws Exception {
@@ -59,7 +59,9 @@ record KafkaBroker(int plainPort, int saslPort, int controllerPort) {
         Containers.start(
                 "apache/kafka:4.1.0",
                 environment,
-                List.of(new Port(broker.plainPort, broker.plainPort), new Port(broker.saslPort, broker.saslPort)),
+                Stream.of(broker.plainPort, broker.saslPort, broker.proxiedPort)
+                        .map(port -> new Port(port, port))
+                        .toList(),
                 Wait.forLogMessage(".*Kafka Server started.*", 1));
         return broker;
     }
@@ -67,8 +69,14 @@ record KafkaBroker(int plainPort, int saslPort, int controllerPort) {
     private static KafkaBroker onFreePorts() throws IOException {
         try (var plain = Lifecycle.listenOnFreePort();
                 var sasl = Lifecycle.listenOnFreePort();
-                var controller = Lifecycle.listenOnFreePort()) {
-            return new KafkaBroker(plain.getLocalPort(), sasl.getLocalPort(), controller.getLocalPort());
+                var controller = Lifecycle.listenOnFreePort();
+                var proxied = Lifecycle.listenOnFreePort()) {
+            return new KafkaBroker(
+                    plain.getLocalPort(),
+                    sasl.getLocalPort(),
+                    controller.getLocalPort(),
+                    proxied.getLocalPort(),
+                    FaultyProxy.inFrontOf(Lifecycle.address(proxied.getLocalPort())));
         }
     }
 
@@ -76,9 +84,11 @@ record KafkaBroker(int plainPort, int saslPort, int controllerPort) {
         return Map.ofEntries(
                 entry("node.id", String.valueOf(NODE_ID)),
                 entry("process.roles", "broker,controller"),
-                entry("listeners", listeners(boundHost)),
-                entry("advertised.listeners", listeners(Lifecycle.LOOPBACK)),
-                entry("listener.security.protocol.map", "OPEN:PLAINTEXT,LOGIN:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT"),
+                entry("listeners", listeners(boundHost, boundHost + ":" + proxiedPort)),
+                entry("advertised.listeners", listeners(Lifecycle.LOOPBACK, proxy.address())),
+                entry(
+                        "listener.security.protocol.map",
+                        "OPEN:PLAINTEXT,LOGIN:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT,PROXIED:PLAINTEXT"),
                 entry("inter.broker.listener.name", "OPEN"),
                 entry("controller.listener.names", "CONTROLLER"),
                 entry("controller.quorum.voters", NODE_ID + "@" + Lifecycle.address(controllerPort)),
@@ -95,8 +105,8 @@ record KafkaBroker(int plainPort, int saslPort, int controllerPort) {
                 entry("log.cleaner.dedupe.buffer.size", String.valueOf(2 << 20)));
     }
 
-    private String listeners(String host) {
-        return "OPEN://%1$s:%2$d,LOGIN://%1$s:%3$d,CONTROLLER://%1$s:%4$d"
-                .formatted(host, plainPort, saslPort, controllerPort);
+    private String listeners(String host, String proxiedAddress) {
+        return "OPEN://%1$s:%2$d,LOGIN://%1$s:%3$d,CONTROLLER://%1$s:%4$d,PROXIED://%5$s"
+                .formatted(host, plainPort, saslPort, controllerPort, proxiedAddress);
     }
 }

@@ -43,6 +43,11 @@ public final class KafkaServer {
         return Lifecycle.address(broker.plainPort());
     }
 
+    /** A proxy that the broker advertises, so that a client which starts there stays behind it. Do not close it. */
+    public FaultyProxy proxy() {
+        return broker.proxy();
+    }
+
     /** The SASL_PLAINTEXT listener, which takes {@link #USER} and {@link #PASSWORD} by the PLAIN mechanism. */
     public String saslBootstrapServers() {
         return Lifecycle.address(broker.saslPort());

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.SaslAuthenticationException;
@@ -52,6 +53,16 @@ class ServersTest {
 
         assertThat(consume(topic, KafkaServer.PASSWORD)).isEqualTo("hello");
         assertThatThrownBy(() -> consume(topic, "mistyped")).isInstanceOf(SaslAuthenticationException.class);
+    }
+
+    @Test
+    void kafkaSendsClientsOfItsProxyBackToThatProxy() throws Exception {
+        String proxy = KafkaServer.shared().proxy().address();
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", proxy))) {
+            assertThat(admin.describeCluster().nodes().get())
+                    .map(node -> node.host() + ":" + node.port())
+                    .containsExactly(proxy);
+        }
     }
 
     @Test
