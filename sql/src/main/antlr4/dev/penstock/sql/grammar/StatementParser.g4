@@ -15,14 +15,19 @@ statement
     | create SCHEMA newName optionList                                                      # createSchema
     | create STAGE newName optionList                                                       # createStage
     | create FILE FORMAT newName optionList                                                 # createFileFormat
-    | create STORAGE INTEGRATION newName optionList                                         # createIntegration
+    | create (STORAGE | NOTIFICATION) INTEGRATION newName optionList                        # createIntegration
     | create TABLE newName tableBody                                                        # createTable
     | create PIPE newName optionList AS (copy | '(' copy ')')                               # createPipe
     | ALTER TABLE oldName ADD addedColumn (',' addedColumn)*                                # addColumns
-    | ALTER (TABLE | STAGE | STORAGE? INTEGRATION) oldName SET (option ','?)+               # alterSet
+    | ALTER (TABLE | STAGE | integration) oldName SET (option ','?)+                        # alterSet
+    | ALTER PIPE oldName
+        (SET (option ','?)+ | UNSET identifier (',' identifier)* | pause=(PAUSE | RESUME))  # alterPipe
+    | ALTER PIPE oldName verb=(REFRESH | RETRY | RELOAD | SKIP_) (fileChoice ','?)*         # orderPipe
     | DROP objectKind oldName (CASCADE | RESTRICT)?                                         # drop
     | TRUNCATE TABLE? oldName                                                               # truncate
     | INSERT OVERWRITE? INTO name columnNames? query                                        # insert
+    | DELETE FROM name alias? (WHERE expression)?                                           # delete
+    | VACUUM name?                                                                          # vacuum
     | (USE (ROLE | SECONDARY ROLES) | (USE | create | ALTER | DROP) WAREHOUSE | GRANT | REVOKE)
       unread                                                                                # withoutEffect
     | USE (DATABASE | SCHEMA)? name                                                         # use
@@ -38,13 +43,19 @@ statement
     | SHOW LOADS (IN (TABLE table=name | PIPE pipe=name))? (LIMIT count=NUMBER)?            # showLoads
     | SHOW SEGMENTS IN TABLE name                                                           # showSegments
     | SHOW UNREADABLE MESSAGES (LIMIT count=NUMBER)?                                        # showUnreadableMessages
+    | SHOW PIPE STATUS (LIKE string)?                                                       # showPipeStatus
+    | EXPLAIN FILE stagePath                                                                # explainFile
     ;
 
 create: CREATE (OR REPLACE)? (TRANSIENT | LOCAL? temporary=(TEMP | TEMPORARY | VOLATILE))?;
 newName: (IF NOT EXISTS)? name;
 oldName: (IF EXISTS)? name;
-objectKind: DATABASE | SCHEMA | TABLE | STAGE | FILE FORMAT | PIPE | STORAGE? INTEGRATION;
-objectKinds: DATABASES | SCHEMAS | TABLES | STAGES | FILE FORMATS | PIPES | STORAGE? INTEGRATIONS;
+objectKind: DATABASE | SCHEMA | TABLE | STAGE | FILE FORMAT | PIPE | (STORAGE | NOTIFICATION)? INTEGRATION;
+objectKinds: DATABASES | SCHEMAS | TABLES | STAGES | FILE FORMATS | PIPES | (STORAGE | NOTIFICATION)? INTEGRATIONS;
+
+integration: (STORAGE | NOTIFICATION)? INTEGRATION;
+
+fileChoice: FILES '=' '(' query ')' | option | DRY_RUN;
 scope: IN (level=ACCOUNT | level=(DATABASE | SCHEMA | TABLE) name? | name);
 unread: (~';')+;
 

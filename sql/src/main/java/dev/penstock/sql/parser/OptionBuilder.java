@@ -7,13 +7,16 @@ import dev.penstock.sql.grammar.StatementParser.NameValueContext;
 import dev.penstock.sql.grammar.StatementParser.NestedValueContext;
 import dev.penstock.sql.grammar.StatementParser.NumeralValueContext;
 import dev.penstock.sql.grammar.StatementParser.OptionContext;
+import dev.penstock.sql.grammar.StatementParser.PairsValueContext;
 import dev.penstock.sql.grammar.StatementParser.PercentValueContext;
 import dev.penstock.sql.grammar.StatementParser.StageOptionsContext;
+import dev.penstock.sql.grammar.StatementParser.StringContext;
 import dev.penstock.sql.grammar.StatementParser.TextValueContext;
 import dev.penstock.sql.grammar.StatementParserBaseVisitor;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.OptionValue;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +78,20 @@ final class OptionBuilder extends StatementParserBaseVisitor<OptionValue> {
     public OptionValue visitListValue(ListValueContext context) {
         return new OptionValue.Values(
                 context.optionValue().stream().map(this::visit).toList());
+    }
+
+    /** Options whose names are strings, as those of HTTP headers are. */
+    @Override
+    public OptionValue visitPairsValue(PairsValueContext context) {
+        List<StringContext> strings = context.string();
+        List<Option> pairs = new ArrayList<>();
+        for (int i = 0; i < strings.size(); i += 2) {
+            pairs.add(new Option(
+                    Terminals.string(strings.get(i)),
+                    new OptionValue.Text(Terminals.string(strings.get(i + 1))),
+                    Terminals.position(strings.get(i))));
+        }
+        return new OptionValue.Nested(pairs);
     }
 
     @Override

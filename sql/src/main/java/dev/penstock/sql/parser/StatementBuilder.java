@@ -1,6 +1,7 @@
 package dev.penstock.sql.parser;
 
 import dev.penstock.sql.grammar.StatementParser.AddColumnsContext;
+import dev.penstock.sql.grammar.StatementParser.AlterPipeContext;
 import dev.penstock.sql.grammar.StatementParser.AlterSetContext;
 import dev.penstock.sql.grammar.StatementParser.CopyStatementContext;
 import dev.penstock.sql.grammar.StatementParser.CreateContext;
@@ -11,13 +12,16 @@ import dev.penstock.sql.grammar.StatementParser.CreatePipeContext;
 import dev.penstock.sql.grammar.StatementParser.CreateSchemaContext;
 import dev.penstock.sql.grammar.StatementParser.CreateStageContext;
 import dev.penstock.sql.grammar.StatementParser.CreateTableContext;
+import dev.penstock.sql.grammar.StatementParser.DeleteContext;
 import dev.penstock.sql.grammar.StatementParser.DescribeContext;
 import dev.penstock.sql.grammar.StatementParser.DropContext;
+import dev.penstock.sql.grammar.StatementParser.ExplainFileContext;
 import dev.penstock.sql.grammar.StatementParser.GetContext;
 import dev.penstock.sql.grammar.StatementParser.InsertContext;
 import dev.penstock.sql.grammar.StatementParser.ListFilesContext;
 import dev.penstock.sql.grammar.StatementParser.NewNameContext;
 import dev.penstock.sql.grammar.StatementParser.OptionListContext;
+import dev.penstock.sql.grammar.StatementParser.OrderPipeContext;
 import dev.penstock.sql.grammar.StatementParser.PutContext;
 import dev.penstock.sql.grammar.StatementParser.QueryStatementContext;
 import dev.penstock.sql.grammar.StatementParser.RemoveFilesContext;
@@ -25,11 +29,13 @@ import dev.penstock.sql.grammar.StatementParser.ScopeContext;
 import dev.penstock.sql.grammar.StatementParser.ShowColumnsContext;
 import dev.penstock.sql.grammar.StatementParser.ShowLoadsContext;
 import dev.penstock.sql.grammar.StatementParser.ShowObjectsContext;
+import dev.penstock.sql.grammar.StatementParser.ShowPipeStatusContext;
 import dev.penstock.sql.grammar.StatementParser.ShowSegmentsContext;
 import dev.penstock.sql.grammar.StatementParser.ShowUnreadableMessagesContext;
 import dev.penstock.sql.grammar.StatementParser.StringContext;
 import dev.penstock.sql.grammar.StatementParser.TruncateContext;
 import dev.penstock.sql.grammar.StatementParser.UseContext;
+import dev.penstock.sql.grammar.StatementParser.VacuumContext;
 import dev.penstock.sql.grammar.StatementParser.WithoutEffectContext;
 import dev.penstock.sql.grammar.StatementParserBaseVisitor;
 import dev.penstock.sql.tree.CreateMode;
@@ -37,6 +43,7 @@ import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.ObjectKind;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.Persistence;
+import dev.penstock.sql.tree.Relation;
 import dev.penstock.sql.tree.ShowScope;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
@@ -96,7 +103,10 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
     public Statement visitCreateIntegration(CreateIntegrationContext context) {
         requirePermanent(context.create(), "An integration");
         return new Statement.CreateIntegration(
-                mode(context.create(), context.newName()), name(context.newName()), options(context.optionList()));
+                mode(context.create(), context.newName()),
+                context.STORAGE() != null ? ObjectKind.STORAGE_INTEGRATION : ObjectKind.NOTIFICATION_INTEGRATION,
+                name(context.newName()),
+                options(context.optionList()));
     }
 
     @Override
@@ -114,7 +124,46 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
         }
         return context.STAGE() != null
                 ? new Statement.AlterStageSet(name, ifExists, options)
-                : new Statement.AlterIntegrationSet(name, ifExists, options);
+                : new Statement.AlterIntegrationSet(kind(context.integration()), name, ifExists, options);
+    }
+
+    @Override
+    public Statement visitAlterPipe(AlterPipeContext context) {
+        return PipeStatementBuilder.alter(context);
+    }
+
+    @Override
+    public Statement visitOrderPipe(OrderPipeContext context) {
+        return PipeStatementBuilder.order(context);
+    }
+
+    @Override
+    public Statement visitDelete(DeleteContext context) {
+        Relation.Alias alias = context.alias() == null
+                ? null
+                : new Relation.Alias(
+                        Terminals.identifier(context.alias().getStop()),
+                        List.of(),
+                        Terminals.position(context.alias()));
+        return new Statement.Delete(
+                Terminals.name(context.name()),
+                alias,
+                context.expression() == null ? null : new QueryBuilder().expression(context.expression()));
+    }
+
+    @Override
+    public Statement visitVacuum(VacuumContext context) {
+        return new Statement.Vacuum(context.name() == null ? null : Terminals.name(context.name()));
+    }
+
+    @Override
+    public Statement visitShowPipeStatus(ShowPipeStatusContext context) {
+        return new Statement.ShowPipeStatus(like(context.string()));
+    }
+
+    @Override
+    public Statement visitExplainFile(ExplainFileContext context) {
+        return new Statement.ExplainFile(Locations.stagePath(context.stagePath()));
     }
 
     @Override
@@ -276,10 +325,11 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
         }
     }
 
-    /** Reads the kind from its last word, which may be a plural. */
+    /** Reads the kind from its one or two words, the last of which may be a plural. */
     private static ObjectKind kind(ParserRuleContext words) {
         String word = Terminals.upperCase(words.getStop()).replaceFirst("S$", "");
-        return word.equals("FORMAT") ? ObjectKind.FILE_FORMAT : ObjectKind.valueOf(word);
+        return ObjectKind.valueOf(
+                words.getChildCount() == 1 ? word : Terminals.upperCase(words.getStart()) + "_" + word);
     }
 
     private static @Nullable String like(@Nullable StringContext pattern) {

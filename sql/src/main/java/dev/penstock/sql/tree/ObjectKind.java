@@ -8,5 +8,8 @@ public enum ObjectKind {
     STAGE,
     FILE_FORMAT,
     PIPE,
+    STORAGE_INTEGRATION,
+    NOTIFICATION_INTEGRATION,
+    /** Of either kind. */
     INTEGRATION
 }

@@ -17,7 +17,7 @@ public sealed interface Statement {
     record CreateFileFormat(CreateMode mode, Persistence persistence, Name name, List<Option> options)
             implements Statement {}
 
-    record CreateIntegration(CreateMode mode, Name name, List<Option> options) implements Statement {}
+    record CreateIntegration(CreateMode mode, ObjectKind kind, Name name, List<Option> options) implements Statement {}
 
     /** What the ways to create a table share. */
     sealed interface TableCreation extends Statement {
@@ -81,7 +81,26 @@ public sealed interface Statement {
 
     record AlterStageSet(Name name, boolean ifExists, List<Option> options) implements Statement {}
 
-    record AlterIntegrationSet(Name name, boolean ifExists, List<Option> options) implements Statement {}
+    record AlterIntegrationSet(ObjectKind kind, Name name, boolean ifExists, List<Option> options)
+            implements Statement {}
+
+    /** PAUSE and RESUME are held as the option PIPE_EXECUTION_PAUSED. */
+    record AlterPipe(Name name, boolean ifExists, List<Option> set, List<Name> unset) implements Statement {}
+
+    /** An order about some of a pipe's files. {@code files} is the query in {@code FILES = (...)}, if that is one. */
+    record PipeOrder(
+            Name name,
+            boolean ifExists,
+            Verb verb,
+            List<Option> options,
+            @Nullable Query files) implements Statement {
+        public enum Verb {
+            REFRESH,
+            RETRY,
+            RELOAD,
+            SKIP
+        }
+    }
 
     /** {@code restrict} is true only where the statement says RESTRICT. */
     record Drop(ObjectKind kind, Name name, boolean ifExists, boolean restrict) implements Statement {}
@@ -90,6 +109,14 @@ public sealed interface Statement {
 
     /** {@code columns} is empty when the statement lists none. VALUES may hold {@link Expression.Default}. */
     record Insert(Name table, List<String> columns, boolean overwrite, Query query) implements Statement {}
+
+    record Delete(
+            Name table,
+            Relation.@Nullable Alias alias,
+            @Nullable Expression where) implements Statement {}
+
+    /** With no table, it is about all. */
+    record Vacuum(@Nullable Name table) implements Statement {}
 
     /** A statement about roles or warehouses. {@code what} is its first words, such as {@code USE ROLE}. */
     record WithoutEffect(String what) implements Statement {}
@@ -144,6 +171,10 @@ public sealed interface Statement {
             @Nullable Name table,
             @Nullable Name pipe,
             @Nullable Long limit) implements Statement {}
+
+    record ShowPipeStatus(@Nullable String like) implements Statement {}
+
+    record ExplainFile(StagePath file) implements Statement {}
 
     record ShowSegments(Name table) implements Statement {}
 
