@@ -36,8 +36,9 @@ class ArchitectureTest {
             secrets    | ''
             stages     | secrets
             engine     | stages secrets
-            pipes      | engine stages
-            statements | pipes engine stages
+            alerts     | engine secrets
+            pipes      | alerts engine stages
+            statements | pipes alerts engine stages secrets
             transfers  | statements engine
             wire       | transfers statements
             config     | statements pipes engine stages

@@ -14,13 +14,20 @@ public sealed interface FileOutcome {
      * Its rows are in the commit's segments.
      *
      * @param seen what the table held of this location before the file was read
-     * @param replaces whether those earlier rows go out in the same commit
+     * @param replaces which earlier rows go out in the same commit
      */
-    record Loaded(Load load, @Nullable LoadedFile seen, boolean replaces) implements FileOutcome {
+    record Loaded(Load load, @Nullable LoadedFile seen, Replaces replaces) implements FileOutcome {
         @Override
         public String location() {
             return load.location();
         }
+    }
+
+    enum Replaces {
+        NOTHING,
+        /** The one that it extends. */
+        LAST_VERSION,
+        EVERY_VERSION
     }
 
     /** It failed, is held or is missing; the load says which, and why. */
@@ -34,8 +41,16 @@ public sealed interface FileOutcome {
     /** Its content is what the table has loaded, perhaps under a new ETag. */
     record AlreadyLoaded(String location, LoadedFile seen, String etag) implements FileOutcome {}
 
-    /** It is the very version that its pipe has already failed or held. */
+    /** It is the very version that has already been failed, held or skipped. */
     record AlreadySetAside(String location) implements FileOutcome {}
+
+    /** A line for the history that changes nothing else. */
+    record Noted(Load load) implements FileOutcome {
+        @Override
+        public String location() {
+            return load.location();
+        }
+    }
 
     /** It could not be read for now, through no fault of its own. */
     record Postponed(String location, String reason, Duration delay) implements FileOutcome {}
@@ -44,6 +59,9 @@ public sealed interface FileOutcome {
     default Optional<Load> line() {
         if (this instanceof Loaded loaded) {
             return Optional.of(loaded.load());
+        }
+        if (this instanceof Noted noted) {
+            return Optional.of(noted.load());
         }
         return this instanceof NotLoaded notLoaded ? Optional.of(notLoaded.load()) : Optional.empty();
     }

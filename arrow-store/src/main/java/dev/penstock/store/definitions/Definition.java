@@ -12,9 +12,11 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
     @JsonSubTypes.Type(value = Stage.class, name = "stage"),
     @JsonSubTypes.Type(value = FileFormat.class, name = "file format"),
     @JsonSubTypes.Type(value = Pipe.class, name = "pipe"),
-    @JsonSubTypes.Type(value = Integration.class, name = "integration")
+    @JsonSubTypes.Type(value = Integration.class, name = "integration"),
+    @JsonSubTypes.Type(value = NotificationIntegration.class, name = "notification integration")
 })
-public sealed interface Definition permits Database, Schema, Table, Stage, FileFormat, Pipe, Integration {
+public sealed interface Definition
+        permits Database, Schema, Table, Stage, FileFormat, Pipe, Integration, NotificationIntegration {
     QualifiedName name();
 
     /** What users call this kind of object, in lower case. */

@@ -58,6 +58,19 @@ public final class HistoryReader {
         return StreamSupport.stream(Spliterators.spliteratorUnknownSize(lines(filter), Spliterator.ORDERED), false);
     }
 
+    /** The latest page of what has become of one file, in any table, newest first. */
+    public List<HistoryLine> ofFile(String location) {
+        return catalog.read(handle -> LoadHistory.ofFile(handle, location, PAGE));
+    }
+
+    public HistoryLine line(long loadId) {
+        return catalog.read(handle -> LoadHistory.byId(handle, loadId));
+    }
+
+    public Optional<HistoryLine> lastLoaded(QualifiedName pipe) {
+        return catalog.read(handle -> LoadHistory.lastLoaded(handle, pipe));
+    }
+
     /** The rows that were kept of a load's rejected ones, or else the fault of its file, if it has either. */
     public List<RejectedRow> rejectedRows(Load load) {
         if (load.error() == null) {

@@ -27,6 +27,10 @@ public record LoadError(
         return new LoadError(message, ACCESS_CODE, "42501", 0, 0, null);
     }
 
+    public static LoadError ofMissing(String message) {
+        return new LoadError(message, "091016", "22000", 0, 0, null);
+    }
+
     public boolean isOfAccess() {
         return code.equals(ACCESS_CODE);
     }

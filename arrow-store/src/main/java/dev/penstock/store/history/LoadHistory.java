@@ -6,7 +6,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
@@ -20,21 +22,21 @@ public final class LoadHistory {
             ERROR_COLUMNS + ", id, table_name, pipe, location, status, size, checksum, etag,"
                     + " rows_parsed, rows_loaded, rows_rejected, error_limit, notes, arrived_at, finished_at";
 
-    /** A load, and the earlier one whose rows it takes the place of. */
-    public record Entry(Load load, @Nullable Long replaces) {}
+    private static final String LINES = "SELECT " + COLUMNS
+            + ", EXISTS (SELECT 1 FROM replaced_loads WHERE load_id = loads.id) AS replaced FROM loads WHERE ";
+    private static final String ADDS_ROWS = "status IN ('LOADED', 'PARTIALLY_LOADED')";
 
     private LoadHistory() {}
 
-    public static void append(Handle handle, QualifiedName table, @Nullable QualifiedName pipe, List<Entry> entries) {
+    public static void append(Handle handle, QualifiedName table, @Nullable QualifiedName pipe, List<Load> loads) {
         PreparedBatch lines =
-                handle.prepareBatch("INSERT INTO loads (" + COLUMNS + ", replaces) VALUES (" + "?, ".repeat(21) + "?)");
+                handle.prepareBatch("INSERT INTO loads (" + COLUMNS + ") VALUES (" + "?, ".repeat(20) + "?)");
         PreparedBatch rejects = handle.prepareBatch("INSERT INTO rejected_rows (" + ERROR_COLUMNS
                 + ", load_id, row_number, start_line, raw_text) VALUES (" + "?, ".repeat(9) + "?)");
         String tableName = table.toString();
         String pipeName = pipe == null ? null : pipe.toString();
         long now = System.currentTimeMillis();
-        for (Entry entry : entries) {
-            Load load = entry.load();
+        for (Load load : loads) {
             add(
                     lines,
                     load.error(),
@@ -52,14 +54,45 @@ public final class LoadHistory {
                     load.errorLimit(),
                     load.notes(),
                     load.arrived().toEpochMilli(),
-                    now,
-                    entry.replaces());
+                    now);
             load.rejected()
                     .forEach(row ->
                             add(rejects, row.error(), load.id(), row.rowNumber(), row.startLine(), row.rawText()));
         }
         lines.execute();
         rejects.execute();
+    }
+
+    /** Notes, for each earlier load, the one that has taken its place. */
+    public static void noteReplaced(Handle handle, Map<Long, Long> replacements) {
+        PreparedBatch rows = handle.prepareBatch("INSERT INTO replaced_loads (load_id, replaced_by) VALUES (?, ?)");
+        replacements.forEach((old, replacement) -> rows.add(old, replacement));
+        rows.execute();
+    }
+
+    /** The loads that have put rows of a file into a table of this name, and are not replaced. */
+    public static List<Long> unreplaced(Handle handle, QualifiedName table, String location) {
+        // The concatenation keeps SQLite from going through the whole table's history in place of the file's.
+        return handle.select(
+                        "SELECT id FROM loads WHERE location = ? AND table_name || '' = ? AND " + ADDS_ROWS
+                                + " AND NOT EXISTS (SELECT 1 FROM replaced_loads WHERE load_id = loads.id)",
+                        location,
+                        table.toString())
+                .mapTo(long.class)
+                .list();
+    }
+
+    public static HistoryLine byId(Handle handle, long id) {
+        return lines(handle, "id = ?", id).get(0);
+    }
+
+    static List<HistoryLine> ofFile(Handle handle, String location, int limit) {
+        return lines(handle, "location = ? ORDER BY id DESC LIMIT ?", location, limit);
+    }
+
+    static Optional<HistoryLine> lastLoaded(Handle handle, QualifiedName pipe) {
+        return lines(handle, "pipe = ? AND " + ADDS_ROWS + " ORDER BY id DESC LIMIT 1", pipe.toString()).stream()
+                .findFirst();
     }
 
     /** Notes which statement a lease's loads belong to. */
@@ -73,8 +106,7 @@ public final class LoadHistory {
 
     public static List<HistoryLine> newest(Handle handle, HistoryFilter filter, long limit) {
         return handle.createQuery(
-                        "SELECT " + COLUMNS
-                                + ", EXISTS (SELECT 1 FROM loads later WHERE later.replaces = loads.id) AS replaced FROM loads WHERE "
+                        LINES
                                 + (filter.table() == null ? ":table = ''" : "table_name = :table")
                                 + (filter.pipe() == null ? " AND :pipe = ''" : " AND pipe = :pipe")
                                 + " AND id BETWEEN :first AND :last AND finished_at BETWEEN :from AND :until ORDER BY id DESC LIMIT :limit")
@@ -100,6 +132,12 @@ public final class LoadHistory {
                         row.getLong("error_line"),
                         row.getLong("error_character"),
                         row.getString("error_column"));
+    }
+
+    private static List<HistoryLine> lines(Handle handle, String condition, Object... arguments) {
+        return handle.select(LINES + condition, arguments)
+                .map((row, context) -> line(row))
+                .list();
     }
 
     /** Adds a row of the error's columns, then the others. */

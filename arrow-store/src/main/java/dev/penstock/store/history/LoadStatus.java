@@ -10,6 +10,8 @@ public enum LoadStatus {
     HELD,
     /** Loaded once; a later version of the file has taken the place of its rows. */
     REPLACED,
+    /** Left unread on an operator's word, or because its pipe no longer covers it. */
+    SKIPPED,
     MISSING;
 
     public boolean addsRows() {

@@ -25,19 +25,21 @@ public final class LoadedFiles {
 
     /** Those of the locations that a table of this name has ever loaded. */
     public Map<String, LoadedFile> find(QualifiedName table, List<String> locations) {
-        return catalog.read(handle -> {
-            Map<String, LoadedFile> found = new HashMap<>();
-            for (List<String> lookup : Catalog.inLookups(locations)) {
-                handle.createQuery("""
+        return catalog.read(handle -> find(handle, table, locations));
+    }
+
+    public static Map<String, LoadedFile> find(Handle handle, QualifiedName table, List<String> locations) {
+        Map<String, LoadedFile> found = new HashMap<>();
+        for (List<String> lookup : Catalog.inLookups(locations)) {
+            handle.createQuery("""
                                 SELECT location, load_id, generation, size, checksum, etag FROM loaded_files
                                 WHERE table_name = :table AND location IN (<locations>)""")
-                        .bind("table", table.toString())
-                        .bindList("locations", lookup)
-                        .map((row, context) -> Map.entry(row.getString(1), loadedFile(row)))
-                        .forEach(entry -> found.put(entry.getKey(), entry.getValue()));
-            }
-            return found;
-        });
+                    .bind("table", table.toString())
+                    .bindList("locations", lookup)
+                    .map((row, context) -> Map.entry(row.getString(1), loadedFile(row)))
+                    .forEach(entry -> found.put(entry.getKey(), entry.getValue()));
+        }
+        return found;
     }
 
     /** False if any row is no longer as it was seen, in which case the transaction must not commit. */

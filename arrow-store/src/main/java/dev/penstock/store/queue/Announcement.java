@@ -7,5 +7,10 @@ import java.time.Instant;
  * Word that a pipe owes a file a look.
  *
  * @param size a hint, negative if unknown
+ * @param etag of the version that was announced, or empty if unknown
  */
-public record Announcement(QualifiedName pipe, String location, long size, Instant arrived) {}
+public record Announcement(QualifiedName pipe, String location, long size, String etag, Instant arrived) {
+    public Announcement(QualifiedName pipe, String location, long size, Instant arrived) {
+        this(pipe, location, size, "", arrived);
+    }
+}

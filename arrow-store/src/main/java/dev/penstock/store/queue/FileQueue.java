@@ -3,22 +3,15 @@ package dev.penstock.store.queue;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
-import dev.penstock.store.history.FileVersion;
-import dev.penstock.store.history.HistoryLine;
-import dev.penstock.store.history.Load;
-import dev.penstock.store.history.LoadStatus;
-import dev.penstock.store.history.RowCounts;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.leases.Leases;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
@@ -28,22 +21,51 @@ public final class FileQueue {
     /** What a file of unknown size counts for when a batch is filled. */
     private static final long ASSUMED_BYTES = 1 << 20;
 
-    private static final String COLUMNS = "id, location, size, arrived_at, announcements, attempts";
+    private static final int MOST_ETAG_CHARACTERS = 2000;
+    private static final Duration FIRST_DELAY_AFTER_CRASHES = Duration.ofSeconds(2);
+    private static final int MOST_DOUBLINGS = 13;
+
+    /** Why a claimed file goes back to the queue, and for how long. */
+    public record Retry(String reason, Duration delay) {}
 
     private final Catalog catalog;
     private final Leases leases;
+    private final String now;
 
     public FileQueue(Catalog catalog, Leases leases) {
         this.catalog = catalog;
         this.leases = leases;
+        this.now = catalog.dialect().now();
+    }
+
+    /** The time on the clock that dates announcements. */
+    public long now() {
+        return catalog.read(
+                handle -> handle.select("SELECT " + now).mapTo(long.class).one());
     }
 
     /** Queues files, and says how many were not queued already. They are on disk when this returns. */
     public int announce(List<Announcement> announcements) {
-        return announcements.isEmpty() ? 0 : catalog.write(handle -> announce(handle, announcements));
+        Map<QualifiedName, List<Announcement>> byPipe =
+                announcements.stream().collect(Collectors.groupingBy(Announcement::pipe));
+        return byPipe.isEmpty()
+                ? 0
+                : catalog.write(handle -> byPipe.entrySet().stream()
+                        .mapToInt(files -> announce(handle, files.getKey().toString(), files.getValue()))
+                        .sum());
     }
 
-    /** Takes a pipe's oldest due files, up to a count and a size; a larger file comes alone. */
+    /** Queues files on an operator's word, which ends any delay. */
+    public int hasten(Handle handle, QualifiedName pipe, List<Announcement> files, boolean reload) {
+        int added = announce(handle, pipe.toString(), files);
+        PreparedBatch orders = handle.prepareBatch("UPDATE queue SET due_at = 0"
+                + (reload ? ", reload = announcements" : "") + " WHERE pipe = ? AND location = ?");
+        files.forEach(file -> orders.add(pipe.toString(), file.location()));
+        orders.execute();
+        return added;
+    }
+
+    /** Takes a pipe's oldest due files, up to a count and a size. A larger file comes alone, and so does a suspect. */
     public Optional<Claim> claim(QualifiedName pipe, Table table, int maxFiles, long maxBytes) {
         Optional<Claim> claim = catalog.write(handle -> claim(handle, pipe, table, maxFiles, maxBytes));
         claim.ifPresent(made -> leases.hold(made.lease()));
@@ -54,27 +76,24 @@ public final class FileQueue {
      * Ends a claim as part of its commit. Its files leave the queue, except those that were announced again meanwhile
      * and those to be retried.
      */
-    public void settle(Handle handle, Claim claim, Map<String, Duration> retries) {
+    public void settle(Handle handle, Claim claim, Map<String, Retry> retries) {
         String pipe = claim.pipe().toString();
         lock(handle, pipe);
         PreparedBatch done = handle.prepareBatch("DELETE FROM queue WHERE id = ? AND announcements = ?");
-        PreparedBatch later =
-                handle.prepareBatch("UPDATE queue SET lease_id = NULL, due_at = CASE WHEN announcements = ? THEN "
-                        + catalog.dialect().now() + " + ? ELSE 0 END WHERE id = ?");
+        PreparedBatch later = handle.prepareBatch("UPDATE queue SET lease_id = NULL, crashes = 0, trouble = ?,"
+                + " due_at = CASE WHEN announcements = ? THEN " + now + " + ? ELSE 0 END WHERE id = ?");
         for (QueuedFile file : claim.files()) {
-            Duration delay = retries.get(file.location());
-            if (delay == null) {
+            Retry retry = retries.get(file.location());
+            if (retry == null) {
                 done.add(file.id(), file.announcements());
             } else {
-                later.add(file.announcements(), delay.toMillis(), file.id());
+                later.add(retry.reason(), file.announcements(), retry.delay().toMillis(), file.id());
             }
         }
         int dequeued = Arrays.stream(done.execute()).sum();
         later.execute();
         if (dequeued + retries.size() < claim.files().size()) {
-            handle.execute(
-                    "UPDATE queue SET lease_id = NULL, attempts = 0 WHERE lease_id = ?",
-                    claim.lease().id());
+            startAfresh(handle, claim);
         }
         count(handle, pipe, -dequeued);
     }
@@ -84,55 +103,81 @@ public final class FileQueue {
         handle.execute("UPDATE queue SET lease_id = NULL WHERE lease_id = ?", lease.id());
     }
 
-    /** Each pipe's backlog, by its name, at the cost of one lookup per pipe. */
-    public Map<String, Backlog> backlogs() {
-        return catalog.read(handle -> handle.createQuery("""
-                        SELECT pipe, files,
-                               (SELECT arrived_at FROM queue WHERE queue.pipe = queue_sizes.pipe ORDER BY id LIMIT 1)
-                        FROM queue_sizes WHERE files > 0""")
-                .map((row, context) ->
-                        Map.entry(row.getString(1), new Backlog(row.getLong(2), Instant.ofEpochMilli(row.getLong(3)))))
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    /** Gives back the files of a writer that died. One that keeps being there waits twice as long each time. */
+    public void releaseAfterCrash(Lease lease) {
+        catalog.write(handle -> {
+            if (!leases.revoke(handle, lease)) {
+                return 0;
+            }
+            handle.execute("UPDATE queue SET crashes = crashes + 1 WHERE lease_id = ?", lease.id());
+            handle.createUpdate(
+                            "UPDATE queue SET trouble = 'Penstock stopped abruptly ' || crashes || ' times while it loaded '"
+                                    + " || location || ', which is now tried alone and ever more rarely.', due_at = "
+                                    + now
+                                    + " + :delay * (1 << CASE WHEN crashes - :first < :most THEN crashes - :first ELSE :most END)"
+                                    + " WHERE lease_id = :lease AND crashes >= :first")
+                    .bind("delay", FIRST_DELAY_AFTER_CRASHES.toMillis())
+                    .bind("first", QueuedFile.CRASHES_OF_A_SUSPECT)
+                    .bind("most", MOST_DOUBLINGS)
+                    .bind("lease", lease.id())
+                    .execute();
+            release(handle, lease);
+            return 0;
+        });
     }
 
-    /** The newest files in a pipe's queue, as the history shows them. */
-    public List<HistoryLine> newest(Handle handle, QualifiedName pipe, QualifiedName table, long limit) {
-        return handle.select(
-                        "SELECT " + COLUMNS + ", lease_id FROM queue WHERE pipe = ? ORDER BY id DESC LIMIT ?",
-                        pipe.toString(),
-                        limit)
-                .map((row, context) -> {
-                    QueuedFile file = queuedFile(row);
-                    LoadStatus status = row.getObject("lease_id") == null ? LoadStatus.QUEUED : LoadStatus.LOADING;
-                    FileVersion version = new FileVersion(Math.max(file.size(), 0), 0, "");
-                    Load load = new Load(0, file.location(), status, version, RowCounts.NONE, null, "", file.arrived());
-                    return new HistoryLine(table.toString(), pipe.toString(), load, null);
-                })
-                .list();
+    /** The leases under which any pipe is loading one of the files into the table. */
+    public List<Lease> claimsOn(Handle handle, Table table, List<String> locations) {
+        Set<String> wanted = Set.copyOf(locations);
+        return handle
+                .select(
+                        "SELECT lease_id, location FROM queue WHERE lease_id IN"
+                                + " (SELECT id FROM leases WHERE state <> 'COMMITTED' AND generation = ?)",
+                        table.generation())
+                .map((row, context) -> Map.entry(row.getLong(1), row.getString(2)))
+                .list()
+                .stream()
+                .filter(claimed -> wanted.contains(claimed.getValue()))
+                .map(Map.Entry::getKey)
+                .distinct()
+                .map(id -> new Lease(id, table.generation()))
+                .toList();
     }
 
-    private int announce(Handle handle, List<Announcement> announcements) {
-        Map<QualifiedName, List<Announcement>> byPipe =
-                announcements.stream().collect(Collectors.groupingBy(Announcement::pipe));
-        int added = 0;
-        for (Map.Entry<QualifiedName, List<Announcement>> entry : byPipe.entrySet()) {
-            added += announce(handle, entry.getKey().toString(), entry.getValue());
-        }
-        return added;
+    /** Takes files out of the queue, unless they have been announced since the given time. */
+    public void remove(Handle handle, QualifiedName pipe, List<String> locations, long announcedBefore) {
+        lock(handle, pipe.toString());
+        PreparedBatch rows =
+                handle.prepareBatch("DELETE FROM queue WHERE pipe = ? AND location = ? AND announced_at < ?");
+        locations.forEach(location -> rows.add(pipe.toString(), location, announcedBefore));
+        count(handle, pipe.toString(), -Arrays.stream(rows.execute()).sum());
     }
 
     private int announce(Handle handle, String pipe, List<Announcement> files) {
         lock(handle, pipe);
-        PreparedBatch inserts = handle.prepareBatch(
-                "INSERT INTO queue (pipe, location, size, arrived_at) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING");
-        files.forEach(file ->
-                inserts.add(pipe, file.location(), file.size(), file.arrived().toEpochMilli()));
+        PreparedBatch inserts =
+                handle.prepareBatch("INSERT INTO queue (pipe, location, size, arrived_at, etags, announced_at)"
+                        + " VALUES (?, ?, ?, ?, ?, " + now + ") ON CONFLICT DO NOTHING");
+        files.forEach(file -> inserts.add(
+                pipe, file.location(), file.size(), file.arrived().toEpochMilli(), QueuedFile.listed(file.etag())));
         int[] inserted = inserts.execute();
+        // Every start lists the files again, so a suspect's delay must outlast an announcement.
         PreparedBatch repeats = handle.prepareBatch(
-                "UPDATE queue SET announcements = announcements + 1, size = ?, due_at = 0 WHERE pipe = ? AND location = ?");
+                "UPDATE queue SET announcements = announcements + 1, size = ?, announced_at = " + now
+                        + ", etags = CASE WHEN length(etags) < ? THEN replace(etags, ?, '') || ? ELSE etags END"
+                        + ", due_at = CASE WHEN crashes >= ? THEN due_at ELSE 0 END WHERE pipe = ? AND location = ?");
         for (int i = 0; i < inserted.length; i++) {
             if (inserted[i] == 0) {
-                repeats.add(files.get(i).size(), pipe, files.get(i).location());
+                Announcement file = files.get(i);
+                String etag = QueuedFile.listed(file.etag());
+                repeats.add(
+                        file.size(),
+                        MOST_ETAG_CHARACTERS,
+                        etag,
+                        etag,
+                        QueuedFile.CRASHES_OF_A_SUSPECT,
+                        pipe,
+                        file.location());
             }
         }
         repeats.execute();
@@ -146,20 +191,20 @@ public final class FileQueue {
         long bytes = 0;
         boolean full = false;
         try (var due = handle.select(
-                        "SELECT " + COLUMNS + " FROM queue WHERE pipe = ? AND lease_id IS NULL AND due_at <= "
-                                + catalog.dialect().now() + " ORDER BY id LIMIT ?"
-                                + catalog.dialect().claimLock(),
+                        "SELECT " + QueuedFile.COLUMNS
+                                + " FROM queue WHERE pipe = ? AND lease_id IS NULL AND due_at <= " + now
+                                + " ORDER BY id LIMIT ?" + catalog.dialect().claimLock(),
                         pipe.toString(),
                         maxFiles)
-                .map((row, context) -> queuedFile(row))
+                .map((row, context) -> QueuedFile.read(row))
                 .iterator()) {
             while (!full && due.hasNext()) {
                 QueuedFile file = due.next();
                 bytes += file.size() < 0 ? ASSUMED_BYTES : file.size();
-                if (bytes <= maxBytes || files.isEmpty()) {
+                if (files.isEmpty() || (bytes <= maxBytes && !file.isSuspect())) {
                     files.add(file);
                 }
-                full = bytes >= maxBytes || files.size() == maxFiles;
+                full = bytes >= maxBytes || files.size() == maxFiles || file.isSuspect();
             }
         }
         if (files.isEmpty()) {
@@ -173,6 +218,17 @@ public final class FileQueue {
         return Optional.of(new Claim(pipe, lease, files, full));
     }
 
+    /** Frees the files that were announced during their load. An order to reload stands only if it came then too. */
+    private static void startAfresh(Handle handle, Claim claim) {
+        PreparedBatch rows =
+                handle.prepareBatch("UPDATE queue SET lease_id = NULL, attempts = 0, crashes = 0, trouble = NULL,"
+                        + " reload = CASE WHEN reload > ? THEN reload ELSE 0 END WHERE id = ? AND lease_id = ?");
+        claim.files()
+                .forEach(file ->
+                        rows.add(file.announcements(), file.id(), claim.lease().id()));
+        rows.execute();
+    }
+
     /** Keeps other nodes off the pipe's queue, so that no file is dequeued while it is being announced again. */
     private static void lock(Handle handle, String pipe) {
         count(handle, pipe, 0);
@@ -182,15 +238,5 @@ public final class FileQueue {
         handle.execute("""
                 INSERT INTO queue_sizes (pipe, files) VALUES (?, ?)
                 ON CONFLICT (pipe) DO UPDATE SET files = queue_sizes.files + excluded.files""", pipe, change);
-    }
-
-    private static QueuedFile queuedFile(ResultSet row) throws SQLException {
-        return new QueuedFile(
-                row.getLong(1),
-                row.getString(2),
-                row.getLong(3),
-                Instant.ofEpochMilli(row.getLong(4)),
-                row.getLong(5),
-                row.getInt(6));
     }
 }

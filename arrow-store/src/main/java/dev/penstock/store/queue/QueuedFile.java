@@ -1,11 +1,67 @@
 package dev.penstock.store.queue;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A file in a pipe's queue, as it was when claimed.
+ * A file in a pipe's queue, as it was when claimed or looked up.
  *
  * @param announcements how often it had been announced; one more during the load keeps it in the queue
  * @param attempts how often it has been claimed before
+ * @param crashes how many of those claims ended with their process
+ * @param reload whether it is to replace its earlier rows, whatever its content
+ * @param etags of the versions that were announced, as far as they are known
+ * @param trouble why it was last put off
+ * @param claimed whether a batch had it in hand
  */
-public record QueuedFile(long id, String location, long size, Instant arrived, long announcements, int attempts) {}
+public record QueuedFile(
+        long id,
+        String location,
+        long size,
+        Instant arrived,
+        long announcements,
+        int attempts,
+        int crashes,
+        boolean reload,
+        List<String> etags,
+        @Nullable String trouble,
+        boolean claimed) {
+    /** One crash, or two, may have any cause. */
+    static final int CRASHES_OF_A_SUSPECT = 3;
+
+    static final String COLUMNS =
+            "id, location, size, arrived_at, announcements, attempts, crashes, reload, etags, trouble, lease_id";
+
+    /** Whether the file itself may be what brings the process down. */
+    public boolean isSuspect() {
+        return crashes >= CRASHES_OF_A_SUSPECT;
+    }
+
+    /** An ETag as the queue lists it. A bracket or an absurd length marks one that no store gave. */
+    static String listed(String etag) {
+        return etag.isEmpty() || etag.length() > 200 || etag.contains("<") || etag.contains(">")
+                ? ""
+                : "<" + etag + ">";
+    }
+
+    static QueuedFile read(ResultSet row) throws SQLException {
+        String etags = row.getString(9);
+        return new QueuedFile(
+                row.getLong(1),
+                row.getString(2),
+                row.getLong(3),
+                Instant.ofEpochMilli(row.getLong(4)),
+                row.getLong(5),
+                row.getInt(6),
+                row.getInt(7),
+                row.getLong(8) > 0,
+                etags.isEmpty()
+                        ? List.of()
+                        : List.of(etags.substring(1, etags.length() - 1).split("><", -1)),
+                row.getString(10),
+                row.getObject(11) != null);
+    }
+}

@@ -2,21 +2,43 @@ package dev.penstock.store.queue;
 
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.definitions.QualifiedName;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jspecify.annotations.Nullable;
 
 /** Versions of files that a pipe knows of and has not loaded, so that events and sweeps do not bring them up again. */
 public final class SetAsideFiles {
+    /** Spelt as the index on these rows spells it, or SQLite would not use that. */
+    private static final String TROUBLED = "reason NOT IN ('OLDER', 'SKIPPED')";
+
+    /** A skip binds whoever loads into its table. All else is one pipe's. */
+    private static final String BINDING = "CASE WHEN reason = 'SKIPPED' THEN table_name = :table ELSE pipe = :pipe END";
+
     public enum Reason {
         /** It was there before the pipe. */
         OLDER,
+        SKIPPED,
         FAILED,
         /** Failed without being read, as when it is archived. An event, such as that of a restore, takes it up again. */
         UNREADABLE,
-        HELD
+        /** Failed under an order to reload it, which a retry must repeat. */
+        RELOAD_FAILED,
+        HELD;
+
+        /** Whether someone has yet to settle it. */
+        public boolean isTrouble() {
+            return this != OLDER && this != SKIPPED;
+        }
+
+        public boolean isFailure() {
+            return isTrouble() && this != HELD;
+        }
     }
 
     public record SetAside(String location, Reason reason, String etag) {}
@@ -29,20 +51,41 @@ public final class SetAsideFiles {
         this.catalog = catalog;
     }
 
-    public Map<String, SetAside> find(QualifiedName pipe, List<String> locations) {
-        return catalog.read(handle -> {
-            Map<String, SetAside> found = new HashMap<>();
-            for (List<String> lookup : Catalog.inLookups(locations)) {
-                handle.createQuery(
-                                "SELECT location, reason, etag FROM set_aside WHERE location IN (<locations>) AND pipe = :pipe")
-                        .bind("pipe", pipe.toString())
-                        .bindList("locations", lookup)
-                        .map((row, context) ->
-                                new SetAside(row.getString(1), Reason.valueOf(row.getString(2)), row.getString(3)))
-                        .forEach(file -> found.put(file.location(), file));
-            }
-            return found;
-        });
+    /** What binds a load into the table, by a pipe or, with none, by a statement. */
+    public Map<String, SetAside> find(@Nullable QualifiedName pipe, QualifiedName table, List<String> locations) {
+        return catalog.read(handle -> find(handle, pipe, table, locations));
+    }
+
+    public static Map<String, SetAside> find(
+            Handle handle, @Nullable QualifiedName pipe, QualifiedName table, List<String> locations) {
+        Map<String, SetAside> found = new HashMap<>();
+        for (List<String> lookup : Catalog.inLookups(locations)) {
+            handle.createQuery("SELECT location, reason, etag FROM set_aside WHERE location IN (<locations>) AND "
+                            + BINDING)
+                    .bind("pipe", Objects.toString(pipe, ""))
+                    .bind("table", table.toString())
+                    .bindList("locations", lookup)
+                    .map((row, context) -> setAside(row))
+                    // A skip clears the failures before it, so one beside it is of a later version.
+                    .forEach(file -> found.merge(
+                            file.location(),
+                            file,
+                            (one, other) -> one.reason().isTrouble() || other.reason() == Reason.OLDER ? one : other));
+        }
+        return found;
+    }
+
+    /** A page of the pipe's failed or held files of one kind, in order of location. */
+    public List<SetAside> troubled(QualifiedName pipe, Reason reason, String after, int limit) {
+        return catalog.read(handle -> handle.select(
+                        "SELECT location, reason, etag FROM set_aside WHERE " + TROUBLED
+                                + " AND pipe = ? AND reason = ? AND location > ? ORDER BY location LIMIT ?",
+                        pipe.toString(),
+                        reason.name(),
+                        after,
+                        limit)
+                .map((row, context) -> setAside(row))
+                .list());
     }
 
     /** Sets aside files of a pipe's first listing, unless something is already known of them. */
@@ -71,12 +114,34 @@ public final class SetAsideFiles {
         }
     }
 
+    /** Forgets all that keeps one pipe from loading the files. */
+    public void forget(Handle handle, QualifiedName pipe, QualifiedName table, List<String> locations) {
+        for (List<String> lookup : Catalog.inLookups(locations)) {
+            handle.createUpdate("DELETE FROM set_aside WHERE location IN (<locations>) AND " + BINDING)
+                    .bind("pipe", pipe.toString())
+                    .bind("table", table.toString())
+                    .bindList("locations", lookup)
+                    .execute();
+        }
+    }
+
     /** The numbers of failed and held files. */
     public List<Count> countTroubled() {
         return catalog.read(handle -> handle.createQuery(
-                        "SELECT pipe, reason, count(*) FROM set_aside WHERE reason <> 'OLDER' GROUP BY pipe, reason")
+                        "SELECT pipe, reason, count(*) FROM set_aside WHERE " + TROUBLED + " GROUP BY pipe, reason")
                 .map((row, context) -> new Count(row.getString(1), Reason.valueOf(row.getString(2)), row.getLong(3)))
                 .list());
+    }
+
+    public long countOlder(QualifiedName pipe) {
+        return catalog.read(handle -> handle.select(
+                        "SELECT count(*) FROM set_aside WHERE reason = 'OLDER' AND pipe = ?", pipe.toString())
+                .mapTo(long.class)
+                .one());
+    }
+
+    private static SetAside setAside(ResultSet row) throws SQLException {
+        return new SetAside(row.getString(1), Reason.valueOf(row.getString(2)), row.getString(3));
     }
 
     private static int[] insert(

@@ -44,7 +44,7 @@ public final class SegmentCatalog {
      * The live segments that hold rows of any of the loads. The parts of a segment that an earlier rewrite split come
      * together, since only their ids keep them in order.
      */
-    public List<WrittenSegment> holding(Set<Long> loadIds) {
+    public List<WrittenSegment> holding(Table table, Set<Long> loadIds) {
         return catalog.read(handle -> {
             Set<Long> segmentIds = new TreeSet<>();
             for (List<Long> lookup : Catalog.inLookups(List.copyOf(loadIds))) {
@@ -52,7 +52,9 @@ public final class SegmentCatalog {
                                 SELECT part.id FROM row_runs
                                 JOIN segments holder ON holder.id = segment_id
                                 JOIN segments part ON part.generation = holder.generation AND part.arrival = holder.arrival
-                                WHERE load_id IN (<loads>) AND holder.retired_at IS NULL AND part.retired_at IS NULL""")
+                                WHERE load_id IN (<loads>) AND holder.generation = :generation
+                                AND holder.retired_at IS NULL AND part.retired_at IS NULL""")
+                        .bind("generation", table.generation())
                         .bindList("loads", lookup)
                         .mapTo(long.class)
                         .list());

@@ -2,6 +2,7 @@ package dev.penstock.store.tables;
 
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.commit.Committer;
+import dev.penstock.store.commit.PipeOrders;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.QualifiedName;
@@ -12,8 +13,10 @@ import dev.penstock.store.history.HistoryReader;
 import dev.penstock.store.history.LoadHistory;
 import dev.penstock.store.history.LoadedFiles;
 import dev.penstock.store.leases.Leases;
+import dev.penstock.store.queue.AlertOutbox;
 import dev.penstock.store.queue.FileQueue;
 import dev.penstock.store.queue.PipeScopes;
+import dev.penstock.store.queue.QueueReader;
 import dev.penstock.store.queue.SetAsideFiles;
 import dev.penstock.store.queue.UnreadableMessages;
 import dev.penstock.store.segments.Segment;
@@ -56,7 +59,7 @@ public final class TableStore implements AutoCloseable {
         this.committer = new Committer(catalog, warehouse, definitions, leases);
         this.sequences = new Sequences(catalog);
         // With the folder locked, whoever held a lease is dead.
-        leases.abandoned(folder != null).forEach(committer::abandon);
+        leases.abandoned(folder != null).forEach(committer::clearUpAfter);
     }
 
     /** Opens the store in a data folder, and clears up after its last user. */
@@ -107,6 +110,18 @@ public final class TableStore implements AutoCloseable {
         return new FileQueue(catalog, leases);
     }
 
+    public QueueReader waiting() {
+        return new QueueReader(catalog);
+    }
+
+    public PipeOrders orders() {
+        return new PipeOrders(catalog, leases);
+    }
+
+    public AlertOutbox alerts() {
+        return new AlertOutbox(catalog);
+    }
+
     public SetAsideFiles setAside() {
         return new SetAsideFiles(catalog);
     }
@@ -153,7 +168,7 @@ public final class TableStore implements AutoCloseable {
             long limit) {
         return catalog.read(handle -> {
             List<HistoryLine> lines = new ArrayList<>();
-            tablesByPipe.forEach((queued, target) -> lines.addAll(queue().newest(handle, queued, target, limit)));
+            tablesByPipe.forEach((queued, target) -> lines.addAll(QueueReader.newest(handle, queued, target, limit)));
             lines.sort(Comparator.comparing((HistoryLine line) -> line.load().arrived())
                     .reversed());
             lines.addAll(LoadHistory.newest(handle, HistoryFilter.ALL.of(table, pipe), limit));
@@ -164,7 +179,7 @@ public final class TableStore implements AutoCloseable {
     /** Renews this process's leases, and removes what nothing can need. Call it several times per lease term. */
     public void tidy(Duration longestQuery) throws IOException {
         leases.renewHeld();
-        leases.abandoned(false).forEach(committer::abandon);
+        leases.abandoned(false).forEach(committer::clearUpAfter);
         new SegmentCatalog(catalog, warehouse).deleteRetired(longestQuery);
     }
 

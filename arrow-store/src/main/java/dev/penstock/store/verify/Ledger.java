@@ -43,7 +43,7 @@ record Ledger(Handle handle, Table table, Consumer<String> faults) {
                 SELECT location, due, found FROM (
                     SELECT location,
                         CASE WHEN leases.generation = :generation AND status IN ('LOADED', 'PARTIALLY_LOADED')
-                                AND NOT EXISTS (SELECT 1 FROM loads later WHERE later.replaces = loads.id)
+                                AND NOT EXISTS (SELECT 1 FROM replaced_loads WHERE load_id = loads.id)
                             THEN rows_loaded ELSE 0 END AS due,
                         (SELECT coalesce(sum(row_runs.row_count), 0) FROM row_runs JOIN segments ON segments.id = segment_id
                             WHERE load_id = loads.id AND %s) AS found

@@ -28,7 +28,9 @@ public class StoredDefinitionsTest {
                     Pipe.OnFileChange.HOLD,
                     9,
                     true,
-                    "p"),
+                    "p",
+                    false,
+                    null),
             new Stage(SCHEMA.child("S"), "s3://b/", "r", null, "sealed", "TYPE = JSON", "s"),
             new Table(
                     SCHEMA.child("S"),

@@ -10,6 +10,7 @@ import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.commit.CommitResult.Rejected;
 import dev.penstock.store.commit.CommitResult.Unknown;
+import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.commit.FileOutcome.Loaded;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.queue.Claim;
@@ -142,7 +143,8 @@ abstract class CommitContract extends QueueContract {
         Claim claim = claim().orElseThrow();
         Loaded loaded = (Loaded) prepare(claim, file("a", "1")).files().get(0);
 
-        assertThatNullPointerException().isThrownBy(() -> settle(claim, new Loaded(loaded.load(), null, true)));
+        assertThatNullPointerException()
+                .isThrownBy(() -> settle(claim, new Loaded(loaded.load(), null, FileOutcome.Replaces.LAST_VERSION)));
         assertThat(claim()).isPresent();
         assertThat(storedKeys()).isEmpty();
     }

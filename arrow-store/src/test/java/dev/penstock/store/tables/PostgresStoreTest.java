@@ -66,7 +66,7 @@ class PostgresStoreTest extends StoreContract {
 
         assertThat(rows()).containsExactlyInAnyOrderElementsOf(locations);
         assertThat(history()).hasSize(40).allMatch(line -> line.endsWith(" LOADED"));
-        assertThat(store.queue().backlogs()).isEmpty();
+        assertThat(store.waiting().backlogs()).isEmpty();
         assertOnlyLiveSegmentsAreStored();
     }
 

@@ -13,7 +13,6 @@ import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.history.LoadedFile;
 import dev.penstock.store.history.RowCounts;
 import dev.penstock.store.queue.Announcement;
-import dev.penstock.store.queue.Backlog;
 import dev.penstock.store.queue.Claim;
 import dev.penstock.store.queue.PipeScopes.Scope;
 import dev.penstock.store.queue.QueuedFile;
@@ -37,13 +36,15 @@ abstract class QueueContract extends StoreFixture {
         Claim claim = store.queue().claim(PIPE, table, 2, 1000).orElseThrow();
 
         assertThat(claim.full()).isTrue();
-        assertThat(store.queue().backlogs()).isEqualTo(Map.of(PIPE.toString(), new Backlog(3, ARRIVED)));
+        assertThat(waiting()).isEqualTo(3);
+        assertThat(store.waiting().backlogs().get(PIPE.toString()).oldest().arrived())
+                .isEqualTo(ARRIVED);
         assertThat(history()).containsExactly("c QUEUED", "b LOADING", "a LOADING");
 
         assertThat(commit(prepare(claim, file("a", "1"), file("b")))).isEqualTo(DONE);
         assertThat(waiting()).isEqualTo(1);
         assertThat(commit(prepare(claim().orElseThrow(), file("c", "2")))).isEqualTo(DONE);
-        assertThat(store.queue().backlogs()).isEmpty();
+        assertThat(store.waiting().backlogs()).isEmpty();
         assertThat(history()).containsExactly("c LOADED", "b LOADED", "a LOADED");
         assertThat(rows()).containsExactly("1", "2");
     }
@@ -118,7 +119,7 @@ abstract class QueueContract extends StoreFixture {
         assertThat(store.loads(null, null, Map.of(), 9).get(0).load()).isEqualTo(failed);
         assertThat(store.setAside().countTroubled()).containsExactly(new Count(PIPE.toString(), Reason.FAILED, 1));
         load(file("a", "1"));
-        assertThat(store.setAside().find(PIPE, List.of("a", "b"))).containsOnlyKeys("b");
+        assertThat(store.setAside().find(PIPE, TABLE, List.of("a", "b"))).containsOnlyKeys("b");
     }
 
     @Test

@@ -105,9 +105,9 @@ abstract class StoreFixture {
     }
 
     long waiting() {
-        return store.queue()
+        return store.waiting()
                 .backlogs()
-                .getOrDefault(PIPE.toString(), new Backlog(0, null))
+                .getOrDefault(PIPE.toString(), Backlog.NONE)
                 .files();
     }
 
@@ -138,8 +138,12 @@ abstract class StoreFixture {
                         ARRIVED);
                 ColumnBatch batch = new ColumnBatch(List.of(Values.column(VARCHAR, file.rows())), rows);
                 writer.append(new BatchEncoder(table).encode(batch), load.id());
-                outcomes.add(
-                        new FileOutcome.Loaded(load, seen.get(file.location()), seen.containsKey(file.location())));
+                outcomes.add(new FileOutcome.Loaded(
+                        load,
+                        seen.get(file.location()),
+                        seen.containsKey(file.location())
+                                ? FileOutcome.Replaces.LAST_VERSION
+                                : FileOutcome.Replaces.NOTHING));
             }
             return new Commit(lease, table, writer.finish(), outcomes, claim);
         }

@@ -8,6 +8,7 @@ import dev.penstock.store.definitions.Definition;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Integration;
 import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.NotificationIntegration;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Schema;
 import java.util.ArrayList;
@@ -21,7 +22,9 @@ public final class Names {
 
     /** Completes a name from the namespace. */
     public static QualifiedName qualify(Class<? extends Definition> kind, Name name, Namespace namespace) {
-        int depth = kind == Database.class || kind == Integration.class ? 1 : kind == Schema.class ? 2 : 3;
+        int depth = kind == Database.class || kind == Integration.class || kind == NotificationIntegration.class
+                ? 1
+                : kind == Schema.class ? 2 : 3;
         int missing = depth - name.parts().size();
         if (missing < 0) {
             throw SqlException.invalid(

@@ -1,5 +1,7 @@
 package dev.penstock.copy.binding;
 
+import dev.penstock.sql.parser.SqlParser;
+import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.OptionValue;
 import dev.penstock.sql.tree.SqlException;
@@ -51,6 +53,17 @@ public final class Options {
                 throw SqlException.invalid(name + " is not valid. " + e.getMessage(), option.position());
             }
         });
+    }
+
+    /** The name of an object, bare or in a string. */
+    public Optional<Name> name(String name) {
+        return find(name)
+                .map(option -> option.value() instanceof OptionValue.Word word
+                        ? word.name()
+                        : new Name(
+                                SqlParser.parseName(text(option, option.value()))
+                                        .parts(),
+                                option.position()));
     }
 
     /** One string, or a list of them in parentheses. */

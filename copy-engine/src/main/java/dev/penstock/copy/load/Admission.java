@@ -49,6 +49,9 @@ final class Admission {
                     new FileOutcome.AlreadyLoaded(
                             job.url(), seen, seen.version().etag()));
         }
+        if (troubled && job.isSettledByListing()) {
+            return skip(job, new FileOutcome.AlreadySetAside(job.url()));
+        }
         Location location = job.file.location();
         ObjectInfo current =
                 request.source().stat(location.key()).orElseThrow(() -> new ObjectStoreException.Missing(location));
@@ -63,7 +66,7 @@ final class Admission {
     private boolean stillStands(SetAsideFiles.Reason reason) {
         return switch (reason) {
             case OLDER, UNREADABLE -> false;
-            case FAILED -> true;
+            case SKIPPED, FAILED, RELOAD_FAILED -> true;
             case HELD -> onFileChange() == Pipe.OnFileChange.HOLD;
         };
     }
@@ -80,13 +83,16 @@ final class Admission {
             return skip(job, new FileOutcome.AlreadyLoaded(job.url(), seen, current.etag()));
         }
         Pipe.OnFileChange policy = onFileChange();
-        job.replaces = change == Change.GREW || policy == Pipe.OnFileChange.REPLACE;
-        if (!job.replaces && policy == Pipe.OnFileChange.HOLD) {
+        if (change == Change.GREW) {
+            job.replaces = FileOutcome.Replaces.LAST_VERSION;
+        } else if (policy == Pipe.OnFileChange.REPLACE) {
+            job.replaces = FileOutcome.Replaces.EVERY_VERSION;
+        } else if (policy == Pipe.OnFileChange.HOLD) {
             job.endUnread(
                     LoadStatus.HELD,
                     LoadError.ofFile(
-                            "A file of this name was loaded before, with other content. Set the pipe's ON_FILE_CHANGE"
-                                    + " to REPLACE or APPEND, load it with COPY INTO, or give it a new name."));
+                            "A file of this name was loaded before, with other content. ALTER PIPE can RELOAD it in place of the old rows,"
+                                    + " SKIP it, or SET ON_FILE_CHANGE to REPLACE or APPEND; COPY INTO adds its rows."));
             return false;
         }
         return true;

@@ -40,7 +40,7 @@ final class FileJob {
     @Nullable
     ObjectInfo pinned;
 
-    boolean replaces;
+    FileOutcome.Replaces replaces;
     private String etag = "";
     private long size;
     private volatile @Nullable FileOutcome outcome;
@@ -49,15 +49,16 @@ final class FileJob {
         this.file = request.files().get(ordinal);
         this.loadId = request.lease().loadId(ordinal);
         this.seen = seen;
-        this.counted = seen != null && counts(seen, request) ? seen : null;
-        this.setAside = setAside;
+        boolean regardless = request.plan().force() || file.reload();
+        this.counted = seen != null && !regardless && counts(seen, request) ? seen : null;
+        this.setAside = regardless ? null : setAside;
+        this.replaces = file.reload() ? FileOutcome.Replaces.EVERY_VERSION : FileOutcome.Replaces.NOTHING;
     }
 
-    /** A manual COPY may load again what an earlier table of this name held, and with FORCE, anything. */
+    /** A manual COPY may load again what an earlier table of this name held. */
     private static boolean counts(LoadedFile seen, LoadRequest request) {
-        return !request.plan().force()
-                && (request.pipe() != null
-                        || seen.generation() == request.plan().table().generation());
+        return request.pipe() != null
+                || seen.generation() == request.plan().table().generation();
     }
 
     @Nullable
@@ -67,6 +68,12 @@ final class FileJob {
 
     String url() {
         return file.location().toString();
+    }
+
+    /** Whether the ETag from its listing alone shows that there is nothing to do. */
+    boolean isSettledByListing() {
+        return (counted != null && counted.version().etag().equals(file.etag()))
+                || (setAside != null && setAside.etag().equals(file.etag()));
     }
 
     /** Notes which version the outcome is about. */
@@ -131,7 +138,7 @@ final class FileJob {
                     + (file.etag() == null
                             ? "It was deleted before its turn, and loads if it comes back."
                             : "Check its name with LIST.");
-            endUnread(LoadStatus.MISSING, new LoadError(message, "091016", "22000", 0, 0, null));
+            endUnread(LoadStatus.MISSING, LoadError.ofMissing(message));
         }
     }
 

@@ -48,6 +48,14 @@ public final class FileLoader {
                 jobs.stream().map(FileJob::outcome).filter(Objects::nonNull).toList());
     }
 
+    /** Those of the request's files that a load would have to look at, as far as their ETags tell. */
+    public List<LoadRequest.File> unsettled(LoadRequest request) {
+        return jobsOf(request).stream()
+                .filter(job -> !job.isSettledByListing())
+                .map(job -> job.file)
+                .toList();
+    }
+
     /** Whether nothing will be committed, in which case the table must stay as it is. */
     private static boolean aborted(LoadRequest request, List<FileJob> jobs) {
         return request.plan().options().validation() != null
@@ -61,9 +69,11 @@ public final class FileLoader {
                 request.files().stream().map(file -> file.location().toString()).toList();
         Map<String, LoadedFile> loaded =
                 store.loadedFiles().find(request.plan().table().name(), urls);
-        Map<String, SetAsideFiles.SetAside> setAside = request.pipe() == null
-                ? Map.of()
-                : store.setAside().find(request.pipe().name(), urls);
+        Map<String, SetAsideFiles.SetAside> setAside = store.setAside()
+                .find(
+                        request.pipe() == null ? null : request.pipe().name(),
+                        request.plan().table().name(),
+                        urls);
         List<FileJob> jobs = new ArrayList<>();
         for (int i = 0; i < urls.size(); i++) {
             jobs.add(new FileJob(request, i, loaded.get(urls.get(i)), setAside.get(urls.get(i))));

@@ -31,7 +31,12 @@ public record LoadRequest(
      * @param size a hint, negative if unknown
      * @param etag as a listing gave it just now, which saves asking the store again
      * @param attempts how often it has been tried before
+     * @param reload whether it replaces all its earlier rows, whatever its content
      */
     public record File(
-            Location location, long size, @Nullable String etag, Instant arrived, int attempts) {}
+            Location location, long size, @Nullable String etag, Instant arrived, int attempts, boolean reload) {
+        public File(Location location, long size, @Nullable String etag, Instant arrived, int attempts) {
+            this(location, size, etag, arrived, attempts, false);
+        }
+    }
 }

@@ -13,10 +13,13 @@ public record FileSelection(Location location, FilePattern pattern, boolean forP
     private static final Pattern NOT_DATA = Pattern.compile("(^|/)(\\.|_temporary/|processing-failed/|_SUCCESS$)");
 
     public FilePattern.Match test(Location file) {
-        boolean inside = file.scheme() == location.scheme()
+        return isInside(file) && isData(file) ? pattern.test(testedPath(file)) : FilePattern.Match.NO;
+    }
+
+    public boolean isInside(Location file) {
+        return file.scheme() == location.scheme()
                 && file.bucket().equals(location.bucket())
                 && file.key().startsWith(location.key());
-        return inside && isData(file) ? pattern.test(testedPath(file)) : FilePattern.Match.NO;
     }
 
     /** Whether to take the file up. One that the pattern cannot judge is taken up, so that it fails visibly. */
@@ -29,7 +32,8 @@ public record FileSelection(Location location, FilePattern pattern, boolean forP
         return forPipe ? file.key().substring(location.key().length()) : file.key();
     }
 
-    private boolean isData(Location file) {
+    /** Of a file that is inside the location. */
+    public boolean isData(Location file) {
         if (file.key().endsWith("/") || file.key().endsWith("_$folder$")) {
             return false;
         }

@@ -50,6 +50,11 @@ public final class MemoryBudget {
         return new Reservation(brief, units);
     }
 
+    /** Whether something is waiting for its share. */
+    public boolean isShort() {
+        return lasting.hasQueuedThreads() || brief.hasQueuedThreads();
+    }
+
     public long totalBytes() {
         return 2L * unitsPerHalf * UNIT_BYTES;
     }

@@ -121,7 +121,18 @@ final class Site implements AutoCloseable {
 
     static Pipe pipe(String options, Pipe.OnFileChange onChange) {
         return new Pipe(
-                PIPE, "COPY INTO t FROM @s " + options, Namespace.DEFAULT, null, true, false, onChange, 0, false, "");
+                PIPE,
+                "COPY INTO t FROM @s " + options,
+                Namespace.DEFAULT,
+                null,
+                true,
+                false,
+                onChange,
+                0,
+                false,
+                "",
+                false,
+                null);
     }
 
     Load load(String options, String content) throws IOException {

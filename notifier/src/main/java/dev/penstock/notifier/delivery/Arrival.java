@@ -7,8 +7,9 @@ import java.time.Instant;
  *
  * @param url {@code s3://bucket/} and the key, or {@code file://} and an absolute path; plain text, never escaped
  * @param size in bytes, or {@link #UNKNOWN_SIZE}
+ * @param etag of the version that arrived, unquoted, or empty if unknown
  * @param at the event's time, or the time it was read if it tells none
  */
-public record Arrival(String url, long size, Instant at) {
+public record Arrival(String url, long size, String etag, Instant at) {
     public static final long UNKNOWN_SIZE = -1;
 }

@@ -65,7 +65,10 @@ final class ObjectEvents {
         String key = encoding.decode(requiredText(subject, "/object/key"));
         // asLong also reads a size written as a string, as Ceph may send it.
         long size = Math.max(subject.at("/object/size").asLong(Arrival.UNKNOWN_SIZE), Arrival.UNKNOWN_SIZE);
-        return Delivery.of(List.of(new Arrival("s3://" + bucket + "/" + key, size, plausibleTime(time))));
+        String etag = subject.at("/object/eTag")
+                .asText(subject.at("/object/etag").asText())
+                .replace("\"", "");
+        return Delivery.of(List.of(new Arrival("s3://" + bucket + "/" + key, size, etag, plausibleTime(time))));
     }
 
     private static String requiredText(JsonNode parent, String pointer) throws MalformedEventException {

@@ -68,7 +68,7 @@ final class SettlingFiles {
                 candidate.markStill();
                 entries.remove();
                 taken.put(file, candidate);
-                settled.add(new Arrival("file://" + file, present.size(), candidate.changedAt));
+                settled.add(new Arrival("file://" + file, present.size(), "", candidate.changedAt));
             }
         }
         waitingCount = waiting.size();

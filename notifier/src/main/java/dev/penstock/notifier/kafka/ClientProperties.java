@@ -15,9 +15,11 @@ import static org.apache.kafka.common.config.SaslConfigs.SASL_JAAS_CONFIG;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.security.JaasContext;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
@@ -51,9 +53,18 @@ final class ClientProperties {
                         "Remove the Kafka property " + property.name() + ": " + property.reason() + ".");
             }
         }
-        checkNames(settings.properties().stringPropertyNames());
+        check(
+                settings.properties().stringPropertyNames(),
+                "consumer",
+                ConsumerConfig.configNames(),
+                () -> new ConsumerConfig(of(settings)));
+    }
+
+    /** Checks the names that a user stated for a kind of client, and then all its values. */
+    static void check(Set<String> names, String client, Set<String> known, Supplier<AbstractConfig> config) {
+        checkNames(names, client, known);
         try {
-            checkLogin(new ConsumerConfig(of(settings)));
+            checkLogin(config.get());
         } catch (KafkaException e) {
             throw new IllegalArgumentException("Kafka refuses the properties: " + e.getMessage(), e);
         }
@@ -74,19 +85,19 @@ final class ClientProperties {
     }
 
     /** Kafka ignores a name that it does not know. Only a plug-in could have a use for one. */
-    private static void checkNames(Set<String> names) {
+    private static void checkNames(Set<String> names, String client, Set<String> known) {
         if (names.stream().anyMatch(NAMES_A_PLUGIN.asMatchPredicate())) {
             return;
         }
         for (String name : names) {
-            if (!ConsumerConfig.configNames().contains(name)) {
+            if (!known.contains(name)) {
                 throw new IllegalArgumentException(
-                        "Kafka has no consumer property named " + name + "; correct it or remove it.");
+                        "Kafka has no " + client + " property named " + name + "; correct it or remove it.");
             }
         }
     }
 
-    private static void checkLogin(ConsumerConfig config) {
+    private static void checkLogin(AbstractConfig config) {
         if (config.getPassword(SASL_JAAS_CONFIG) == null) {
             return;
         }

@@ -31,6 +31,14 @@ public record KafkaSettings(
      * @throws IllegalArgumentException with a sentence that names the mistake
      */
     public void validate() {
+        checkAddress(bootstrapServers, topics);
+        if (groupId.isBlank()) {
+            throw new IllegalArgumentException("A Kafka listener needs a group id, under which its offsets are kept.");
+        }
+        ClientProperties.check(this);
+    }
+
+    static void checkAddress(String bootstrapServers, List<String> topics) {
         for (String server : bootstrapServers.split(",", -1)) {
             if (!SERVER.matcher(server.strip()).matches()) {
                 throw new IllegalArgumentException(
@@ -46,10 +54,6 @@ public record KafkaSettings(
                         "'" + topic + "' is not a topic name, which has up to 249 letters, digits, '.', '_' and '-'.");
             }
         }
-        if (groupId.isBlank()) {
-            throw new IllegalArgumentException("A Kafka listener needs a group id, under which its offsets are kept.");
-        }
-        ClientProperties.check(this);
     }
 
     /** Leaves out the properties' values, which may be passwords. */

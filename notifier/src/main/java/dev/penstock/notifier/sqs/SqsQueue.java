@@ -1,10 +1,12 @@
 package dev.penstock.notifier.sqs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static software.amazon.awssdk.services.sqs.model.QueueAttributeName.APPROXIMATE_NUMBER_OF_MESSAGES;
 
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
@@ -86,11 +88,25 @@ final class SqsQueue implements AutoCloseable {
         }
     }
 
+    void send(String key, String body) {
+        client.sendMessage(request -> {
+            request.queueUrl(url).messageBody(body);
+            if (url.endsWith(".fifo")) {
+                request.messageGroupId(idOf(key)).messageDeduplicationId(idOf(body));
+            }
+        });
+    }
+
     long countWaiting() {
         return Long.parseLong(client.getQueueAttributes(
                         request -> request.queueUrl(url).attributeNames(APPROXIMATE_NUMBER_OF_MESSAGES))
                 .attributes()
                 .get(APPROXIMATE_NUMBER_OF_MESSAGES));
+    }
+
+    /** An id that SQS takes, whatever the text's length and characters. */
+    private static String idOf(String text) {
+        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
     }
 
     /** Entries go by position: one receive can hold a message twice, and a repeated id fails the whole call. */

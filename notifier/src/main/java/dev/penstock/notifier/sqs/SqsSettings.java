@@ -34,6 +34,15 @@ public record SqsSettings(
         }
     }
 
+    public static URI endpoint(String text) {
+        try {
+            return new URI(text);
+        } catch (URISyntaxException e) {
+            // Its message quotes the text, which may hold a password.
+            throw new IllegalArgumentException("It must look like https://host or http://host:port.");
+        }
+    }
+
     String signingRegion() {
         if (region != null) {
             return region;

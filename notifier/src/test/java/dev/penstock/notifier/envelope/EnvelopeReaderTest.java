@@ -166,6 +166,6 @@ class EnvelopeReaderTest {
     }
 
     private static Delivery arrivalOf(String key) {
-        return Delivery.of(List.of(new Arrival("s3://lake/" + key, 42, Instant.parse(Producer.TIME))));
+        return Delivery.of(List.of(new Arrival("s3://lake/" + key, 42, "9f2c", Instant.parse(Producer.TIME))));
     }
 }

@@ -59,7 +59,7 @@ public enum Producer {
     static String record(String source, String name, String writtenKey) {
         return """
                 {"eventVersion":"2.5","eventSource":"%s","eventTime":"%s","eventName":"%s","novel":[{}],
-                 "s3":{"bucket":{"name":"lake"},"object":{"key":%s,"size":42,"novel":null}}}""".formatted(source, TIME, name, quote(writtenKey));
+                 "s3":{"bucket":{"name":"lake"},"object":{"key":%s,"size":42,"eTag":"9f2c","novel":null}}}""".formatted(source, TIME, name, quote(writtenKey));
     }
 
     static String records(String... records) {
@@ -69,7 +69,7 @@ public enum Producer {
     static String eventBridge(String type, String writtenKey) {
         return """
                 {"version":"0","source":"aws.s3","detail-type":"%s","time":"%s",
-                 "detail":{"novel":true,"bucket":{"name":"lake"},"object":{"key":%s,"size":42}}}""".formatted(type, TIME, quote(writtenKey));
+                 "detail":{"novel":true,"bucket":{"name":"lake"},"object":{"key":%s,"size":42,"etag":"9f2c"}}}""".formatted(type, TIME, quote(writtenKey));
     }
 
     static String inSns(String message) {

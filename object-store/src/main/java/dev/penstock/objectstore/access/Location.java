@@ -17,6 +17,10 @@ public record Location(Scheme scheme, String bucket, String key) {
         Scheme(String prefix) {
             this.prefix = prefix;
         }
+
+        public String prefix() {
+            return prefix;
+        }
     }
 
     /** Reads what {@link #toString} writes. */
@@ -31,6 +35,11 @@ public record Location(Scheme scheme, String bucket, String key) {
             }
         }
         throw new IllegalArgumentException("'" + url + "' does not start with s3://, file:// or stage://.");
+    }
+
+    /** The bucket, or the file system, that this is in. */
+    public Location root() {
+        return new Location(scheme, bucket, "");
     }
 
     public Location append(String path) {

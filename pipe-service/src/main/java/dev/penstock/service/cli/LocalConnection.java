@@ -4,6 +4,8 @@ import ch.qos.logback.classic.Level;
 import dev.penstock.copy.plan.ReadSettings;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.engine.EngineSettings;
+import dev.penstock.service.engine.IntakeLimits;
+import dev.penstock.service.engine.Retention;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.stages.LocalFolders;
 import dev.penstock.service.statements.StatementRunner;
@@ -28,7 +30,9 @@ final class LocalConnection implements SqlConnection {
                 EngineSettings.DEFAULT_MEMORY_BYTES,
                 LocalFolders.anywhere(Path.of("").toAbsolutePath()),
                 ReadSettings.DEFAULT,
-                EngineSettings.DEFAULT_QUERY_TIMEOUT));
+                EngineSettings.DEFAULT_QUERY_TIMEOUT,
+                Retention.DEFAULT,
+                IntakeLimits.DEFAULT));
         this.runner = new StatementRunner(engine, new PipeRegistry(engine));
     }
 

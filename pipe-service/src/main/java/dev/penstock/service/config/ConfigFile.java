@@ -6,12 +6,16 @@ import dev.penstock.copy.binding.Suggestions;
 import dev.penstock.copy.plan.FilePattern;
 import dev.penstock.copy.plan.ReadSettings;
 import dev.penstock.service.engine.EngineSettings;
+import dev.penstock.service.engine.IntakeLimits;
 import dev.penstock.service.engine.Quantities;
+import dev.penstock.service.engine.Retention;
 import dev.penstock.service.stages.LocalFolders;
 import dev.penstock.service.statements.objects.PipeSettings;
+import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.store.definitions.Pipe;
 import java.nio.file.Path;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,6 +48,10 @@ public final class ConfigFile {
                 "max-record-size",
                 "max-nesting",
                 "file-defaults",
+                "keep-rejects",
+                "keep-unreadable-messages",
+                "min-free-disk",
+                "max-queued-files",
                 "listeners",
                 "setup",
                 "setup-files",
@@ -116,11 +124,21 @@ public final class ConfigFile {
                         (int) maxRecordBytes,
                         root.parsed("max-nesting", ConfigFile::nesting).orElse(ReadSettings.DEFAULT.maxNesting()),
                         root.parsed("file-defaults", ConfigFile::isSnowflake).orElse(false)),
-                root.parsed("query-timeout", Quantities::duration).orElse(EngineSettings.DEFAULT_QUERY_TIMEOUT));
+                root.parsed("query-timeout", Quantities::duration).orElse(EngineSettings.DEFAULT_QUERY_TIMEOUT),
+                new Retention(
+                        root.parsed("keep-rejects", ConfigFile::retention).orElse(Retention.DEFAULT.rejectedRows()),
+                        root.parsed("keep-unreadable-messages", ConfigFile::retention)
+                                .orElse(Retention.DEFAULT.unreadableMessages())),
+                new IntakeLimits(
+                        root.parsed("min-free-disk", Quantities::size)
+                                .orElse(IntakeLimits.DEFAULT.leastFreeDiskBytes()),
+                        root.parsed("max-queued-files", ConfigFile::fileCount)
+                                .orElse(IntakeLimits.DEFAULT.mostQueuedFiles())));
     }
 
     private PipeConfig pipe(String name, Section pipe) {
-        pipe.allowing("copy", "pattern", "backfill", "on-file-change", "sweep-every");
+        pipe.allowing(
+                "copy", "pattern", "backfill", "on-file-change", "sweep-every", "start-paused", "error-integration");
         PipeSettings settings = new PipeSettings(
                 pipe.parsed("pattern", regex -> FilePattern.of(regex).toString())
                         .orElse(null),
@@ -128,7 +146,11 @@ public final class ConfigFile {
                 pipe.flag("backfill").orElse(false),
                 pipe.parsed("on-file-change", ConfigFile::onFileChange).orElse(Pipe.OnFileChange.HOLD),
                 pipe.parsed("sweep-every", Quantities::durationOrOff).orElse(PipeSettings.DEFAULT_SWEEP),
-                "");
+                "",
+                pipe.flag("start-paused").orElse(false),
+                pipe.sql("error-integration")
+                        .map(stated -> stated.reading(() -> SqlParser.parseName(stated.text())))
+                        .orElse(null));
         return new PipeConfig(
                 new SourceText(name, file, pipe.line(), false),
                 pipe.sql("copy").orElseThrow(() -> pipe.missing("copy")),
@@ -144,6 +166,17 @@ public final class ConfigFile {
                 .filter(choice -> choice.name().equalsIgnoreCase(text))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("It takes hold, append or replace."));
+    }
+
+    private static Duration retention(String text) {
+        return text.equalsIgnoreCase("forever") ? Duration.ZERO : Quantities.duration(text);
+    }
+
+    private static long fileCount(String text) {
+        if (!text.matches("[1-9][0-9]{0,11}")) {
+            throw new IllegalArgumentException("It takes a whole number from 1.");
+        }
+        return Long.parseLong(text);
     }
 
     private static boolean isSnowflake(String defaults) {

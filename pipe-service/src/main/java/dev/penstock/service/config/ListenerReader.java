@@ -3,8 +3,6 @@ package dev.penstock.service.config;
 import dev.penstock.notifier.kafka.KafkaSettings;
 import dev.penstock.notifier.sqs.SqsSettings;
 import dev.penstock.service.pipes.PipeService;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.Locale;
 import java.util.Properties;
 
@@ -36,17 +34,8 @@ final class ListenerReader {
         return new SqsSettings(
                 section.text("queue-url").orElseThrow(() -> section.missing("queue-url")),
                 section.text("region").orElse(null),
-                section.parsed("endpoint", ListenerReader::endpoint).orElse(null),
+                section.parsed("endpoint", SqsSettings::endpoint).orElse(null),
                 section.flag(DECODE_KEYS).orElse(false));
-    }
-
-    private static URI endpoint(String text) {
-        try {
-            return new URI(text);
-        } catch (URISyntaxException e) {
-            // Its message quotes the text, which may hold a password.
-            throw new IllegalArgumentException("It must look like https://host or http://host:port.");
-        }
     }
 
     private static KafkaSettings kafka(Section section) {

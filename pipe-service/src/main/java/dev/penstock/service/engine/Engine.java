@@ -29,6 +29,7 @@ public final class Engine implements AutoCloseable {
 
     private final EngineSettings settings;
     private final TableStore store;
+    private final SecretBox secrets;
     private final Stages stages;
     private final Workers workers;
     private final FileLoader loader;
@@ -40,7 +41,7 @@ public final class Engine implements AutoCloseable {
         this.settings = settings;
         this.store = store;
         PathUtils.cleanDirectory(Files.createDirectories(scratchFolder()));
-        SecretBox secrets = new SecretBox(
+        this.secrets = new SecretBox(
                 PrivateFiles.readOrCreateSecret(settings.dataFolder().resolve("secret.key")));
         this.stages = new Stages(settings.folders(), settings.dataFolder().resolve("stages"), secrets);
         this.workers =
@@ -72,6 +73,10 @@ public final class Engine implements AutoCloseable {
 
     public TableStore store() {
         return store;
+    }
+
+    public SecretBox secrets() {
+        return secrets;
     }
 
     public Stages stages() {

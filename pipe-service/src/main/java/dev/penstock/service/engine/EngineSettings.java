@@ -11,7 +11,13 @@ import java.time.Duration;
  * @param memoryBytes for the whole process: half is the heap, and a quarter is for queries
  */
 public record EngineSettings(
-        Path dataFolder, long memoryBytes, LocalFolders folders, ReadSettings reading, Duration queryTimeout) {
+        Path dataFolder,
+        long memoryBytes,
+        LocalFolders folders,
+        ReadSettings reading,
+        Duration queryTimeout,
+        Retention retention,
+        IntakeLimits intake) {
     public static final long DEFAULT_MEMORY_BYTES = 1L << 30;
     public static final Duration DEFAULT_QUERY_TIMEOUT = Duration.ofMinutes(10);
 

@@ -11,6 +11,8 @@ final class BatchGate {
     private static final Duration FIRST_DELAY = Duration.ofSeconds(1);
     private static final int MOST_DOUBLINGS = 5;
 
+    final Stragglers stragglers = new Stragglers();
+
     private final int mostAtOnce;
     private boolean filesMayWait;
     private boolean gathering;

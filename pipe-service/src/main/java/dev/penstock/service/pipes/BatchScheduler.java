@@ -48,6 +48,13 @@ final class BatchScheduler implements AutoCloseable {
         startIfAllowed(pipe, gate);
     }
 
+    /** Says that a pipe's queue is empty. No batch tells of that after a SKIP, or a commit whose reply was lost. */
+    void rest(QualifiedName pipe) {
+        registry.health().report(pipe, PipeHealth.Step.COMMITTING, null);
+        registry.health().report(pipe, PipeHealth.Step.READING, null);
+        Optional.ofNullable(gates.get(pipe)).ifPresent(gate -> gate.stragglers.clear());
+    }
+
     /** Lets running batches commit if they soon can; the files of the others load after the next start. */
     @Override
     public void close() {
@@ -68,7 +75,7 @@ final class BatchScheduler implements AutoCloseable {
         try {
             CompiledPipes pipes = registry.current();
             ReadyPipe pipe = pipes.ready().get(name);
-            Optional<Claim> claim = pipe == null || batches.isShutdown()
+            Optional<Claim> claim = pipe == null || !mayLoad(pipe)
                     ? Optional.empty()
                     : engine.store().queue().claim(name, pipe.plan().table(), gate.filesPerBatch(), BATCH_BYTES);
             if (claim.isPresent() && registry.current().version() != pipes.version()) {
@@ -81,7 +88,10 @@ final class BatchScheduler implements AutoCloseable {
                     gate.claimedFull();
                     startIfAllowed(name, gate);
                 }
-                conclude(claim.get(), gate, new MicroBatch(engine, pipe, claim.get()).run(() -> cancelled));
+                conclude(
+                        claim.get(),
+                        gate,
+                        new MicroBatch(engine, pipe, claim.get(), gate.stragglers).run(() -> cancelled));
             }
         } catch (StoreException e) {
             holdUp(name, gate, String.valueOf(e.getMessage()));
@@ -89,6 +99,12 @@ final class BatchScheduler implements AutoCloseable {
             gate.ended(full);
             startIfAllowed(name, gate);
         }
+    }
+
+    private boolean mayLoad(ReadyPipe pipe) {
+        return !batches.isShutdown()
+                && !pipe.definition().paused()
+                && registry.pressure().diskShortage().isEmpty();
     }
 
     private void conclude(Claim claim, BatchGate gate, MicroBatch.Ending ending) {
@@ -113,7 +129,15 @@ final class BatchScheduler implements AutoCloseable {
                         ? Stream.of(postponed.reason())
                         : Stream.empty())
                 .toList();
-        registry.report(claim.pipe(), PipeRegistry.Step.LOADING, reasons.isEmpty() ? null : reasons.get(0));
+        registry.health().report(claim.pipe(), PipeHealth.Step.COMMITTING, null);
+        if (!reasons.isEmpty()
+                || (registry.health().trouble(claim.pipe(), PipeHealth.Step.READING) != null
+                        && engine.store()
+                                .waiting()
+                                .postponed(claim.pipe(), 0, 1)
+                                .isEmpty())) {
+            registry.health().report(claim.pipe(), PipeHealth.Step.READING, reasons.isEmpty() ? null : reasons.get(0));
+        }
         if (claim.full() && reasons.size() == claim.files().size()) {
             gate.backOff();
         } else {
@@ -122,7 +146,7 @@ final class BatchScheduler implements AutoCloseable {
     }
 
     private void holdUp(QualifiedName pipe, BatchGate gate, String reason) {
-        registry.report(pipe, PipeRegistry.Step.LOADING, reason);
+        registry.health().report(pipe, PipeHealth.Step.COMMITTING, reason);
         gate.backOff();
     }
 }

@@ -1,20 +1,21 @@
 package dev.penstock.service.pipes;
 
 import dev.penstock.objectstore.access.Location;
+import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/**
- * Every pipe, compiled against one version of the definitions.
- *
- * @param broken why each of the others does not compile, as when its table has lost a column
- */
-public record CompiledPipes(long version, Map<QualifiedName, ReadyPipe> ready, Map<QualifiedName, String> broken) {
+/** Every pipe, compiled against one version of the definitions. */
+public record CompiledPipes(long version, Map<QualifiedName, ReadyPipe> ready, Map<QualifiedName, BrokenPipe> broken) {
     static final CompiledPipes NONE = new CompiledPipes(-1, Map.of(), Map.of());
 
-    public boolean has(QualifiedName pipe) {
-        return ready.containsKey(pipe) || broken.containsKey(pipe);
+    List<Pipe> definitions() {
+        return Stream.concat(
+                        ready.values().stream().map(ReadyPipe::definition),
+                        broken.values().stream().map(BrokenPipe::definition))
+                .toList();
     }
 
     /** The pipes that an event for this file is owed to. */

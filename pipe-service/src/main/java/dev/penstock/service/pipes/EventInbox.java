@@ -9,6 +9,7 @@ import dev.penstock.service.engine.Quantities;
 import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.UnreadableMessages;
 import dev.penstock.store.tables.TableStore;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,20 +42,22 @@ final class EventInbox implements Inbox {
     }
 
     @Override
-    public void store(Delivery delivery) {
+    public void store(Delivery delivery) throws IOException {
         CompiledPipes pipes = registry.current();
         List<Announcement> announcements = new ArrayList<>();
         int unmatched = 0;
         for (Arrival arrival : delivery.arrivals()) {
             List<ReadyPipe> owed = pipes.route(Location.parse(arrival.url()));
-            owed.forEach(pipe ->
-                    announcements.add(new Announcement(pipe.name(), arrival.url(), arrival.size(), arrival.at())));
+            owed.forEach(pipe -> announcements.add(
+                    new Announcement(pipe.name(), arrival.url(), arrival.size(), arrival.etag(), arrival.at())));
             if (owed.isEmpty()) {
                 unmatched++;
                 logFirstUnmatched(arrival);
             }
         }
+        registry.pressure().admit(announcements);
         store.queue().announce(announcements);
+        registry.health().heard(announcements);
         announcements.stream().map(Announcement::pipe).distinct().forEach(scheduler::wake);
         keep(delivery.unreadable());
 

@@ -4,23 +4,16 @@ import dev.penstock.copy.load.LoadRequest;
 import dev.penstock.copy.load.LoadResult;
 import dev.penstock.copy.load.TableEvolved;
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.engine.Quantities;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
-import dev.penstock.store.commit.FileOutcome;
-import dev.penstock.store.history.FileVersion;
-import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;
-import dev.penstock.store.history.LoadStatus;
-import dev.penstock.store.history.RowCounts;
 import dev.penstock.store.queue.Claim;
 import dev.penstock.store.queue.QueuedFile;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
@@ -30,8 +23,6 @@ import org.slf4j.LoggerFactory;
 /** Takes one claim of a pipe's files through loading to its commit. */
 final class MicroBatch {
     private static final Logger LOG = LoggerFactory.getLogger(MicroBatch.class);
-    private static final String NO_LONGER_COVERED =
-            "The pipe was edited before this file's turn, and no longer covers it. COPY INTO can load it.";
 
     /** How a batch ended. Unless it was committed, its files are back in the queue. */
     sealed interface Ending {
@@ -50,9 +41,13 @@ final class MicroBatch {
     private final Engine engine;
     private final ReadyPipe pipe;
     private final Claim claim;
+    private final Stragglers stragglers;
+    private final BatchOutcomes outcomes;
     private final long started = System.nanoTime();
 
-    MicroBatch(Engine engine, ReadyPipe pipe, Claim claim) {
+    MicroBatch(Engine engine, ReadyPipe pipe, Claim claim, Stragglers stragglers) {
+        this.stragglers = stragglers;
+        this.outcomes = new BatchOutcomes(engine.store(), pipe, claim);
         this.engine = engine;
         this.pipe = pipe;
         this.claim = claim;
@@ -74,37 +69,20 @@ final class MicroBatch {
 
     /** An edit can leave files of the old location queued. Read from the new stage, their keys would name other files. */
     private LoadResult load(BooleanSupplier cancelled) throws IOException {
-        List<LoadRequest.File> covered = new ArrayList<>();
-        List<QueuedFile> leftBehind = new ArrayList<>();
-        for (QueuedFile file : claim.files()) {
-            Location location = Location.parse(file.location());
-            if (pipe.plan().files().covers(location)) {
-                covered.add(new LoadRequest.File(location, file.size(), null, file.arrived(), file.attempts()));
-            } else {
-                leftBehind.add(file);
-            }
-        }
+        List<LoadRequest.File> covered = claim.files().stream()
+                .map(file -> new LoadRequest.File(
+                        Location.parse(file.location()),
+                        file.size(),
+                        null,
+                        file.arrived(),
+                        file.attempts(),
+                        file.reload()))
+                .filter(file -> pipe.plan().files().covers(file.location()))
+                .toList();
         LoadResult loaded = engine.loader()
                 .load(new LoadRequest(
                         pipe.plan(), pipe.source(), claim.lease(), covered, pipe.definition(), cancelled));
-        List<FileOutcome> outcomes = new ArrayList<>(loaded.files());
-        int ordinal = covered.size();
-        for (QueuedFile file : leftBehind) {
-            outcomes.add(unread(ordinal++, file, LoadStatus.MISSING, "", NO_LONGER_COVERED));
-        }
-        return new LoadResult(loaded.segments(), outcomes);
-    }
-
-    private FileOutcome unread(int ordinal, QueuedFile file, LoadStatus status, String etag, String reason) {
-        return new FileOutcome.NotLoaded(new Load(
-                claim.lease().loadId(ordinal),
-                file.location(),
-                status,
-                new FileVersion(Math.max(file.size(), 0), 0, etag),
-                RowCounts.NONE,
-                LoadError.ofFile(reason),
-                "",
-                file.arrived()));
+        return new LoadResult(loaded.segments(), outcomes.complete(loaded.files(), stragglers.judge(loaded.files())));
     }
 
     private Ending commit(LoadResult result) {
@@ -129,12 +107,9 @@ final class MicroBatch {
         QueuedFile file = claim.files().get(0);
         try {
             engine.store().warehouse().deleteAllOf(claim.lease());
-            String etag = pipe.source()
-                    .stat(Location.parse(file.location()).key())
-                    .map(ObjectInfo::etag)
-                    .orElse("");
-            String reason = "Penstock itself failed on this file, and the log has the details: " + cause;
-            return commit(new LoadResult(List.of(), List.of(unread(0, file, LoadStatus.LOAD_FAILED, etag, reason))));
+            LoadError reason =
+                    LoadError.ofFile("Penstock itself failed on this file, and the log has the details: " + cause);
+            return commit(new LoadResult(List.of(), List.of(outcomes.failed(file, reason))));
         } catch (IOException | RuntimeException e) {
             return abandon(new Ending.HeldUp(String.valueOf(e.getMessage())));
         }

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** What pipes and listeners have done. Every series exists from the start, so that a rate sees its first step. */
 final class PipeMetrics {
@@ -32,6 +33,7 @@ final class PipeMetrics {
             LoadStatus.PARTIALLY_LOADED,
             LoadStatus.LOAD_FAILED,
             LoadStatus.HELD,
+            LoadStatus.SKIPPED,
             LoadStatus.MISSING);
 
     /** One listener's events, by outcome. */
@@ -87,6 +89,13 @@ final class PipeMetrics {
                 events.apply("unreadable"),
                 events.apply("test"),
                 events.apply("ignored"));
+    }
+
+    /** Drops the gauges of a listener that has stopped. Its counters go on if it returns. */
+    void remove(String listener) {
+        Stream.of("penstock.listener.up", "penstock.listener.backlog")
+                .flatMap(name -> meters.find(name).tag("listener", listener).gauges().stream())
+                .forEach(meters::remove);
     }
 
     void record(BatchReport batch) {

@@ -3,15 +3,19 @@ package dev.penstock.service.pipes;
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.notifier.delivery.Listener;
 import dev.penstock.notifier.folder.FolderListener;
+import dev.penstock.service.alerts.Announcer;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.engine.Pools;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.queue.Announcement;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -35,7 +39,8 @@ public final class PipeService implements AutoCloseable {
     private final BatchScheduler scheduler;
     private final Sweeper sweeper;
     private final FolderListener folders = new FolderListener(this::sweepFolders);
-    private final Map<String, Listener> listeners = new LinkedHashMap<>();
+    private final Map<String, Listener> firstListeners = new LinkedHashMap<>();
+    private final Announcer announcer;
     private final ScheduledExecutorService ticks = Executors.newSingleThreadScheduledExecutor(Workers.threads("pipes"));
     private CompiledPipes running = CompiledPipes.NONE;
 
@@ -47,16 +52,34 @@ public final class PipeService implements AutoCloseable {
         this.gauges = new PipeGauges(engine, registry, meters);
         this.scheduler = new BatchScheduler(engine, registry, metrics);
         this.sweeper = new Sweeper(engine.store(), registry, new SweepFinds());
-        listeners.putAll(configuredListeners);
-        listeners.put(FOLDER_LISTENER, folders);
+        this.announcer = new Announcer(
+                engine, (pipe, trouble) -> registry.health().report(pipe, PipeHealth.Step.NOTIFYING, trouble));
+        firstListeners.putAll(configuredListeners);
+        firstListeners.put(FOLDER_LISTENER, folders);
     }
 
     public void start() {
         registry.refresh();
-        listeners.forEach((name, listener) ->
-                listener.start(new EventInbox(name, engine.store(), registry, scheduler, metrics.add(name, listener))));
+        firstListeners.forEach(this::startListener);
+        firstListeners.clear();
+        announcer.start();
         registry.observe(this::adopt);
         var unused = ticks.scheduleWithFixedDelay(this::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** Starts a listener, in place of any that has its name. */
+    public void startListener(String name, Listener listener) {
+        stopListener(name);
+        registry.health().running().put(name, listener);
+        listener.start(new EventInbox(name, engine.store(), registry, scheduler, metrics.add(name, listener)));
+    }
+
+    public void stopListener(String name) {
+        Listener listener = registry.health().running().remove(name);
+        if (listener != null) {
+            metrics.remove(name);
+            listener.close();
+        }
     }
 
     /** Brings the gauges up to date, for a scrape. */
@@ -70,7 +93,8 @@ public final class PipeService implements AutoCloseable {
         Pools.stop(ticks, Duration.ofSeconds(2));
         // Each may wait out a long poll, so they close side by side.
         ExecutorService closing = Executors.newCachedThreadPool(Workers.threads("closing"));
-        listeners.values().forEach(listener -> closing.execute(listener::close));
+        registry.health().running().values().forEach(listener -> closing.execute(listener::close));
+        closing.execute(announcer::close);
         sweeper.close();
         Pools.stop(closing, Duration.ofSeconds(5));
         scheduler.close();
@@ -95,16 +119,23 @@ public final class PipeService implements AutoCloseable {
     /** Picks up what no event announces: files left from before a restart, retries that fall due, and sweeps. */
     private void tick() {
         try {
-            Set<String> waiting = engine.store().queue().backlogs().keySet();
-            for (QualifiedName pipe : registry.refresh().ready().keySet()) {
-                if (waiting.contains(pipe.toString())) {
-                    scheduler.wake(pipe);
-                } else {
-                    // No batch will come to say so if the queue emptied otherwise, as by a commit whose reply was lost.
-                    registry.report(pipe, PipeRegistry.Step.LOADING, null);
+            Map<String, Long> waiting = engine.store().waiting().sizes();
+            Map<QualifiedName, Long> draining = new HashMap<>();
+            for (ReadyPipe pipe : registry.refresh().ready().values()) {
+                Long files = waiting.get(pipe.name().toString());
+                if (files == null) {
+                    scheduler.rest(pipe.name());
+                } else if (!pipe.definition().paused()) {
+                    scheduler.wake(pipe.name());
+                    if (registry.health().trouble(pipe.name(), PipeHealth.Step.READING) == null) {
+                        draining.put(pipe.name(), files);
+                    }
                 }
             }
-            sweeper.startDue();
+            registry.pressure().update(draining);
+            if (registry.pressure().diskShortage().isEmpty()) {
+                sweeper.startDue();
+            }
         } catch (RuntimeException | OutOfMemoryError e) {
             // Anything that got out would end the ticks for good.
             LOG.warn("The pipes' queues cannot be checked: {}", e.getMessage());
@@ -125,9 +156,11 @@ public final class PipeService implements AutoCloseable {
 
     private final class SweepFinds implements Sweep.Finds {
         @Override
-        public void queued(QualifiedName pipe, int files) {
-            if (files > 0) {
-                metrics.recordSweepFinds(pipe, files);
+        public void owed(QualifiedName pipe, List<Announcement> files) throws IOException {
+            registry.pressure().admit(files);
+            int added = engine.store().queue().announce(files);
+            if (added > 0) {
+                metrics.recordSweepFinds(pipe, added);
                 scheduler.wake(pipe);
             }
         }

@@ -1,13 +1,20 @@
 package dev.penstock.service.pipes;
 
 import dev.penstock.copy.plan.CopyPlan;
+import dev.penstock.notifier.folder.FolderListener;
 import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.queue.Announcement;
+import java.time.Duration;
+import java.time.Instant;
 
 /** A pipe whose statement compiles, with the store that its files are in. */
 public record ReadyPipe(Pipe definition, CopyPlan plan, ObjectStore source) {
+    private static final Duration MAY_BE_UNFINISHED = Duration.ofSeconds(2);
+
     public QualifiedName name() {
         return definition.name();
     }
@@ -20,13 +27,36 @@ public record ReadyPipe(Pipe definition, CopyPlan plan, ObjectStore source) {
         return plan.files().location();
     }
 
+    /** Whether a listed file is one for the pipe to load. */
+    public boolean takes(Location file) {
+        return plan.files().covers(file)
+                && !(file.scheme() == Location.Scheme.FILE && FolderListener.isUnfinished(file.key()));
+    }
+
+    /** Whether a listed file may still be being written, in which case the folder's watcher will announce it. */
+    public boolean mayBeUnfinished(ObjectInfo object) {
+        return watchesFolder()
+                && Duration.between(object.modified(), Instant.now()).abs().compareTo(MAY_BE_UNFINISHED) < 0;
+    }
+
+    /** A file in a folder has no versions to speak of: it may well be listed while it grows. */
+    public Announcement announcement(ObjectInfo object) {
+        Location file = source.locate(object.key());
+        return new Announcement(
+                name(),
+                file.toString(),
+                object.size(),
+                file.scheme() == Location.Scheme.FILE ? "" : object.etag(),
+                Instant.now());
+    }
+
     boolean watchesFolder() {
         return definition.autoIngest() && location().scheme() == Location.Scheme.FILE;
     }
 
     /** Whether the other covers the same files in the same way, so that a listing would find nothing new. */
     boolean isEquivalentTo(ReadyPipe other) {
-        return definition.equals(other.definition)
+        return definition.withPaused(false).equals(other.definition.withPaused(false))
                 && plan.stage().equals(other.plan.stage())
                 && table().equals(other.table());
     }

@@ -2,20 +2,17 @@ package dev.penstock.service.pipes;
 
 import dev.penstock.copy.plan.FilePattern;
 import dev.penstock.copy.plan.FileSelection;
-import dev.penstock.notifier.folder.FolderListener;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.service.engine.Quantities;
-import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
-import dev.penstock.store.history.LoadedFile;
 import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.PipeScopes;
 import dev.penstock.store.queue.SetAsideFiles.Reason;
 import dev.penstock.store.queue.SetAsideFiles.SetAside;
 import dev.penstock.store.tables.TableStore;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,11 +26,10 @@ import org.slf4j.LoggerFactory;
 final class Sweep {
     private static final Logger LOG = LoggerFactory.getLogger(Sweep.class);
     private static final int PAGE = 1000;
-    private static final Duration MAY_BE_UNFINISHED = Duration.ofSeconds(2);
 
     /** What a sweep hands its finds to. */
     interface Finds {
-        void queued(QualifiedName pipe, int files);
+        void owed(QualifiedName pipe, List<Announcement> files) throws IOException;
 
         /** A local file that may still be being written. */
         void unsettled(Path file);
@@ -69,9 +65,9 @@ final class Sweep {
                         && scope.pattern().equals(pattern()));
     }
 
-    void visit(ObjectInfo object) {
+    void visit(ObjectInfo object) throws IOException {
         Location file = pipe.source().locate(object.key());
-        if (pipe.plan().files().covers(file) && !(pipe.watchesFolder() && FolderListener.isUnfinished(object.key()))) {
+        if (pipe.takes(file)) {
             matched++;
             page.put(file.toString(), object);
         } else if (passedOver == null) {
@@ -83,14 +79,14 @@ final class Sweep {
     }
 
     /** Called only if the listing reached its end. */
-    void finish() {
+    void finish() throws IOException {
         finishPage();
         if (firstListing) {
             store.scopes().markListed(pipe.name(), location(), pattern());
         }
         if (older > 0) {
             LOG.info(
-                    "{} leaves {} that it found already there. Set backfill to load them.",
+                    "{} leaves {} that it found already there. Set backfill, or REFRESH the pipe, to load them.",
                     pipe.name(),
                     Quantities.count(older, "file"));
         }
@@ -103,42 +99,27 @@ final class Sweep {
         }
     }
 
-    private void finishPage() {
-        List<String> urls = List.copyOf(page.keySet());
-        Map<String, LoadedFile> loaded = store.loadedFiles().find(pipe.table(), urls);
-        Map<String, SetAside> setAside = store.setAside().find(pipe.name(), urls);
+    private void finishPage() throws IOException {
+        KnownFiles known = KnownFiles.lookUp(store, pipe, List.copyOf(page.keySet()));
         List<SetAside> newlyOlder = new ArrayList<>();
         List<Announcement> owed = new ArrayList<>();
-        Instant now = Instant.now();
         page.forEach((url, object) -> {
-            if (isSettled(object, loaded.get(url), setAside.get(url))) {
+            KnownFiles.Standing standing = known.standing(url, object.etag());
+            if (standing == KnownFiles.Standing.SETTLED || standing == KnownFiles.Standing.OLDER) {
                 return;
             }
-            if (!loaded.containsKey(url) && !setAside.containsKey(url) && isOlderThanPipe(object)) {
+            if (standing == KnownFiles.Standing.NEW && isOlderThanPipe(object)) {
                 newlyOlder.add(new SetAside(url, Reason.OLDER, object.etag()));
-            } else if (pipe.watchesFolder()
-                    && Duration.between(object.modified(), now).abs().compareTo(MAY_BE_UNFINISHED) < 0) {
+            } else if (pipe.mayBeUnfinished(object)) {
                 finds.unsettled(Path.of("/", object.key()));
             } else {
-                owed.add(new Announcement(pipe.name(), url, object.size(), now));
+                owed.add(pipe.announcement(object));
             }
         });
         page.clear();
         store.setAside().addOlder(pipe.name(), pipe.table(), newlyOlder);
         older += newlyOlder.size();
-        finds.queued(pipe.name(), store.queue().announce(owed));
-    }
-
-    private boolean isSettled(ObjectInfo object, @Nullable LoadedFile loaded, @Nullable SetAside setAside) {
-        if (setAside == null) {
-            return loaded != null && loaded.version().etag().equals(object.etag());
-        }
-        boolean stillApplies = switch (setAside.reason()) {
-            case OLDER -> !pipe.definition().backfill();
-            case HELD -> pipe.definition().onFileChange() == Pipe.OnFileChange.HOLD;
-            case FAILED, UNREADABLE -> true;
-        };
-        return stillApplies && setAside.etag().equals(object.etag());
+        finds.owed(pipe.name(), owed);
     }
 
     /** Only a first listing finds older files. After it, a file with an old date was moved in, and is owed. */

@@ -92,9 +92,13 @@ final class Sweeper implements AutoCloseable {
             if (listings.isShutdown()) {
                 throw new CancellationException();
             }
-            sweeps.forEach(sweep -> sweep.visit(object));
+            for (Sweep sweep : sweeps) {
+                sweep.visit(object);
+            }
         });
-        sweeps.forEach(Sweep::finish);
+        for (Sweep sweep : sweeps) {
+            sweep.finish();
+        }
     }
 
     private synchronized void finished(List<ReadyPipe> pipes, Duration took, @Nullable String trouble) {
@@ -103,7 +107,7 @@ final class Sweeper implements AutoCloseable {
         }
         for (ReadyPipe pipe : pipes) {
             running.remove(pipe.name());
-            registry.report(pipe.name(), PipeRegistry.Step.LISTING, trouble);
+            registry.health().report(pipe.name(), PipeHealth.Step.LISTING, trouble);
             Duration interval = trouble != null
                     ? RETRY_AFTER
                     : Duration.ofMillis(pipe.definition().sweepMillis());

@@ -3,6 +3,7 @@ package dev.penstock.service.statements;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.statements.control.PipeStatements;
 import dev.penstock.service.statements.files.FileStatements;
 import dev.penstock.service.statements.loads.CopyExecutor;
 import dev.penstock.service.statements.loads.ShowExecutor;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs SQL, however it arrived. Thread-safe. */
 public final class StatementRunner {
     private final Engine engine;
+    private final PipeRegistry pipes;
     private final List<StatementFamily> families;
     private final CopyExecutor copies;
     private final RecentResults results = new RecentResults();
@@ -30,10 +32,12 @@ public final class StatementRunner {
 
     public StatementRunner(Engine engine, PipeRegistry pipes) {
         this.engine = engine;
+        this.pipes = pipes;
         this.copies = new CopyExecutor(engine, pipes, () -> cancelled);
         this.families = List.of(
-                new ShowExecutor(engine.store(), pipes),
+                new ShowExecutor(engine, pipes),
                 new FileStatements(engine),
+                new PipeStatements(engine, pipes, this::query),
                 new ObjectStatements(engine, pipes, this::query));
     }
 
@@ -69,7 +73,7 @@ public final class StatementRunner {
     }
 
     private Rows query(Query query, Session session, @Nullable List<ColumnType> castTo) {
-        SessionRelations relations = new SessionRelations(engine, session, results);
+        SessionRelations relations = new SessionRelations(engine, pipes, session, results);
         return castTo == null
                 ? engine.queries().run(query, session.namespace(), relations)
                 : engine.queries().run(query, session.namespace(), relations, castTo);

@@ -127,7 +127,7 @@ class EventsTest extends DaemonTest {
             penstock.awaitLoads("a.csv LOADED", "b.csv LOADED");
             penstock.awaitMetric("penstock_pipe_stalled" + P, 0);
             eventually(
-                    () -> assertThat(penstock.log()).contains("is held up, and will keep trying", "is loading again."));
+                    () -> assertThat(penstock.log()).contains("is held up, and will keep trying", "is reading again."));
         }
     }
 
@@ -144,7 +144,7 @@ class EventsTest extends DaemonTest {
             penstock.start(pipe(next.stage(), "backfill: true"));
         }
 
-        penstock.awaitLoads("a.csv MISSING", "a.csv LOADED");
+        penstock.awaitLoads("a.csv SKIPPED", "a.csv LOADED");
         assertThat(penstock.ids()).containsExactly(2);
         assertThat(penstock.sql("SHOW LOADS").body()).contains("no longer covers it");
     }

@@ -13,6 +13,8 @@ import dev.penstock.query.rows.Rows;
 import dev.penstock.service.cli.ValueText;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.engine.EngineSettings;
+import dev.penstock.service.engine.IntakeLimits;
+import dev.penstock.service.engine.Retention;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.stages.LocalFolders;
 import dev.penstock.service.statements.StatementRunner;
@@ -57,7 +59,9 @@ class ScriptsTest {
                 EngineSettings.DEFAULT_MEMORY_BYTES,
                 new LocalFolders(folder, List.of(files)),
                 ReadSettings.DEFAULT,
-                EngineSettings.DEFAULT_QUERY_TIMEOUT))) {
+                EngineSettings.DEFAULT_QUERY_TIMEOUT,
+                Retention.DEFAULT,
+                IntakeLimits.DEFAULT))) {
             StatementRunner runner = new StatementRunner(engine, new PipeRegistry(engine));
             Session session = new Session(Namespace.DEFAULT);
             runner.run("CREATE STAGE files URL = 'file://files/'", session).close();

@@ -44,6 +44,11 @@ public interface ExternalTables {
     /** Asked of every table name, before the store is. */
     Optional<ExternalTable> view(QualifiedName name);
 
+    /** What SYSTEM$PIPE_STATUS gives for the pipe of that name. */
+    default String pipeStatus(String pipe) {
+        throw SqlException.invalid("A pipe's status cannot be read here.");
+    }
+
     /** The id of an earlier statement of the session: -1 is the last, and 1 the first. */
     @Nullable
     String lastQueryId(int back);

@@ -1,10 +1,10 @@
 package dev.penstock.query.functions;
 
+import dev.penstock.query.external.ExternalTables;
 import dev.penstock.query.terms.Term;
 import dev.penstock.sql.tree.Expression;
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What a function needs from the query that calls it. */
 public interface CallSite {
@@ -16,7 +16,6 @@ public interface CallSite {
     /** The time at which the query began. */
     Instant now();
 
-    /** The id of an earlier statement of the session: -1 is the last, and 1 the first. */
-    @Nullable
-    String lastQueryId(int back);
+    /** What the session knows beside its tables. */
+    ExternalTables externals();
 }

@@ -22,6 +22,11 @@ final class TextFunctions {
     static void addTo(Registry registry) {
         registry.scalar("CONCAT", 1, Signature.MANY, call -> Concatenation.of(call.all()));
         registry.scalar("LAST_QUERY_ID", 0, 1, TextFunctions::lastQueryId);
+        registry.scalar(
+                "SYSTEM$PIPE_STATUS",
+                1,
+                1,
+                call -> Term.text(call.site().externals().pipeStatus(call.literalText(0))));
         registry.scalar("CONCAT_WS", 2, Signature.MANY, TextFunctions::concatenateWithSeparator);
         registry.scalar(
                 "LENGTH LEN",
@@ -81,7 +86,7 @@ final class TextFunctions {
         int back = call.size() == 0
                 ? -1
                 : call.literalNumber(0, -Integer.MAX_VALUE, Integer.MAX_VALUE).intValue();
-        String id = call.site().lastQueryId(back);
+        String id = call.site().externals().lastQueryId(back);
         return id == null ? Coercions.text(Term.NULL) : Term.text(id);
     }
 

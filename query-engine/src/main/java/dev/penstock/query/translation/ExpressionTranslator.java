@@ -4,6 +4,7 @@ import static dev.penstock.copy.functions.terms.TypeRules.BOOLEAN;
 
 import dev.penstock.copy.binding.Types;
 import dev.penstock.copy.functions.terms.TypeRules;
+import dev.penstock.query.external.ExternalTables;
 import dev.penstock.query.functions.CallSite;
 import dev.penstock.query.functions.Functions;
 import dev.penstock.query.terms.Arithmetic;
@@ -24,7 +25,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Translates the expressions of one scope. */
 record ExpressionTranslator(QueryTranslator queries, Scope scope) implements CallSite {
@@ -34,8 +34,8 @@ record ExpressionTranslator(QueryTranslator queries, Scope scope) implements Cal
     }
 
     @Override
-    public @Nullable String lastQueryId(int back) {
-        return queries.translation().environment().externals().lastQueryId(back);
+    public ExternalTables externals() {
+        return queries.translation().environment().externals();
     }
 
     @Override

@@ -111,7 +111,10 @@ public final class CopyExecutor {
                         "first_error_column_name",
                         file -> file.line().isPresent()
                                 ? file.line().get().error()
-                                : LoadError.ofFile("File was loaded before."))
+                                : LoadError.ofFile(
+                                        file instanceof FileOutcome.AlreadySetAside
+                                                ? "File was skipped by ALTER PIPE. FORCE = TRUE loads it."
+                                                : "File was loaded before."))
                 .of(shown.stream()
                         .filter(file -> !options.returnFailedOnly()
                                 || file.line().map(Load::error).isPresent())

@@ -17,7 +17,6 @@ import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.history.LoadError;
-import dev.penstock.store.history.LoadedFile;
 import dev.penstock.store.leases.Lease;
 import java.io.IOException;
 import java.time.Instant;
@@ -84,25 +83,9 @@ public final class CopyRun implements AutoCloseable {
         return withinSizeLimit(List.copyOf(named.values()));
     }
 
-    /** Those of the files that the table does not have, as far as their ETags tell. */
+    /** Those of the files that the table has neither loaded nor skipped, as far as their ETags tell. */
     List<LoadRequest.File> notYetLoaded(List<LoadRequest.File> files) {
-        Map<String, LoadedFile> loaded = plan.force()
-                ? Map.of()
-                : engine.store()
-                        .loadedFiles()
-                        .find(
-                                plan.table().name(),
-                                files.stream()
-                                        .map(file -> file.location().toString())
-                                        .toList());
-        return files.stream()
-                .filter(file -> {
-                    LoadedFile seen = loaded.get(file.location().toString());
-                    return seen == null
-                            || seen.generation() != plan.table().generation()
-                            || !seen.version().etag().equals(file.etag());
-                })
-                .toList();
+        return engine.loader().unsettled(new LoadRequest(plan, source, lease, files, null, () -> false));
     }
 
     LoadResult load(ErrorPolicy onError, BooleanSupplier cancelled) throws IOException {

@@ -47,7 +47,9 @@ public final class RejectedRows {
     public static Iterator<InFile> kept(TableStore store, HistoryFilter filter, Predicate<HistoryLine> wanted) {
         Definitions definitions = store.definitions().current();
         return store.history().stream(filter)
-                .filter(line -> line.load().status() != LoadStatus.HELD && wanted.test(line))
+                .filter(line -> line.load().status() != LoadStatus.HELD
+                        && line.load().status() != LoadStatus.SKIPPED
+                        && wanted.test(line))
                 .flatMap(line -> store.history().rejectedRows(line.load()).stream()
                         .map(row -> new InFile(FileNames.display(line.load().location(), definitions), row)))
                 .iterator();

@@ -5,8 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.penstock.copy.binding.Names;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.query.rows.Rows;
+import dev.penstock.service.engine.Engine;
 import dev.penstock.service.engine.Quantities;
 import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.pipes.PipeState;
+import dev.penstock.service.pipes.PipeStatus;
+import dev.penstock.service.pipes.PipeStatuses;
 import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
@@ -28,7 +32,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The SHOW statements about loading. */
@@ -38,11 +41,13 @@ public final class ShowExecutor implements StatementFamily {
     /** A message may be a megabyte long. */
     private static final long MOST_MESSAGES = 100;
 
+    private final Engine engine;
     private final TableStore store;
     private final PipeRegistry pipes;
 
-    public ShowExecutor(TableStore store, PipeRegistry pipes) {
-        this.store = store;
+    public ShowExecutor(Engine engine, PipeRegistry pipes) {
+        this.engine = engine;
+        this.store = engine.store();
         this.pipes = pipes;
     }
 
@@ -80,11 +85,15 @@ public final class ShowExecutor implements StatementFamily {
 
         Definitions definitions = store.definitions().current();
         List<String> notices = new ArrayList<>();
-        Stream.concat(
-                        shown.stream().map(ReadyPipe::name),
-                        pipes.current().broken().keySet().stream().filter(name -> pipe == null || pipe.equals(name)))
-                .forEach(name -> pipes.trouble(name)
-                        .ifPresent(trouble -> notices.add("Pipe " + name + " is held up: " + trouble)));
+        for (PipeStatus status : new PipeStatuses(engine, pipes).all()) {
+            boolean concerned = pipes.current().broken().containsKey(status.name())
+                    ? pipe == null || pipe.equals(status.name())
+                    : shown.stream().anyMatch(ready -> ready.name().equals(status.name()));
+            if (concerned && status.state() != PipeState.RUNNING) {
+                notices.add("Pipe " + status.name()
+                        + (status.state() == PipeState.PAUSED ? " is paused." : " is held up: " + status.reason()));
+            }
+        }
         if (show.limit() == null && lines.size() > limit) {
             notices.add("These are the newest " + Quantities.count(limit, "load") + ". A LIMIT shows more.");
         }

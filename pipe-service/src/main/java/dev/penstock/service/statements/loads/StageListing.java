@@ -15,6 +15,8 @@ import java.util.regex.Pattern;
 
 /** Finds the files that a statement covers, in order of name. */
 public record StageListing(ObjectStore source, FileSelection selection) {
+    private static final Pattern ROUNDABOUT = Pattern.compile("(^|/)\\.\\.?(/|$)|//");
+
     /** Adds a notice if there are none. */
     public List<ObjectInfo> all(List<String> notices) throws IOException {
         List<ObjectInfo> files = new ArrayList<>();
@@ -42,19 +44,25 @@ public record StageListing(ObjectStore source, FileSelection selection) {
     /** The file of a name in FILES. Snowflake puts no slash before it; people expect one, so both are tried. */
     public Optional<ObjectInfo> named(String name) throws IOException {
         Location location = selection.location();
-        if (location.scheme() != Location.Scheme.S3
-                && Pattern.compile("(^|/)\\.\\.?(/|$)|//").matcher(name).find()) {
-            throw SqlException.invalid("A name in FILES cannot hold '.', '..' or '//' as a part of its path.");
-        }
+        Location below = locate(name);
         Optional<ObjectInfo> joined = isAtFolder() ? Optional.empty() : source.stat(location.key() + name);
-        return joined.isPresent() ? joined : source.stat(locate(name).key());
+        return joined.isPresent() ? joined : source.stat(below.key());
     }
 
     /** Where a name in FILES is, with one slash before it. */
-    Location locate(String name) {
-        return selection
+    public Location locate(String name) {
+        return plain(selection
                 .location()
-                .append((isAtFolder() ? "" : "/") + (name.startsWith("/") ? name.substring(1) : name));
+                .append((isAtFolder() ? "" : "/") + (name.startsWith("/") ? name.substring(1) : name)));
+    }
+
+    /** Refuses what would give a local file a second name, under which it could load again. */
+    public static Location plain(Location file) {
+        if (file.scheme() != Location.Scheme.S3
+                && ROUNDABOUT.matcher(file.key()).find()) {
+            throw SqlException.invalid("A name in FILES cannot hold '.', '..' or '//' as a part of its path.");
+        }
+        return file;
     }
 
     private boolean isAtFolder() {

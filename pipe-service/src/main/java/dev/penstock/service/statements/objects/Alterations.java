@@ -2,6 +2,7 @@ package dev.penstock.service.statements.objects;
 
 import dev.penstock.copy.binding.Names;
 import dev.penstock.copy.binding.Options;
+import dev.penstock.service.alerts.Destinations;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.stages.Stages;
 import dev.penstock.service.statements.session.Session;
@@ -14,6 +15,7 @@ import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.Integration;
 import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.NotificationIntegration;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Schema;
@@ -41,7 +43,15 @@ record Alterations(Engine engine, Draft draft, Session session, List<String> not
         } else if (statement instanceof Statement.AlterStageSet set) {
             message = alter(Stage.class, set.name(), set.ifExists(), stage -> alterStage(stage, set.options()));
         } else if (statement instanceof Statement.AlterIntegrationSet set) {
-            message = alter(Integration.class, set.name(), set.ifExists(), old -> alterIntegration(old, set.options()));
+            message = Kinds.of(set.kind(), set.name(), draft) == Integration.class
+                    ? alter(Integration.class, set.name(), set.ifExists(), old -> alterIntegration(old, set.options()))
+                    : alter(
+                            NotificationIntegration.class,
+                            set.name(),
+                            set.ifExists(),
+                            old -> new Destinations(engine.secrets()).alter(old, set.options()));
+        } else if (statement instanceof Statement.AlterPipe alter) {
+            message = alter(Pipe.class, alter.name(), alter.ifExists(), pipe -> alterPipe(pipe, alter));
         }
         return Optional.ofNullable(message);
     }
@@ -65,6 +75,25 @@ record Alterations(Engine engine, Draft draft, Session session, List<String> not
         return altered;
     }
 
+    private Pipe alterPipe(Pipe pipe, Statement.AlterPipe alter) {
+        Options options = new Options(alter.set(), "ALTER PIPE");
+        options.refuse(
+                "cannot be altered. Use CREATE OR REPLACE PIPE, which keeps the pipe's queue and history.",
+                "AUTO_INGEST",
+                "BACKFILL");
+        options.name("ERROR_INTEGRATION")
+                .ifPresent(name -> Names.resolve(NotificationIntegration.class, name, session.namespace(), draft));
+        Pipe altered = PipeSettings.of(pipe, alter.unset())
+                .with(options)
+                .toPipe(pipe.name(), pipe.copy(), pipe.namespace(), pipe.configured());
+        options.finish();
+        if (pipe.configured() && !altered.withPaused(pipe.paused()).equals(pipe)) {
+            notices.add("The config declares pipe " + pipe.name()
+                    + ", so this lasts only until the config is next applied.");
+        }
+        return altered;
+    }
+
     private static Integration alterIntegration(Integration integration, List<Option> stated) {
         Options options = new Options(stated, "a storage integration");
         Integration altered = Stages.alterIntegration(integration, options);
@@ -73,8 +102,8 @@ record Alterations(Engine engine, Draft draft, Session session, List<String> not
     }
 
     private String drop(Statement.Drop drop) {
-        Definition dropped =
-                find(Kinds.of(drop.kind()), drop.name(), drop.ifExists()).orElse(null);
+        Definition dropped = find(Kinds.of(drop.kind(), drop.name(), draft), drop.name(), drop.ifExists())
+                .orElse(null);
         if (dropped == null) {
             return "Drop statement executed successfully (" + drop.name().last() + " already dropped).";
         }
@@ -87,7 +116,8 @@ record Alterations(Engine engine, Draft draft, Session session, List<String> not
                         drop.name().position());
             }
             if (lost instanceof Pipe pipe && pipe.configured()) {
-                notices.add("The config declares pipe " + pipe.name() + ", so it returns at the next start.");
+                notices.add(
+                        "The config declares pipe " + pipe.name() + ", so it returns when the config is next applied.");
             }
         }
         keepSessionsUsable();

@@ -3,12 +3,14 @@ package dev.penstock.service.statements.objects;
 import dev.penstock.copy.binding.Names;
 import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.plan.FormatOptions;
+import dev.penstock.service.alerts.Destinations;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.stages.Stages;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.CreateMode;
 import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.ObjectKind;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.Persistence;
 import dev.penstock.sql.tree.SqlException;
@@ -20,6 +22,7 @@ import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.FileFormat;
 import dev.penstock.store.definitions.Integration;
 import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.NotificationIntegration;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Schema;
@@ -116,19 +119,13 @@ public final class Definer {
 
     /** Creates a pipe. The statement is the parsed form of the text. */
     public String createPipe(CreateMode mode, Name name, Statement.Copy copy, String copyText, PipeSettings settings) {
-        Pipe pipe = new Pipe(
-                newName(Pipe.class, name),
-                copyText,
-                session.namespace(),
-                settings.pattern(),
-                settings.autoIngest(),
-                settings.backfill(),
-                settings.onFileChange(),
-                settings.sweepEvery().toMillis(),
-                intent == Intent.DECLARATION,
-                settings.comment());
+        if (settings.errorIntegration() != null) {
+            Names.resolve(NotificationIntegration.class, settings.errorIntegration(), session.namespace(), draft);
+        }
+        Pipe pipe =
+                settings.toPipe(newName(Pipe.class, name), copyText, session.namespace(), intent == Intent.DECLARATION);
         notices.addAll(pipeChecks.check(pipe, copy));
-        return create(mode, name, pipe, existing -> pipe);
+        return create(mode, name, pipe, existing -> pipe.withPaused(((Pipe) existing).paused()));
     }
 
     private String createPipe(Statement.CreatePipe create) {
@@ -196,10 +193,26 @@ public final class Definer {
     }
 
     private String createIntegration(Statement.CreateIntegration create) {
-        Options options = new Options(create.options(), "a storage integration");
-        Integration integration = Stages.defineIntegration(newName(Integration.class, create.name()), options, draft);
-        options.finish();
+        QualifiedName name = newName(Integration.class, create.name());
+        boolean storage = create.kind() == ObjectKind.STORAGE_INTEGRATION;
+        if (storage
+                ? draft.find(NotificationIntegration.class, name).isPresent()
+                : draft.find(Integration.class, name).isPresent()) {
+            throw SqlException.invalid(
+                    "An integration of the other kind is named " + name + ". Choose another name.",
+                    create.name().position());
+        }
+        Definition integration = storage
+                ? storageIntegration(name, create.options())
+                : new Destinations(engine.secrets()).define(name, create.options());
         return create(create.mode(), create.name(), integration, existing -> integration);
+    }
+
+    private Integration storageIntegration(QualifiedName name, List<Option> stated) {
+        Options options = new Options(stated, "a storage integration");
+        Integration integration = Stages.defineIntegration(name, options, draft);
+        options.finish();
+        return integration;
     }
 
     private String createStage(Statement.CreateStage create) {

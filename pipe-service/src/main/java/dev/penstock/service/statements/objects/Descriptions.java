@@ -15,6 +15,7 @@ import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.FileFormat;
 import dev.penstock.store.definitions.Integration;
 import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.NotificationIntegration;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
@@ -30,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 record Descriptions(Engine engine, PipeRegistry pipes, Namespace namespace) {
     Rows of(Statement.Describe describe) {
         Definitions definitions = engine.store().definitions().current();
-        Definition object = Names.resolve(Kinds.of(describe.kind()), describe.name(), namespace, definitions);
+        Definition object = Names.resolve(
+                Kinds.of(describe.kind(), describe.name(), definitions), describe.name(), namespace, definitions);
         if (object instanceof Table table) {
             return columns(table);
         }
@@ -41,6 +43,9 @@ record Descriptions(Engine engine, PipeRegistry pipes, Namespace namespace) {
             return Property.rows(formatProperties(SqlParser.parseOptions(format.options())), false);
         }
         if (object instanceof Integration integration) {
+            return Property.rows(properties(integration), false);
+        }
+        if (object instanceof NotificationIntegration integration) {
             return Property.rows(properties(integration), false);
         }
         Listings listings = new Listings(engine.store(), pipes, namespace);
@@ -107,6 +112,14 @@ record Descriptions(Engine engine, PipeRegistry pipes, Namespace namespace) {
 
     private List<Property> formatProperties(List<Option> stated) {
         return FormatProperties.of(stated, engine.settings().reading().snowflakeDefaults());
+    }
+
+    private static List<Property> properties(NotificationIntegration integration) {
+        return List.of(
+                new Property("", "ENABLED", "Boolean", String.valueOf(integration.enabled()), "true"),
+                Property.text("", "NOTIFICATION_PROVIDER", integration.provider()),
+                Property.text("", "DESTINATION", integration.destination()),
+                Property.text("", "COMMENT", integration.comment()));
     }
 
     private static List<Property> properties(Integration integration) {

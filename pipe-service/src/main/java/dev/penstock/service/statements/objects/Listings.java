@@ -1,13 +1,15 @@
 package dev.penstock.service.statements.objects;
 
-import com.google.re2j.Pattern;
 import dev.penstock.copy.binding.Names;
 import dev.penstock.query.rows.Rows;
+import dev.penstock.service.pipes.BrokenPipe;
 import dev.penstock.service.pipes.CompiledPipes;
 import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.statements.session.LikeFilter;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.ObjectKind;
 import dev.penstock.sql.tree.ShowScope;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
@@ -17,6 +19,7 @@ import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.FileFormat;
 import dev.penstock.store.definitions.Integration;
 import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.NotificationIntegration;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Schema;
@@ -25,6 +28,7 @@ import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.segments.Segment;
 import dev.penstock.store.tables.TableStore;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -33,11 +37,12 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** SHOW for each kind of object, with Snowflake's names for the columns. */
 final class Listings {
     private record Owned(Table table, TableColumn column) {}
+
+    private record AnyIntegration(QualifiedName name, String type, String category, boolean enabled, String comment) {}
 
     private final TableStore store;
     private final PipeRegistry pipes;
@@ -88,18 +93,12 @@ final class Listings {
                         .text("format_options", FileFormat::options)
                         .of(chosen(FileFormat.class, show));
             case PIPE -> pipes(chosen(Pipe.class, show), true);
-            case INTEGRATION ->
-                Listings.<Integration>named()
-                        .text("type", integration -> "EXTERNAL_STAGE")
-                        .text("category", integration -> "STORAGE")
-                        .text("enabled", integration -> String.valueOf(integration.enabled()))
-                        .text("comment", Integration::comment)
-                        .of(chosen(Integration.class, show));
+            case STORAGE_INTEGRATION, NOTIFICATION_INTEGRATION, INTEGRATION -> integrations(show);
         };
     }
 
     Rows columns(Statement.ShowColumns show) {
-        Predicate<String> like = like(show.like());
+        Predicate<String> like = LikeFilter.of(show.like());
         QualifiedName scope = show.in() == null ? namespace.schemaName() : scope(show.in());
         boolean oneTable = show.in() != null && show.in().level() == ShowScope.Level.TABLE;
         List<Owned> columns = sorted(Table.class)
@@ -144,15 +143,41 @@ final class Listings {
                                 .map(ready -> ready.plan().files().pattern().toString())
                                 .filter(pattern -> !pattern.isEmpty())
                                 .orElse(pipe.pattern()))
-                .text("error_integration", pipe -> null);
+                .text("error_integration", Pipe::errorIntegration);
         return (withRoleType ? table.text("owner_role_type", pipe -> null) : table)
-                .text("invalid_reason", pipe -> compiled.broken().get(pipe.name()))
+                .text(
+                        "invalid_reason",
+                        pipe -> Optional.ofNullable(compiled.broken().get(pipe.name()))
+                                .map(BrokenPipe::reason)
+                                .orElse(null))
                 .text("kind", pipe -> "STAGE")
                 .of(shown);
     }
 
     static String yesOrNo(boolean value) {
         return value ? "Y" : "N";
+    }
+
+    private Rows integrations(Statement.ShowObjects show) {
+        List<AnyIntegration> shown = new ArrayList<>();
+        if (show.kind() != ObjectKind.NOTIFICATION_INTEGRATION) {
+            chosen(Integration.class, show)
+                    .forEach(one -> shown.add(
+                            new AnyIntegration(one.name(), "EXTERNAL_STAGE", "STORAGE", one.enabled(), one.comment())));
+        }
+        if (show.kind() != ObjectKind.STORAGE_INTEGRATION) {
+            chosen(NotificationIntegration.class, show)
+                    .forEach(one -> shown.add(new AnyIntegration(
+                            one.name(), one.provider(), "NOTIFICATION", one.enabled(), one.comment())));
+        }
+        return new ResultTable<AnyIntegration>()
+                .moment("created_on", one -> null)
+                .text("name", one -> one.name().last())
+                .text("type", AnyIntegration::type)
+                .text("category", AnyIntegration::category)
+                .text("enabled", one -> String.valueOf(one.enabled()))
+                .text("comment", AnyIntegration::comment)
+                .of(shown);
     }
 
     private Rows tables(List<Table> tables) {
@@ -185,16 +210,17 @@ final class Listings {
     }
 
     private <T extends Definition> List<T> chosen(Class<T> kind, Statement.ShowObjects show) {
-        ShowScope.Level narrowest = kind == Database.class || kind == Integration.class
-                ? ShowScope.Level.ACCOUNT
-                : kind == Schema.class ? ShowScope.Level.DATABASE : ShowScope.Level.SCHEMA;
+        ShowScope.Level narrowest =
+                kind == Database.class || kind == Integration.class || kind == NotificationIntegration.class
+                        ? ShowScope.Level.ACCOUNT
+                        : kind == Schema.class ? ShowScope.Level.DATABASE : ShowScope.Level.SCHEMA;
         ShowScope in = show.in() == null ? new ShowScope(narrowest, null) : show.in();
         if (in.level().compareTo(narrowest) > 0) {
             throw SqlException.invalid("A " + in.level().name().toLowerCase(Locale.ROOT) + " holds no "
                     + Definition.kindName(kind) + "s. Leave IN out.");
         }
         QualifiedName scope = scope(in);
-        Predicate<String> like = like(show.like());
+        Predicate<String> like = LikeFilter.of(show.like());
         return sorted(kind)
                 .filter(object ->
                         object.name().isInside(scope) && like.test(object.name().last()))
@@ -223,27 +249,5 @@ final class Listings {
 
     private QualifiedName resolve(Class<? extends Definition> kind, Name name) {
         return Names.resolve(kind, name, namespace, definitions).name();
-    }
-
-    /** The LIKE of SHOW ignores case. */
-    private static Predicate<String> like(@Nullable String pattern) {
-        if (pattern == null) {
-            return name -> true;
-        }
-        StringBuilder regex = new StringBuilder();
-        boolean escaped = false;
-        for (int character : pattern.codePoints().toArray()) {
-            if (!escaped && character == '\\') {
-                escaped = true;
-                continue;
-            }
-            regex.append(
-                    !escaped && character == '%'
-                            ? ".*"
-                            : !escaped && character == '_' ? "." : Pattern.quote(Character.toString(character)));
-            escaped = false;
-        }
-        Pattern compiled = Pattern.compile(regex.toString(), Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
-        return name -> compiled.matcher(name).matches();
     }
 }

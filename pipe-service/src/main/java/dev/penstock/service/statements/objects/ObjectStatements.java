@@ -21,7 +21,7 @@ public final class ObjectStatements implements StatementFamily {
         Rows run(Query query, Session session, @Nullable List<ColumnType> castTo);
     }
 
-    static final String DONE = "Statement executed successfully.";
+    public static final String DONE = "Statement executed successfully.";
 
     private record Defined(Optional<String> message, List<String> notices, Namespace namespace) {}
 

@@ -1,15 +1,25 @@
 package dev.penstock.service.statements.objects;
 
 import dev.penstock.copy.binding.Options;
+import dev.penstock.copy.binding.Suggestions;
 import dev.penstock.service.engine.Quantities;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Position;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.definitions.QualifiedName;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a pipe has beside its COPY statement, whether the config states it or CREATE PIPE does.
+ * What a pipe has beside its COPY statement, whether the config states it or a statement does.
  *
  * @param sweepEvery zero for no listing after the first
+ * @param paused in the config, only how a new pipe starts
  */
 public record PipeSettings(
         @Nullable String pattern,
@@ -17,21 +27,76 @@ public record PipeSettings(
         boolean backfill,
         Pipe.OnFileChange onFileChange,
         Duration sweepEvery,
-        String comment) {
+        String comment,
+        boolean paused,
+        @Nullable Name errorIntegration) {
     public static final Duration DEFAULT_SWEEP = Duration.ofMinutes(15);
 
+    private static final List<String> ALTERABLE =
+            List.of("PIPE_EXECUTION_PAUSED", "ON_FILE_CHANGE", "ERROR_INTEGRATION", "SWEEP_EVERY", "COMMENT");
+
     static PipeSettings read(Options options) {
-        options.refuse("is not supported yet.", "ERROR_INTEGRATION");
         boolean autoIngest = options.flag("AUTO_INGEST").orElse(false);
         if (!autoIngest) {
-            options.refuse("needs AUTO_INGEST = TRUE.", "BACKFILL", "SWEEP_EVERY");
+            options.refuse("needs AUTO_INGEST = TRUE.", "BACKFILL");
+        }
+        boolean backfill = options.flag("BACKFILL").orElse(false);
+        return new PipeSettings(null, autoIngest, backfill, Pipe.OnFileChange.HOLD, DEFAULT_SWEEP, "", false, null)
+                .with(options);
+    }
+
+    /** The settings of a pipe, with those that are named back at their defaults. */
+    static PipeSettings of(Pipe pipe, List<Name> unset) {
+        Set<String> names = new HashSet<>();
+        for (Name name : unset) {
+            if (!ALTERABLE.contains(name.last())) {
+                throw SqlException.invalid(
+                        name + " cannot be unset." + Suggestions.didYouMean(name.last(), ALTERABLE), name.position());
+            }
+            names.add(name.last());
         }
         return new PipeSettings(
-                null,
+                pipe.pattern(),
+                pipe.autoIngest(),
+                pipe.backfill(),
+                names.contains("ON_FILE_CHANGE") ? Pipe.OnFileChange.HOLD : pipe.onFileChange(),
+                names.contains("SWEEP_EVERY") ? DEFAULT_SWEEP : Duration.ofMillis(pipe.sweepMillis()),
+                names.contains("COMMENT") ? "" : pipe.comment(),
+                pipe.paused() && !names.contains("PIPE_EXECUTION_PAUSED"),
+                pipe.errorIntegration() == null || names.contains("ERROR_INTEGRATION")
+                        ? null
+                        : new Name(List.of(pipe.errorIntegration()), new Position(1, 1)));
+    }
+
+    /** Takes up the options that ALTER PIPE can set too. */
+    PipeSettings with(Options options) {
+        if (!autoIngest) {
+            options.refuse("needs AUTO_INGEST = TRUE.", "SWEEP_EVERY");
+        }
+        return new PipeSettings(
+                pattern,
                 autoIngest,
-                options.flag("BACKFILL").orElse(false),
-                options.choice("ON_FILE_CHANGE", Pipe.OnFileChange.class).orElse(Pipe.OnFileChange.HOLD),
-                options.parsed("SWEEP_EVERY", Quantities::durationOrOff).orElse(DEFAULT_SWEEP),
-                options.text("COMMENT").orElse(""));
+                backfill,
+                options.choice("ON_FILE_CHANGE", Pipe.OnFileChange.class).orElse(onFileChange),
+                options.parsed("SWEEP_EVERY", Quantities::durationOrOff).orElse(sweepEvery),
+                options.text("COMMENT").orElse(comment),
+                options.flag("PIPE_EXECUTION_PAUSED").orElse(paused),
+                options.name("ERROR_INTEGRATION").orElse(errorIntegration));
+    }
+
+    Pipe toPipe(QualifiedName name, String copy, Namespace namespace, boolean configured) {
+        return new Pipe(
+                name,
+                copy,
+                namespace,
+                pattern,
+                autoIngest,
+                backfill,
+                onFileChange,
+                sweepEvery.toMillis(),
+                configured,
+                comment,
+                paused,
+                errorIntegration == null ? null : errorIntegration.last());
     }
 }

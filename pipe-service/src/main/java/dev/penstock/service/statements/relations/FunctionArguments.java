@@ -1,23 +1,15 @@
 package dev.penstock.service.statements.relations;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.penstock.copy.input.SliceBuffer;
-import dev.penstock.copy.text.BadValue;
-import dev.penstock.copy.text.DateTimeFormat;
-import dev.penstock.copy.text.DayOrder;
-import dev.penstock.copy.text.Timestamps;
 import dev.penstock.query.external.Argument;
+import dev.penstock.service.engine.Moments;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
-import dev.penstock.store.types.ColumnType;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,13 +87,9 @@ final class FunctionArguments {
     }
 
     private Instant parseMoment(String parameter, String text) {
-        byte[] bytes = text.getBytes(UTF_8);
         try {
-            Timestamps parser =
-                    new Timestamps(DateTimeFormat.AUTO, () -> DayOrder.MONTH_FIRST, ColumnType.MICROSECONDS, zone);
-            return Instant.ofEpochMilli(
-                    parser.parse(Arrays.copyOf(bytes, bytes.length + SliceBuffer.PADDING), 0, bytes.length) / 1000);
-        } catch (BadValue e) {
+            return Moments.parse(text, zone);
+        } catch (IllegalArgumentException e) {
             throw wrong(parameter, "a timestamp");
         }
     }

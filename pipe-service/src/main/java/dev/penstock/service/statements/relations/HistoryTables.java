@@ -40,7 +40,9 @@ record HistoryTables(TableStore store, Session session, ZoneId zone) {
                 .text(
                         "FILE_NAME",
                         line -> Location.parse(line.load().location()).key())
-                .text("STAGE_LOCATION", HistoryTables::rootOf)
+                .text(
+                        "STAGE_LOCATION",
+                        line -> Location.parse(line.load().location()).root().toString())
                 .moment("LAST_LOAD_TIME", HistoryLine::finished)
                 .number("ROW_COUNT", line -> line.load().rows().loaded())
                 .number("ROW_PARSED", line -> line.load().rows().parsed())
@@ -158,17 +160,12 @@ record HistoryTables(TableStore store, Session session, ZoneId zone) {
                 : SqlParser.parseName(qualifiedName).parts().get(index);
     }
 
-    private static String rootOf(HistoryLine line) {
-        Location file = Location.parse(line.load().location());
-        return new Location(file.scheme(), file.bucket(), "").toString();
-    }
-
     private static String statusInWords(HistoryLine line) {
         return switch (line.load().status()) {
             case LOADED, REPLACED -> "Loaded";
             case PARTIALLY_LOADED -> "Partially loaded";
             case LOAD_FAILED, MISSING -> "Load failed";
-            case HELD -> "Load skipped";
+            case HELD, SKIPPED -> "Load skipped";
             case QUEUED, LOADING -> "Load in progress";
         };
     }

@@ -5,6 +5,8 @@ import dev.penstock.query.external.Argument;
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.external.ExternalTables;
 import dev.penstock.service.engine.Engine;
+import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.statements.control.StatusReports;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.SqlException;
@@ -17,7 +19,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What one session's query can read beside tables: stages, the history, inferred schemas and earlier results. */
-public record SessionRelations(Engine engine, Session session, RecentResults results) implements ExternalTables {
+public record SessionRelations(Engine engine, PipeRegistry pipes, Session session, RecentResults results)
+        implements ExternalTables {
     @Override
     public ExternalTable stage(StagePath location, List<Option> options, int highestPosition) {
         Definitions definitions = engine.store().definitions().current();
@@ -58,6 +61,11 @@ public record SessionRelations(Engine engine, Session session, RecentResults res
         List<String> ids = session.queryIds();
         int index = back < 0 ? ids.size() + back : back - 1;
         return index >= 0 && index < ids.size() ? ids.get(index) : null;
+    }
+
+    @Override
+    public String pipeStatus(String pipe) {
+        return new StatusReports(engine, pipes).json(pipe, session.namespace());
     }
 
     private HistoryTables history() {

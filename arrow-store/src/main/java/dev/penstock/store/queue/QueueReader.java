@@ -1,0 +1,90 @@
+package dev.penstock.store.queue;
+
+import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.history.FileVersion;
+import dev.penstock.store.history.HistoryLine;
+import dev.penstock.store.history.Load;
+import dev.penstock.store.history.LoadStatus;
+import dev.penstock.store.history.RowCounts;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Looks into the pipes' queues, by index: nothing here grows with their length. */
+public final class QueueReader {
+    private final Catalog catalog;
+
+    public QueueReader(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    /** How many files each pipe that has any has, by its name. */
+    public Map<String, Long> sizes() {
+        return catalog.read(QueueReader::sizes);
+    }
+
+    public Map<String, Backlog> backlogs() {
+        return catalog.read(handle -> {
+            Map<String, Backlog> backlogs = new HashMap<>();
+            sizes(handle)
+                    .forEach((pipe, files) -> backlogs.put(
+                            pipe,
+                            new Backlog(
+                                    files, first(handle, pipe, ""), first(handle, pipe, " AND trouble IS NOT NULL"))));
+            return backlogs;
+        });
+    }
+
+    public Optional<QueuedFile> find(QualifiedName pipe, String location) {
+        return catalog.read(handle -> select(handle, "pipe = ? AND location = ?", pipe.toString(), location).stream()
+                .findFirst());
+    }
+
+    /** The files that have been put off, a page at a time. */
+    public List<QueuedFile> postponed(QualifiedName pipe, long afterId, int limit) {
+        return catalog.read(handle -> select(
+                handle,
+                "pipe = ? AND trouble IS NOT NULL AND id > ? ORDER BY id LIMIT ?",
+                pipe.toString(),
+                afterId,
+                limit));
+    }
+
+    /** The newest files in a pipe's queue, as the history shows them. */
+    public static List<HistoryLine> newest(Handle handle, QualifiedName pipe, QualifiedName table, long limit) {
+        return select(handle, "pipe = ? ORDER BY id DESC LIMIT ?", pipe.toString(), limit).stream()
+                .map(file -> {
+                    LoadStatus status = file.claimed() ? LoadStatus.LOADING : LoadStatus.QUEUED;
+                    FileVersion version = new FileVersion(Math.max(file.size(), 0), 0, "");
+                    String notes = Objects.toString(file.trouble(), "");
+                    Load load =
+                            new Load(0, file.location(), status, version, RowCounts.NONE, null, notes, file.arrived());
+                    return new HistoryLine(table.toString(), pipe.toString(), load, null);
+                })
+                .toList();
+    }
+
+    private static Map<String, Long> sizes(Handle handle) {
+        return handle.select("SELECT pipe, files FROM queue_sizes WHERE files > 0")
+                .map((row, context) -> Map.entry(row.getString(1), row.getLong(2)))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    private static @Nullable QueuedFile first(Handle handle, String pipe, String condition) {
+        return select(handle, "pipe = ?" + condition + " ORDER BY id LIMIT 1", pipe).stream()
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static List<QueuedFile> select(Handle handle, String condition, Object... arguments) {
+        return handle.select("SELECT " + QueuedFile.COLUMNS + " FROM queue WHERE " + condition, arguments)
+                .map((row, context) -> QueuedFile.read(row))
+                .list();
+    }
+}

@@ -1,0 +1,17 @@
+package dev.penstock.notifier.outbound;
+
+import java.io.IOException;
+
+/** A way to one destination. Making one contacts nothing. For one thread at a time. */
+public interface Sender extends AutoCloseable {
+    /**
+     * Returns once the destination has the message, or throws within about ten seconds. It may arrive even so.
+     *
+     * @param key messages with equal keys stay in order, where the destination has a notion of that
+     * @throws IOException with a message that is fit for users and holds no secret
+     */
+    void send(String key, String json) throws IOException, InterruptedException;
+
+    @Override
+    void close();
+}

@@ -1,0 +1,98 @@
+package dev.penstock.service.pipes;
+
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.engine.IntakeLimits;
+import dev.penstock.service.engine.Quantities;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.queue.Announcement;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Slows or stops what pipes take in while the disk, the queue or memory is short, and says which it is. */
+final class BackPressure {
+    private static final Logger LOG = LoggerFactory.getLogger(BackPressure.class);
+
+    /** Pipes share their listeners, so a long queue slows them and never stops them. */
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
+
+    private final Engine engine;
+    private final IntakeLimits limits;
+    private Set<QualifiedName> overfull = Set.of();
+    private boolean diskWasShort;
+
+    BackPressure(Engine engine) {
+        this.engine = engine;
+        this.limits = engine.settings().intake();
+    }
+
+    /** Why nothing more may be taken in or loaded, if that is so. */
+    Optional<String> diskShortage() {
+        Path folder = engine.settings().dataFolder();
+        long free = folder.toFile().getUsableSpace();
+        return free >= limits.leastFreeDiskBytes()
+                ? Optional.empty()
+                : Optional.of("The disk of " + folder + " has " + Quantities.describeBytes(free)
+                        + " free, which is under min-free-disk. Loading goes on once there is room.");
+    }
+
+    /** Why a running pipe with so many files waiting goes slower than it could, if it does. */
+    Optional<String> slowdown(long waiting) {
+        if (waiting > limits.mostQueuedFiles()) {
+            return Optional.of(
+                    "More files wait than max-queued-files, so events and listings are taken in more slowly.");
+        }
+        return waiting > 0 && engine.workers().budget().isShort()
+                ? Optional.of("Loads are waiting for memory. A higher memory setting would run more at once.")
+                : Optional.empty();
+    }
+
+    /** Returns when the files may be queued, or throws if they must be offered again later. */
+    void admit(List<Announcement> files) throws IOException {
+        if (!files.isEmpty()) {
+            Optional<String> shortage = diskShortage();
+            if (shortage.isPresent()) {
+                throw new IOException(shortage.get());
+            }
+            awaitShorterQueues(files);
+        }
+    }
+
+    /** Takes note of the queues of the pipes that are working theirs off; waiting for any other would not help. */
+    synchronized void update(Map<QualifiedName, Long> draining) {
+        overfull = draining.entrySet().stream()
+                .filter(queue -> queue.getValue() > limits.mostQueuedFiles())
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+        notifyAll();
+        Optional<String> shortage = diskShortage();
+        if (shortage.isPresent() && !diskWasShort) {
+            LOG.warn("The pipes have stopped. {}", shortage.get());
+        } else if (shortage.isEmpty() && diskWasShort) {
+            LOG.info("The disk has room again, and the pipes go on.");
+        }
+        diskWasShort = shortage.isPresent();
+    }
+
+    private synchronized void awaitShorterQueues(List<Announcement> files) throws InterruptedIOException {
+        long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
+        try {
+            while (deadline - System.nanoTime() > 0
+                    && files.stream().anyMatch(file -> overfull.contains(file.pipe()))) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("The daemon is stopping.");
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.penstock.service.pipes;
+
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.pipes.PipeHealth.Step;
+import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.queue.Backlog;
+import dev.penstock.store.queue.QueuedFile;
+import dev.penstock.store.queue.SetAsideFiles;
+import dev.penstock.store.queue.SetAsideFiles.Reason;
+import dev.penstock.store.tables.TableStore;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Works out how the pipes stand, for statements and gauges alike. Its cost does not grow with the queues. */
+public final class PipeStatuses {
+    private record Condition(PipeState state, @Nullable String reason) {}
+
+    private final TableStore store;
+    private final PipeRegistry registry;
+    private final BackPressure pressure;
+
+    public PipeStatuses(Engine engine, PipeRegistry registry) {
+        this.store = engine.store();
+        this.registry = registry;
+        this.pressure = registry.pressure();
+    }
+
+    /** Every pipe, in order of name. */
+    public List<PipeStatus> all() {
+        CompiledPipes pipes = registry.refresh();
+        Map<String, Backlog> backlogs = store.waiting().backlogs();
+        Map<String, List<SetAsideFiles.Count>> troubled =
+                store.setAside().countTroubled().stream().collect(Collectors.groupingBy(SetAsideFiles.Count::pipe));
+        Map<String, Long> alerts = store.alerts().counts();
+        Optional<String> diskShortage = pressure.diskShortage();
+        List<PipeStatus> statuses = new ArrayList<>();
+        for (Pipe pipe : pipes.definitions()) {
+            String name = pipe.name().toString();
+            Backlog backlog = backlogs.getOrDefault(name, Backlog.NONE);
+            List<SetAsideFiles.Count> counts = troubled.getOrDefault(name, List.of());
+            Condition condition = conditionOf(pipe, pipes.broken().get(pipe.name()), backlog, diskShortage);
+            statuses.add(new PipeStatus(
+                    pipe,
+                    condition.state(),
+                    condition.reason(),
+                    backlog,
+                    sum(counts, Reason::isFailure),
+                    sum(counts, Reason.HELD::equals),
+                    pipe.errorIntegration() == null ? 0 : alerts.getOrDefault(name, 0L),
+                    registry.health().trouble(pipe.name(), Step.NOTIFYING)));
+        }
+        statuses.sort(Comparator.comparing(status -> status.name().toString()));
+        return statuses;
+    }
+
+    private Condition conditionOf(
+            Pipe pipe, @Nullable BrokenPipe broken, Backlog backlog, Optional<String> diskShortage) {
+        if (broken != null) {
+            return new Condition(broken.state(), broken.reason());
+        }
+        String listing = registry.health().trouble(pipe.name(), Step.LISTING);
+        if (pipe.paused()) {
+            return new Condition(PipeState.PAUSED, listing);
+        }
+        if (diskShortage.isPresent()) {
+            return new Condition(PipeState.STALLED_DISK_SHORT, diskShortage.get());
+        }
+        String committing = registry.health().trouble(pipe.name(), Step.COMMITTING);
+        if (committing != null) {
+            return new Condition(PipeState.STALLED_EXECUTION_ERROR, committing);
+        }
+        QueuedFile postponed = backlog.postponed();
+        if (postponed != null) {
+            return new Condition(
+                    postponed.isSuspect() ? PipeState.STALLED_INTERNAL_ERROR : PipeState.STALLED_STAGE_ERROR,
+                    postponed.trouble());
+        }
+        return listing != null
+                ? new Condition(PipeState.STALLED_STAGE_ERROR, listing)
+                : new Condition(
+                        PipeState.RUNNING, pressure.slowdown(backlog.files()).orElse(null));
+    }
+
+    private static long sum(List<SetAsideFiles.Count> counts, Predicate<Reason> wanted) {
+        return counts.stream()
+                .filter(count -> wanted.test(count.reason()))
+                .mapToLong(SetAsideFiles.Count::files)
+                .sum();
+    }
+}

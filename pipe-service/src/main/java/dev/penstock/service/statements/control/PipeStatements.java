@@ -1,0 +1,64 @@
+package dev.penstock.service.statements.control;
+
+import dev.penstock.copy.binding.Names;
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.pipes.BrokenPipe;
+import dev.penstock.service.pipes.CompiledPipes;
+import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.pipes.ReadyPipe;
+import dev.penstock.service.statements.objects.ObjectStatements;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.Session;
+import dev.penstock.service.statements.session.StatementFamily;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.types.ColumnType;
+import java.util.List;
+import java.util.Optional;
+
+/** The statements that steer pipes and ask after them. */
+public record PipeStatements(Engine engine, PipeRegistry pipes, ObjectStatements.Queries queries)
+        implements StatementFamily {
+    @Override
+    public Optional<Result> run(Statement statement, Session session) {
+        if (statement instanceof Statement.PipeOrder order) {
+            return Optional.of(carryOut(order, session));
+        }
+        if (statement instanceof Statement.ShowPipeStatus show) {
+            return Optional.of(new Result(new StatusReports(engine, pipes).table(show.like()), List.of()));
+        }
+        return statement instanceof Statement.ExplainFile explain
+                ? Optional.of(FileStory.of(explain.file(), session.namespace(), engine, pipes)
+                        .tell())
+                : Optional.empty();
+    }
+
+    private Result carryOut(Statement.PipeOrder order, Session session) {
+        QualifiedName name = Names.qualify(Pipe.class, order.name(), session.namespace());
+        CompiledPipes compiled = pipes.refresh();
+        ReadyPipe pipe = compiled.ready().get(name);
+        BrokenPipe broken = compiled.broken().get(name);
+        if (broken != null) {
+            throw SqlException.invalid(
+                    "Pipe " + name + " is stopped until its statement compiles again: " + broken.reason());
+        }
+        if (pipe == null) {
+            if (!order.ifExists()) {
+                Names.require(
+                        Pipe.class,
+                        name,
+                        order.name().position(),
+                        engine.store().definitions().current());
+            }
+            return Result.status(ObjectStatements.DONE, List.of());
+        }
+        FileChoice choice = FileChoice.read(
+                order,
+                pipe,
+                engine.settings().reading().timeZone(),
+                query -> queries.run(query, session, List.of(ColumnType.Text.VARCHAR)));
+        return new FileOrder(engine.store(), pipe, order.verb(), choice).carryOut();
+    }
+}

@@ -1,0 +1,147 @@
+package dev.penstock.service.statements.control;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.penstock.copy.binding.Names;
+import dev.penstock.notifier.delivery.ListenerStatus;
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.query.rows.Rows;
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.pipes.PipeHealth;
+import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.pipes.PipeService;
+import dev.penstock.service.pipes.PipeState;
+import dev.penstock.service.pipes.PipeStatus;
+import dev.penstock.service.pipes.PipeStatuses;
+import dev.penstock.service.pipes.ReadyPipe;
+import dev.penstock.service.statements.loads.FileNames;
+import dev.penstock.service.statements.session.LikeFilter;
+import dev.penstock.service.statements.session.ResultTable;
+import dev.penstock.sql.parser.SqlParser;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.queue.QueuedFile;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Lays out how pipes stand: all of them as a table, or one as the JSON of SYSTEM$PIPE_STATUS. */
+public record StatusReports(Engine engine, PipeRegistry pipes) {
+    Rows table(@Nullable String like) {
+        Predicate<String> wanted = LikeFilter.of(like);
+        return new ResultTable<PipeStatus>()
+                .text("pipe", status -> status.name().toString())
+                .text("state", status -> status.state().name())
+                .number("waiting", status -> status.backlog().files())
+                .number("failed", PipeStatus::failed)
+                .number("held", PipeStatus::held)
+                .number("older", this::older)
+                .number("lag_seconds", status -> status.lag().toSeconds())
+                .text("reason", this::reasons)
+                .of(new PipeStatuses(engine, pipes)
+                        .all().stream()
+                                .filter(status -> wanted.test(status.name().last()))
+                                .toList());
+    }
+
+    /** Snowflake's fields, then ours. Those that do not apply are left out. */
+    public String json(String pipeName, Namespace namespace) {
+        QualifiedName name = Names.qualify(Pipe.class, SqlParser.parseName(pipeName), namespace);
+        Definitions definitions = engine.store().definitions().current();
+        Names.require(Pipe.class, name, null, definitions);
+        PipeStatus status = new PipeStatuses(engine, pipes)
+                .all().stream()
+                        .filter(one -> one.name().equals(name))
+                        .findFirst()
+                        .orElseThrow(() -> SqlException.invalid("Pipe " + name + " has just been dropped."));
+        ObjectNode json = JsonNodeFactory.instance
+                .objectNode()
+                .put("executionState", status.state().name())
+                .put("pendingFileCount", status.backlog().files());
+        QueuedFile oldest = status.backlog().oldest();
+        if (oldest != null) {
+            json.put("oldestPendingFilePath", FileNames.display(oldest.location(), definitions))
+                    .put("oldestFileTimestamp", oldest.arrived().toString());
+        }
+        engine.store()
+                .history()
+                .lastLoaded(name)
+                .ifPresent(line -> json.put("lastIngestedTimestamp", String.valueOf(line.finished()))
+                        .put(
+                                "lastIngestedFilePath",
+                                FileNames.display(line.load().location(), definitions)));
+        if (status.pipe().autoIngest()) {
+            addChannels(json, status);
+        }
+        json.put(status.isSlowed() ? "backPressure" : "error", status.reason())
+                .put("failedFileCount", status.failed())
+                .put("heldFileCount", status.held())
+                .put("olderFileCount", older(status));
+        if (status.pipe().errorIntegration() != null) {
+            json.put("unsentAlertCount", status.unsentAlerts()).put("errorIntegrationMessage", status.alertTrouble());
+        }
+        return json.removeNulls().toString();
+    }
+
+    private void addChannels(ObjectNode json, PipeStatus status) {
+        Map<String, ListenerStatus> listeners = listenersOf(status);
+        PipeHealth.Forwarded forwarded = pipes.health().lastForwarded(status.name());
+        if (!listeners.isEmpty()) {
+            json.put("notificationChannelName", String.join(",", listeners.keySet()))
+                    .put(
+                            "numOutstandingMessagesOnChannel",
+                            listeners.values().stream()
+                                    .mapToLong(one -> Math.max(one.backlog(), 0))
+                                    .sum())
+                    .put("channelErrorMessage", listenerTrouble(status))
+                    .put(
+                            "lastReceivedMessageTimestamp",
+                            Objects.toString(pipes.health().lastMessage(), null));
+        }
+        if (forwarded != null) {
+            json.put("lastForwardedMessageTimestamp", forwarded.at().toString())
+                    .put("lastForwardedFilePath", forwarded.location());
+        }
+    }
+
+    private long older(PipeStatus status) {
+        return engine.store().setAside().countOlder(status.name());
+    }
+
+    private @Nullable String reasons(PipeStatus status) {
+        String listener = status.state() == PipeState.STALLED_DISK_SHORT ? null : listenerTrouble(status);
+        String all = Stream.of(status.reason(), listener, status.alertTrouble())
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining(" "));
+        return all.isEmpty() ? null : all;
+    }
+
+    private @Nullable String listenerTrouble(PipeStatus status) {
+        return listenersOf(status).entrySet().stream()
+                .filter(listener -> listener.getValue().trouble() != null)
+                .map(listener -> "Listener " + listener.getKey() + ": "
+                        + listener.getValue().trouble())
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The listeners that could hear of the pipe's files. */
+    private Map<String, ListenerStatus> listenersOf(PipeStatus status) {
+        ReadyPipe pipe = pipes.current().ready().get(status.name());
+        Location.Scheme scheme = pipe == null || !status.pipe().autoIngest()
+                ? null
+                : pipe.location().scheme();
+        Map<String, ListenerStatus> listeners = pipes.health().listeners();
+        listeners
+                .keySet()
+                .removeIf(name -> scheme
+                        != (name.equals(PipeService.FOLDER_LISTENER) ? Location.Scheme.FILE : Location.Scheme.S3));
+        return listeners;
+    }
+}
