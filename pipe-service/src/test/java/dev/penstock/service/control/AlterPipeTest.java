@@ -1,0 +1,197 @@
+package dev.penstock.service.control;
+
+import static dev.penstock.service.fixture.Penstock.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.service.fixture.DaemonTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AlterPipeTest extends DaemonTest {
+    private static final String FAILED = "penstock_failed_files" + P;
+    private static final String HELD = "penstock_held_files" + P;
+
+    @Test
+    void filesThatArriveDuringAPauseAndARestartAllLoadOnResume() throws IOException {
+        startSweepingOften();
+        penstock.rows("ALTER PIPE p SET PIPE_EXECUTION_PAUSED = TRUE");
+        penstock.land("a.csv", "1,a");
+        penstock.awaitLoads("a.csv QUEUED");
+        penstock.stop();
+        penstock.land("b.csv", "2,b");
+        penstock.start();
+        penstock.awaitLoads("a.csv QUEUED", "b.csv QUEUED");
+        assertThat(penstock.rows("SHOW PIPE STATUS", "state", "waiting")).containsExactly("PAUSED 2");
+        assertThat(penstock.metric("penstock_pipe_paused" + P)).isOne();
+
+        penstock.rows("ALTER PIPE p RESUME");
+
+        penstock.awaitIds(1, 2);
+    }
+
+    @Test
+    void refreshLoadsOlderFilesAndNoneAgainAfterThePipeIsEditedOrRecreated() throws IOException {
+        penstock.land("in/2024/a.csv", "1,a");
+        penstock.land("in/2025/b.csv", "2,b");
+        penstock.land("in/2025/c.csv", "3,c");
+        Files.setLastModifiedTime(
+                penstock.path("landing/in/2025/c.csv"), FileTime.from(Instant.parse("2001-01-01T00:00:00Z")));
+        penstock.start(setup(FOLDER));
+        penstock.rows("CREATE PIPE p AUTO_INGEST = TRUE AS COPY INTO t FROM @s/in");
+        eventually(() -> assertThat(penstock.rows("SHOW PIPE STATUS", "older")).containsExactly("3"));
+
+        assertThat(penstock.rows("ALTER PIPE p REFRESH PREFIX = '2025/' DRY_RUN"))
+                .containsExactly("2025/b.csv WOULD_SEND", "2025/c.csv WOULD_SEND");
+        assertThat(penstock.rows("SHOW LOADS")).isEmpty();
+        assertThat(penstock.rows("ALTER PIPE p REFRESH PREFIX = '2025/' MODIFIED_AFTER = '2001-01-02'"))
+                .containsExactly("2025/b.csv SENT");
+        penstock.awaitIds(2);
+        assertThat(penstock.rows("ALTER PIPE p REFRESH", "File")).containsExactly("2024/a.csv", "2025/c.csv");
+        penstock.awaitIds(1, 2, 3);
+
+        penstock.rows("CREATE OR REPLACE PIPE p AUTO_INGEST = TRUE AS COPY INTO t FROM @s ON_ERROR = CONTINUE");
+        assertThat(penstock.rows("ALTER PIPE p REFRESH")).isEmpty();
+        penstock.rows("DROP PIPE p");
+        penstock.rows("TRUNCATE t");
+        penstock.rows("CREATE PIPE other AS COPY INTO t FROM @s");
+        assertThat(penstock.rows("ALTER PIPE other REFRESH")).isEmpty();
+    }
+
+    @Test
+    void retryLoadsFailedFilesUnderACorrectedStatementAndSettlesThoseThatAreGone() throws IOException {
+        penstock.land("a.csv", "x,a\n1,a");
+        penstock.land("gone.csv", "x,b");
+        startSweepingOften();
+        penstock.awaitMetric(FAILED, 2);
+        Files.delete(penstock.path("landing/gone.csv"));
+        penstock.rows("CREATE OR REPLACE PIPE p AS COPY INTO t FROM @s ON_ERROR = CONTINUE");
+
+        assertThat(penstock.rows("ALTER PIPE p REFRESH")).isEmpty();
+        assertThat(penstock.rows("ALTER PIPE p RETRY")).containsExactly("a.csv SENT", "gone.csv SENT");
+
+        penstock.awaitLoads("a.csv LOAD_FAILED", "gone.csv LOAD_FAILED", "a.csv PARTIALLY_LOADED", "gone.csv MISSING");
+        assertThat(penstock.ids()).containsExactly(1);
+        assertThat(penstock.metric(FAILED)).isZero();
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            RELOAD                          | REPLACED | LOADED  | [2]
+            SKIP                            | LOADED   | SKIPPED | [1]
+            SKIP FILES = ('a.csv')          | LOADED   | SKIPPED | [1]
+            SET ON_FILE_CHANGE = APPEND     | LOADED   | LOADED  | [1, 2]
+            SET ON_FILE_CHANGE = 'replace'  | REPLACED | LOADED  | [2]
+            """)
+    void aHeldFileCanBeSettledInEachWay(String order, String first, String last, String ids) throws IOException {
+        penstock.land("a.csv", "1,a");
+        startSweepingOften();
+        penstock.awaitIds(1);
+        penstock.land("a.csv", "2,b");
+        penstock.awaitMetric(HELD, 1);
+
+        penstock.rows("ALTER PIPE p " + order);
+
+        penstock.awaitLoads("a.csv " + first, "a.csv HELD", "a.csv " + last);
+        assertThat(penstock.ids()).hasToString(ids);
+        assertThat(penstock.metric(HELD)).isZero();
+        assertThat(penstock.rows("ALTER PIPE p REFRESH")).isEmpty();
+    }
+
+    @Test
+    void reloadTakesOutEveryEarlierVersionAndAFailedOneKeepsThemUntilItsRetry() throws IOException {
+        penstock.land("a.csv", "1,a");
+        penstock.land("b.csv", "7,b");
+        startSweepingOften("on-file-change: append");
+        penstock.awaitIds(1, 7);
+        penstock.land("a.csv", "2,a");
+        penstock.awaitIds(1, 2, 7);
+        penstock.rows("CREATE OR REPLACE PIPE p AS COPY INTO t FROM (SELECT $2, $1 FROM @s)");
+
+        assertThat(penstock.rows("ALTER PIPE p RELOAD")).isEmpty();
+        penstock.rows("ALTER PIPE p RELOAD FILES = ('a.csv')");
+        penstock.awaitMetric(FAILED, 1);
+        assertThat(penstock.ids()).containsExactly(1, 2, 7);
+
+        penstock.rows("CREATE OR REPLACE PIPE p AS COPY INTO t FROM (SELECT $1::INT * 10, $2 FROM @s)");
+        penstock.rows("ALTER PIPE p RETRY");
+        penstock.awaitIds(7, 20);
+        penstock.awaitLoads("a.csv REPLACED", "a.csv REPLACED", "a.csv LOAD_FAILED", "a.csv LOADED", "b.csv LOADED");
+    }
+
+    @Test
+    void aSkipBindsTheTableUntilTheFileChangesOrIsAskedForByName() throws IOException {
+        for (int id = 1; id <= 4; id++) {
+            penstock.land(id + ".csv", id + ",x");
+        }
+        startSweepingOften("start-paused: true");
+        penstock.awaitMetric("penstock_pending_files" + P, 4);
+
+        assertThat(penstock.rows("ALTER PIPE p SKIP PREFIX = '' DRY_RUN", "Status"))
+                .hasSize(4)
+                .containsOnly("WOULD_SKIP");
+        assertThat(penstock.rows("ALTER PIPE p SKIP FILES = ('1.csv', '2.csv', '3.csv', '9.csv', 's3://other/1.csv')"))
+                .containsExactly(
+                        "s3://other/1.csv NOT_COVERED",
+                        "9.csv NOT_FOUND",
+                        "1.csv SKIPPED",
+                        "2.csv SKIPPED",
+                        "3.csv SKIPPED");
+        assertThat(penstock.rows("ALTER PIPE p SKIP FILES = ('1.csv')")).containsExactly("1.csv NOTHING_TO_DO");
+        assertThat(penstock.rows("COPY INTO t FROM @s", "rows_loaded")).containsExactly("1");
+        penstock.rows("CREATE PIPE q AS COPY INTO t FROM @s");
+        assertThat(penstock.rows("ALTER PIPE q REFRESH")).isEmpty();
+
+        penstock.rows("ALTER PIPE p RESUME");
+        penstock.land("2.csv", "22,x");
+        penstock.rows("ALTER PIPE p RELOAD FILES = ('3.csv')");
+        penstock.awaitIds(3, 4, 22);
+        assertThat(penstock.rows("ALTER PIPE p RELOAD PREFIX = '' DRY_RUN", "File"))
+                .containsExactly("2.csv", "3.csv", "4.csv");
+    }
+
+    @Test
+    void skippingFailedFilesSparesACorrectedOneThatWaits() throws IOException {
+        penstock.land("a.csv", "x,a");
+        startSweepingOften();
+        penstock.awaitMetric(FAILED, 1);
+        penstock.rows("ALTER PIPE p PAUSE");
+        penstock.land("a.csv", "11,a");
+        penstock.awaitMetric("penstock_pending_files" + P, 1);
+
+        penstock.rows("ALTER PIPE p SKIP");
+        assertThat(penstock.metric(FAILED)).isZero();
+        penstock.rows("ALTER PIPE p RESUME");
+
+        penstock.awaitIds(11);
+    }
+
+    @Test
+    void mistakesAreNamed() throws IOException {
+        startSweepingOften();
+        assertThat(Map.of(
+                        "ALTER PIPE pp PAUSE", "does not exist",
+                        "ALTER PIPE p SET ON_FILE_CHANGED = HOLD", "Did you mean ON_FILE_CHANGE",
+                        "ALTER PIPE p SET AUTO_INGEST = FALSE", "CREATE OR REPLACE PIPE",
+                        "ALTER PIPE p SET ERROR_INTEGRATION = nobody", "'NOBODY' does not exist",
+                        "ALTER PIPE p UNSET PATTERN", "cannot be unset",
+                        "ALTER PIPE p REFRESH MODIFIED_AFTER = 'soon'", "takes a timestamp",
+                        "ALTER PIPE p SKIP FILES = ('a') FILES = (SELECT 'b')", "stated twice",
+                        "ALTER PIPE p RELOAD FILES = ('x/../a.csv')", "cannot hold",
+                        "ALTER PIPE p SKIP FILES = (SELECT 'a', 'b')", "column"))
+                .allSatisfy((statement, error) ->
+                        assertThat(penstock.refusal(statement)).contains(error));
+        assertThat(penstock.sql("ALTER PIPE IF EXISTS pp REFRESH").status()).isEqualTo(200);
+        assertThat(penstock.sql("ALTER PIPE p SET SWEEP_EVERY = '1h'").body())
+                .contains("until the config is next applied");
+    }
+
+    private void startSweepingOften(String... settings) throws IOException {
+        penstock.start(pipe(FOLDER, settings) + "    backfill: true\n    sweep-every: 100ms");
+    }
+}
