@@ -66,12 +66,14 @@ final class FileLedger {
             return false;
         }
         Claim claim = commit.claim();
+        QualifiedName pipe = claim == null ? null : claim.pipe();
         List<Load> lines =
                 commit.files().stream().flatMap(file -> file.line().stream()).toList();
-        LoadHistory.append(handle, table, claim == null ? null : claim.pipe(), lines);
+        LoadHistory.append(handle, table, pipe, lines);
         LoadHistory.noteReplaced(handle, replacements);
         setAside.clear(
                 handle,
+                pipe,
                 table,
                 commit.files().stream()
                         .filter(FileLedger::settlesTrouble)

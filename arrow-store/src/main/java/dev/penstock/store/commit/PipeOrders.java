@@ -104,7 +104,10 @@ public final class PipeOrders {
         }
         LoadHistory.append(handle, table.name(), pipe, lines);
         setAside.clear(
-                handle, table.name(), files.stream().map(Version::location).toList());
+                handle,
+                pipe,
+                table.name(),
+                files.stream().map(Version::location).toList());
         setAside.put(
                 handle,
                 pipe,

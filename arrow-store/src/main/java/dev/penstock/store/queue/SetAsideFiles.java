@@ -17,8 +17,11 @@ public final class SetAsideFiles {
     /** Spelt as the index on these rows spells it, or SQLite would not use that. */
     private static final String TROUBLED = "reason NOT IN ('OLDER', 'SKIPPED')";
 
-    /** A skip binds whoever loads into its table. All else is one pipe's. */
-    private static final String BINDING = "CASE WHEN reason = 'SKIPPED' THEN table_name = :table ELSE pipe = :pipe END";
+    /** A skip binds whoever loads into its table, age binds one pipe, and trouble binds one pipe while it has that table. */
+    private static final String BINDING =
+            "(reason = 'SKIPPED' OR pipe = :pipe) AND (reason = 'OLDER' OR table_name = :table)";
+
+    private static final String OF_PIPE = "pipe = :pipe AND reason <> 'SKIPPED'";
 
     public enum Reason {
         /** It was there before the pipe. */
@@ -104,25 +107,14 @@ public final class SetAsideFiles {
                 "UPDATE SET table_name = excluded.table_name, reason = excluded.reason, etag = excluded.etag");
     }
 
-    /** Forgets, for every pipe into the table, files that it now holds or that are gone. */
-    public void clear(Handle handle, QualifiedName table, List<String> locations) {
-        for (List<String> lookup : Catalog.inLookups(locations)) {
-            handle.createUpdate("DELETE FROM set_aside WHERE location IN (<locations>) AND table_name = :table")
-                    .bind("table", table.toString())
-                    .bindList("locations", lookup)
-                    .execute();
-        }
+    /** Forgets files that the table now holds or that are gone: for every pipe into it, and for the one that found so. */
+    public void clear(Handle handle, @Nullable QualifiedName pipe, QualifiedName table, List<String> locations) {
+        delete(handle, "table_name = :table OR " + OF_PIPE, pipe, table, locations);
     }
 
     /** Forgets all that keeps one pipe from loading the files. */
     public void forget(Handle handle, QualifiedName pipe, QualifiedName table, List<String> locations) {
-        for (List<String> lookup : Catalog.inLookups(locations)) {
-            handle.createUpdate("DELETE FROM set_aside WHERE location IN (<locations>) AND " + BINDING)
-                    .bind("pipe", pipe.toString())
-                    .bind("table", table.toString())
-                    .bindList("locations", lookup)
-                    .execute();
-        }
+        delete(handle, "table_name = :table AND reason = 'SKIPPED' OR " + OF_PIPE, pipe, table, locations);
     }
 
     /** The numbers of failed and held files. */
@@ -138,6 +130,21 @@ public final class SetAsideFiles {
                         "SELECT count(*) FROM set_aside WHERE reason = 'OLDER' AND pipe = ?", pipe.toString())
                 .mapTo(long.class)
                 .one());
+    }
+
+    private static void delete(
+            Handle handle,
+            String condition,
+            @Nullable QualifiedName pipe,
+            QualifiedName table,
+            List<String> locations) {
+        for (List<String> lookup : Catalog.inLookups(locations)) {
+            handle.createUpdate("DELETE FROM set_aside WHERE location IN (<locations>) AND (" + condition + ")")
+                    .bind("pipe", Objects.toString(pipe, ""))
+                    .bind("table", table.toString())
+                    .bindList("locations", lookup)
+                    .execute();
+        }
     }
 
     private static SetAside setAside(ResultSet row) throws SQLException {

@@ -143,6 +143,7 @@ final class FileJob {
     }
 
     private boolean wasAnnouncedAs(FileVersion version) {
-        return file.etag() == null ? file.size() == version.size() : file.etag().equals(version.etag());
+        List<String> etags = file.etag() == null ? file.announced() : List.of(file.etag());
+        return etags.isEmpty() ? file.size() == version.size() : etags.stream().allMatch(version.etag()::equals);
     }
 }

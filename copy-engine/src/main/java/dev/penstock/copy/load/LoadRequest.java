@@ -31,12 +31,19 @@ public record LoadRequest(
      * @param size a hint, negative if unknown
      * @param etag as a listing gave it just now, which saves asking the store again
      * @param attempts how often it has been tried before
+     * @param announced the ETags that its events gave
      * @param reload whether it replaces all its earlier rows, whatever its content
      */
     public record File(
-            Location location, long size, @Nullable String etag, Instant arrived, int attempts, boolean reload) {
+            Location location,
+            long size,
+            @Nullable String etag,
+            Instant arrived,
+            int attempts,
+            List<String> announced,
+            boolean reload) {
         public File(Location location, long size, @Nullable String etag, Instant arrived, int attempts) {
-            this(location, size, etag, arrived, attempts, false);
+            this(location, size, etag, arrived, attempts, List.of(), false);
         }
     }
 }

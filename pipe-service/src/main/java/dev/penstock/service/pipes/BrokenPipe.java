@@ -1,6 +1,7 @@
 package dev.penstock.service.pipes;
 
 import dev.penstock.copy.binding.Names;
+import dev.penstock.copy.plan.FileSelection;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
@@ -9,11 +10,20 @@ import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.queue.PipeScopes;
+import java.util.List;
 
-/** A pipe whose statement does not compile, as when its table has been dropped. */
-public record BrokenPipe(Pipe definition, PipeState state, String reason) {
-    static BrokenPipe of(Pipe pipe, SqlException failure, Definitions definitions) {
-        return new BrokenPipe(pipe, stateOf(pipe, definitions), String.valueOf(failure.getMessage()));
+/** A pipe whose statement does not compile, as when its table has been dropped.
+ *
+ * @param covered the files that it has been known to cover, whose events are queued until it compiles again
+ */
+public record BrokenPipe(Pipe definition, PipeState state, String reason, List<FileSelection> covered) {
+    static BrokenPipe of(Pipe pipe, SqlException failure, Definitions definitions, List<PipeScopes.Scope> scopes) {
+        return new BrokenPipe(
+                pipe,
+                stateOf(pipe, definitions),
+                String.valueOf(failure.getMessage()),
+                pipe.autoIngest() ? scopes.stream().map(Sweep::selectionOf).toList() : List.of());
     }
 
     private static PipeState stateOf(Pipe pipe, Definitions definitions) {

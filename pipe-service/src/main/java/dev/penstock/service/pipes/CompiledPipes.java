@@ -19,10 +19,15 @@ public record CompiledPipes(long version, Map<QualifiedName, ReadyPipe> ready, M
     }
 
     /** The pipes that an event for this file is owed to. */
-    List<ReadyPipe> route(Location file) {
-        return ready.values().stream()
-                .filter(pipe ->
-                        pipe.definition().autoIngest() && pipe.plan().files().covers(file))
+    List<QualifiedName> route(Location file) {
+        return Stream.concat(
+                        ready.values().stream()
+                                .filter(pipe -> pipe.definition().autoIngest()
+                                        && pipe.plan().files().covers(file))
+                                .map(ReadyPipe::name),
+                        broken.values().stream()
+                                .filter(pipe -> pipe.covered().stream().anyMatch(files -> files.covers(file)))
+                                .map(pipe -> pipe.definition().name()))
                 .toList();
     }
 }

@@ -6,6 +6,7 @@ import dev.penstock.notifier.delivery.Inbox;
 import dev.penstock.notifier.delivery.UnreadableMessage;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.service.engine.Quantities;
+import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.UnreadableMessages;
 import dev.penstock.store.tables.TableStore;
@@ -47,9 +48,9 @@ final class EventInbox implements Inbox {
         List<Announcement> announcements = new ArrayList<>();
         int unmatched = 0;
         for (Arrival arrival : delivery.arrivals()) {
-            List<ReadyPipe> owed = pipes.route(Location.parse(arrival.url()));
+            List<QualifiedName> owed = pipes.route(Location.parse(arrival.url()));
             owed.forEach(pipe -> announcements.add(
-                    new Announcement(pipe.name(), arrival.url(), arrival.size(), arrival.etag(), arrival.at())));
+                    new Announcement(pipe, arrival.url(), arrival.size(), arrival.etag(), arrival.at())));
             if (owed.isEmpty()) {
                 unmatched++;
                 logFirstUnmatched(arrival);

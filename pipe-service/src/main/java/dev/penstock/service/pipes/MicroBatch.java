@@ -76,6 +76,7 @@ final class MicroBatch {
                         null,
                         file.arrived(),
                         file.attempts(),
+                        file.etags(),
                         file.reload()))
                 .filter(file -> pipe.plan().files().covers(file.location()))
                 .toList();

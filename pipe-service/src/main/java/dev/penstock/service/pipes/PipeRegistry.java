@@ -67,7 +67,10 @@ public final class PipeRegistry {
                 CopyPlan plan = compiler.compile(pipe, (Statement.Copy) SqlParser.parse(pipe.copy()));
                 ready.put(pipe.name(), new ReadyPipe(pipe, plan, engine.stages().open(plan.stage(), definitions)));
             } catch (SqlException e) {
-                broken.put(pipe.name(), BrokenPipe.of(pipe, e, definitions));
+                broken.put(
+                        pipe.name(),
+                        BrokenPipe.of(
+                                pipe, e, definitions, engine.store().scopes().of(pipe.name())));
                 if (!compiled.broken().containsKey(pipe.name())) {
                     LOG.warn("{} is stopped until its statement compiles again: {}", pipe.name(), e.getMessage());
                 }

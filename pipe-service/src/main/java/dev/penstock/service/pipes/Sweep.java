@@ -54,15 +54,17 @@ final class Sweep {
         this.pipe = pipe;
         this.finds = finds;
         this.coverages = store.scopes().of(pipe.name()).stream()
-                .map(scope -> new Coverage(
-                        new FileSelection(Location.parse(scope.location()), FilePattern.of(scope.pattern()), true),
-                        scope))
+                .map(scope -> new Coverage(selectionOf(scope), scope))
                 .toList();
         this.firstListing = coverages.stream()
                 .map(Coverage::scope)
                 .anyMatch(scope -> !scope.listed()
                         && scope.location().equals(location())
                         && scope.pattern().equals(pattern()));
+    }
+
+    static FileSelection selectionOf(PipeScopes.Scope scope) {
+        return new FileSelection(Location.parse(scope.location()), FilePattern.of(scope.pattern()), true);
     }
 
     void visit(ObjectInfo object) throws IOException {
