@@ -41,7 +41,7 @@ class ArchitectureTest {
             statements | pipes alerts engine stages secrets
             transfers  | statements engine
             wire       | transfers statements
-            config     | statements pipes engine stages
+            config     | statements pipes engine stages secrets
             server     | config wire transfers statements secrets
             daemon     | server config transfers statements pipes engine secrets
             """)

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.penstock.service.config.ConfigFile;
 import dev.penstock.service.daemon.DaemonAddress;
 import dev.penstock.service.secrets.AdminToken;
+import dev.penstock.service.secrets.PrivateFiles;
 import dev.penstock.service.wire.ReplyReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -52,7 +53,7 @@ final class DaemonClient {
                 && local.filter(own -> own.getAuthority().equals(url.getAuthority()))
                         .isPresent()
                 && Files.exists(tokenFile)) {
-            token = Optional.of(Files.readString(tokenFile).strip());
+            token = Optional.of(PrivateFiles.read(tokenFile));
         }
         return new DaemonClient(url, token.orElse(""));
     }

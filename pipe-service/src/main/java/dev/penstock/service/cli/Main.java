@@ -26,6 +26,10 @@ public final class Main {
         CommandLine commands = new CommandLine(new Main())
                 .addSubcommand(new ServeCommand(terminal))
                 .addSubcommand(new SqlCommand(terminal))
+                .addSubcommand(new StatusCommand(terminal))
+                .addSubcommand(new CheckCommand(terminal))
+                .addSubcommand(new VerifyCommand(terminal))
+                .addSubcommand(new BackupCommand(terminal))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setAllowOptionsAsOptionParameters(true)
@@ -39,8 +43,11 @@ public final class Main {
     }
 
     private static int report(Exception failure, Terminal terminal) throws Exception {
-        if (!(failure instanceof ConfigException
-                || failure instanceof StoreException
+        if (failure instanceof ConfigException config) {
+            config.mistakes().forEach(mistake -> terminal.tell("Error: " + mistake));
+            return 1;
+        }
+        if (!(failure instanceof StoreException
                 || failure instanceof IOException
                 || failure instanceof UncheckedIOException)) {
             throw failure;

@@ -3,11 +3,13 @@ package dev.penstock.service.cli;
 import dev.penstock.query.rows.Rows;
 import java.io.IOException;
 
-/** The ways that {@code penstock sql} prints a result. */
+/** The ways that a command prints a result. */
 enum OutputFormat {
     TABLE,
     CSV,
     JSON;
+
+    static final String CHOICES = "table (the default), csv or json.";
 
     void print(Rows rows, Terminal terminal) throws IOException {
         switch (this) {

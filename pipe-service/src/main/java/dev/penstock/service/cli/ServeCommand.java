@@ -6,7 +6,6 @@ import dev.penstock.service.daemon.Daemon;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,21 +28,18 @@ final class ServeCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, InterruptedException {
+    public Integer call() throws IOException, InterruptedException, ReflectiveOperationException {
         Logging.start(Level.INFO);
-        Daemon daemon =
-                new Daemon(ConfigFile.open(config, terminal.environment()).read(), terminal.environment());
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(daemon), "shutdown"));
-        daemon.describe().forEach(terminal.out()::println);
-        terminal.out().flush();
-        new CountDownLatch(1).await();
-        return 0;
-    }
-
-    private static void stop(Daemon daemon) {
         Logger log = LoggerFactory.getLogger(ServeCommand.class);
-        log.info("Stopping.");
-        daemon.close();
+        try (Daemon daemon =
+                new Daemon(ConfigFile.open(config, terminal.environment()).read(), terminal.environment())) {
+            StopSignals stop = new StopSignals();
+            daemon.describe().forEach(terminal.out()::println);
+            terminal.out().flush();
+            stop.await();
+            log.info("Stopping.");
+        }
         log.info("Stopped.");
+        return 0;
     }
 }

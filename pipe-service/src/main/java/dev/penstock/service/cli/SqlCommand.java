@@ -2,9 +2,7 @@ package dev.penstock.service.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.service.config.ConfigFile;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -37,32 +35,15 @@ final class SqlCommand implements Callable<Integer> {
         Path file;
     }
 
-    static final class Target {
-        @Option(names = "--config", paramLabel = "FILE", description = "The config of a daemon on this machine.")
-        @Nullable
-        Path config;
-
-        @Option(
-                names = "--url",
-                paramLabel = "URL",
-                description = "A daemon's address. PENSTOCK_TOKEN holds its token.")
-        @Nullable
-        URI url;
-
-        @Option(names = "--data-dir", paramLabel = "DIR", description = "A data folder to open, with no daemon.")
-        @Nullable
-        Path dataFolder;
-    }
-
     private final Terminal terminal;
 
     @ArgGroup
     Script script = new Script();
 
     @ArgGroup
-    Target target = new Target();
+    SqlTarget target = new SqlTarget();
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or json.")
+    @Option(names = "--format", paramLabel = "FORMAT", description = OutputFormat.CHOICES)
     OutputFormat format = OutputFormat.TABLE;
 
     SqlCommand(Terminal terminal) {
@@ -73,7 +54,7 @@ final class SqlCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         boolean prompting = script.text == null && script.file == null && terminal.interactive();
         String text = prompting ? "" : readScript();
-        try (SqlConnection connection = connect()) {
+        try (SqlConnection connection = target.connect(terminal.environment())) {
             ScriptRunner runner = new ScriptRunner(connection, format, terminal);
             return (prompting ? runner.prompt() : runner.run(text)) ? 0 : 1;
         }
@@ -94,12 +75,5 @@ final class SqlCommand implements Callable<Integer> {
         } catch (CharacterCodingException e) {
             throw new IOException("The script is not UTF-8. Save it in that encoding.", e);
         }
-    }
-
-    private SqlConnection connect() throws IOException {
-        return target.dataFolder != null
-                ? new LocalConnection(target.dataFolder)
-                : new DaemonConnection(DaemonClient.find(
-                        target.url, ConfigFile.open(target.config, terminal.environment()), terminal.environment()));
     }
 }

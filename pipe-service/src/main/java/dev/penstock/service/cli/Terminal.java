@@ -43,6 +43,11 @@ public record Terminal(
         return shown.toString();
     }
 
+    /** Writes a line of a result. */
+    void print(String line) {
+        out.println(printable(line));
+    }
+
     /** Writes a message, which may have several lines, after all that has been printed. */
     void tell(String message) {
         out.flush();

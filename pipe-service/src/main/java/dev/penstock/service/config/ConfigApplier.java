@@ -1,85 +1,98 @@
 package dev.penstock.service.config;
 
+import dev.penstock.service.engine.DefinitionContext;
 import dev.penstock.service.engine.Engine;
+import dev.penstock.service.engine.EngineSettings;
+import dev.penstock.service.secrets.PrivateFiles;
+import dev.penstock.service.secrets.SecretBox;
+import dev.penstock.service.stages.Stages;
 import dev.penstock.service.statements.objects.Definer;
 import dev.penstock.service.statements.session.Session;
-import dev.penstock.sql.parser.ParsedStatement;
-import dev.penstock.sql.parser.SqlParser;
-import dev.penstock.sql.parser.SqlText;
-import dev.penstock.sql.tree.CreateMode;
-import dev.penstock.sql.tree.Name;
-import dev.penstock.sql.tree.Position;
-import dev.penstock.sql.tree.SqlException;
-import dev.penstock.sql.tree.Statement;
-import dev.penstock.store.definitions.Definition;
+import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.Namespace;
-import java.util.List;
-import java.util.function.Supplier;
+import dev.penstock.store.tables.DataFolder;
+import dev.penstock.store.tables.ReadOnlyStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Makes the catalog hold what the config declares, all or nothing, through the executors that statements use. */
+/** Makes the catalog hold what the config declares, all or nothing. Each method throws every mistake that it finds. */
 public final class ConfigApplier {
     private static final Logger LOG = LoggerFactory.getLogger(ConfigApplier.class);
 
     private ConfigApplier() {}
 
     public static void apply(Config config, Engine engine) {
-        List<String> report = engine.store().definitions().change(draft -> {
-            Definer definer = new Definer(engine, draft, new Session(Namespace.DEFAULT), Definer.Intent.DECLARATION);
-            config.setup().forEach(script -> runSetup(script, definer));
-            config.pipes().forEach(pipe -> declare(pipe, definer));
-            definer.removeUndeclaredPipes();
-            return Stream.concat(draft.changes().stream().map(ConfigApplier::describe), definer.notices().stream())
-                    .toList();
-        });
-        report.forEach(line -> LOG.info("{}", line));
+        ConfigEffect effect = engine.store().definitions().change(draft -> declare(config, engine, draft));
+        Stream.concat(effect.done().stream(), effect.notices().stream()).forEach(line -> LOG.info("{}", line));
     }
 
-    private static void runSetup(SourceText script, Definer definer) {
-        for (ParsedStatement parsed : script.reading(() -> SqlParser.parseScript(script.text()))) {
-            script.reading(() -> at(
-                    parsed.position(),
-                    () -> definer.apply(parsed.statement()).orElseThrow(() -> refusal(parsed.statement()))));
-        }
+    /** What {@link #apply} would do. */
+    public static ConfigEffect preview(Config config, Engine engine) {
+        return declare(config, engine, engine.store().definitions().current().edit());
     }
 
-    private static SqlException refusal(Statement statement) {
-        return SqlException.invalid(
-                statement instanceof Statement.TableCreation
-                        ? "setup cannot create a table from a query. List its columns, or run this with penstock sql."
-                        : "setup takes only CREATE and USE. Run other statements with penstock sql.");
+    /** What a start would do. This only reads the data folder, which may be in use or not exist. */
+    public static ConfigEffect rehearse(Config config) throws IOException {
+        Path folder = config.engine().dataFolder();
+        Path keyFile = DataFolder.secretKeyFile(folder);
+        // A start would make a new key, under which all credentials would be sealed anew.
+        String key = Files.exists(keyFile)
+                ? PrivateFiles.read(keyFile)
+                : UUID.randomUUID().toString();
+        return rehearse(config, ReadOnlyStore.definitionsIn(folder), key, new Mistakes(), new Casualties());
     }
 
-    private static void declare(PipeConfig pipe, Definer definer) {
-        String stated = pipe.name().text();
-        // YAML keys often have dashes, which SQL allows only in quotes.
-        Name name = pipe.name()
-                .reading(() ->
-                        SqlParser.parseName(stated.matches("\\w+(-\\w+)+") ? SqlText.identifier(stated) : stated));
-        String text = pipe.copy().text();
-        pipe.copy().reading(() -> {
-            if (!(SqlParser.parse(text) instanceof Statement.Copy copy)) {
-                throw SqlException.invalid("copy takes a COPY INTO statement.");
-            }
-            return definer.createPipe(CreateMode.CREATE, name, copy, text, pipe.settings());
-        });
-    }
-
-    /** Gives a mistake that has no place of its own that of its statement. */
-    private static String at(Position statement, Supplier<String> step) {
+    /** Adds the mistakes that only running the statements shows to those of a config that is refused already. */
+    static void findMore(Config config, boolean dataFolderIsKnown, Mistakes mistakes, Casualties casualties) {
+        Definitions definitions = null;
         try {
-            return step.get();
-        } catch (SqlException e) {
-            throw e.position() != null ? e : SqlException.invalid(String.valueOf(e.getMessage()), statement);
+            definitions = dataFolderIsKnown
+                    ? ReadOnlyStore.definitionsIn(config.engine().dataFolder())
+                    : null;
+        } catch (StoreException e) {
+            LOG.warn("The config is checked without the catalog. {}", e.getMessage());
+        }
+        if (definitions == null) {
+            casualties.addUnknown();
+        }
+        rehearse(
+                config,
+                definitions == null ? Definitions.initial() : definitions,
+                UUID.randomUUID().toString(),
+                mistakes,
+                casualties);
+    }
+
+    private static ConfigEffect rehearse(
+            Config config, Definitions definitions, String key, Mistakes mistakes, Casualties casualties) {
+        EngineSettings settings = config.engine();
+        SecretBox secrets = new SecretBox(key);
+        try (Stages stages = new Stages(settings.folders(), DataFolder.stagesFolder(settings.dataFolder()), secrets)) {
+            return declare(
+                    config,
+                    new DefinitionContext(stages, secrets, settings.reading()),
+                    definitions.edit(),
+                    mistakes,
+                    casualties);
         }
     }
 
-    private static String describe(Draft.Change change) {
-        String verb = change.before() == null ? "Created " : change.after() == null ? "Removed " : "Changed ";
-        return verb + Definition.kindName(change.subject().getClass()) + " "
-                + change.subject().name() + ".";
+    private static ConfigEffect declare(Config config, Engine engine, Draft draft) {
+        return declare(config, DefinitionContext.of(engine), draft, new Mistakes(), new Casualties());
+    }
+
+    private static ConfigEffect declare(
+            Config config, DefinitionContext context, Draft draft, Mistakes mistakes, Casualties casualties) {
+        Definer definer = new Definer(context, draft, new Session(Namespace.DEFAULT), Definer.Intent.DECLARATION);
+        new Declarations(definer, mistakes, casualties).run(config);
+        mistakes.throwIfAny();
+        return new ConfigEffect(draft.changes(), definer.notices());
     }
 }

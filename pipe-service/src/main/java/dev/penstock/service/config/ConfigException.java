@@ -1,10 +1,18 @@
 package dev.penstock.service.config;
 
-import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
 
-/** A mistake in the config. The message starts with its file and line. */
+/** The config has mistakes. The message has a line for each, which starts with its file and line. */
 public final class ConfigException extends RuntimeException {
-    ConfigException(Path file, int line, String problem) {
-        super(file + (line > 0 ? ":" + line : "") + ": " + problem);
+    private final transient List<Mistake> mistakes;
+
+    public ConfigException(List<Mistake> mistakes) {
+        super(mistakes.stream().map(Mistake::toString).collect(Collectors.joining("\n")));
+        this.mistakes = List.copyOf(mistakes);
+    }
+
+    public List<Mistake> mistakes() {
+        return mistakes;
     }
 }

@@ -3,7 +3,9 @@ package dev.penstock.service.config;
 import dev.penstock.notifier.kafka.KafkaSettings;
 import dev.penstock.notifier.sqs.SqsSettings;
 import dev.penstock.service.pipes.PipeService;
+import java.net.URI;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Properties;
 
 /** Reads the entries of {@code listeners}. */
@@ -12,45 +14,50 @@ final class ListenerReader {
 
     private ListenerReader() {}
 
-    static ListenerConfig read(String name, Section section) {
-        if (name.equals(PipeService.FOLDER_LISTENER)) {
-            throw section.problem("The name " + name + " is taken by the listener for folder stages. Choose another.");
-        }
+    /** Empty if the entry has a mistake that leaves no listener. */
+    static Optional<ListenerConfig> read(String name, Section section) {
         try {
-            return switch (section.text("type")
-                    .orElseThrow(() -> section.missing("type"))
-                    .toLowerCase(Locale.ROOT)) {
-                case "sqs" -> new ListenerConfig.Sqs(name, sqs(section));
-                case "kafka" -> new ListenerConfig.Kafka(name, kafka(section));
-                default -> throw section.problem("type is sqs or kafka. A folder stage needs no listener.");
-            };
+            if (name.equals(PipeService.FOLDER_LISTENER)) {
+                throw new IllegalArgumentException(
+                        "The name " + name + " is taken by the listener for folder stages. Choose another.");
+            }
+            return section.requiring("type").text("type").flatMap(type -> switch (type.toLowerCase(Locale.ROOT)) {
+                case "sqs" -> sqs(section).map(settings -> new ListenerConfig.Sqs(name, settings));
+                case "kafka" -> kafka(section).map(settings -> new ListenerConfig.Kafka(name, settings));
+                default ->
+                    throw new IllegalArgumentException("type is sqs or kafka. A folder stage needs no listener.");
+            });
         } catch (IllegalArgumentException e) {
-            throw section.problem(String.valueOf(e.getMessage()));
+            section.refuse(String.valueOf(e.getMessage()));
+            return Optional.empty();
         }
     }
 
-    private static SqsSettings sqs(Section section) {
-        section.allowing("type", "queue-url", "region", "endpoint", DECODE_KEYS);
-        return new SqsSettings(
-                section.text("queue-url").orElseThrow(() -> section.missing("queue-url")),
-                section.text("region").orElse(null),
-                section.parsed("endpoint", SqsSettings::endpoint).orElse(null),
-                section.flag(DECODE_KEYS).orElse(false));
+    private static Optional<SqsSettings> sqs(Section section) {
+        section.allowing("type", "queue-url", "region", "endpoint", DECODE_KEYS).requiring("queue-url");
+        String region = section.text("region").orElse(null);
+        URI endpoint = section.parsed("endpoint", SqsSettings::endpoint).orElse(null);
+        boolean decodeKeys = section.flag(DECODE_KEYS).orElse(false);
+        return section.text("queue-url").map(url -> new SqsSettings(url, region, endpoint, decodeKeys));
     }
 
-    private static KafkaSettings kafka(Section section) {
-        section.allowing("type", "bootstrap-servers", "topics", "group-id", "properties", DECODE_KEYS);
+    private static Optional<KafkaSettings> kafka(Section section) {
+        section.allowing("type", "bootstrap-servers", "topics", "group-id", "properties", DECODE_KEYS)
+                .requiring("bootstrap-servers", "topics");
         Section stated = section.section("properties");
         Properties properties = new Properties();
         stated.keys()
                 .forEach(key -> properties.setProperty(key, stated.text(key).orElse("")));
         KafkaSettings settings = new KafkaSettings(
-                String.join(",", section.texts("bootstrap-servers")),
-                section.texts("topics"),
+                String.join(",", section.list("bootstrap-servers", server -> server)),
+                section.list("topics", topic -> topic),
                 section.text("group-id").orElse("penstock"),
                 properties,
                 section.flag(DECODE_KEYS).orElse(false));
+        if (!section.isSound("bootstrap-servers", "topics", "properties")) {
+            return Optional.empty();
+        }
         settings.validate();
-        return settings;
+        return Optional.of(settings);
     }
 }

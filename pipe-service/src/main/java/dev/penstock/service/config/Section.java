@@ -1,11 +1,8 @@
 package dev.penstock.service.config;
 
 import dev.penstock.copy.binding.Suggestions;
-import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -31,49 +28,42 @@ import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.resolver.Resolver;
 
 /**
- * A mapping of the config, read as typed values with errors that give their line. Scalars are taken as written, so
- * {@code off} and {@code 08470} mean what they say, whatever YAML would make of them.
+ * A mapping of the config, read as typed values. Scalars are taken as written, so {@code off} and {@code 08470} mean
+ * what they say, whatever YAML would make of them. A value with a mistake is noted with its line, and reads as absent.
  */
 final class Section {
-    private final Path file;
+    private record Reading(Path file, Map<String, String> environment, Mistakes mistakes) {}
+
+    private final Reading reading;
     private final int line;
-    private final Map<String, String> environment;
+    private final Runnable spoilInParent;
     private final Map<String, NodeTuple> entries = new LinkedHashMap<>();
+    private final Set<String> spoiled = new HashSet<>();
+    private boolean unreadable;
 
-    private Section(Path file, int line, Map<String, String> environment, @Nullable Node node) {
-        this.file = file;
+    private Section(Reading reading, int line, Runnable spoilInParent) {
+        this.reading = reading;
         this.line = line;
-        this.environment = environment;
-        if (node instanceof MappingNode mapping) {
-            for (NodeTuple entry : mapping.getValue()) {
-                String key = scalar(entry.getKeyNode(), "A key").getValue();
-                if (entries.put(key, entry) != null) {
-                    throw problem(entry.getKeyNode(), key + " is stated twice.");
-                }
-            }
-        } else if (node != null && !node.getTag().equals(Tag.NULL)) {
-            throw problem(node, "Keys with values are expected here, as in 'key: value'.");
+        this.spoilInParent = spoilInParent;
+    }
+
+    static Section read(SourceFile source, Map<String, String> environment, Mistakes mistakes) {
+        Section root = new Section(new Reading(source.path(), environment, mistakes), 1, () -> {});
+        if (source.problem() != null) {
+            return root.giveUp(0, source.problem());
         }
-    }
-
-    static Section empty(Path file) {
-        return new Section(file, 0, Map.of(), null);
-    }
-
-    static Section read(Path file, Map<String, String> environment) {
         try {
             LoaderOptions options = new LoaderOptions();
             options.setMergeOnCompose(true);
             options.setMaxAliasesForCollections(10_000);
-            Node root = new Composer(new ParserImpl(new StreamReader(readText(file)), options), new Resolver(), options)
-                    .getSingleNode();
-            return new Section(file, 1, environment, root);
+            return root.holding(
+                    new Composer(new ParserImpl(new StreamReader(source.text()), options), new Resolver(), options)
+                            .getSingleNode());
         } catch (MarkedYAMLException e) {
             // The exception's own message quotes the line, which may hold a secret.
-            throw new ConfigException(
-                    file, e.getProblemMark().getLine() + 1, "This is not valid YAML: " + e.getProblem() + ".");
+            return root.giveUp(e.getProblemMark().getLine() + 1, "This is not valid YAML: " + e.getProblem() + ".");
         } catch (YAMLException e) {
-            throw new ConfigException(file, 0, "This is not valid YAML: " + e.getMessage());
+            return root.giveUp(0, "This is not valid YAML: " + e.getMessage());
         }
     }
 
@@ -82,8 +72,14 @@ final class Section {
         entries.forEach((key, entry) -> {
             if (!List.of(known).contains(key)) {
                 String suggestion = Suggestions.didYouMean(key, List.of(known));
-                throw problem(
-                        entry.getKeyNode(),
+                // The key that was meant is spoiled, rather than missing.
+                String meant = Stream.of(known)
+                        .filter(name -> suggestion.endsWith(" " + name + "?") && !entries.containsKey(name))
+                        .findFirst()
+                        .orElse(key);
+                spoil(
+                        meant,
+                        lineOf(entry.getKeyNode()),
                         "Unknown key " + key + "."
                                 + (suggestion.isEmpty()
                                         ? " The keys here are " + String.join(", ", known) + "."
@@ -91,6 +87,18 @@ final class Section {
             }
         });
         return this;
+    }
+
+    Section requiring(String... keys) {
+        Stream.of(keys)
+                .filter(key -> value(key).isEmpty() && isSound(key))
+                .forEach(key -> spoil(key, line, key + " is missing."));
+        return this;
+    }
+
+    /** Whether no mistake has been found so far in what these keys state. If one has, what follows from them is unknown. */
+    boolean isSound(String... keys) {
+        return !unreadable && Stream.of(keys).noneMatch(spoiled::contains);
     }
 
     Set<String> keys() {
@@ -103,28 +111,22 @@ final class Section {
 
     Section section(String key) {
         NodeTuple entry = entries.get(key);
-        return entry == null
-                ? new Section(file, line, environment, null)
-                : new Section(file, lineOf(entry.getKeyNode()), environment, entry.getValueNode());
+        return new Section(reading, entry == null ? line : lineOf(entry.getKeyNode()), () -> spoil(key))
+                .holding(entry == null ? null : entry.getValueNode());
     }
 
+    /** Unlike other text, SQL is given even if a variable in it is not set, since its other statements can be checked. */
     Optional<SourceText> sql(String key) {
-        return value(key).map(node -> source(scalar(node, key), Variables.IN_SQL));
+        return value(key).flatMap(node -> source(key, key, node, Variables.IN_SQL));
     }
 
     Optional<String> text(String key) {
-        return source(key).map(SourceText::text);
+        return parsed(key, text -> text);
     }
 
     /** A value that the parser converts, or refuses with an {@link IllegalArgumentException} worded for users. */
     <T> Optional<T> parsed(String key, Function<String, T> parser) {
-        return source(key).map(source -> {
-            try {
-                return parser.apply(source.text());
-            } catch (IllegalArgumentException e) {
-                throw new ConfigException(file, source.firstLine(), key + " is not valid. " + e.getMessage());
-            }
-        });
+        return value(key).flatMap(node -> parsed(key, key, node, parser));
     }
 
     Optional<Boolean> flag(String key) {
@@ -136,29 +138,42 @@ final class Section {
     }
 
     /** A list of values, or a single one. */
-    List<String> texts(String key) {
+    <T> List<T> list(String key, Function<String, T> parser) {
         return value(key).stream()
                 .flatMap(node -> node instanceof SequenceNode list ? list.getValue().stream() : Stream.of(node))
-                .map(node -> source(scalar(node, "Each item of " + key), Variables.AS_THEY_ARE)
-                        .text())
+                .flatMap(node -> parsed(key, "Each item of " + key, node, parser).stream())
                 .toList();
     }
 
-    /** Reads a file of SQL, in which variables stand for their values too. */
-    SourceText include(Path other) {
-        return Variables.IN_SQL.substitute(new SourceText(readText(other), other, 1, true), environment);
+    /** The SQL of a file that the key names, in which variables stand for their values too. */
+    Optional<SourceText> include(String key, SourceFile other) {
+        if (other.problem() != null) {
+            reading.mistakes().add(other.path(), 0, other.problem());
+            spoil(key);
+            return Optional.empty();
+        }
+        return Optional.of(Variables.IN_SQL.substitute(
+                new SourceText(other.text(), other.path(), 1, true), reading.environment(), reading.mistakes()));
     }
 
-    ConfigException missing(String key) {
-        return problem(key + " is missing.");
+    /** Notes a mistake in the section as a whole. */
+    void refuse(String problem) {
+        giveUp(line, problem);
     }
 
-    ConfigException problem(String message) {
-        return new ConfigException(file, line, message);
-    }
-
-    private Optional<SourceText> source(String key) {
-        return value(key).map(node -> source(scalar(node, key), Variables.AS_THEY_ARE));
+    private Section holding(@Nullable Node node) {
+        if (node instanceof MappingNode mapping) {
+            for (NodeTuple entry : mapping.getValue()) {
+                if (!(entry.getKeyNode() instanceof ScalarNode key)) {
+                    giveUp(lineOf(entry.getKeyNode()), notSingle("A key"));
+                } else if (entries.putIfAbsent(key.getValue(), entry) != null) {
+                    spoil(key.getValue(), lineOf(key), key.getValue() + " is stated twice.");
+                }
+            }
+        } else if (node != null && !node.getTag().equals(Tag.NULL)) {
+            giveUp(lineOf(node), "Keys with values are expected here, as in 'key: value'.");
+        }
+        return this;
     }
 
     private Optional<Node> value(String key) {
@@ -167,36 +182,53 @@ final class Section {
                 .filter(node -> !node.getTag().equals(Tag.NULL));
     }
 
-    private SourceText source(ScalarNode node, Variables variables) {
-        boolean literal = node.getScalarStyle() == DumperOptions.ScalarStyle.LITERAL;
-        int firstLine = lineOf(node) + (literal ? 1 : 0);
-        return variables.substitute(new SourceText(node.getValue(), file, firstLine, literal), environment);
-    }
-
-    private ScalarNode scalar(Node node, String what) {
-        if (node instanceof ScalarNode scalar) {
-            return scalar;
+    private <T> Optional<T> parsed(String key, String subject, Node node, Function<String, T> parser) {
+        SourceText source = source(key, subject, node, Variables.AS_THEY_ARE).orElse(null);
+        if (source == null || !source.unset().isEmpty()) {
+            spoil(key);
+            return Optional.empty();
         }
-        throw problem(node, what + " takes a single value. If it starts with [ or {, put it in quotes.");
+        try {
+            return Optional.of(parser.apply(source.text()));
+        } catch (IllegalArgumentException e) {
+            spoil(key, source.firstLine(), key + " is not valid. " + e.getMessage());
+            return Optional.empty();
+        }
     }
 
-    private ConfigException problem(Node node, String message) {
-        return new ConfigException(file, lineOf(node), message);
+    private Optional<SourceText> source(String key, String subject, Node node, Variables variables) {
+        if (!(node instanceof ScalarNode scalar)) {
+            spoil(key, lineOf(node), notSingle(subject));
+            return Optional.empty();
+        }
+        boolean literal = scalar.getScalarStyle() == DumperOptions.ScalarStyle.LITERAL;
+        SourceText stated =
+                new SourceText(scalar.getValue(), reading.file(), lineOf(node) + (literal ? 1 : 0), literal);
+        return Optional.of(variables.substitute(stated, reading.environment(), reading.mistakes()));
+    }
+
+    private void spoil(String key, int place, String problem) {
+        reading.mistakes().add(reading.file(), place, problem);
+        spoil(key);
+    }
+
+    private void spoil(String key) {
+        spoiled.add(key);
+        spoilInParent.run();
+    }
+
+    private Section giveUp(int place, String problem) {
+        reading.mistakes().add(reading.file(), place, problem);
+        unreadable = true;
+        spoilInParent.run();
+        return this;
+    }
+
+    private static String notSingle(String subject) {
+        return subject + " takes a single value. If it starts with [ or {, put it in quotes.";
     }
 
     private static int lineOf(Node node) {
         return node.getStartMark().getLine() + 1;
-    }
-
-    private static String readText(Path file) {
-        try {
-            return Files.readString(file);
-        } catch (NoSuchFileException e) {
-            throw new ConfigException(file, 0, "There is no such file.");
-        } catch (CharacterCodingException e) {
-            throw new ConfigException(file, 0, "The file is not UTF-8. Save it in that encoding.");
-        } catch (IOException e) {
-            throw new ConfigException(file, 0, "The file cannot be read: " + e);
-        }
     }
 }

@@ -61,6 +61,7 @@ public final class Daemon implements AutoCloseable {
             Map<String, Listener> listeners = new LinkedHashMap<>();
             config.listeners().forEach(listener -> listeners.put(listener.name(), listener.create()));
             pipes = new PipeService(engine, registry, listeners, meters);
+            Reloader reloader = new Reloader(config, engine, registry, pipes, meters);
             exportProcessMetrics(dataFolder);
 
             StatementRunner statements = new StatementRunner(engine, registry);
@@ -77,6 +78,7 @@ public final class Daemon implements AutoCloseable {
             opened.push(() -> Files.deleteIfExists(DaemonAddress.file(dataFolder)));
             closeLater(pipes).start();
             opened.push(statements::cancelLoads);
+            closeLater(new ConfigWatcher(config, environment, reloader)).start();
             running = true;
         } finally {
             if (!running) {

@@ -23,6 +23,10 @@ public final class PrivateFiles {
             new SecureRandom().nextBytes(secret);
             write(file, HexFormat.of().formatHex(secret));
         }
+        return read(file);
+    }
+
+    public static String read(Path file) throws IOException {
         return Files.readString(file).strip();
     }
 

@@ -12,6 +12,7 @@ import dev.penstock.objectstore.s3.S3Stores;
 import dev.penstock.service.secrets.SecretBox;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
+import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Integration;
 import dev.penstock.store.definitions.Namespace;
@@ -26,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Defines stages and integrations from their options, and opens the stores that they name. None of it contacts a store.
@@ -35,14 +37,15 @@ public final class Stages implements StageResolver, AutoCloseable {
     private final LocalFolders folders;
     private final Credentials credentials;
     private final FolderStore folderStore;
-    private final StageFolders internalStores;
+    private final Path internalFolder;
     private final S3Stores buckets = new S3Stores();
+    private @Nullable StageFolders internalStores;
 
-    public Stages(LocalFolders folders, Path internalFolder, SecretBox secrets) throws IOException {
+    public Stages(LocalFolders folders, Path internalFolder, SecretBox secrets) {
         this.folders = folders;
         this.credentials = new Credentials(secrets);
         this.folderStore = new FolderStore(folders.roots());
-        this.internalStores = new StageFolders(internalFolder);
+        this.internalFolder = internalFolder;
     }
 
     /** Reads the options that say where a stage is and how to get in. With no URL, it is a new, empty internal stage. */
@@ -109,7 +112,7 @@ public final class Stages implements StageResolver, AutoCloseable {
         Location root = Location.parse(stage.url());
         return switch (root.scheme()) {
             case FILE -> folderStore;
-            case STAGE -> internalStores.open(root.bucket());
+            case STAGE -> internalStores().open(root.bucket());
             case S3 -> openBucket(stage, root, definitions);
         };
     }
@@ -122,11 +125,11 @@ public final class Stages implements StageResolver, AutoCloseable {
     /** Deletes the files of internal stages, and of tables' stages, that no longer exist. */
     public void removeDropped(Supplier<Definitions> current) throws IOException {
         // In this order, a stage that is created meanwhile cannot be taken for a dropped one.
-        List<String> stored = internalStores.ids();
+        List<String> stored = internalStores().ids();
         Set<String> inUse = InternalStages.idsInUse(current.get());
         for (String id : stored) {
             if (!inUse.contains(id)) {
-                internalStores.delete(id);
+                internalStores().delete(id);
             }
         }
     }
@@ -134,6 +137,18 @@ public final class Stages implements StageResolver, AutoCloseable {
     @Override
     public void close() {
         buckets.close();
+    }
+
+    /** Opening the folder discards the uploads in it, which is not for a process that only checks a config. */
+    private synchronized StageFolders internalStores() {
+        if (internalStores == null) {
+            try {
+                internalStores = new StageFolders(internalFolder);
+            } catch (IOException e) {
+                throw new StoreException("The internal stages cannot be opened: " + e, e);
+            }
+        }
+        return internalStores;
     }
 
     private Optional<String> statedUrl(Options options) {

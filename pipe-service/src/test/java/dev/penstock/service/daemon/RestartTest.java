@@ -1,10 +1,8 @@
 package dev.penstock.service.daemon;
 
 import static dev.penstock.service.fixture.Penstock.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.service.cli.Main;
 import dev.penstock.service.fixture.Bucket;
 import dev.penstock.service.fixture.DaemonTest;
 import dev.penstock.service.fixture.Envelope;
@@ -18,7 +16,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,7 +34,7 @@ class RestartTest extends DaemonTest {
 
     private final EventQueue queue = new EventQueue();
     private final EventTopic topic = new EventTopic();
-    private Process process;
+    private PenstockProcess process;
 
     enum Stop {
         SIGTERM,
@@ -57,9 +54,9 @@ class RestartTest extends DaemonTest {
     }
 
     @AfterEach
-    void endProcess() throws InterruptedException {
+    void endProcess() {
         if (process != null) {
-            process.destroyForcibly().waitFor();
+            process.close();
         }
     }
 
@@ -72,7 +69,7 @@ class RestartTest extends DaemonTest {
         penstock.configure(
                 pipe(bucket.stage(), "sweep-every: off") + "listeners:\n" + queue.listener() + topic.listener());
         launch();
-        eventually(() -> assertThat(output()).contains("leaves 1,000 files"));
+        eventually(() -> assertThat(process.output()).contains("leaves 1,000 files"));
 
         CompletableFuture<Void> firstHalf = CompletableFuture.runAsync(
                 () -> order.subList(0, ANNOUNCEMENTS / 2).forEach(this::announce));
@@ -126,36 +123,20 @@ class RestartTest extends DaemonTest {
     }
 
     private void launch() throws IOException {
-        process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx512m",
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
-                        "-Djava.io.tmpdir=" + Files.createDirectories(penstock.path("tmp")),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Main.class.getName(),
-                        "serve",
-                        "--config",
-                        penstock.config().toString())
-                .redirectErrorStream(true)
-                .redirectOutput(penstock.path("output").toFile())
-                .start();
-        eventually(() -> assertThat(output()).contains("Penstock is listening on"));
+        process = PenstockProcess.serve(penstock);
+        process.awaitListening();
     }
 
     private void end(Stop stop) throws Exception {
         if (stop == Stop.SIGTERM) {
-            process.destroy();
-            assertThat(process.waitFor(30, TimeUnit.SECONDS)).isTrue();
-            assertThat(output()).contains("Stopping.").endsWith("Stopped.\n").doesNotContain("WARN", "ERROR");
+            assertThat(process.terminate()).isZero();
+            assertThat(process.output())
+                    .contains("Stopping.")
+                    .endsWith("Stopped.\n")
+                    .doesNotContain("WARN", "ERROR");
         } else {
-            process.destroyForcibly().waitFor();
-            assertThat(output()).doesNotContain("Stopping.");
+            process.close();
+            assertThat(process.output()).doesNotContain("Stopping.");
         }
-    }
-
-    private String output() throws IOException {
-        return new String(Files.readAllBytes(penstock.path("output")), UTF_8);
     }
 }

@@ -62,15 +62,18 @@ class StartTest extends DaemonTest {
     }
 
     @Test
-    void aSecondDaemonOnADataFolderIsRefusedAndDisturbsNothing() throws IOException {
-        penstock.start("");
-
-        Command second =
-                Command.run(Map.of(), "", "serve", "--config", penstock.config().toString());
-
-        assertThat(second.status()).isOne();
-        assertThat(second.err()).contains("is in use by another Penstock");
-        assertThat(penstock.rows("SELECT 1")).containsExactly("1");
+    void aSecondDaemonOnADataFolderIsRefusedAndTheFirstRunsOnUntilItStopsCleanly() throws Exception {
+        penstock.configure("");
+        try (PenstockProcess first = PenstockProcess.serve(penstock)) {
+            first.awaitListening();
+            try (PenstockProcess second = PenstockProcess.serve(penstock)) {
+                assertThat(second.awaitEnd()).isOne();
+                assertThat(second.output()).contains("is in use by another Penstock");
+            }
+            assertThat(penstock.rows("SELECT 1")).containsExactly("1");
+            assertThat(first.terminate()).isZero();
+        }
+        assertThat(penstock.path("tmp")).as("unpacked libraries").isEmptyDirectory();
     }
 
     @Test

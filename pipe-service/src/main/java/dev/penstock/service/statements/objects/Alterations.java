@@ -3,6 +3,7 @@ package dev.penstock.service.statements.objects;
 import dev.penstock.copy.binding.Names;
 import dev.penstock.copy.binding.Options;
 import dev.penstock.service.alerts.Destinations;
+import dev.penstock.service.engine.DefinitionContext;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.stages.Stages;
 import dev.penstock.service.statements.session.Session;
@@ -57,7 +58,7 @@ record Alterations(Engine engine, Draft draft, Session session, List<String> not
     }
 
     private TableShapes shapes() {
-        return new TableShapes(engine, draft::newId, notices);
+        return new TableShapes(DefinitionContext.of(engine), draft::newId, notices);
     }
 
     private <T extends Definition> String alter(Class<T> kind, Name name, boolean ifExists, UnaryOperator<T> change) {
@@ -67,7 +68,7 @@ record Alterations(Engine engine, Draft draft, Session session, List<String> not
 
     private Stage alterStage(Stage stage, List<Option> stated) {
         Options options = new Options(stated, "a stage");
-        String format = Definer.stageFormat(options, engine, draft, session.namespace(), notices)
+        String format = Definer.stageFormat(options, DefinitionContext.of(engine), draft, session.namespace(), notices)
                 .orElse(stage.fileFormat());
         Stage altered = engine.stages()
                 .alter(stage, options, format, options.text("COMMENT").orElse(stage.comment()), draft);

@@ -30,9 +30,9 @@ final class ColumnDefaults {
 
     private ColumnDefaults() {}
 
-    static void check(TableColumn column, Engine engine, Position position) {
+    static void check(TableColumn column, ZoneId zone, Position position) {
         try {
-            valueNow(column, engine);
+            valueNow(column, zone);
         } catch (SqlException e) {
             throw new SqlException(
                     e.code(),
@@ -43,12 +43,12 @@ final class ColumnDefaults {
     }
 
     /** One value of the column's DEFAULT, unless that is NULL. */
-    static @Nullable Constant valueNow(TableColumn column, Engine engine) {
+    static @Nullable Constant valueNow(TableColumn column, ZoneId zone) {
         if (column.defaultSql() == null) {
             return null;
         }
         Column value = Column.of(column.type());
-        filler(column, engine).append(value, 1);
+        ofDefault(column, zone).append(value, 1);
         return value.isNull(0) ? null : Constant.of(value, 0);
     }
 
@@ -57,10 +57,13 @@ final class ColumnDefaults {
             Numbering numbering = engine.store().sequences()::take;
             return (target, rows) -> numbering.append(column, rows, (FixedColumn) target, ColumnDefaults::fail);
         }
+        return ofDefault(column, engine.settings().reading().timeZone());
+    }
+
+    private static Filler ofDefault(TableColumn column, ZoneId zone) {
         if (column.defaultSql() == null) {
             return (target, rows) -> IntStream.range(0, rows).forEach(row -> target.appendNull());
         }
-        ZoneId zone = engine.settings().reading().timeZone();
         Evaluator evaluator = new ExpressionCompiler(zone)
                 .compile(
                         SqlParser.parseExpression(column.defaultSql()),

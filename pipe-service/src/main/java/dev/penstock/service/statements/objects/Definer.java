@@ -2,9 +2,10 @@ package dev.penstock.service.statements.objects;
 
 import dev.penstock.copy.binding.Names;
 import dev.penstock.copy.binding.Options;
+import dev.penstock.copy.plan.CopyCompiler;
 import dev.penstock.copy.plan.FormatOptions;
 import dev.penstock.service.alerts.Destinations;
-import dev.penstock.service.engine.Engine;
+import dev.penstock.service.engine.DefinitionContext;
 import dev.penstock.service.stages.Stages;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.parser.SqlText;
@@ -49,7 +50,7 @@ public final class Definer {
         DECLARATION
     }
 
-    private final Engine engine;
+    private final DefinitionContext context;
     private final Draft draft;
     private final Session session;
     private final Intent intent;
@@ -58,13 +59,13 @@ public final class Definer {
     private final PipeChecks pipeChecks;
     private final TableShapes shapes;
 
-    public Definer(Engine engine, Draft draft, Session session, Intent intent) {
-        this.engine = engine;
+    public Definer(DefinitionContext context, Draft draft, Session session, Intent intent) {
+        this.context = context;
         this.draft = draft;
         this.session = session;
         this.intent = intent;
-        this.shapes = new TableShapes(engine, draft::newId, notices);
-        this.pipeChecks = new PipeChecks(engine.compiler(draft), draft);
+        this.shapes = new TableShapes(context, draft::newId, notices);
+        this.pipeChecks = new PipeChecks(new CopyCompiler(draft, context.stages(), context.reading()), draft);
     }
 
     public List<String> notices() {
@@ -171,12 +172,15 @@ public final class Definer {
 
     /** Checks a stage's FILE_FORMAT, and gives it as it is stored. */
     static Optional<String> stageFormat(
-            Options options, Engine engine, Definitions definitions, Namespace namespace, List<String> notices) {
+            Options options,
+            DefinitionContext context,
+            Definitions definitions,
+            Namespace namespace,
+            List<String> notices) {
         return options.find("FILE_FORMAT").map(stated -> {
             List<Option> format = FormatOptions.inside(stated, namespace);
-            notices.addAll(
-                    FormatOptions.resolve(format, definitions, engine.settings().reading())
-                            .notices());
+            notices.addAll(FormatOptions.resolve(format, definitions, context.reading())
+                    .notices());
             return SqlText.options(format);
         });
     }
@@ -204,7 +208,7 @@ public final class Definer {
         }
         Definition integration = storage
                 ? storageIntegration(name, create.options())
-                : new Destinations(engine.secrets()).define(name, create.options());
+                : new Destinations(context.secrets()).define(name, create.options());
         return create(create.mode(), create.name(), integration, existing -> integration);
     }
 
@@ -218,10 +222,10 @@ public final class Definer {
     private String createStage(Statement.CreateStage create) {
         checkPersistence(create.persistence(), create.name());
         Options options = new Options(create.options(), "a stage");
-        String format = stageFormat(options, engine, draft, session.namespace(), notices)
+        String format = stageFormat(options, context, draft, session.namespace(), notices)
                 .orElse("");
         String comment = options.text("COMMENT").orElse("");
-        Stage stage = engine.stages().define(newName(Stage.class, create.name()), options, format, comment, draft);
+        Stage stage = context.stages().define(newName(Stage.class, create.name()), options, format, comment, draft);
         options.finish();
         return create(create.mode(), create.name(), stage, existing -> Stages.keepingFiles((Stage) existing, stage));
     }
@@ -233,7 +237,7 @@ public final class Definer {
         List<Option> options = create.options().stream()
                 .filter(option -> !option.name().equals("COMMENT"))
                 .toList();
-        notices.addAll(FormatOptions.of(options, engine.settings().reading()).notices());
+        notices.addAll(FormatOptions.of(options, context.reading()).notices());
         FileFormat format = new FileFormat(newName(FileFormat.class, create.name()), SqlText.options(options), comment);
         return create(create.mode(), create.name(), format, existing -> format);
     }

@@ -1,6 +1,7 @@
 package dev.penstock.service.statements.objects;
 
 import dev.penstock.query.rows.Rows;
+import dev.penstock.service.engine.DefinitionContext;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.statements.session.Result;
@@ -77,7 +78,7 @@ public final class ObjectStatements implements StatementFamily {
         Defined defined = engine.store().definitions().change(draft -> {
             // The session moves only if the change is saved.
             Session trial = new Session(session.namespace());
-            Definer definer = new Definer(engine, draft, trial, Definer.Intent.COMMAND);
+            Definer definer = new Definer(DefinitionContext.of(engine), draft, trial, Definer.Intent.COMMAND);
             Optional<String> message = definer.apply(statement)
                     .or(() -> new Alterations(engine, draft, trial, definer.notices()).apply(statement));
             return new Defined(message, definer.notices(), trial.namespace());

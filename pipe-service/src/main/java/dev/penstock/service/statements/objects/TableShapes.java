@@ -2,7 +2,7 @@ package dev.penstock.service.statements.objects;
 
 import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.binding.Types;
-import dev.penstock.service.engine.Engine;
+import dev.penstock.service.engine.DefinitionContext;
 import dev.penstock.sql.tree.ColumnDefinition;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.function.LongSupplier;
 
 /** Makes tables and their columns from what statements say of them. */
-record TableShapes(Engine engine, LongSupplier ids, List<String> notices) {
+record TableShapes(DefinitionContext context, LongSupplier ids, List<String> notices) {
     private static final int MOST_COLUMNS = 10_000;
 
     Table define(QualifiedName name, Statement.TableCreation create, List<TableColumn> columns) {
@@ -81,7 +81,8 @@ record TableShapes(Engine engine, LongSupplier ids, List<String> notices) {
 
     /** The column as it is added to a table: rows that are there read as its default, as that is now. */
     TableColumn forExistingRows(TableColumn column) {
-        return column.withStorage(column.id(), ColumnDefaults.valueNow(column, engine));
+        return column.withStorage(
+                column.id(), ColumnDefaults.valueNow(column, context.reading().timeZone()));
     }
 
     /** What the options do not state stays as it is. */
@@ -140,7 +141,7 @@ record TableShapes(Engine engine, LongSupplier ids, List<String> notices) {
                 counter == null ? null : new TableColumn.AutoIncrement(counter.start(), counter.increment()),
                 Objects.toString(stated.comment(), ""),
                 null);
-        ColumnDefaults.check(column, engine, stated.position());
+        ColumnDefaults.check(column, context.reading().timeZone(), stated.position());
         return column;
     }
 }

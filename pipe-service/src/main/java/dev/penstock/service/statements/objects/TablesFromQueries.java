@@ -4,6 +4,7 @@ import dev.penstock.copy.binding.Names;
 import dev.penstock.copy.binding.Types;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
+import dev.penstock.service.engine.DefinitionContext;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.engine.Quantities;
 import dev.penstock.service.statements.session.Result;
@@ -68,7 +69,7 @@ record TablesFromQueries(Engine engine, ObjectStatements.Queries queries) {
     /** Tries the statement on a draft that is thrown away, so that no query runs for a table that will not be made. */
     private Optional<Result> skipped(Statement.TableCreation create, Session session, Definitions definitions) {
         Draft trial = definitions.edit();
-        Table empty = new TableShapes(engine, trial::newId, new ArrayList<>())
+        Table empty = new TableShapes(DefinitionContext.of(engine), trial::newId, new ArrayList<>())
                 .define(Names.qualify(Table.class, create.name(), session.namespace()), create, List.of());
         Result result = put(empty, create, session, trial, List.of());
         return trial.changes().isEmpty() ? Optional.of(result) : Optional.empty();
@@ -76,14 +77,15 @@ record TablesFromQueries(Engine engine, ObjectStatements.Queries queries) {
 
     private Result put(
             Table table, Statement.TableCreation create, Session session, Draft draft, List<String> notices) {
-        Definer definer = new Definer(engine, draft, session, Definer.Intent.COMMAND);
+        Definer definer = new Definer(DefinitionContext.of(engine), draft, session, Definer.Intent.COMMAND);
         definer.notices().addAll(notices);
         return Result.status(definer.createTable(create, name -> table), definer.notices());
     }
 
     /** A table needs an id for itself, for its generation and for each column. */
     private TableShapes shapesFor(int columns) {
-        return new TableShapes(engine, engine.store().definitions().reserveIds(columns + 2), new ArrayList<>());
+        return new TableShapes(
+                DefinitionContext.of(engine), engine.store().definitions().reserveIds(columns + 2), new ArrayList<>());
     }
 
     private static List<TableColumn> columnsOf(

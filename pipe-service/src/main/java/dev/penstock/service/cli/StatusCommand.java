@@ -1,0 +1,29 @@
+package dev.penstock.service.cli;
+
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "status", description = "Shows how each pipe is getting on, and why if it is not.", sortOptions = false)
+final class StatusCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @ArgGroup
+    SqlTarget target = new SqlTarget();
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = OutputFormat.CHOICES)
+    OutputFormat format = OutputFormat.TABLE;
+
+    StatusCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        try (SqlConnection connection = target.connect(terminal.environment())) {
+            return new ScriptRunner(connection, format, terminal).run("SHOW PIPE STATUS") ? 0 : 1;
+        }
+    }
+}

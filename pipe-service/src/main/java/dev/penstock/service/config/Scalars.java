@@ -1,0 +1,90 @@
+package dev.penstock.service.config;
+
+import dev.penstock.copy.binding.Suggestions;
+import dev.penstock.service.engine.Quantities;
+import dev.penstock.sql.parser.SqlParser;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.definitions.Pipe;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.stream.Stream;
+
+/** Reads single values of the config. Each refuses with an {@link IllegalArgumentException} worded for users. */
+final class Scalars {
+    private static final int MOST_NESTING = 10_000;
+
+    private Scalars() {}
+
+    static Pipe.OnFileChange onFileChange(String text) {
+        return Stream.of(Pipe.OnFileChange.values())
+                .filter(choice -> choice.name().equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("It takes hold, append or replace."));
+    }
+
+    static Name name(String text) {
+        try {
+            return SqlParser.parseName(text);
+        } catch (SqlException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+
+    static Duration retention(String text) {
+        return text.equalsIgnoreCase("forever") ? Duration.ZERO : Quantities.duration(text);
+    }
+
+    static long fileCount(String text) {
+        require(text.matches("[1-9][0-9]{0,11}"), "It takes a whole number from 1.");
+        return Long.parseLong(text);
+    }
+
+    static boolean isSnowflake(String defaults) {
+        require(defaults.matches("(?i)penstock|snowflake"), "It takes penstock or snowflake.");
+        return defaults.equalsIgnoreCase("snowflake");
+    }
+
+    static int nesting(String text) {
+        require(
+                text.matches("[1-9][0-9]{0,4}") && Integer.parseInt(text) <= MOST_NESTING,
+                "It takes a number from 1 to " + MOST_NESTING + ".");
+        return Integer.parseInt(text);
+    }
+
+    static String host(String text) {
+        require(
+                text.matches("[A-Za-z0-9.-]+|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*"),
+                "It takes a host name or an address, with no port.");
+        return text;
+    }
+
+    static int port(String text) {
+        require(text.matches("[0-9]{1,5}") && Integer.parseInt(text) <= 65_535, "It takes a number from 0 to 65535.");
+        return Integer.parseInt(text);
+    }
+
+    static long sizeWithin(String text, long least, long most, String otherwise) {
+        long bytes = Quantities.size(text);
+        require(bytes >= least && bytes <= most, otherwise);
+        return bytes;
+    }
+
+    static ZoneId zone(String text) {
+        try {
+            return ZoneId.of(text);
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException(
+                    "It takes a name such as UTC or Europe/Paris."
+                            + Suggestions.didYouMean(text, ZoneId.getAvailableZoneIds()),
+                    e);
+        }
+    }
+
+    private static void require(boolean valid, String otherwise) {
+        if (!valid) {
+            throw new IllegalArgumentException(otherwise);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.penstock.service.config;
+
+import dev.penstock.service.engine.EngineSettings;
+import java.util.Locale;
+import java.util.Set;
+
+/** The keys that only a start reads. A key is known only if it is here or reloaded, so no edit goes unnoticed. */
+enum StartKey {
+    SERVER,
+    DATA_DIR,
+    MEMORY,
+    LOCAL_ROOTS,
+    TIME_ZONE,
+    QUERY_TIMEOUT,
+    MAX_RECORD_SIZE,
+    MAX_NESTING,
+    FILE_DEFAULTS,
+    KEEP_REJECTS,
+    KEEP_UNREADABLE_MESSAGES,
+    MIN_FREE_DISK,
+    MAX_QUEUED_FILES;
+
+    Object valueIn(Config config) {
+        EngineSettings engine = config.engine();
+        return switch (this) {
+            case SERVER -> config.server();
+            case DATA_DIR -> engine.dataFolder();
+            case MEMORY -> engine.memoryBytes();
+            case LOCAL_ROOTS -> Set.copyOf(engine.folders().roots());
+            case TIME_ZONE -> engine.reading().timeZone().normalized();
+            case QUERY_TIMEOUT -> engine.queryTimeout();
+            case MAX_RECORD_SIZE -> engine.reading().maxRecordBytes();
+            case MAX_NESTING -> engine.reading().maxNesting();
+            case FILE_DEFAULTS -> engine.reading().snowflakeDefaults();
+            case KEEP_REJECTS -> engine.retention().rejectedRows();
+            case KEEP_UNREADABLE_MESSAGES -> engine.retention().unreadableMessages();
+            case MIN_FREE_DISK -> engine.intake().leastFreeDiskBytes();
+            case MAX_QUEUED_FILES -> engine.intake().mostQueuedFiles();
+        };
+    }
+
+    /** The key as the file spells it. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

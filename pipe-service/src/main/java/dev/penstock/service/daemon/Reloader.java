@@ -1,0 +1,100 @@
+package dev.penstock.service.daemon;
+
+import dev.penstock.service.config.Config;
+import dev.penstock.service.config.ConfigApplier;
+import dev.penstock.service.config.ListenerConfig;
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.pipes.PipeService;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Applies an edited config to the running daemon, and tells in the log and the metrics what it could not apply. */
+final class Reloader {
+    private static final Logger LOG = LoggerFactory.getLogger(Reloader.class);
+
+    private final Config started;
+    private final Engine engine;
+    private final PipeRegistry registry;
+    private final PipeService pipes;
+    private final Counter reloads;
+    private final Set<ListenerConfig> listening;
+    private volatile List<String> refusal = List.of();
+    private volatile List<String> needingRestart = List.of();
+
+    Reloader(Config started, Engine engine, PipeRegistry registry, PipeService pipes, MeterRegistry meters) {
+        this.started = started;
+        this.engine = engine;
+        this.registry = registry;
+        this.pipes = pipes;
+        this.listening = new HashSet<>(started.listeners());
+        this.reloads = Counter.builder("penstock.config.reloads")
+                .description("Edits of the config that were applied")
+                .register(meters);
+        Gauge.builder("penstock.config.refused", () -> refusal.isEmpty() ? 0 : 1)
+                .description("Whether the config's files are refused, so that an earlier config is running")
+                .register(meters);
+        Gauge.builder("penstock.config.restart.needed", () -> needingRestart.isEmpty() ? 0 : 1)
+                .description("Whether the config has a changed key that takes effect only at a start")
+                .register(meters);
+    }
+
+    boolean wouldRemoveAnything(Config config) {
+        noteRestartKeys(config);
+        Set<String> names =
+                config.listeners().stream().map(ListenerConfig::name).collect(Collectors.toSet());
+        return ConfigApplier.preview(config, engine).removesAnything()
+                || listening.stream().anyMatch(listener -> !names.contains(listener.name()));
+    }
+
+    /** The catalog comes first, since only it can refuse; and a new listener's events must find the new pipes. */
+    void apply(Config config) {
+        noteRestartKeys(config);
+        ConfigApplier.apply(config, engine);
+        registry.refresh();
+        for (ListenerConfig old : List.copyOf(listening)) {
+            if (!config.listeners().contains(old)) {
+                pipes.stopListener(old.name());
+                listening.remove(old);
+                LOG.info("Listener {} no longer reads {}", old.name(), old.subject());
+            }
+        }
+        for (ListenerConfig wanted : config.listeners()) {
+            if (!listening.contains(wanted)) {
+                pipes.startListener(wanted.name(), wanted.create());
+                listening.add(wanted);
+                LOG.info("Listener {} reads {}", wanted.name(), wanted.subject());
+            }
+        }
+        LOG.info("The config is reloaded.");
+        refusal = List.of();
+        reloads.increment();
+    }
+
+    /** The same reasons are logged only once, however often the edit is tried. */
+    void refuse(List<String> reasons) {
+        if (!reasons.equals(refusal)) {
+            reasons.forEach(
+                    reason -> LOG.error("The edited config is refused, and the last good one stays: {}", reason));
+            refusal = reasons;
+        }
+    }
+
+    /** Comes before the statements run, since one of them may fail for want of the restart. */
+    private void noteRestartKeys(Config config) {
+        List<String> keys = config.keysNeedingRestartSince(started);
+        if (!keys.isEmpty() && !keys.equals(needingRestart)) {
+            LOG.warn(
+                    "Restart to apply the change of {}. Until then, what was set at the start holds.",
+                    String.join(", ", keys));
+        }
+        needingRestart = keys;
+    }
+}
