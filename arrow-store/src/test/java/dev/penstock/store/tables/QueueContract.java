@@ -28,7 +28,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** The part of {@link StoreContract} about files that wait. */
-abstract class QueueContract extends StoreFixture {
+abstract class QueueContract extends OrderContract {
     @Test
     void aFileIsCountedOnceFromItsAnnouncementToItsCommit() throws IOException {
         assertThat(announce("a", "b", "a")).isEqualTo(2);

@@ -84,6 +84,19 @@ COPY INTO t FROM @files/sized/ SIZE_LIMIT = 0;
 --# file
 --> .../3.csv
 
+-- Nor does a file that keeps failing use it up.
+--file stuck/1.csv
+--| x,a
+--file stuck/2.csv
+--| 2,b
+COPY INTO t FROM @files/stuck/ SIZE_LIMIT = 0 ON_ERROR = SKIP_FILE;
+--# status
+--> LOAD_FAILED
+COPY INTO t FROM @files/stuck/ SIZE_LIMIT = 0 ON_ERROR = SKIP_FILE;
+--# status
+--> LOAD_FAILED
+--> LOADED
+
 -- A file that a pipe has yet to load is not purged.
 CREATE TABLE other (id INT, name VARCHAR);
 CREATE PIPE p AUTO_INGEST = TRUE AS COPY INTO other FROM @files/sized/;

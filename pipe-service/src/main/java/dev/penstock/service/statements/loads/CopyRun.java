@@ -16,7 +16,9 @@ import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.history.HistoryLine;
 import dev.penstock.store.history.LoadError;
+import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.leases.Lease;
 import java.io.IOException;
 import java.time.Instant;
@@ -119,7 +121,7 @@ public final class CopyRun implements AutoCloseable {
         }
     }
 
-    /** Files that are loaded already do not count, so that repeating the statement gets on. */
+    /** Files that are loaded already, or have failed, do not count, so that repeating the statement gets on. */
     private List<LoadRequest.File> withinSizeLimit(List<LoadRequest.File> files) {
         if (plan.options().sizeLimit() == Long.MAX_VALUE) {
             return files;
@@ -132,8 +134,16 @@ public final class CopyRun implements AutoCloseable {
                 break;
             }
             taken.add(file);
-            bytes += Math.max(file.size(), 0);
+            bytes += hasFailedBefore(file) ? 0 : Math.max(file.size(), 0);
         }
         return taken;
+    }
+
+    private boolean hasFailedBefore(LoadRequest.File file) {
+        return engine.store().history().ofFile(file.location().toString()).stream()
+                .filter(line -> line.table().equals(plan.table().name().toString()))
+                .map(HistoryLine::load)
+                .anyMatch(load -> load.status() == LoadStatus.LOAD_FAILED
+                        && load.version().etag().equals(file.etag()));
     }
 }
