@@ -1,0 +1,83 @@
+package dev.penstock.service.faults;
+
+import dev.penstock.store.catalog.StoreException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.io.function.IOConsumer;
+
+/**
+ * Work that takes a table from one state to another in one commit.
+ *
+ * @param batches loaded beforehand, each in a commit of its own
+ * @param actions each is repeated until it returns, and never after: what was acknowledged is not sent again
+ */
+record Operation(String name, List<List<SourceFile>> batches, List<IOConsumer<Node>> actions, Contents after) {
+    private static final SourceFile SMALL = new SourceFile("small.csv", 1, 3);
+    private static final SourceFile NEIGHBOUR = new SourceFile("neighbour.csv", 1, 2);
+    /** Its segment is too long for a single write. */
+    private static final SourceFile LARGE = new SourceFile("large.csv", 1, 600);
+
+    private static final List<SourceFile> ALL = List.of(SMALL, NEIGHBOUR, LARGE);
+
+    /** From an empty disk: two files that share a segment, and one with its own. */
+    static final Operation LOAD = new Operation("load", List.of(), loading(ALL), Contents.afterLoading(ALL));
+
+    /** The shared segment is rewritten, and the large file's is retired whole. */
+    static final Operation REPLACE = new Operation(
+            "replace",
+            List.of(ALL),
+            loading(List.of(SMALL.next(), LARGE.next())),
+            Contents.afterLoading(List.of(SMALL, NEIGHBOUR, LARGE, SMALL.next(), LARGE.next())));
+
+    static List<Operation> all() {
+        return List.of(LOAD, REPLACE);
+    }
+
+    Contents before() {
+        return Contents.afterLoading(batches.stream().flatMap(List::stream).toList());
+    }
+
+    /** A machine to copy, on which all is ready. */
+    Machine prepare(Path scratch) throws IOException {
+        try (Machine machine = Machine.empty(scratch)) {
+            machine.node().createTable();
+            for (List<SourceFile> batch : batches) {
+                IOConsumer.forEach(loading(batch), action -> action.accept(machine.node()));
+            }
+            return machine;
+        }
+    }
+
+    /** Takes the actions and then cleans up, as far as the first failure, and says how many actions are done. */
+    int attempt(Node node) {
+        int done = 0;
+        try {
+            for (; done < actions.size(); done++) {
+                actions.get(done).accept(node);
+            }
+            node.cleanUp();
+            return done;
+        } catch (IOException | StoreException e) {
+            return done;
+        }
+    }
+
+    void finish(Node node, int done) throws IOException {
+        IOConsumer.forEach(actions.subList(done, actions.size()), action -> action.accept(node));
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    private static List<IOConsumer<Node>> loading(List<SourceFile> files) {
+        List<IOConsumer<Node>> actions = new ArrayList<>();
+        files.forEach(file -> actions.add(node -> node.upload(file)));
+        actions.add(node -> node.announce(files));
+        actions.add(Node::loadBatch);
+        return actions;
+    }
+}
