@@ -26,6 +26,14 @@ public interface ObjectStore {
     /** Deletes an object, if there is one, and returns once it would stay deleted after a power cut. */
     void delete(String key) throws IOException;
 
+    /**
+     * Whether two ETags of a key are of one version, or of a version and what looks like its copy, as after a restore
+     * or a remount. That is weaker than their being equal, and no proof of equal content.
+     */
+    default boolean isSameOrCopy(String etag, String other) {
+        return etag.equals(other);
+    }
+
     /** The full address of a key in this store. */
     Location locate(String key);
 

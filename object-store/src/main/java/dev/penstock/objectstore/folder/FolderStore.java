@@ -90,6 +90,11 @@ public final class FolderStore implements ObjectStore {
     }
 
     @Override
+    public boolean isSameOrCopy(String etag, String other) {
+        return LocalFile.isSameOrCopy(etag, other);
+    }
+
+    @Override
     public Location locate(String key) {
         return LocalFile.locate(key);
     }

@@ -20,11 +20,15 @@ import java.nio.file.attribute.FileTime;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** An address and the path that it names, where there may or may not be a file. */
 record LocalFile(Location location, Path path) {
     /** The JDK moves heap bytes through a direct buffer of a call's size, and keeps one for each thread. */
     static final int MAX_BYTES_PER_CALL = 256 * 1024;
+
+    private static final Pattern ETAG = Pattern.compile("(\\p{XDigit}+)-(\\p{XDigit}{1,16})-\\p{XDigit}+");
 
     static LocalFile of(String key) throws Unreadable {
         return of(locate(key), "/" + key);
@@ -69,6 +73,11 @@ record LocalFile(Location location, Path path) {
         return new ObjectInfo(location.key(), attributes.size(), etag, modified.toInstant());
     }
 
+    /** A faithful copy has the size and date of its original, though not every tool keeps nanoseconds. */
+    static boolean isSameOrCopy(String etag, String other) {
+        return sizeAndDate(etag).equals(sizeAndDate(other));
+    }
+
     /** The JDK has no exception type for a path that leads through a file, so that case is looked up. */
     boolean meansAbsent(IOException failure) {
         if (failure instanceof NoSuchFileException) {
@@ -88,6 +97,13 @@ record LocalFile(Location location, Path path) {
 
     Unreadable unreadable(IOException failure) {
         return new Unreadable("Cannot read " + location() + ": " + reason(failure) + ".", failure);
+    }
+
+    private static String sizeAndDate(String etag) {
+        Matcher parts = ETAG.matcher(etag);
+        return parts.matches()
+                ? parts.group(1) + "-" + TimeUnit.NANOSECONDS.toMillis(Long.parseUnsignedLong(parts.group(2), 16))
+                : etag;
     }
 
     private static String reason(IOException failure) {

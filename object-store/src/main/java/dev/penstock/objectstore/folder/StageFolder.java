@@ -92,6 +92,11 @@ final class StageFolder implements ObjectStore {
     }
 
     @Override
+    public boolean isSameOrCopy(String etag, String other) {
+        return LocalFile.isSameOrCopy(etag, other);
+    }
+
+    @Override
     public Location locate(String key) {
         return new Location(Location.Scheme.STAGE, id, key);
     }

@@ -95,6 +95,17 @@ public abstract class ObjectStoreContract {
     }
 
     @Test
+    void aVersionIsTheSameAsItselfAndNoCopyOfAnother() throws IOException {
+        put("a", "hello");
+        String first = stat("a").etag();
+        put("a", "hello again");
+
+        assertThat(store().isSameOrCopy(first, first)).isTrue();
+        assertThat(store().isSameOrCopy(first, stat("a").etag())).isFalse();
+        assertThat(store().isSameOrCopy(first, "")).isFalse();
+    }
+
+    @Test
     void listStatAndOpenAgreeOnTheVersion() throws IOException {
         put("a", "hello");
         ObjectInfo version = stat("a");

@@ -51,6 +51,19 @@ class FolderStoreTest extends ObjectStoreContract {
         Files.write(file, content);
     }
 
+    @Test
+    void aRestoredFileIsACopyOnlyWhileItKeepsItsDate() throws IOException {
+        put("a", "hello");
+        String original = stat("a").etag();
+        Path copy = Files.copy(folder.resolve("a"), folder.resolve("copy"), StandardCopyOption.COPY_ATTRIBUTES);
+        Path restored = Files.move(copy, folder.resolve("a"), StandardCopyOption.REPLACE_EXISTING);
+
+        assertThat(stat("a").etag()).isNotEqualTo(original);
+        assertThat(store().isSameOrCopy(original, stat("a").etag())).isTrue();
+        Files.setLastModifiedTime(restored, LONG_AGO);
+        assertThat(store().isSameOrCopy(original, stat("a").etag())).isFalse();
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"overwritten", "grown", "shrunk", "deleted", "swapped for a twin"})
     void aFileThatChangesDuringAReadNeverGivesItsLastByte(String change) throws IOException {
