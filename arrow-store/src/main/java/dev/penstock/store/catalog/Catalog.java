@@ -23,7 +23,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 
 /** The transactional database that says what exists. Every failure is a {@link StoreException}. */
 public final class Catalog implements AutoCloseable {
-    private static final int SCHEMA_VERSION = 4;
+    private static final int SCHEMA_VERSION = 5;
     private static final int READERS = 8;
     private static final int KEYS_PER_LOOKUP = 500;
     private static final String DEADLOCK = "40P01";

@@ -8,23 +8,35 @@ import dev.penstock.store.leases.Lease;
 import dev.penstock.store.leases.Leases;
 import dev.penstock.store.queue.FileQueue;
 import dev.penstock.store.segments.Rewrite;
-import dev.penstock.store.segments.Segment;
 import dev.penstock.store.segments.SegmentCatalog;
 import dev.penstock.store.segments.Warehouse;
 import java.io.IOException;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The one transaction that adds segments, writes the history and dequeues; and the clean-up when it does not come. */
+/** The one transaction that changes segments, writes the history and dequeues; and the clean-up when it does not come. */
 public final class Committer {
     private static final Logger LOG = LoggerFactory.getLogger(Committer.class);
 
-    private static final class Conflict extends RuntimeException {
+    private static final int MOST_REWRITES = 3;
+
+    @FunctionalInterface
+    private interface Attempt {
+        void run() throws IOException;
+    }
+
+    private static class Conflict extends RuntimeException {
         Conflict(String reason) {
             super(reason, null, false, false);
+        }
+    }
+
+    private static final class Overtaken extends Conflict {
+        Overtaken() {
+            super("Another writer rewrote the same segment first.");
         }
     }
 
@@ -50,17 +62,37 @@ public final class Committer {
 
     /** Ends the commit's lease, one way or the other. */
     public CommitResult commit(Commit commit) {
+        return settle(commit.lease(), () -> commitLoad(commit));
+    }
+
+    /** Ends a merge's lease, one way or the other. */
+    public CommitResult commitMerge(Rewrite merge) {
+        return settle(
+                merge.lease(),
+                () -> write(
+                        merge,
+                        handle -> require(
+                                !leases.isRewriting(handle, merge.table()), "A DELETE or a replacement comes first.")));
+    }
+
+    public Deletion startDeletion(Table table) {
+        return new Deletion(this, segments.rewrite(leases.open(table, Leases.Purpose.REWRITE), table));
+    }
+
+    CommitResult commitDeletion(Rewrite deletion) {
+        return settle(deletion.lease(), () -> write(deletion, deletion::countAsDeleted));
+    }
+
+    private CommitResult settle(Lease lease, Attempt attempt) {
         try {
-            Map<Long, Long> replacements = ledger.replacements(commit);
-            Rewrite rewrite = without(replacements.keySet(), commit);
-            catalog.write(handle -> apply(handle, commit, replacements, rewrite));
-            leases.letGo(commit.lease());
+            attempt.run();
+            leases.letGo(lease);
             return new CommitResult.Done();
         } catch (Conflict | StoreException | IOException failure) {
             String reason = String.valueOf(failure.getMessage());
             try {
                 // The commit may have gone through with only its reply lost. Revoking tells, and settles it for good.
-                return revoke(commit.lease())
+                return revoke(lease)
                         ? new CommitResult.Rejected(reason, failure instanceof Conflict)
                         : new CommitResult.Done();
             } catch (StoreException e) {
@@ -68,7 +100,7 @@ public final class Committer {
             }
         } catch (RuntimeException | Error unexpected) {
             // A lease that stayed held would be renewed for ever, and its files never load.
-            abandon(commit.lease());
+            abandon(lease);
             throw unexpected;
         }
     }
@@ -107,28 +139,39 @@ public final class Committer {
         return revoked;
     }
 
-    private Rewrite without(Set<Long> replaced, Commit commit) throws IOException {
-        return replaced.isEmpty()
-                ? Rewrite.NONE
-                : Rewrite.without(
-                        replaced,
-                        segments.holding(commit.table(), replaced),
-                        warehouse,
-                        commit.lease(),
-                        commit.table());
+    /** If another writer takes a segment that holds replaced rows, only the rewrite is done again, and not the load. */
+    private void commitLoad(Commit commit) throws IOException {
+        Map<Long, Long> replacements = ledger.replacements(commit);
+        for (int tries = 1; ; tries++) {
+            Rewrite rewrite = segments.rewrite(commit.lease(), commit.table());
+            rewrite.removeLoads(replacements.keySet());
+            try {
+                write(rewrite, handle -> {
+                    require(ledger.record(handle, commit, replacements), "Another load of the same file came first.");
+                    SegmentCatalog.add(handle, commit.table(), commit.segments());
+                });
+                return;
+            } catch (Overtaken overtaken) {
+                if (tries == MOST_REWRITES) {
+                    throw overtaken;
+                }
+                rewrite.discard();
+                leases.markRewriting(commit.lease());
+            }
+        }
     }
 
-    private Commit apply(Handle handle, Commit commit, Map<Long, Long> replacements, Rewrite rewrite) {
-        Table table = commit.table();
-        require(leases.markCommitted(handle, commit.lease()), "The load took so long that its lease was revoked.");
-        require(definitions.holds(handle, table), "Table " + table.name() + " changed during the load.");
-        require(ledger.record(handle, commit, replacements), "Another load of the same file came first.");
-        for (Segment segment : rewrite.retired()) {
-            require(segments.retire(handle, segment), "Another load rewrote the same segment first.");
-        }
-        segments.add(handle, table, rewrite.added());
-        segments.add(handle, table, commit.segments());
-        return commit;
+    private void write(Rewrite rewrite, Consumer<Handle> alongside) {
+        Table table = rewrite.table();
+        catalog.write(handle -> {
+            require(leases.markCommitted(handle, rewrite.lease()), "The load took so long that its lease was revoked.");
+            require(definitions.holds(handle, table), "Table " + table.name() + " changed during the load.");
+            if (!rewrite.apply(handle)) {
+                throw new Overtaken();
+            }
+            alongside.accept(handle);
+            return rewrite;
+        });
     }
 
     private static void require(boolean condition, String otherwise) {

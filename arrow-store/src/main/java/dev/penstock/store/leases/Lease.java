@@ -38,6 +38,11 @@ public final class Lease {
         return loadId(segments.getAndIncrement());
     }
 
+    /** The lease that a load or a segment was written under. */
+    public static long idOf(long loadOrSegmentId) {
+        return loadOrSegmentId >> ORDINAL_BITS;
+    }
+
     public static int ordinalOf(long loadOrSegmentId) {
         return (int) (loadOrSegmentId % CAPACITY);
     }

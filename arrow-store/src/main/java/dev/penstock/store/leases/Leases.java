@@ -1,20 +1,33 @@
 package dev.penstock.store.leases;
 
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.Table;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
 
 /**
  * Decides who may still commit. A lease starts OPEN and makes one move: to COMMITTED, in the transaction that adds its
- * segments, or to REVOKED, after which its files may be deleted and it is forgotten.
+ * segments, or to REVOKED, after which its files may be deleted and it is forgotten. A committed lease is kept for a
+ * while, to tell a writer whose reply was lost.
  */
 public final class Leases {
     /** A lease that is not renewed for this long is taken to be a dead writer's. */
     public static final Duration TERM = Duration.ofSeconds(60);
+
+    private static final Duration COMMITTED_KEPT_FOR = Duration.ofHours(1);
+
+    public enum Purpose {
+        LOAD,
+        COMPACTION,
+        /** A DELETE or a replacement, which compaction must not overtake. */
+        REWRITE
+    }
 
     private final Catalog catalog;
     private final String expiry;
@@ -26,18 +39,44 @@ public final class Leases {
     }
 
     public Lease open(Table table) {
-        return hold(catalog.write(handle -> create(handle, table)));
+        return open(table, Purpose.LOAD);
+    }
+
+    public Lease open(Table table, Purpose purpose) {
+        return hold(catalog.write(handle -> create(handle, table.generation(), purpose)));
     }
 
     /** Creates a lease as part of a larger transaction; the caller must {@link #hold} it once that has committed. */
     public Lease create(Handle handle, Table table) {
-        long id = handle.select(
-                        "INSERT INTO leases (generation, state, expires_at) VALUES (?, 'OPEN', " + expiry
-                                + ") RETURNING id",
-                        table.generation())
-                .mapTo(long.class)
-                .one();
-        return new Lease(id, table.generation());
+        return create(handle, table.generation(), Purpose.LOAD);
+    }
+
+    /** An id that is higher than that of every lease so far. */
+    public long unusedId() {
+        return catalog.write(handle -> {
+            long id = create(handle, 0, Purpose.LOAD).id();
+            handle.execute("DELETE FROM leases WHERE id = ?", id);
+            return id;
+        });
+    }
+
+    /** Keeps compaction off the lease's table until the lease ends. */
+    public void markRewriting(Lease lease) {
+        catalog.write(handle -> handle.execute("UPDATE leases SET purpose = 'REWRITE' WHERE id = ?", lease.id()));
+    }
+
+    public boolean isRewriting(Handle handle, Table table) {
+        return uncommitted(handle, " AND state = 'OPEN' AND purpose = 'REWRITE'").stream()
+                .anyMatch(lease -> lease.generation() == table.generation());
+    }
+
+    /** The leases that may still commit, on any node. */
+    public List<Lease> stillOpen(Handle handle) {
+        return uncommitted(handle, " AND state = 'OPEN'");
+    }
+
+    public List<Lease> compacting(Handle handle) {
+        return uncommitted(handle, " AND purpose = 'COMPACTION'");
     }
 
     /** Keeps the lease alive until it is {@linkplain #letGo let go}. */
@@ -61,16 +100,52 @@ public final class Leases {
 
     /** False if the lease was revoked, in which case the transaction must not commit. */
     public boolean markCommitted(Handle handle, Lease lease) {
-        return handle.execute("UPDATE leases SET state = 'COMMITTED' WHERE id = ? AND state = 'OPEN'", lease.id()) == 1;
+        return handle.execute(
+                        "UPDATE leases SET state = 'COMMITTED', expires_at = " + expiry
+                                + " WHERE id = ? AND state = 'OPEN'",
+                        lease.id())
+                == 1;
     }
 
-    /** Makes sure that the lease never commits; false if it already has. */
+    /**
+     * Makes sure that the lease never commits; false if it already has.
+     *
+     * @throws StoreException if it ended too long ago to tell
+     */
     public boolean revoke(Handle handle, Lease lease) {
         handle.execute("UPDATE leases SET state = 'REVOKED' WHERE id = ? AND state = 'OPEN'", lease.id());
-        return handle.select("SELECT state FROM leases WHERE id = ? AND state = 'COMMITTED'", lease.id())
+        Optional<String> state = handle.select("SELECT state FROM leases WHERE id = ?", lease.id())
                 .mapTo(String.class)
+                .findOne();
+        if (state.isEmpty()
+                && lease.id()
+                        <= handle.select("SELECT id FROM lease_horizon")
+                                .mapTo(long.class)
+                                .one()) {
+            throw new StoreException("Batch " + lease.id() + " ended too long ago to tell whether it committed.");
+        }
+        return !state.equals(Optional.of("COMMITTED"));
+    }
+
+    /** Of the loads under a table's name, those from this id on went into its present generation. */
+    public static long firstLoadId(Handle handle, Table table) {
+        return handle.createQuery("""
+        SELECT id FROM leases WHERE generation = :generation AND state = 'COMMITTED'
+        UNION ALL SELECT lease_id FROM first_leases WHERE generation = :generation
+        ORDER BY 1 LIMIT 1""")
+                .bind("generation", table.generation())
+                .mapTo(long.class)
                 .findOne()
-                .isEmpty();
+                .map(id -> id * Lease.CAPACITY)
+                .orElse(Long.MAX_VALUE);
+    }
+
+    /** Forgets the leases that committed long ago, in short writes. */
+    public void forgetCommitted() {
+        boolean more = true;
+        while (more) {
+            more = catalog.write(this::forgetOldestCommitted);
+        }
     }
 
     public void forget(Lease revoked) {
@@ -86,10 +161,45 @@ public final class Leases {
         String lapsed = soleWriter
                 ? ""
                 : " AND (state = 'REVOKED' OR expires_at < " + catalog.dialect().now() + ")";
-        return catalog.read(
-                handle -> handle.select("SELECT id, generation FROM leases WHERE state <> 'COMMITTED'" + lapsed)
-                        .map((row, context) -> new Lease(row.getLong(1), row.getLong(2)))
-                        .filter(lease -> !held.contains(lease.id()))
-                        .list());
+        return catalog.read(handle -> uncommitted(handle, lapsed)).stream()
+                .filter(lease -> !held.contains(lease.id()))
+                .toList();
+    }
+
+    private Lease create(Handle handle, long generation, Purpose purpose) {
+        long id = handle.select(
+                        "INSERT INTO leases (generation, purpose, state, expires_at) VALUES (?, ?, 'OPEN', " + expiry
+                                + ") RETURNING id",
+                        generation,
+                        purpose.name())
+                .mapTo(long.class)
+                .one();
+        return new Lease(id, generation);
+    }
+
+    private static List<Lease> uncommitted(Handle handle, String condition) {
+        return handle.select("SELECT id, generation FROM leases WHERE state <> 'COMMITTED'" + condition)
+                .map((row, context) -> new Lease(row.getLong(1), row.getLong(2)))
+                .list();
+    }
+
+    private boolean forgetOldestCommitted(Handle handle) {
+        List<Lease> forgotten = handle.select("""
+        DELETE FROM leases WHERE id IN (
+            SELECT id FROM (SELECT id, expires_at FROM leases WHERE state = 'COMMITTED' ORDER BY id LIMIT 1000) oldest
+            WHERE expires_at < %s - ?)
+        RETURNING id, generation""".formatted(catalog.dialect().now()), COMMITTED_KEPT_FOR.toMillis())
+                .map((row, context) -> new Lease(row.getLong(1), row.getLong(2)))
+                .list();
+        forgotten.stream()
+                .map(Lease::id)
+                .max(Long::compare)
+                .ifPresent(id -> handle.execute("UPDATE lease_horizon SET id = ? WHERE id < ?", id, id));
+        PreparedBatch firsts = handle.prepareBatch("""
+        INSERT INTO first_leases (generation, lease_id) VALUES (?, ?)
+        ON CONFLICT (generation) DO UPDATE SET lease_id = excluded.lease_id WHERE excluded.lease_id < first_leases.lease_id""");
+        forgotten.forEach(lease -> firsts.add(lease.generation(), lease.id()));
+        firsts.execute();
+        return !forgotten.isEmpty();
     }
 }

@@ -1,13 +1,16 @@
 package dev.penstock.store.segments;
 
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.Table;
-import java.io.IOException;
+import dev.penstock.store.leases.Lease;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -34,33 +37,39 @@ public final class SegmentCatalog {
     static List<Segment> live(Handle handle, long generation) {
         return handle.select(
                         "SELECT " + COLUMNS
-                                + " FROM segments WHERE generation = ? AND retired_at IS NULL ORDER BY arrival, id",
+                                + " FROM segments WHERE generation = ? AND retired_at IS NULL ORDER BY arrival, arrival_row",
                         generation)
                 .map((row, context) -> segment(row))
                 .list();
     }
 
-    /**
-     * The live segments that hold rows of any of the loads. The parts of a segment that an earlier rewrite split come
-     * together, since only their ids keep them in order.
-     */
-    public List<WrittenSegment> holding(Table table, Set<Long> loadIds) {
-        return catalog.read(handle -> {
-            Set<Long> segmentIds = new TreeSet<>();
-            for (List<Long> lookup : Catalog.inLookups(List.copyOf(loadIds))) {
-                segmentIds.addAll(handle.createQuery("""
-                                SELECT part.id FROM row_runs
-                                JOIN segments holder ON holder.id = segment_id
-                                JOIN segments part ON part.generation = holder.generation AND part.arrival = holder.arrival
-                                WHERE load_id IN (<loads>) AND holder.generation = :generation
-                                AND holder.retired_at IS NULL AND part.retired_at IS NULL""")
-                        .bind("generation", table.generation())
-                        .bindList("loads", lookup)
-                        .mapTo(long.class)
-                        .list());
-            }
-            return segmentIds.stream().map(id -> withRuns(handle, id)).toList();
-        });
+    public boolean isLive(Segment segment) {
+        return catalog.read(
+                handle -> handle.select("SELECT 1 FROM segments WHERE id = ? AND retired_at IS NULL", segment.id())
+                        .mapTo(int.class)
+                        .findOne()
+                        .isPresent());
+    }
+
+    /** The files that a segment's rows came from, in the order of the rows. */
+    public List<FileRun> files(Segment segment) {
+        List<FileRun> files = catalog.read(handle -> handle.select("""
+                        SELECT location, first_row + row_count FROM row_runs LEFT JOIN loads ON loads.id = load_id
+                        WHERE segment_id = ? ORDER BY first_row""", segment.id())
+                .map((row, context) -> new FileRun(row.getString(1), row.getLong(2)))
+                .list());
+        if (files.isEmpty()) {
+            throw new StoreException("The catalog has no record of segment " + warehouse.locate(segment) + ".");
+        }
+        return files;
+    }
+
+    /** How many of a load's rows DELETE has removed. */
+    public long deletedRows(long loadId) {
+        return catalog.read(handle -> handle.select("SELECT row_count FROM deleted_rows WHERE load_id = ?", loadId)
+                .mapTo(long.class)
+                .findOne()
+                .orElse(0L));
     }
 
     /** The number of live segments, by generation. */
@@ -70,17 +79,31 @@ public final class SegmentCatalog {
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    public void add(Handle handle, Table table, List<WrittenSegment> added) {
-        add(handle, table.generation(), added);
+    /** Starts a change to the table's segments, whose outputs are written under the lease. */
+    public Rewrite rewrite(Lease lease, Table table) {
+        return new Rewrite(this, warehouse, lease, table);
     }
 
-    static void add(Handle handle, long generation, List<WrittenSegment> added) {
-        PreparedBatch segments = handle.prepareBatch(
-                "INSERT INTO segments (" + COLUMNS + ", generation, arrival) VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+    /** Adds segments of new rows. Those that share an arrival come in the order of their rows. */
+    public static void add(Handle handle, Table table, List<WrittenSegment> added) {
+        Map<Long, Place> nextPlaces = new HashMap<>();
+        List<PlacedSegment> placed = new ArrayList<>();
+        for (WrittenSegment written : added) {
+            Place place = nextPlaces.getOrDefault(written.arrival(), new Place(written.arrival(), 0));
+            placed.add(new PlacedSegment(written.segment(), written.runs(), place, 0));
+            nextPlaces.put(written.arrival(), place.after(written.segment()));
+        }
+        insert(handle, table, placed);
+    }
+
+    static void insert(Handle handle, Table table, List<PlacedSegment> added) {
+        PreparedBatch segments = handle.prepareBatch("INSERT INTO segments (" + COLUMNS
+                + ", table_name, generation, arrival, arrival_row, run_count, merges) VALUES (" + "?, ".repeat(11)
+                + "?)");
         PreparedBatch runs = handle.prepareBatch(
                 "INSERT INTO row_runs (segment_id, first_row, row_count, load_id) VALUES (?, ?, ?, ?)");
-        for (WrittenSegment written : added) {
-            Segment segment = written.segment();
+        for (PlacedSegment placed : added) {
+            Segment segment = placed.segment();
             segments.add(
                     segment.id(),
                     segment.key(),
@@ -88,45 +111,79 @@ public final class SegmentCatalog {
                     segment.bytes(),
                     segment.checksum(),
                     ColumnRange.pack(segment.ranges()),
-                    generation,
-                    written.arrival());
-            written.runs().forEach(run -> runs.add(segment.id(), run.firstRow(), run.rows(), run.loadId()));
+                    table.name().toString(),
+                    table.generation(),
+                    placed.place().arrival(),
+                    placed.place().row(),
+                    placed.runs().size(),
+                    placed.merges());
+            placed.runs().forEach(run -> runs.add(segment.id(), run.firstRow(), run.rows(), run.loadId()));
         }
         segments.execute();
         runs.execute();
     }
 
-    /** Takes a segment out of its table; false if something else already has. */
-    public boolean retire(Handle handle, Segment segment) {
-        String retire =
-                "UPDATE segments SET retired_at = " + catalog.dialect().now() + " WHERE id = ? AND retired_at IS NULL";
-        return handle.execute(retire, segment.id()) == 1;
+    /** Takes segments out of their table; false if something else already has taken any. */
+    boolean retire(Handle handle, List<Long> ids) {
+        String retire = "UPDATE segments SET retired_at = " + catalog.dialect().now()
+                + " WHERE id IN (<ids>) AND retired_at IS NULL";
+        return handle.createUpdate(retire).bindList("ids", ids).execute() == ids.size();
     }
 
-    /** Deletes segments that were retired longer ago than any query may run. */
-    public void deleteRetired(Duration longestQuery) throws IOException {
-        List<Segment> expired = catalog.read(handle -> handle.select(
-                        "SELECT " + COLUMNS + " FROM segments WHERE retired_at <= "
-                                + catalog.dialect().now() + " - ?",
-                        longestQuery.toMillis())
-                .map((row, context) -> segment(row))
-                .list());
-        for (Segment segment : expired) {
-            warehouse.delete(segment.key());
-            catalog.write(handle -> handle.execute("DELETE FROM row_runs WHERE segment_id = ?", segment.id())
-                    + handle.execute("DELETE FROM segments WHERE id = ?", segment.id()));
-        }
+    /** The ids of the table's live segments that hold rows of any of the loads. */
+    Set<Long> holding(Table table, Set<Long> loadIds) {
+        return loadIds.isEmpty()
+                ? Set.of()
+                : catalog.read(handle -> {
+                    Set<Long> segmentIds = new TreeSet<>();
+                    // The addition keeps SQLite from going through all the table's segments in place of the loads'.
+
+                    for (List<Long> lookup : Catalog.inLookups(List.copyOf(loadIds))) {
+                        handle.createQuery("""
+                                SELECT id FROM row_runs JOIN segments ON id = segment_id
+                                WHERE load_id IN (<loads>) AND generation + 0 = :generation AND retired_at IS NULL""")
+                                .bind("generation", table.generation())
+                                .bindList("loads", lookup)
+                                .mapTo(long.class)
+                                .forEach(segmentIds::add);
+                    }
+                    return segmentIds;
+                });
     }
 
-    private static WrittenSegment withRuns(Handle handle, long id) {
-        List<RowRun> runs = handle.select(
-                        "SELECT load_id, first_row, row_count FROM row_runs WHERE segment_id = ? ORDER BY first_row",
+    /** Those of the segments that are live, in the order given. */
+    List<PlacedSegment> findLive(List<Long> ids) {
+        return catalog.read(handle ->
+                ids.stream().flatMap(id -> findLive(handle, id).stream()).toList());
+    }
+
+    /** How many rows of each load the segments hold. A segment that has been removed holds none. */
+    static Map<Long, Long> rowsByLoad(Handle handle, List<Segment> segments) {
+        return segments.stream()
+                .flatMap(segment -> runs(handle, segment.id()).stream())
+                .collect(Collectors.toMap(RowRun::loadId, RowRun::rows, Long::sum));
+    }
+
+    private static Optional<PlacedSegment> findLive(Handle handle, long id) {
+        List<RowRun> runs = runs(handle, id);
+        return handle.select(
+                        "SELECT " + COLUMNS
+                                + ", arrival, arrival_row, merges FROM segments WHERE id = ? AND retired_at IS NULL",
                         id)
+                .map((row, context) -> new PlacedSegment(
+                        segment(row),
+                        runs,
+                        new Place(row.getLong("arrival"), row.getLong("arrival_row")),
+                        row.getInt("merges")))
+                .findOne();
+    }
+
+    private static List<RowRun> runs(Handle handle, long segmentId) {
+        return handle.select(
+                        "SELECT load_id, first_row, row_count FROM row_runs WHERE segment_id = ? ORDER BY first_row",
+                        segmentId)
                 .map((row, context) -> new RowRun(row.getLong(1), row.getLong(2), row.getLong(3)))
                 .list();
-        return handle.select("SELECT " + COLUMNS + ", arrival FROM segments WHERE id = ?", id)
-                .map((row, context) -> new WrittenSegment(segment(row), row.getLong("arrival"), runs))
-                .one();
     }
 
     private static Segment segment(ResultSet row) throws SQLException {

@@ -9,10 +9,28 @@ import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.leases.Lease;
 import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The folder or bucket that holds segments. A segment's name starts with its lease, so clean-up can find it. */
 public final class Warehouse {
+    private static final String NUMBER = "(0|[1-9][0-9]{0,10})";
+    private static final Pattern SEGMENT_KEY = Pattern.compile(NUMBER + "/" + NUMBER + "-" + NUMBER + "\\.arrow");
+
+    /** A file that is named as a segment is. */
+    public record Listed(String key, long segmentId, long bytes) {}
+
+    @FunctionalInterface
+    public interface Visitor {
+        void visit(Listed file) throws IOException;
+    }
+
     private final ObjectStore objects;
     private final String root;
 
@@ -40,11 +58,38 @@ public final class Warehouse {
 
     /** Deletes all that was written under a lease, which must no longer be able to commit. */
     public void deleteAllOf(Lease lease) throws IOException {
-        objects.list(root + prefixOf(lease), object -> objects.delete(object.key()));
+        list(prefixOf(lease), file -> delete(file.key()));
     }
 
-    void delete(String key) throws IOException {
+    /** Visits every segment's file, finished or not, and no other. */
+    public void list(Visitor visitor) throws IOException {
+        list("", visitor);
+    }
+
+    public void delete(String key) throws IOException {
         objects.delete(root + key);
+    }
+
+    /** The generations that have a folder. In a bucket, none has. */
+    public List<Long> folders() throws IOException {
+        if (objects.locate(root).scheme() != Location.Scheme.FILE || !Files.isDirectory(folder(""))) {
+            return List.of();
+        }
+        try (Stream<Path> entries = Files.list(folder(""))) {
+            return entries.filter(entry -> Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS))
+                    .map(entry -> entry.getFileName().toString())
+                    .filter(name -> name.matches(NUMBER))
+                    .map(Long::valueOf)
+                    .toList();
+        }
+    }
+
+    public void deleteFolderIfEmpty(long generation) throws IOException {
+        try {
+            Files.deleteIfExists(folder(Long.toString(generation)));
+        } catch (DirectoryNotEmptyException stillUsed) {
+            // It holds retired segments, or files that are not ours.
+        }
     }
 
     ObjectWriter create(String key) throws IOException {
@@ -53,6 +98,20 @@ public final class Warehouse {
 
     static String keyOf(Lease lease, long segmentId) {
         return prefixOf(lease) + Lease.ordinalOf(segmentId) + ".arrow";
+    }
+
+    private void list(String prefix, Visitor visitor) throws IOException {
+        objects.list(root + prefix, object -> {
+            Matcher key = SEGMENT_KEY.matcher(object.key().substring(root.length()));
+            if (key.matches() && Long.parseLong(key.group(3)) < Lease.CAPACITY) {
+                long segmentId = Long.parseLong(key.group(2)) * Lease.CAPACITY + Long.parseLong(key.group(3));
+                visitor.visit(new Listed(key.group(), segmentId, object.size()));
+            }
+        });
+    }
+
+    private Path folder(String name) {
+        return Path.of("/", objects.locate(root + name).key());
     }
 
     private static String prefixOf(Lease lease) {

@@ -5,6 +5,6 @@ import java.util.List;
 /**
  * A segment with the origin of each of its rows.
  *
- * @param arrival orders a table's segments; a rewritten segment keeps that of the one it replaces
+ * @param arrival orders a table's segments
  */
 public record WrittenSegment(Segment segment, long arrival, List<RowRun> runs) {}

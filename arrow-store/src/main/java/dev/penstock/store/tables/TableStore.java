@@ -23,6 +23,8 @@ import dev.penstock.store.segments.Segment;
 import dev.penstock.store.segments.SegmentCatalog;
 import dev.penstock.store.segments.Warehouse;
 import dev.penstock.store.sequences.Sequences;
+import dev.penstock.store.upkeep.Cleaner;
+import dev.penstock.store.upkeep.Compactor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -44,6 +46,9 @@ public final class TableStore implements AutoCloseable {
     private final Leases leases;
     private final Committer committer;
     private final Sequences sequences;
+    private final SegmentCatalog segments;
+    private final Compactor compactor;
+    private final Cleaner cleaner;
 
     /** Opens a store that other nodes may share. */
     public TableStore(Catalog catalog, Warehouse warehouse) {
@@ -58,6 +63,9 @@ public final class TableStore implements AutoCloseable {
         this.leases = new Leases(catalog);
         this.committer = new Committer(catalog, warehouse, definitions, leases);
         this.sequences = new Sequences(catalog);
+        this.segments = new SegmentCatalog(catalog, warehouse);
+        this.compactor = new Compactor(catalog, segments, definitions, leases, committer);
+        this.cleaner = new Cleaner(catalog, warehouse, definitions, leases, committer);
         // With the folder locked, whoever held a lease is dead.
         leases.abandoned(folder != null).forEach(committer::clearUpAfter);
     }
@@ -92,6 +100,18 @@ public final class TableStore implements AutoCloseable {
 
     public Committer committer() {
         return committer;
+    }
+
+    public SegmentCatalog segments() {
+        return segments;
+    }
+
+    public Compactor compactor() {
+        return compactor;
+    }
+
+    public Cleaner cleaner() {
+        return cleaner;
     }
 
     public Sequences sequences() {
@@ -136,7 +156,7 @@ public final class TableStore implements AutoCloseable {
 
     /** The present state of the named tables. A name that is no table is left out. */
     public Snapshot snapshot(Collection<QualifiedName> tables) {
-        SegmentCatalog segments = new SegmentCatalog(catalog, warehouse);
+
         return catalog.read(handle -> {
             Definitions defined = definitions.current(handle);
             Map<QualifiedName, List<Segment>> live = new HashMap<>();
@@ -176,11 +196,9 @@ public final class TableStore implements AutoCloseable {
         });
     }
 
-    /** Renews this process's leases, and removes what nothing can need. Call it several times per lease term. */
+    /** Clears up after dead writers, and deletes the segments that were retired longer ago than any query may run. */
     public void tidy(Duration longestQuery) throws IOException {
-        leases.renewHeld();
-        leases.abandoned(false).forEach(committer::clearUpAfter);
-        new SegmentCatalog(catalog, warehouse).deleteRetired(longestQuery);
+        cleaner.tidy(longestQuery);
     }
 
     @Override

@@ -172,19 +172,23 @@ abstract class CommitContract extends QueueContract {
     @Test
     void aSegmentThatOneRewriteSplitStaysInOrderAfterTheNext() throws IOException {
         List<String> varied = IntStream.range(0, 300).mapToObj(row -> "v" + row).toList();
-        load(file("first", "1"), new File("alike", nCopies(8, "x")), file("second", "2"), new File("varied", varied));
+        load(
+                file("first", "1"),
+                new File("alike", nCopies(1 << 16, "x")),
+                file("second", "2"),
+                new File("varied", varied));
         load(file("first"));
         assertThat(segments()).hasSize(2);
 
         load(file("second"));
 
         assertThat(rows())
-                .isEqualTo(
-                        Stream.concat(nCopies(8, "x").stream(), varied.stream()).toList());
+                .isEqualTo(Stream.concat(nCopies(1 << 16, "x").stream(), varied.stream())
+                        .toList());
     }
 
     @Test
-    void ofTwoRewritesOfOneSegmentOneCommits() throws IOException {
+    void ofTwoRewritesOfOneSegmentTheLaterIsDoneAgain() throws IOException {
         load(file("a", "a1"), file("b", "b1"), file("c", "c1"));
         List<Commit> commits = List.of(prepare(file("a", "a2")), prepare(file("b", "b2")));
         List<CompletableFuture<CommitResult>> results = new ArrayList<>();
@@ -193,9 +197,8 @@ abstract class CommitContract extends QueueContract {
             commits.forEach(commit -> results.add(turnstile.queue(() -> commit(commit))));
         }
 
-        assertThat(results.stream().map(CompletableFuture::join))
-                .containsExactly(DONE, new Rejected("Another load rewrote the same segment first.", true));
-        assertThat(rows()).containsExactly("b1", "c1", "a2");
+        assertThat(results.stream().map(CompletableFuture::join)).containsExactly(DONE, DONE);
+        assertThat(rows()).containsExactly("c1", "a2", "b2");
         tidy();
         assertOnlyLiveSegmentsAreStored();
     }

@@ -75,7 +75,7 @@ class PostgresStoreTest extends StoreContract {
         try (TableStore other = otherNode()) {
             Commit renewed = prepare(file("a", "1"));
             expireLeases();
-            tidy();
+            store.leases().renewHeld();
             other.tidy(Duration.ZERO);
             assertThat(commit(renewed)).isEqualTo(DONE);
 

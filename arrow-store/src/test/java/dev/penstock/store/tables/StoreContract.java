@@ -19,7 +19,7 @@ import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 
 /** What a store does on every kind of catalog and warehouse. */
-abstract class StoreContract extends CommitContract {
+abstract class StoreContract extends CleanUpContract {
     @Test
     void definitionsSurviveARestartAndIdsAreNotReused() {
         store.definitions().change(draft -> {

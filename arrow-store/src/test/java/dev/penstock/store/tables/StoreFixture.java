@@ -33,6 +33,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -178,6 +179,18 @@ abstract class StoreFixture {
             }
         }
         return rows;
+    }
+
+    List<String> filesOfRows() {
+        List<String> files = new ArrayList<>();
+        for (Segment segment : segments()) {
+            int start = files.size();
+            store.segments()
+                    .files(segment)
+                    .forEach(run -> files.addAll(
+                            Collections.nCopies(start + (int) run.endRow() - files.size(), run.location())));
+        }
+        return files;
     }
 
     List<String> history() {

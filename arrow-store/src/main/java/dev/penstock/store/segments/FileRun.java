@@ -1,0 +1,11 @@
+package dev.penstock.store.segments;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Consecutive rows of a segment that came from one file.
+ *
+ * @param location null for rows that were inserted
+ * @param endRow the row after the last
+ */
+public record FileRun(@Nullable String location, long endRow) {}

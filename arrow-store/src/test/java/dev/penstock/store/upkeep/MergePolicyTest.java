@@ -1,0 +1,97 @@
+package dev.penstock.store.upkeep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.TreeSet;
+import java.util.function.LongSupplier;
+import org.junit.jupiter.api.Test;
+
+/** Plays a table's life through the policy: a file at a time, each followed by every merge that is chosen. */
+class MergePolicyTest {
+    private static final int FILES = 25_000;
+
+    private record Life(int mostCopies, double copiesPerRow, int mostSmallSegments) {}
+
+    @Test
+    void equalFilesAreCopiedAtMostFourTimes() {
+        Life life = live(() -> 1);
+
+        assertThat(life.mostCopies()).isEqualTo(4);
+        assertThat(life.mostSmallSegments()).isLessThanOrEqualTo(36);
+    }
+
+    @Test
+    void filesOfAMegabyteAreCopiedAtMostOnce() {
+        assertThat(live(() -> 20_000).mostCopies()).isEqualTo(1);
+    }
+
+    @Test
+    void filesOfVeryUnequalSizesAreCopiedAFewTimesAndLeaveFewSegments() {
+        Random random = new Random(1);
+        Life life = live(() -> (long) Math.pow(10, 4 * random.nextDouble()));
+
+        assertThat(life.mostCopies()).isLessThanOrEqualTo(5);
+        assertThat(life.copiesPerRow()).isLessThan(3);
+        assertThat(life.mostSmallSegments()).isLessThan(400);
+    }
+
+    @Test
+    void aSegmentThatWasMergedSixTimesIsLeftAlone() {
+        List<SegmentSize> worn = Collections.nCopies(20, new SegmentSize(1, 1, 1, 1, 1, 1, 6));
+
+        assertThat(MergePolicy.choose(worn, new TreeSet<>())).isEmpty();
+    }
+
+    /** Rows take 50 bytes. Only the newest segments are kept, back to one that is large. */
+    private static Life live(LongSupplier rowsPerFile) {
+        List<SegmentSize> tail = new ArrayList<>();
+        long loaded = 0;
+        long copied = 0;
+        int mostCopies = 0;
+        int mostSmall = 0;
+        for (int file = 0; file < FILES; file++) {
+            long rows = rowsPerFile.getAsLong();
+            loaded += rows;
+            tail.add(new SegmentSize(file, 1, file, rows, 50 * rows, 1, 0));
+            for (List<SegmentSize> inputs : MergePolicy.choose(List.copyOf(tail), new TreeSet<>())) {
+                SegmentSize merged =
+                        inputs.stream().reduce(MergePolicyTest::join).orElseThrow();
+                int place = tail.indexOf(inputs.get(0));
+                tail.subList(place, place + inputs.size()).clear();
+                tail.add(
+                        place,
+                        new SegmentSize(
+                                merged.id(),
+                                1,
+                                merged.arrival(),
+                                merged.rows(),
+                                merged.bytes(),
+                                merged.runs(),
+                                merged.merges() + 1));
+                copied += merged.rows();
+                mostCopies = Math.max(mostCopies, merged.merges() + 1);
+                if (!merged.isMergeable()) {
+                    tail.subList(0, place + 1).clear();
+                    break;
+                }
+            }
+            mostSmall = Math.max(mostSmall, tail.size());
+        }
+        return new Life(mostCopies, (double) copied / loaded, mostSmall);
+    }
+
+    private static SegmentSize join(SegmentSize first, SegmentSize next) {
+        return new SegmentSize(
+                first.id(),
+                1,
+                first.arrival(),
+                first.rows() + next.rows(),
+                first.bytes() + next.bytes(),
+                first.runs() + next.runs(),
+                Math.max(first.merges(), next.merges()));
+    }
+}
