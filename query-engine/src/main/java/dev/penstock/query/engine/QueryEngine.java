@@ -6,10 +6,12 @@ import dev.penstock.query.scan.ExternalScanFunction;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.query.scan.ScanFunction;
 import dev.penstock.query.translation.Environment;
+import dev.penstock.query.translation.MatchTranslator;
 import dev.penstock.query.translation.Plan;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.QueryBody;
+import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.tables.Snapshot;
@@ -51,7 +53,7 @@ public final class QueryEngine implements AutoCloseable {
     public QueryEngine(TableStore store, QueryLimits limits) {
         this.store = store;
         this.limits = limits;
-        this.scans = new ScanFunction(store.warehouse());
+        this.scans = new ScanFunction(store);
         this.duckDb = new DuckDb(limits, scans, externalScans);
         deadlines.setRemoveOnCancelPolicy(true);
     }
@@ -73,6 +75,11 @@ public final class QueryEngine implements AutoCloseable {
     /** Starts a query whose columns are converted to the types, as by an assignment. */
     public Rows run(Query query, Namespace namespace, ExternalTables externals, List<ColumnType> castTo) {
         return run(() -> Plan.of(query, environment(namespace, externals), castTo));
+    }
+
+    /** Starts looking for the rows that a DELETE matches, on one snapshot. The caller closes them. */
+    public MatchingRows match(Statement.Delete delete, Namespace namespace, ExternalTables externals) {
+        return new MatchingRows(run(() -> MatchTranslator.plan(delete, environment(namespace, externals))));
     }
 
     private Rows run(Supplier<Plan> planner) {

@@ -1,12 +1,16 @@
 package dev.penstock.query.scan;
 
+import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.segments.Segment;
+import dev.penstock.store.types.ColumnType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One mention of a table in a query. The translator narrows it, then the engine gives it its segments. */
@@ -15,22 +19,44 @@ public final class Scan {
 
     private final long id = IDS.incrementAndGet();
     private final Table table;
+    private final List<RowSource> sources;
+    private final List<Set<String>> fileNames = new ArrayList<>();
     private final List<Restriction> restrictions = new ArrayList<>();
     private boolean countsOnly;
     private volatile List<Segment> segments = List.of();
     private volatile @Nullable RuntimeException failure;
 
-    public Scan(Table table) {
+    public Scan(Table table, List<RowSource> sources) {
         this.table = table;
+        this.sources = sources;
     }
 
     public Table table() {
         return table;
     }
 
-    /** A query for the table's rows, with its columns in order. */
+    /** The table's columns, then the sources. */
+    public List<ResultColumn> columns() {
+        return Stream.concat(
+                        table.columns().stream().map(column -> new ResultColumn(column.name(), column.type())),
+                        sources.stream().map(RowSource::column))
+                .toList();
+    }
+
+    public int indexOf(RowSource source) {
+        return table.columns().size() + sources.indexOf(source);
+    }
+
+    /** Empty for a column of the table's own. */
+    public Optional<RowSource> sourceAt(int index) {
+        return index < table.columns().size()
+                ? Optional.empty()
+                : Optional.of(sources.get(index - table.columns().size()));
+    }
+
+    /** A query for the table's rows, with its {@link #columns} in order. */
     public String rowsSql() {
-        return Projection.rowsSql(table.types(), ScanFunction.call(id));
+        return Projection.rowsSql(types(), ScanFunction.call(id));
     }
 
     /** A query for the number of rows, to be used in place of {@link #rowsSql}. */
@@ -41,6 +67,11 @@ public final class Scan {
 
     public void restrict(Restriction restriction) {
         restrictions.add(restriction);
+    }
+
+    /** Notes that every row of the result comes from one of the files. */
+    public void restrictToFiles(Set<String> names) {
+        fileNames.add(names);
     }
 
     /** Takes those of the table's segments that the restrictions leave. */
@@ -70,6 +101,14 @@ public final class Scan {
 
     long id() {
         return id;
+    }
+
+    List<ColumnType> types() {
+        return columns().stream().map(ResultColumn::type).toList();
+    }
+
+    boolean admitsFile(@Nullable String name) {
+        return fileNames.stream().allMatch(names -> name != null && names.contains(name));
     }
 
     boolean countsOnly() {

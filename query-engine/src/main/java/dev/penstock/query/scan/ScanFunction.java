@@ -2,10 +2,8 @@ package dev.penstock.query.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.TableColumn;
-import dev.penstock.store.segments.Warehouse;
-import java.io.IOException;
+import dev.penstock.store.tables.TableStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -25,14 +23,25 @@ import org.duckdb.DuckDBTableFunctionInitInfo;
 public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunction.Pass, SegmentCursor> {
     private static final String NAME = "scan_table";
 
-    private final Warehouse warehouse;
+    private final TableStore store;
     private final Map<Long, Scan> open = new ConcurrentHashMap<>();
 
     /** One run through a scan's segments, reading the columns of the projection. */
-    public record Pass(Scan scan, List<TableColumn> columns, Projection projection, AtomicInteger nextSegment) {}
+    public record Pass(Scan scan, Projection projection, AtomicInteger nextSegment) {
+        List<TableColumn> storedColumns() {
+            return projection.columns().stream()
+                    .filter(index -> scan.sourceAt(index).isEmpty())
+                    .map(scan.table().columns()::get)
+                    .toList();
+        }
 
-    public ScanFunction(Warehouse warehouse) {
-        this.warehouse = warehouse;
+        boolean wants(RowSource source) {
+            return projection.columns().contains(scan.indexOf(source));
+        }
+    }
+
+    public ScanFunction(TableStore store) {
+        this.store = store;
     }
 
     static String call(long scanId) {
@@ -54,7 +63,7 @@ public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunctio
     @Override
     public Scan bind(DuckDBTableFunctionBindInfo info) {
         Scan scan = requireNonNull(open.get(ScanCalls.scanId(info)));
-        Projection.declare(scan.table().types(), info);
+        Projection.declare(scan.types(), info);
         info.setCardinality(scan.countsOnly() ? 1 : scan.rows(), true);
         return scan;
     }
@@ -62,16 +71,14 @@ public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunctio
     @Override
     public Pass init(DuckDBTableFunctionInitInfo info) {
         Scan scan = info.getBindData();
-        Projection projection = Projection.of(scan.table().types(), info);
-        List<TableColumn> columns =
-                projection.columns().stream().map(scan.table().columns()::get).toList();
+
         info.setMaxThreads(scan.countsOnly() ? 1 : Math.max(1, scan.segments().size()));
-        return new Pass(scan, columns, projection, new AtomicInteger());
+        return new Pass(scan, Projection.of(scan.types(), info), new AtomicInteger());
     }
 
     @Override
     public SegmentCursor localInit(DuckDBTableFunctionInitInfo info) {
-        return new SegmentCursor(warehouse);
+        return new SegmentCursor(store);
     }
 
     @Override
@@ -84,12 +91,6 @@ public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunctio
         SegmentCursor cursor = info.getLocalInitData();
         try {
             return cursor.fill(pass, output);
-        } catch (IOException unreadable) {
-            throw pass.scan()
-                    .fail(new StoreException(
-                            "A segment of " + pass.scan().table().name() + " could not be read: "
-                                    + unreadable.getMessage(),
-                            unreadable));
         } catch (RuntimeException failure) {
             throw pass.scan().fail(failure);
         }

@@ -1,28 +1,36 @@
 package dev.penstock.query.scan;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.columns.ColumnBatch;
+import dev.penstock.store.definitions.Table;
 import dev.penstock.store.segments.Segment;
-import dev.penstock.store.segments.SegmentReader;
-import dev.penstock.store.segments.Warehouse;
+import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
-import java.util.List;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's place in a scan. */
 public final class SegmentCursor {
-    private final Warehouse warehouse;
-    private @Nullable SegmentReader reader;
+    private final TableStore store;
     private final BatchCursor cursor = new BatchCursor();
+    private @Nullable Segment segment;
+    private @Nullable SegmentBatches batches;
 
-    SegmentCursor(Warehouse warehouse) {
-        this.warehouse = warehouse;
+    SegmentCursor(TableStore store) {
+        this.store = store;
     }
 
     /** Writes the next rows and says how many, which is none at the end. */
-    int fill(ScanFunction.Pass pass, DuckDBDataChunkWriter output) throws IOException {
+    int fill(ScanFunction.Pass pass, DuckDBDataChunkWriter output) {
         while (cursor.isSpent()) {
-            ColumnBatch next = nextBatch(pass);
+            ColumnBatch next;
+            try {
+                next = nextBatch(pass);
+            } catch (IOException | StoreException failure) {
+                throw explain(failure, pass.scan().table());
+            }
             if (next == null) {
                 return 0;
             }
@@ -32,19 +40,28 @@ public final class SegmentCursor {
     }
 
     private @Nullable ColumnBatch nextBatch(ScanFunction.Pass pass) throws IOException {
-        ColumnBatch next = reader == null ? null : reader.next();
+        ColumnBatch next = batches == null ? null : batches.next();
         while (next == null) {
             int index = pass.nextSegment().getAndIncrement();
             if (index >= pass.scan().segments().size()) {
                 return null;
             }
-            Segment segment = pass.scan().segments().get(index);
-            if (pass.columns().isEmpty()) {
-                return new ColumnBatch(List.of(), Math.toIntExact(segment.rows()));
-            }
-            reader = warehouse.read(segment, pass.columns());
-            next = reader.next();
+            segment = pass.scan().segments().get(index);
+            batches = new SegmentBatches(store, segment, pass);
+            next = batches.next();
         }
         return next;
+    }
+
+    private StoreException explain(Exception failure, Table table) {
+        if (!store.segments().isLive(requireNonNull(segment))) {
+            return new StoreException(
+                    "A VACUUM removed segments of " + table.name() + " that this statement was reading. Run it again.",
+                    failure);
+        }
+        return failure instanceof StoreException explained
+                ? explained
+                : new StoreException(
+                        "A segment of " + table.name() + " could not be read: " + failure.getMessage(), failure);
     }
 }

@@ -45,8 +45,7 @@ record ExpressionTranslator(QueryTranslator queries, Scope scope) implements Cal
 
     @Override
     public List<Term> namesAndValues() {
-        return scope.from().fields().stream()
-                .filter(field -> !field.hidden())
+        return Field.shown(scope.from().fields()).stream()
                 .flatMap(field -> Stream.of(Term.text(field.name()), field.term()))
                 .toList();
     }

@@ -6,27 +6,32 @@ import dev.penstock.query.terms.Term;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
-import dev.penstock.store.definitions.TableColumn;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A value that a query can name. It has an origin if it is a table's column, unchanged. {@code *} omits a hidden one. */
 record Field(String name, Term term, @Nullable Origin origin, boolean hidden) {
-    record Origin(Scan scan, TableColumn column) {}
+    /** One of a scan's columns. */
+    record Origin(Scan scan, int index) {}
 
     Field(String name, Term term) {
         this(name, term, null, false);
+    }
+
+    static List<Field> shown(List<Field> fields) {
+        return fields.stream().filter(field -> !field.hidden).toList();
     }
 
     ResultColumn column() {
         return new ResultColumn(name, term.type());
     }
 
-    /** The field of that name, if there is one. It is an error for two different fields to have it. */
+    /** The field of that name, if there is one. A hidden field yields to others; otherwise it is an error for two different fields to have it. */
     static Optional<Field> find(List<Field> fields, String name, Position position) {
-        List<Field> found =
+        List<Field> named =
                 fields.stream().filter(field -> field.name.equals(name)).toList();
+        List<Field> found = named.stream().allMatch(Field::hidden) ? named : shown(named);
         if (found.stream().map(Field::term).distinct().count() > 1) {
             throw new SqlException(
                     "002028",

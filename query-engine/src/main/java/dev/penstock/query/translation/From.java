@@ -4,8 +4,10 @@ import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.query.terms.Term;
 import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Relation;
 import dev.penstock.sql.tree.SqlException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,14 +23,30 @@ record From(String sql, List<Field> fields, List<Member> members) {
     /** A table or subquery of the clause, under its alias or else its full name. */
     record Member(List<String> name, List<Field> fields) {}
 
-    static From of(Output output, List<String> name, @Nullable Scan scan, Translation translation) {
+    static From of(Output output, List<String> name, Translation translation) {
+        return of(output, name, null, translation);
+    }
+
+    /** A stored table. An alias renames only its own columns, and the others are hidden. */
+    static From ofTable(Scan scan, Relation.@Nullable Alias alias, Translation translation) {
+        List<ResultColumn> columns = new ArrayList<>(scan.columns());
+        if (alias != null) {
+            Output own =
+                    new Output("", columns.subList(0, scan.table().columns().size()));
+            Collections.copy(
+                    columns, own.renamed(alias.columns(), alias.position()).columns());
+        }
+        List<String> name = alias == null ? scan.table().name().parts() : List.of(alias.name());
+        return of(new Output(scan.rowsSql(), columns), name, scan, translation);
+    }
+
+    private static From of(Output output, List<String> name, @Nullable Scan scan, Translation translation) {
         List<Field> fields = new ArrayList<>();
         for (ResultColumn column : output.columns()) {
-            Field.Origin origin = scan == null
-                    ? null
-                    : new Field.Origin(scan, scan.table().columns().get(fields.size()));
+            Field.Origin origin = scan == null ? null : new Field.Origin(scan, fields.size());
+            boolean hidden = scan != null && scan.sourceAt(fields.size()).isPresent();
             fields.add(new Field(
-                    column.name(), new Term(translation.uniqueName(column.name()), column.type()), origin, false));
+                    column.name(), new Term(translation.uniqueName(column.name()), column.type()), origin, hidden));
         }
         String columns = Term.join(", ", fields.stream().map(Field::term).toList());
         return new From(

@@ -1,6 +1,6 @@
 package dev.penstock.query.translation;
 
-import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.query.scan.RowSource;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.query.terms.Coercions;
 import dev.penstock.query.terms.Term;
@@ -48,16 +48,15 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
             return table(table);
         }
         if (relation instanceof Relation.Derived derived) {
-            return member(queries.query(derived.query(), outer), List.of(), derived.alias(), null);
+            return member(queries.query(derived.query(), outer), List.of(), derived.alias());
         }
         if (relation instanceof Relation.Stage stage) {
-            return member(externals().stage(stage), List.of(), stage.alias(), null)
-                    .hidingMetadata();
+            return member(externals().stage(stage), List.of(), stage.alias()).hidingMetadata();
         }
         if (relation instanceof Relation.Function function) {
             return FlattenTranslator.isFlatten(function)
                     ? new FlattenTranslator(queries, outer).flatten(before, function, false)
-                    : member(externals().function(function), List.of(), function.alias(), null);
+                    : member(externals().function(function), List.of(), function.alias());
         }
         Join join = (Join) relation;
         From left = relation(join.left(), before);
@@ -69,12 +68,13 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
             return joinUsing(join.kind(), left, right, using.columns(), using.position());
         }
         if (join.criterion() instanceof Criterion.Natural natural) {
-            Set<String> rightNames = right.fields().stream().map(Field::name).collect(Collectors.toSet());
+            Set<String> rightNames =
+                    Field.shown(right.fields()).stream().map(Field::name).collect(Collectors.toSet());
             return joinUsing(
                     join.kind(),
                     left,
                     right,
-                    left.fields().stream()
+                    Field.shown(left.fields()).stream()
                             .map(Field::name)
                             .filter(rightNames::contains)
                             .toList(),
@@ -103,30 +103,26 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
                 ? outer.namedQueries().get(table.name().last())
                 : null;
         if (named != null) {
-            return member(named.get(), table.name().parts(), table.alias(), null);
+            return member(named.get(), table.name().parts(), table.alias());
         }
         Optional<Output> view = externals().view(table.name());
         if (view.isPresent()) {
-            return member(view.get(), table.name().parts(), table.alias(), null);
+            return member(view.get(), table.name().parts(), table.alias());
         }
-        Scan scan = queries.translation().scan(table.name());
-        List<ResultColumn> columns = scan.table().columns().stream()
-                .map(column -> new ResultColumn(column.name(), column.type()))
-                .toList();
-        return member(new Output(scan.rowsSql(), columns), scan.table().name().parts(), table.alias(), scan);
+        Scan scan = queries.translation().scan(table.name(), List.of(RowSource.FILE_NAME));
+        return From.ofTable(scan, table.alias(), queries.translation());
     }
 
     private ExternalRelations externals() {
         return new ExternalRelations(queries.translation());
     }
 
-    private From member(Output output, List<String> name, Relation.@Nullable Alias alias, @Nullable Scan scan) {
+    private From member(Output output, List<String> name, Relation.@Nullable Alias alias) {
         return alias == null
-                ? From.of(output, name, scan, queries.translation())
+                ? From.of(output, name, queries.translation())
                 : From.of(
                         output.renamed(alias.columns(), alias.position()),
                         List.of(alias.name()),
-                        scan,
                         queries.translation());
     }
 

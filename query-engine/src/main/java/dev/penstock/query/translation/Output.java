@@ -39,7 +39,7 @@ record Output(String sql, List<ResultColumn> columns) {
         if (targets.equals(types())) {
             return this;
         }
-        From from = From.of(this, List.of(), null, translation);
+        From from = From.of(this, List.of(), translation);
         List<Field> fields = IntStream.range(0, targets.size())
                 .mapToObj(index -> new Field(
                         columns.get(index).name(),

@@ -4,12 +4,17 @@ import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.functions.Functions;
 import dev.penstock.query.scan.Restriction;
 import dev.penstock.query.scan.Restriction.Kind;
+import dev.penstock.query.scan.RowSource;
+import dev.penstock.query.scan.Scan;
 import dev.penstock.query.terms.DatePart;
 import dev.penstock.query.terms.Moments;
 import dev.penstock.query.terms.Term;
 import dev.penstock.sql.tree.Expression;
+import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.types.ColumnType;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * Tells scans what a WHERE clause demands of their columns, so that they can skip segments.
@@ -50,8 +55,16 @@ record Pushdown(Scope scope, ExpressionTranslator expressions) {
         if (origin == null || others.size() > MAX_CONSTANTS || !others.stream().allMatch(Pushdown::isConstant)) {
             return;
         }
+        Optional<RowSource> source = origin.scan().sourceAt(origin.index());
+        if (source.isPresent()) {
+            if (source.get() == RowSource.FILE_NAME && kinds.equals(List.of(Kind.ONE_OF))) {
+                restrictToFiles(origin.scan(), others);
+            }
+            return;
+        }
+        TableColumn restricted = origin.scan().table().columns().get(origin.index());
         List<Term> constants = expressions.unified(operand, others).subList(1, others.size() + 1);
-        ColumnType stored = origin.column().type();
+        ColumnType stored = restricted.type();
         ColumnType compared = constants.get(0).type();
         if (!ordersAlike(stored, compared)) {
             return;
@@ -62,10 +75,18 @@ record Pushdown(Scope scope, ExpressionTranslator expressions) {
         for (int index = 0; index < kinds.size(); index++) {
             origin.scan()
                     .restrict(new Restriction(
-                            origin.column(),
+                            restricted,
                             kinds.get(index),
                             kinds.size() == 1 ? constants : List.of(constants.get(index)),
                             slack));
+        }
+    }
+
+    private static void restrictToFiles(Scan scan, List<Expression> names) {
+        if (names.stream().allMatch(Expression.TextLiteral.class::isInstance)) {
+            scan.restrictToFiles(names.stream()
+                    .map(name -> ((Expression.TextLiteral) name).value())
+                    .collect(Collectors.toSet()));
         }
     }
 

@@ -48,9 +48,7 @@ record Scope(@Nullable Scope outer, From from, List<Field> aliases, Map<String, 
     Field resolve(Expression.Positional positional) {
         Expression.Column column =
                 new Expression.Column(positional.table(), "$" + positional.number(), positional.position());
-        List<Field> shown = fieldsOf(positional.table()).stream()
-                .filter(field -> !field.hidden())
-                .toList();
+        List<Field> shown = Field.shown(fieldsOf(positional.table()));
         boolean ofStage = shown.stream().anyMatch(field -> field.name().equals("$1"));
         return !ofStage && positional.number() <= shown.size() ? shown.get(positional.number() - 1) : resolve(column);
     }

@@ -53,7 +53,7 @@ final class SelectTranslator {
 
     /** Selects every column of a query. */
     Output allOf(Output query, List<SortKey> orderBy) {
-        From from = From.of(query, List.of(), null, queries.translation());
+        From from = From.of(query, List.of(), queries.translation());
         outputs.addAll(from.fields());
         ExpressionTranslator expressions = new ExpressionTranslator(queries, outer.inner(from, aliases));
         return output(selectList(false, from) + Orderings.orderBy(orderBy, key -> sortKey(key, expressions)));
@@ -92,7 +92,7 @@ final class SelectTranslator {
                             : "The FROM clause has no table or alias " + all.table() + ".",
                     all.position());
         }
-        fields.stream().filter(field -> !field.hidden()).forEach(outputs::add);
+        outputs.addAll(Field.shown(fields));
     }
 
     private static String outputName(SelectItem.Single item) {

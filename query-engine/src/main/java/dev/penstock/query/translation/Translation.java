@@ -3,10 +3,10 @@ package dev.penstock.query.translation;
 import dev.penstock.copy.binding.Names;
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.scan.ExternalScan;
+import dev.penstock.query.scan.RowSource;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.query.terms.Term;
 import dev.penstock.sql.tree.Name;
-import dev.penstock.sql.tree.Query;
 import dev.penstock.store.definitions.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,15 +16,15 @@ final class Translation {
     private static final long MAX_SPELT_CHARACTERS = 128 << 20;
 
     private final Environment environment;
-    private final Query query;
+    private final Record statement;
     private final List<ExternalScan> externalScans = new ArrayList<>();
     private final List<Scan> scans = new ArrayList<>();
     private int names;
     private long speltCharacters;
 
-    Translation(Environment environment, Query query) {
+    Translation(Environment environment, Record statement) {
         this.environment = environment;
-        this.query = query;
+        this.statement = statement;
     }
 
     Environment environment() {
@@ -32,7 +32,7 @@ final class Translation {
     }
 
     int highestPosition() {
-        return Positions.highest(query);
+        return Positions.highest(statement);
     }
 
     List<ExternalScan> externalScans() {
@@ -58,8 +58,9 @@ final class Translation {
         return new Output(scan.rowsSql(), scan.columns());
     }
 
-    Scan scan(Name table) {
-        Scan scan = new Scan(Names.resolve(Table.class, table, environment.namespace(), environment.definitions()));
+    Scan scan(Name table, List<RowSource> sources) {
+        Scan scan = new Scan(
+                Names.resolve(Table.class, table, environment.namespace(), environment.definitions()), sources);
         scans.add(scan);
         return scan;
     }

@@ -115,8 +115,7 @@ class QueryLimitsTest {
     void duckDbCanReadNoFileAndLoadNoExtension(@TempDir Path folder) throws Exception {
         Path file = Files.writeString(folder.resolve("private.txt"), "text");
         QueryLimits limits = new QueryLimits(64 << 20, Duration.ofMinutes(1), folder.resolve("spill"), Fixture.PARIS);
-        try (DuckDb duckDb =
-                        new DuckDb(limits, new ScanFunction(fixture.store.warehouse()), new ExternalScanFunction());
+        try (DuckDb duckDb = new DuckDb(limits, new ScanFunction(fixture.store), new ExternalScanFunction());
                 Connection connection = duckDb.connect()) {
             assertThatThrownBy(() -> connection
                             .prepareStatement("SELECT * FROM read_text('" + file + "')")
