@@ -10,6 +10,8 @@ import dev.penstock.service.statements.loads.ShowExecutor;
 import dev.penstock.service.statements.objects.ObjectStatements;
 import dev.penstock.service.statements.relations.RecentResults;
 import dev.penstock.service.statements.relations.SessionRelations;
+import dev.penstock.service.statements.rows.DeleteExecutor;
+import dev.penstock.service.statements.rows.VacuumExecutor;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.service.statements.session.StatementFamily;
@@ -27,7 +29,7 @@ public final class StatementRunner {
     private final PipeRegistry pipes;
     private final List<StatementFamily> families;
     private final CopyExecutor copies;
-    private final RecentResults results = new RecentResults();
+    private volatile RecentResults results = new RecentResults();
     private volatile boolean cancelled;
 
     public StatementRunner(Engine engine, PipeRegistry pipes) {
@@ -49,9 +51,16 @@ public final class StatementRunner {
      */
     public Result run(String sql, Session session) {
         String queryId = UUID.randomUUID().toString();
-        Result result = execute(SqlParser.parse(sql), session, queryId);
+        Statement statement = SqlParser.parse(sql);
+        if (statement instanceof Statement.Vacuum) {
+            // Any of the kept results may hold erased rows.
+            results = new RecentResults();
+        }
+        // Taken first, so that a query which a VACUUM overtakes keeps its result where nobody looks.
+        RecentResults keptIn = results;
+        Result result = execute(statement, session, queryId);
         session.noteQuery(queryId);
-        return new Result(results.keeping(queryId, result.rows()), result.notices());
+        return new Result(keptIn.keeping(queryId, result.rows()), result.notices());
     }
 
     /** Makes running and later loads give up, with nothing loaded. */
@@ -66,14 +75,24 @@ public final class StatementRunner {
         if (statement instanceof Statement.Copy copy) {
             return copies.execute(copy, session.namespace(), queryId);
         }
+        if (statement instanceof Statement.Delete delete) {
+            return new DeleteExecutor(engine, () -> cancelled).execute(delete, session.namespace(), relations(session));
+        }
+        if (statement instanceof Statement.Vacuum vacuum) {
+            return new VacuumExecutor(engine.store()).execute(vacuum, session.namespace());
+        }
         return families.stream()
                 .flatMap(family -> family.run(statement, session).stream())
                 .findFirst()
                 .orElseThrow();
     }
 
+    private SessionRelations relations(Session session) {
+        return new SessionRelations(engine, pipes, session, results);
+    }
+
     private Rows query(Query query, Session session, @Nullable List<ColumnType> castTo) {
-        SessionRelations relations = new SessionRelations(engine, pipes, session, results);
+        SessionRelations relations = relations(session);
         return castTo == null
                 ? engine.queries().run(query, session.namespace(), relations)
                 : engine.queries().run(query, session.namespace(), relations, castTo);

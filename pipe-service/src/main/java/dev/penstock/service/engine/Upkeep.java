@@ -1,0 +1,150 @@
+package dev.penstock.service.engine;
+
+import dev.penstock.copy.workers.MemoryBudget;
+import dev.penstock.copy.workers.Workers;
+import dev.penstock.service.stages.Stages;
+import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.leases.Leases;
+import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.upkeep.Compactor;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What an open store needs done in the background: its leases renewed, its segments merged, and clean-up. */
+public final class Upkeep implements MeterBinder {
+    private static final Duration OFTEN = Leases.TERM.dividedBy(6);
+    private static final Duration SELDOM = Duration.ofHours(1);
+
+    /** Covers a query that is being cancelled at its deadline. */
+    private static final Duration QUERY_MARGIN = Duration.ofMinutes(1);
+
+    /** A merge that fails may have copied a whole segment first. */
+    private static final Duration REST_AFTER_FAILED_MERGE = Duration.ofMinutes(1);
+
+    private static final long DISK_BYTES_PER_MERGE = 128 << 20;
+
+    private final EngineSettings settings;
+    private final TableStore store;
+    private final MemoryBudget budget;
+    private final List<Chore> chores = new ArrayList<>();
+    private final ScheduledExecutorService renewal =
+            Executors.newSingleThreadScheduledExecutor(Workers.threads("leases"));
+
+    /** Compaction may keep one of these threads for long. */
+    private final ScheduledExecutorService others = Executors.newScheduledThreadPool(2, Workers.threads("upkeep"));
+
+    private final AtomicLong mergedSegments = new AtomicLong();
+    private final AtomicLong mergedRows = new AtomicLong();
+    private final AtomicLong writtenBytes = new AtomicLong();
+    private final AtomicLong orphans = new AtomicLong();
+    private final AtomicLong retiredBytes = new AtomicLong();
+
+    Upkeep(EngineSettings settings, TableStore store, Stages stages, MemoryBudget budget) {
+        this.settings = settings;
+        this.store = store;
+        this.budget = budget;
+        Retention kept = settings.retention();
+        repeat(renewal, OFTEN, new Chore("leases", Duration.ZERO, store.leases()::renewHeld));
+        repeat(others, OFTEN, new Chore("segments", Duration.ZERO, this::tidy));
+        repeat(
+                others,
+                OFTEN,
+                new Chore("stages", Duration.ZERO, () -> stages.removeDropped(store.definitions()::current)));
+        repeat(
+                others,
+                OFTEN,
+                new Chore(
+                        "retention",
+                        Duration.ZERO,
+                        () -> store.cleaner().expire(kept.rejectedRows(), kept.unreadableMessages())));
+        repeat(
+                others,
+                SELDOM,
+                new Chore(
+                        "orphans",
+                        Duration.ZERO,
+                        () -> orphans.addAndGet(store.cleaner().removeOrphans().files())));
+        repeat(others, OFTEN, new Chore("compaction", REST_AFTER_FAILED_MERGE, this::compact));
+    }
+
+    @Override
+    public void bindTo(MeterRegistry meters) {
+        count(
+                meters,
+                "penstock.compaction.segments",
+                "Segments that compaction has merged into larger ones",
+                mergedSegments);
+        count(meters, "penstock.compaction.rows", "Rows that compaction has copied", mergedRows);
+        count(meters, "penstock.compaction.written.bytes", "Bytes that compaction has written", writtenBytes);
+        count(meters, "penstock.orphans.removed", "Segment files that were deleted for having no record", orphans);
+        Gauge.builder("penstock.retired.bytes", retiredBytes::get)
+                .description("Retired segments that are kept for running queries")
+                .register(meters);
+        chores.forEach(chore -> Gauge.builder("penstock.upkeep.failing", () -> chore.isFailing() ? 1 : 0)
+                .tag("task", chore.name())
+                .description("Whether the task failed when it last ran")
+                .register(meters));
+    }
+
+    void stop() {
+        Pools.stop(others, Duration.ofSeconds(5));
+        Pools.stop(renewal, Duration.ofSeconds(1));
+    }
+
+    private void repeat(ScheduledExecutorService threads, Duration pause, Chore chore) {
+        chores.add(chore);
+        var unused = threads.scheduleWithFixedDelay(chore, 0, pause.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private void tidy() throws IOException {
+        try {
+            store.tidy(settings.queryTimeout().plus(QUERY_MARGIN));
+        } finally {
+            retiredBytes.set(store.cleaner().retiredBytes());
+        }
+    }
+
+    private void compact() {
+        Compactor.Round round = store.compactor().runRound(new SpareRoom());
+        mergedSegments.addAndGet(round.segments());
+        mergedRows.addAndGet(round.rows());
+        writtenBytes.addAndGet(round.bytes());
+        if (!round.failures().isEmpty()) {
+            throw new StoreException(round.failures().get(0));
+        }
+    }
+
+    private static void count(MeterRegistry meters, String name, String description, AtomicLong total) {
+        FunctionCounter.builder(name, total, AtomicLong::doubleValue)
+                .description(description)
+                .register(meters);
+    }
+
+    private final class SpareRoom implements Compactor.Allowance {
+        @Override
+        public void withMemory(long bytes, Runnable merge) {
+            MemoryBudget.Reservation memory = budget.reserveForFile(bytes, this::isStopped);
+            try (memory) {
+                merge.run();
+            }
+        }
+
+        /** A merge's inputs stay on the disk for a while, so it must not take the room that keeps pipes running. */
+        @Override
+        public boolean isStopped() {
+            return others.isShutdown()
+                    || settings.dataFolder().toFile().getUsableSpace() - DISK_BYTES_PER_MERGE
+                            < settings.intake().leastFreeDiskBytes();
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.penstock.service.statements.rows;
+
+import dev.penstock.copy.binding.Names;
+import dev.penstock.copy.workers.MemoryBudget;
+import dev.penstock.query.engine.MatchingRows;
+import dev.penstock.query.external.ExternalTables;
+import dev.penstock.service.engine.Engine;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.ResultTable;
+import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.commit.CommitResult;
+import dev.penstock.store.commit.Deletion;
+import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.segments.Rewrite;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/** DELETE, which removes all the rows that matched when it began, or none. */
+public record DeleteExecutor(Engine engine, BooleanSupplier cancelled) {
+    /** A try is lost only when the table's definition changes, or another DELETE or a REPLACE takes the same segment. */
+    private static final int MOST_TRIES = 5;
+
+    public Result execute(Statement.Delete delete, Namespace namespace, ExternalTables externals) {
+        for (int tries = 1; ; tries++) {
+            Table table = Names.resolve(
+                    Table.class,
+                    delete.table(),
+                    namespace,
+                    engine.store().definitions().current());
+            MemoryBudget.Reservation memory = engine.workers().budget().reserveForFile(Rewrite.MEMORY_BYTES, cancelled);
+            try (memory;
+                    Deletion deletion = engine.store().committer().startDeletion(table)) {
+                removeMatches(engine.queries().match(delete, namespace, externals), deletion);
+                CommitResult outcome = deletion.commit();
+                if (outcome instanceof CommitResult.Done) {
+                    return new Result(
+                            new ResultTable<Deletion>()
+                                    .number("number of rows deleted", Deletion::rows)
+                                    .of(List.of(deletion)),
+                            List.of());
+                }
+                if (outcome instanceof CommitResult.Unknown unknown) {
+                    throw new StoreException("It is not known whether the DELETE took effect. " + unknown.reason());
+                }
+                if (outcome instanceof CommitResult.Rejected rejected
+                        && (!rejected.conflict() || tries == MOST_TRIES)) {
+                    throw new StoreException("Nothing was deleted. " + rejected.reason());
+                }
+            }
+        }
+    }
+
+    private void removeMatches(MatchingRows matches, Deletion deletion) {
+        try (matches) {
+            for (MatchingRows.InSegment next = matches.next(); next != null; next = matches.next()) {
+                if (cancelled.getAsBoolean()) {
+                    throw new StoreException("Nothing was deleted. Penstock is stopping.");
+                }
+                deletion.remove(next.segmentId(), next.rows());
+            }
+        } catch (IOException e) {
+            throw new StoreException("Nothing was deleted. " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.penstock.service.statements.rows;
+
+import dev.penstock.copy.binding.Names;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.ResultTable;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.upkeep.Vacuumed;
+import java.io.IOException;
+import java.util.List;
+
+/** VACUUM, which erases at once what a table no longer holds. */
+public record VacuumExecutor(TableStore store) {
+    public Result execute(Statement.Vacuum vacuum, Namespace namespace) {
+        QualifiedName table = vacuum.table() == null ? null : known(vacuum.table(), namespace);
+        Vacuumed erased;
+        try {
+            erased = store.cleaner().vacuum(table);
+        } catch (IOException e) {
+            throw new StoreException("Not all was erased, so run VACUUM again. " + e.getMessage(), e);
+        }
+        return new Result(
+                new ResultTable<Vacuumed>()
+                        .number("segments_removed", done -> done.segments().files())
+                        .number("orphans_removed", done -> done.orphans().files())
+                        .number(
+                                "bytes_removed",
+                                done -> done.segments().bytes() + done.orphans().bytes())
+                        .number("rejected_rows_removed", Vacuumed::rejectedRows)
+                        .number("errors_erased", Vacuumed::errors)
+                        .of(List.of(erased)),
+                List.of());
+    }
+
+    /** A dropped table will do, but a misspelt name must not pass for an erasure. */
+    private QualifiedName known(Name name, Namespace namespace) {
+        QualifiedName table = Names.qualify(Table.class, name, namespace);
+        if (!store.cleaner().hasTracesOf(table)) {
+            Names.resolve(Table.class, name, namespace, store.definitions().current());
+        }
+        return table;
+    }
+}
