@@ -214,6 +214,8 @@ public final class Catalog implements AutoCloseable {
         while (!(cause instanceof SQLException) && cause.getCause() != null) {
             cause = cause.getCause();
         }
-        return new StoreException("The catalog cannot be " + verb + ": " + cause.getMessage(), cause);
+        String remedy =
+                SqliteFile.meansDamage(cause) ? ". The catalog is damaged. Restore the data folder from a backup." : "";
+        return new StoreException("The catalog cannot be " + verb + ": " + cause.getMessage() + remedy, cause);
     }
 }

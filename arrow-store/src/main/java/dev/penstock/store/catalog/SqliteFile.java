@@ -10,6 +10,7 @@ import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteDataSource;
 import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
 import org.sqlite.core.DB;
 
 /** The ways to reach a catalog that is a file. Only SQLite may open it: closing any other channel would drop its locks. */
@@ -52,6 +53,12 @@ public final class SqliteFile {
         } catch (SQLException e) {
             throw new IOException(e.getMessage(), e);
         }
+    }
+
+    static boolean meansDamage(Throwable failure) {
+        return failure instanceof SQLiteException sqlite
+                && (sqlite.getErrorCode() == SQLiteErrorCode.SQLITE_CORRUPT.code
+                        || sqlite.getErrorCode() == SQLiteErrorCode.SQLITE_NOTADB.code);
     }
 
     private static DataSource source(SQLiteConfig config, String uri) {

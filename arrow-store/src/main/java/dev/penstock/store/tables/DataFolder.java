@@ -115,7 +115,7 @@ public final class DataFolder implements AutoCloseable {
         return LOCKED.containsKey(folder);
     }
 
-    private static void requireWhole(Path folder) {
+    static void requireWhole(Path folder) {
         if (Files.exists(unfinishedMark(folder))) {
             throw new StoreException("The folder " + folder
                     + " holds a backup that was never finished. Use another, and delete this one.");

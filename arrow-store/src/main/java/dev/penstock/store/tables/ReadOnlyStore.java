@@ -24,6 +24,7 @@ public record ReadOnlyStore(Catalog catalog, Warehouse warehouse, ObjectStore ob
 
     /** What a data folder defines, or would start with if it has never been used. */
     public static Definitions definitionsIn(Path folder) {
+        DataFolder.requireWhole(folder);
         if (Files.notExists(DataFolder.catalogFile(folder))) {
             return Definitions.initial();
         }

@@ -2,6 +2,7 @@ package dev.penstock.store.verify;
 
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.leases.Lease;
+import dev.penstock.store.leases.Leases;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.function.Consumer;
@@ -42,16 +43,17 @@ record Ledger(Handle handle, Table table, Consumer<String> faults) {
                 """
                 SELECT location, due, found FROM (
                     SELECT location,
-                        CASE WHEN leases.generation = :generation AND status IN ('LOADED', 'PARTIALLY_LOADED')
+                        CASE WHEN loads.id >= %d AND status IN ('LOADED', 'PARTIALLY_LOADED')
                                 AND NOT EXISTS (SELECT 1 FROM replaced_loads WHERE load_id = loads.id)
-                            THEN rows_loaded ELSE 0 END AS due,
+                            THEN rows_loaded - coalesce((SELECT row_count FROM deleted_rows WHERE load_id = loads.id), 0)
+                            ELSE 0 END AS due,
                         (SELECT coalesce(sum(row_runs.row_count), 0) FROM row_runs JOIN segments ON segments.id = segment_id
                             WHERE load_id = loads.id AND %s) AS found
-                    FROM loads LEFT JOIN leases ON leases.id = loads.id / %d WHERE table_name = :table) counts
-                WHERE due <> found""".formatted(LIVE, Lease.CAPACITY),
+                    FROM loads WHERE table_name = :table) counts
+                WHERE due <> found""".formatted(Leases.firstLoadId(handle, table), LIVE),
                 row -> "rows from " + row.getString(1) + " number " + row.getLong(3) + ", where the history says "
                         + row.getLong(2)
-                        + ". Load the file again with ALTER PIPE RELOAD, or restore the data folder from a backup.");
+                        + "." + RESTORE);
     }
 
     /** Rows that a statement inserted have no line in the history: they stand as the first and only load of their lease. */

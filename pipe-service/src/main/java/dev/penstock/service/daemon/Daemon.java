@@ -62,6 +62,7 @@ public final class Daemon implements AutoCloseable {
             config.listeners().forEach(listener -> listeners.put(listener.name(), listener.create()));
             pipes = new PipeService(engine, registry, listeners, meters);
             Reloader reloader = new Reloader(config, engine, registry, pipes, meters);
+            engine.upkeep().bindTo(meters);
             exportProcessMetrics(dataFolder);
 
             StatementRunner statements = new StatementRunner(engine, registry);

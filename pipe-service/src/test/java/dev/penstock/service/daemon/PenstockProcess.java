@@ -40,6 +40,10 @@ final class PenstockProcess implements AutoCloseable {
                 site, "512m", "serve", "--config", site.config().toString());
     }
 
+    long pid() {
+        return process.pid();
+    }
+
     void awaitListening() {
         eventually(() -> assertThat(output()).contains("Penstock is listening on"));
     }
