@@ -1,13 +1,10 @@
 package dev.penstock.service.faults;
 
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.store.columns.ColumnBatch;
-import dev.penstock.store.columns.TextColumn;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.HistoryLine;
 import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.segments.Segment;
-import dev.penstock.store.segments.SegmentReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,10 +12,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** The oracle: every row of the table and every line of its history, as they should be or as they are found. */
-record Contents(List<String> history, List<String> rows) {
+record Contents(List<String> history, List<String> rows, long deletedRows) {
     Contents {
         history = history.stream().sorted().toList();
         rows = rows.stream().sorted().toList();
@@ -33,19 +29,13 @@ record Contents(List<String> history, List<String> rows) {
             history.add(line(file.name(), replaced ? LoadStatus.REPLACED : LoadStatus.LOADED, file.rowCount()));
             rows.addAll(replaced ? List.of() : file.rows());
         }
-        return new Contents(history, rows);
+        return new Contents(history, rows, 0);
     }
 
     static Contents of(Node node) throws IOException {
         List<String> rows = new ArrayList<>();
         for (Segment segment : node.segments()) {
-            SegmentReader reader =
-                    node.store.warehouse().read(segment, node.table().columns());
-            for (ColumnBatch batch = reader.next(); batch != null; batch = reader.next()) {
-                for (int row = 0; row < batch.rows(); row++) {
-                    rows.add(text(batch, row));
-                }
-            }
+            rows.addAll(node.rowsOf(segment));
         }
         List<String> history = node.store.history().stream(HistoryFilter.ALL)
                 .map(HistoryLine::load)
@@ -54,11 +44,12 @@ record Contents(List<String> history, List<String> rows) {
                         load.status(),
                         load.rows().loaded()))
                 .toList();
-        return new Contents(history, rows);
+        return new Contents(history, rows, node.deletedRows());
     }
 
     Contents without(Predicate<String> deleted) {
-        return new Contents(history, rows.stream().filter(deleted.negate()).toList());
+        List<String> kept = rows.stream().filter(deleted.negate()).toList();
+        return new Contents(history, kept, rows.size() - kept.size());
     }
 
     /** Short enough to read in a failure. */
@@ -67,16 +58,10 @@ record Contents(List<String> history, List<String> rows) {
         Map<String, Long> rowsByVersion = rows.stream()
                 .collect(Collectors.groupingBy(
                         row -> row.replaceFirst(",(\\d+),.*", " v$1"), TreeMap::new, Collectors.counting()));
-        return "history " + history + ", rows " + rowsByVersion;
+        return "history " + history + ", rows " + rowsByVersion + ", deleted " + deletedRows;
     }
 
     private static String line(String file, LoadStatus status, long rows) {
         return file + " " + status + " " + rows;
-    }
-
-    private static String text(ColumnBatch batch, int row) {
-        return IntStream.range(0, Node.COLUMNS.size())
-                .mapToObj(column -> ((TextColumn) batch.column(column)).getString(row))
-                .collect(Collectors.joining(","));
     }
 }

@@ -19,8 +19,11 @@ import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.Dialect;
 import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.columns.ColumnBatch;
+import dev.penstock.store.columns.TextColumn;
 import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
+import dev.penstock.store.commit.Deletion;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
@@ -30,20 +33,27 @@ import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.Claim;
 import dev.penstock.store.segments.Segment;
+import dev.penstock.store.segments.SegmentReader;
 import dev.penstock.store.segments.Warehouse;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
+import dev.penstock.store.upkeep.Compactor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** One life of a process: the real loader and store, on a disk and a catalog whose every step can be made to fail. */
 final class Node implements AutoCloseable {
-    static final List<String> COLUMNS = List.of("FILE", "VERSION", "LINE", "NOISE");
 
+    private static final List<String> COLUMNS = List.of("FILE", "VERSION", "LINE", "NOISE");
     private static final QualifiedName TABLE = Namespace.DEFAULT.schemaName().child("T");
     private static final Stage STAGE =
             new Stage(Namespace.DEFAULT.schemaName().child("S"), "stage://s/", null, null, null, "", "");
@@ -99,6 +109,22 @@ final class Node implements AutoCloseable {
         return store.snapshot(List.of(TABLE)).segments(table());
     }
 
+    /** Each as its file spelt it. */
+    List<String> rowsOf(Segment segment) throws IOException {
+        List<String> rows = new ArrayList<>();
+        SegmentReader reader = store.warehouse().read(segment, table().columns());
+        for (ColumnBatch batch = reader.next(); batch != null; batch = reader.next()) {
+            for (int row = 0; row < batch.rows(); row++) {
+                StringJoiner values = new StringJoiner(",");
+                for (int column = 0; column < COLUMNS.size(); column++) {
+                    values.add(((TextColumn) batch.column(column)).getString(row));
+                }
+                rows.add(values.toString());
+            }
+        }
+        return rows;
+    }
+
     void upload(SourceFile file) throws IOException {
         try (ObjectWriter writer = stage.create(file.name())) {
             writer.write(file.bytes());
@@ -120,12 +146,40 @@ final class Node implements AutoCloseable {
         Optional<Claim> claim = store.queue().claim(PIPE.name(), table(), Integer.MAX_VALUE, Long.MAX_VALUE);
         if (claim.isPresent()) {
             LoadResult loaded = load(claim.get());
-            CommitResult result = store.committer()
-                    .commit(new Commit(claim.get().lease(), table(), loaded.segments(), loaded.files(), claim.get()));
-            if (!(result instanceof CommitResult.Done)) {
-                throw new IOException(result.toString());
-            }
+            requireDone(store.committer()
+                    .commit(new Commit(claim.get().lease(), table(), loaded.segments(), loaded.files(), claim.get())));
         }
+    }
+
+    /** Throws unless the table is one segment afterwards. */
+    void compact() throws IOException {
+        Compactor.Round round = store.compactor().runRound();
+        if (segments().size() > 1) {
+            throw new IOException("Not merged: " + round);
+        }
+    }
+
+    void delete(Predicate<String> unwanted) throws IOException {
+        try (Deletion deletion = store.committer().startDeletion(table())) {
+            for (Segment segment : segments()) {
+                List<String> rows = rowsOf(segment);
+                BitSet found = new BitSet();
+                IntStream.range(0, rows.size())
+                        .filter(row -> unwanted.test(rows.get(row)))
+                        .forEach(found::set);
+                if (!found.isEmpty()) {
+                    deletion.remove(segment.id(), found);
+                }
+            }
+            requireDone(deletion.commit());
+        }
+    }
+
+    /** How many rows the history says that DELETE has taken. */
+    long deletedRows() {
+        return catalog.read(handle -> handle.select("SELECT coalesce(sum(row_count), 0) FROM deleted_rows")
+                .mapTo(long.class)
+                .one());
     }
 
     /** Runs the clean-up that would come once every lease that nobody renews, and every query, has ended. */
@@ -133,6 +187,7 @@ final class Node implements AutoCloseable {
         catalog.write(handle -> handle.execute("UPDATE leases SET expires_at = 0 WHERE state = 'OPEN'"));
         store.leases().renewHeld();
         store.tidy(Duration.ZERO);
+        store.cleaner().removeOrphans();
     }
 
     @Override
@@ -152,6 +207,12 @@ final class Node implements AutoCloseable {
         } catch (IOException | StoreException e) {
             store.committer().abandon(claim.lease());
             throw e;
+        }
+    }
+
+    private static void requireDone(CommitResult result) throws IOException {
+        if (!(result instanceof CommitResult.Done)) {
+            throw new IOException(result.toString());
         }
     }
 

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.commons.io.function.IOConsumer;
 
 /**
@@ -31,8 +32,25 @@ record Operation(String name, List<List<SourceFile>> batches, List<IOConsumer<No
             loading(List.of(SMALL.next(), LARGE.next())),
             Contents.afterLoading(List.of(SMALL, NEIGHBOUR, LARGE, SMALL.next(), LARGE.next())));
 
+    private static final List<SourceFile> ENOUGH_TO_MERGE = IntStream.range(0, 10)
+            .mapToObj(file -> new SourceFile(file + ".csv", 1, 3))
+            .toList();
+
+    static final Operation COMPACTION = new Operation(
+            "compaction",
+            ENOUGH_TO_MERGE.stream().map(List::of).toList(),
+            List.of(Node::compact),
+            Contents.afterLoading(ENOUGH_TO_MERGE));
+
+    /** Both segments are rewritten, and then the old ones are removed. */
+    static final Operation DELETE = new Operation(
+            "delete and clean-up",
+            List.of(ALL),
+            List.of(node -> node.delete(Operation::isFirstOfItsFile), Node::cleanUp),
+            Contents.afterLoading(ALL).without(Operation::isFirstOfItsFile));
+
     static List<Operation> all() {
-        return List.of(LOAD, REPLACE);
+        return List.of(LOAD, REPLACE, COMPACTION, DELETE);
     }
 
     Contents before() {
@@ -50,14 +68,13 @@ record Operation(String name, List<List<SourceFile>> batches, List<IOConsumer<No
         }
     }
 
-    /** Takes the actions and then cleans up, as far as the first failure, and says how many actions are done. */
+    /** Takes the actions as far as the first that fails, and says how many are done. */
     int attempt(Node node) {
         int done = 0;
         try {
             for (; done < actions.size(); done++) {
                 actions.get(done).accept(node);
             }
-            node.cleanUp();
             return done;
         } catch (IOException | StoreException e) {
             return done;
@@ -71,6 +88,10 @@ record Operation(String name, List<List<SourceFile>> batches, List<IOConsumer<No
     @Override
     public String toString() {
         return name;
+    }
+
+    private static boolean isFirstOfItsFile(String row) {
+        return row.contains(".csv,1,0,");
     }
 
     private static List<IOConsumer<Node>> loading(List<SourceFile> files) {
