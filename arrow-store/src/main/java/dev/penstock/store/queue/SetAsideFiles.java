@@ -1,5 +1,6 @@
 package dev.penstock.store.queue;
 
+import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.definitions.QualifiedName;
 import java.sql.ResultSet;
@@ -44,7 +45,12 @@ public final class SetAsideFiles {
         }
     }
 
-    public record SetAside(String location, Reason reason, String etag) {}
+    public record SetAside(String location, Reason reason, String etag) {
+        /** A restore or a remount changes a local file's ETag, which must not bring in what was meant to stay out. */
+        public boolean isOf(String version, ObjectStore source) {
+            return reason.isTrouble() ? etag.equals(version) : source.isSameOrCopy(etag, version);
+        }
+    }
 
     public record Count(String pipe, Reason reason, long files) {}
 

@@ -57,7 +57,7 @@ final class Admission {
                 request.source().stat(location.key()).orElseThrow(() -> new ObjectStoreException.Missing(location));
         job.pinned = current;
         job.found(current);
-        if (troubled && requireNonNull(job.setAside).etag().equals(current.etag())) {
+        if (troubled && requireNonNull(job.setAside).isOf(current.etag(), request.source())) {
             return skip(job, new FileOutcome.AlreadySetAside(job.url()));
         }
         return seen == null || admitsAgain(job, seen, current);

@@ -34,7 +34,7 @@ public record KnownFiles(ReadyPipe pipe, Map<String, LoadedFile> loaded, Map<Str
             LoadedFile has = loaded.get(location);
             return has == null ? Standing.NEW : has.version().etag().equals(etag) ? Standing.SETTLED : Standing.OWED;
         }
-        if (!aside.etag().equals(etag)) {
+        if (!aside.isOf(etag, pipe.source())) {
             return Standing.OWED;
         }
         return switch (aside.reason()) {

@@ -36,6 +36,9 @@ public final class PipeHealth {
     private final Map<String, Listener> listeners = new ConcurrentHashMap<>();
     private volatile @Nullable Instant lastMessage;
 
+    /** Whether this process runs pipes at all. */
+    volatile boolean served;
+
     /** Each running listener's status, by name. */
     public Map<String, ListenerStatus> listeners() {
         Map<String, ListenerStatus> statuses = new TreeMap<>();

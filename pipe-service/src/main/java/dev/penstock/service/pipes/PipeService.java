@@ -48,6 +48,7 @@ public final class PipeService implements AutoCloseable {
             Engine engine, PipeRegistry registry, Map<String, Listener> configuredListeners, MeterRegistry meters) {
         this.engine = engine;
         this.registry = registry;
+        registry.health().served = true;
         this.metrics = new PipeMetrics(meters);
         this.gauges = new PipeGauges(engine, registry, meters);
         this.scheduler = new BatchScheduler(engine, registry, metrics);

@@ -4,6 +4,8 @@ package dev.penstock.service.pipes;
 public enum PipeState {
     RUNNING,
     PAUSED,
+    /** The data folder was opened for statements alone. */
+    STOPPED_NO_DAEMON,
     STOPPED_MISSING_TABLE,
     STOPPED_STAGE_DROPPED,
     STALLED_COMPILATION_ERROR,

@@ -68,6 +68,9 @@ public final class PipeStatuses {
         if (pipe.paused()) {
             return new Condition(PipeState.PAUSED, listing);
         }
+        if (!registry.health().served) {
+            return new Condition(PipeState.STOPPED_NO_DAEMON, "Pipes run only in penstock serve.");
+        }
         if (diskShortage.isPresent()) {
             return new Condition(PipeState.STALLED_DISK_SHORT, diskShortage.get());
         }

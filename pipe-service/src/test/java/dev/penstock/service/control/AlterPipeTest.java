@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.penstock.service.fixture.DaemonTest;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -153,6 +155,28 @@ class AlterPipeTest extends DaemonTest {
         penstock.awaitIds(3, 4, 22);
         assertThat(penstock.rows("ALTER PIPE p RELOAD PREFIX = '' DRY_RUN", "File"))
                 .containsExactly("2.csv", "3.csv", "4.csv");
+    }
+
+    @Test
+    void skippedAndOlderFilesStayOutAfterTheirFolderIsRestored() throws IOException {
+        penstock.land("older.csv", "1,a");
+        penstock.land("skipped.csv", "2,b");
+        penstock.start(pipe(FOLDER));
+        eventually(() -> assertThat(penstock.rows("SHOW PIPE STATUS", "older")).containsExactly("2"));
+        penstock.rows("ALTER PIPE p SKIP PREFIX = 's'");
+        penstock.stop();
+        for (String name : List.of("landing/older.csv", "landing/skipped.csv")) {
+            Files.move(
+                    Files.copy(penstock.path(name), penstock.path("copy"), StandardCopyOption.COPY_ATTRIBUTES),
+                    penstock.path(name),
+                    StandardCopyOption.REPLACE_EXISTING);
+        }
+        penstock.land("z.csv", "3,c");
+
+        penstock.start();
+
+        penstock.awaitLoads("skipped.csv SKIPPED", "z.csv LOADED");
+        assertThat(penstock.rows("COPY INTO t FROM @s/s")).containsExactly("Copy executed with 0 files processed.");
     }
 
     @Test

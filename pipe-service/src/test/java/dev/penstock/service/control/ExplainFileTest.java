@@ -39,6 +39,8 @@ class ExplainFileTest extends DaemonTest {
 
         penstock.rows("ALTER PIPE p SKIP");
         assertExplained("in/bad.csv", "SKIPPED", "RELOAD");
+        penstock.rows("DELETE FROM t WHERE id = 1");
+        assertExplained("in/a b.csv", "LOADED", "DELETE has since removed 1.");
         penstock.rows("TRUNCATE t");
         assertExplained("in/a b.csv", "LOADED", "emptied");
         bucket.put("in/a b.csv", "2,a");

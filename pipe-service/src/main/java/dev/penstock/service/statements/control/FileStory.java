@@ -278,6 +278,7 @@ final class FileStory {
         QualifiedName name = new QualifiedName(SqlParser.parseName(line.table()).parts());
         LoadedFile loaded =
                 store.loadedFiles().find(name, List.of(file.toString())).get(file.toString());
+        long deleted = store.segments().deletedRows(line.load().id());
         boolean stillThere = loaded != null
                 && definitions
                         .find(Table.class, name)
@@ -286,6 +287,7 @@ final class FileStory {
         return (line.pipe() == null ? "A COPY" : "Pipe " + line.pipe()) + " loaded "
                 + Quantities.count(rows.loaded(), "row")
                 + (rows.rejected() > 0 ? " and rejected " + rows.rejected() + "." : ".")
+                + (deleted > 0 ? " DELETE has since removed " + deleted + "." : "")
                 + (stillThere
                         ? ""
                         : " The table has been emptied, replaced or dropped since. A COPY, or a RELOAD of the pipe, loads the file again.");
