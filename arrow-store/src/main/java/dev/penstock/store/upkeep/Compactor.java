@@ -1,7 +1,6 @@
 package dev.penstock.store.upkeep;
 
 import dev.penstock.store.catalog.Catalog;
-import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.commit.Committer;
 import dev.penstock.store.definitions.DefinitionStore;
@@ -128,7 +127,8 @@ public final class Compactor {
                 }
             } catch (CancellationException stopped) {
                 // The next process finds the same merge.
-            } catch (IOException | StoreException e) {
+            } catch (IOException | RuntimeException e) {
+                // Whatever ails this merge must not keep the others from their turn.
                 fail(table, e.getMessage());
             }
         }

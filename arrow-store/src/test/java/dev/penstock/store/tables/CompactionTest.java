@@ -11,6 +11,7 @@ import dev.penstock.store.definitions.Table;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.segments.Segment;
 import dev.penstock.store.segments.SegmentReader;
+import dev.penstock.store.upkeep.Compactor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,8 +22,11 @@ import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sqlite.ProgressHandler;
@@ -107,6 +111,35 @@ class CompactionTest extends StoreFixture {
                 .isEqualTo(expected.stream()
                         .map(row -> row.substring(0, row.indexOf(':')))
                         .toList());
+    }
+
+    @Test
+    void loadsReplacementsAndDeletesAllCommitBesideCompactionThatNeverRests() throws IOException {
+        Random random = new Random(2);
+        List<String> expected = new ArrayList<>();
+        AtomicBoolean done = new AtomicBoolean();
+        CompletableFuture<Long> merges = Turnstile.aside(() -> Stream.generate(store.compactor()::runRound)
+                .takeWhile(round -> !done.get())
+                .mapToLong(Compactor.Round::merges)
+                .sum());
+        try {
+            for (int i = 0; i < 200; i++) {
+                String name = "f" + (i % 7 == 6 ? i - 1 - random.nextInt(6) : i);
+                load(file(name, name + ":" + i));
+                expected.removeIf(row -> row.startsWith(name + ":"));
+                expected.add(name + ":" + i);
+                if (i % 50 == 49) {
+                    expected = deleteSome(expected, random);
+                }
+            }
+        } finally {
+            done.set(true);
+        }
+
+        assertThat(merges.join()).isPositive();
+        assertThat(rows()).isEqualTo(expected);
+        tidy();
+        assertOnlyLiveSegmentsAreStored();
     }
 
     @Test

@@ -14,6 +14,7 @@ import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
 /** An open data folder with all that loads into it and queries it: what pipes and statements share. */
@@ -31,7 +32,7 @@ public final class Engine implements AutoCloseable {
     private Engine(EngineSettings settings, TableStore store) throws IOException {
         this.settings = settings;
         this.store = store;
-        PathUtils.cleanDirectory(Files.createDirectories(scratchFolder()));
+        removeTemporaryFiles();
         this.secrets = new SecretBox(PrivateFiles.readOrCreateSecret(DataFolder.secretKeyFile(settings.dataFolder())));
         this.stages = new Stages(settings.folders(), DataFolder.stagesFolder(settings.dataFolder()), secrets);
         this.workers =
@@ -105,5 +106,17 @@ public final class Engine implements AutoCloseable {
         workers.close();
         stages.close();
         store.close();
+    }
+
+    /** A crash may have left results and spills, or a key, token or address that was not yet renamed into place. */
+    private void removeTemporaryFiles() throws IOException {
+        PathUtils.cleanDirectory(Files.createDirectories(scratchFolder()));
+        try (Stream<Path> files = Files.list(settings.dataFolder())) {
+            for (Path unfinished : files.filter(
+                            file -> file.getFileName().toString().matches("\\.[0-9]+\\.tmp"))
+                    .toList()) {
+                Files.delete(unfinished);
+            }
+        }
     }
 }

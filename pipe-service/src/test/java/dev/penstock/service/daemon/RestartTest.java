@@ -97,10 +97,15 @@ class RestartTest extends DaemonTest {
                 .containsExactlyInAnyOrderElementsOf(IntStream.range(0, FILES)
                         .mapToObj(file -> "s3://" + bucket.name + "/" + key(file) + " LOADED 3")
                         .toList());
-        try (Stream<Path> stored = Files.walk(penstock.path("data/tables"))) {
-            assertThat(stored.filter(Files::isRegularFile).map(Path::toString))
-                    .containsExactlyInAnyOrderElementsOf(penstock.rows("SHOW SEGMENTS IN TABLE t", "path"));
-        }
+        // Compaction may have retired segments, and may be at work.
+        assertThat(penstock.rows("VACUUM", "orphans_removed")).containsExactly("0");
+        eventually(() -> {
+            penstock.rows("VACUUM");
+            try (Stream<Path> stored = Files.walk(penstock.path("data/tables"))) {
+                assertThat(stored.filter(Files::isRegularFile).map(Path::toString))
+                        .containsExactlyInAnyOrderElementsOf(penstock.rows("SHOW SEGMENTS IN TABLE t", "path"));
+            }
+        });
     }
 
     private static String key(int file) {
