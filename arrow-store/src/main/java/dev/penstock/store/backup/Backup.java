@@ -7,6 +7,7 @@ import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.segments.Segment;
 import dev.penstock.store.tables.DataFolder;
 import dev.penstock.store.tables.ReadOnlyStore;
+import dev.penstock.store.verify.DamagedSegment;
 import dev.penstock.store.verify.LiveSegments;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,7 +15,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
 
@@ -44,8 +47,8 @@ public final class Backup {
     }
 
     /** The target must be empty, or not exist. If this fails, what it leaves there is marked as unfinished. */
-    public static Summary take(Path dataFolder, Path target) {
-        try (ReadOnlyStore store = ReadOnlyStore.open(dataFolder)) {
+    public static Summary take(ReadOnlyStore store, Path dataFolder, Path target) {
+        try {
             Path source = dataFolder.toRealPath();
             if (realPath(target.toAbsolutePath()).startsWith(source)) {
                 throw new StoreException("The folder " + target + " is inside the data folder. Name one outside it.");
@@ -60,12 +63,15 @@ public final class Backup {
 
     private Summary run() throws IOException {
         // The bulk is copied with no transaction open, since one would keep the catalog's log growing.
-        for (Segment segment : live.paged()) {
-            copy(segment);
-        }
+        requireRetired(copy(live.paged()));
         // Before the moment, for a file that is then loaded and purged; after it, for one that the catalog has queued.
         stages.catchUp();
-        for (int moment = 1; !store.catalog().read(this::copyMoment); moment++) {
+        for (int moment = 1; ; moment++) {
+            List<DamagedSegment> gone = store.catalog().read(this::copyMoment);
+            if (gone.isEmpty()) {
+                break;
+            }
+            requireRetired(gone);
             if (moment == MOST_MOMENTS) {
                 throw new IOException("Segments were deleted faster than they could be copied. Run VACUUM less often.");
             }
@@ -79,40 +85,50 @@ public final class Backup {
         return new Summary(copied.size(), target.finish());
     }
 
-    /** False if a segment of this moment is gone already. */
-    private boolean copyMoment(Handle moment) {
+    /** Gives the segments of this moment that could not be copied. Only if there are none is the catalog copied. */
+    private List<DamagedSegment> copyMoment(Handle moment) {
         try {
+            List<Segment> wanted = LiveSegments.all(moment);
+            List<DamagedSegment> gone = copy(wanted);
             Set<String> unwanted = new HashSet<>(copied);
-            boolean whole = true;
-            for (Segment segment : LiveSegments.all(moment)) {
-                whole &= copy(segment);
-                unwanted.remove(segment.key());
-            }
+            wanted.forEach(segment -> unwanted.remove(segment.key()));
             for (String key : unwanted) {
                 Files.delete(copyOf(key));
                 copied.remove(key);
             }
-            if (whole) {
+            if (gone.isEmpty()) {
                 SqliteFile.copy(moment, target.create(DataFolder.catalogFile(target.path())));
             }
-            return whole;
+            return gone;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private boolean copy(Segment segment) throws IOException {
-        if (copied.contains(segment.key())) {
-            return true;
-        }
-        try (OutputStream sink = target.write(copyOf(segment.key()))) {
-            if (live.read(segment, sink)) {
+    /** Copies those that the backup lacks, and gives those that could not be read. */
+    private List<DamagedSegment> copy(Iterable<Segment> segments) throws IOException {
+        List<DamagedSegment> gone = new ArrayList<>();
+        for (Segment segment : segments) {
+            if (copied.contains(segment.key())) {
+                continue;
+            }
+            try (OutputStream sink = target.write(copyOf(segment.key()))) {
+                live.read(segment, sink);
                 copied.add(segment.key());
-                return true;
+            } catch (DamagedSegment e) {
+                Files.delete(copyOf(segment.key()));
+                gone.add(e);
             }
         }
-        Files.delete(copyOf(segment.key()));
-        return false;
+        return gone;
+    }
+
+    private void requireRetired(List<DamagedSegment> gone) throws DamagedSegment {
+        for (DamagedSegment segment : gone) {
+            if (live.isLive(segment.segmentId())) {
+                throw segment;
+            }
+        }
     }
 
     private Path copyOf(String segmentKey) {

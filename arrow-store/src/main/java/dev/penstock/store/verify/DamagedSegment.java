@@ -3,9 +3,16 @@ package dev.penstock.store.verify;
 import dev.penstock.objectstore.access.Location;
 import java.io.IOException;
 
-/** A live segment is not as it was written. The message is fit for users. */
+/** A segment is not as it was written, which is a fault only if it is still live. The message is fit for users. */
 public final class DamagedSegment extends IOException {
-    DamagedSegment(Location segment, String flaw) {
+    private final long segmentId;
+
+    DamagedSegment(long segmentId, Location segment, String flaw) {
         super("Segment " + segment + " " + flaw + ". Copy that file from a backup, or restore the whole data folder.");
+        this.segmentId = segmentId;
+    }
+
+    public long segmentId() {
+        return segmentId;
     }
 }

@@ -70,9 +70,10 @@ record Ledger(Handle handle, Table table, Consumer<String> faults) {
 
     /** This record is what keeps a file from loading twice. */
     private void checkLoadedFiles() {
-        report("""
+        String withoutLoad = """
                 SELECT location FROM loaded_files
-                WHERE table_name = :table AND NOT EXISTS (SELECT 1 FROM loads WHERE loads.id = load_id)""", row -> row.getString(1) + " counts as loaded, but the history lacks its load." + RESTORE);
+                WHERE table_name = :table AND NOT EXISTS (SELECT 1 FROM loads WHERE loads.id = load_id)""";
+        report(withoutLoad, row -> row.getString(1) + " counts as loaded, but the history lacks its load." + RESTORE);
         report(
                 """
                 SELECT DISTINCT location FROM loads

@@ -33,13 +33,8 @@ public record LiveSegments(ReadOnlyStore store) {
         return after(handle, -1, Long.MAX_VALUE);
     }
 
-    /**
-     * Reads a segment into a sink, and holds it to its size and checksum.
-     *
-     * @return false if it has been retired and deleted meanwhile
-     * @throws DamagedSegment if it is still live, and is not as it was written
-     */
-    public boolean read(Segment segment, OutputStream sink) throws IOException {
+    /** Reads a segment into a sink, or throws {@link DamagedSegment} if it does not have its size and checksum. */
+    public void read(Segment segment, OutputStream sink) throws IOException {
         try (ObjectStream content = store.open(segment)) {
             CheckedOutputStream checked = new CheckedOutputStream(sink, new CRC32C());
             long bytes = content.transferTo(checked);
@@ -49,30 +44,24 @@ public record LiveSegments(ReadOnlyStore store) {
             if (checked.getChecksum().getValue() != segment.checksum()) {
                 throw damaged(segment, "does not match its checksum");
             }
-            return true;
+        } catch (ObjectStoreException.Missing e) {
+            throw damaged(segment, "is missing");
         } catch (ObjectStoreException e) {
-            if (!isLive(segment)) {
-                return false;
-            }
-            throw damaged(
-                    segment,
-                    e instanceof ObjectStoreException.Missing
-                            ? "is missing"
-                            : "cannot be read (" + e.getMessage() + ")");
+            throw damaged(segment, "cannot be read (" + e.getMessage() + ")");
         }
     }
 
-    boolean isLive(Segment segment) {
+    /** Ask outside any transaction: inside one, the answer is that of its moment. */
+    public boolean isLive(long segmentId) {
         return store.catalog()
-                .read(handle -> handle.select(
-                                "SELECT id FROM segments WHERE id = ? AND retired_at IS NULL", segment.id())
+                .read(handle -> handle.select("SELECT id FROM segments WHERE id = ? AND retired_at IS NULL", segmentId)
                         .mapTo(long.class)
                         .findOne()
                         .isPresent());
     }
 
     private DamagedSegment damaged(Segment segment, String flaw) {
-        return new DamagedSegment(store.warehouse().locate(segment), flaw);
+        return new DamagedSegment(segment.id(), store.warehouse().locate(segment), flaw);
     }
 
     private List<Segment> pageAfter(long id) {

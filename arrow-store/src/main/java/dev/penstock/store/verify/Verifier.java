@@ -1,6 +1,5 @@
 package dev.penstock.store.verify;
 
-import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.definitions.DefinitionStore;
@@ -37,12 +36,12 @@ public final class Verifier {
     }
 
     /** Tells the listener of each fault as it is found, in words that say what to do. */
-    public static Summary verify(ReadOnlyStore store, Consumer<String> listener) throws IOException {
+    public static Summary verify(ReadOnlyStore store, Consumer<String> listener) {
         store.catalog().requireCurrentSchema();
         return new Verifier(store, listener).run();
     }
 
-    private Summary run() throws IOException {
+    private Summary run() {
         Optional<String> damage = store.catalog().findDamage();
         if (damage.isPresent()) {
             // What such a catalog says of the rest would mislead.
@@ -69,22 +68,20 @@ public final class Verifier {
         return handle.select("SELECT count(*) FROM loads").mapTo(long.class).one();
     }
 
-    private void check(Segment segment) throws IOException {
+    private void check(Segment segment) {
         try {
-            if (!live.read(segment, OutputStream.nullOutputStream())) {
-                return;
-            }
+            live.read(segment, OutputStream.nullOutputStream());
             long rows = countRows(segment);
             if (rows != segment.rows()) {
                 fault("The rows of segment " + store.warehouse().locate(segment) + " number " + rows
                         + ", where the catalog says " + segment.rows() + "." + Ledger.RESTORE);
             }
-        } catch (DamagedSegment e) {
-            fault(String.valueOf(e.getMessage()));
-        } catch (ObjectStoreException | StoreException e) {
-            if (live.isLive(segment)) {
-                throw e;
+        } catch (IOException | StoreException e) {
+            if (!live.isLive(segment.id())) {
+                // It has been retired and deleted meanwhile.
+                return;
             }
+            fault(String.valueOf(e.getMessage()));
         }
         segments++;
         bytes += segment.bytes();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import ch.qos.logback.classic.Level;
 import dev.penstock.service.engine.Quantities;
 import dev.penstock.store.backup.Backup;
+import dev.penstock.store.tables.ReadOnlyStore;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +31,12 @@ final class BackupCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Logging.start(Level.WARN);
-        Backup.Summary summary = Backup.take(source.find(terminal.environment()), requireNonNull(target));
-        terminal.print("The backup in " + target + " is whole: " + Quantities.count(summary.segments(), "segment")
-                + ", " + Quantities.describeBytes(summary.bytes()) + " in all.");
-        return 0;
+        Path folder = source.find(terminal.environment());
+        try (ReadOnlyStore store = ReadOnlyStore.open(folder)) {
+            Backup.Summary summary = Backup.take(store, folder, requireNonNull(target));
+            terminal.print("The backup in " + target + " is whole: " + Quantities.count(summary.segments(), "segment")
+                    + ", " + Quantities.describeBytes(summary.bytes()) + " in all.");
+            return 0;
+        }
     }
 }

@@ -4,7 +4,6 @@ import ch.qos.logback.classic.Level;
 import dev.penstock.service.engine.Quantities;
 import dev.penstock.store.tables.ReadOnlyStore;
 import dev.penstock.store.verify.Verifier;
-import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -21,7 +20,7 @@ final class VerifyCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() {
         Logging.start(Level.WARN);
         try (ReadOnlyStore store = ReadOnlyStore.open(target.find(terminal.environment()))) {
             Verifier.Summary summary = Verifier.verify(store, fault -> terminal.tell("Fault: " + fault));

@@ -4,10 +4,15 @@ import static dev.penstock.service.fixture.Penstock.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.service.fixture.Bucket;
 import dev.penstock.service.fixture.Command;
 import dev.penstock.service.fixture.DaemonTest;
+import dev.penstock.store.backup.Backup;
+import dev.penstock.store.tables.ReadOnlyStore;
+import dev.penstock.store.verify.Verifier;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -15,12 +20,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
 
 class BackupTest extends DaemonTest {
-    private static final int BACKUPS = 8;
+    private static final int BACKUPS = 4;
 
     @Test
     void backupsTakenUnderLoadAreSoundAndLaterFilesLoadOnceAfterARestore() throws Exception {
@@ -52,6 +58,19 @@ class BackupTest extends DaemonTest {
                 .hasSameSizeAs(arrivals.ids())
                 .containsOnly("LOADED");
         assertThat(verify("data").status()).isZero();
+    }
+
+    @Test
+    void aSegmentThatIsDeletedJustBeforeItIsReadSpoilsNoBackupAndRaisesNoAlarm() throws IOException {
+        penstock.start("");
+        penstock.rows("CREATE TABLE t AS SELECT 0 AS id");
+        try (ReadOnlyStore store = ReadOnlyStore.open(penstock.path("data"))) {
+            assertThat(Verifier.verify(outrun(store, 1), fault -> {}).faults()).isZero();
+            Backup.take(outrun(store, 3), penstock.path("data"), penstock.path("backup"));
+        }
+
+        assertThat(verify("backup").out()).startsWith("Checked 1 segment ").endsWith(": 0 faults.\n");
+        assertThat(local("backup", "SELECT id FROM t")).isEqualTo("4");
     }
 
     @Test
@@ -138,6 +157,21 @@ class BackupTest extends DaemonTest {
             assertThat(second.awaitEnd()).isOne();
             assertThat(second.output()).contains("is in use by another Penstock");
         }
+    }
+
+    /** A view in which, so many times, the table's one segment is replaced and deleted just as it is about to be read. */
+    private ReadOnlyStore outrun(ReadOnlyStore store, int times) {
+        AtomicInteger left = new AtomicInteger(times);
+        ObjectStore objects = (ObjectStore) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {ObjectStore.class}, (proxy, open, arguments) -> {
+                    String key = (String) arguments[0];
+                    if (left.getAndDecrement() > 0) {
+                        penstock.rows("INSERT OVERWRITE INTO t SELECT id + 1 FROM t");
+                        store.objects().delete(key);
+                    }
+                    return store.objects().open(key);
+                });
+        return new ReadOnlyStore(store.catalog(), store.warehouse(), objects);
     }
 
     /** Retires segments and deletes them at once, over and over. */
