@@ -19,6 +19,7 @@
 
   <modules>
     <module>test-servers</module>
+    <module>test-daemon</module>
     <module>sql</module>
     <module>notifier</module>
     <module>object-store</module>
@@ -27,6 +28,7 @@
     <module>query-engine</module>
     <module>pipe-service</module>
     <module>benchmarks</module>
+    <module>soak</module>
   </modules>
 
   <properties>
@@ -48,6 +50,11 @@
       <dependency>
         <groupId>dev.penstock</groupId>
         <artifactId>test-servers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>test-daemon</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -148,6 +155,11 @@
         <version>${antlr.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.awaitility</groupId>
+        <artifactId>awaitility</artifactId>
+        <version>4.3.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.jspecify</groupId>
         <artifactId>jspecify</artifactId>
         <version>1.0.1</version>
@@ -240,7 +252,6 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.3.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -17,8 +17,8 @@
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
+      <groupId>dev.penstock</groupId>
+      <artifactId>test-daemon</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,91 @@
+package dev.penstock.soak.crashes;
+
+import dev.penstock.soak.ledger.Ledger;
+import dev.penstock.soak.rig.Node;
+import dev.penstock.soak.rig.Repeater;
+import dev.penstock.soak.rig.Report;
+import dev.penstock.soak.rig.Rig;
+import dev.penstock.soak.traffic.Traffic;
+import java.io.IOException;
+import java.util.SplittableRandom;
+import java.util.concurrent.ExecutionException;
+
+/**
+ * Loads files while the daemon is killed, its connections are cut, and events are repeated and dropped.
+ *
+ * @param olderFiles whether some files have only their event. A kill can hide that in SQS for 15 seconds
+ */
+public record Crashes(int kills, int files, boolean olderFiles) {
+    private static final int FILES_PER_KILL = 480;
+
+    private static final int PAUSE_MILLIS = 100;
+
+    public Crashes {
+        if (kills < 3) {
+            throw new IllegalArgumentException("A run needs at least 3 kills.");
+        }
+    }
+
+    public Crashes(int kills) {
+        this(kills, Math.multiplyExact(kills, FILES_PER_KILL), true);
+    }
+
+    public void run(Rig rig, long seed, String javaOptions) throws IOException, InterruptedException {
+        Report report = rig.report();
+        report.say("Seed: %d", seed);
+        var random = new SplittableRandom(seed);
+        try (var traffic = new Traffic(report, random.split())) {
+            traffic.uploader().writeOlderFiles(olderFiles ? files : 0);
+            try (var node = new Node(rig, traffic.config("3s"), javaOptions)) {
+                var killer = new Killer(node, traffic.reader(), random.split());
+                var cutter = new Cutter(traffic.cloud().proxies(), random.split());
+                try (var uploads = new Repeater("uploader", report, () -> upload(traffic));
+                        var queries = new Repeater("reader", report, whileListening(node, () -> query(traffic, node)));
+                        var cuts = new Repeater("cutter", report, whileListening(node, cutter::cut))) {
+                    killUntilDone(rig, killer, traffic.ledger());
+                }
+                killer.report(report);
+                cutter.report(report);
+                traffic.settle(node.daemon());
+                node.checkStore();
+            }
+        }
+    }
+
+    private void killUntilDone(Rig rig, Killer killer, Ledger ledger) throws IOException, InterruptedException {
+        while ((killer.kills() < kills || ledger.end() < files)
+                && rig.report().faults().isEmpty()) {
+            int filesLeft = Math.max(0, files - ledger.end());
+            killer.killAndRestart(filesLeft / Math.max(1, kills - killer.kills()));
+            rig.log().accept("--- " + killer.kills() + " kills, " + ledger.end() + " files");
+        }
+    }
+
+    /** Keeps a little ahead of what queries have seen, so that there is always work and it never piles up. */
+    private void upload(Traffic traffic) throws InterruptedException, ExecutionException {
+        if (traffic.ledger().awaitedCount() < 2 * files / kills) {
+            traffic.uploader().sendRound();
+        } else {
+            Thread.sleep(PAUSE_MILLIS);
+        }
+    }
+
+    private static void query(Traffic traffic, Node node) throws InterruptedException {
+        try {
+            traffic.reader().look(node.daemon());
+        } catch (IOException killed) {
+            // Only an answer is judged. That of the next daemon must follow on from the last.
+        }
+        Thread.sleep(PAUSE_MILLIS);
+    }
+
+    private static Repeater.Step whileListening(Node node, Repeater.Step step) {
+        return () -> {
+            if (node.daemon().isListening()) {
+                step.run();
+            } else {
+                Thread.sleep(PAUSE_MILLIS);
+            }
+        };
+    }
+}
