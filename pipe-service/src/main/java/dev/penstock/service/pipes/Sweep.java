@@ -72,7 +72,7 @@ final class Sweep {
         if (pipe.takes(file)) {
             matched++;
             page.put(file.toString(), object);
-        } else if (passedOver == null) {
+        } else if (passedOver == null && pipe.plan().files().isInside(file)) {
             passedOver = pipe.plan().files().testedPath(file);
         }
         if (page.size() == PAGE) {

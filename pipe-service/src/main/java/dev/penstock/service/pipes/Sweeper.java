@@ -1,7 +1,6 @@
 package dev.penstock.service.pipes;
 
 import dev.penstock.copy.workers.Workers;
-import dev.penstock.objectstore.access.Location;
 import dev.penstock.service.engine.Pools;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Stage;
@@ -9,7 +8,9 @@ import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -18,7 +19,6 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Lists each auto-ingest pipe's location when it starts or changes, and then at its interval. */
@@ -27,9 +27,6 @@ final class Sweeper implements AutoCloseable {
     private static final Duration RETRY_AFTER = Duration.ofSeconds(5);
     /** A pipe waits at least so many times as long as its listing took. */
     private static final int REST_FACTOR = 10;
-
-    /** Pipes with equal keys share one listing. */
-    private record Listing(Stage stage, Location location) {}
 
     private final TableStore store;
     private final PipeRegistry registry;
@@ -51,11 +48,11 @@ final class Sweeper implements AutoCloseable {
 
     synchronized void startDue() {
         Instant now = Instant.now();
-        Map<Listing, List<ReadyPipe>> shared = registry.current().ready().values().stream()
+        List<ReadyPipe> starting = registry.current().ready().values().stream()
                 .filter(pipe -> pipe.definition().autoIngest() && !running.contains(pipe.name()))
                 .filter(pipe -> due.getOrDefault(pipe.name(), Instant.MAX).isBefore(now) && !listings.isShutdown())
-                .collect(Collectors.groupingBy(pipe -> new Listing(pipe.plan().stage(), pipe.location())));
-        for (List<ReadyPipe> pipes : shared.values()) {
+                .toList();
+        for (List<ReadyPipe> pipes : byListing(starting)) {
             for (ReadyPipe pipe : pipes) {
                 running.add(pipe.name());
                 due.remove(pipe.name());
@@ -70,6 +67,24 @@ final class Sweeper implements AutoCloseable {
             listings.shutdown();
         }
         Pools.stop(listings, Duration.ofSeconds(2));
+    }
+
+    /** Groups the pipes of a stage under the widest location among them, whose pipe comes first in its group. */
+    private static List<List<ReadyPipe>> byListing(List<ReadyPipe> pipes) {
+        List<List<ReadyPipe>> groups = new ArrayList<>();
+        Map<Stage, List<ReadyPipe>> latest = new HashMap<>();
+        for (ReadyPipe pipe : pipes.stream()
+                .sorted(Comparator.comparing(one -> one.location().key()))
+                .toList()) {
+            List<ReadyPipe> group = latest.get(pipe.plan().stage());
+            if (group == null || !group.get(0).plan().files().isInside(pipe.location())) {
+                group = new ArrayList<>();
+                groups.add(group);
+                latest.put(pipe.plan().stage(), group);
+            }
+            group.add(pipe);
+        }
+        return groups;
     }
 
     private void sweep(List<ReadyPipe> pipes) {
