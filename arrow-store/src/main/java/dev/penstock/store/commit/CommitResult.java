@@ -1,5 +1,7 @@
 package dev.penstock.store.commit;
 
+import dev.penstock.store.catalog.StoreException;
+
 public sealed interface CommitResult {
     record Done() implements CommitResult {}
 
@@ -8,4 +10,21 @@ public sealed interface CommitResult {
 
     /** The catalog cannot say whether it committed. Nothing was deleted; clean-up settles it later. */
     record Unknown(String reason) implements CommitResult {}
+
+    /**
+     * How a statement takes the result: true if it is done, and false if it lost a race and is to try again.
+     *
+     * @param undone what was not done, as in "Nothing was loaded"
+     * @throws StoreException if it failed, or lost its last try
+     */
+    default boolean endsStatement(String undone, boolean lastTry) {
+        if (this instanceof Unknown unknown) {
+            throw new StoreException("It is not known whether anything was " + undone
+                    + ". Look before you run the statement again. " + unknown.reason());
+        }
+        if (this instanceof Rejected rejected && (!rejected.conflict() || lastTry)) {
+            throw new StoreException("Nothing was " + undone + ". " + rejected.reason());
+        }
+        return this instanceof Done;
+    }
 }

@@ -14,7 +14,7 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
-/** Every load ever made, keyed by table name. Lines are only appended. */
+/** Every load ever made, keyed by table name. Lines are only appended, though VACUUM erases errors' text. */
 public final class LoadHistory {
     private static final String ERROR_COLUMNS =
             "error, error_code, error_state, error_line, error_character, error_column";

@@ -60,11 +60,6 @@ public final class SetAsideFiles {
         this.catalog = catalog;
     }
 
-    /** What binds a load into the table, by a pipe or, with none, by a statement. */
-    public Map<String, SetAside> find(@Nullable QualifiedName pipe, QualifiedName table, List<String> locations) {
-        return catalog.read(handle -> find(handle, pipe, table, locations));
-    }
-
     public static Map<String, SetAside> find(
             Handle handle, @Nullable QualifiedName pipe, QualifiedName table, List<String> locations) {
         Map<String, SetAside> found = new HashMap<>();

@@ -167,6 +167,12 @@ public final class TableStore implements AutoCloseable {
         });
     }
 
+    /** What binds a load of the files into the table, by a pipe or, with none, by a statement. */
+    public FileRecords recordsOf(@Nullable QualifiedName pipe, QualifiedName table, List<String> locations) {
+        return catalog.read(handle -> new FileRecords(
+                LoadedFiles.find(handle, table, locations), SetAsideFiles.find(handle, pipe, table, locations)));
+    }
+
     /** How many segments each table has. */
     public Map<QualifiedName, Long> segmentCounts() {
         return catalog.read(handle -> {

@@ -119,7 +119,7 @@ abstract class QueueContract extends OrderContract {
         assertThat(store.loads(null, null, Map.of(), 9).get(0).load()).isEqualTo(failed);
         assertThat(store.setAside().countTroubled()).containsExactly(new Count(PIPE.toString(), Reason.FAILED, 1));
         load(file("a", "1"));
-        assertThat(store.setAside().find(PIPE, TABLE, List.of("a", "b"))).containsOnlyKeys("b");
+        assertThat(store.recordsOf(PIPE, TABLE, List.of("a", "b")).setAside()).containsOnlyKeys("b");
     }
 
     @Test

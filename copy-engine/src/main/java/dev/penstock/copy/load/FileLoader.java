@@ -3,14 +3,12 @@ package dev.penstock.copy.load;
 import dev.penstock.copy.plan.ErrorPolicy;
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.store.commit.FileOutcome;
-import dev.penstock.store.history.LoadedFile;
-import dev.penstock.store.queue.SetAsideFiles;
 import dev.penstock.store.segments.WrittenSegment;
+import dev.penstock.store.tables.FileRecords;
 import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 
@@ -67,16 +65,17 @@ public final class FileLoader {
     private List<FileJob> jobsOf(LoadRequest request) {
         List<String> urls =
                 request.files().stream().map(file -> file.location().toString()).toList();
-        Map<String, LoadedFile> loaded =
-                store.loadedFiles().find(request.plan().table().name(), urls);
-        Map<String, SetAsideFiles.SetAside> setAside = store.setAside()
-                .find(
-                        request.pipe() == null ? null : request.pipe().name(),
-                        request.plan().table().name(),
-                        urls);
+        FileRecords known = store.recordsOf(
+                request.pipe() == null ? null : request.pipe().name(),
+                request.plan().table().name(),
+                urls);
         List<FileJob> jobs = new ArrayList<>();
         for (int i = 0; i < urls.size(); i++) {
-            jobs.add(new FileJob(request, i, loaded.get(urls.get(i)), setAside.get(urls.get(i))));
+            jobs.add(new FileJob(
+                    request,
+                    i,
+                    known.loaded().get(urls.get(i)),
+                    known.setAside().get(urls.get(i))));
         }
         return jobs;
     }

@@ -3,6 +3,7 @@ package dev.penstock.service.pipes;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.history.LoadedFile;
 import dev.penstock.store.queue.SetAsideFiles.SetAside;
+import dev.penstock.store.tables.FileRecords;
 import dev.penstock.store.tables.TableStore;
 import java.util.List;
 import java.util.Map;
@@ -22,10 +23,8 @@ public record KnownFiles(ReadyPipe pipe, Map<String, LoadedFile> loaded, Map<Str
     }
 
     public static KnownFiles lookUp(TableStore store, ReadyPipe pipe, List<String> locations) {
-        return new KnownFiles(
-                pipe,
-                store.loadedFiles().find(pipe.table(), locations),
-                store.setAside().find(pipe.name(), pipe.table(), locations));
+        FileRecords records = store.recordsOf(pipe.name(), pipe.table(), locations);
+        return new KnownFiles(pipe, records.loaded(), records.setAside());
     }
 
     public Standing standing(String location, String etag) {

@@ -11,7 +11,6 @@ import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.catalog.StoreException;
-import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
@@ -39,8 +38,7 @@ public final class CopyExecutor {
     }
 
     public Result execute(Statement.Copy copy, Namespace namespace, String queryId) {
-        String obstacle = "";
-        for (int tries = 0; tries < MOST_TRIES; tries++) {
+        for (int tries = 1; ; tries++) {
             Definitions definitions = engine.store().definitions().current();
             CopyPlan plan = engine.compiler(definitions).compile(copy, namespace);
             try (CopyRun run = new CopyRun(engine, plan, definitions)) {
@@ -49,30 +47,18 @@ public final class CopyExecutor {
                             .show(plan.options().validation());
                 }
                 LoadResult loaded = run.load(plan.onError(), cancelled);
-                CommitResult outcome = run.commit(loaded, queryId);
-                if (outcome instanceof CommitResult.Done) {
+                if (run.commit(loaded, queryId).endsStatement("loaded", tries == MOST_TRIES)) {
                     return conclude(run, loaded.files());
                 }
-                obstacle = conflictOrThrow(outcome);
+
             } catch (TableEvolved e) {
-                obstacle = "The files keep bringing new columns.";
+                if (tries == MOST_TRIES) {
+                    throw new StoreException("Nothing was loaded. The files keep bringing new columns.", e);
+                }
             } catch (IOException | CancellationException e) {
                 throw CopyRun.notLoaded(e.getMessage());
             }
         }
-        throw new StoreException("Nothing was loaded. " + obstacle);
-    }
-
-    private static String conflictOrThrow(CommitResult outcome) {
-        if (outcome instanceof CommitResult.Unknown unknown) {
-            throw new StoreException(
-                    "It is not known whether the COPY took effect; SHOW LOADS will tell. " + unknown.reason());
-        }
-        CommitResult.Rejected rejected = (CommitResult.Rejected) outcome;
-        if (!rejected.conflict()) {
-            throw new StoreException("Nothing was loaded. " + rejected.reason());
-        }
-        return rejected.reason();
     }
 
     private Result conclude(CopyRun run, List<FileOutcome> files) {

@@ -13,7 +13,6 @@ import dev.penstock.sql.tree.QueryBody;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.catalog.StoreException;
-import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.tables.Snapshot;
@@ -45,16 +44,8 @@ record Inserts(Engine engine, ObjectStatements.Queries queries) {
                     engine.store().definitions().current());
             try (TableWriter writer = new TableWriter(engine, table)) {
                 long count = write(insert, table, session, writer);
-                CommitResult outcome = writer.commit();
-                if (outcome instanceof CommitResult.Done) {
+                if (writer.commit().endsStatement("inserted", tries == MOST_TRIES)) {
                     return count;
-                }
-                if (outcome instanceof CommitResult.Unknown unknown) {
-                    throw new StoreException("It is not known whether the INSERT took effect. " + unknown.reason());
-                }
-                if (outcome instanceof CommitResult.Rejected rejected
-                        && (!rejected.conflict() || tries == MOST_TRIES)) {
-                    throw new StoreException("Nothing was inserted. " + rejected.reason());
                 }
             }
         }

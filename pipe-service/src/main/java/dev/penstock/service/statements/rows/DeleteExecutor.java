@@ -9,7 +9,6 @@ import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.catalog.StoreException;
-import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.commit.Deletion;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Table;
@@ -34,20 +33,12 @@ public record DeleteExecutor(Engine engine, BooleanSupplier cancelled) {
             try (memory;
                     Deletion deletion = engine.store().committer().startDeletion(table)) {
                 removeMatches(engine.queries().match(delete, namespace, externals), deletion);
-                CommitResult outcome = deletion.commit();
-                if (outcome instanceof CommitResult.Done) {
+                if (deletion.commit().endsStatement("deleted", tries == MOST_TRIES)) {
                     return new Result(
                             new ResultTable<Deletion>()
                                     .number("number of rows deleted", Deletion::rows)
                                     .of(List.of(deletion)),
                             List.of());
-                }
-                if (outcome instanceof CommitResult.Unknown unknown) {
-                    throw new StoreException("It is not known whether the DELETE took effect. " + unknown.reason());
-                }
-                if (outcome instanceof CommitResult.Rejected rejected
-                        && (!rejected.conflict() || tries == MOST_TRIES)) {
-                    throw new StoreException("Nothing was deleted. " + rejected.reason());
                 }
             }
         }
