@@ -5,7 +5,6 @@ import dev.penstock.benchmarks.data.Field;
 import dev.penstock.testdaemon.DaemonProcess;
 import dev.penstock.testdaemon.Launcher;
 import dev.penstock.testdaemon.ProcessUsage;
-import dev.penstock.testdaemon.Row;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,8 +37,10 @@ public final class PenstockLoader implements Loader, AutoCloseable {
     @Override
     public Duration load(DataSet data) throws IOException, InterruptedException {
         // As the peer does, so that both write into pages that the system has used before.
-        for (Row segment : run == 0 ? List.<Row>of() : segments()) {
-            Files.delete(Path.of(segment.text(0)));
+        if (run > 0) {
+            daemon.sql("DROP PIPE trips");
+            daemon.sql("DROP TABLE " + table());
+            daemon.sql("VACUUM");
         }
         run++;
         daemon.sql("CREATE TABLE " + table() + " (" + Field.definitions(data.fields()) + ")");
@@ -47,8 +48,8 @@ public final class PenstockLoader implements Loader, AutoCloseable {
                 + data.folder().getFileName() + "/'");
         log.clear();
         long start = System.nanoTime();
-        daemon.sql("CREATE OR REPLACE PIPE trips AUTO_INGEST = TRUE BACKFILL = TRUE AS COPY INTO " + table()
-                + " FROM @landing_" + run + " FILE_FORMAT = (SKIP_HEADER = 1)");
+        daemon.sql("CREATE PIPE trips AUTO_INGEST = TRUE BACKFILL = TRUE AS COPY INTO " + table() + " FROM @landing_"
+                + run + " FILE_FORMAT = (SKIP_HEADER = 1)");
         // The daemon logs a line after each commit. Waiting on those costs it nothing, as polling would.
         long rows = 0;
         while (rows < data.rows()) {
@@ -67,7 +68,9 @@ public final class PenstockLoader implements Loader, AutoCloseable {
 
     @Override
     public long storedBytes() throws IOException, InterruptedException {
-        return segments().stream().mapToLong(segment -> segment.number(2)).sum();
+        return daemon.sql("SHOW SEGMENTS IN TABLE " + table()).stream()
+                .mapToLong(segment -> segment.number(2))
+                .sum();
     }
 
     /** The most memory that the daemon has had resident, where Linux tells. */
@@ -78,10 +81,6 @@ public final class PenstockLoader implements Loader, AutoCloseable {
     @Override
     public void close() {
         daemon.close();
-    }
-
-    private List<Row> segments() throws IOException, InterruptedException {
-        return daemon.sql("SHOW SEGMENTS IN TABLE " + table());
     }
 
     private String table() {
