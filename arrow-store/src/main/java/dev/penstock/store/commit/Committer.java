@@ -36,7 +36,8 @@ public final class Committer {
 
     private static final class Overtaken extends Conflict {
         Overtaken() {
-            super("Another writer rewrote the same segment first.");
+            super(
+                    "Another writer kept changing the same rows. Pause the pipes that replace or reload files, and try again.");
         }
     }
 
@@ -147,7 +148,9 @@ public final class Committer {
             rewrite.removeLoads(replacements.keySet());
             try {
                 write(rewrite, handle -> {
-                    require(ledger.record(handle, commit, replacements), "Another load of the same file came first.");
+                    require(
+                            ledger.record(handle, commit, replacements),
+                            "Another load, or a skip, of the same file came first.");
                     SegmentCatalog.add(handle, commit.table(), commit.segments());
                 });
                 return;

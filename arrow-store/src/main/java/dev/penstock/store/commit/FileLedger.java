@@ -15,6 +15,7 @@ import dev.penstock.store.history.LoadHistory;
 import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.history.LoadedFile;
 import dev.penstock.store.history.LoadedFiles;
+import dev.penstock.store.history.SkippedFiles;
 import dev.penstock.store.queue.AlertOutbox;
 import dev.penstock.store.queue.Claim;
 import dev.penstock.store.queue.FileQueue;
@@ -59,10 +60,10 @@ final class FileLedger {
         return replacements;
     }
 
-    /** False if another load of one of the files came first, in which case the transaction must not commit. */
+    /** False if another load, or a skip, of one of the files came first, in which case the transaction must not commit. */
     boolean record(Handle handle, Commit commit, Map<Long, Long> replacements) {
         QualifiedName table = commit.table().name();
-        if (!loadedFiles.compareAndSet(handle, table, swaps(commit))) {
+        if (!loadedFiles.compareAndSet(handle, table, swaps(commit)) || !endSkips(handle, commit)) {
             return false;
         }
         Claim claim = commit.claim();
@@ -86,6 +87,21 @@ final class FileLedger {
             settle(handle, commit, claim);
         }
         return true;
+    }
+
+    /** A load of another version, or a forced one, ends a file's skip. False if it is of the very version. */
+    private static boolean endSkips(Handle handle, Commit commit) {
+        List<Loaded> loads = commit.files().stream()
+                .filter(Loaded.class::isInstance)
+                .map(Loaded.class::cast)
+                .toList();
+        Map<String, String> skipped = SkippedFiles.find(
+                handle,
+                commit.table().name(),
+                loads.stream().map(Loaded::location).toList());
+        SkippedFiles.remove(handle, commit.table().name(), skipped.keySet());
+        return loads.stream()
+                .allMatch(file -> file.forced() || !file.load().version().etag().equals(skipped.get(file.location())));
     }
 
     private List<Long> replacedBy(Loaded loaded, Table table) {

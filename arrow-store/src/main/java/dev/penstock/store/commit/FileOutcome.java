@@ -15,8 +15,13 @@ public sealed interface FileOutcome {
      *
      * @param seen what the table held of this location before the file was read
      * @param replaces which earlier rows go out in the same commit
+     * @param forced whether it loads even if it is skipped
      */
-    record Loaded(Load load, @Nullable LoadedFile seen, Replaces replaces) implements FileOutcome {
+    record Loaded(Load load, @Nullable LoadedFile seen, Replaces replaces, boolean forced) implements FileOutcome {
+        public Loaded(Load load, @Nullable LoadedFile seen, Replaces replaces) {
+            this(load, seen, replaces, false);
+        }
+
         @Override
         public String location() {
             return load.location();

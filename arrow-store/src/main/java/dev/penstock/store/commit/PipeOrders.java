@@ -1,28 +1,26 @@
 package dev.penstock.store.commit;
 
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadHistory;
 import dev.penstock.store.history.LoadStatus;
-import dev.penstock.store.history.LoadedFile;
-import dev.penstock.store.history.LoadedFiles;
 import dev.penstock.store.history.RowCounts;
+import dev.penstock.store.history.SkippedFiles;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.leases.Leases;
 import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.FileQueue;
+import dev.penstock.store.queue.QueueReader;
 import dev.penstock.store.queue.SetAsideFiles;
-import dev.penstock.store.queue.SetAsideFiles.Reason;
-import dev.penstock.store.queue.SetAsideFiles.SetAside;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
 /** Carries out an operator's decisions about a pipe's files. Each call is one transaction. */
 public final class PipeOrders {
@@ -41,51 +39,54 @@ public final class PipeOrders {
         this.setAside = new SetAsideFiles(catalog);
     }
 
-    /** Forgets that the files failed, are held or were skipped, and makes them due at once. */
+    /** Forgets that the files failed or are held, and for a reload, that they were skipped. They are due at once. */
     public void requeue(QualifiedName pipe, QualifiedName table, List<Announcement> files, boolean reload) {
+        List<String> locations = files.stream().map(Announcement::location).toList();
         catalog.write(handle -> {
-            setAside.forget(
-                    handle,
-                    pipe,
-                    table,
-                    files.stream().map(Announcement::location).toList());
+            setAside.clear(handle, pipe, null, locations);
+            SkippedFiles.remove(handle, table, reload ? locations : List.of());
             return queue.hasten(handle, pipe, files, reload);
         });
     }
 
+    /** Those of the files on which a skip would have an effect. */
+    public List<Version> skippable(QualifiedName pipe, Table table, List<Version> files) {
+        return catalog.read(handle -> skippable(handle, pipe, table, files));
+    }
+
     /**
-     * Marks versions as not to be loaded into the table, and gives those that it has not loaded meanwhile.
+     * Marks versions as not to be loaded into the table, and gives those on which that had an effect. A load that has one
+     * of them in hand can no longer commit.
      *
      * @param seenAt on the catalog's clock: a file announced since may have another version, and stays queued
      */
     public List<Version> skip(QualifiedName pipe, Table table, List<Version> files, long seenAt) {
-        List<String> locations = files.stream().map(Version::location).toList();
         return catalog.write(handle -> {
-            // A batch that has one of the files in hand must start over, or it would load what is reported as skipped.
-            queue.claimsOn(handle, table, locations).forEach(lease -> leases.revoke(handle, lease));
+            DefinitionStore.holdOffCommits(handle, table);
+            List<Version> skipped = skippable(handle, pipe, table, files);
+            List<String> locations = skipped.stream().map(Version::location).toList();
             queue.remove(handle, pipe, locations, seenAt);
-            Map<String, LoadedFile> loaded = LoadedFiles.find(handle, table.name(), locations);
-            Map<String, SetAside> known = SetAsideFiles.find(handle, pipe, table.name(), locations);
-            List<Version> skipped = files.stream()
-                    .filter(file -> isOpen(file.etag(), loaded.get(file.location()), known.get(file.location())))
-                    .toList();
-            record(handle, pipe, table, skipped);
+            setAside.clear(handle, pipe, table.name(), locations);
+            List<Load> lines = linesFor(handle, table, skipped);
+            LoadHistory.append(handle, table.name(), pipe, lines);
+            SkippedFiles.put(handle, table.name(), lines);
             return skipped;
         });
     }
 
-    /** Whether there is anything to skip: this version is neither loaded nor skipped, or a failure stands. */
-    public static boolean isOpen(String etag, @Nullable LoadedFile loaded, @Nullable SetAside setAside) {
-        if (setAside != null && setAside.reason().isTrouble()) {
-            return true;
-        }
-        boolean skipped = setAside != null
-                && setAside.reason() == Reason.SKIPPED
-                && setAside.etag().equals(etag);
-        return !skipped && (loaded == null || !loaded.version().etag().equals(etag));
+    private static List<Version> skippable(Handle handle, QualifiedName pipe, Table table, List<Version> files) {
+        List<String> locations = files.stream().map(Version::location).toList();
+        FileRecords known = FileRecords.find(handle, pipe, table.name(), locations);
+        Set<String> reloading = QueueReader.reloading(handle, pipe, locations);
+        return files.stream()
+                .filter(file -> known.isTroubled(file.location())
+                        || reloading.contains(file.location())
+                        || !(known.isLoaded(file.location(), file.etag())
+                                || file.etag().equals(known.skipped().get(file.location()))))
+                .toList();
     }
 
-    private void record(Handle handle, QualifiedName pipe, Table table, List<Version> files) {
+    private List<Load> linesFor(Handle handle, Table table, List<Version> files) {
         // The lease only gives the lines their ids.
         Lease lease = leases.create(handle, table);
         leases.markCommitted(handle, lease);
@@ -102,18 +103,6 @@ public final class PipeOrders {
                     "Skipped by ALTER PIPE.",
                     now));
         }
-        LoadHistory.append(handle, table.name(), pipe, lines);
-        setAside.clear(
-                handle,
-                pipe,
-                table.name(),
-                files.stream().map(Version::location).toList());
-        setAside.put(
-                handle,
-                pipe,
-                table.name(),
-                files.stream()
-                        .map(file -> new SetAside(file.location(), Reason.SKIPPED, file.etag()))
-                        .toList());
+        return lines;
     }
 }

@@ -96,6 +96,14 @@ public final class DefinitionStore {
                 .isPresent();
     }
 
+    /** Waits for the commits to the table that are under way, and keeps others back until the transaction ends. */
+    public static void holdOffCommits(Handle handle, Table table) {
+        handle.execute(
+                "UPDATE definitions SET body = body WHERE name = ? AND kind = ?",
+                table.name().toString(),
+                Definition.kindName(Table.class));
+    }
+
     private boolean save(Handle handle, Draft draft, Consumer<Handle> alongside) {
         String advance = "UPDATE definition_state SET version = version + 1, next_id = ? WHERE version = ?";
         if (handle.execute(advance, draft.nextId, draft.version()) == 0) {

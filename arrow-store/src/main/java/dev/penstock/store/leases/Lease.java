@@ -16,7 +16,7 @@ public final class Lease {
     private final long generation;
     private final AtomicInteger segments = new AtomicInteger();
 
-    public Lease(long id, long generation) {
+    Lease(long id, long generation) {
         this.id = id;
         this.generation = generation;
     }

@@ -11,7 +11,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
@@ -126,31 +125,16 @@ public final class FileQueue {
         });
     }
 
-    /** The leases under which any pipe is loading one of the files into the table. */
-    public List<Lease> claimsOn(Handle handle, Table table, List<String> locations) {
-        Set<String> wanted = Set.copyOf(locations);
-        return handle
-                .select(
-                        "SELECT lease_id, location FROM queue WHERE lease_id IN"
-                                + " (SELECT id FROM leases WHERE state <> 'COMMITTED' AND generation = ?)",
-                        table.generation())
-                .map((row, context) -> Map.entry(row.getLong(1), row.getString(2)))
-                .list()
-                .stream()
-                .filter(claimed -> wanted.contains(claimed.getValue()))
-                .map(Map.Entry::getKey)
-                .distinct()
-                .map(id -> new Lease(id, table.generation()))
-                .toList();
-    }
-
-    /** Takes files out of the queue, unless they have been announced since the given time. */
+    /** Takes files out of the queue, unless they have been announced since the given time. None is reloaded. */
     public void remove(Handle handle, QualifiedName pipe, List<String> locations, long announcedBefore) {
         lock(handle, pipe.toString());
         PreparedBatch rows =
                 handle.prepareBatch("DELETE FROM queue WHERE pipe = ? AND location = ? AND announced_at < ?");
         locations.forEach(location -> rows.add(pipe.toString(), location, announcedBefore));
         count(handle, pipe.toString(), -Arrays.stream(rows.execute()).sum());
+        PreparedBatch kept = handle.prepareBatch("UPDATE queue SET reload = 0 WHERE pipe = ? AND location = ?");
+        locations.forEach(location -> kept.add(pipe.toString(), location));
+        kept.execute();
     }
 
     private int announce(Handle handle, String pipe, List<Announcement> files) {

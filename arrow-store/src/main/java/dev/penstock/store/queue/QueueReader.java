@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,20 @@ public final class QueueReader {
                 pipe.toString(),
                 afterId,
                 limit));
+    }
+
+    /** Those of the files that wait under an order to reload them. */
+    public static Set<String> reloading(Handle handle, QualifiedName pipe, List<String> locations) {
+        return Catalog.inLookups(locations).stream()
+                .flatMap(lookup -> handle
+                        .createQuery(
+                                "SELECT location FROM queue WHERE pipe = :pipe AND location IN (<locations>) AND reload > 0")
+                        .bind("pipe", pipe.toString())
+                        .bindList("locations", lookup)
+                        .mapTo(String.class)
+                        .list()
+                        .stream())
+                .collect(Collectors.toSet());
     }
 
     /** The newest files in a pipe's queue, as the history shows them. */

@@ -1,6 +1,5 @@
 package dev.penstock.store.queue;
 
-import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.definitions.QualifiedName;
 import java.sql.ResultSet;
@@ -15,42 +14,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Versions of files that a pipe knows of and has not loaded, so that events and sweeps do not bring them up again. */
 public final class SetAsideFiles {
-    /** Spelt as the index on these rows spells it, or SQLite would not use that. */
-    private static final String TROUBLED = "reason NOT IN ('OLDER', 'SKIPPED')";
-
-    /** A skip binds whoever loads into its table, age binds one pipe, and trouble binds one pipe while it has that table. */
-    private static final String BINDING =
-            "(reason = 'SKIPPED' OR pipe = :pipe) AND (reason = 'OLDER' OR table_name = :table)";
-
-    private static final String OF_PIPE = "pipe = :pipe AND reason <> 'SKIPPED'";
-
     public enum Reason {
         /** It was there before the pipe. */
         OLDER,
-        SKIPPED,
         FAILED,
         /** Failed without being read, as when it is archived. An event, such as that of a restore, takes it up again. */
         UNREADABLE,
         /** Failed under an order to reload it, which a retry must repeat. */
         RELOAD_FAILED,
-        HELD;
+        HELD,
+        /** How a failure or a hold reads once its pipe has another table. It is never stored. */
+        OF_ANOTHER_TABLE;
 
         /** Whether someone has yet to settle it. */
         public boolean isTrouble() {
-            return this != OLDER && this != SKIPPED;
+            return this != OLDER;
         }
 
         public boolean isFailure() {
-            return isTrouble() && this != HELD;
+            return this == FAILED || this == UNREADABLE || this == RELOAD_FAILED;
         }
     }
 
-    public record SetAside(String location, Reason reason, String etag) {
-        /** A restore or a remount changes a local file's ETag, which must not bring in what was meant to stay out. */
-        public boolean isOf(String version, ObjectStore source) {
-            return reason.isTrouble() ? etag.equals(version) : source.isSameOrCopy(etag, version);
-        }
-    }
+    public record SetAside(String location, Reason reason, String etag) {}
 
     public record Count(String pipe, Reason reason, long files) {}
 
@@ -61,31 +47,29 @@ public final class SetAsideFiles {
     }
 
     public static Map<String, SetAside> find(
-            Handle handle, @Nullable QualifiedName pipe, QualifiedName table, List<String> locations) {
+            Handle handle, QualifiedName pipe, QualifiedName table, List<String> locations) {
         Map<String, SetAside> found = new HashMap<>();
         for (List<String> lookup : Catalog.inLookups(locations)) {
-            handle.createQuery("SELECT location, reason, etag FROM set_aside WHERE location IN (<locations>) AND "
-                            + BINDING)
-                    .bind("pipe", Objects.toString(pipe, ""))
+            handle.createQuery("""
+                            SELECT location, CASE WHEN reason = 'OLDER' OR table_name = :table THEN reason ELSE 'OF_ANOTHER_TABLE' END, etag
+                            FROM set_aside WHERE location IN (<locations>) AND pipe = :pipe""")
+                    .bind("pipe", pipe.toString())
                     .bind("table", table.toString())
                     .bindList("locations", lookup)
                     .map((row, context) -> setAside(row))
-                    // A skip clears the failures before it, so one beside it is of a later version.
-                    .forEach(file -> found.merge(
-                            file.location(),
-                            file,
-                            (one, other) -> one.reason().isTrouble() || other.reason() == Reason.OLDER ? one : other));
+                    .forEach(file -> found.put(file.location(), file));
         }
         return found;
     }
 
-    /** A page of the pipe's failed or held files of one kind, in order of location. */
-    public List<SetAside> troubled(QualifiedName pipe, Reason reason, String after, int limit) {
+    /** A page of the pipe's files of one kind, in order of location. */
+    public List<SetAside> page(QualifiedName pipe, Reason reason, String after, int limit) {
+        // Spelt as the two indexes spell it, or SQLite would use neither.
+        String kind = reason.isTrouble() ? "reason <> 'OLDER' AND reason = '" + reason + "'" : "reason = 'OLDER'";
         return catalog.read(handle -> handle.select(
-                        "SELECT location, reason, etag FROM set_aside WHERE " + TROUBLED
-                                + " AND pipe = ? AND reason = ? AND location > ? ORDER BY location LIMIT ?",
+                        "SELECT location, reason, etag FROM set_aside WHERE " + kind
+                                + " AND pipe = ? AND location > ? ORDER BY location LIMIT ?",
                         pipe.toString(),
-                        reason.name(),
                         after,
                         limit)
                 .map((row, context) -> setAside(row))
@@ -99,6 +83,15 @@ public final class SetAsideFiles {
         }
     }
 
+    public void forgetOlder(QualifiedName pipe, List<SetAside> files) {
+        catalog.write(handle -> {
+            PreparedBatch rows =
+                    handle.prepareBatch("DELETE FROM set_aside WHERE location = ? AND pipe = ? AND reason = 'OLDER'");
+            files.forEach(file -> rows.add(file.location(), pipe.toString()));
+            return rows.execute();
+        });
+    }
+
     public void put(Handle handle, QualifiedName pipe, QualifiedName table, List<SetAside> files) {
         insert(
                 handle,
@@ -108,20 +101,23 @@ public final class SetAsideFiles {
                 "UPDATE SET table_name = excluded.table_name, reason = excluded.reason, etag = excluded.etag");
     }
 
-    /** Forgets files that the table now holds or that are gone: for every pipe into it, and for the one that found so. */
-    public void clear(Handle handle, @Nullable QualifiedName pipe, QualifiedName table, List<String> locations) {
-        delete(handle, "table_name = :table OR " + OF_PIPE, pipe, table, locations);
-    }
-
-    /** Forgets all that keeps one pipe from loading the files. */
-    public void forget(Handle handle, QualifiedName pipe, QualifiedName table, List<String> locations) {
-        delete(handle, "table_name = :table AND reason = 'SKIPPED' OR " + OF_PIPE, pipe, table, locations);
+    /** Forgets the files: for the pipe, if one is given, and for every pipe into the table, if that is. */
+    public void clear(
+            Handle handle, @Nullable QualifiedName pipe, @Nullable QualifiedName table, List<String> locations) {
+        for (List<String> lookup : Catalog.inLookups(locations)) {
+            handle.createUpdate(
+                            "DELETE FROM set_aside WHERE location IN (<locations>) AND (pipe = :pipe OR table_name = :table)")
+                    .bind("pipe", Objects.toString(pipe, ""))
+                    .bind("table", Objects.toString(table, ""))
+                    .bindList("locations", lookup)
+                    .execute();
+        }
     }
 
     /** The numbers of failed and held files. */
     public List<Count> countTroubled() {
         return catalog.read(handle -> handle.createQuery(
-                        "SELECT pipe, reason, count(*) FROM set_aside WHERE " + TROUBLED + " GROUP BY pipe, reason")
+                        "SELECT pipe, reason, count(*) FROM set_aside WHERE reason <> 'OLDER' GROUP BY pipe, reason")
                 .map((row, context) -> new Count(row.getString(1), Reason.valueOf(row.getString(2)), row.getLong(3)))
                 .list());
     }
@@ -131,21 +127,6 @@ public final class SetAsideFiles {
                         "SELECT count(*) FROM set_aside WHERE reason = 'OLDER' AND pipe = ?", pipe.toString())
                 .mapTo(long.class)
                 .one());
-    }
-
-    private static void delete(
-            Handle handle,
-            String condition,
-            @Nullable QualifiedName pipe,
-            QualifiedName table,
-            List<String> locations) {
-        for (List<String> lookup : Catalog.inLookups(locations)) {
-            handle.createUpdate("DELETE FROM set_aside WHERE location IN (<locations>) AND (" + condition + ")")
-                    .bind("pipe", Objects.toString(pipe, ""))
-                    .bind("table", table.toString())
-                    .bindList("locations", lookup)
-                    .execute();
-        }
     }
 
     private static SetAside setAside(ResultSet row) throws SQLException {

@@ -2,6 +2,7 @@ package dev.penstock.store.tables;
 
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.commit.Committer;
+import dev.penstock.store.commit.FileRecords;
 import dev.penstock.store.commit.PipeOrders;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Definitions;
@@ -169,8 +170,7 @@ public final class TableStore implements AutoCloseable {
 
     /** What binds a load of the files into the table, by a pipe or, with none, by a statement. */
     public FileRecords recordsOf(@Nullable QualifiedName pipe, QualifiedName table, List<String> locations) {
-        return catalog.read(handle -> new FileRecords(
-                LoadedFiles.find(handle, table, locations), SetAsideFiles.find(handle, pipe, table, locations)));
+        return catalog.read(handle -> FileRecords.find(handle, pipe, table, locations));
     }
 
     /** How many segments each table has. */

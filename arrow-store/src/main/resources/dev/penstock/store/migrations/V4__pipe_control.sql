@@ -19,9 +19,14 @@ ALTER TABLE queue ADD COLUMN crashes INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE queue ADD COLUMN trouble TEXT;
 CREATE INDEX queue_troubled ON queue (pipe, id) WHERE trouble IS NOT NULL;
 
-DROP INDEX set_aside_troubled;
-CREATE INDEX set_aside_troubled ON set_aside (pipe, reason) WHERE reason NOT IN ('OLDER', 'SKIPPED');
-CREATE INDEX set_aside_older ON set_aside (pipe) WHERE reason = 'OLDER';
+CREATE INDEX set_aside_older ON set_aside (pipe, location) WHERE reason = 'OLDER';
+
+CREATE TABLE skipped_files (
+    table_name TEXT NOT NULL,
+    location TEXT NOT NULL,
+    etag TEXT NOT NULL,
+    PRIMARY KEY (table_name, location)
+) ${clustered};
 
 -- Failed and held loads that their pipe's error integration has yet to hear of.
 CREATE TABLE alerts (

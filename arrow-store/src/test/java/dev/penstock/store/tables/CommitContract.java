@@ -34,7 +34,7 @@ abstract class CommitContract extends QueueContract {
                 .map(CompletableFuture::join)
                 .toList();
 
-        Rejected late = new Rejected("Another load of the same file came first.", true);
+        Rejected late = new Rejected("Another load, or a skip, of the same file came first.", true);
         assertThat(results).containsExactlyInAnyOrder(DONE, late, late);
         assertThat(rows()).containsExactly("1");
         assertThat(history()).containsExactly("a LOADED");

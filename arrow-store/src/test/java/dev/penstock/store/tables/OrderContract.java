@@ -33,6 +33,16 @@ abstract class OrderContract extends StoreFixture {
     }
 
     @Test
+    void aSkipStopsAStatementThatHasTheFileInHand() throws IOException {
+        Commit underWay = prepare(file("a", "1"));
+
+        skip(0, "a");
+
+        assertThat(commit(underWay)).isInstanceOf(CommitResult.Rejected.class);
+        assertThat(rows()).isEmpty();
+    }
+
+    @Test
     void aSkipSparesWhatWasLoadedOrAnnouncedSinceItLooked() throws IOException {
         long looked = store.queue().now();
         load(file("loaded", "1"));

@@ -40,7 +40,7 @@ final class Admission {
         }
         LoadedFile seen = job.counted;
         boolean troubled = job.setAside != null && stillStands(job.setAside.reason());
-        if (seen == null && !troubled) {
+        if (seen == null && !troubled && job.skips == null) {
             return true;
         }
         if (seen != null && seen.version().etag().equals(job.file.etag())) {
@@ -49,7 +49,7 @@ final class Admission {
                     new FileOutcome.AlreadyLoaded(
                             job.url(), seen, seen.version().etag()));
         }
-        if (troubled && job.isSettledByListing()) {
+        if (job.isSettledByListing()) {
             return skip(job, new FileOutcome.AlreadySetAside(job.url()));
         }
         Location location = job.file.location();
@@ -57,7 +57,8 @@ final class Admission {
                 request.source().stat(location.key()).orElseThrow(() -> new ObjectStoreException.Missing(location));
         job.pinned = current;
         job.found(current);
-        if (troubled && requireNonNull(job.setAside).isOf(current.etag(), request.source())) {
+        if ((job.skips != null && job.skips.test(current.etag()))
+                || (troubled && requireNonNull(job.setAside).etag().equals(current.etag()))) {
             return skip(job, new FileOutcome.AlreadySetAside(job.url()));
         }
         return seen == null || admitsAgain(job, seen, current);
@@ -65,8 +66,8 @@ final class Admission {
 
     private boolean stillStands(SetAsideFiles.Reason reason) {
         return switch (reason) {
-            case OLDER, UNREADABLE -> false;
-            case SKIPPED, FAILED, RELOAD_FAILED -> true;
+            case OLDER, UNREADABLE, OF_ANOTHER_TABLE -> false;
+            case FAILED, RELOAD_FAILED -> true;
             case HELD -> onFileChange() == Pipe.OnFileChange.HOLD;
         };
     }

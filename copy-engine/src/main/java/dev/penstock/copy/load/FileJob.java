@@ -10,6 +10,7 @@ import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.access.ObjectStream;
 import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.commit.FileRecords;
 import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;
@@ -21,6 +22,7 @@ import dev.penstock.store.queue.SetAsideFiles;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One file of a load: what was known of it before it was read, and in the end its outcome. */
@@ -36,6 +38,12 @@ final class FileJob {
 
     final SetAsideFiles.@Nullable SetAside setAside;
 
+    /** Tells the skipped version by its ETag, if there is one to heed. */
+    final @Nullable Predicate<String> skips;
+
+    private final String url;
+    private final boolean forced;
+
     /** The version that was compared with what is loaded, and so the only one that may be read. */
     @Nullable
     ObjectInfo pinned;
@@ -45,13 +53,17 @@ final class FileJob {
     private long size;
     private volatile @Nullable FileOutcome outcome;
 
-    FileJob(LoadRequest request, int ordinal, @Nullable LoadedFile seen, SetAsideFiles.@Nullable SetAside setAside) {
+    FileJob(LoadRequest request, int ordinal, FileRecords known) {
         this.file = request.files().get(ordinal);
         this.loadId = request.lease().loadId(ordinal);
-        this.seen = seen;
-        boolean regardless = request.plan().force() || file.reload();
-        this.counted = seen != null && !regardless && counts(seen, request) ? seen : null;
-        this.setAside = regardless ? null : setAside;
+        this.url = file.location().toString();
+        this.forced = request.plan().force();
+        this.seen = known.loaded().get(url);
+        this.counted = seen != null && !forced && !file.reload() && counts(seen, request) ? seen : null;
+        this.setAside = file.reload() ? null : known.setAside().get(url);
+        this.skips = forced || !known.skipped().containsKey(url)
+                ? null
+                : version -> known.isSkipped(url, version, request.source());
         this.replaces = file.reload() ? FileOutcome.Replaces.EVERY_VERSION : FileOutcome.Replaces.NOTHING;
     }
 
@@ -67,13 +79,13 @@ final class FileJob {
     }
 
     String url() {
-        return file.location().toString();
+        return url;
     }
 
     /** Whether the ETag from its listing alone shows that there is nothing to do. */
     boolean isSettledByListing() {
         return (counted != null && counted.version().etag().equals(file.etag()))
-                || (setAside != null && setAside.etag().equals(file.etag()));
+                || (skips != null && file.etag() != null && skips.test(file.etag()));
     }
 
     /** Notes which version the outcome is about. */
@@ -112,7 +124,10 @@ final class FileJob {
                 tally.notes(),
                 file.arrived(),
                 rejected);
-        end(load.status().addsRows() ? new FileOutcome.Loaded(load, seen, replaces) : new FileOutcome.NotLoaded(load));
+        end(
+                load.status().addsRows()
+                        ? new FileOutcome.Loaded(load, seen, replaces, forced)
+                        : new FileOutcome.NotLoaded(load));
     }
 
     void endUnread(LoadStatus status, LoadError reason) {

@@ -3,8 +3,8 @@ package dev.penstock.copy.load;
 import dev.penstock.copy.plan.ErrorPolicy;
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.commit.FileRecords;
 import dev.penstock.store.segments.WrittenSegment;
-import dev.penstock.store.tables.FileRecords;
 import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -71,11 +71,7 @@ public final class FileLoader {
                 urls);
         List<FileJob> jobs = new ArrayList<>();
         for (int i = 0; i < urls.size(); i++) {
-            jobs.add(new FileJob(
-                    request,
-                    i,
-                    known.loaded().get(urls.get(i)),
-                    known.setAside().get(urls.get(i))));
+            jobs.add(new FileJob(request, i, known));
         }
         return jobs;
     }

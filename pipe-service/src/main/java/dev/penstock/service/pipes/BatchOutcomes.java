@@ -1,5 +1,7 @@
 package dev.penstock.service.pipes;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.store.commit.FileOutcome;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -49,14 +52,10 @@ final class BatchOutcomes {
                                         "",
                                         LoadError.ofFile(
                                                 "The pipe was edited before this file's turn, and no longer covers it. COPY INTO can load it."))));
-            } else if (outcome instanceof FileOutcome.Postponed postponed && hopeless.contains(file.location())) {
-                outcomes.add(failed(
-                        file,
-                        LoadError.ofAccess(
-                                "It could not be read in many tries, while other files could. " + postponed.reason())));
             } else {
-                outcomes.add(outcome);
-                outcomes.addAll(overwritten(file, outcome));
+                FileOutcome judged = judge(file, outcome, hopeless.contains(file.location()));
+                outcomes.add(judged);
+                outcomes.addAll(overwritten(file, judged));
             }
         }
         return outcomes;
@@ -64,16 +63,37 @@ final class BatchOutcomes {
 
     /** Fails the file's present version unread. If that cannot be told, the next listing brings the file up again. */
     FileOutcome failed(QueuedFile file, LoadError reason) {
-        String etag;
-        try {
-            etag = pipe.source()
-                    .stat(Location.parse(file.location()).key())
-                    .map(ObjectInfo::etag)
-                    .orElse("");
-        } catch (IOException e) {
-            etag = "";
+        return new FileOutcome.NotLoaded(
+                unread(file, LoadStatus.LOAD_FAILED, presentEtag(file).orElse(""), reason));
+    }
+
+    /** Gives a file that could not be opened its due, and its version, without which every listing would fail it again. */
+    private FileOutcome judge(QueuedFile file, FileOutcome outcome, boolean hopeless) {
+        if (outcome instanceof FileOutcome.Postponed postponed && hopeless) {
+            return failed(
+                    file,
+                    LoadError.ofAccess(
+                            "It could not be read in many tries, while other files could. " + postponed.reason()));
         }
-        return new FileOutcome.NotLoaded(unread(file, LoadStatus.LOAD_FAILED, etag, reason));
+        if (!(outcome instanceof FileOutcome.NotLoaded unopened)
+                || !unopened.load().version().etag().isEmpty()) {
+            return outcome;
+        }
+        if (unopened.load().status() == LoadStatus.LOAD_FAILED) {
+            return failed(file, requireNonNull(unopened.load().error()));
+        }
+        return ReadyPipe.isMisspelt(Location.parse(file.location()))
+                        && presentEtag(file).isPresent()
+                ? failed(file, LoadError.ofAccess("Its name is not valid UTF-8, so it cannot be opened. Rename it."))
+                : outcome;
+    }
+
+    private Optional<String> presentEtag(QueuedFile file) {
+        try {
+            return pipe.lookUp(Location.parse(file.location())).map(ObjectInfo::etag);
+        } catch (IOException e) {
+            return Optional.empty();
+        }
     }
 
     /** A line for each version that was announced, has never been read, and now never can be. */
@@ -88,8 +108,10 @@ final class BatchOutcomes {
             return List.of();
         }
         // An event may come late or twice, for a version that had its turn.
-        KnownFiles known = KnownFiles.lookUp(store, pipe, List.of(file.location()));
-        known.loaded().values().forEach(loaded -> unread.remove(loaded.version().etag()));
+        store.loadedFiles()
+                .find(pipe.table(), List.of(file.location()))
+                .values()
+                .forEach(loaded -> unread.remove(loaded.version().etag()));
         store.history().ofFile(file.location()).stream()
                 .filter(line -> line.table().equals(pipe.table().toString()))
                 .forEach(line -> unread.remove(line.load().version().etag()));

@@ -1,15 +1,13 @@
 package dev.penstock.service.pipes;
 
+import dev.penstock.store.commit.FileRecords;
 import dev.penstock.store.definitions.Pipe;
-import dev.penstock.store.history.LoadedFile;
 import dev.penstock.store.queue.SetAsideFiles.SetAside;
-import dev.penstock.store.tables.FileRecords;
 import dev.penstock.store.tables.TableStore;
 import java.util.List;
-import java.util.Map;
 
-/** What a pipe and its table know of some files, by location. */
-public record KnownFiles(ReadyPipe pipe, Map<String, LoadedFile> loaded, Map<String, SetAside> setAside) {
+/** What a pipe and its table know of some files. */
+public record KnownFiles(ReadyPipe pipe, FileRecords records) {
     /** How a version of a file stands with a pipe, as far as its ETag tells. */
     public enum Standing {
         /** Nothing is known under its name. */
@@ -23,23 +21,29 @@ public record KnownFiles(ReadyPipe pipe, Map<String, LoadedFile> loaded, Map<Str
     }
 
     public static KnownFiles lookUp(TableStore store, ReadyPipe pipe, List<String> locations) {
-        FileRecords records = store.recordsOf(pipe.name(), pipe.table(), locations);
-        return new KnownFiles(pipe, records.loaded(), records.setAside());
+        return new KnownFiles(pipe, store.recordsOf(pipe.name(), pipe.table(), locations));
     }
 
     public Standing standing(String location, String etag) {
-        SetAside aside = setAside.get(location);
+        if (records.isSkipped(location, etag, pipe.source())) {
+            return Standing.SETTLED;
+        }
+        SetAside aside = records.setAside().get(location);
         if (aside == null) {
-            LoadedFile has = loaded.get(location);
-            return has == null ? Standing.NEW : has.version().etag().equals(etag) ? Standing.SETTLED : Standing.OWED;
+            boolean known =
+                    records.loaded().containsKey(location) || records.skipped().containsKey(location);
+            return records.isLoaded(location, etag) ? Standing.SETTLED : known ? Standing.OWED : Standing.NEW;
         }
-        if (!aside.isOf(etag, pipe.source())) {
-            return Standing.OWED;
-        }
+        boolean same = aside.etag().equals(etag);
         return switch (aside.reason()) {
-            case OLDER -> pipe.definition().backfill() ? Standing.OWED : Standing.OLDER;
-            case HELD -> pipe.definition().onFileChange() == Pipe.OnFileChange.HOLD ? Standing.SETTLED : Standing.OWED;
-            case SKIPPED, FAILED, UNREADABLE, RELOAD_FAILED -> Standing.SETTLED;
+            case OLDER ->
+                !pipe.definition().backfill() && pipe.source().isSameOrCopy(aside.etag(), etag)
+                        ? Standing.OLDER
+                        : Standing.OWED;
+            case HELD ->
+                same && pipe.definition().onFileChange() == Pipe.OnFileChange.HOLD ? Standing.SETTLED : Standing.OWED;
+            case FAILED, UNREADABLE, RELOAD_FAILED -> same ? Standing.SETTLED : Standing.OWED;
+            case OF_ANOTHER_TABLE -> Standing.OWED;
         };
     }
 }

@@ -8,8 +8,12 @@ import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.queue.Announcement;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /** A pipe whose statement compiles, with the store that its files are in. */
 public record ReadyPipe(Pipe definition, CopyPlan plan, ObjectStore source) {
@@ -48,6 +52,30 @@ public record ReadyPipe(Pipe definition, CopyPlan plan, ObjectStore source) {
                 object.size(),
                 file.scheme() == Location.Scheme.FILE ? "" : object.etag(),
                 Instant.now());
+    }
+
+    /** A file's present version. One that is denied, or whose name cannot be spelt, still shows in a listing. */
+    public Optional<ObjectInfo> lookUp(Location file) throws IOException {
+        try {
+            return isMisspelt(file) ? listed(file) : source.stat(file.key());
+        } catch (IOException denied) {
+            return listed(file);
+        }
+    }
+
+    /** Whether the name may stand for bytes that are not UTF-8, which Java can list but not open. */
+    static boolean isMisspelt(Location file) {
+        return file.scheme() == Location.Scheme.FILE && file.key().indexOf('\uFFFD') >= 0;
+    }
+
+    private Optional<ObjectInfo> listed(Location file) throws IOException {
+        List<ObjectInfo> found = new ArrayList<>();
+        source.list(file.key(), object -> {
+            if (object.key().equals(file.key())) {
+                found.add(object);
+            }
+        });
+        return found.stream().findFirst();
     }
 
     boolean watchesFolder() {

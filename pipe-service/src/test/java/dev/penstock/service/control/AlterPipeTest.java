@@ -12,6 +12,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -140,7 +142,7 @@ class AlterPipeTest extends DaemonTest {
         assertThat(penstock.rows("ALTER PIPE p SKIP FILES = ('1.csv', '2.csv', '3.csv', '9.csv', 's3://other/1.csv')"))
                 .containsExactly(
                         "s3://other/1.csv NOT_COVERED",
-                        "9.csv NOT_FOUND",
+                        "file://" + penstock.path("landing/9.csv") + " NOT_FOUND",
                         "1.csv SKIPPED",
                         "2.csv SKIPPED",
                         "3.csv SKIPPED");
@@ -196,18 +198,127 @@ class AlterPipeTest extends DaemonTest {
     }
 
     @Test
+    void aSkipOutlastsItsFileBeingAwayAndItsPipeFailingOnAnotherTable() throws IOException {
+        penstock.land("a.csv", "1,a");
+        penstock.start(setup(FOLDER));
+        penstock.rows("CREATE TABLE narrow (id INT)");
+        penstock.rows("CREATE PIPE p AS COPY INTO t FROM @s");
+        penstock.rows("CREATE PIPE q PIPE_EXECUTION_PAUSED = TRUE AS COPY INTO t FROM @s");
+        penstock.rows("ALTER PIPE q REFRESH");
+        penstock.rows("ALTER PIPE p SKIP PREFIX = ''");
+
+        Files.move(penstock.path("landing/a.csv"), penstock.path("away"));
+        penstock.rows("ALTER PIPE q RESUME");
+        penstock.awaitLoads("a.csv SKIPPED", "a.csv MISSING");
+        Files.move(penstock.path("away"), penstock.path("landing/a.csv"));
+        penstock.rows("CREATE OR REPLACE PIPE p AS COPY INTO narrow FROM @s");
+        penstock.rows("ALTER PIPE p REFRESH");
+        penstock.awaitMetric(FAILED, 1);
+
+        penstock.rows("COPY INTO t FROM @s");
+        assertThat(penstock.ids()).isEmpty();
+        penstock.rows("COPY INTO t FROM @s FORCE = TRUE");
+        assertThat(penstock.ids()).containsExactly(1);
+        penstock.rows("CREATE OR REPLACE PIPE p AS COPY INTO t FROM @s");
+        penstock.rows("ALTER PIPE p REFRESH");
+        penstock.awaitMetric(FAILED, 0);
+    }
+
+    @Test
+    void aReplacedPipeStaysPausedAndASkipCancelsItsQueuedReload() throws IOException {
+        penstock.land("a.csv", "1,a");
+        startSweepingOften();
+        penstock.awaitIds(1);
+        penstock.rows("ALTER PIPE p PAUSE");
+        penstock.rows("CREATE OR REPLACE PIPE p AS COPY INTO t FROM @s");
+        penstock.rows("ALTER PIPE p RELOAD PREFIX = ''");
+        assertThat(penstock.rows("SHOW PIPE STATUS", "state", "waiting")).containsExactly("PAUSED 1");
+
+        assertThat(penstock.rows("ALTER PIPE p SKIP FILES = ('a.csv')")).containsExactly("a.csv SKIPPED");
+
+        assertThat(penstock.rows("SHOW PIPE STATUS", "waiting")).containsExactly("0");
+        assertThat(penstock.ids()).containsExactly(1);
+    }
+
+    @Test
+    void filesAreNamedAsOtherStatementsGiveThem() throws IOException {
+        penstock.land("in/day_1.csv", "1,a");
+        penstock.start(setup(FOLDER));
+        penstock.rows("CREATE PIPE p AS COPY INTO t FROM @s/in/day_");
+        penstock.rows("ALTER PIPE p REFRESH");
+        penstock.awaitIds(1);
+
+        for (String names : List.of(
+                "'@s/in/day_1.csv'",
+                "'in/day_1.csv'",
+                "SELECT METADATA$FILENAME FROM t",
+                "SELECT file_name FROM TABLE(COPY_HISTORY(TABLE_NAME => 't'))")) {
+            assertThat(penstock.rows("ALTER PIPE p RELOAD DRY_RUN FILES = (" + names + ")"))
+                    .as(names)
+                    .containsExactly("file://" + penstock.path("landing/in/day_1.csv") + " WOULD_SEND");
+        }
+        assertThat(penstock.sql("ALTER PIPE p RETRY FILES = ('1.csv')").body()).contains("Check the names");
+    }
+
+    @Test
+    void anOlderFileThatIsGoneIsForgottenOnRefresh() throws IOException {
+        penstock.land("a.csv", "1,a");
+        penstock.start(pipe(FOLDER));
+        eventually(() -> assertThat(penstock.rows("SHOW PIPE STATUS", "older")).containsExactly("1"));
+        Files.delete(penstock.path("landing/a.csv"));
+        assertThat(penstock.rows("EXPLAIN FILE '@s/a.csv'", "status")).containsExactly("NOT_FOUND");
+
+        penstock.rows("ALTER PIPE p REFRESH");
+
+        assertThat(penstock.rows("SHOW PIPE STATUS", "older")).containsExactly("0");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aNameThatIsNotUtf8FailsOnceAndSaysSo() throws Exception {
+        penstock.configure("");
+        // Java cannot make such a name.
+        String write = "name=$(printf 'lat\\351.csv'); echo 1,a > $name; touch -d 2001-01-01 $name";
+        assertThat(new ProcessBuilder("sh", "-c", write)
+                        .directory(penstock.path("landing").toFile())
+                        .start()
+                        .waitFor())
+                .isZero();
+        startSweepingOften();
+
+        penstock.awaitMetric(FAILED, 1);
+
+        assertThat(penstock.rows("ALTER PIPE p REFRESH")).isEmpty();
+        assertThat(penstock.rows("SHOW LOADS", "error"))
+                .singleElement()
+                .asString()
+                .contains("not valid UTF-8");
+    }
+
+    @Test
     void mistakesAreNamed() throws IOException {
         startSweepingOften();
         assertThat(Map.of(
-                        "ALTER PIPE pp PAUSE", "does not exist",
-                        "ALTER PIPE p SET ON_FILE_CHANGED = HOLD", "Did you mean ON_FILE_CHANGE",
-                        "ALTER PIPE p SET AUTO_INGEST = FALSE", "CREATE OR REPLACE PIPE",
-                        "ALTER PIPE p SET ERROR_INTEGRATION = nobody", "'NOBODY' does not exist",
-                        "ALTER PIPE p UNSET PATTERN", "cannot be unset",
-                        "ALTER PIPE p REFRESH MODIFIED_AFTER = 'soon'", "takes a timestamp",
-                        "ALTER PIPE p SKIP FILES = ('a') FILES = (SELECT 'b')", "stated twice",
-                        "ALTER PIPE p RELOAD FILES = ('x/../a.csv')", "cannot hold",
-                        "ALTER PIPE p SKIP FILES = (SELECT 'a', 'b')", "column"))
+                        "ALTER PIPE pp PAUSE",
+                        "does not exist",
+                        "ALTER PIPE p SET ON_FILE_CHANGED = HOLD",
+                        "Did you mean ON_FILE_CHANGE",
+                        "ALTER PIPE p SET AUTO_INGEST = FALSE",
+                        "CREATE OR REPLACE PIPE",
+                        "ALTER PIPE p SET ERROR_INTEGRATION = nobody",
+                        "'NOBODY' does not exist",
+                        "CREATE STAGE x CREDENTIALS = (AWS_SECRET_KEY sekret)",
+                        "found a word",
+                        "ALTER PIPE p UNSET PATTERN",
+                        "cannot be unset",
+                        "ALTER PIPE p REFRESH MODIFIED_AFTER = 'soon'",
+                        "takes a timestamp",
+                        "ALTER PIPE p SKIP FILES = ('a') FILES = (SELECT 'b')",
+                        "stated twice",
+                        "ALTER PIPE p RELOAD FILES = ('x/../a.csv')",
+                        "cannot hold",
+                        "ALTER PIPE p SKIP FILES = (SELECT 'a', 'b')",
+                        "column"))
                 .allSatisfy((statement, error) ->
                         assertThat(penstock.refusal(statement)).contains(error));
         assertThat(penstock.sql("ALTER PIPE IF EXISTS pp REFRESH").status()).isEqualTo(200);

@@ -44,7 +44,7 @@ class ExplainFileTest extends DaemonTest {
         penstock.rows("TRUNCATE t");
         assertExplained("in/a b.csv", "LOADED", "emptied");
         bucket.put("in/a b.csv", "2,a");
-        assertExplained("in/a b.csv", "NOT_YET_SEEN", "An earlier version is LOADED");
+        assertExplained("in/a b.csv", "NOT_YET_SEEN", "Before that: Pipe MAIN.PUBLIC.P loaded 1 row.");
         penstock.rows("ALTER PIPE p REFRESH PREFIX = 'a'");
         eventually(() -> assertExplained("in/a b.csv", "HELD", "RELOAD"));
     }

@@ -3,6 +3,8 @@ package dev.penstock.sql.parser;
 import dev.penstock.sql.grammar.SqlLexer;
 import dev.penstock.sql.tree.SqlException;
 import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.InputMismatchException;
 import org.antlr.v4.runtime.NoViableAltException;
@@ -15,6 +17,8 @@ import org.antlr.v4.runtime.misc.IntervalSet;
 /** Stops at the first syntax error and says what was found and what could have stood there. */
 final class SyntaxErrors extends BailErrorStrategy {
     private static final int MAX_SHOWN_CHARACTERS = 40;
+    private static final Pattern SECRET_OPTION =
+            Pattern.compile("(?i)AWS_(KEY_ID|SECRET_KEY|TOKEN)|MASTER_KEY|WEBHOOK_\\w+|KAFKA_PROPERTIES");
 
     /** What the optional parts that were passed over at the current token would have accepted. */
     private final IntervalSet passedOver = new IntervalSet();
@@ -72,12 +76,24 @@ final class SyntaxErrors extends BailErrorStrategy {
         if (found.getTokenIndex() == passedOverAt) {
             expected.addAll(passedOver);
         }
-        String problem = "found " + show(found) + " but expected " + TokenWords.describe(expected) + ".";
+        String problem = "found " + (mayBeSecret(parser, found) ? "a word" : show(found)) + " but expected "
+                + TokenWords.describe(expected) + ".";
         if (TokenWords.isReserved(found.getType()) && TokenWords.asksForName(expected)) {
             problem += " To use this reserved word as a name, write \""
                     + found.getText().toUpperCase(Locale.ROOT) + "\".";
         }
         return error(problem, found);
+    }
+
+    /** A key whose quotes were forgotten must not be repeated. */
+    private static boolean mayBeSecret(Parser parser, Token token) {
+        return (token.getType() == SqlLexer.WORD
+                        || token.getType() == SqlLexer.NUMBER
+                        || token.getType() == SqlLexer.MALFORMED_NUMBER)
+                && IntStream.range(0, token.getTokenIndex())
+                        .mapToObj(parser.getTokenStream()::get)
+                        .anyMatch(earlier -> earlier.getType() == SqlLexer.WORD
+                                && SECRET_OPTION.matcher(earlier.getText()).matches());
     }
 
     private static String show(Token token) {

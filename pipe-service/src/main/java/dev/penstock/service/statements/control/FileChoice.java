@@ -8,7 +8,6 @@ import dev.penstock.query.rows.Rows;
 import dev.penstock.service.engine.Moments;
 import dev.penstock.service.engine.Quantities;
 import dev.penstock.service.pipes.ReadyPipe;
-import dev.penstock.service.statements.loads.StageListing;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
@@ -38,7 +37,7 @@ record FileChoice(
     /** Past this many names, a listing takes fewer requests than asking for each. */
     private static final int MOST_ASKED_FOR = 100;
 
-    static FileChoice read(Statement.PipeOrder order, ReadyPipe pipe, ZoneId zone, Function<Query, Rows> queries) {
+    static FileChoice read(Statement.PipeOrder order, PipePaths paths, ZoneId zone, Function<Query, Rows> queries) {
         Options options = new Options(order.options(), order.verb().name());
         Optional<List<String>> listed = options.texts("FILES");
         Optional<String> prefix = options.text("PREFIX");
@@ -48,16 +47,16 @@ record FileChoice(
         options.finish();
         Set<String> named = listed.isEmpty() ? null : new LinkedHashSet<>();
         if (named != null) {
-            listed.get().forEach(name -> named.add(locate(name, pipe)));
+            listed.get().forEach(name -> named.add(paths.locate(name).toString()));
             if (order.files() != null) {
-                addAll(queries.apply(order.files()), pipe, named);
+                addAll(queries.apply(order.files()), paths, named);
             }
         }
         return new FileChoice(
                 named,
                 prefix.filter(text -> !text.isEmpty())
-                        .map(text -> below(pipe, text))
-                        .orElse(pipe.location()),
+                        .map(paths::locate)
+                        .orElse(paths.pipe().location()),
                 after.orElse(Instant.MIN),
                 before.orElse(Instant.MAX),
                 Stream.of(listed, prefix, after, before).allMatch(Optional::isEmpty),
@@ -81,38 +80,36 @@ record FileChoice(
     void forEachPresent(ReadyPipe pipe, ObjectStore.Visitor visitor) throws IOException {
         Predicate<Location> meant = file -> pipe.takes(file) && allows(file.toString());
         if (named == null || named.size() > MOST_ASKED_FOR) {
-            pipe.source().list(prefix.key(), object -> {
-                if (meant.test(pipe.source().locate(object.key()))) {
-                    visitor.visit(object);
-                }
-            });
+            pipe.source()
+                    .list(
+                            pipe.plan().files().isInside(prefix)
+                                    ? prefix.key()
+                                    : pipe.location().key(),
+                            object -> {
+                                if (meant.test(pipe.source().locate(object.key()))) {
+                                    visitor.visit(object);
+                                }
+                            });
             return;
         }
         for (Location file : named.stream().map(Location::parse).filter(meant).toList()) {
-            Optional<ObjectInfo> present = pipe.source().stat(file.key());
+            Optional<ObjectInfo> present = pipe.lookUp(file);
             if (present.isPresent()) {
                 visitor.visit(present.get());
             }
         }
     }
 
-    private static void addAll(Rows names, ReadyPipe pipe, Set<String> named) {
+    private static void addAll(Rows names, PipePaths paths, Set<String> named) {
         try (names) {
             for (List<@Nullable Object> row = names.next(); row != null; row = names.next()) {
-                if (row.get(0) instanceof String name && named.add(locate(name, pipe)) && named.size() > MOST_NAMED) {
+                if (row.get(0) instanceof String name
+                        && named.add(paths.locate(name).toString())
+                        && named.size() > MOST_NAMED) {
                     throw SqlException.invalid("FILES takes at most " + Quantities.count(MOST_NAMED, "name")
                             + ". Use several statements, or MODIFIED_BEFORE.");
                 }
             }
         }
-    }
-
-    private static String locate(String name, ReadyPipe pipe) {
-        boolean whole = Stream.of(Location.Scheme.values()).anyMatch(scheme -> name.startsWith(scheme.prefix()));
-        return (whole ? StageListing.plain(Location.parse(name)) : below(pipe, name)).toString();
-    }
-
-    private static Location below(ReadyPipe pipe, String path) {
-        return new StageListing(pipe.source(), pipe.plan().files()).locate(path);
     }
 }

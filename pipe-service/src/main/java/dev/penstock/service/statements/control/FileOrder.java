@@ -1,13 +1,15 @@
 package dev.penstock.service.statements.control;
 
+import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.service.pipes.KnownFiles;
 import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement.PipeOrder.Verb;
-import dev.penstock.store.commit.PipeOrders;
+import dev.penstock.store.commit.FileRecords;
 import dev.penstock.store.commit.PipeOrders.Version;
+import dev.penstock.store.definitions.Table;
 import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.QueuedFile;
 import dev.penstock.store.queue.SetAsideFiles.Reason;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,12 +44,12 @@ final class FileOrder {
     /** The failed and held files that the stage has had its say on. */
     private final Set<String> troubledAndPresent = new HashSet<>();
 
-    FileOrder(TableStore store, ReadyPipe pipe, Verb verb, FileChoice choice) {
+    FileOrder(TableStore store, PipePaths paths, Verb verb, FileChoice choice) {
         this.store = store;
-        this.pipe = pipe;
+        this.pipe = paths.pipe();
         this.verb = verb;
         this.choice = choice;
-        this.report = new OrderReport(pipe, verb, choice);
+        this.report = new OrderReport(paths, verb, choice);
         this.started = store.queue().now();
     }
 
@@ -57,10 +60,15 @@ final class FileOrder {
         }
         // A failed file can be settled though it is gone, or its stage out of reach.
         if (verb != Verb.REFRESH && !choice.asksForDates()) {
-            Stream.of(Reason.values()).filter(this::settles).forEach(this::goThroughSetAside);
+            Stream.of(Reason.values())
+                    .filter(this::settles)
+                    .forEach(reason -> forEachPage(reason, files -> settle(reason, files)));
         }
         if (verb == Verb.RETRY && !choice.asksForDates()) {
             goThroughPostponed();
+        }
+        if ((verb == Verb.REFRESH || verb == Verb.SKIP) && asksStage && !choice.asksForDates() && !choice.dryRun()) {
+            forgetOlder();
         }
         return report.finish(asksStage);
     }
@@ -94,15 +102,17 @@ final class FileOrder {
         List<Announcement> reloads = new ArrayList<>();
         List<Version> skips = new ArrayList<>();
         page.forEach((location, object) -> {
-            SetAside aside = known.setAside().get(location);
+            SetAside aside = known.records().setAside().get(location);
             report.present(location);
-            if (aside != null && aside.reason().isTrouble()) {
+            if (known.records().isTroubled(location)) {
                 troubledAndPresent.add(location);
             }
             if (!choice.allows(object.modified()) || !applies(location, object, known)) {
                 return;
             }
-            if (verb == Verb.SKIP) {
+            if (verb == Verb.REFRESH && pipe.mayBeUnfinished(object)) {
+                report.unfinished();
+            } else if (verb == Verb.SKIP) {
                 skips.add(new Version(location, object.size(), object.etag()));
             } else {
                 (reloads(aside == null ? null : aside.reason()) ? reloads : chosen).add(pipe.announcement(object));
@@ -115,17 +125,18 @@ final class FileOrder {
     }
 
     private boolean applies(String location, ObjectInfo object, KnownFiles known) {
-        SetAside aside = known.setAside().get(location);
+        FileRecords records = known.records();
+        SetAside aside = records.setAside().get(location);
         return switch (verb) {
-            case REFRESH ->
-                known.standing(location, object.etag()) != KnownFiles.Standing.SETTLED && !pipe.mayBeUnfinished(object);
+            case REFRESH -> known.standing(location, object.etag()) != KnownFiles.Standing.SETTLED;
             case RETRY -> aside != null && aside.reason().isFailure();
-            // Only its name takes back a skip: a prefix might bring in what another system has loaded.
+            // Only its name brings in a skipped version: a prefix might take what another system has loaded.
             case RELOAD ->
                 choice.named() != null
-                        || (known.loaded().containsKey(location)
-                                && (aside == null || aside.reason() != Reason.SKIPPED));
-            case SKIP -> PipeOrders.isOpen(object.etag(), known.loaded().get(location), aside);
+                        || records.isLoaded(location, object.etag())
+                        || (records.loaded().containsKey(location)
+                                && !records.isSkipped(location, object.etag(), pipe.source()));
+            case SKIP -> true;
         };
     }
 
@@ -133,25 +144,42 @@ final class FileOrder {
         return verb == Verb.RELOAD || (verb == Verb.RETRY && reason == Reason.RELOAD_FAILED);
     }
 
-    private void goThroughSetAside(Reason reason) {
-        List<SetAside> files = store.setAside().troubled(pipe.name(), reason, "", PAGE);
+    private void settle(Reason reason, List<SetAside> files) {
+        Stream<SetAside> chosen = files.stream().filter(file -> !troubledAndPresent.contains(file.location()));
+        if (verb == Verb.SKIP) {
+            // Only the version that failed is meant, so a corrected one that is queued stays so.
+            skip(
+                    chosen.map(file -> new Version(file.location(), 0, file.etag()))
+                            .toList(),
+                    0);
+        } else {
+            send(
+                    chosen.map(file -> new Announcement(pipe.name(), file.location(), -1, Instant.now()))
+                            .toList(),
+                    reloads(reason));
+        }
+    }
+
+    /** Each older file that was meant is now queued or skipped, or else it is gone. */
+    private void forgetOlder() {
+        forEachPage(
+                Reason.OLDER,
+                files -> store.setAside()
+                        .forgetOlder(
+                                pipe.name(),
+                                files.stream()
+                                        .filter(file -> pipe.takes(Location.parse(file.location())))
+                                        .toList()));
+    }
+
+    private void forEachPage(Reason reason, Consumer<List<SetAside>> action) {
+        List<SetAside> files = store.setAside().page(pipe.name(), reason, "", PAGE);
         while (!files.isEmpty()) {
-            Stream<SetAside> chosen = files.stream()
-                    .filter(file -> choice.allows(file.location()) && !troubledAndPresent.contains(file.location()));
-            if (verb == Verb.SKIP) {
-                // Only the version that failed is meant, so a corrected one that is queued stays so.
-                skip(
-                        chosen.map(file -> new Version(file.location(), 0, file.etag()))
-                                .toList(),
-                        0);
-            } else {
-                send(
-                        chosen.map(file -> new Announcement(pipe.name(), file.location(), -1, Instant.now()))
-                                .toList(),
-                        reloads(reason));
-            }
+            action.accept(files.stream()
+                    .filter(file -> choice.allows(file.location()))
+                    .toList());
             files = store.setAside()
-                    .troubled(pipe.name(), reason, files.get(files.size() - 1).location(), PAGE);
+                    .page(pipe.name(), reason, files.get(files.size() - 1).location(), PAGE);
         }
     }
 
@@ -181,9 +209,12 @@ final class FileOrder {
     }
 
     private void skip(List<Version> files, long seenAt) {
-        (choice.dryRun() || files.isEmpty()
-                        ? files
-                        : store.orders().skip(pipe.name(), pipe.plan().table(), files, seenAt))
-                .forEach(file -> report.done(file.location()));
+        if (!files.isEmpty()) {
+            Table table = pipe.plan().table();
+            (choice.dryRun()
+                            ? store.orders().skippable(pipe.name(), table, files)
+                            : store.orders().skip(pipe.name(), table, files, seenAt))
+                    .forEach(file -> report.done(file.location()));
+        }
     }
 }

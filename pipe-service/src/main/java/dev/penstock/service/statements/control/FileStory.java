@@ -7,6 +7,7 @@ import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.engine.Quantities;
+import dev.penstock.service.pipes.BrokenPipe;
 import dev.penstock.service.pipes.CompiledPipes;
 import dev.penstock.service.pipes.KnownFiles;
 import dev.penstock.service.pipes.PipeRegistry;
@@ -19,6 +20,7 @@ import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.StagePath;
+import dev.penstock.store.commit.FileRecords;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Pipe;
@@ -30,6 +32,7 @@ import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.history.LoadedFile;
 import dev.penstock.store.history.RowCounts;
 import dev.penstock.store.queue.QueuedFile;
+import dev.penstock.store.queue.SetAsideFiles;
 import dev.penstock.store.queue.SetAsideFiles.SetAside;
 import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
@@ -57,6 +60,10 @@ final class FileStory {
     }
 
     private record Finding(Enum<?> status, @Nullable Instant at, String explanation) {
+        Finding and(String more) {
+            return more.isEmpty() ? this : new Finding(status, at, explanation + " " + more);
+        }
+
         Finding(Verdict verdict, String explanation) {
             this(verdict, null, explanation);
         }
@@ -75,7 +82,7 @@ final class FileStory {
     private final CompiledPipes pipes;
     private final List<HistoryLine> history;
 
-    private FileStory(Location file, Engine engine, PipeRegistry registry) {
+    FileStory(Location file, Engine engine, PipeRegistry registry) {
         this.file = file;
         this.store = engine.store();
         this.definitions = store.definitions().current();
@@ -84,28 +91,25 @@ final class FileStory {
         this.history = store.history().ofFile(file.toString());
     }
 
-    static FileStory of(StagePath path, Namespace namespace, Engine engine, PipeRegistry registry) {
+    static Location locate(StagePath path, Namespace namespace, Engine engine) {
         String local = Location.Scheme.FILE.prefix();
-        Location file;
         if (path instanceof StagePath.Url url
                 && url.url().regionMatches(true, 0, local, 0, local.length())
                 && url.url().indexOf(0) < 0) {
-            file = Location.parse(local
+            return Location.parse(local
                     + engine.settings()
                             .folders()
                             .base()
                             .resolve(url.url().substring(local.length()))
                             .normalize());
-        } else {
-            file = engine.stages()
-                    .resolve(
-                            path,
-                            new Options(List.of(), ""),
-                            namespace,
-                            engine.store().definitions().current())
-                    .location();
         }
-        return new FileStory(file, engine, registry);
+        return engine.stages()
+                .resolve(
+                        path,
+                        new Options(List.of(), ""),
+                        namespace,
+                        engine.store().definitions().current())
+                .location();
     }
 
     Result tell() {
@@ -114,12 +118,7 @@ final class FileStory {
         for (PipeStatus status : statuses) {
             ReadyPipe pipe = pipes.ready().get(status.name());
             if (pipe == null) {
-                lines.add(new Line(
-                        status.name().toString(),
-                        null,
-                        new Finding(
-                                Verdict.PIPE_STOPPED,
-                                "The pipe loads nothing until its statement compiles again: " + status.reason())));
+                lines.add(new Line(status.name().toString(), null, stopped(status)));
             } else if (pipe.takes(file)) {
                 lines.add(new Line(pipe.name().toString(), pipe.table().toString(), taken(pipe, status)));
                 tablesTold.add(pipe.table().toString());
@@ -142,6 +141,17 @@ final class FileStory {
         return new Result(
                 rows,
                 lines.isEmpty() ? List.of("There are no pipes, and no COPY has loaded " + file + ".") : List.of());
+    }
+
+    private Finding stopped(PipeStatus status) {
+        BrokenPipe broken = pipes.broken().get(status.name());
+        return broken != null
+                        && !broken.covered().isEmpty()
+                        && broken.covered().stream().noneMatch(files -> files.isInside(file))
+                ? new Finding(Verdict.OUTSIDE_LOCATION, "The pipe is stopped, and has never covered this file.")
+                : new Finding(
+                        Verdict.PIPE_STOPPED,
+                        "The pipe loads nothing until its statement compiles again: " + status.reason());
     }
 
     private Finding passedOver(ReadyPipe pipe) {
@@ -170,33 +180,35 @@ final class FileStory {
             return waiting(queued.get(), status);
         }
         KnownFiles known = KnownFiles.lookUp(store, pipe, List.of(file.toString()));
-        Optional<Finding> last = lastKnown(pipe, known);
+        FileRecords records = known.records();
         Optional<ObjectInfo> present;
         try {
-            present = pipe.source().stat(file.key());
+            present = pipe.lookUp(file);
         } catch (IOException e) {
-            String unknown = "Its present state cannot be looked up: " + e.getMessage();
-            return last.map(finding ->
-                            new Finding(finding.status(), finding.at(), finding.explanation() + " " + unknown))
-                    .orElse(new Finding(Verdict.NOT_YET_SEEN, "The pipe has not heard of it. " + unknown));
+            return lastKnown(pipe, records, false)
+                    .orElse(new Finding(Verdict.NOT_YET_SEEN, "The pipe has not heard of it."))
+                    .and("Its present state cannot be looked up: " + e.getMessage());
         }
         if (present.isEmpty()) {
-            return last.or(() -> newest(pipe, LoadStatus.MISSING))
+            return lastKnown(pipe, records, false)
+                    .filter(finding -> finding.status() != Verdict.OLDER_THAN_PIPE)
+                    .or(() -> newest(pipe, LoadStatus.MISSING))
                     .orElse(new Finding(
                             Verdict.NOT_FOUND,
                             "The pipe would take " + file + ", but there is no such file. Check its name with LIST."));
         }
-        KnownFiles.Standing standing =
-                known.standing(file.toString(), present.get().etag());
-        if (last.isPresent() && (standing == KnownFiles.Standing.SETTLED || standing == KnownFiles.Standing.OLDER)) {
-            return last.get();
+        String etag = present.get().etag();
+        KnownFiles.Standing standing = known.standing(file.toString(), etag);
+        Finding unseen = new Finding(Verdict.NOT_YET_SEEN, present.get().modified(), notYetSeen(status))
+                .and(earlierRows(records));
+        if (standing == KnownFiles.Standing.NEW || standing == KnownFiles.Standing.OWED) {
+            return unseen;
         }
-        return new Finding(
-                Verdict.NOT_YET_SEEN,
-                present.get().modified(),
-                notYetSeen(pipe.definition())
-                        + last.map(finding -> " An earlier version is " + finding.status() + ".")
-                                .orElse(""));
+        boolean isLoaded = records.isLoaded(file.toString(), etag) && !records.isTroubled(file.toString());
+        return (isLoaded
+                        ? lastLoad(records)
+                        : lastKnown(pipe, records, records.isSkipped(file.toString(), etag, pipe.source())))
+                .orElse(unseen);
     }
 
     private static Finding waiting(QueuedFile queued, PipeStatus pipe) {
@@ -217,31 +229,53 @@ final class FileStory {
                         + (reason == null ? "" : " " + reason));
     }
 
-    private static String notYetSeen(Pipe pipe) {
-        if (!pipe.autoIngest()) {
-            return "The pipe has no AUTO_INGEST, so it loads the file only on ALTER PIPE " + pipe.name() + " REFRESH.";
-        }
-        return "No event has told of it as it is now. "
-                + (pipe.sweepMillis() == 0 ? "The listing at the next start" : "The next listing")
-                + " will queue it, or ALTER PIPE " + pipe.name() + " REFRESH at once.";
+    private static String notYetSeen(PipeStatus status) {
+        Pipe pipe = status.pipe();
+        String next = pipe.autoIngest()
+                ? "No event has told of it as it is now. "
+                        + (pipe.sweepMillis() == 0 ? "The listing at the next start" : "The next listing")
+                        + " will queue it, or ALTER PIPE " + pipe.name() + " REFRESH at once."
+                : "The pipe has no AUTO_INGEST, so it loads the file only on ALTER PIPE " + pipe.name() + " REFRESH.";
+        return status.state().isHeldUp() ? next + " The pipe is held up: " + status.reason() : next;
     }
 
-    private Optional<Finding> lastKnown(ReadyPipe pipe, KnownFiles known) {
-        SetAside aside = known.setAside().get(file.toString());
-        if (aside == null) {
-            return Optional.ofNullable(known.loaded().get(file.toString()))
-                    .map(loaded -> fromHistory(store.history().line(loaded.loadId())));
+    /** The last that happened under the file's name. A skip outranks a failure only if it is of the present version. */
+    private Optional<Finding> lastKnown(ReadyPipe pipe, FileRecords records, boolean skippedNow) {
+        SetAside aside = records.setAside().get(file.toString());
+        Optional<Finding> unloaded;
+        if (skippedNow || aside == null) {
+            unloaded = records.skipped().containsKey(file.toString())
+                    ? newest(pipe, LoadStatus.SKIPPED)
+                    : Optional.empty();
+        } else {
+            unloaded = switch (aside.reason()) {
+                case OLDER ->
+                    Optional.of(new Finding(
+                            Verdict.OLDER_THAN_PIPE,
+                            "It was there before the pipe. ALTER PIPE " + pipe.name()
+                                    + " REFRESH loads it, as does backfill."));
+                case HELD -> newest(pipe, LoadStatus.HELD);
+                case FAILED, UNREADABLE, RELOAD_FAILED ->
+                    newest(pipe, LoadStatus.LOAD_FAILED)
+                            .map(failure -> failure.and(
+                                    records.loaded().isEmpty() && aside.reason() == SetAsideFiles.Reason.FAILED
+                                            ? "A corrected file loads by itself; ALTER PIPE can RETRY or SKIP this one."
+                                            : "Once that is mended, RETRY it with ALTER PIPE; or SKIP it."));
+                case OF_ANOTHER_TABLE -> Optional.empty();
+            };
         }
-        return switch (aside.reason()) {
-            case OLDER ->
-                Optional.of(new Finding(
-                        Verdict.OLDER_THAN_PIPE,
-                        "It was there before the pipe. ALTER PIPE " + pipe.name()
-                                + " REFRESH loads it, as does backfill."));
-            case SKIPPED -> newest(pipe, LoadStatus.SKIPPED);
-            case HELD -> newest(pipe, LoadStatus.HELD);
-            case FAILED, UNREADABLE, RELOAD_FAILED -> newest(pipe, LoadStatus.LOAD_FAILED);
-        };
+        return unloaded.map(finding -> finding.and(earlierRows(records))).or(() -> lastLoad(records));
+    }
+
+    private Optional<Finding> lastLoad(FileRecords records) {
+        return Optional.ofNullable(records.loaded().get(file.toString()))
+                .map(loaded -> fromHistory(store.history().line(loaded.loadId())));
+    }
+
+    private String earlierRows(FileRecords records) {
+        return lastLoad(records)
+                .map(load -> "Before that: " + load.explanation())
+                .orElse("");
     }
 
     private Optional<Finding> newest(ReadyPipe pipe, LoadStatus status) {
@@ -259,11 +293,7 @@ final class FileStory {
         String error = load.error() == null ? "" : load.error().describe();
         String explanation = switch (load.status()) {
             case LOADED, PARTIALLY_LOADED -> loaded(line) + (error.isEmpty() ? "" : " The first error: " + error);
-            case LOAD_FAILED ->
-                error
-                        + (line.pipe() == null
-                                ? ""
-                                : " A corrected file loads by itself; ALTER PIPE can RETRY or SKIP this one.");
+
             case SKIPPED ->
                 error.isEmpty()
                         ? "ALTER PIPE has skipped it. RELOAD with its name in FILES loads it after all."

@@ -4,7 +4,6 @@ import dev.penstock.objectstore.access.Location;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.engine.Quantities;
 import dev.penstock.service.pipes.ReadyPipe;
-import dev.penstock.service.statements.loads.StageListing;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.tree.Statement.PipeOrder.Verb;
@@ -32,6 +31,7 @@ final class OrderReport {
 
     private record Line(String location, Status status) {}
 
+    private final PipePaths paths;
     private final ReadyPipe pipe;
     private final Verb verb;
     private final FileChoice choice;
@@ -41,8 +41,11 @@ final class OrderReport {
     /** Each name in FILES that nothing has been done with, and whether its file is there. */
     private final Map<String, Boolean> untouched = new LinkedHashMap<>();
 
-    OrderReport(ReadyPipe pipe, Verb verb, FileChoice choice) {
-        this.pipe = pipe;
+    private long unfinished;
+
+    OrderReport(PipePaths paths, Verb verb, FileChoice choice) {
+        this.paths = paths;
+        this.pipe = paths.pipe();
         this.verb = verb;
         this.choice = choice;
         if (choice.named() != null) {
@@ -52,6 +55,10 @@ final class OrderReport {
 
     void present(String location) {
         untouched.replace(location, true);
+    }
+
+    void unfinished() {
+        unfinished++;
     }
 
     void done(String location) {
@@ -72,15 +79,10 @@ final class OrderReport {
                                 ? Status.NOTHING_TO_DO
                                 : Status.NOT_FOUND));
         lines.sort(Comparator.comparing(Line::status).thenComparing(Line::location));
-        // Spelt so that FILES would take each name back.
-        String root =
-                new StageListing(pipe.source(), pipe.plan().files()).locate("").toString();
         Rows rows = new ResultTable<Line>()
                 .text(
                         "File",
-                        line -> line.location().startsWith(root)
-                                ? line.location().substring(root.length())
-                                : line.location())
+                        line -> line.status() == Status.NOT_FOUND ? line.location() : paths.spell(line.location()))
                 .text("Status", line -> line.status().name())
                 .of(lines);
         return new Result(rows, notices());
@@ -88,7 +90,11 @@ final class OrderReport {
 
     private List<String> notices() {
         List<String> notices = new ArrayList<>();
-        if (counts.isEmpty()) {
+        if (unfinished > 0) {
+            notices.add(Quantities.count(unfinished, "file")
+                    + " may still be being written, and will be taken once still.");
+        }
+        if (counts.isEmpty() && unfinished == 0) {
             notices.add(nothingToDo());
         } else if (counts.size() > 1 || lines.size() > 1) {
             notices.add(counts.entrySet().stream()
@@ -96,8 +102,9 @@ final class OrderReport {
                     .collect(
                             Collectors.joining(", ", "", lines.size() == MOST_ROWS ? ". Not all may be shown." : ".")));
         }
-        if (counts.containsKey(Status.NOT_FOUND) || counts.containsKey(Status.NOT_COVERED)) {
-            notices.add("A name in FILES is a whole URL, or a path below " + pipe.location() + ".");
+        if (untouched.containsValue(false)) {
+            notices.add("Check the names: a path is read as below " + paths.below("")
+                    + ", and a whole URL or @stage/path as it is.");
         }
         if (counts.containsKey(Status.SENT) && pipe.definition().paused()) {
             notices.add("The pipe is paused, so they load once it is resumed.");
@@ -107,7 +114,7 @@ final class OrderReport {
 
     private String nothingToDo() {
         if (!choice.bare()) {
-            return "None of the files chosen needs a " + verb + ".";
+            return "No file that starts with " + choice.prefix() + ", and is otherwise chosen, needs a " + verb + ".";
         }
         return switch (verb) {
             case REFRESH -> "Every file is loaded, failed, held or skipped.";

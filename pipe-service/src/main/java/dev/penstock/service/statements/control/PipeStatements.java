@@ -10,6 +10,7 @@ import dev.penstock.service.statements.objects.ObjectStatements;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.service.statements.session.StatementFamily;
+import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Pipe;
@@ -30,8 +31,9 @@ public record PipeStatements(Engine engine, PipeRegistry pipes, ObjectStatements
             return Optional.of(new Result(new StatusReports(engine, pipes).table(show.like()), List.of()));
         }
         return statement instanceof Statement.ExplainFile explain
-                ? Optional.of(FileStory.of(explain.file(), session.namespace(), engine, pipes)
-                        .tell())
+                ? Optional.of(
+                        new FileStory(FileStory.locate(explain.file(), session.namespace(), engine), engine, pipes)
+                                .tell())
                 : Optional.empty();
     }
 
@@ -54,11 +56,13 @@ public record PipeStatements(Engine engine, PipeRegistry pipes, ObjectStatements
             }
             return Result.status(ObjectStatements.DONE, List.of());
         }
+        PipePaths paths = new PipePaths(
+                pipe, path -> FileStory.locate(SqlParser.parseStagePath(path), session.namespace(), engine));
         FileChoice choice = FileChoice.read(
                 order,
-                pipe,
+                paths,
                 engine.settings().reading().timeZone(),
                 query -> queries.run(query, session, List.of(ColumnType.Text.VARCHAR)));
-        return new FileOrder(engine.store(), pipe, order.verb(), choice).carryOut();
+        return new FileOrder(engine.store(), paths, order.verb(), choice).carryOut();
     }
 }

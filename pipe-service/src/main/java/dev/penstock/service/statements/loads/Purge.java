@@ -5,8 +5,10 @@ import dev.penstock.service.engine.Quantities;
 import dev.penstock.service.pipes.CompiledPipes;
 import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.commit.FileRecords;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadedFile;
+import dev.penstock.store.queue.QueuedFile;
 import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -67,10 +69,16 @@ record Purge(TableStore store, CompiledPipes pipes, CopyRun run) {
         if (!pipe.plan().files().covers(file)) {
             return false;
         }
-        LoadedFile has =
-                store.loadedFiles().find(pipe.table(), List.of(load.location())).get(load.location());
-        return has == null
-                || has.version().size() != load.version().size()
-                || has.version().checksum() != load.version().checksum();
+        FileRecords known = store.recordsOf(null, pipe.table(), List.of(load.location()));
+        LoadedFile has = known.loaded().get(load.location());
+        boolean settled = known.isSkipped(load.location(), load.version().etag(), pipe.source())
+                || (has != null
+                        && has.version().size() == load.version().size()
+                        && has.version().checksum() == load.version().checksum());
+        return !settled
+                || store.waiting()
+                        .find(pipe.name(), load.location())
+                        .filter(QueuedFile::reload)
+                        .isPresent();
     }
 }

@@ -131,7 +131,11 @@ public final class Definer {
 
     private String createPipe(Statement.CreatePipe create) {
         Options options = new Options(create.options(), "CREATE PIPE");
-        PipeSettings settings = PipeSettings.read(options);
+        PipeSettings settings = PipeSettings.read(
+                options,
+                draft.find(Pipe.class, newName(Pipe.class, create.name()))
+                        .filter(Pipe::paused)
+                        .isPresent());
         Stream.of("AWS_SNS_TOPIC", "INTEGRATION")
                 .filter(name -> options.find(name).isPresent())
                 .forEach(name -> notices.add(name + " has no effect: events come from the listeners in the config."));

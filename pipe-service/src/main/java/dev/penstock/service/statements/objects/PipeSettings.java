@@ -35,13 +35,14 @@ public record PipeSettings(
     private static final List<String> ALTERABLE =
             List.of("PIPE_EXECUTION_PAUSED", "ON_FILE_CHANGE", "ERROR_INTEGRATION", "SWEEP_EVERY", "COMMENT");
 
-    static PipeSettings read(Options options) {
+    /** A pipe that takes the place of a paused one is paused too, unless it says otherwise. */
+    static PipeSettings read(Options options, boolean paused) {
         boolean autoIngest = options.flag("AUTO_INGEST").orElse(false);
         if (!autoIngest) {
             options.refuse("needs AUTO_INGEST = TRUE.", "BACKFILL");
         }
         boolean backfill = options.flag("BACKFILL").orElse(false);
-        return new PipeSettings(null, autoIngest, backfill, Pipe.OnFileChange.HOLD, DEFAULT_SWEEP, "", false, null)
+        return new PipeSettings(null, autoIngest, backfill, Pipe.OnFileChange.HOLD, DEFAULT_SWEEP, "", paused, null)
                 .with(options);
     }
 

@@ -1,0 +1,45 @@
+package dev.penstock.service.statements.control;
+
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.service.pipes.ReadyPipe;
+import dev.penstock.service.statements.loads.StageListing;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Reads the ways in which a statement may name a pipe's file, and spells a file so that it reads back. */
+record PipePaths(ReadyPipe pipe, Function<String, Location> onStage) {
+    Location locate(String name) {
+        if (name.startsWith("@")) {
+            return onStage.apply(name);
+        }
+        if (Stream.of(Location.Scheme.values()).anyMatch(scheme -> name.startsWith(scheme.prefix()))) {
+            return StageListing.plain(Location.parse(name));
+        }
+        // METADATA$FILENAME and COPY_HISTORY name a file from the top of its stage or its bucket.
+        for (Location top : List.of(
+                pipe.location().root(), Location.parse(pipe.plan().stage().url()))) {
+            String toPipe = pipe.location().key().substring(top.key().length());
+            String folders = toPipe.contains("/") ? toPipe : toPipe + "/";
+            if (!toPipe.isEmpty() && name.startsWith(folders)) {
+                return StageListing.plain(top.append(name));
+            }
+        }
+        return below(name);
+    }
+
+    Location below(String path) {
+        return new StageListing(pipe.source(), pipe.plan().files()).locate(path);
+    }
+
+    /** The path below the pipe's location, or the whole URL where that would be read otherwise. */
+    String spell(String location) {
+        String folder = below("").toString();
+        String path = location.startsWith(folder) ? location.substring(folder.length()) : location;
+        return !path.startsWith("@")
+                        && !path.contains("://")
+                        && locate(path).toString().equals(location)
+                ? path
+                : location;
+    }
+}
