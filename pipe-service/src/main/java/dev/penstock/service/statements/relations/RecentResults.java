@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class RecentResults {
     private static final long MOST_BYTES_EACH = 8 << 20;
     private static final long MOST_BYTES = 32 << 20;
+    private static final int MOST_RESULTS = 500;
     private static final int BYTES_PER_VALUE = 48;
 
     private record Kept(List<ResultColumn> columns, List<List<@Nullable Object>> rows, long bytes) {}
@@ -72,7 +73,9 @@ public final class RecentResults {
         if (oldestFirst.put(queryId, result) == null) {
             bytes += result.bytes();
         }
-        for (Iterator<Kept> oldest = oldestFirst.values().iterator(); bytes > MOST_BYTES; oldest.remove()) {
+        for (Iterator<Kept> oldest = oldestFirst.values().iterator();
+                bytes > MOST_BYTES || oldestFirst.size() > MOST_RESULTS;
+                oldest.remove()) {
             bytes -= oldest.next().bytes();
         }
     }
