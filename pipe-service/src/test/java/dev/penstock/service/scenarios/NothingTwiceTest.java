@@ -71,7 +71,6 @@ class NothingTwiceTest extends ScenarioTest {
                   r: {copy: COPY INTO u FROM @s}
                 listeners:
                 """ + queue.listener());
-        awaitListings(2);
         Phaser readers = new Phaser(5);
         s3.on("GET", KEY, (request, server) -> {
             readers.arriveAndAwaitAdvance();
