@@ -55,7 +55,7 @@ record FileChoice(
         return new FileChoice(
                 named,
                 prefix.filter(text -> !text.isEmpty())
-                        .map(paths::locate)
+                        .map(paths::prefix)
                         .orElse(paths.pipe().location()),
                 after.orElse(Instant.MIN),
                 before.orElse(Instant.MAX),

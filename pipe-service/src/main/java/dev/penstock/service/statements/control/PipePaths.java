@@ -4,28 +4,41 @@ import dev.penstock.objectstore.access.Location;
 import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.service.statements.loads.StageListing;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Reads the ways in which a statement may name a pipe's file, and spells a file so that it reads back. */
 record PipePaths(ReadyPipe pipe, Function<String, Location> onStage) {
     Location locate(String name) {
+        return whole(name).or(() -> fromTop(name)).orElseGet(() -> below(name));
+    }
+
+    /** As in Snowflake, a path is always put after the pipe's location. */
+    Location prefix(String text) {
+        return whole(text).orElseGet(() -> below(text));
+    }
+
+    private Optional<Location> whole(String name) {
         if (name.startsWith("@")) {
-            return onStage.apply(name);
+            return Optional.of(onStage.apply(name));
         }
-        if (Stream.of(Location.Scheme.values()).anyMatch(scheme -> name.startsWith(scheme.prefix()))) {
-            return StageListing.plain(Location.parse(name));
-        }
-        // METADATA$FILENAME and COPY_HISTORY name a file from the top of its stage or its bucket.
+        boolean url = Stream.of(Location.Scheme.values()).anyMatch(scheme -> name.startsWith(scheme.prefix()));
+        return url ? Optional.of(StageListing.plain(Location.parse(name))) : Optional.empty();
+    }
+
+    /** METADATA$FILENAME and COPY_HISTORY name a file from the top of its stage or its bucket. */
+    private Optional<Location> fromTop(String name) {
+
         for (Location top : List.of(
                 pipe.location().root(), Location.parse(pipe.plan().stage().url()))) {
             String toPipe = pipe.location().key().substring(top.key().length());
             String folders = toPipe.contains("/") ? toPipe : toPipe + "/";
             if (!toPipe.isEmpty() && name.startsWith(folders)) {
-                return StageListing.plain(top.append(name));
+                return Optional.of(StageListing.plain(top.append(name)));
             }
         }
-        return below(name);
+        return Optional.empty();
     }
 
     Location below(String path) {

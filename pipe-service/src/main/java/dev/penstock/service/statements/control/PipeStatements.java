@@ -1,6 +1,8 @@
 package dev.penstock.service.statements.control;
 
 import dev.penstock.copy.binding.Names;
+import dev.penstock.copy.binding.Options;
+import dev.penstock.objectstore.access.Location;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.pipes.BrokenPipe;
 import dev.penstock.service.pipes.CompiledPipes;
@@ -12,7 +14,9 @@ import dev.penstock.service.statements.session.Session;
 import dev.penstock.service.statements.session.StatementFamily;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.StagePath;
 import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.types.ColumnType;
@@ -31,10 +35,29 @@ public record PipeStatements(Engine engine, PipeRegistry pipes, ObjectStatements
             return Optional.of(new Result(new StatusReports(engine, pipes).table(show.like()), List.of()));
         }
         return statement instanceof Statement.ExplainFile explain
-                ? Optional.of(
-                        new FileStory(FileStory.locate(explain.file(), session.namespace(), engine), engine, pipes)
-                                .tell())
+                ? Optional.of(new FileStory(locate(explain.file(), session.namespace()), engine, pipes).tell())
                 : Optional.empty();
+    }
+
+    private Location locate(StagePath path, Namespace namespace) {
+        String local = Location.Scheme.FILE.prefix();
+        if (path instanceof StagePath.Url url
+                && url.url().regionMatches(true, 0, local, 0, local.length())
+                && url.url().indexOf(0) < 0) {
+            return Location.parse(local
+                    + engine.settings()
+                            .folders()
+                            .base()
+                            .resolve(url.url().substring(local.length()))
+                            .normalize());
+        }
+        return engine.stages()
+                .resolve(
+                        path,
+                        new Options(List.of(), ""),
+                        namespace,
+                        engine.store().definitions().current())
+                .location();
     }
 
     private Result carryOut(Statement.PipeOrder order, Session session) {
@@ -56,8 +79,7 @@ public record PipeStatements(Engine engine, PipeRegistry pipes, ObjectStatements
             }
             return Result.status(ObjectStatements.DONE, List.of());
         }
-        PipePaths paths = new PipePaths(
-                pipe, path -> FileStory.locate(SqlParser.parseStagePath(path), session.namespace(), engine));
+        PipePaths paths = new PipePaths(pipe, path -> locate(SqlParser.parseStagePath(path), session.namespace()));
         FileChoice choice = FileChoice.read(
                 order,
                 paths,
