@@ -25,7 +25,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 public final class Catalog implements AutoCloseable {
     private static final int SCHEMA_VERSION = 5;
     private static final int READERS = 8;
-    private static final int KEYS_PER_LOOKUP = 500;
+    private static final int KEYS_PER_LOOKUP = 512;
     private static final String DEADLOCK = "40P01";
 
     private final Dialect dialect;
@@ -141,11 +141,18 @@ public final class Catalog implements AutoCloseable {
                 : Optional.empty();
     }
 
-    /** Splits keys into lists that are short enough for an {@code IN} clause. */
+    /**
+     * Splits keys into lists that are short enough for an {@code IN} clause. Each length makes another statement for Jdbi
+     * to parse and keep, so a list repeats its last key up to a power of two.
+     */
     public static <T> List<List<T>> inLookups(List<T> keys) {
         List<List<T>> lookups = new ArrayList<>();
         for (int first = 0; first < keys.size(); first += KEYS_PER_LOOKUP) {
-            lookups.add(keys.subList(first, Math.min(first + KEYS_PER_LOOKUP, keys.size())));
+            List<T> lookup = new ArrayList<>(keys.subList(first, Math.min(first + KEYS_PER_LOOKUP, keys.size())));
+            while (Integer.bitCount(lookup.size()) > 1) {
+                lookup.add(keys.get(keys.size() - 1));
+            }
+            lookups.add(lookup);
         }
         return lookups;
     }

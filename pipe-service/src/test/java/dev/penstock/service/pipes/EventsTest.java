@@ -12,8 +12,10 @@ import dev.penstock.testservers.FaultyProxy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 
@@ -52,20 +54,23 @@ class EventsTest extends DaemonTest {
 
     @Test
     void oddKeysInEveryEnvelopeAndGzipUnderAnyNameLoad() throws IOException {
-        start(pipe(bucket.stage()));
-        List<String> keys = new ArrayList<>();
+        Map<String, Envelope> keys = new LinkedHashMap<>();
         for (Envelope envelope : Envelope.values()) {
-            for (String name : List.of("dt=1/a b+c.csv", "100%.csv", "é.csv.gz")) {
-                String key = envelope + "/" + name;
-                keys.add(key);
-                bucket.put(key, gzip("1," + key));
-                queue.send(envelope.announcing(bucket, key));
-            }
+            Stream.of("dt=1/a b+c.csv", "100%.csv", "é.csv.gz")
+                    .forEach(name -> keys.put(envelope + "/" + name, envelope));
         }
+        for (String key : keys.keySet()) {
+            bucket.put(key, gzip("1," + key));
+        }
+        // Older than the pipe, so that only its event can load each.
+        bucket.letFilesAge();
+        start(pipe(bucket.stage()));
+
+        keys.forEach((key, envelope) -> queue.send(envelope.announcing(bucket, key)));
 
         awaitEvents("queued", keys.size());
         penstock.awaitMetric("penstock_pending_files" + P, 0);
-        assertThat(penstock.rows("SELECT name FROM t")).containsExactlyInAnyOrderElementsOf(keys);
+        assertThat(penstock.rows("SELECT name FROM t")).containsExactlyInAnyOrderElementsOf(keys.keySet());
         assertThat(penstock.rows("SHOW LOADS", "status")).containsOnly("LOADED");
     }
 
