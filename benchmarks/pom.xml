@@ -20,5 +20,20 @@
       <groupId>dev.penstock</groupId>
       <artifactId>test-daemon</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>test-servers</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>compile</scope>
+    </dependency>
   </dependencies>
 </project>

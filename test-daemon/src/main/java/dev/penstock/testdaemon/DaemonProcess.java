@@ -100,6 +100,10 @@ public final class DaemonProcess implements AutoCloseable {
         return ProcessUsage.of(process.pid());
     }
 
+    public Duration processorTime() {
+        return process.info().totalCpuDuration().orElseThrow();
+    }
+
     /** The size of the objects that are still reachable. Counting them costs the daemon a full collection. */
     public long liveHeapBytes() throws IOException {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
@@ -165,7 +169,11 @@ public final class DaemonProcess implements AutoCloseable {
         }
     }
 
-    private URI address() throws IOException, InterruptedException {
+    public String token() {
+        return token;
+    }
+
+    public URI address() throws IOException, InterruptedException {
         try {
             return url.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException | TimeoutException e) {

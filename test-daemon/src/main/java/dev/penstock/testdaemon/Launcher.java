@@ -32,8 +32,8 @@ public final class Launcher {
     }
 
     /** Runs a command such as {@code verify} to its end. */
-    public Outcome run(String command) throws IOException, InterruptedException {
-        Process process = start(command);
+    public Outcome run(String command, String... arguments) throws IOException, InterruptedException {
+        Process process = start(command, arguments);
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         return new Outcome(process.waitFor(), output.strip());
     }
@@ -46,9 +46,10 @@ public final class Launcher {
         process.onExit().join();
     }
 
-    private Process start(String command) throws IOException {
+    private Process start(String command, String... arguments) throws IOException {
         var builder =
                 new ProcessBuilder(script.toString(), command, "--config", config.toString()).redirectErrorStream(true);
+        builder.command().addAll(List.of(arguments));
         Map<String, String> environment = builder.environment();
         environment.keySet().removeIf(name -> name.startsWith("AWS_"));
         environment.put("AWS_EC2_METADATA_DISABLED", "true");

@@ -7,8 +7,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What a process holds, as Linux tells in {@code /proc}. */
-public record ProcessUsage(long residentBytes, long peakResidentBytes, long threads, long openFiles) {
+/** What a process holds and has read, as Linux tells in {@code /proc}. */
+public record ProcessUsage(long residentBytes, long peakResidentBytes, long threads, long openFiles, long bytesRead) {
     /** False on other systems. */
     public static boolean isKnown() {
         return Files.exists(Path.of("/proc/self/status"));
@@ -22,7 +22,8 @@ public record ProcessUsage(long residentBytes, long peakResidentBytes, long thre
                     field(status, "VmRSS") << 10,
                     field(status, "VmHWM") << 10,
                     field(status, "Threads"),
-                    descriptors.count());
+                    descriptors.count(),
+                    field(Files.readString(folder.resolve("io")), "rchar"));
         }
     }
 

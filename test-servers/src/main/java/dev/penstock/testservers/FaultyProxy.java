@@ -7,11 +7,13 @@ import java.io.UncheckedIOException;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,6 +31,7 @@ public final class FaultyProxy implements AutoCloseable {
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final Queue<Long> cuts = new ConcurrentLinkedQueue<>();
     private volatile boolean refusing;
+    private volatile Duration delay = Duration.ZERO;
 
     private FaultyProxy(int serverPort, ServerSocket listener) {
         this.serverPort = serverPort;
@@ -71,6 +74,11 @@ public final class FaultyProxy implements AutoCloseable {
 
     public void acceptConnections() {
         refusing = false;
+    }
+
+    /** Holds back each piece of a request for this long, as a distant server would seem to. */
+    public void delayRequests(Duration delay) {
+        this.delay = delay;
     }
 
     /**
@@ -125,6 +133,7 @@ public final class FaultyProxy implements AutoCloseable {
                     Long cut = cuts.poll();
                     bytesUntilCut.set(cut == null ? UNCUT : cut);
                 }
+                LockSupport.parkNanos(delay.toNanos());
                 server.getOutputStream().write(buffer, 0, count);
             }
         }

@@ -7,6 +7,7 @@ import org.gaul.s3proxy.auth.AuthenticationType;
 import org.gaul.s3proxy.nio2blob.TransientNio2BlobStore;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** An S3 server that keeps its objects in memory. It sends no events: a test sends those itself. */
@@ -14,6 +15,8 @@ public final class S3Server {
     public static final String REGION = "us-east-1";
     public static final String KEY = "test-key";
     public static final String SECRET = "test-secret";
+
+    private static final int CONNECTIONS = 256;
 
     private static @Nullable S3Server shared;
 
@@ -23,11 +26,7 @@ public final class S3Server {
 
     private S3Server(URI endpoint) {
         this.endpoint = endpoint;
-        this.client = AwsClients.build(
-                S3Client.builder()
-                        .forcePathStyle(true)
-                        .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED),
-                endpoint);
+        this.client = newClient(endpoint);
     }
 
     public static synchronized S3Server shared() {
@@ -35,6 +34,16 @@ public final class S3Server {
             shared = new S3Server(Lifecycle.start(S3Server::startS3Proxy, () -> Containers.startLocalStack("s3")));
         }
         return shared;
+    }
+
+    /** For a proxy in front of this server, say. The caller closes it. */
+    public static S3Client newClient(URI endpoint) {
+        return AwsClients.build(
+                S3Client.builder()
+                        .forcePathStyle(true)
+                        .httpClientBuilder(Apache5HttpClient.builder().maxConnections(CONNECTIONS))
+                        .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED),
+                endpoint);
     }
 
     private static URI startS3Proxy() throws Exception {

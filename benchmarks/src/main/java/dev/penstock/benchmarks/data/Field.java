@@ -1,34 +1,60 @@
 package dev.penstock.benchmarks.data;
 
-import java.util.List;
-import java.util.stream.Collectors;
-
-/** A column of generated data, whose type is spelt alike by every loader. */
-public record Field(String name, Type type) {
+/**
+ * A value in a generated row.
+ *
+ * @param name with a dot if it is a member of a nested object
+ * @param noise text that must be taken out of the value before it can be cast, or nothing
+ */
+public record Field(String name, Type type, String noise) {
     public enum Type {
         BIGINT,
         DOUBLE,
+        DECIMAL,
+        BOOLEAN,
+        DATE,
         TIMESTAMP,
-        VARCHAR
+        VARCHAR;
+
+        /** As both Penstock and DuckDB spell it. */
+        public String sql() {
+            return this == DECIMAL ? "DECIMAL(18, 4)" : name();
+        }
     }
 
-    /** The columns as CREATE TABLE lists them. */
-    public static String definitions(List<Field> fields) {
-        return fields.stream().map(field -> field.name() + " " + field.type()).collect(Collectors.joining(", "));
+    public Field(String name, Type type) {
+        this(name, type, "");
     }
 
-    /** Aggregates that every loader computes exactly, so that their tables can be compared. */
-    public static String fingerprint(List<Field> fields) {
-        return fields.stream().map(Field::aggregates).collect(Collectors.joining(", ", "COUNT(*), ", ""));
+    /** The key at the top of the record. */
+    public String column() {
+        return name.replaceFirst("[.].*", "");
     }
 
-    private String aggregates() {
-        String sum = switch (type) {
-            case BIGINT -> "SUM(%1$s)";
-            case DOUBLE -> "SUM(CAST(FLOOR(%1$s * 1048576) AS BIGINT))";
-            case TIMESTAMP -> "SUM(DAYOFYEAR(%1$s) * 86400 + HOUR(%1$s) * 3600 + MINUTE(%1$s) * 60 + SECOND(%1$s))";
-            case VARCHAR -> "SUM(LENGTH(%1$s) * ASCII(%1$s)), COUNT(DISTINCT %1$s)";
+    /** The key inside {@link #column}, or nothing. */
+    public String member() {
+        return name.replaceFirst("[^.]*[.]?", "");
+    }
+
+    public String flatName() {
+        return name.replace('.', '_');
+    }
+
+    /** The expression that gives this field from its text. */
+    public String cleaned(String text) {
+        return noise.isEmpty() ? text : "REPLACE(%s, '%s', '')::%s".formatted(text, noise, type.sql());
+    }
+
+    /** Aggregates of the value that Penstock and DuckDB both compute exactly, so that tables can be compared. */
+    public String fingerprint(String value) {
+        String term = switch (type) {
+            case BIGINT -> "%1$s";
+            case DOUBLE, DECIMAL -> "CAST(FLOOR(%1$s * 1048576) AS BIGINT)";
+            case BOOLEAN -> "CASE WHEN %1$s THEN 1 ELSE 0 END";
+            case DATE -> "YEAR(%1$s) * 366 + DAYOFYEAR(%1$s)";
+            case TIMESTAMP -> "DAYOFYEAR(%1$s) * 86400 + HOUR(%1$s) * 3600 + MINUTE(%1$s) * 60 + SECOND(%1$s)";
+            case VARCHAR -> "LENGTH(%1$s) * ASCII(MD5(%1$s))";
         };
-        return ("COUNT(%1$s), " + sum).formatted(name);
+        return ("COUNT(%1$s), SUM(" + term + ")").formatted(value);
     }
 }

@@ -5,12 +5,11 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Seeded bicycle trips between 900 stations: 15 columns, about 170 bytes a row, with some quotes and NULLs. */
-public final class Trips {
-    public static final List<Field> FIELDS = List.of(
+public final class Trips implements Rows {
+    private static final List<Field> FIELDS = List.of(
             new Field("duration", Field.Type.BIGINT),
             new Field("started", Field.Type.TIMESTAMP),
             new Field("stopped", Field.Type.TIMESTAMP),
@@ -47,19 +46,54 @@ public final class Trips {
     private final SplittableRandom random = new SplittableRandom(8470);
     private final List<String> stations =
             IntStream.range(0, STATIONS).mapToObj(this::station).toList();
+    private final Flaw flaw;
     private LocalDateTime clock = LocalDateTime.of(2026, 1, 1, 0, 0);
 
-    public static String header() {
-        return FIELDS.stream().map(Field::name).collect(Collectors.joining(",", "", "\n"));
+    public enum Flaw {
+        NONE,
+        /** Durations end in a unit, and bicycles' numbers start with a letter. */
+        UNITS,
+        /** One row in a hundred has a word for its bicycle's number. */
+        BAD_ROWS
     }
 
-    public String nextRow() {
+    public Trips(Flaw flaw) {
+        this.flaw = flaw;
+    }
+
+    @Override
+    public DataSet.Format format() {
+        return DataSet.Format.CSV;
+    }
+
+    @Override
+    public List<Field> fields() {
+        return FIELDS.stream()
+                .map(field -> new Field(field.name(), field.type(), noise(field.name())))
+                .toList();
+    }
+
+    @Override
+    public String next() {
         clock = clock.plusSeconds(random.nextInt(12));
         int duration = 60 + (int) (random.nextExponential() * 800);
         boolean member = random.nextInt(100) < 85;
-        return duration + "," + TIMESTAMP.format(clock) + "," + TIMESTAMP.format(clock.plusSeconds(duration)) + ","
-                + pick(stations) + "," + pick(stations) + "," + random.nextInt(14_000, 36_000) + ","
+        String bike = noise("bike_id") + random.nextInt(14_000, 36_000);
+        boolean bad = flaw == Flaw.BAD_ROWS && random.nextInt(100) == 0;
+        return duration + noise("duration") + "," + TIMESTAMP.format(clock) + ","
+                + TIMESTAMP.format(clock.plusSeconds(duration)) + ","
+                + pick(stations) + "," + pick(stations) + "," + (bad ? "unknown" : bike) + ","
                 + (member ? "Subscriber," + random.nextInt(1945, 2008) : "Customer,") + "," + random.nextInt(3) + "\n";
+    }
+
+    private String noise(String field) {
+        return flaw != Flaw.UNITS
+                ? ""
+                : switch (field) {
+                    case "duration" -> "s";
+                    case "bike_id" -> "B-";
+                    default -> "";
+                };
     }
 
     private String station(int number) {

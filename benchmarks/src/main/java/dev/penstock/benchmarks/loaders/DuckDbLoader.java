@@ -1,77 +1,117 @@
 package dev.penstock.benchmarks.loaders;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.penstock.benchmarks.data.DataSet;
 import dev.penstock.benchmarks.data.Field;
+import dev.penstock.benchmarks.data.Folders;
+import dev.penstock.benchmarks.timing.Times;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Properties;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.io.file.PathUtils;
 
-/** DuckDB loading into its own table, set up for speed: a declared schema, no sniffing, and any order of rows. */
-public final class DuckDbLoader implements Loader, AutoCloseable {
-    private final Path file;
-    private @Nullable Connection connection;
+/** DuckDB, set up for speed: a declared schema, no sniffing, and any order of rows. */
+public final class DuckDbLoader implements Loader {
+    public enum Output {
+        TABLE,
+        PARQUET
+    }
 
-    public DuckDbLoader(Path folder) {
-        this.file = folder.resolve("peer.duckdb");
+    private final Path folder;
+    private final Output output;
+
+    public DuckDbLoader(Path folder, Output output) {
+        this.folder = folder;
+        this.output = output;
     }
 
     @Override
-    public Duration load(DataSet data) throws SQLException, IOException {
-        close();
-        Files.deleteIfExists(file);
-        Properties settings = new Properties();
-        settings.setProperty("autoinstall_known_extensions", "false");
-        settings.setProperty("autoload_known_extensions", "false");
-        settings.setProperty("preserve_insertion_order", "false");
-        settings.setProperty("checkpoint_threshold", "100GB");
-        connection = DriverManager.getConnection("jdbc:duckdb:" + file, settings);
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("CREATE TABLE trips (" + Field.definitions(data.fields()) + ")");
-            String files = data.folder().resolve("*").toString().replace("'", "''");
-            long start = System.nanoTime();
-            statement.execute(
-                    "COPY trips FROM '" + files + "' (FORMAT csv, HEADER, AUTO_DETECT false, QUOTE '\"', ESCAPE '\"')");
-            Duration took = Duration.ofNanos(System.nanoTime() - start);
-            // The commit is durable without it. It runs untimed so that no work is left to fall into another's run.
-            statement.execute("CHECKPOINT");
-            return took;
+    public String name() {
+        return output == Output.TABLE ? "DuckDB, table" : "DuckDB, Parquet";
+    }
+
+    @Override
+    public boolean canDo(Job job) {
+        return Set.of(DataSet.Format.CSV, DataSet.Format.JSON, DataSet.Format.PARQUET)
+                .contains(job.data().format());
+    }
+
+    @Override
+    public Duration load(Job job) throws Exception {
+        Folders.fresh(folder);
+        String rows = select(job);
+        try (DuckDb database = open()) {
+            // A commit is durable without the checkpoint, which closing runs untimed.
+            return Times.of(() -> {
+                if (output == Output.TABLE) {
+                    database.execute("CREATE TABLE loaded AS " + rows);
+                    return;
+                }
+                database.execute("COPY (%s) TO %s (FORMAT parquet, COMPRESSION snappy, PER_THREAD_OUTPUT)"
+                        .formatted(rows, DuckDb.literal(folder)));
+                for (Path file : Folders.filesIn(folder)) {
+                    Folders.sync(file);
+                }
+            });
         }
     }
 
     @Override
-    public List<String> fingerprint(DataSet data) throws SQLException {
-        try (Statement statement = requireNonNull(connection).createStatement();
-                ResultSet row = statement.executeQuery("SELECT " + Field.fingerprint(data.fields()) + " FROM trips")) {
-            row.next();
-            List<String> values = new ArrayList<>();
-            for (int column = 1; column <= row.getMetaData().getColumnCount(); column++) {
-                values.add(row.getString(column));
-            }
-            return values;
+    public List<String> fingerprint(Job job) throws SQLException {
+        try (DuckDb database = open()) {
+            return database.fingerprint(job, output == Output.TABLE ? "loaded" : DuckDb.parquetIn(folder));
         }
     }
 
     @Override
     public long storedBytes() throws IOException {
-        return Files.size(file);
+        return PathUtils.sizeOfDirectory(folder);
     }
 
-    @Override
-    public void close() throws SQLException {
-        if (connection != null) {
-            connection.close();
+    private DuckDb open() throws SQLException {
+        return new DuckDb(output == Output.TABLE ? folder.resolve("peer.duckdb").toString() : "");
+    }
+
+    private static String select(Job job) {
+        String files = DuckDb.literal(job.data().folder().resolve("*"));
+        if (job.mapping() == Job.Mapping.WHOLE) {
+            return "SELECT json AS v FROM read_ndjson_objects(" + files + ")";
         }
+        String values = job.mapping() == Job.Mapping.DIRECT
+                ? "*"
+                : job.eachField(field -> field.cleaned(field.name()) + " AS " + field.flatName());
+        return "SELECT " + values + " FROM "
+                + switch (job.data().format()) {
+                    case CSV ->
+                        "read_csv(%s, header = true, auto_detect = false, quote = '\"', escape = '\"', ignore_errors = %s, columns = %s)"
+                                .formatted(files, job.mapping() == Job.Mapping.SKIPPING_BAD_ROWS, columns(job));
+                    case JSON -> "read_ndjson(%s, columns = %s)".formatted(files, columns(job));
+                    default -> DuckDb.parquetIn(job.data().folder());
+                };
+    }
+
+    private static String columns(Job job) {
+        return job.data().fields().stream()
+                .collect(Collectors.groupingBy(Field::column, LinkedHashMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .map(column -> column.getKey() + ": " + DuckDb.literal(type(column.getValue())))
+                .collect(joining(", ", "{", "}"));
+    }
+
+    private static String type(List<Field> column) {
+        Field first = column.get(0);
+        if (first.member().isEmpty()) {
+            return first.noise().isEmpty() ? first.type().sql() : "VARCHAR";
+        }
+        return column.stream()
+                .map(field -> field.member() + " " + field.type().sql())
+                .collect(joining(", ", "STRUCT(", ")"));
     }
 }

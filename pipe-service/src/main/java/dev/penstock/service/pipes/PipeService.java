@@ -123,6 +123,14 @@ public final class PipeService implements AutoCloseable {
                     return before == null || !before.isEquivalentTo(pipe);
                 })
                 .toList());
+        for (ReadyPipe pipe : pipes.ready().values()) {
+            ReadyPipe before = running.ready().get(pipe.name());
+            if (before != null
+                    && before.definition().paused()
+                    && !pipe.definition().paused()) {
+                scheduler.wake(pipe.name());
+            }
+        }
         running = pipes;
     }
 

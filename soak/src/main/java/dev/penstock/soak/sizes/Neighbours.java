@@ -1,7 +1,7 @@
 package dev.penstock.soak.sizes;
 
 import dev.penstock.soak.rig.Waits;
-import dev.penstock.soak.traffic.Cloud;
+import dev.penstock.testservers.Cloud;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

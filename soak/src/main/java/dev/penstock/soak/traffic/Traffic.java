@@ -9,6 +9,7 @@ import dev.penstock.soak.ledger.Sighting;
 import dev.penstock.soak.rig.Report;
 import dev.penstock.soak.rig.Waits;
 import dev.penstock.testdaemon.DaemonProcess;
+import dev.penstock.testservers.Cloud;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -6,6 +6,7 @@ import dev.penstock.soak.files.Feed;
 import dev.penstock.soak.files.FileMix;
 import dev.penstock.soak.ledger.Ledger;
 import dev.penstock.soak.rig.Report;
+import dev.penstock.testservers.Cloud;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;

@@ -1,11 +1,7 @@
-package dev.penstock.soak.traffic;
+package dev.penstock.testservers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.testservers.FaultyProxy;
-import dev.penstock.testservers.KafkaServer;
-import dev.penstock.testservers.S3Server;
-import dev.penstock.testservers.SqsServer;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -34,6 +30,14 @@ public final class Cloud implements AutoCloseable {
 
     /** Says that an object has arrived. */
     public record Event(String key, long size, String etag) {}
+
+    public String bucket() {
+        return bucket;
+    }
+
+    public FaultyProxy s3Proxy() {
+        return s3Proxy;
+    }
 
     /** Those of S3, SQS and Kafka. */
     public List<FaultyProxy> proxies() {

@@ -1,0 +1,91 @@
+"""Loads files into LZ4 Arrow files with pyarrow. Reads a job per line, and answers each with a line."""
+
+import json
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pyarrow as pa
+from pyarrow import csv, ipc, parquet
+from pyarrow import json as json_lines
+
+SMALL_FILES_PER_OUTPUT = 500
+TYPES = {
+    "BIGINT": pa.int64(),
+    "DOUBLE": pa.float64(),
+    "DECIMAL": pa.decimal128(18, 4),
+    "BOOLEAN": pa.bool_(),
+    "DATE": pa.date32(),
+    "TIMESTAMP": pa.timestamp("ms"),
+    "VARCHAR": pa.string(),
+}
+with_dictionaries = "dictionaries" in sys.argv
+
+
+def nested_schema(fields):
+    columns = {}
+    for field in fields:
+        column, _, member = field["name"].partition(".")
+        if member:
+            columns.setdefault(column, []).append((member, TYPES[field["type"]]))
+        else:
+            columns[column] = TYPES[field["type"]]
+    return pa.schema((name, pa.struct(kind) if isinstance(kind, list) else kind) for name, kind in columns.items())
+
+
+def reader(job, threads):
+    texts = [field["name"] for field in job["fields"] if field["type"] == "VARCHAR" and with_dictionaries]
+    schema = nested_schema(job["fields"])
+    if job["format"] == "PARQUET":
+        return lambda file: parquet.ParquetFile(file, memory_map=True, read_dictionary=texts).read(use_threads=threads)
+    if job["format"] == "JSON":
+        reading = json_lines.ReadOptions(use_threads=threads)
+        parsing = json_lines.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore")
+        return lambda file: json_lines.read_json(file, reading, parsing)
+    reading = csv.ReadOptions(use_threads=threads)
+    converting = csv.ConvertOptions(
+        column_types={
+            column.name: pa.dictionary(pa.int32(), pa.string()) if column.name in texts else column.type
+            for column in schema
+        },
+        null_values=[""],
+        timestamp_parsers=[job["timestampFormat"]] if job["timestampFormat"] else None,
+    )
+    return lambda file: csv.read_csv(file, read_options=reading, convert_options=converting)
+
+
+def load(job):
+    files = job["files"]
+    # A file to a core is quicker than pyarrow's own threads, while there are enough files.
+    threads = len(files) < os.cpu_count()
+    step = SMALL_FILES_PER_OUTPUT if len(files) > SMALL_FILES_PER_OUTPUT else 1
+    read = reader(job, threads)
+    options = ipc.IpcWriteOptions(compression="lz4", use_threads=threads, unify_dictionaries=True)
+
+    def write(first):
+        table = pa.concat_tables(map(read, files[first : first + step]))
+        if step > 1:
+            table = table.combine_chunks()
+        if job["mapping"] == "BY_PATH":
+            table = table.flatten()
+            table = table.rename_columns([name.replace(".", "_") for name in table.column_names])
+        output = f"{job['output']}/{first}.arrow"
+        with ipc.new_file(output, table.schema, options=options) as writer:
+            writer.write_table(table)
+        with open(output, "ab") as written:
+            os.fsync(written)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(write, range(0, len(files), step)))
+
+
+def export(job):
+    for file in job["files"]:
+        parquet.write_table(ipc.open_file(file).read_all(), f"{job['output']}/{os.path.basename(file)}.parquet")
+
+
+print(f"pyarrow {pa.__version__}", flush=True)
+for line in sys.stdin:
+    request = json.loads(line)
+    (load if "format" in request else export)(request)
+    print("done", flush=True)

@@ -1,0 +1,87 @@
+package dev.penstock.benchmarks.cli;
+
+import dev.penstock.benchmarks.data.Folders;
+import dev.penstock.benchmarks.loaders.Daemon;
+import dev.penstock.benchmarks.loaders.Peers;
+import dev.penstock.benchmarks.loaders.PenstockLoader;
+import dev.penstock.benchmarks.suites.Buckets;
+import dev.penstock.benchmarks.suites.DataSets;
+import dev.penstock.benchmarks.suites.Lag;
+import dev.penstock.benchmarks.suites.Loads;
+import dev.penstock.benchmarks.suites.Queries;
+import dev.penstock.benchmarks.suites.Rig;
+import dev.penstock.benchmarks.suites.Starts;
+import dev.penstock.benchmarks.suites.Suite;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs suites, each on a daemon of its own, and prints a Markdown table for each. */
+public final class Benchmark {
+    private static final List<Suite> SUITES =
+            List.of(new Loads(), new Lag(), new Buckets(), new Queries(), new Starts());
+
+    private Benchmark() {}
+
+    /** Takes a folder to work in, and the names of suites or measurements. With none, all of them run. */
+    public static void main(String[] arguments) {
+        try {
+            run(Path.of(arguments[0]).toAbsolutePath(), List.of(arguments).subList(1, arguments.length));
+        } catch (Exception e) {
+            e.printStackTrace();
+            System.exit(1);
+        }
+        // The test servers run until the exit.
+        System.exit(0);
+    }
+
+    private static void run(Path folder, List<String> chosen) throws Exception {
+        List<String> known = SUITES.stream()
+                .flatMap(suite -> Stream.concat(
+                        Stream.of(suite.name()), suite.measurements().stream().map(Suite.Measurement::name)))
+                .toList();
+        if (!known.containsAll(chosen)) {
+            throw new IllegalArgumentException("Choose among " + String.join(", ", known) + ".");
+        }
+        Path work = Folders.fresh(folder.resolve("work"));
+        Path landing = Files.createDirectories(folder.resolve("data"));
+        try (Peers peers = new Peers(work)) {
+            System.out.printf(
+                    "%d cores, %s, Java %s, %s.%n",
+                    Runtime.getRuntime().availableProcessors(),
+                    System.getProperty("os.arch"),
+                    Runtime.version().feature(),
+                    peers.versions());
+            for (Suite suite : SUITES) {
+                List<Suite.Measurement> measurements = suite.measurements().stream()
+                        .filter(measurement -> chosen.isEmpty()
+                                || chosen.contains(suite.name())
+                                || chosen.contains(measurement.name()))
+                        .toList();
+                if (!measurements.isEmpty()) {
+                    try (Daemon daemon = new Daemon(work.resolve("daemon"), landing, "")) {
+                        run(
+                                suite,
+                                measurements,
+                                new Rig(
+                                        daemon,
+                                        new PenstockLoader(daemon, "loaded"),
+                                        peers,
+                                        new DataSets(landing, peers),
+                                        work));
+                    }
+                }
+            }
+        }
+        Folders.fresh(work);
+    }
+
+    private static void run(Suite suite, List<Suite.Measurement> measurements, Rig rig) throws Exception {
+        System.out.printf("%n%s%n%s%n", suite.heading(), suite.heading().replaceAll("[^|]+", "---"));
+        for (Suite.Measurement measurement : measurements) {
+            measurement.body().run(rig);
+        }
+        Rig.printPeakMemory(rig.daemon());
+    }
+}

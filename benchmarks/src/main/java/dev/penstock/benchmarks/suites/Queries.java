@@ -1,0 +1,90 @@
+package dev.penstock.benchmarks.suites;
+
+import dev.penstock.benchmarks.data.DataSet;
+import dev.penstock.benchmarks.loaders.Daemon;
+import dev.penstock.benchmarks.loaders.DuckDb;
+import dev.penstock.benchmarks.loaders.Job;
+import dev.penstock.benchmarks.timing.Times;
+import java.util.List;
+
+/** Queries on a year of trips, 30 million rows, loaded from a file for each day. */
+public final class Queries implements Suite {
+    private static final int DAYS = 365;
+    private static final int ROWS_PER_DAY = 82_200;
+
+    @Override
+    public String name() {
+        return "queries";
+    }
+
+    @Override
+    public String heading() {
+        return "| Query on 30 M rows | Penstock | DuckDB on its own table | Read, of the table |";
+    }
+
+    @Override
+    public List<Measurement> measurements() {
+        return List.of(new Measurement("year", Queries::year));
+    }
+
+    private static void year(Rig rig) throws Exception {
+        DataSet year = aYearOf(rig.data().parquet(rig.data().trips()), rig.data());
+        rig.penstock().load(new Job(year));
+        String table = rig.penstock().table();
+        try (DuckDb peer = new DuckDb(rig.work().resolve("year.duckdb").toString())) {
+            peer.execute("CREATE TABLE %s AS FROM read_parquet(%s)"
+                    .formatted(table, DuckDb.literal(year.folder().resolve("*"))));
+            peer.execute("CHECKPOINT");
+            compare(
+                    rig,
+                    peer,
+                    "Filter and group",
+                    "SELECT start_name, COUNT(*), SUM(duration) FROM " + table
+                            + " WHERE rider = 'Subscriber' AND duration > 600 GROUP BY 1 ORDER BY 1");
+            compare(
+                    rig,
+                    peer,
+                    "One day of the year",
+                    "SELECT rider, COUNT(*), SUM(duration) FROM " + table
+                            + " WHERE started >= '2026-07-14' AND started < '2026-07-15' GROUP BY 1 ORDER BY 1");
+            compare(rig, peer, "`COUNT(*)`", "SELECT COUNT(*) FROM " + table);
+        }
+    }
+
+    private static void compare(Rig rig, DuckDb peer, String what, String query) throws Exception {
+        Daemon daemon = rig.daemon();
+        Rig.requireSame("The results", daemon.sql(query), peer.query(query));
+        Times.Pair times =
+                Times.inTurns(() -> Times.of(() -> daemon.sql(query)), () -> Times.of(() -> peer.query(query)));
+        long before = daemon.process().usage().bytesRead();
+        daemon.sql(query);
+        long read = daemon.process().usage().bytesRead() - before;
+        Rig.print(
+                "%s | %.0f ms | %.0f ms | %.2f of %,.0f MB",
+                what,
+                times.ours().seconds() * 1e3,
+                times.theirs().seconds() * 1e3,
+                read / 1e6,
+                rig.penstock().storedBytes() / 1e6);
+    }
+
+    private static DataSet aYearOf(DataSet trips, DataSets data) throws Exception {
+        return data.landing().converted("year", trips, DataSet.Format.PARQUET, folder -> {
+            try (DuckDb database = new DuckDb("")) {
+                database.execute("CREATE TABLE trips AS SELECT *, row_number() OVER () AS n FROM read_parquet(%s)"
+                        .formatted(DuckDb.literal(trips.folder().resolve("*"))));
+                for (int day = 0; day < DAYS; day++) {
+                    long first = day % (trips.rows() / ROWS_PER_DAY) * ROWS_PER_DAY;
+                    database.execute("""
+                        COPY (SELECT * EXCLUDE (n, moment) REPLACE (moment AS started, moment + to_seconds(duration) AS stopped)
+                          FROM (SELECT *, TIMESTAMP '2026-01-01' + to_days(%d) + to_seconds(n - %d) AS moment FROM trips WHERE n > %2$d AND n <= %d))
+                        TO %s""".formatted(
+                                    day,
+                                    first,
+                                    first + ROWS_PER_DAY,
+                                    DuckDb.literal(folder.resolve("%03d.parquet".formatted(day)))));
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,35 @@
+package dev.penstock.benchmarks.suites;
+
+import dev.penstock.benchmarks.loaders.Daemon;
+import dev.penstock.benchmarks.loaders.Peers;
+import dev.penstock.benchmarks.loaders.PenstockLoader;
+import dev.penstock.testdaemon.ProcessUsage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+
+/** What a suite measures with. */
+public record Rig(Daemon daemon, PenstockLoader penstock, Peers peers, DataSets data, Path work) {
+    /** A daemon beside the suite's own, with more settings. */
+    Daemon otherDaemon(String settings) throws IOException, InterruptedException {
+        return new Daemon(work.resolve("other-daemon"), data.root(), settings);
+    }
+
+    static void print(String format, Object... values) {
+        System.out.println(String.format(Locale.ROOT, "| " + format + " |", values));
+    }
+
+    static void requireSame(String what, Object found, Object expected) {
+        if (!found.equals(expected)) {
+            throw new IllegalStateException(what + " differ:\n" + found + "\n" + expected);
+        }
+    }
+
+    public static void printPeakMemory(Daemon daemon) throws IOException {
+        if (ProcessUsage.isKnown()) {
+            System.out.printf(
+                    "%nPeak resident memory: %d MiB.%n",
+                    daemon.process().usage().peakResidentBytes() >> 20);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.penstock.benchmarks.suites;
+
+import dev.penstock.benchmarks.loaders.Daemon;
+import dev.penstock.benchmarks.timing.Times;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.time.Duration;
+import java.util.List;
+
+/** What a user waits for before any work is done. */
+public final class Starts implements Suite {
+    @Override
+    public String name() {
+        return "starts";
+    }
+
+    @Override
+    public String heading() {
+        return "| At rest | Median |";
+    }
+
+    @Override
+    public List<Measurement> measurements() {
+        return List.of(new Measurement("start", Starts::start));
+    }
+
+    private static void start(Rig rig) throws Exception {
+        String settings;
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            settings = "server: {port: " + free.getLocalPort() + "}\n";
+        }
+        Times starts = Times.repeat(Times.RUNS, () -> {
+            long start = System.nanoTime();
+            try (Daemon daemon = rig.otherDaemon(settings)) {
+                Duration took = Duration.ofNanos(System.nanoTime() - start);
+                daemon.sql("SHOW PIPES");
+                return took;
+            }
+        });
+        Rig.print("Start to ready, on a new data folder | %.2f s", starts.seconds());
+        try (Daemon daemon = rig.otherDaemon(settings)) {
+            Times queries = Times.repeat(
+                    Times.RUNS,
+                    () -> Times.of(() -> Rig.requireSame(
+                            "The statuses",
+                            daemon.launcher().run("sql", "-q", "select 1").status(),
+                            0)));
+            Rig.print("`penstock sql -q 'select 1'` | %.2f s", queries.seconds());
+            Rig.print(
+                    "Resident memory after those | %d MB",
+                    daemon.process().usage().residentBytes() / 1_000_000);
+        }
+    }
+}
