@@ -41,7 +41,6 @@
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
-      <version>2.20.0</version>
     </dependency>
     <dependency>
       <groupId>org.brotli</groupId>
@@ -56,7 +55,6 @@
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
-      <version>1.12.2</version>
     </dependency>
     <dependency>
       <groupId>org.xerial.snappy</groupId>

@@ -6,11 +6,11 @@ import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.access.ObjectStream;
 import dev.penstock.objectstore.access.ObjectWriter;
+import dev.penstock.store.catalog.Batch;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 
 /** Copies the files of internal stages to a place that gives them other ETags, and tells a catalog of those. */
 final class StageTransfer {
@@ -67,8 +67,7 @@ final class StageTransfer {
     }
 
     private int updateEtags(Handle handle, String table, String owner) {
-        PreparedBatch updates =
-                handle.prepareBatch("UPDATE " + table + " SET etag = ? WHERE " + owner + " = ? AND location = ?");
+        Batch updates = new Batch(handle, "UPDATE " + table + " SET etag = ? WHERE " + owner + " = ? AND location = ?");
         handle.select(
                         "SELECT " + owner + ", location, etag FROM " + table + " WHERE location LIKE ?",
                         Location.Scheme.STAGE.prefix() + "%")

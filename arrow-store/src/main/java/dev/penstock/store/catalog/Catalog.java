@@ -9,8 +9,6 @@ import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.sql.Types;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import javax.sql.DataSource;
@@ -31,7 +29,7 @@ public final class Catalog implements AutoCloseable {
 
     private static final int SCHEMA_VERSION = 6;
     private static final int CONNECTIONS_PER_POOL = 8;
-    private static final int KEYS_PER_LOOKUP = 512;
+
     private static final String DEADLOCK = "40P01";
     private static final Duration LONGEST_WAIT_FOR_A_SERVER = Duration.ofSeconds(10);
 
@@ -56,6 +54,7 @@ public final class Catalog implements AutoCloseable {
         HikariConfig writes = pool("catalog-write", source);
         if (dialect == Dialect.SQLITE) {
             writes.setMaximumPoolSize(1);
+            writes.setConnectionInitSql(SqliteFile.START_WRITER);
         } else {
             reads.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
             writes.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
@@ -202,22 +201,6 @@ public final class Catalog implements AutoCloseable {
                 : Optional.empty();
     }
 
-    /**
-     * Splits keys into lists that are short enough for an {@code IN} clause. Each length makes another statement for Jdbi
-     * to parse and keep, so a list repeats its last key up to a power of two.
-     */
-    public static <T> List<List<T>> inLookups(List<T> keys) {
-        List<List<T>> lookups = new ArrayList<>();
-        for (int first = 0; first < keys.size(); first += KEYS_PER_LOOKUP) {
-            List<T> lookup = new ArrayList<>(keys.subList(first, Math.min(first + KEYS_PER_LOOKUP, keys.size())));
-            while (Integer.bitCount(lookup.size()) > 1) {
-                lookup.add(keys.get(keys.size() - 1));
-            }
-            lookups.add(lookup);
-        }
-        return lookups;
-    }
-
     @Override
     public void close() {
         readPool.close();
@@ -270,12 +253,11 @@ public final class Catalog implements AutoCloseable {
         }
     }
 
-    /** PostgreSQL refuses a NUL, which any text that comes from a file or a message may hold. */
     private static Jdbi jdbi(DataSource pool) {
         return Jdbi.create(pool).registerArgument(new AbstractArgumentFactory<String>(Types.VARCHAR) {
             @Override
             protected Argument build(String text, ConfigRegistry config) {
-                return (position, statement, context) -> statement.setString(position, text.replace('\0', '\uFFFD'));
+                return (position, statement, context) -> statement.setString(position, Batch.storable(text));
             }
         });
     }

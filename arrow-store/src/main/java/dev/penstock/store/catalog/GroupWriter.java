@@ -57,7 +57,15 @@ final class GroupWriter {
             group.add(next);
         }
         try {
-            jdbi.useTransaction(handle -> group.forEach(write -> write.runIn(handle)));
+            // Under a savepoint, SQLite copies each page that it changes to a temporary file. Work on its own needs
+            // none.
+            jdbi.useTransaction(handle -> group.forEach(write -> {
+                if (group.size() == 1) {
+                    write.runIn(handle);
+                } else {
+                    write.runUnderSavepoint(handle);
+                }
+            }));
         } catch (RuntimeException | Error e) {
             group.stream().filter(write -> write.failure == null).forEach(write -> write.failure = e);
         }
@@ -74,9 +82,13 @@ final class GroupWriter {
         }
 
         void runIn(Handle handle) {
+            result = work.apply(handle);
+        }
+
+        void runUnderSavepoint(Handle handle) {
             handle.savepoint(SAVEPOINT);
             try {
-                result = work.apply(handle);
+                runIn(handle);
                 handle.releaseSavepoint(SAVEPOINT);
             } catch (RuntimeException | Error e) {
                 failure = e;

@@ -15,6 +15,9 @@ import org.sqlite.core.DB;
 
 /** The ways to reach a catalog that is a file. Only SQLite may open it: closing any other channel would drop its locks. */
 public final class SqliteFile {
+    /** A commit of a thousand files touches more pages than the 2 MB that SQLite keeps by default. */
+    static final String START_WRITER = "PRAGMA cache_size = -16000";
+
     private static final int BUSY_MILLIS = 30_000;
 
     private SqliteFile() {}

@@ -51,6 +51,13 @@ public abstract sealed class Column permits FixedColumn, BooleanColumn, TextColu
         }
     }
 
+    /** Appends the rows from {@code first} up to {@code end} of another column of the same type. */
+    public void appendRows(Column source, int first, int end) {
+        for (int row = first; row < end; row++) {
+            appendRow(source, row);
+        }
+    }
+
     /** Keeps only the first rows. */
     public void truncate(int rows) {
         nulls.clear(rows, size);

@@ -41,9 +41,7 @@ public final class ColumnBatch {
     /** Appends the rows from {@code first} up to {@code end} of a batch of the same types. */
     public void appendRows(ColumnBatch source, int first, int end) {
         for (int i = 0; i < columns.size(); i++) {
-            for (int row = first; row < end; row++) {
-                column(i).appendRow(source.column(i), row);
-            }
+            column(i).appendRows(source.column(i), first, end);
         }
         rows += end - first;
     }

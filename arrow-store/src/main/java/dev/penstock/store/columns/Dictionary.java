@@ -22,6 +22,8 @@ public final class Dictionary {
     /** A code plus one, or zero for a free slot. At most a quarter are taken, so a probe rarely steps on. */
     private char[] slots = new char[FIRST_SLOTS];
 
+    private long edition;
+
     public ByteStrings strings() {
         return strings;
     }
@@ -36,39 +38,66 @@ public final class Dictionary {
 
     /** The string's code. The caller keeps the dictionary within {@link #CAPACITY}. */
     public int codeOf(byte[] bytes, int from, int to) {
-        int length = to - from;
         if (from + ByteStrings.SHORT > bytes.length) {
-            return codeOf(Arrays.copyOfRange(bytes, from, from + ByteStrings.SHORT), 0, length);
+            return codeOf(Arrays.copyOfRange(bytes, from, from + ByteStrings.SHORT), 0, to - from);
         }
-        int masks = Math.min(length, ByteStrings.SHORT) * 4;
-        long first = Bytes.getLong(bytes, from) & MASKS[masks];
-        long second = Bytes.getLong(bytes, from + 8) & MASKS[masks + 1];
-        long third = Bytes.getLong(bytes, from + 16) & MASKS[masks + 2];
-        long fourth = Bytes.getLong(bytes, from + 24) & MASKS[masks + 3];
-        long rest = length <= ByteStrings.SHORT ? length : hashTail(bytes, from, to);
+        int code = find(bytes, from, to);
+        if (code >= 0) {
+            return code;
+        }
+        strings.append(bytes, from, to);
+        return remember(
+                word(bytes, from, to, 0),
+                word(bytes, from, to, 1),
+                word(bytes, from, to, 2),
+                word(bytes, from, to, 3),
+                rest(bytes, from, to));
+    }
 
-        int last = slots.length - 1;
-        for (int slot = hash(first, second, third, fourth, rest) & last; ; slot = (slot + 1) & last) {
-            int code = slots[slot] - 1;
-            if (code < 0) {
-                strings.append(bytes, from, to);
-                return remember(first, second, third, fourth, rest);
-            }
-            int key = code * KEY_WORDS;
-            long difference = (keys[key] ^ first)
-                    | (keys[key + 1] ^ second)
-                    | (keys[key + 2] ^ third)
-                    | (keys[key + 3] ^ fourth)
-                    | (keys[key + 4] ^ rest);
-            if (difference == 0 && (length <= ByteStrings.SHORT || holds(code, bytes, from, to))) {
-                return code;
-            }
+    /** The string's code, or -1. The array must hold {@link ByteStrings#SHORT} bytes from its start. */
+    int find(byte[] bytes, int from, int to) {
+        long first = word(bytes, from, to, 0);
+        long second = word(bytes, from, to, 1);
+        long third = word(bytes, from, to, 2);
+        long fourth = word(bytes, from, to, 3);
+        long rest = rest(bytes, from, to);
+        int slot = hash(first, second, third, fourth, rest);
+        int code = slots[slot & (slots.length - 1)] - 1;
+        while (code >= 0
+                && !(hasKey(code, first, second, third, fourth, rest) && (rest >= 0 || holds(code, bytes, from, to)))) {
+            code = slots[++slot & (slots.length - 1)] - 1;
         }
+        return code;
+    }
+
+    /** Changes whenever the codes given so far lose their meaning. */
+    long edition() {
+        return edition;
     }
 
     void clear() {
+        edition++;
         strings.truncate(0);
         Arrays.fill(slots, (char) 0);
+    }
+
+    private static long word(byte[] bytes, int from, int to, int index) {
+        return Bytes.getLong(bytes, from + index * Long.BYTES)
+                & MASKS[Math.min(to - from, ByteStrings.SHORT) * 4 + index];
+    }
+
+    private static long rest(byte[] bytes, int from, int to) {
+        return to - from <= ByteStrings.SHORT ? to - from : hashTail(bytes, from, to);
+    }
+
+    private boolean hasKey(int code, long first, long second, long third, long fourth, long rest) {
+        int key = code * KEY_WORDS;
+        return ((keys[key] ^ first)
+                        | (keys[key + 1] ^ second)
+                        | (keys[key + 2] ^ third)
+                        | (keys[key + 3] ^ fourth)
+                        | (keys[key + 4] ^ rest))
+                == 0;
     }
 
     private boolean holds(int code, byte[] bytes, int from, int to) {

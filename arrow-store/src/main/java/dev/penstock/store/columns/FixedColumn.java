@@ -3,6 +3,7 @@ package dev.penstock.store.columns;
 import dev.penstock.store.types.ColumnType;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -64,7 +65,9 @@ public final class FixedColumn extends Column {
 
     /** Makes room for more rows, so that a loop which appends them never has to. */
     public void reserve(int rows) {
-        values = Bytes.withCapacity(values, (size + rows) * width);
+        if ((size + rows) * width > values.length) {
+            values = Bytes.withCapacity(values, (size + rows) * width);
+        }
     }
 
     /** Adds a row, and gives its offset. A caller that knows the width saves a multiplication. */
@@ -87,6 +90,23 @@ public final class FixedColumn extends Column {
         Bytes.setLong(values, offset, value);
     }
 
+    /** For a row that {@link #reserve} has made room for. A loop with no call to grow the array runs in registers. */
+    public void appendReserved(long value) {
+        Bytes.setLong(values, size * Long.BYTES, value);
+        size++;
+    }
+
+    public void appendLongs(long[] numbers, int count) {
+        reserve(count);
+        ByteBuffer.wrap(values).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().put(size, numbers, 0, count);
+        size += count;
+    }
+
+    /** Turns a row that was appended as 0 into a NULL. */
+    public void setNull(int row) {
+        nulls.set(row);
+    }
+
     public void appendDouble(double value) {
         appendLong(Double.doubleToRawLongBits(value));
     }
@@ -100,6 +120,18 @@ public final class FixedColumn extends Column {
         int offset = extend(width);
         Bytes.setLong(values, offset, low);
         Bytes.setLong(values, offset + Long.BYTES, high);
+    }
+
+    @Override
+    public void appendRows(Column source, int first, int end) {
+        reserve(end - first);
+        System.arraycopy(((FixedColumn) source).values, first * width, values, size * width, (end - first) * width);
+        BitSet absent = source.nulls.get(first, end);
+        for (int row = absent.nextSetBit(0); row >= 0; row = absent.nextSetBit(row + 1)) {
+            nulls.set(size + row);
+            Arrays.fill(values, (size + row) * width, (size + row + 1) * width, (byte) 0);
+        }
+        size += end - first;
     }
 
     @Override

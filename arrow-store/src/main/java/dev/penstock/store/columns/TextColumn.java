@@ -97,6 +97,55 @@ public final class TextColumn extends Column {
         }
     }
 
+    /**
+     * Appends values for as long as the dictionary has them, and gives the index of the first that it lacks. With nothing
+     * to add or to grow, the loop makes no call.
+     *
+     * @param padded holds {@link ByteStrings#SHORT} bytes from the start of each value
+     * @param ranges each value's start in the low half, and its end in the high
+     */
+    public int appendKnown(byte[] padded, long[] ranges, int first, int end) {
+        Dictionary known = dictionary;
+        if (known == null) {
+            return first;
+        }
+        byte[] target = reserveCodes(end - first);
+        int offset = (size - first) * Short.BYTES;
+        long length = 0;
+        int index = first;
+        for (; index < end; index++) {
+            int from = (int) ranges[index];
+            int to = (int) (ranges[index] >>> Integer.SIZE);
+            int code = known.find(padded, from, to);
+            if (code < 0) {
+                break;
+            }
+            Bytes.setShort(target, offset + index * Short.BYTES, (short) code);
+            length += to - from;
+        }
+        addCodedRows(index - first, length);
+        return index;
+    }
+
+    @Nullable
+    Dictionary dictionary() {
+        return dictionary;
+    }
+
+    /** Makes room in a coded column, and gives the array in which the caller writes the next rows' codes. */
+    byte[] reserveCodes(int rows) {
+        if ((size + rows) * Short.BYTES > requireNonNull(codes).length) {
+            codes = Bytes.withCapacity(codes, (size + rows) * Short.BYTES);
+        }
+        return codes;
+    }
+
+    /** Counts the rows whose codes have been written, and the length of their values. */
+    void addCodedRows(int rows, long length) {
+        size += rows;
+        plainBytes += length;
+    }
+
     /** Gives up the dictionary, for these rows and all later ones. */
     public void turnPlain() {
         if (codes != null) {
@@ -165,13 +214,8 @@ public final class TextColumn extends Column {
     }
 
     private void appendCode(short code) {
-        byte[] target = requireNonNull(codes);
-        int offset = size++ * Short.BYTES;
-        if (offset == target.length) {
-            target = Bytes.withCapacity(target, offset + Short.BYTES);
-            codes = target;
-        }
-        Bytes.setShort(target, offset, code);
+        Bytes.setShort(reserveCodes(1), size * Short.BYTES, code);
+        size++;
     }
 
     private boolean isTooVaried() {

@@ -1,5 +1,6 @@
 package dev.penstock.store.history;
 
+import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.leases.Lease;
 import java.sql.ResultSet;
@@ -11,7 +12,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
@@ -30,10 +30,11 @@ public final class LoadHistory {
     private LoadHistory() {}
 
     public static void append(Handle handle, QualifiedName table, @Nullable QualifiedName pipe, List<Load> loads) {
-        PreparedBatch lines =
-                handle.prepareBatch("INSERT INTO loads (" + COLUMNS + ") VALUES (" + "?, ".repeat(20) + "?)");
-        PreparedBatch rejects = handle.prepareBatch("INSERT INTO rejected_rows (" + ERROR_COLUMNS
-                + ", load_id, row_number, start_line, raw_text) VALUES (" + "?, ".repeat(9) + "?)");
+        Batch lines = new Batch(handle, "INSERT INTO loads (" + COLUMNS + ") VALUES (" + "?, ".repeat(20) + "?)");
+        Batch rejects = new Batch(
+                handle,
+                "INSERT INTO rejected_rows (" + ERROR_COLUMNS + ", load_id, row_number, start_line, raw_text) VALUES ("
+                        + "?, ".repeat(9) + "?)");
         String tableName = table.toString();
         String pipeName = pipe == null ? null : pipe.toString();
         long now = System.currentTimeMillis();
@@ -66,7 +67,7 @@ public final class LoadHistory {
 
     /** Notes, for each earlier load, the one that has taken its place. */
     public static void noteReplaced(Handle handle, Map<Long, Long> replacements) {
-        PreparedBatch rows = handle.prepareBatch("INSERT INTO replaced_loads (load_id, replaced_by) VALUES (?, ?)");
+        Batch rows = new Batch(handle, "INSERT INTO replaced_loads (load_id, replaced_by) VALUES (?, ?)");
         replacements.forEach((old, replacement) -> rows.add(old, replacement));
         rows.execute();
     }
@@ -161,7 +162,7 @@ public final class LoadHistory {
     }
 
     /** Adds a row of the error's columns, then the others. */
-    private static void add(PreparedBatch batch, @Nullable LoadError error, @Nullable Object... others) {
+    private static void add(Batch batch, @Nullable LoadError error, @Nullable Object... others) {
         Stream<@Nullable Object> ofError = error == null
                 ? Stream.of(null, null, null, 0L, 0L, null)
                 : Stream.of(

@@ -1,6 +1,8 @@
 package dev.penstock.store.history;
 
+import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.Lookup;
 import dev.penstock.store.definitions.QualifiedName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -9,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /** One row per table name and location, with the content now loaded. "Once" is a compare-and-set on that row. */
@@ -30,21 +31,17 @@ public final class LoadedFiles {
 
     public static Map<String, LoadedFile> find(Handle handle, QualifiedName table, List<String> locations) {
         Map<String, LoadedFile> found = new HashMap<>();
-        for (List<String> lookup : Catalog.inLookups(locations)) {
-            handle.createQuery("""
-                                SELECT location, load_id, generation, size, checksum, etag FROM loaded_files
-                                WHERE table_name = :table AND location IN (<locations>)""")
-                    .bind("table", table.toString())
-                    .bindList("locations", lookup)
-                    .map((row, context) -> Map.entry(row.getString(1), loadedFile(row)))
-                    .forEach(entry -> found.put(entry.getKey(), entry.getValue()));
-        }
+        new Lookup(
+                        handle,
+                        "SELECT location, load_id, generation, size, checksum, etag FROM loaded_files WHERE table_name = ? AND location IN (<keys>)",
+                        table.toString())
+                .select(locations, row -> found.put(row.getString(1), loadedFile(row)));
         return found;
     }
 
     /** False if any row is no longer as it was seen, in which case the transaction must not commit. */
     public boolean compareAndSet(Handle handle, QualifiedName table, List<Swap> swaps) {
-        PreparedBatch rows = handle.prepareBatch("""
+        Batch rows = new Batch(handle, """
                 INSERT INTO loaded_files (table_name, location, load_id, generation, size, checksum, etag)
                 VALUES (?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (table_name, location) DO UPDATE

@@ -1,6 +1,8 @@
 package dev.penstock.store.leases;
 
+import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.Lookup;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.Table;
 import java.time.Duration;
@@ -9,7 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 
 /**
  * Decides who may still commit. A lease starts OPEN and makes one move: to COMMITTED, in the transaction that adds its
@@ -87,13 +88,13 @@ public final class Leases {
     }
 
     public void renewHeld() {
-        for (List<Long> ids : Catalog.inLookups(List.copyOf(held))) {
-            // One that is locked is being committed, and must not hold up the others' renewal.
-            catalog.renew(handle -> handle.createUpdate("UPDATE leases SET expires_at = " + expiry
-                            + " WHERE id IN (SELECT id FROM leases WHERE id IN (<ids>)"
-                            + catalog.dialect().claimLock() + ")")
-                    .bindList("ids", ids)
-                    .execute());
+        List<Long> ids = List.copyOf(held);
+        // One that is locked is being committed, and must not hold up the others' renewal.
+        String renewal =
+                "UPDATE leases SET expires_at = " + expiry + " WHERE id IN (SELECT id FROM leases WHERE id IN (<keys>)"
+                        + catalog.dialect().claimLock() + ")";
+        if (!ids.isEmpty()) {
+            catalog.renew(handle -> new Lookup(handle, renewal).update(ids));
         }
     }
 
@@ -194,7 +195,7 @@ public final class Leases {
                 .map(Lease::id)
                 .max(Long::compare)
                 .ifPresent(id -> handle.execute("UPDATE lease_horizon SET id = ? WHERE id < ?", id, id));
-        PreparedBatch firsts = handle.prepareBatch("""
+        Batch firsts = new Batch(handle, """
         INSERT INTO first_leases (generation, lease_id) VALUES (?, ?)
         ON CONFLICT (generation) DO UPDATE SET lease_id = excluded.lease_id WHERE excluded.lease_id < first_leases.lease_id""");
         forgotten.forEach(lease -> firsts.add(lease.generation(), lease.id()));

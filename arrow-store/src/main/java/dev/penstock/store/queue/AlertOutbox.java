@@ -1,5 +1,6 @@
 package dev.penstock.store.queue;
 
+import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.history.HistoryLine;
@@ -9,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 
 /** Failed and held loads that are yet to be announced. They enter with their commit, so a crash loses none. */
 public final class AlertOutbox {
@@ -20,7 +20,7 @@ public final class AlertOutbox {
     }
 
     public static void add(Handle handle, QualifiedName pipe, List<Load> loads) {
-        PreparedBatch rows = handle.prepareBatch("INSERT INTO alerts (pipe, load_id) VALUES (?, ?)");
+        Batch rows = new Batch(handle, "INSERT INTO alerts (pipe, load_id) VALUES (?, ?)");
         loads.forEach(load -> rows.add(pipe.toString(), load.id()));
         rows.execute();
     }

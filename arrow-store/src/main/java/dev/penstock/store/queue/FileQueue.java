@@ -1,5 +1,6 @@
 package dev.penstock.store.queue;
 
+import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
@@ -15,7 +16,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 
 /** The files that pipes still owe a look, on disk. A file is in a pipe's queue at most once. */
 public final class FileQueue {
@@ -63,8 +63,10 @@ public final class FileQueue {
     /** Queues files on an operator's word, which ends any delay. */
     public int hasten(Handle handle, QualifiedName pipe, List<Announcement> files, boolean reload) {
         int added = announce(handle, pipe.toString(), files);
-        PreparedBatch orders = handle.prepareBatch("UPDATE queue SET due_at = 0"
-                + (reload ? ", reload = announcements" : "") + " WHERE pipe = ? AND location = ?");
+        Batch orders = new Batch(
+                handle,
+                "UPDATE queue SET due_at = 0" + (reload ? ", reload = announcements" : "")
+                        + " WHERE pipe = ? AND location = ?");
         files.forEach(file -> orders.add(pipe.toString(), file.location()));
         orders.execute();
         return added;
@@ -84,9 +86,11 @@ public final class FileQueue {
     public void settle(Handle handle, Claim claim, Map<String, Retry> retries) {
         String pipe = claim.pipe().toString();
         lock(handle, pipe);
-        PreparedBatch done = handle.prepareBatch("DELETE FROM queue WHERE id = ? AND announcements = ?");
-        PreparedBatch later = handle.prepareBatch("UPDATE queue SET lease_id = NULL, crashes = 0, trouble = ?,"
-                + " due_at = CASE WHEN announcements = ? THEN " + now + " + ? ELSE 0 END WHERE id = ?");
+        Batch done = new Batch(handle, "DELETE FROM queue WHERE id = ? AND announcements = ?");
+        Batch later = new Batch(
+                handle,
+                "UPDATE queue SET lease_id = NULL, crashes = 0, trouble = ?,"
+                        + " due_at = CASE WHEN announcements = ? THEN " + now + " + ? ELSE 0 END WHERE id = ?");
         for (QueuedFile file : claim.files()) {
             Retry retry = retries.get(file.location());
             if (retry == null) {
@@ -134,25 +138,26 @@ public final class FileQueue {
     /** Takes files out of the queue, unless they have been announced since the given time. None is reloaded. */
     public void remove(Handle handle, QualifiedName pipe, List<String> locations, long announcedBefore) {
         lock(handle, pipe.toString());
-        PreparedBatch rows =
-                handle.prepareBatch("DELETE FROM queue WHERE pipe = ? AND location = ? AND announced_at < ?");
+        Batch rows = new Batch(handle, "DELETE FROM queue WHERE pipe = ? AND location = ? AND announced_at < ?");
         locations.forEach(location -> rows.add(pipe.toString(), location, announcedBefore));
         count(handle, pipe.toString(), -Arrays.stream(rows.execute()).sum());
-        PreparedBatch kept = handle.prepareBatch("UPDATE queue SET reload = 0 WHERE pipe = ? AND location = ?");
+        Batch kept = new Batch(handle, "UPDATE queue SET reload = 0 WHERE pipe = ? AND location = ?");
         locations.forEach(location -> kept.add(pipe.toString(), location));
         kept.execute();
     }
 
     private int announce(Handle handle, String pipe, List<Announcement> files) {
         lock(handle, pipe);
-        PreparedBatch inserts =
-                handle.prepareBatch("INSERT INTO queue (pipe, location, size, arrived_at, etags, announced_at)"
-                        + " VALUES (?, ?, ?, ?, ?, " + now + ") ON CONFLICT DO NOTHING");
+        Batch inserts = new Batch(
+                handle,
+                "INSERT INTO queue (pipe, location, size, arrived_at, etags, announced_at)" + " VALUES (?, ?, ?, ?, ?, "
+                        + now + ") ON CONFLICT DO NOTHING");
         files.forEach(file -> inserts.add(
                 pipe, file.location(), file.size(), file.arrived().toEpochMilli(), QueuedFile.listed(file.etag())));
         int[] inserted = inserts.execute();
         // Every start lists the files again, so a suspect's delay must outlast an announcement.
-        PreparedBatch repeats = handle.prepareBatch(
+        Batch repeats = new Batch(
+                handle,
                 "UPDATE queue SET announcements = announcements + 1, size = ?, announced_at = " + now
                         + ", etags = CASE WHEN length(etags) < ? THEN replace(etags, ?, '') || ? ELSE etags END"
                         + ", due_at = CASE WHEN crashes >= ? THEN due_at ELSE 0 END WHERE pipe = ? AND location = ?");
@@ -203,8 +208,7 @@ public final class FileQueue {
             return Optional.empty();
         }
         Lease lease = leases.create(handle, table);
-        PreparedBatch claims =
-                handle.prepareBatch("UPDATE queue SET lease_id = ?, attempts = attempts + 1 WHERE id = ?");
+        Batch claims = new Batch(handle, "UPDATE queue SET lease_id = ?, attempts = attempts + 1 WHERE id = ?");
         files.forEach(file -> claims.add(lease.id(), file.id()));
         claims.execute();
         return Optional.of(new Claim(pipe, lease, files, full));
@@ -212,8 +216,9 @@ public final class FileQueue {
 
     /** Frees the files that were announced during their load. An order to reload stands only if it came then too. */
     private static void startAfresh(Handle handle, Claim claim) {
-        PreparedBatch rows =
-                handle.prepareBatch("UPDATE queue SET lease_id = NULL, attempts = 0, crashes = 0, trouble = NULL,"
+        Batch rows = new Batch(
+                handle,
+                "UPDATE queue SET lease_id = NULL, attempts = 0, crashes = 0, trouble = NULL,"
                         + " reload = CASE WHEN reload > ? THEN reload ELSE 0 END WHERE id = ? AND lease_id = ?");
         claim.files()
                 .forEach(file ->

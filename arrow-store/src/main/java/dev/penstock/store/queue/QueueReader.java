@@ -1,6 +1,7 @@
 package dev.penstock.store.queue;
 
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.Lookup;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.HistoryLine;
@@ -10,6 +11,7 @@ import dev.penstock.store.history.LocationSearch;
 import dev.penstock.store.history.RowCounts;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -61,16 +63,13 @@ public final class QueueReader {
 
     /** Those of the files that wait under an order to reload them. */
     public static Set<String> reloading(Handle handle, QualifiedName pipe, List<String> locations) {
-        return Catalog.inLookups(locations).stream()
-                .flatMap(lookup -> handle
-                        .createQuery(
-                                "SELECT location FROM queue WHERE pipe = :pipe AND location IN (<locations>) AND reload > 0")
-                        .bind("pipe", pipe.toString())
-                        .bindList("locations", lookup)
-                        .mapTo(String.class)
-                        .list()
-                        .stream())
-                .collect(Collectors.toSet());
+        Set<String> found = new HashSet<>();
+        new Lookup(
+                        handle,
+                        "SELECT location FROM queue WHERE pipe = ? AND reload > 0 AND location IN (<keys>)",
+                        pipe.toString())
+                .select(locations, row -> found.add(row.getString(1)));
+        return found;
     }
 
     /** The newest files in a pipe's queue, as the history shows them. */

@@ -1,6 +1,8 @@
 package dev.penstock.store.queue;
 
+import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.Lookup;
 import dev.penstock.store.definitions.QualifiedName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -9,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Versions of files that a pipe knows of and has not loaded, so that events and sweeps do not bring them up again. */
@@ -49,16 +50,10 @@ public final class SetAsideFiles {
     public static Map<String, SetAside> find(
             Handle handle, QualifiedName pipe, QualifiedName table, List<String> locations) {
         Map<String, SetAside> found = new HashMap<>();
-        for (List<String> lookup : Catalog.inLookups(locations)) {
-            handle.createQuery("""
-                            SELECT location, CASE WHEN reason = 'OLDER' OR table_name = :table THEN reason ELSE 'OF_ANOTHER_TABLE' END, etag
-                            FROM set_aside WHERE location IN (<locations>) AND pipe = :pipe""")
-                    .bind("pipe", pipe.toString())
-                    .bind("table", table.toString())
-                    .bindList("locations", lookup)
-                    .map((row, context) -> setAside(row))
-                    .forEach(file -> found.put(file.location(), file));
-        }
+        new Lookup(handle, """
+                SELECT location, CASE WHEN reason = 'OLDER' OR table_name = ? THEN reason ELSE 'OF_ANOTHER_TABLE' END, etag
+                FROM set_aside WHERE pipe = ? AND location IN (<keys>)""", table.toString(), pipe.toString())
+                .select(locations, row -> found.put(row.getString(1), setAside(row)));
         return found;
     }
 
@@ -85,8 +80,8 @@ public final class SetAsideFiles {
 
     public void forgetOlder(QualifiedName pipe, List<SetAside> files) {
         catalog.write(handle -> {
-            PreparedBatch rows =
-                    handle.prepareBatch("DELETE FROM set_aside WHERE location = ? AND pipe = ? AND reason = 'OLDER'");
+            Batch rows =
+                    new Batch(handle, "DELETE FROM set_aside WHERE location = ? AND pipe = ? AND reason = 'OLDER'");
             files.forEach(file -> rows.add(file.location(), pipe.toString()));
             return rows.execute();
         });
@@ -104,14 +99,12 @@ public final class SetAsideFiles {
     /** Forgets the files: for the pipe, if one is given, and for every pipe into the table, if that is. */
     public void clear(
             Handle handle, @Nullable QualifiedName pipe, @Nullable QualifiedName table, List<String> locations) {
-        for (List<String> lookup : Catalog.inLookups(locations)) {
-            handle.createUpdate(
-                            "DELETE FROM set_aside WHERE location IN (<locations>) AND (pipe = :pipe OR table_name = :table)")
-                    .bind("pipe", Objects.toString(pipe, ""))
-                    .bind("table", Objects.toString(table, ""))
-                    .bindList("locations", lookup)
-                    .execute();
-        }
+        new Lookup(
+                        handle,
+                        "DELETE FROM set_aside WHERE (pipe = ? OR table_name = ?) AND location IN (<keys>)",
+                        Objects.toString(pipe, ""),
+                        Objects.toString(table, ""))
+                .update(locations);
     }
 
     /** The numbers of failed and held files. */
@@ -135,7 +128,8 @@ public final class SetAsideFiles {
 
     private static int[] insert(
             Handle handle, QualifiedName pipe, QualifiedName table, List<SetAside> files, String onConflict) {
-        PreparedBatch rows = handle.prepareBatch(
+        Batch rows = new Batch(
+                handle,
                 "INSERT INTO set_aside (location, pipe, table_name, reason, etag) VALUES (?, ?, ?, ?, ?)"
                         + " ON CONFLICT (location, pipe) DO " + onConflict);
         String pipeName = pipe.toString();

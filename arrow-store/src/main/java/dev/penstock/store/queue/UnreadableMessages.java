@@ -1,9 +1,9 @@
 package dev.penstock.store.queue;
 
+import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
 import java.time.Instant;
 import java.util.List;
-import org.jdbi.v3.core.statement.PreparedBatch;
 
 /** Messages that a listener could make nothing of, kept for an operator to read. */
 public final class UnreadableMessages {
@@ -20,7 +20,8 @@ public final class UnreadableMessages {
             return;
         }
         catalog.write(handle -> {
-            PreparedBatch rows = handle.prepareBatch(
+            Batch rows = new Batch(
+                    handle,
                     "INSERT INTO unreadable_messages (listener, source, reason, body, received_at) VALUES (?, ?, ?, ?, ?)");
             messages.forEach(kept -> rows.add(
                     kept.listener(),

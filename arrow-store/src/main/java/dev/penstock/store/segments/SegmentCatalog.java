@@ -1,6 +1,8 @@
 package dev.penstock.store.segments;
 
+import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.Lookup;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.leases.Lease;
@@ -15,7 +17,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 
 /** The catalog's record of segments, and of which load each of their rows came from. */
 public final class SegmentCatalog {
@@ -97,11 +98,14 @@ public final class SegmentCatalog {
     }
 
     static void insert(Handle handle, Table table, List<PlacedSegment> added) {
-        PreparedBatch segments = handle.prepareBatch("INSERT INTO segments (" + COLUMNS
-                + ", table_name, generation, arrival, arrival_row, run_count, merges) VALUES (" + "?, ".repeat(11)
-                + "?)");
-        PreparedBatch runs = handle.prepareBatch(
-                "INSERT INTO row_runs (segment_id, first_row, row_count, load_id) VALUES (?, ?, ?, ?)");
+        Batch segments = new Batch(
+                handle,
+                "INSERT INTO segments (" + COLUMNS
+                        + ", table_name, generation, arrival, arrival_row, run_count, merges) VALUES ("
+                        + "?, ".repeat(11)
+                        + "?)");
+        Batch runs = new Batch(
+                handle, "INSERT INTO row_runs (segment_id, first_row, row_count, load_id) VALUES (?, ?, ?, ?)");
         for (PlacedSegment placed : added) {
             Segment segment = placed.segment();
             segments.add(
@@ -138,15 +142,10 @@ public final class SegmentCatalog {
                     Set<Long> segmentIds = new TreeSet<>();
                     // The addition keeps SQLite from going through all the table's segments in place of the loads'.
 
-                    for (List<Long> lookup : Catalog.inLookups(List.copyOf(loadIds))) {
-                        handle.createQuery("""
-                                SELECT id FROM row_runs JOIN segments ON id = segment_id
-                                WHERE load_id IN (<loads>) AND generation + 0 = :generation AND retired_at IS NULL""")
-                                .bind("generation", table.generation())
-                                .bindList("loads", lookup)
-                                .mapTo(long.class)
-                                .forEach(segmentIds::add);
-                    }
+                    new Lookup(handle, """
+                            SELECT id FROM row_runs JOIN segments ON id = segment_id
+                            WHERE generation + 0 = ? AND retired_at IS NULL AND load_id IN (<keys>)""", table.generation())
+                            .select(List.copyOf(loadIds), row -> segmentIds.add(row.getLong(1)));
                     return segmentIds;
                 });
     }

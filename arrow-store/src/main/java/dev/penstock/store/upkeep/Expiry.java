@@ -1,6 +1,7 @@
 package dev.penstock.store.upkeep;
 
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.Lookup;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Table;
 import java.time.Duration;
@@ -48,10 +49,9 @@ final class Expiry {
             definitions.current(handle).all(Table.class).forEach(table -> generations.remove(table.generation()));
             return List.copyOf(generations);
         });
-        for (List<Long> some : Catalog.inLookups(ended)) {
-            catalog.write(handle -> handle.createUpdate("DELETE FROM first_leases WHERE generation IN (<ended>)")
-                    .bindList("ended", some)
-                    .execute());
+        if (!ended.isEmpty()) {
+            catalog.write(handle ->
+                    new Lookup(handle, "DELETE FROM first_leases WHERE generation IN (<keys>)").update(ended));
         }
     }
 

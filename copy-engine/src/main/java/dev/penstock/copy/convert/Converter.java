@@ -3,7 +3,6 @@ package dev.penstock.copy.convert;
 import dev.penstock.copy.format.TextValues;
 import dev.penstock.copy.text.BadValue;
 import dev.penstock.store.columns.Column;
-import dev.penstock.store.columns.FixedColumn;
 
 /** Turns a run of text values into a column's type. For one thread at a time. */
 @FunctionalInterface
@@ -20,9 +19,7 @@ public interface Converter {
     /** Appends a row for each value. */
     default void append(TextValues values, Column target, Faults faults) {
         int base = target.size();
-        if (target instanceof FixedColumn fixed) {
-            fixed.reserve(values.size());
-        }
+
         for (int row = 0; row < values.size(); row = target.size() - base) {
             int nextNull = values.nextNull(row);
             try {

@@ -15,6 +15,7 @@ import dev.penstock.copy.text.Timestamps;
 import dev.penstock.copy.text.WholeNumbers;
 import dev.penstock.store.columns.BooleanColumn;
 import dev.penstock.store.columns.Bytes;
+import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.columns.TextColumn;
 import dev.penstock.store.types.ColumnType;
@@ -97,16 +98,19 @@ public final class Converters {
 
     private static Converter wholeNumbers(WholeNumbers parser) {
         return (values, first, end, target) -> {
+            FixedColumn column = withRoom(target, end - first);
             for (int row = first; row < end; row++) {
-                ((FixedColumn) target).appendLong(parser.parse(values.bytes(), values.start(row), values.end(row)));
+                column.appendReserved(parser.parse(values.bytes(), values.start(row), values.end(row)));
             }
         };
     }
 
     private static Converter doubles(Doubles parser) {
         return (values, first, end, target) -> {
+            FixedColumn column = withRoom(target, end - first);
             for (int row = first; row < end; row++) {
-                ((FixedColumn) target).appendDouble(parser.parse(values.bytes(), values.start(row), values.end(row)));
+                column.appendReserved(
+                        Double.doubleToRawLongBits(parser.parse(values.bytes(), values.start(row), values.end(row))));
             }
         };
     }
@@ -123,8 +127,9 @@ public final class Converters {
 
     private static Converter timestamps(Timestamps parser) {
         return (values, first, end, target) -> {
+            FixedColumn column = withRoom(target, end - first);
             for (int row = first; row < end; row++) {
-                ((FixedColumn) target).appendLong(parser.parse(values.bytes(), values.start(row), values.end(row)));
+                column.appendReserved(parser.parse(values.bytes(), values.start(row), values.end(row)));
             }
         };
     }
@@ -139,10 +144,17 @@ public final class Converters {
 
     private static Converter times(Times parser) {
         return (values, first, end, target) -> {
+            FixedColumn column = withRoom(target, end - first);
             for (int row = first; row < end; row++) {
-                ((FixedColumn) target).appendLong(parser.parse(values.bytes(), values.start(row), values.end(row)));
+                column.appendReserved(parser.parse(values.bytes(), values.start(row), values.end(row)));
             }
         };
+    }
+
+    private static FixedColumn withRoom(Column target, int rows) {
+        FixedColumn column = (FixedColumn) target;
+        column.reserve(rows);
+        return column;
     }
 
     private static Converter booleans() {

@@ -14,6 +14,11 @@ record TextConverter(int maxCharacters, boolean truncate) implements Converter {
     public void appendRun(TextValues values, int first, int end, Column target) {
         byte[] bytes = values.bytes();
         for (int row = first; row < end; row++) {
+            // What the column holds already has passed the checks.
+            row = values.appendKnownTo((TextColumn) target, row, end);
+            if (row == end) {
+                return;
+            }
             int from = values.start(row);
             int to = values.end(row);
             if (!values.isAscii()) {

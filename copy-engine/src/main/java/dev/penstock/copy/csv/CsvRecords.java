@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Records;
+import dev.penstock.copy.format.Records.Place;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.format.TextValues;
 import dev.penstock.copy.input.Slicer;
@@ -13,7 +14,7 @@ import dev.penstock.store.types.ColumnType;
 
 /** The records of one slice: skips empty lines, rejects malformed records, and lines the rest up in windows. */
 final class CsvRecords implements Records {
-    private static final int WINDOW_BYTES = 128 << 10;
+    private static final int WINDOW_BYTES = 24 << 10;
     /** Wide records overrun the window to this many, so that each column's loop has a run to work on. */
     private static final int FEWEST_ROWS = 64;
 

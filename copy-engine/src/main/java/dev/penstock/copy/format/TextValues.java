@@ -2,6 +2,7 @@ package dev.penstock.copy.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.store.columns.TextColumn;
 import java.util.BitSet;
 
 /**
@@ -72,6 +73,11 @@ public final class TextValues {
 
     public byte[] bytes() {
         return bytes;
+    }
+
+    /** Appends values from {@code first} on while the column has met them before, and gives the first row left. */
+    public int appendKnownTo(TextColumn column, int first, int end) {
+        return column.appendKnown(bytes, ranges, first, end);
     }
 
     public int start(int row) {

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
+import org.apache.commons.io.IOUtils;
 
 /**
  * Sums a file's stored bytes as they are read. The history keeps the result for good, so the method must never change.
@@ -14,6 +15,7 @@ import java.util.zip.CRC32C;
  */
 public final class ContentChecksum extends InputStream {
     private static final int BLOCK_BYTES = 4 << 20;
+    private static final int READ_BYTES = 1 << 17;
     private static final long ODD_MULTIPLIER = 0x9E3779B97F4A7C15L;
 
     private final InputStream source;
@@ -37,7 +39,7 @@ public final class ContentChecksum extends InputStream {
     /** Reads what is left, and gives the checksum of the whole. */
     public long finish() throws IOException {
         if (read() >= 0) {
-            transferTo(OutputStream.nullOutputStream());
+            IOUtils.copyLarge(this, OutputStream.nullOutputStream(), new byte[READ_BYTES]);
         }
         return value();
     }

@@ -3,6 +3,7 @@ package dev.penstock.copy.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.copy.format.Records;
+import dev.penstock.copy.format.Records.Place;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.format.TextValues;
 import java.util.Arrays;
@@ -10,7 +11,13 @@ import java.util.BitSet;
 
 /** The records of one span, lined up in windows. */
 final class JsonRecords implements Records {
-    private static final int WINDOW_BYTES = 128 << 10;
+    /** With its slots, a window stays in the first-level cache while each field is converted. */
+    private static final int WINDOW_BYTES = 24 << 10;
+
+    /** Long records overrun the window to this many, so that each column's loop has a run to work on. */
+    private static final int FEWEST_ROWS = 32;
+
+    private static final int MOST_BYTES = 128 << 10;
     private static final int MOST_ROWS = 1024;
     private static final int FIRST_ROWS = 128;
     private static final int MOST_SLOTS = 1 << 17;
@@ -51,7 +58,9 @@ final class JsonRecords implements Records {
         Arrays.fill(parser.slots, 0, rows * width, 0);
         looseRows.clear();
         int windowStart = reader.position();
-        for (rows = 0; rows < mostRows && reader.position() - windowStart < WINDOW_BYTES; rows++) {
+        for (rows = 0;
+                rows < mostRows && reader.position() - windowStart < (rows < FEWEST_ROWS ? MOST_BYTES : WINDOW_BYTES);
+                rows++) {
             if (rows == starts.length) {
                 grow();
             }

@@ -25,6 +25,7 @@ final class LoadContext {
     final CopyPlan plan;
     final Workers workers;
     final Executor parsing;
+    final Executor parsingSmallFiles;
     final Executor downloads;
     final Admission admission;
     final NewColumns newColumns;
@@ -44,7 +45,8 @@ final class LoadContext {
         this.admission = new Admission(request);
         Object client = request.pipe() == null ? this : request.pipe().name();
         this.parsing = workers.parsing(client);
-        this.downloads = workers.downloads(client);
+        this.parsingSmallFiles = workers.parsingOfBatch(client);
+        this.downloads = workers.downloadsOfBatch(client);
     }
 
     SegmentWriter newSegmentWriter() {

@@ -10,6 +10,7 @@ import dev.penstock.copy.rows.SliceTally;
 import dev.penstock.copy.scan.Readings;
 import dev.penstock.copy.scan.SummedFile;
 import dev.penstock.copy.workers.MemoryBudget;
+import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectStream;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.segments.EncodedBatch;
@@ -27,6 +28,8 @@ import java.util.concurrent.CompletableFuture;
 final class SmallFiles {
     /** How many slices of content one group may unpack to. */
     private static final int MOST_SLICES = 16;
+
+    private static final int LOCAL_FILES_PER_TASK = 16;
 
     /** A batch, and which load each of its rows came from. */
     record SharedBatch(EncodedBatch batch, List<RowRun> runs) {}
@@ -73,11 +76,23 @@ final class SmallFiles {
         int sliceBytes = load.workers.slices().sliceBytes();
         long stored = jobs.stream().mapToLong(job -> allowance(job, sliceBytes)).sum();
         MemoryBudget.Reservation memory = load.workers.budget().reserveForParse(stored + 2L * sliceBytes);
-        List<CompletableFuture<Optional<byte[]>>> fetches = jobs.stream()
-                .map(job -> CompletableFuture.supplyAsync(() -> fetch(job, allowance(job, sliceBytes)), load.downloads))
-                .toList();
+        // To hand a thread its work takes longer than to read a small file that is on this machine.
+        int filesPerTask = jobs.get(0).file.location().scheme() == Location.Scheme.FILE ? LOCAL_FILES_PER_TASK : 1;
+        List<CompletableFuture<List<Optional<byte[]>>>> fetches = new ArrayList<>();
+        for (int first = 0; first < jobs.size(); first += filesPerTask) {
+            List<FileJob> some = jobs.subList(first, Math.min(first + filesPerTask, jobs.size()));
+            fetches.add(CompletableFuture.supplyAsync(
+                    () -> some.stream()
+                            .map(job -> fetch(job, allowance(job, sliceBytes)))
+                            .toList(),
+                    load.downloads));
+        }
         return CompletableFuture.allOf(fetches.toArray(CompletableFuture<?>[]::new))
-                .thenApplyAsync(fetched -> parseAll(fetches), load.parsing)
+                .thenApplyAsync(
+                        fetched -> parseAll(fetches.stream()
+                                .flatMap(fetch -> fetch.join().stream())
+                                .toList()),
+                        load.parsingSmallFiles)
                 .whenComplete((result, failure) -> memory.close());
     }
 
@@ -100,11 +115,11 @@ final class SmallFiles {
         }
     }
 
-    private List<SharedBatch> parseAll(List<CompletableFuture<Optional<byte[]>>> fetches) {
+    private List<SharedBatch> parseAll(List<Optional<byte[]>> contents) {
         RowBuilder builder = load.borrowBuilder();
         for (int i = 0; i < jobs.size() && !load.isStopped(); i++) {
             FileJob job = jobs.get(i);
-            fetches.get(i).join().ifPresent(stored -> add(job, stored, builder));
+            contents.get(i).ifPresent(stored -> add(job, stored, builder));
             load.stopIfAborted(job);
         }
         seal(builder);

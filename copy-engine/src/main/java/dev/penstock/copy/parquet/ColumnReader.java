@@ -2,6 +2,7 @@ package dev.penstock.copy.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.store.columns.TextColumn;
 import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
@@ -26,12 +27,18 @@ final class ColumnReader {
     private int[] definitions = new int[0];
     private int[] repetitions = new int[0];
     private int entries;
+
+    /** The entries from {@link #decoded} on are still codes of the dictionary, which a text column takes as they are. */
+    private int[] codes = new int[0];
+
+    private int decoded;
     private boolean hasNulls;
     private boolean knownUtf8;
 
     private @Nullable PageDictionary dictionary;
     private @Nullable Page page;
     private @Nullable ValueDecoder decoder;
+    private @Nullable RunDecoder codeRuns;
     private int leftInPage;
     /** Whether the next entry's repetition level has been read already, and proved to start a row. */
     private boolean atRowStart;
@@ -63,6 +70,7 @@ final class ColumnReader {
 
     void read(int rows) {
         entries = 0;
+        decoded = 0;
         hasNulls = false;
         knownUtf8 = true;
         int found = leaf.maxRepetition() == 0 ? readFlat(rows) : readRepeated(rows);
@@ -76,11 +84,13 @@ final class ColumnReader {
             Cursor stored = pages.split(header.getCompressed_page_size());
             leftInPage = Page.entries(header);
             if (header.getType() == PageType.DICTIONARY_PAGE) {
+                lookUpCodes();
                 Cursor unpacked = decompressor.unpack(stored, header.getUncompressed_page_size());
                 dictionary = new PageDictionary(header, unpacked, leaf);
             } else if (leftInPage > 0) {
                 page = Page.data(header, stored, leaf, decompressor);
                 decoder = null;
+                codeRuns = null;
             }
         }
         return leftInPage > 0;
@@ -91,7 +101,21 @@ final class ColumnReader {
     }
 
     Values values() {
+        lookUpCodes();
         return values;
+    }
+
+    /** Appends the window if all of it is codes of strings that are not too long; otherwise false. */
+    boolean appendCoded(TextColumn target, int mostBytes) {
+        if (decoded > 0 || dictionary == null || dictionary.longest() > mostBytes) {
+            return false;
+        }
+        dictionary.appendStrings(codes, entries, target);
+        return true;
+    }
+
+    boolean hasNulls() {
+        return hasNulls;
     }
 
     /** The first entry of a row, or for the row after the last, the number of entries. */
@@ -113,7 +137,7 @@ final class ColumnReader {
 
     /** Whether every value of the window is valid UTF-8. */
     boolean isUtf8() {
-        return knownUtf8 || values.areUtf8(entries);
+        return knownUtf8 || values().areUtf8(entries);
     }
 
     private int readFlat(int rows) {
@@ -158,12 +182,13 @@ final class ColumnReader {
         definitions = withRoom(definitions, end);
         values.reserve(end);
         int present = leaf.definedAt() == 0 ? count : readDefinitions(end);
-        if (present > 0) {
-            decoder().read(values, entries, entries + present);
-        }
-        if (present < count) {
-            hasNulls = true;
-            spread(entries + present, end);
+        hasNulls |= present < count;
+        Encoding encoding = requireNonNull(page).encoding();
+        // A page of nulls may lack even its encoding's header.
+        if (present > 0 && (encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY)) {
+            readCodes(present, end);
+        } else {
+            readValues(present, end);
         }
         entries = end;
         leftInPage -= count;
@@ -183,31 +208,47 @@ final class ColumnReader {
         return end - entries - nulls;
     }
 
-    /** Moves values that were decoded side by side to the places of their entries. */
-    private void spread(int valuesEnd, int end) {
-        int value = valuesEnd - 1;
-        for (int entry = end - 1; entry > value; entry--) {
+    /** Both this and {@link #readValues} decode side by side, and then move each to the place of its entry. */
+    private void readCodes(int present, int end) {
+        Unreadable.check(dictionary != null, "a column lacks its dictionary");
+        PageDictionary current = requireNonNull(dictionary);
+        if (codeRuns == null) {
+            Cursor encoded = requireNonNull(page).values();
+            codeRuns = new RunDecoder(encoded, encoded.readByte());
+        }
+        knownUtf8 &= current.isUtf8();
+        codes = withRoom(codes, end);
+        codeRuns.read(codes, entries, entries + present);
+        current.check(codes, entries, entries + present);
+        for (int entry = end - 1, code = entries + present - 1; entry > code; entry--) {
+            codes[entry] = definitions[entry] == leaf.definedAt() ? codes[code--] : current.nullCode();
+        }
+    }
+
+    private void readValues(int present, int end) {
+        lookUpCodes();
+        if (present > 0) {
+            if (decoder == null) {
+                decoder = ValueDecoder.of(requireNonNull(page).encoding(), leaf, page.values());
+            }
+            knownUtf8 = false;
+            decoder.read(values, entries, entries + present);
+        }
+        for (int entry = end - 1, value = entries + present - 1; entry > value; entry--) {
             if (definitions[entry] == leaf.definedAt()) {
                 values.copy(entry, values, value--);
             } else {
                 values.clear(entry);
             }
         }
+        decoded = end;
     }
 
-    /** Made only when a value is wanted, since a page of nulls may lack even its encoding's header. */
-    private ValueDecoder decoder() {
-        Page current = requireNonNull(page);
-        boolean coded =
-                current.encoding() == Encoding.RLE_DICTIONARY || current.encoding() == Encoding.PLAIN_DICTIONARY;
-        Unreadable.check(!coded || dictionary != null, "a column lacks its dictionary");
-        knownUtf8 &= coded && requireNonNull(dictionary).isUtf8();
-        if (decoder == null) {
-            decoder = coded
-                    ? requireNonNull(dictionary).decoderOf(current.values())
-                    : ValueDecoder.of(current.encoding(), leaf, current.values());
+    private void lookUpCodes() {
+        if (decoded < entries) {
+            requireNonNull(dictionary).lookUp(codes, decoded, entries, values);
+            decoded = entries;
         }
-        return decoder;
     }
 
     private static int[] withRoom(int[] levels, int count) {

@@ -1,8 +1,12 @@
 package dev.penstock.copy.parquet;
 
+import dev.penstock.store.columns.ByteStrings;
+import dev.penstock.store.columns.Recoder;
+import dev.penstock.store.columns.TextColumn;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /** The dictionary of one column chunk. What is true of its entries need not be checked for each row. */
 final class PageDictionary {
@@ -10,7 +14,7 @@ final class PageDictionary {
     private final int size;
     private final int longest;
     private final boolean utf8;
-    private int[] codes = new int[0];
+    private @Nullable Recoder recoder;
 
     PageDictionary(PageHeader header, Cursor page, Node.Leaf leaf) {
         size = header.isSetDictionary_page_header()
@@ -21,8 +25,9 @@ final class PageDictionary {
                 size >= 0 && size <= (leastBytes == 0 ? 2 : page.remaining() / leastBytes),
                 "a dictionary has a wrong count of entries");
         entries = new Values(leaf.holdsBytes());
-        entries.reserve(size);
+        entries.reserve(size + 1);
         ValueDecoder.of(Encoding.PLAIN, leaf, page).read(entries, 0, size);
+        entries.clear(nullCode());
         longest = entries.longest(size);
         utf8 = leaf.meaning().isString() && entries.areUtf8(size);
     }
@@ -35,19 +40,31 @@ final class PageDictionary {
         return utf8;
     }
 
-    ValueDecoder decoderOf(Cursor page) {
-        RunDecoder runs = new RunDecoder(page, page.readByte());
-        return (target, from, to) -> {
-            int count = to - from;
-            if (codes.length < count) {
-                codes = new int[count];
+    /** An entry after the last, so that a null is looked up like any value. */
+    int nullCode() {
+        return size;
+    }
+
+    void check(int[] codes, int from, int to) {
+        int outside = 0;
+        for (int i = from; i < to; i++) {
+            outside |= codes[i] | (size - 1 - codes[i]);
+        }
+        Unreadable.check(outside >= 0, "a page names an entry that its dictionary lacks");
+    }
+
+    void lookUp(int[] codes, int from, int to, Values target) {
+        target.gather(entries, codes, from, to);
+    }
+
+    void appendStrings(int[] codes, int rows, TextColumn target) {
+        if (recoder == null) {
+            ByteStrings strings = new ByteStrings();
+            for (int entry = 0; entry < size; entry++) {
+                strings.append(entries.arrays[entry], entries.starts[entry], entries.ends[entry]);
             }
-            runs.read(codes, 0, count);
-            for (int i = 0; i < count; i++) {
-                int code = codes[i];
-                Unreadable.check(code >= 0 && code < size, "a page names an entry that its dictionary lacks");
-                target.copy(from + i, entries, code);
-            }
-        };
+            recoder = new Recoder(strings);
+        }
+        recoder.append(codes, rows, target);
     }
 }

@@ -23,7 +23,7 @@ final class TypedCopy {
     private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
     private final ColumnReader source;
-    private final Values values;
+
     private final Meaning meaning;
     private final int rows;
     private final long[] scratch;
@@ -31,7 +31,7 @@ final class TypedCopy {
     /** The scratch array has a place for each row. */
     TypedCopy(ColumnReader source, int rows, long[] scratch) {
         this.source = source;
-        this.values = source.values();
+
         this.meaning = source.leaf().meaning();
         this.rows = rows;
         this.scratch = scratch;
@@ -51,7 +51,9 @@ final class TypedCopy {
             return kind == Kind.BOOLEAN && appendBooleans((BooleanColumn) target);
         }
         if (type instanceof ColumnType.Date) {
-            return kind == Kind.DATE && within(values.numbers, FIRST_DAY, LAST_DAY) && appendDays((FixedColumn) target);
+            return kind == Kind.DATE
+                    && within(source.values().numbers, FIRST_DAY, LAST_DAY)
+                    && appendDays((FixedColumn) target);
         }
         if (type instanceof ColumnType.Decimal decimal) {
             return appendDecimals((FixedColumn) target, decimal);
@@ -83,6 +85,7 @@ final class TypedCopy {
 
     /** The digits of integers or decimals, if each has no more than so many and fits a long. */
     private long @Nullable [] unscaled(int digits) {
+        Values values = source.values();
         long most = digits > LONG_DIGITS ? Long.MAX_VALUE : POWERS_OF_TEN[digits] - 1;
         if (meaning.kind() == Kind.UNSIGNED) {
             for (int row = 0; row < rows; row++) {
@@ -98,6 +101,7 @@ final class TypedCopy {
     }
 
     private long @Nullable [] fromBigEndian() {
+        Values values = source.values();
         for (int row = 0; row < rows; row++) {
             byte[] bytes = values.arrays[row];
             if (values.starts[row] == values.ends[row] && !source.isNull(row)) {
@@ -116,6 +120,7 @@ final class TypedCopy {
     }
 
     private long @Nullable [] doubleBits() {
+        Values values = source.values();
         Kind kind = meaning.kind();
         if (kind == Kind.DOUBLE) {
             return values.numbers;
@@ -132,6 +137,7 @@ final class TypedCopy {
 
     /** Times or timestamps in a column's unit and cut to its precision, if all lie within the days. */
     private long @Nullable [] moments(long firstDay, long lastDay, int precision) {
+        Values values = source.values();
         int kept = Math.min(precision, meaning.scale());
         long divisor = POWERS_OF_TEN[meaning.scale() - kept];
         long factor = POWERS_OF_TEN[unitDigits(precision) - kept];
@@ -149,6 +155,7 @@ final class TypedCopy {
     }
 
     private long @Nullable [] int96Moments(int precision) {
+        Values values = source.values();
         int digits = unitDigits(precision);
         long reach = daysInReach(digits);
         for (int row = 0; row < rows; row++) {
@@ -199,12 +206,11 @@ final class TypedCopy {
     }
 
     private boolean appendLongs(FixedColumn target, long[] longs) {
-        target.reserve(rows);
-        for (int row = 0; row < rows; row++) {
+        int first = target.size();
+        target.appendLongs(longs, rows);
+        for (int row = 0; source.hasNulls() && row < rows; row++) {
             if (source.isNull(row)) {
-                target.appendNull();
-            } else {
-                target.appendLong(longs[row]);
+                target.setNull(first + row);
             }
         }
         return true;
@@ -215,13 +221,14 @@ final class TypedCopy {
             if (source.isNull(row)) {
                 target.appendNull();
             } else {
-                target.appendInt((int) values.numbers[row]);
+                target.appendInt((int) source.values().numbers[row]);
             }
         }
         return true;
     }
 
     private boolean appendBooleans(BooleanColumn target) {
+        Values values = source.values();
         for (int row = 0; row < rows; row++) {
             if (source.isNull(row)) {
                 target.appendNull();
@@ -233,6 +240,10 @@ final class TypedCopy {
     }
 
     private boolean appendBytes(TextColumn target, int mostBytes) {
+        if (source.appendCoded(target, mostBytes)) {
+            return true;
+        }
+        Values values = source.values();
         if (values.longest(rows) > mostBytes) {
             return false;
         }

@@ -52,6 +52,19 @@ final class Values {
         }
     }
 
+    /** Fills each place in a range from the place of the source that its code names. */
+    void gather(Values source, int[] codes, int from, int to) {
+        if (holdsBytes) {
+            for (int i = from; i < to; i++) {
+                copy(i, source, codes[i]);
+            }
+        } else {
+            for (int i = from; i < to; i++) {
+                numbers[i] = source.numbers[codes[i]];
+            }
+        }
+    }
+
     void clear(int index) {
         if (holdsBytes) {
             setBytes(index, NO_BYTES, 0, 0);

@@ -24,20 +24,31 @@ final class IsoText {
     static boolean readTimestamp(byte[] bytes, int from, int to, Moment moment) {
         long head = Words.read(bytes, from) ^ YEAR_MONTH;
         long tail = Words.read(bytes, from + 2) ^ MONTH_DAY;
-        if (to - from < DATE_LENGTH || (excess(head, YEAR_MONTH_HEADROOM) | excess(tail, MONTH_DAY_HEADROOM)) != 0) {
+        boolean sameDay = head == moment.isoHead && tail == moment.isoTail;
+        if (to - from < DATE_LENGTH || !(sameDay || readDate(head, tail, moment))) {
             return false;
         }
-        int epochDay = Months.epochDay(pair(head, 0) * 100 + pair(head, 2), pair(head, 5), pair(tail, 6));
-        if (epochDay == Months.NO_SUCH_DAY) {
-            return false;
-        }
-        moment.epochDay = epochDay;
+        moment.epochDay = moment.isoDay;
         int dateEnd = from + DATE_LENGTH;
         if (dateEnd == to) {
             setClock(moment, 0);
             return true;
         }
         return (bytes[dateEnd] == ' ' || bytes[dateEnd] == 'T') && readTime(bytes, dateEnd + 1, to, moment);
+    }
+
+    private static boolean readDate(long head, long tail, Moment moment) {
+        if ((excess(head, YEAR_MONTH_HEADROOM) | excess(tail, MONTH_DAY_HEADROOM)) != 0) {
+            return false;
+        }
+        int epochDay = Months.epochDay(pair(head, 0) * 100 + pair(head, 2), pair(head, 5), pair(tail, 6));
+        if (epochDay == Months.NO_SUCH_DAY) {
+            return false;
+        }
+        moment.isoHead = head;
+        moment.isoTail = tail;
+        moment.isoDay = epochDay;
+        return true;
     }
 
     static boolean readTime(byte[] bytes, int from, int to, Moment moment) {

@@ -10,6 +10,12 @@ final class Moment {
     int nanosecond;
     int offsetSeconds;
 
+    // The last ISO date and its two words, since rows mostly come in order of time. The words overlap, so no text has
+    // these first values.
+    long isoHead;
+    long isoTail = -1;
+    int isoDay;
+
     /** Seconds since the epoch on the text's own clock. */
     long wallSeconds() {
         return (long) epochDay * SECONDS_PER_DAY + secondOfDay;

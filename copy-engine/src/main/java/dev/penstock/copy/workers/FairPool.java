@@ -2,9 +2,10 @@ package dev.penstock.copy.workers;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -14,9 +15,16 @@ import java.util.concurrent.TimeUnit;
 
 /** A fixed set of threads that serves its clients in turn, so that one with much work does not hold up the others. */
 final class FairPool implements AutoCloseable {
+    private static final Comparator<Task> OLDEST_FIRST =
+            Comparator.comparingLong(Task::place).thenComparingLong(Task::ticket);
+
+    private record Task(Runnable work, long place, long ticket) {}
+
     private final ThreadPoolExecutor threads;
     /** Only clients with work waiting, in the order of their turns. */
-    private final Map<Object, Queue<Runnable>> waiting = new LinkedHashMap<>();
+    private final Map<Object, Queue<Task>> waiting = new LinkedHashMap<>();
+
+    private long tickets;
 
     FairPool(int size, ThreadFactory factory) {
         threads = new ThreadPoolExecutor(size, size, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), factory);
@@ -24,13 +32,13 @@ final class FairPool implements AutoCloseable {
     }
 
     Executor forClient(Object client) {
-        return task -> {
-            synchronized (waiting) {
-                waiting.computeIfAbsent(client, absent -> new ArrayDeque<>()).add(task);
-            }
-            // Each task adds one run, but a run takes whichever task is next in turn.
-            threads.execute(() -> nextInTurn().run());
-        };
+        return work -> submit(client, work, nextTicket());
+    }
+
+    /** Its tasks all stand in the client's line at the place that is next now, however much later they come. */
+    Executor keepingPlace(Object client) {
+        long place = nextTicket();
+        return work -> submit(client, work, place);
     }
 
     @Override
@@ -38,11 +46,26 @@ final class FairPool implements AutoCloseable {
         threads.shutdown();
     }
 
+    private long nextTicket() {
+        synchronized (waiting) {
+            return tickets++;
+        }
+    }
+
+    private void submit(Object client, Runnable work, long place) {
+        synchronized (waiting) {
+            waiting.computeIfAbsent(client, absent -> new PriorityQueue<>(OLDEST_FIRST))
+                    .add(new Task(work, place, nextTicket()));
+        }
+        // Each task adds one run, but a run takes whichever task is next in turn.
+        threads.execute(() -> nextInTurn().run());
+    }
+
     private Runnable nextInTurn() {
         synchronized (waiting) {
             Object client = waiting.keySet().iterator().next();
-            Queue<Runnable> tasks = requireNonNull(waiting.remove(client));
-            Runnable task = tasks.remove();
+            Queue<Task> tasks = requireNonNull(waiting.remove(client));
+            Runnable task = tasks.remove().work();
             if (!tasks.isEmpty()) {
                 waiting.put(client, tasks);
             }

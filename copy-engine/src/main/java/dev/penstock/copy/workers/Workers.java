@@ -52,9 +52,17 @@ public final class Workers implements AutoCloseable {
         return parsing.forClient(client);
     }
 
-    /** For fetching small files. */
-    public Executor downloads(Object client) {
-        return downloads.forClient(client);
+    /**
+     * The same for one batch of small files, which goes before the client's later ones. Batches then end one after another,
+     * and each commits while the next is parsed.
+     */
+    public Executor parsingOfBatch(Object client) {
+        return parsing.keepingPlace(client);
+    }
+
+    /** For fetching one batch of small files, in the same order. */
+    public Executor downloadsOfBatch(Object client) {
+        return downloads.keepingPlace(client);
     }
 
     /** For reading large files and writing their segments. */

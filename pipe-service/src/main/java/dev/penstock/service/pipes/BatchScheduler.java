@@ -43,7 +43,7 @@ final class BatchScheduler implements AutoCloseable {
     /** Says that a pipe's queue may hold files that are due. */
     void wake(QualifiedName pipe) {
         BatchGate gate = gates.computeIfAbsent(
-                pipe, name -> new BatchGate(engine.workers().cores() + 1));
+                pipe, name -> new BatchGate(engine.workers().cores() + 2));
         gate.noteWaitingFiles();
         startIfAllowed(pipe, gate);
     }

@@ -135,15 +135,17 @@ final class TextFunctions {
         byte[] text = row.bytes(0);
         int at = row.start(0);
         int end = row.end(0);
-        int length = row.length(1);
-        int match = find(row, at);
+        byte[] needle = row.bytes(1);
+        int needleStart = row.start(1);
+        int length = row.end(1) - needleStart;
+        int match = length == 0 ? -1 : Characters.find(text, at, end, needle, needleStart, needleStart + length);
         // Dropping a suffix, or nothing, leaves one piece, which needs no buffer.
         if (match < 0 || (match + length == end && row.length(2) == 0)) {
             ((TextColumn) result).append(text, at, match < 0 ? end : match);
             return;
         }
         TextBuffer buffer = row.buffer();
-        for (; match >= 0; match = find(row, at)) {
+        for (; match >= 0; match = Characters.find(text, at, end, needle, needleStart, needleStart + length)) {
             buffer.append(text, at, match).append(row, 2);
             at = match + length;
         }

@@ -49,13 +49,13 @@ public final class Batch {
 
     /** Appends the values of all rows, with NULL for those that have failed. */
     public void appendUnfailed(Column values, Column target) {
-        for (int row = 0; row < rows; row++) {
-            if (failed.get(row)) {
-                target.appendNull();
-            } else {
-                target.appendRow(values, row);
-            }
+        int first = 0;
+        for (int row = failed.nextSetBit(0); row >= 0; row = failed.nextSetBit(first)) {
+            target.appendRows(values, first, row);
+            target.appendNull();
+            first = row + 1;
         }
+        target.appendRows(values, first, rows);
     }
 
     /** Tells of the faults, in the order of their rows. */
