@@ -20,7 +20,6 @@
     <dependency>
       <groupId>net.snowflake</groupId>
       <artifactId>snowflake-jdbc</artifactId>
-      <version>4.4.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -6,37 +6,53 @@ import dev.penstock.benchmarks.loaders.Peers;
 import dev.penstock.benchmarks.loaders.PenstockLoader;
 import dev.penstock.benchmarks.suites.Buckets;
 import dev.penstock.benchmarks.suites.DataSets;
+import dev.penstock.benchmarks.suites.Doors;
 import dev.penstock.benchmarks.suites.Lag;
 import dev.penstock.benchmarks.suites.Loads;
 import dev.penstock.benchmarks.suites.Queries;
 import dev.penstock.benchmarks.suites.Rig;
+import dev.penstock.benchmarks.suites.Scale;
 import dev.penstock.benchmarks.suites.Starts;
 import dev.penstock.benchmarks.suites.Suite;
+import dev.penstock.benchmarks.suites.Variety;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs suites, each on a daemon of its own, and prints a Markdown table for each. */
 public final class Benchmark {
-    private static final List<Suite> SUITES =
-            List.of(new Loads(), new Lag(), new Buckets(), new Queries(), new Starts());
+    private static final List<Suite> SUITES = List.of(
+            new Loads(),
+            new Lag(),
+            new Buckets(),
+            new Queries(),
+            new Starts(),
+            new Variety(),
+            new Doors(),
+            new Scale());
+
+    private static final Logger LOG = LoggerFactory.getLogger(Benchmark.class);
 
     private Benchmark() {}
 
     /** Takes a folder to work in, and the names of suites or measurements. With none, all of them run. */
     public static void main(String[] arguments) {
+        boolean whole = false;
         try {
-            run(Path.of(arguments[0]).toAbsolutePath(), List.of(arguments).subList(1, arguments.length));
+            whole = run(
+                    Path.of(arguments[0]).toAbsolutePath(), List.of(arguments).subList(1, arguments.length));
         } catch (Exception e) {
-            e.printStackTrace();
-            System.exit(1);
+            LOG.error("The benchmark has stopped.", e);
         }
         // The test servers run until the exit.
-        System.exit(0);
+        System.exit(whole ? 0 : 1);
     }
 
-    private static void run(Path folder, List<String> chosen) throws Exception {
+    /** False if a measurement failed. */
+    private static boolean run(Path folder, List<String> chosen) throws Exception {
         List<String> known = SUITES.stream()
                 .flatMap(suite -> Stream.concat(
                         Stream.of(suite.name()), suite.measurements().stream().map(Suite.Measurement::name)))
@@ -46,6 +62,7 @@ public final class Benchmark {
         }
         Path work = Folders.fresh(folder.resolve("work"));
         Path landing = Files.createDirectories(folder.resolve("data"));
+        boolean whole = true;
         try (Peers peers = new Peers(work)) {
             System.out.printf(
                     "%d cores, %s, Java %s, %s.%n",
@@ -61,7 +78,7 @@ public final class Benchmark {
                         .toList();
                 if (!measurements.isEmpty()) {
                     try (Daemon daemon = new Daemon(work.resolve("daemon"), landing, "")) {
-                        run(
+                        whole &= run(
                                 suite,
                                 measurements,
                                 new Rig(
@@ -75,13 +92,21 @@ public final class Benchmark {
             }
         }
         Folders.fresh(work);
+        return whole;
     }
 
-    private static void run(Suite suite, List<Suite.Measurement> measurements, Rig rig) throws Exception {
+    private static boolean run(Suite suite, List<Suite.Measurement> measurements, Rig rig) throws Exception {
         System.out.printf("%n%s%n%s%n", suite.heading(), suite.heading().replaceAll("[^|]+", "---"));
+        boolean whole = true;
         for (Suite.Measurement measurement : measurements) {
-            measurement.body().run(rig);
+            try {
+                measurement.body().run(rig);
+            } catch (Exception e) {
+                LOG.error("{} has failed.", measurement.name(), e);
+                whole = false;
+            }
         }
         Rig.printPeakMemory(rig.daemon());
+        return whole;
     }
 }

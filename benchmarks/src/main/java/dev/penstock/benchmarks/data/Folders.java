@@ -7,14 +7,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.io.FileUtils;
 
 public final class Folders {
     private Folders() {}
 
     /** Makes the folder, or empties it. */
     public static Path fresh(Path folder) throws IOException {
-        PathUtils.cleanDirectory(Files.createDirectories(folder));
+        FileUtils.cleanDirectory(Files.createDirectories(folder).toFile());
         return folder;
     }
 

@@ -2,6 +2,7 @@ package dev.penstock.benchmarks.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.github.luben.zstd.ZstdOutputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,7 +26,8 @@ public final class Landing {
 
     public enum Packing {
         PLAIN(""),
-        GZIP(".gz");
+        GZIP(".gz"),
+        ZSTD(".zst");
         private final String suffix;
 
         Packing(String suffix) {
@@ -36,6 +38,7 @@ public final class Landing {
             return switch (this) {
                 case PLAIN -> out;
                 case GZIP -> new GZIPOutputStream(out, BUFFER_SIZE);
+                case ZSTD -> new ZstdOutputStream(out);
             };
         }
     }
@@ -88,7 +91,7 @@ public final class Landing {
         for (; bytes < limit; count++) {
             bytes += write(rows.next(), out);
         }
-        return new Size(count, bytes + write(rows.footer(), out));
+        return new Size(count, bytes);
     }
 
     private static int write(String text, OutputStream out) throws IOException {

@@ -19,8 +19,4 @@ public interface Rows {
                 ? fields().stream().map(Field::name).collect(joining(",", "", "\n"))
                 : "";
     }
-
-    default String footer() {
-        return "";
-    }
 }

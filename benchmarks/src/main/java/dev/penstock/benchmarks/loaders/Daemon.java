@@ -1,28 +1,42 @@
 package dev.penstock.benchmarks.loaders;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.penstock.benchmarks.data.Folders;
 import dev.penstock.testdaemon.DaemonProcess;
 import dev.penstock.testdaemon.Launcher;
 import dev.penstock.testdaemon.Row;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import net.snowflake.client.api.driver.SnowflakeDriver;
 
 /** The real daemon, started by its launcher on a new data folder, with default settings but for those given. */
 public final class Daemon implements AutoCloseable {
     private static final Pattern COMMITTED = Pattern.compile(" INFO +(\\S+): (.* from .*)");
     private static final Pattern FILES = Pattern.compile("([\\d,]+) files? (PARTIALLY_)?LOADED");
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private final Map<String, Semaphore> committedFiles = new ConcurrentHashMap<>();
@@ -32,8 +46,7 @@ public final class Daemon implements AutoCloseable {
     public Daemon(Path folder, Path landing, String settings) throws IOException, InterruptedException {
         Path config = Files.writeString(
                 Folders.fresh(folder).resolve("penstock.yml"),
-                (settings.startsWith("server:") ? "" : "server: {port: 0}\n") + "local-roots: ["
-                        + DuckDb.literal(landing) + "]\n" + settings);
+                "server: {port: 0}\nlocal-roots: [" + DuckDb.literal(landing) + "]\n" + settings);
         launcher = new Launcher(Path.of("bin/penstock"), config, "");
         process = launcher.serve(this::hear);
         process.awaitListening();
@@ -49,6 +62,32 @@ public final class Daemon implements AutoCloseable {
 
     public List<Row> sql(String statement) throws IOException, InterruptedException {
         return process.sql(statement);
+    }
+
+    /** Posts JSON, and gives the body of the reply. */
+    public InputStream post(String path, Object body, String accept) throws IOException, InterruptedException {
+        HttpResponse<InputStream> reply = HTTP.send(
+                HttpRequest.newBuilder(process.address().resolve(path))
+                        .headers("Authorization", "Bearer " + process.token(), "Accept", accept)
+                        .POST(HttpRequest.BodyPublishers.ofByteArray(JSON.writeValueAsBytes(body)))
+                        .build(),
+                HttpResponse.BodyHandlers.ofInputStream());
+        if (reply.statusCode() != 200) {
+            throw new IOException(path + " failed: " + new String(reply.body().readAllBytes(), UTF_8));
+        }
+        return reply.body();
+    }
+
+    /** Through Snowflake's driver, which these settings and the script's variables keep from asking any other host. */
+    public Connection connect() throws IOException, InterruptedException, SQLException {
+        requireNonNull(System.getenv("GOOGLE_CLOUD_PROJECT"), "Start this with benchmarks/run.");
+        Properties login = new Properties();
+        login.putAll(Map.of("user", "admin", "password", process.token(), "db", "MAIN", "schema", "PUBLIC"));
+        return new SnowflakeDriver()
+                .connect(
+                        "jdbc:snowflake://" + process.address().getAuthority()
+                                + "/?ssl=off&account=penstock&disablePlatformDetection=true&disableOCSPChecks=true",
+                        login);
     }
 
     /** The daemon logs a line after each commit. Waiting on those costs it nothing, as polling would. */

@@ -56,7 +56,7 @@ public final class DuckDb implements AutoCloseable {
     }
 
     /** Of the table, or table function, that a peer made of the job. */
-    List<String> fingerprint(Job job, String table) throws SQLException {
+    public List<String> fingerprint(Job job, String table) throws SQLException {
         String sums = job.fingerprint(field -> switch (job.mapping()) {
             case WHOLE ->
                 "CAST(v->>'$.%s' AS %s)".formatted(field.name(), field.type().sql());

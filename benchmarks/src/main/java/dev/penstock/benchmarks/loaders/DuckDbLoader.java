@@ -3,6 +3,7 @@ package dev.penstock.benchmarks.loaders;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.benchmarks.data.DataSet;
+import dev.penstock.benchmarks.data.DateStyle;
 import dev.penstock.benchmarks.data.Field;
 import dev.penstock.benchmarks.data.Folders;
 import dev.penstock.benchmarks.timing.Times;
@@ -78,7 +79,8 @@ public final class DuckDbLoader implements Loader {
         return new DuckDb(output == Output.TABLE ? folder.resolve("peer.duckdb").toString() : "");
     }
 
-    private static String select(Job job) {
+    /** The job as a query. */
+    public static String select(Job job) {
         String files = DuckDb.literal(job.data().folder().resolve("*"));
         if (job.mapping() == Job.Mapping.WHOLE) {
             return "SELECT json AS v FROM read_ndjson_objects(" + files + ")";
@@ -89,8 +91,16 @@ public final class DuckDbLoader implements Loader {
         return "SELECT " + values + " FROM "
                 + switch (job.data().format()) {
                     case CSV ->
-                        "read_csv(%s, header = true, auto_detect = false, quote = '\"', escape = '\"', ignore_errors = %s, columns = %s)"
-                                .formatted(files, job.mapping() == Job.Mapping.SKIPPING_BAD_ROWS, columns(job));
+                        "read_csv(%s, header = true, auto_detect = false, quote = '\"', escape = '\"', ignore_errors = %s, columns = %s%s)"
+                                .formatted(
+                                        files,
+                                        job.mapping() == Job.Mapping.SKIPPING_BAD_ROWS,
+                                        columns(job),
+                                        job.dates().equals(DateStyle.ISO)
+                                                ? ""
+                                                : ", timestampformat = "
+                                                        + DuckDb.literal(
+                                                                job.dates().strptime()));
                     case JSON -> "read_ndjson(%s, columns = %s)".formatted(files, columns(job));
                     default -> DuckDb.parquetIn(job.data().folder());
                 };

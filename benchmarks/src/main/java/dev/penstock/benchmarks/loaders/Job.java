@@ -3,11 +3,12 @@ package dev.penstock.benchmarks.loaders;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.benchmarks.data.DataSet;
+import dev.penstock.benchmarks.data.DateStyle;
 import dev.penstock.benchmarks.data.Field;
 import java.util.function.Function;
 
 /** What every loader is asked to do. */
-public record Job(DataSet data, Mapping mapping) {
+public record Job(DataSet data, Mapping mapping, DateStyle dates) {
     /** How a record becomes a row. */
     public enum Mapping {
         /** A column for each field of CSV, or each key at the top of a record. */
@@ -20,6 +21,10 @@ public record Job(DataSet data, Mapping mapping) {
         BY_PATH,
         /** One column, {@code v}, that holds the checked record. */
         WHOLE
+    }
+
+    public Job(DataSet data, Mapping mapping) {
+        this(data, mapping, DateStyle.ISO);
     }
 
     public Job(DataSet data) {

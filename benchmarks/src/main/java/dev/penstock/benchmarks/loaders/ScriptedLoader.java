@@ -69,7 +69,7 @@ public final class ScriptedLoader implements Loader, AutoCloseable {
                 data.format(),
                 job.mapping(),
                 data.fields(),
-                "");
+                job.dates().strptime());
         return Times.of(() -> ask(request));
     }
 

@@ -3,6 +3,7 @@ package dev.penstock.benchmarks.loaders;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.benchmarks.data.DataSet;
+import dev.penstock.benchmarks.data.DateStyle;
 import dev.penstock.benchmarks.data.Field;
 
 /** A job in Penstock's SQL. */
@@ -49,15 +50,23 @@ public final class Statements {
                                         + field.type().sql()),
                                 location);
         };
-        return "COPY INTO %s FROM %s FILE_FORMAT = (TYPE = %s%s)"
-                .formatted(table, source, data.format(), csv ? " SKIP_HEADER = 1" : "");
+        String options = (csv ? " SKIP_HEADER = 1" : "")
+                + (job.dates().equals(DateStyle.ISO)
+                        ? ""
+                        : " TIMESTAMP_FORMAT = '" + job.dates().snowflake() + "'");
+        return "COPY INTO %s FROM %s FILE_FORMAT = (TYPE = %s%s)".formatted(table, source, data.format(), options);
     }
 
-    static String fingerprint(String table, Job job) {
-        return "SELECT " + job.fingerprint(field -> value(field, job.mapping())) + " FROM " + table;
+    public static String fingerprint(String table, Job job) {
+        return "SELECT " + job.fingerprint(field -> value(field, job)) + " FROM " + table;
     }
 
-    private static String value(Field field, Job.Mapping mapping) {
+    private static String value(Field field, Job job) {
+        Job.Mapping mapping = job.mapping();
+        if (job.data().format() == DataSet.Format.XML) {
+            return "GET(XMLGET(v, '" + field.name() + "'), '$')::"
+                    + field.type().sql();
+        }
         if (mapping == Job.Mapping.WHOLE) {
             return "v:" + field.name() + "::" + field.type().sql();
         }

@@ -1,5 +1,6 @@
 package dev.penstock.benchmarks.suites;
 
+import dev.penstock.benchmarks.data.Assorted;
 import dev.penstock.benchmarks.data.DataSet;
 import dev.penstock.benchmarks.data.Landing;
 import dev.penstock.benchmarks.data.Landing.Packing;
@@ -11,7 +12,7 @@ import dev.penstock.benchmarks.loaders.Peers;
 import java.nio.file.Path;
 import java.util.Locale;
 
-/** The data that Penstock was tuned on. */
+/** The data that several suites load. */
 public final class DataSets {
     static final long LARGE = 500_000_000;
     static final int PARTS = 8;
@@ -68,7 +69,25 @@ public final class DataSets {
         });
     }
 
-    DataSet large(String name, Rows rows, Packing packing) throws Exception {
+    /** 200 MB in 8 files. */
+    DataSet assorted(String name, Assorted rows, Packing packing) throws Exception {
+        return landing.text(name, rows, PARTS, 200_000_000 / PARTS, packing);
+    }
+
+    DataSet invoices(int files, long bytesPerFile, Packing packing) throws Exception {
+        return landing.text(
+                "invoices-%d-%d-%s".formatted(files, bytesPerFile, packing),
+                Assorted.invoices(Assorted.Style.CSV),
+                files,
+                bytesPerFile,
+                packing);
+    }
+
+    DataSet invoices() throws Exception {
+        return assorted("invoices", Assorted.invoices(Assorted.Style.CSV), Packing.PLAIN);
+    }
+
+    private DataSet large(String name, Rows rows, Packing packing) throws Exception {
         return landing.text(name, rows, PARTS, LARGE / PARTS, packing);
     }
 }

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.BinaryOperator;
 
 /** One job, done by Penstock and by the peer that is fastest at it. */
@@ -47,8 +48,14 @@ final class Race {
                 pyarrow.canDo(job) ? 100 * ours.storedBytes() / pyarrow.storedBytes() + "%" : "");
     }
 
+    /** For what no peer does. */
+    static Times alone(Callable<Duration> run) throws Exception {
+        Times.repeat(WARM_UPS, run);
+        return Times.repeat(Times.RUNS, run);
+    }
+
     /** By the better of its heats. One that takes twice the leader's time gets no second. */
-    static Loader fastestPeer(Rig rig, Job job) throws Exception {
+    private static Loader fastestPeer(Rig rig, Job job) throws Exception {
         Map<Loader, Duration> best = new LinkedHashMap<>();
         for (int heat = 0; heat < HEATS; heat++) {
             for (Loader peer : rig.peers().ableToDo(job)) {

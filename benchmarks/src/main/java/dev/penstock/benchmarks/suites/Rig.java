@@ -1,11 +1,16 @@
 package dev.penstock.benchmarks.suites;
 
 import dev.penstock.benchmarks.loaders.Daemon;
+import dev.penstock.benchmarks.loaders.DuckDb;
+import dev.penstock.benchmarks.loaders.DuckDbLoader;
+import dev.penstock.benchmarks.loaders.Job;
 import dev.penstock.benchmarks.loaders.Peers;
 import dev.penstock.benchmarks.loaders.PenstockLoader;
 import dev.penstock.testdaemon.ProcessUsage;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.Locale;
 
 /** What a suite measures with. */
@@ -13,6 +18,13 @@ public record Rig(Daemon daemon, PenstockLoader penstock, Peers peers, DataSets 
     /** A daemon beside the suite's own, with more settings. */
     Daemon otherDaemon(String settings) throws IOException, InterruptedException {
         return new Daemon(work.resolve("other-daemon"), data.root(), settings);
+    }
+
+    /** Checks a table's fingerprint against that of the files, as DuckDB reads them. */
+    void requireRowsOf(Job job, List<String> found) throws SQLException {
+        try (DuckDb database = new DuckDb("")) {
+            requireSame("The tables", found, database.fingerprint(job, "(" + DuckDbLoader.select(job) + ")"));
+        }
     }
 
     static void print(String format, Object... values) {

@@ -2,8 +2,6 @@ package dev.penstock.benchmarks.suites;
 
 import dev.penstock.benchmarks.loaders.Daemon;
 import dev.penstock.benchmarks.timing.Times;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.List;
 
@@ -25,20 +23,17 @@ public final class Starts implements Suite {
     }
 
     private static void start(Rig rig) throws Exception {
-        String settings;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            settings = "server: {port: " + free.getLocalPort() + "}\n";
-        }
+
         Times starts = Times.repeat(Times.RUNS, () -> {
             long start = System.nanoTime();
-            try (Daemon daemon = rig.otherDaemon(settings)) {
+            try (Daemon daemon = rig.otherDaemon("")) {
                 Duration took = Duration.ofNanos(System.nanoTime() - start);
                 daemon.sql("SHOW PIPES");
                 return took;
             }
         });
         Rig.print("Start to ready, on a new data folder | %.2f s", starts.seconds());
-        try (Daemon daemon = rig.otherDaemon(settings)) {
+        try (Daemon daemon = rig.otherDaemon("")) {
             Times queries = Times.repeat(
                     Times.RUNS,
                     () -> Times.of(() -> Rig.requireSame(
