@@ -26,7 +26,7 @@ function nestedSchema(fields) {
 function scan(job) {
   const files = path.join(path.dirname(job.files[0]), "*");
   if (job.format === "PARQUET") return pl.scanParquet(files);
-  if (job.format === "AVRO") return pl.concat(job.files.map((file) => pl.readAvro(file)), { rechunk: false }).lazy();
+  if (job.format === "AVRO") return pl.concat(job.files.map((file) => pl.readAvro(file)), { how: "vertical", rechunk: false }).lazy();
   const csv = job.format === "CSV";
   const format = job.timestampFormat || (csv ? "%Y-%m-%d %H:%M:%S" : "%Y-%m-%dT%H:%M:%S%.3f");
   const timestamps = job.fields

@@ -40,8 +40,10 @@ def reader(job, threads):
         return lambda file: parquet.ParquetFile(file, memory_map=True, read_dictionary=texts).read(use_threads=threads)
     if job["format"] == "JSON":
         reading = json_lines.ReadOptions(use_threads=threads)
-        parsing = json_lines.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore")
-        return lambda file: json_lines.read_json(file, reading, parsing)
+        # Its JSON reader takes a date only as a timestamp.
+        as_read = pa.schema(field.with_type(pa.timestamp("s")) if field.type == pa.date32() else field for field in schema)
+        parsing = json_lines.ParseOptions(explicit_schema=as_read, unexpected_field_behavior="ignore")
+        return lambda file: json_lines.read_json(file, reading, parsing).cast(schema)
     reading = csv.ReadOptions(use_threads=threads)
     converting = csv.ConvertOptions(
         column_types={

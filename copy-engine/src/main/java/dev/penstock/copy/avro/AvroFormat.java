@@ -38,7 +38,7 @@ public final class AvroFormat implements Format {
         InputStream content = compression.decompress(stored.stream());
         try {
             Container file = new Container(content);
-            return new AvroSlices(file, new AvroLayout(file.schema(), shape, strings, settings), buffers);
+            return new AvroSlices(file, new AvroLayout(Part.of(file.schema()), shape, strings, settings), buffers);
         } catch (IOException e) {
             // A decoder may hold native memory.
             content.close();

@@ -84,7 +84,7 @@ final class AvroSlices implements Slices {
 
     @Override
     public List<SourceColumn> columns() {
-        return AvroColumns.of(layout.schema());
+        return AvroColumns.of(layout.top().schema);
     }
 
     @Override

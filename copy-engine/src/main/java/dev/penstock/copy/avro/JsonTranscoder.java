@@ -10,7 +10,6 @@ import dev.penstock.copy.spelling.TypedFiles;
 import dev.penstock.copy.text.BadValue;
 import dev.penstock.store.columns.Bytes;
 import java.io.IOException;
-import org.apache.avro.Schema;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
 
@@ -38,7 +37,7 @@ final class JsonTranscoder {
     void writeNext() throws BadFile {
         recordStart = out.length();
         try {
-            write(layout.schema(), 0);
+            write(layout.top(), 0);
             if (--left == 0 && !in.isEnd()) {
                 throw Container.damaged("a block is longer than its records");
             }
@@ -52,23 +51,23 @@ final class JsonTranscoder {
         out.symbol('\n');
     }
 
-    private void write(Schema schema, int depth) throws IOException {
+    private void write(Part part, int depth) throws IOException {
         checkLimits(depth);
-        switch (schema.getType()) {
+        switch (part.type) {
             case NULL -> out.ascii("null");
             case BOOLEAN -> out.ascii(in.readBoolean() ? "true" : "false");
-            case INT -> writeNumber(in.readInt(), Logical.of(schema));
-            case LONG -> writeNumber(in.readLong(), Logical.of(schema));
+            case INT -> writeNumber(in.readInt(), part.logical);
+            case LONG -> writeNumber(in.readLong(), part.logical);
             case FLOAT -> out.real(in.readFloat(), true);
             case DOUBLE -> out.real(in.readDouble(), true);
             case STRING -> writeString();
-            case ENUM -> out.quoted(schema.getEnumSymbols().get(in.readEnum()));
-            case BYTES -> writeBytes(readBytes(in.readLong()), Logical.of(schema));
-            case FIXED -> writeBytes(readBytes(schema.getFixedSize()), Logical.of(schema));
-            case UNION -> write(schema.getTypes().get(in.readIndex()), depth);
-            case RECORD -> writeRecord(schema, depth + 1);
-            case ARRAY -> writeItems(schema.getElementType(), false, depth + 1);
-            case MAP -> writeItems(schema.getValueType(), true, depth + 1);
+            case ENUM -> writeWord(part.words[in.readEnum()]);
+            case BYTES -> writeBytes(readBytes(in.readLong()), part.logical);
+            case FIXED -> writeBytes(readBytes(part.schema.getFixedSize()), part.logical);
+            case UNION -> write(part.children[in.readIndex()], depth);
+            case RECORD -> writeRecord(part, depth + 1);
+            case ARRAY -> writeItems(part.children[0], false, depth + 1);
+            case MAP -> writeItems(part.children[0], true, depth + 1);
         }
     }
 
@@ -84,20 +83,20 @@ final class JsonTranscoder {
         }
     }
 
-    private void writeRecord(Schema schema, int depth) throws IOException {
+    private void writeRecord(Part record, int depth) throws IOException {
         out.symbol('{');
-        for (Schema.Field field : schema.getFields()) {
-            if (field.pos() > 0) {
-                out.symbol(',');
-            }
-            out.quoted(field.name());
-            out.symbol(':');
-            write(field.schema(), depth);
+        for (int field = 0; field < record.children.length; field++) {
+            writeWord(record.words[field]);
+            write(record.children[field], depth);
         }
         out.symbol('}');
     }
 
-    private void writeItems(Schema item, boolean keyed, int depth) throws IOException {
+    private void writeWord(byte[] word) {
+        out.raw(word, 0, word.length);
+    }
+
+    private void writeItems(Part item, boolean keyed, int depth) throws IOException {
         out.symbol(keyed ? '{' : '[');
         int start = out.length();
         for (long count = Container.itemCount(in); count > 0; count = count > 1 ? count - 1 : Container.itemCount(in)) {

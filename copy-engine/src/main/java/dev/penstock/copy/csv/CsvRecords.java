@@ -64,7 +64,7 @@ final class CsvRecords implements Records {
     public boolean advance(Rejections rejections) {
         rows = 0;
         scanner.used = 0;
-        scanner.sawEscape = false;
+        scanner.escapedFields.clear();
         windowStart = scanner.position;
         countedTo = windowStart;
         countedLineBreaks = scanner.lineBreaks;

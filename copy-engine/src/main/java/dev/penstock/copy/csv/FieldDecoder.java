@@ -9,6 +9,7 @@ import java.util.BitSet;
 final class FieldDecoder {
     private final Dialect dialect;
     private final FieldRules rules;
+    private final ByteSearch escapes;
     private final TextValues values = new TextValues();
     private final BitSet escaped = new BitSet();
     private final BitSet enclosed = new BitSet();
@@ -17,15 +18,18 @@ final class FieldDecoder {
     FieldDecoder(Dialect dialect, FieldRules rules) {
         this.dialect = dialect;
         this.rules = rules;
+        this.escapes = new ByteSearch(dialect.quote(), dialect.escape(), dialect.bareEscape());
     }
 
     /** Decodes the field whose first bound is at {@code first}, and every {@code stride} bounds from there. */
     TextValues decode(
             byte[] bytes, RecordScanner scanner, int first, int stride, int rows, boolean ascii, boolean text) {
         values.reset(bytes, rows, ascii);
-        boolean allNeedCare = rules.trimSpace() || scanner.sawEscape;
+        boolean mayHoldEscapes = scanner.escapedFields.get(first);
+        boolean allNeedCare = rules.trimSpace() || (mayHoldEscapes && dialect.bareEscape() != Dialect.NONE);
         for (int row = 0; row < rows; row++) {
             row = allNeedCare ? row : takeBareRun(bytes, scanner, first, stride, row);
+            row = allNeedCare || mayHoldEscapes ? row : takeQuotedRun(bytes, scanner, first, stride, row);
             if (row < rows) {
                 int bound = first + row * stride;
                 decodeWithCare(
@@ -34,7 +38,7 @@ final class FieldDecoder {
                         scanner.bounds[bound] + scanner.gap,
                         scanner.bounds[bound + 1],
                         text,
-                        scanner.sawEscape);
+                        mayHoldEscapes);
             }
         }
         if (!escaped.isEmpty()) {
@@ -60,6 +64,23 @@ final class FieldDecoder {
             int start = bounds[bound] + scanner.gap;
             int end = bounds[bound + 1];
             if (start >= end || needsCare[bytes[start] & 0xFF]) {
+                return row;
+            }
+            values.set(row, start, end);
+        }
+        return rows;
+    }
+
+    /** The same for fields that need only lose their quotes. */
+    private int takeQuotedRun(byte[] bytes, RecordScanner scanner, int first, int stride, int firstRow) {
+        int[] bounds = scanner.bounds;
+        boolean[] needsCare = rules.specialStarts();
+        int quote = dialect.quote();
+        int rows = values.size();
+        for (int row = firstRow, bound = first + firstRow * stride; row < rows; row++, bound += stride) {
+            int start = bounds[bound] + scanner.gap + 1;
+            int end = bounds[bound + 1] - 1;
+            if (start >= end || bytes[start - 1] != quote || bytes[end] != quote || needsCare[bytes[start] & 0xFF]) {
                 return row;
             }
             values.set(row, start, end);
@@ -94,7 +115,7 @@ final class FieldDecoder {
     }
 
     private boolean holdsEscape(byte[] bytes, int start, int end, boolean quoted) {
-        for (int at = start; at < end; at++) {
+        for (int at = escapes.next(bytes, start, end); at < end; at = escapes.next(bytes, at + 1, end)) {
             if (literalAfter(bytes, at, end, quoted) > 0) {
                 return true;
             }

@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which fields are NULL, and whether blanks around text are kept. */
 final class FieldRules {
-    private final List<byte[]> nullTexts;
+    private final byte[][] nullTexts;
     private final boolean nullTextsMayBeQuoted;
     private final boolean emptyIsNull;
     private final boolean trimSpace;
@@ -17,14 +18,14 @@ final class FieldRules {
     /** Without a stated NULL_IF, only a bare {@code \N} is NULL. */
     FieldRules(@Nullable List<String> nullIf, boolean emptyIsNull, boolean trimSpace, int quote) {
         this.nullTexts = (nullIf == null ? List.of("\\N") : nullIf)
-                .stream().map(text -> text.getBytes(UTF_8)).toList();
+                .stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
         this.nullTextsMayBeQuoted = nullIf != null;
         this.emptyIsNull = emptyIsNull;
         this.trimSpace = trimSpace;
         specialStarts[' '] = true;
         specialStarts['\t'] = true;
         specialStarts[quote & 0xFF] = true;
-        nullTexts.stream().filter(text -> text.length > 0).forEach(text -> specialStarts[text[0] & 0xFF] = true);
+        Stream.of(nullTexts).filter(text -> text.length > 0).forEach(text -> specialStarts[text[0] & 0xFF] = true);
     }
 
     boolean trimSpace() {

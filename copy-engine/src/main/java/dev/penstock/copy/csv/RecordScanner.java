@@ -1,6 +1,7 @@
 package dev.penstock.copy.csv;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +30,8 @@ final class RecordScanner {
     int position;
 
     int lineBreaks;
-    /** Set when a field needs unescaping, for the caller to clear. */
-    boolean sawEscape;
+    /** The places in a record at which some field has had an escape, for the caller to clear. */
+    final BitSet escapedFields = new BitSet();
 
     // Of the last record:
     int fields;
@@ -45,9 +46,14 @@ final class RecordScanner {
     private final byte[] bytes;
     private final int end;
     private final int oneByteSeparator;
+
+    /** The quote, unless an escape could stand unmarked before the one that seems to close a field. */
+    private final int simpleQuote;
+
     private final ByteSearch structure;
 
     private final ByteSearch insideQuotes;
+    private boolean sawEscape;
     private int block;
     private long marks;
 
@@ -60,6 +66,7 @@ final class RecordScanner {
         // With no separator the gap is still 1, so that a missing field can end before it starts.
         this.gap = Math.max(dialect.separator().length, 1);
         this.oneByteSeparator = dialect.separator().length == 1 ? dialect.separator()[0] : Dialect.NONE;
+        this.simpleQuote = dialect.escape() == Dialect.NONE ? dialect.quote() : Dialect.NONE;
         this.structure = new ByteSearch(
                 dialect.quote(), firstByte(dialect.separator()), firstByte(dialect.terminator()), dialect.bareEscape());
         this.insideQuotes = new ByteSearch(dialect.quote(), dialect.escape());
@@ -96,6 +103,11 @@ final class RecordScanner {
                 continue;
             }
 
+            if (bytes[at] == simpleQuote && at == found[count - 1] + gap && closesField(base, pending)) {
+                pending &= pending - 1;
+                continue;
+            }
+
             int terminator = dialect.terminatorAt(bytes, at, end);
             int resume;
             if (terminator > 0) {
@@ -105,6 +117,10 @@ final class RecordScanner {
                 resume = at + gap;
             } else {
                 resume = passWithinField(found[count - 1] + gap, at);
+                if (sawEscape) {
+                    escapedFields.set(count - 1 - first);
+                    sawEscape = false;
+                }
             }
             if (resume - base < ByteSearch.BLOCK) {
                 pending &= -1L << (resume - base);
@@ -146,6 +162,12 @@ final class RecordScanner {
             count += Dialect.lineBreakAt(bytes, at, Math.min(end + 1, bytes.length)) == 1 ? 1 : 0;
         }
         return count;
+    }
+
+    /** Whether the next mark is a quote before a separator, as in most quoted fields, which then need no search. */
+    private boolean closesField(int base, long pending) {
+        int next = base + Long.numberOfTrailingZeros(pending);
+        return pending != 0 && bytes[next] == simpleQuote && bytes[next + 1] == oneByteSeparator;
     }
 
     private long marksAt(int at) {

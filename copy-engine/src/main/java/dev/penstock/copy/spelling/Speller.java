@@ -118,7 +118,17 @@ public final class Speller {
     }
 
     public void date(long epochDay) {
-        ascii(LocalDate.ofEpochDay(epochDay).toString());
+        LocalDate date = LocalDate.ofEpochDay(epochDay);
+        if (date.getYear() < 0 || date.getYear() > 9999) {
+            ascii(date.toString());
+            return;
+        }
+        twoDigits(date.getYear() / 100);
+        twoDigits(date.getYear() % 100);
+        symbol('-');
+        twoDigits(date.getMonthValue());
+        symbol('-');
+        twoDigits(date.getDayOfMonth());
     }
 
     /** A time of day, from a count of units since midnight. */
@@ -161,8 +171,10 @@ public final class Speller {
     }
 
     private void twoDigits(int value) {
-        symbol((char) ('0' + value / 10));
-        symbol((char) ('0' + value % 10));
+        reserve(2);
+        bytes[length] = (byte) ('0' + value / 10);
+        bytes[length + 1] = (byte) ('0' + value % 10);
+        length += 2;
     }
 
     private void reserve(int more) {

@@ -1,6 +1,6 @@
 package dev.penstock.copy.text;
 
-import com.fasterxml.jackson.core.io.NumberInput;
+import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import java.util.stream.IntStream;
 
 /** Text to the nearest double. NaN, inf and infinity are taken in any case. */
@@ -16,13 +16,14 @@ public final class Doubles {
             .mapToDouble(whole -> (double) Digits.powerOfTen(TWO_WORDS - whole))
             .toArray();
 
+    private static final int LONGEST_PRINTED = 32;
+
     private static final long NAN = Words.of("nan");
     private static final long INF = Words.of("inf");
     private static final long INFINITY = Words.of("infinity");
 
     private final Numeral numeral;
     private final byte point;
-    private final char[] characters = new char[32];
 
     public Doubles(NumberStyle style) {
 
@@ -58,10 +59,10 @@ public final class Doubles {
         return Double.longBitsToDouble(Double.doubleToRawLongBits(magnitude) | (sign << 63));
     }
 
-    /** What programs print, up to 17 digits and perhaps an exponent, goes straight to Jackson's parser. */
+    /** What programs print, up to 17 digits and perhaps an exponent, goes straight to FastDoubleParser. */
     private double parseFullPrecision(byte[] bytes, int from, int to) {
-        if (copyIfWellFormed(bytes, from, to)) {
-            double value = NumberInput.parseDouble(characters, 0, to - from, true);
+        if (isWellFormed(bytes, from, to)) {
+            double value = JavaDoubleParser.parseDouble(bytes, from, to - from);
             if (Double.isFinite(value)) {
                 return value;
             }
@@ -69,25 +70,16 @@ public final class Doubles {
         return parseAnyShape(bytes, from, to);
     }
 
-    /** Checks for {@code [-]digits[.digits][e[sign]digits]}, since Jackson would also take Java's own spellings. */
-    private boolean copyIfWellFormed(byte[] bytes, int from, int to) {
+    /** Checks for {@code [-]digits[.digits][e[sign]digits]}, since the library would also take Java's own spellings. */
+    private boolean isWellFormed(byte[] bytes, int from, int to) {
         int start = from - ShortNumber.signMask(bytes[from]);
         int wholeEnd = start + Digits.count(bytes, start, to);
-        if (wholeEnd <= start || to - from > characters.length) {
+        if (wholeEnd <= start || to - from > LONGEST_PRINTED) {
             return false;
         }
-        boolean hasPoint = wholeEnd < to && bytes[wholeEnd] == point;
+        boolean hasPoint = wholeEnd < to && bytes[wholeEnd] == point && point == '.';
         int end = hasPoint ? wholeEnd + 1 + Digits.count(bytes, wholeEnd + 1, to) : wholeEnd;
-        if (end < to && !Numeral.isExponent(bytes, end, to)) {
-            return false;
-        }
-        for (int index = 0; index < to - from; index++) {
-            characters[index] = (char) bytes[from + index];
-        }
-        if (hasPoint) {
-            characters[wholeEnd - from] = '.';
-        }
-        return true;
+        return end == to || Numeral.isExponent(bytes, end, to);
     }
 
     private double parseAnyShape(byte[] bytes, int from, int to) {

@@ -2,7 +2,7 @@ package dev.penstock.copy.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.io.NumberInput;
+import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import java.util.Arrays;
 import java.util.List;
 
@@ -111,7 +111,7 @@ final class Numeral {
             for (int place = 1000; place > 0; place /= 10) {
                 digits[end++] = (char) ('0' + size / place % 10);
             }
-            magnitude = NumberInput.parseDouble(digits, 0, end, true);
+            magnitude = JavaDoubleParser.parseDouble(digits, 0, end);
         }
         return negative ? -magnitude : magnitude;
     }

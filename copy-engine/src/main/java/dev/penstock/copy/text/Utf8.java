@@ -5,6 +5,10 @@ import java.util.HexFormat;
 /** Checks and measures UTF-8 without decoding it. */
 public final class Utf8 {
     private static final int BLOCK = 4 * Long.BYTES;
+    private static final int LONGEST_CHARACTER = 4;
+
+    /** So many bytes at a time are passed over if they are ASCII. */
+    private static final int STRETCH = 128;
 
     /** How much of a long value a message shows before its invalid byte. */
     private static final int CONTEXT_BYTES = 60;
@@ -27,14 +31,15 @@ public final class Utf8 {
 
     /** Throws a {@link BadValue} unless the text is well-formed UTF-8. */
     public static void check(byte[] bytes, int from, int to) {
-        int at = from;
-        while (at < to) {
-            int asciiBytes = Long.numberOfTrailingZeros(Words.read(bytes, at) & Words.HIGH_BITS) >>> 3;
-            int length = asciiBytes > 0 ? asciiBytes : sequenceLength(bytes, at, to);
-            if (length == 0) {
-                throw invalid(bytes, from, to, at);
+        long state = Utf8Machine.BETWEEN;
+        for (int at = from; at < to; at += STRETCH) {
+            int end = Math.min(at + STRETCH, to);
+            if (!Utf8Machine.isBetween(state) || !isAscii(bytes, at, end)) {
+                state = Utf8Machine.after(state, bytes, at, end);
             }
-            at += length;
+        }
+        if (!Utf8Machine.isBetween(state)) {
+            throw invalid(bytes, from, to);
         }
     }
 
@@ -50,23 +55,12 @@ public final class Utf8 {
 
     /** The length of the character at {@code at}, or 0 if it is malformed. Reads nothing past {@code to}. */
     static int sequenceLength(byte[] bytes, int at, int to) {
-        int lead = bytes[at] & 0xFF;
-        if (lead < 0x80) {
-            return 1;
+        for (int length = 1; length <= Math.min(LONGEST_CHARACTER, to - at); length++) {
+            if (Utf8Machine.isBetween(Utf8Machine.after(Utf8Machine.BETWEEN, bytes, at, at + length))) {
+                return length;
+            }
         }
-        int length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-        if (lead < 0xC2 || lead > 0xF4 || length > to - at) {
-            return 0;
-        }
-        // The second byte's range rules out overlong forms, surrogates and code points past U+10FFFF.
-        int second = bytes[at + 1] & 0xFF;
-        int lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-        int highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-        boolean wellFormed = second >= lowest && second <= highest;
-        for (int index = 2; index < length; index++) {
-            wellFormed &= isContinuation(bytes[at + index]);
-        }
-        return wellFormed ? length : 0;
+        return 0;
     }
 
     private static boolean isContinuation(byte value) {
@@ -78,7 +72,11 @@ public final class Utf8 {
         return Long.bitCount(word & ~(word << 1) & Words.HIGH_BITS);
     }
 
-    private static BadValue invalid(byte[] bytes, int from, int to, int at) {
+    private static BadValue invalid(byte[] bytes, int from, int to) {
+        int at = from;
+        for (int length = sequenceLength(bytes, at, to); length > 0; length = sequenceLength(bytes, at, to)) {
+            at += length;
+        }
         int shown = Math.max(from, at - CONTEXT_BYTES);
         while (shown < at && isContinuation(bytes[shown])) {
             shown++;

@@ -14,6 +14,8 @@ public final class SlicePool {
     /** One huge value is copied into a column, into the codec's scratch, and from there once more. */
     private static final int COST_PER_BYTE_OF_HUGE_RECORD = 4;
 
+    private static final int MOST_SLICES_KEPT_AS_ONE = 8;
+
     private final int sliceBytes;
     private final MemoryBudget budget;
     private final Spares<byte[]> spares;
@@ -44,7 +46,9 @@ public final class SlicePool {
                 MemoryBudget.Reservation larger =
                         budget.reserveForParse((long) COST_PER_BYTE_OF_HUGE_RECORD * capacity);
                 try {
-                    return new Pooled(larger, Arrays.copyOf(old.bytes, capacity + SliceBuffer.PADDING));
+                    byte[] bytes = largerArray(capacity);
+                    System.arraycopy(old.bytes, 0, bytes, 0, old.bytes.length);
+                    return new Pooled(larger, bytes);
                 } catch (OutOfMemoryError e) {
                     larger.close();
                     throw e;
@@ -78,7 +82,20 @@ public final class SlicePool {
     }
 
     private byte[] standardArray() {
-        return spares.take(any -> true).orElseGet(() -> new byte[sliceBytes + SliceBuffer.PADDING]);
+        int length = sliceBytes + SliceBuffer.PADDING;
+        return spares.take(spare -> spare.length == length).orElseGet(() -> new byte[length]);
+    }
+
+    /** Row groups of Parquet are much alike in size, so with a little to spare one array serves many. */
+    private byte[] largerArray(int capacity) {
+        int length = capacity + SliceBuffer.PADDING;
+        int slack = isWorthKeeping(capacity) ? length / 16 : 0;
+        return spares.take(spare -> spare.length >= length && spare.length <= length + 2 * slack)
+                .orElseGet(() -> new byte[length + slack]);
+    }
+
+    private boolean isWorthKeeping(int capacity) {
+        return capacity <= (long) MOST_SLICES_KEPT_AS_ONE * sliceBytes;
     }
 
     private final class Pooled implements SliceBuffer {
@@ -101,7 +118,7 @@ public final class SlicePool {
             if (released.getAndSet(true)) {
                 return;
             }
-            if (capacity() == sliceBytes) {
+            if (isWorthKeeping(capacity())) {
                 spares.put(bytes);
             }
             if (reservation != null) {

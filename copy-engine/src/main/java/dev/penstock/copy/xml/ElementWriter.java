@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Writes an element as {@code {"@":tag,"@name":attribute,"$":content}}, where content of several parts is an array. */
@@ -25,6 +26,7 @@ final class ElementWriter {
     private final StringBuilder json = new StringBuilder();
     private final StringBuilder text = new StringBuilder();
     private final Deque<OpenElement> open = new ArrayDeque<>();
+    private final Matcher convertible = CONVERTIBLE.matcher("");
     private int unusedBrackets;
 
     ElementWriter(XmlOptions options) {
@@ -101,7 +103,7 @@ final class ElementWriter {
     }
 
     private void writeScalar(String value) {
-        if (options.autoConvert() && CONVERTIBLE.matcher(value).matches()) {
+        if (options.autoConvert() && convertible.reset(value).matches()) {
             json.append(value);
         } else {
             JsonStringEncoder.getInstance().quoteAsString(value, json.append('"'));
