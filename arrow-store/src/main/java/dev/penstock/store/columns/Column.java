@@ -37,6 +37,12 @@ public abstract sealed class Column permits FixedColumn, BooleanColumn, TextColu
         return nulls;
     }
 
+    /** The first null row from this one on, or {@link #size}. */
+    public final int nextNull(int row) {
+        int next = nulls.nextSetBit(row);
+        return next < 0 ? size : next;
+    }
+
     public final void appendNull() {
         nulls.set(size);
         appendPlaceholder();

@@ -24,6 +24,9 @@ public final class Dictionary {
 
     private long edition;
 
+    /** While no string is longer than two words, a search leaves the others out: a longer one differs in its length. */
+    private int longest;
+
     public ByteStrings strings() {
         return strings;
     }
@@ -46,6 +49,7 @@ public final class Dictionary {
             return code;
         }
         strings.append(bytes, from, to);
+        longest = Math.max(longest, to - from);
         return remember(
                 word(bytes, from, to, 0),
                 word(bytes, from, to, 1),
@@ -58,9 +62,21 @@ public final class Dictionary {
     int find(byte[] bytes, int from, int to) {
         long first = word(bytes, from, to, 0);
         long second = word(bytes, from, to, 1);
-        long third = word(bytes, from, to, 2);
-        long fourth = word(bytes, from, to, 3);
-        long rest = rest(bytes, from, to);
+        if (longest <= 2 * Long.BYTES) {
+            return probe(bytes, from, to, first, second, 0, 0, to - from);
+        }
+        return probe(
+                bytes,
+                from,
+                to,
+                first,
+                second,
+                word(bytes, from, to, 2),
+                word(bytes, from, to, 3),
+                rest(bytes, from, to));
+    }
+
+    private int probe(byte[] bytes, int from, int to, long first, long second, long third, long fourth, long rest) {
         int slot = hash(first, second, third, fourth, rest);
         int code = slots[slot & (slots.length - 1)] - 1;
         while (code >= 0
@@ -77,6 +93,7 @@ public final class Dictionary {
 
     void clear() {
         edition++;
+        longest = 0;
         strings.truncate(0);
         Arrays.fill(slots, (char) 0);
     }

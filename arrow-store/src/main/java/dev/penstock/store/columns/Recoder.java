@@ -17,6 +17,10 @@ public final class Recoder {
         this.codes = new int[strings.size()];
     }
 
+    boolean isOf(ByteStrings others) {
+        return strings.equals(others);
+    }
+
     /** An index past the last string stands for NULL. */
     public void append(int[] indexes, int rows, TextColumn target) {
         forgetUnlessCodesHoldIn(target.dictionary());

@@ -25,6 +25,7 @@ public final class TextColumn extends Column {
     private ByteStrings strings;
     private byte @Nullable [] codes;
     private @Nullable Dictionary dictionary;
+    private @Nullable Recoder recoder;
     /** The length of all values coded since the column was last empty. */
     private long plainBytes;
 
@@ -168,6 +169,22 @@ public final class TextColumn extends Column {
     public TextColumn copy() {
         byte[] copiedCodes = codes == null ? null : Arrays.copyOf(codes, size * Short.BYTES);
         return new TextColumn(strings.copy(), copiedCodes, size, (BitSet) nulls.clone());
+    }
+
+    @Override
+    public void appendRows(Column source, int first, int end) {
+        TextColumn text = (TextColumn) source;
+        // Only a column that is no longer filled keeps its strings.
+        if (!text.isCoded() || text.dictionary != null) {
+            super.appendRows(source, first, end);
+            return;
+        }
+        if (recoder == null || !recoder.isOf(text.strings)) {
+            recoder = new Recoder(text.strings);
+        }
+        int[] indexes = new int[end - first];
+        Arrays.setAll(indexes, i -> text.isNull(first + i) ? text.strings.size() : text.entry(first + i));
+        recoder.append(indexes, indexes.length, this);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.penstock.store.segments;
 
 import dev.penstock.store.columns.BooleanColumn;
+import dev.penstock.store.columns.ByteStrings;
 import dev.penstock.store.columns.Bytes;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.FixedColumn;
@@ -21,6 +22,7 @@ import java.util.List;
  * <p>A whole number, date, time or timestamp is its own key, and a boolean's is 0 or 1.
  */
 public record ColumnRange(long columnId, long nulls, long min, long max) {
+    private static final int KEYS_AT_ONCE = 512;
     private static final int PACKED_BYTES = 4 * Long.BYTES;
 
     static ColumnRange empty(long columnId) {
@@ -50,14 +52,58 @@ public record ColumnRange(long columnId, long nulls, long min, long max) {
     }
 
     static ColumnRange of(TableColumn definition, Column column) {
-        Extremes extremes = new Extremes();
-        for (int first = column.nulls().nextClearBit(0); first < column.size(); ) {
-            int nextNull = column.nulls().nextSetBit(first);
-            int end = nextNull < 0 ? column.size() : nextNull;
-            extremes.addRun(definition.type(), column, first, end);
-            first = column.nulls().nextClearBit(end);
+        long[] keys = new long[Math.min(column.size(), KEYS_AT_ONCE)];
+        long min = Long.MAX_VALUE;
+        long max = Long.MIN_VALUE;
+        for (int first = column.nulls().nextClearBit(0), nextNull = -1; first < column.size(); ) {
+            nextNull = nextNull > first ? nextNull : column.nextNull(first);
+            int count = Math.min(nextNull - first, keys.length);
+            keysOf(definition.type(), column, first, count, keys);
+            for (int i = 0; i < count; i++) {
+                min = Math.min(min, keys[i]);
+                max = Math.max(max, keys[i]);
+            }
+            first = column.nulls().nextClearBit(first + count);
         }
-        return new ColumnRange(definition.id(), column.nulls().cardinality(), extremes.min, extremes.max);
+        return new ColumnRange(definition.id(), column.nulls().cardinality(), min, max);
+    }
+
+    /** The keys of some rows. Each kind has a loop of its own, to keep that loop tight. */
+    public static void keysOf(ColumnType type, Column column, int first, int count, long[] keys) {
+        if (column instanceof TextColumn text
+                && text.isCoded()
+                && text.strings().size() < count) {
+            ByteStrings strings = text.strings();
+            long[] ofEntries = new long[strings.size()];
+            Arrays.setAll(ofEntries, entry -> keyOf(strings.data(), strings.start(entry), strings.end(entry)));
+            for (int i = 0; i < count; i++) {
+                keys[i] = ofEntries[text.entry(first + i)];
+            }
+        } else if (column instanceof TextColumn text) {
+            for (int i = 0; i < count; i++) {
+                keys[i] = keyOf(text.bytes(), text.start(first + i), text.end(first + i));
+            }
+        } else if (column instanceof BooleanColumn booleans) {
+            for (int i = 0; i < count; i++) {
+                keys[i] = booleans.get(first + i) ? 1 : 0;
+            }
+        } else if (type instanceof ColumnType.Real) {
+            for (int i = 0; i < count; i++) {
+                keys[i] = keyOf(((FixedColumn) column).getDouble(first + i));
+            }
+        } else if (type instanceof ColumnType.Decimal) {
+            for (int i = 0; i < count; i++) {
+                keys[i] = decimalKey(((FixedColumn) column).values(), (first + i) * 2 * Long.BYTES);
+            }
+        } else if (type instanceof ColumnType.Date) {
+            for (int i = 0; i < count; i++) {
+                keys[i] = ((FixedColumn) column).getInt(first + i);
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                keys[i] = ((FixedColumn) column).getLong(first + i);
+            }
+        }
     }
 
     ColumnRange union(ColumnRange other) {
@@ -89,49 +135,5 @@ public record ColumnRange(long columnId, long nulls, long min, long max) {
 
     private static long clamped(long sign) {
         return sign < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
-    }
-
-    /** The least and greatest key so far. Each kind of key has a loop of its own, to keep that loop tight. */
-    private static final class Extremes {
-        private long min = Long.MAX_VALUE;
-        private long max = Long.MIN_VALUE;
-
-        void addRun(ColumnType type, Column column, int first, int end) {
-            if (column instanceof TextColumn text) {
-                for (int row = first; row < end; row++) {
-                    add(keyOf(text.bytes(), text.start(row), text.end(row)));
-                }
-            } else if (column instanceof BooleanColumn booleans) {
-                for (int row = first; row < end; row++) {
-                    add(booleans.get(row) ? 1 : 0);
-                }
-            } else if (type instanceof ColumnType.Real) {
-                for (int row = first; row < end; row++) {
-                    add(keyOf(((FixedColumn) column).getDouble(row)));
-                }
-            } else if (type instanceof ColumnType.Decimal) {
-                for (int row = first; row < end; row++) {
-                    add(decimalKey(((FixedColumn) column).values(), row * 2 * Long.BYTES));
-                }
-            } else if (type instanceof ColumnType.Date) {
-                for (int row = first; row < end; row++) {
-                    add(((FixedColumn) column).getInt(row));
-                }
-            } else {
-                for (int row = first; row < end; row++) {
-                    add(((FixedColumn) column).getLong(row));
-                }
-            }
-        }
-
-        /** After the first few rows these branches are rarely taken, or on sorted data always. */
-        private void add(long key) {
-            if (key < min) {
-                min = key;
-            }
-            if (key > max) {
-                max = key;
-            }
-        }
     }
 }

@@ -18,6 +18,7 @@ import dev.penstock.benchmarks.suites.Variety;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -77,7 +78,8 @@ public final class Benchmark {
                                 || chosen.contains(measurement.name()))
                         .toList();
                 if (!measurements.isEmpty()) {
-                    try (Daemon daemon = new Daemon(work.resolve("daemon"), landing, "")) {
+                    LongAccumulator peak = new LongAccumulator(Math::max, 0);
+                    try (Daemon daemon = new Daemon(work.resolve("daemon"), landing, "", peak::accumulate)) {
                         whole &= run(
                                 suite,
                                 measurements,
@@ -86,8 +88,10 @@ public final class Benchmark {
                                         new PenstockLoader(daemon, "loaded"),
                                         peers,
                                         new DataSets(landing, peers),
-                                        work));
+                                        work,
+                                        peak::accumulate));
                     }
+                    System.out.printf("%nPeak resident memory: %d MiB.%n", peak.get() >> 20);
                 }
             }
         }
@@ -106,7 +110,7 @@ public final class Benchmark {
                 whole = false;
             }
         }
-        Rig.printPeakMemory(rig.daemon());
+
         return whole;
     }
 }

@@ -8,12 +8,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.penstock.benchmarks.data.Folders;
 import dev.penstock.testdaemon.DaemonProcess;
 import dev.penstock.testdaemon.Launcher;
+import dev.penstock.testdaemon.ProcessUsage;
 import dev.penstock.testdaemon.Row;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -26,6 +27,8 @@ import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import net.snowflake.client.api.driver.SnowflakeDriver;
@@ -40,10 +43,14 @@ public final class Daemon implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private final Map<String, Semaphore> committedFiles = new ConcurrentHashMap<>();
+    private final LongConsumer peakMemory;
     private final Launcher launcher;
     private final DaemonProcess process;
 
-    public Daemon(Path folder, Path landing, String settings) throws IOException, InterruptedException {
+    /** On closing, it tells the most memory that it has had resident. */
+    public Daemon(Path folder, Path landing, String settings, LongConsumer peakMemory)
+            throws IOException, InterruptedException {
+        this.peakMemory = peakMemory;
         Path config = Files.writeString(
                 Folders.fresh(folder).resolve("penstock.yml"),
                 "server: {port: 0}\nlocal-roots: [" + DuckDb.literal(landing) + "]\n" + settings);
@@ -103,9 +110,22 @@ public final class Daemon implements AutoCloseable {
                 .until(() -> process.metrics().sum("penstock_pending_files", pipe.toUpperCase(Locale.ROOT)) == files);
     }
 
+    /** Until compaction, which starts a round every 10 seconds, has nothing left to do. */
+    public void awaitRest() {
+        AtomicReference<Duration> last = new AtomicReference<>(process.processorTime());
+        await().atMost(PATIENCE).pollInterval(Duration.ofSeconds(11)).until(() -> {
+            Duration now = process.processorTime();
+            return now.minus(last.getAndSet(now)).toMillis() < 1000;
+        });
+    }
+
     @Override
-    public void close() {
-        process.close();
+    public void close() throws IOException {
+        try (process) {
+            if (ProcessUsage.isKnown()) {
+                peakMemory.accept(process.usage().peakResidentBytes());
+            }
+        }
     }
 
     private Semaphore committedBy(String pipe) {

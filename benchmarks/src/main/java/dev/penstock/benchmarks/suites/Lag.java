@@ -26,7 +26,12 @@ public final class Lag implements Suite {
 
     private enum Carrier {
         SQS,
-        KAFKA
+        KAFKA;
+
+        @Override
+        public String toString() {
+            return this == SQS ? "SQS" : "Kafka";
+        }
     }
 
     @Override
@@ -60,7 +65,7 @@ public final class Lag implements Suite {
                 feed.send(carrier, WARM_UP_FILES / 2, INTERVAL.dividedBy(10));
             }
             for (Carrier carrier : Carrier.values()) {
-                print(carrier.name(), feed.send(carrier, FILES, INTERVAL));
+                print(carrier.toString(), feed.send(carrier, FILES, INTERVAL));
                 AtomicBoolean done = new AtomicBoolean();
                 Future<?> loading = inBackground(() -> {
                     while (!done.get()) {
@@ -76,7 +81,6 @@ public final class Lag implements Suite {
                     "The counts",
                     daemon.sql("SELECT COUNT(*) FROM live").get(0).number(0),
                     feed.sent.get() * small.data().rows());
-            Rig.printPeakMemory(daemon);
         }
     }
 

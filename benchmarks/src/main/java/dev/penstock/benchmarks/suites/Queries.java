@@ -30,6 +30,7 @@ public final class Queries implements Suite {
     private static void year(Rig rig) throws Exception {
         DataSet year = aYearOf(rig.data().parquet(rig.data().trips()), rig.data());
         rig.penstock().load(new Job(year));
+        rig.daemon().awaitRest();
         String table = rig.penstock().table();
         try (DuckDb peer = new DuckDb(rig.work().resolve("year.duckdb").toString())) {
             peer.execute("CREATE TABLE %s AS FROM read_parquet(%s)"

@@ -17,7 +17,7 @@ import java.util.function.BinaryOperator;
 /** One job, done by Penstock and by the peer that is fastest at it. */
 final class Race {
     static final String HEADING = "| Work | Penstock, MB/s | Fastest peer, MB/s | Ratio | Table, of pyarrow's |";
-    static final int WARM_UPS = 3;
+    static final int WARM_UPS = 5;
     private static final int HEATS = 2;
 
     private Race() {}

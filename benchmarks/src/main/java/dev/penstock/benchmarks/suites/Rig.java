@@ -6,18 +6,19 @@ import dev.penstock.benchmarks.loaders.DuckDbLoader;
 import dev.penstock.benchmarks.loaders.Job;
 import dev.penstock.benchmarks.loaders.Peers;
 import dev.penstock.benchmarks.loaders.PenstockLoader;
-import dev.penstock.testdaemon.ProcessUsage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.LongConsumer;
 
 /** What a suite measures with. */
-public record Rig(Daemon daemon, PenstockLoader penstock, Peers peers, DataSets data, Path work) {
+public record Rig(
+        Daemon daemon, PenstockLoader penstock, Peers peers, DataSets data, Path work, LongConsumer peakMemory) {
     /** A daemon beside the suite's own, with more settings. */
     Daemon otherDaemon(String settings) throws IOException, InterruptedException {
-        return new Daemon(work.resolve("other-daemon"), data.root(), settings);
+        return new Daemon(work.resolve("other-daemon"), data.root(), settings, peakMemory);
     }
 
     /** Checks a table's fingerprint against that of the files, as DuckDB reads them. */
@@ -34,14 +35,6 @@ public record Rig(Daemon daemon, PenstockLoader penstock, Peers peers, DataSets 
     static void requireSame(String what, Object found, Object expected) {
         if (!found.equals(expected)) {
             throw new IllegalStateException(what + " differ:\n" + found + "\n" + expected);
-        }
-    }
-
-    public static void printPeakMemory(Daemon daemon) throws IOException {
-        if (ProcessUsage.isKnown()) {
-            System.out.printf(
-                    "%nPeak resident memory: %d MiB.%n",
-                    daemon.process().usage().peakResidentBytes() >> 20);
         }
     }
 }

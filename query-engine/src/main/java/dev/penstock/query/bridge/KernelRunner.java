@@ -4,6 +4,7 @@ import dev.penstock.copy.functions.terms.Results;
 import dev.penstock.query.kernels.KernelFailure;
 import dev.penstock.query.terms.KernelCall;
 import dev.penstock.query.terms.Transfer;
+import dev.penstock.query.terms.VectorWriter;
 import dev.penstock.store.columns.BooleanColumn;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.FixedColumn;
@@ -16,6 +17,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBFunctions;
@@ -63,7 +65,7 @@ public final class KernelRunner {
         Column values = call.bind(zone).newKernel().apply(columns, rows, (row, fault) -> {
             throw new KernelFailure(fault.code(), fault.sqlState(), String.valueOf(fault.getMessage()));
         });
-        result.write(values, 0, rows, output);
+        new VectorWriter(result).write(values, IntStream.range(0, rows).toArray(), output);
     }
 
     private static Column read(DuckDBReadableVector texts, int rows, ColumnType type) {

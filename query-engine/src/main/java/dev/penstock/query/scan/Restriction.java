@@ -4,7 +4,6 @@ import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.terms.Term;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.segments.ColumnRange;
-import dev.penstock.store.segments.Segment;
 import dev.penstock.store.types.ColumnType;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
@@ -26,37 +25,28 @@ public record Restriction(TableColumn column, Kind kind, List<Term> constants, l
         ONE_OF
     }
 
-    /** The segments that may hold a row that meets the condition. DuckDB works the constants out, as it will again. */
-    public List<Segment> filter(List<Segment> segments, Evaluator evaluator) throws SQLException {
-        List<Long> keys = new ArrayList<>();
+    /**
+     * DuckDB works the constants out, as it will again. Different values may share a key, so even a strict comparison admits
+     * an equal key.
+     */
+    KeyBounds bounds(Evaluator evaluator) throws SQLException {
+        List<KeyBounds.Pair> pairs = new ArrayList<>();
         try (ResultSet values = evaluator.evaluate("SELECT unnest([" + Term.join(", ", constants) + "])")) {
             while (values.next()) {
                 if (values.getObject(1) != null) {
-                    keys.add(key(values));
+                    long key = key(values);
+                    pairs.add(new KeyBounds.Pair(
+                            kind == Kind.AT_MOST ? Long.MIN_VALUE : Math.max(key, Long.MIN_VALUE + slack) - slack,
+                            kind == Kind.AT_LEAST ? Long.MAX_VALUE : Math.min(key, Long.MAX_VALUE - slack) + slack));
                 }
             }
         }
-        return segments.stream()
-                .filter(segment -> segment.range(column)
-                        .filter(range -> keys.stream().anyMatch(key -> admits(range, key)))
-                        .isPresent())
-                .toList();
+        return new KeyBounds(column, pairs);
     }
 
     /** Runs a query of DuckDB's. */
     public interface Evaluator {
         ResultSet evaluate(String sql) throws SQLException;
-    }
-
-    /** Different values may share a key, so even a strict comparison admits an equal key. */
-    private boolean admits(ColumnRange range, long key) {
-        boolean reachesUp = range.max() >= Math.max(key, Long.MIN_VALUE + slack) - slack;
-        boolean reachesDown = range.min() <= Math.min(key, Long.MAX_VALUE - slack) + slack;
-        return switch (kind) {
-            case AT_LEAST -> reachesUp;
-            case AT_MOST -> reachesDown;
-            case ONE_OF -> reachesUp && reachesDown;
-        };
     }
 
     private long key(ResultSet value) throws SQLException {

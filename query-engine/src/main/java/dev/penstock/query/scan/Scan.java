@@ -23,6 +23,7 @@ public final class Scan {
     private final List<Set<String>> fileNames = new ArrayList<>();
     private final List<Restriction> restrictions = new ArrayList<>();
     private boolean countsOnly;
+    private volatile List<KeyBounds> bounds = List.of();
     private volatile List<Segment> segments = List.of();
     private volatile @Nullable RuntimeException failure;
 
@@ -76,17 +77,19 @@ public final class Scan {
 
     /** Takes those of the table's segments that the restrictions leave. */
     public void choose(List<Segment> live, Restriction.Evaluator evaluator) {
-        List<Segment> chosen = live;
-        for (Restriction restriction : restrictions) {
-            try {
-                chosen = chosen.size() > 1 ? restriction.filter(chosen, evaluator) : chosen;
-            } catch (SQLException badConstant) {
-                // The query itself reports it, if any row gets that far.
-                chosen = live;
-                break;
+        List<KeyBounds> found = new ArrayList<>();
+        try {
+            for (Restriction restriction : restrictions) {
+                found.add(restriction.bounds(evaluator));
             }
+        } catch (SQLException badConstant) {
+            // The query itself reports it, if any row gets that far.
+            found.clear();
         }
-        segments = chosen;
+        bounds = found;
+        segments = live.stream()
+                .filter(segment -> found.stream().allMatch(each -> each.admits(segment)))
+                .toList();
     }
 
     /** Why a segment could not be read, which DuckDB reports only as text. */
@@ -113,6 +116,10 @@ public final class Scan {
 
     boolean countsOnly() {
         return countsOnly;
+    }
+
+    List<KeyBounds> bounds() {
+        return bounds;
     }
 
     List<Segment> segments() {

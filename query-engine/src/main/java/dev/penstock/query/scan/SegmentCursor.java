@@ -35,6 +35,14 @@ public final class SegmentCursor {
                 return 0;
             }
             cursor.moveTo(next);
+            for (KeyBounds bounds : pass.scan().bounds()) {
+                int column = pass.projection()
+                        .columns()
+                        .indexOf(pass.scan().table().columns().indexOf(bounds.column()));
+                if (column >= 0) {
+                    cursor.narrow(column, bounds);
+                }
+            }
         }
         return cursor.fill(pass.projection(), output);
     }

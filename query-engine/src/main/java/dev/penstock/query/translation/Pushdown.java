@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * Tells scans what a WHERE clause demands of their columns, so that they can skip segments.
+ * Tells scans what a WHERE clause demands of their columns, so that they can skip segments and rows.
  *
  * <p>This holds under outer joins too. Each of these conditions fails on NULL, so the rows that a join pads with NULLs
  * in place of the skipped ones are dropped by the same clause.
