@@ -5,7 +5,7 @@ import java.util.Arrays;
 /** Byte strings laid end to end, with Arrow's 32-bit offsets. */
 public final class ByteStrings {
     /** Strings up to this long are moved and compared as four words, with no loop over their length. */
-    static final int SHORT = 4 * Long.BYTES;
+    public static final int SHORT = 4 * Long.BYTES;
 
     private byte[] offsets;
     private byte[] data;

@@ -87,7 +87,13 @@ class ColumnTest {
             }
             case 5 -> {
                 Column source = Values.column(type, expected.subList(row, expected.size()));
-                IntStream.range(0, source.size()).forEach(i -> column.appendRow(source, i));
+                // A copy of coded text is appended by its codes, which an emptied column must learn anew.
+                Column from = source instanceof TextColumn text && random.nextBoolean() ? text.copy() : source;
+                int kept = random.nextBoolean() ? 0 : column.size();
+                column.appendRows(from, 0, from.size());
+                column.truncate(kept);
+                expected.subList(kept, expected.size()).clear();
+                column.appendRows(from, 0, from.size());
                 expected.addAll(Values.of(source, type));
             }
             case 6 -> {

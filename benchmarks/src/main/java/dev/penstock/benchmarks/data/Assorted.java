@@ -2,7 +2,6 @@ package dev.penstock.benchmarks.data;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.benchmarks.data.Field.Type;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -51,23 +50,23 @@ public final class Assorted implements Rows {
         return new Assorted(
                 style,
                 List.of(
-                        column("number", Type.BIGINT, random -> random.nextLong(1L << 40)),
+                        column("number", Field.Type.BIGINT, random -> random.nextLong(1L << 40)),
                         column(
                                 "issued",
-                                Type.TIMESTAMP,
+                                Field.Type.TIMESTAMP,
                                 moments(
                                         style == Style.SHUFFLED_JSON
                                                 ? "yyyy-MM-dd'T'HH:mm:ss.SSS"
                                                 : "yyyy-MM-dd HH:mm:ss")),
-                        column("due", Type.DATE, moments("yyyy-MM-dd")),
-                        column("customer", Type.VARCHAR, random -> "Customer " + random.nextInt(200_000)),
-                        column("state", Type.VARCHAR, random -> STATES.get(random.nextInt(STATES.size()))),
-                        column("items", Type.BIGINT, random -> random.nextInt(-3, 400)),
-                        column("weight", Type.DOUBLE, random -> random.nextInt(10_000_000) / 1000.0),
-                        column("taxed", Type.BOOLEAN, RandomGenerator::nextBoolean),
+                        column("due", Field.Type.DATE, moments("yyyy-MM-dd")),
+                        column("customer", Field.Type.VARCHAR, random -> "Customer " + random.nextInt(200_000)),
+                        column("state", Field.Type.VARCHAR, random -> STATES.get(random.nextInt(STATES.size()))),
+                        column("items", Field.Type.BIGINT, random -> random.nextInt(-3, 400)),
+                        column("weight", Field.Type.DOUBLE, random -> random.nextInt(10_000_000) / 1000.0),
+                        column("taxed", Field.Type.BOOLEAN, RandomGenerator::nextBoolean),
                         column(
                                 "remark",
-                                Type.VARCHAR,
+                                Field.Type.VARCHAR,
                                 random -> random.nextInt(20) == 0
                                         ? "Marked \"urgent\", call first"
                                         : "Bay " + random.nextInt(90))));
@@ -83,8 +82,8 @@ public final class Assorted implements Rows {
         return new Assorted(
                 Style.CSV,
                 List.of(
-                        column("number", Type.BIGINT, random -> random.nextInt(1 << 30)),
-                        column("review", Type.VARCHAR, random -> {
+                        column("number", Field.Type.BIGINT, random -> random.nextInt(1 << 30)),
+                        column("review", Field.Type.VARCHAR, random -> {
                             List<String> words = languages.get(random.nextInt(languages.size()));
                             return random.doubles(random.nextInt(20, 200))
                                     .mapToObj(rank ->
@@ -97,14 +96,14 @@ public final class Assorted implements Rows {
         return new Assorted(
                 Style.CSV,
                 List.of(
-                        column("token", Type.VARCHAR, random -> new UUID(random.nextLong(), random.nextLong())),
+                        column("token", Field.Type.VARCHAR, random -> new UUID(random.nextLong(), random.nextLong())),
                         column(
                                 "mailbox",
-                                Type.VARCHAR,
+                                Field.Type.VARCHAR,
                                 random -> Long.toString(random.nextLong(1L << 50), 36) + "@mail.example"),
                         column(
                                 "link",
-                                Type.VARCHAR,
+                                Field.Type.VARCHAR,
                                 random -> "https://files.example/download/" + Long.toHexString(random.nextLong())
                                         + "?part=" + random.nextInt(99))));
     }
@@ -112,10 +111,10 @@ public final class Assorted implements Rows {
     /** Its floats have all 17 digits. */
     public static Assorted wide() {
         return repeating(500, number -> switch (number % 5) {
-            case 0 -> column("c" + number, Type.DOUBLE, RandomGenerator::nextGaussian);
-            case 1 -> column("c" + number, Type.VARCHAR, random -> "code" + random.nextInt(40));
+            case 0 -> column("c" + number, Field.Type.DOUBLE, RandomGenerator::nextGaussian);
+            case 1 -> column("c" + number, Field.Type.VARCHAR, random -> "code" + random.nextInt(40));
             default ->
-                column("c" + number, Type.BIGINT, random -> random.nextInt(5) == 0 ? "" : random.nextInt(10_000));
+                column("c" + number, Field.Type.BIGINT, random -> random.nextInt(5) == 0 ? "" : random.nextInt(10_000));
         });
     }
 
@@ -124,7 +123,7 @@ public final class Assorted implements Rows {
                 10,
                 number -> column(
                         "c" + number,
-                        Type.DECIMAL,
+                        Field.Type.DECIMAL,
                         random -> BigDecimal.valueOf(random.nextLong(-99, 1L << random.nextInt(8, 36)), 2 + number % 3)
                                 .toPlainString()));
     }
@@ -134,8 +133,8 @@ public final class Assorted implements Rows {
         return repeating(
                 6,
                 number -> number % 2 == 0
-                        ? column("c" + number, Type.TIMESTAMP, moments("dd/MM/yyyy HH:mm:ss"))
-                        : column("c" + number, Type.BIGINT, random -> random.nextInt(100_000)));
+                        ? column("c" + number, Field.Type.TIMESTAMP, moments("dd/MM/yyyy HH:mm:ss"))
+                        : column("c" + number, Field.Type.BIGINT, random -> random.nextInt(100_000)));
     }
 
     @Override
@@ -165,7 +164,7 @@ public final class Assorted implements Rows {
         List<String> members = new ArrayList<>();
         for (Column column : columns) {
             String value = column.values().apply(random);
-            boolean bare = Set.of(Type.BIGINT, Type.DOUBLE, Type.BOOLEAN)
+            boolean bare = Set.of(Field.Type.BIGINT, Field.Type.DOUBLE, Field.Type.BOOLEAN)
                     .contains(column.field().type());
             shuffleIn(members, column.field().name(), bare ? value : '"' + value.replace("\"", "\\\"") + '"');
         }
@@ -183,7 +182,7 @@ public final class Assorted implements Rows {
                 Style.CSV, IntStream.range(0, count).mapToObj(column).toList());
     }
 
-    private static Column column(String name, Type type, Function<RandomGenerator, Object> values) {
+    private static Column column(String name, Field.Type type, Function<RandomGenerator, Object> values) {
         return new Column(new Field(name, type), values.andThen(Object::toString));
     }
 

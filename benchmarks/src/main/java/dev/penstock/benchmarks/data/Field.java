@@ -45,16 +45,17 @@ public record Field(String name, Type type, String noise) {
         return noise.isEmpty() ? text : "REPLACE(%s, '%s', '')::%s".formatted(text, noise, type.sql());
     }
 
-    /** Aggregates of the value that Penstock and DuckDB both compute exactly, so that tables can be compared. */
-    public String fingerprint(String value) {
+    /** A whole number that stands for the value, and that Penstock and DuckDB both compute exactly. */
+    public String term(String value) {
         String term = switch (type) {
             case BIGINT -> "%1$s";
-            case DOUBLE, DECIMAL -> "CAST(FLOOR(%1$s * 1048576) AS BIGINT)";
+            case DOUBLE -> "CAST(FLOOR(%1$s * " + (1L << 48) + ") AS BIGINT)";
+            case DECIMAL -> "CAST(%1$s * 10000 AS BIGINT)";
             case BOOLEAN -> "CASE WHEN %1$s THEN 1 ELSE 0 END";
-            case DATE -> "YEAR(%1$s) * 366 + DAYOFYEAR(%1$s)";
-            case TIMESTAMP -> "DAYOFYEAR(%1$s) * 86400 + HOUR(%1$s) * 3600 + MINUTE(%1$s) * 60 + SECOND(%1$s)";
+            case DATE -> "DATEDIFF('day', DATE '1970-01-01', %1$s)";
+            case TIMESTAMP -> "DATEDIFF('millisecond', TIMESTAMP '1970-01-01 00:00:00', %1$s)";
             case VARCHAR -> "LENGTH(%1$s) * ASCII(MD5(%1$s))";
         };
-        return ("COUNT(%1$s), SUM(" + term + ")").formatted(value);
+        return "(" + term.formatted(value) + ")";
     }
 }

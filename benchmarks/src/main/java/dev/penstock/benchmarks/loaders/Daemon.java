@@ -29,6 +29,8 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongConsumer;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import net.snowflake.client.api.driver.SnowflakeDriver;
@@ -41,6 +43,9 @@ public final class Daemon implements AutoCloseable {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+    /** Held here, since a logger that is collected forgets its level. */
+    private static final Logger DRIVER_LOG = Logger.getLogger("net.snowflake");
 
     private final Map<String, Semaphore> committedFiles = new ConcurrentHashMap<>();
     private final LongConsumer peakMemory;
@@ -88,6 +93,7 @@ public final class Daemon implements AutoCloseable {
     /** Through Snowflake's driver, which these settings and the script's variables keep from asking any other host. */
     public Connection connect() throws IOException, InterruptedException, SQLException {
         requireNonNull(System.getenv("GOOGLE_CLOUD_PROJECT"), "Start this with benchmarks/run.");
+        DRIVER_LOG.setLevel(Level.WARNING);
         Properties login = new Properties();
         login.putAll(Map.of("user", "admin", "password", process.token(), "db", "MAIN", "schema", "PUBLIC"));
         return new SnowflakeDriver()

@@ -57,13 +57,13 @@ public final class DuckDb implements AutoCloseable {
 
     /** Of the table, or table function, that a peer made of the job. */
     public List<String> fingerprint(Job job, String table) throws SQLException {
-        String sums = job.fingerprint(field -> switch (job.mapping()) {
+        String sums = job.fingerprint(table, field -> switch (job.mapping()) {
             case WHOLE ->
                 "CAST(v->>'$.%s' AS %s)".formatted(field.name(), field.type().sql());
             case BY_PATH -> field.flatName();
             default -> field.name();
         });
-        return query("SELECT " + sums + " FROM " + table).get(0).texts();
+        return query(sums).get(0).texts();
     }
 
     static String parquetIn(Path folder) {

@@ -9,6 +9,8 @@ import java.util.function.Function;
 
 /** What every loader is asked to do. */
 public record Job(DataSet data, Mapping mapping, DateStyle dates) {
+    private static final int MOST_FIELDS_MIXED = 16;
+
     /** How a record becomes a row. */
     public enum Mapping {
         /** A column for each field of CSV, or each key at the top of a record. */
@@ -31,11 +33,19 @@ public record Job(DataSet data, Mapping mapping, DateStyle dates) {
         this(data, Mapping.DIRECT);
     }
 
-    /** The count of rows and then sums over every field, each of which the function finds in the table. */
-    String fingerprint(Function<Field, String> value) {
-        return data.fields().stream()
-                .map(field -> field.fingerprint(value.apply(field)))
-                .collect(joining(", ", "COUNT(*), ", ""));
+    /**
+     * A query for the count of rows, a count and a sum of each field, and a sum that changes if values change rows. The
+     * function finds a field in the table.
+     */
+    String fingerprint(String table, Function<Field, String> value) {
+        String terms = eachField(field -> field.term(value.apply(field)) + " AS " + field.flatName());
+        String row = data.fields().stream()
+                .limit(MOST_FIELDS_MIXED)
+                .map(field -> "COALESCE(" + field.flatName() + " % 1009, 0)")
+                .collect(joining(" + "));
+        return "SELECT COUNT(*), SUM(ABS(" + row + ") % 997), "
+                + eachField(field -> "COUNT(%1$s), SUM(%1$s)".formatted(field.flatName())) + " FROM (SELECT " + terms
+                + " FROM " + table + " loaded) terms";
     }
 
     String eachField(Function<Field, String> spelling) {

@@ -10,6 +10,7 @@ public final class PenstockLoader implements Loader {
     private final Daemon daemon;
     private final String name;
     private int run;
+    private boolean hasTable;
     private Duration processorTime = Duration.ZERO;
 
     /** Its tables and pipes start with the name. */
@@ -38,10 +39,9 @@ public final class PenstockLoader implements Loader {
 
     /** For a copy of the job's files in a stage. */
     public Duration loadFrom(String location, Job job) throws Exception {
-        // As the peers do, so that all write into pages that the system has used before.
-        daemon.sql("DROP TABLE IF EXISTS " + table());
-        daemon.sql("VACUUM");
+        dropTable();
         run++;
+        hasTable = true;
         String pipe = table();
         int files = job.data().files().size();
         daemon.sql(Statements.createTable(table(), job));
@@ -56,6 +56,15 @@ public final class PenstockLoader implements Loader {
         processorTime = daemon.process().processorTime().minus(before);
         daemon.sql("DROP PIPE " + pipe);
         return took;
+    }
+
+    /** So that nothing is left to compact, and the next load writes into pages that the system has used before. */
+    public void dropTable() throws IOException, InterruptedException {
+        if (hasTable) {
+            daemon.sql("DROP TABLE " + table());
+            daemon.sql("VACUUM");
+        }
+        hasTable = false;
     }
 
     /** What the last load cost the daemon. */

@@ -58,7 +58,7 @@ public final class Statements {
     }
 
     public static String fingerprint(String table, Job job) {
-        return "SELECT " + job.fingerprint(field -> value(field, job)) + " FROM " + table;
+        return job.fingerprint(table, field -> value(field, job));
     }
 
     private static String value(Field field, Job job) {

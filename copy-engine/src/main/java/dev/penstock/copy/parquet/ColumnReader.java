@@ -105,9 +105,13 @@ final class ColumnReader {
         return values;
     }
 
-    /** Appends the window if all of it is codes of strings that are not too long; otherwise false. */
+    /** Appends the window by its codes, if both sides have a dictionary and no string is too long; otherwise false. */
     boolean appendCoded(TextColumn target, int mostBytes) {
-        if (decoded > 0 || dictionary == null || dictionary.longest() > mostBytes) {
+        if (decoded > 0
+                || !target.isCoded()
+                || dictionary == null
+                || !dictionary.isSmall()
+                || dictionary.longest() > mostBytes) {
             return false;
         }
         dictionary.appendStrings(codes, entries, target);

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The dictionary of one column chunk. What is true of its entries need not be checked for each row. */
 final class PageDictionary {
+    private static final int MOST_BYTES_COPIED = 2 << 20;
+
+    private final boolean small;
     private final Values entries;
     private final int size;
     private final int longest;
@@ -24,6 +27,7 @@ final class PageDictionary {
         Unreadable.check(
                 size >= 0 && size <= (leastBytes == 0 ? 2 : page.remaining() / leastBytes),
                 "a dictionary has a wrong count of entries");
+        small = page.remaining() <= MOST_BYTES_COPIED;
         entries = new Values(leaf.holdsBytes());
         entries.reserve(size + 1);
         ValueDecoder.of(Encoding.PLAIN, leaf, page).read(entries, 0, size);
@@ -38,6 +42,11 @@ final class PageDictionary {
 
     boolean isUtf8() {
         return utf8;
+    }
+
+    /** Whether {@link #appendStrings}, which copies the entries, is worth its memory. */
+    boolean isSmall() {
+        return small;
     }
 
     /** An entry after the last, so that a null is looked up like any value. */

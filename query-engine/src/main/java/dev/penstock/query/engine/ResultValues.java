@@ -1,8 +1,11 @@
 package dev.penstock.query.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.terms.Moments;
+import dev.penstock.query.translation.Plan;
 import dev.penstock.store.types.ColumnType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -15,11 +18,30 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns DuckDB's values into those that {@link Rows} promises. */
 final class ResultValues {
     private ResultValues() {}
+
+    /** The plan's query, with its text as bytes. The driver makes each String through calls from C++, at four times the cost. */
+    static String sqlOf(Plan plan) {
+        List<ResultColumn> columns = plan.columns();
+        if (columns.stream().noneMatch(column -> isText(column.type()))) {
+            return plan.sql();
+        }
+        List<String> names = IntStream.range(0, columns.size())
+                .mapToObj(index -> "c" + index)
+                .toList();
+        String values = IntStream.range(0, columns.size())
+                .mapToObj(index -> isText(columns.get(index).type())
+                        ? "encode(" + names.get(index) + "::VARCHAR)"
+                        : names.get(index))
+                .collect(Collectors.joining(", "));
+        return "SELECT " + values + " FROM (" + plan.sql() + ") result(" + String.join(", ", names) + ")";
+    }
 
     static List<@Nullable Object> row(ResultSet results, List<ResultColumn> columns) throws SQLException {
         List<@Nullable Object> row = new ArrayList<>(columns.size());
@@ -46,7 +68,12 @@ final class ResultValues {
         if (type instanceof ColumnType.Bool) {
             return results.getBoolean(index);
         }
-        return type instanceof ColumnType.Binary ? results.getBytes(index) : results.getString(index);
+        byte[] bytes = results.getBytes(index);
+        return bytes != null && isText(type) ? new String(bytes, UTF_8) : bytes;
+    }
+
+    private static boolean isText(ColumnType type) {
+        return type instanceof ColumnType.Text || type instanceof ColumnType.Json;
     }
 
     private static Object moment(long count, ColumnType type) {

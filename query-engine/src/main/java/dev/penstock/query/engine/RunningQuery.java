@@ -64,7 +64,7 @@ final class RunningQuery implements Rows {
                 scans.open(scan);
             }
             plan.externalScans().forEach(externalScans::open);
-            results = execute(prepare(plan.sql()));
+            results = execute(prepare(ResultValues.sqlOf(plan)));
         } catch (SQLException failure) {
             throw fail(failure);
         } finally {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class VectorWriter {
     private final Transfer transfer;
 
-    /** DuckDB takes an array for each string, so those of a dictionary are made once and used again. */
+    /** DuckDB takes an array for each string, so those of a dictionary, which must not change, are used again. */
     private byte[][] entries = new byte[0][];
 
     private @Nullable ByteStrings dictionary;

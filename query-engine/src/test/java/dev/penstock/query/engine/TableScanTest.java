@@ -115,6 +115,14 @@ class TableScanTest {
             fixture.insert(table, rows.subList(first, first + 10_000));
         }
         assertThat(fixture.rows("select * from t")).isEqualTo(rows);
+        List<List<Object>> backwards = new ArrayList<>(rows);
+        Collections.reverse(backwards);
+        assertThat(fixture.rows("select * from t order by n desc")).isEqualTo(backwards);
+        assertThat(fixture.rows("select * from t where s = 'v3' and n > 15000"))
+                .isEqualTo(rows.stream()
+                        .skip(15_001)
+                        .filter(row -> "v3".equals(row.get(1)))
+                        .toList());
         assertThat(fixture.text("select n from t where n % 2 = 1 limit 2 offset 90000"))
                 .isEqualTo("180001; 180003");
         assertThat(fixture.text("select count(distinct a.n), sum(b.n), count(b.s) from t a join t b on a.n = b.n"))

@@ -3,6 +3,7 @@ package dev.penstock.copy.functions.terms;
 import dev.penstock.copy.convert.Converter;
 import dev.penstock.copy.format.TextValues;
 import dev.penstock.copy.text.Utf8;
+import dev.penstock.store.columns.ByteStrings;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.TextColumn;
 import dev.penstock.store.types.ColumnType;
@@ -14,7 +15,7 @@ import java.util.function.Function;
 /** Runs a converter over a column of text. For one thread at a time. */
 public final class TextReader {
     /** The conversions read this far past the end of a value. */
-    static final int PADDING = 32;
+    static final int PADDING = ByteStrings.SHORT;
 
     private final Converter converter;
     private final TextValues values = new TextValues();
