@@ -49,7 +49,7 @@ public record Field(String name, Type type, String noise) {
     public String term(String value) {
         String term = switch (type) {
             case BIGINT -> "%1$s";
-            case DOUBLE -> "CAST(FLOOR(%1$s * " + (1L << 48) + ") AS BIGINT)";
+            case DOUBLE -> "CAST(FLOOR(%1$s) + FLOOR((%1$s - FLOOR(%1$s)) * " + (1L << 49) + ") AS BIGINT)";
             case DECIMAL -> "CAST(%1$s * 10000 AS BIGINT)";
             case BOOLEAN -> "CASE WHEN %1$s THEN 1 ELSE 0 END";
             case DATE -> "DATEDIFF('day', DATE '1970-01-01', %1$s)";
