@@ -1,4 +1,5 @@
 // Loads files into an LZ4 Arrow file with Polars. Reads a job per line, and answers each with a line.
+const fs = require("node:fs");
 const path = require("node:path");
 const readline = require("node:readline");
 const pl = require("nodejs-polars");
@@ -48,7 +49,7 @@ async function load(job) {
 }
 
 function exportAsParquet(job) {
-  pl.readIPC(job.files[0]).writeParquet(path.join(job.output, "0.parquet"), { compression: "lz4" });
+  pl.readIPC(fs.readFileSync(job.files[0])).writeParquet(path.join(job.output, "0.parquet"), { compression: "lz4" });
 }
 
 (async () => {
