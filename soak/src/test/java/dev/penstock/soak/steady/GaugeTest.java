@@ -24,7 +24,7 @@ class GaugeTest {
     private static List<String> faultsOf(IntToLongFunction openFiles) {
         var report = new Report(line -> {});
         List<Gauge.Sample> samples = IntStream.range(0, 60)
-                .mapToObj(sample -> new Gauge.Sample(new ProcessUsage(0, 0, 0, openFiles.applyAsLong(sample), 0), 0, 0))
+                .mapToObj(sample -> new Gauge.Sample(new ProcessUsage(0, 0, 0, openFiles.applyAsLong(sample), 0), 0))
                 .toList();
         Gauge.OPEN_FILES.requireFlat(samples, report);
         return report.faults();
