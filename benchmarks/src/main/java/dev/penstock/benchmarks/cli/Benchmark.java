@@ -26,14 +26,14 @@ import org.slf4j.LoggerFactory;
 /** Runs suites, each on a daemon of its own, and prints a Markdown table for each. */
 public final class Benchmark {
     private static final List<Suite> SUITES = List.of(
-            new Loads(),
-            new Lag(),
-            new Buckets(),
-            new Queries(),
-            new Starts(),
-            new Variety(),
-            new Doors(),
-            new Scale());
+            Loads.SUITE,
+            Lag.SUITE,
+            Buckets.SUITE,
+            Queries.SUITE,
+            Starts.SUITE,
+            Variety.SUITE,
+            Doors.SUITE,
+            Scale.SUITE);
 
     private static final Logger LOG = LoggerFactory.getLogger(Benchmark.class);
 

@@ -76,6 +76,10 @@ public final class Daemon implements AutoCloseable {
         return process.sql(statement);
     }
 
+    public List<String> fingerprint(String table, Job job) throws IOException, InterruptedException {
+        return sql(Statements.fingerprint(table, job)).get(0).texts();
+    }
+
     /** Posts JSON, and gives the body of the reply. */
     public InputStream post(String path, Object body, String accept) throws IOException, InterruptedException {
         HttpResponse<InputStream> reply = HTTP.send(

@@ -66,7 +66,7 @@ public final class DuckDb implements AutoCloseable {
         return query(sums).get(0).texts();
     }
 
-    static String parquetIn(Path folder) {
+    public static String parquetIn(Path folder) {
         return "read_parquet(" + literal(folder.resolve("*")) + ")";
     }
 

@@ -32,8 +32,7 @@ public final class PenstockLoader implements Loader {
     @Override
     public Duration load(Job job) throws Exception {
         String stage = name + "_stage_" + run;
-        daemon.sql("CREATE STAGE " + stage + " URL = "
-                + DuckDb.literal(job.data().folder().toUri()));
+        daemon.sql(Statements.createStage(stage, job.data()));
         return loadFrom("@" + stage, job);
     }
 
@@ -79,7 +78,7 @@ public final class PenstockLoader implements Loader {
 
     @Override
     public List<String> fingerprint(Job job) throws IOException, InterruptedException {
-        return daemon.sql(Statements.fingerprint(table(), job)).get(0).texts();
+        return daemon.fingerprint(table(), job);
     }
 
     @Override

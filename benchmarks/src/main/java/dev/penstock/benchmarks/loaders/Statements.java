@@ -10,6 +10,11 @@ import dev.penstock.benchmarks.data.Field;
 public final class Statements {
     private Statements() {}
 
+    public static String createStage(String stage, DataSet data) {
+        return "CREATE STAGE " + stage + " URL = "
+                + DuckDb.literal(data.folder().toUri());
+    }
+
     public static String createTable(String table, Job job) {
         return "CREATE TABLE " + table + " ("
                 + switch (job.mapping()) {
@@ -57,7 +62,7 @@ public final class Statements {
         return "COPY INTO %s FROM %s FILE_FORMAT = (TYPE = %s%s)".formatted(table, source, data.format(), options);
     }
 
-    public static String fingerprint(String table, Job job) {
+    static String fingerprint(String table, Job job) {
         return job.fingerprint(table, field -> value(field, job));
     }
 

@@ -2,6 +2,7 @@ package dev.penstock.benchmarks.suites;
 
 import dev.penstock.benchmarks.loaders.Job;
 import dev.penstock.benchmarks.loaders.PenstockLoader;
+import dev.penstock.benchmarks.suites.Suite.Measurement;
 import dev.penstock.benchmarks.timing.Times;
 import dev.penstock.testservers.Cloud;
 import dev.penstock.testservers.S3Server;
@@ -18,25 +19,17 @@ import java.util.concurrent.Future;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** Loads from the S3 test server, which shares the cores with the daemon. */
-public final class Buckets implements Suite {
+public final class Buckets {
     private static final int SMALL_FILES = 5000;
     private static final Duration DISTANCE = Duration.ofMillis(30);
     private static final int BARE_THREADS = 128;
 
-    @Override
-    public String name() {
-        return "s3";
-    }
+    public static final Suite SUITE = new Suite(
+            "s3",
+            "| From S3 | Penstock | Against | Ratio |",
+            List.of(new Measurement("s3-large", Buckets::large), new Measurement("s3-small", Buckets::small)));
 
-    @Override
-    public String heading() {
-        return "| From S3 | Penstock | Against | Ratio |";
-    }
-
-    @Override
-    public List<Measurement> measurements() {
-        return List.of(new Measurement("s3-large", Buckets::large), new Measurement("s3-small", Buckets::small));
-    }
+    private Buckets() {}
 
     private static void large(Rig rig) throws Exception {
         Job job = new Job(rig.data().trips());

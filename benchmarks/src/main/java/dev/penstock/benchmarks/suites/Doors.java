@@ -5,6 +5,7 @@ import dev.penstock.benchmarks.loaders.Daemon;
 import dev.penstock.benchmarks.loaders.DuckDb;
 import dev.penstock.benchmarks.loaders.Job;
 import dev.penstock.benchmarks.loaders.Statements;
+import dev.penstock.benchmarks.suites.Suite.Measurement;
 import dev.penstock.benchmarks.timing.Times;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -17,27 +18,19 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The other ways in and out: the REST API, Snowflake's JDBC driver, PUT, and large results. */
-public final class Doors implements Suite {
+public final class Doors {
     private static final int BOUND_ROWS = 50_000;
 
-    @Override
-    public String name() {
-        return "doors";
-    }
+    public static final Suite SUITE = new Suite(
+            "doors",
+            "| Way | Per second |",
+            List.of(
+                    new Measurement("rest", Doors::rest),
+                    new Measurement("driver", Doors::driver),
+                    new Measurement("put", Doors::put),
+                    new Measurement("results", Doors::results)));
 
-    @Override
-    public String heading() {
-        return "| Way | Per second |";
-    }
-
-    @Override
-    public List<Measurement> measurements() {
-        return List.of(
-                new Measurement("rest", Doors::rest),
-                new Measurement("driver", Doors::driver),
-                new Measurement("put", Doors::put),
-                new Measurement("results", Doors::results));
-    }
+    private Doors() {}
 
     private record Named(String path, long size) {}
 
@@ -62,8 +55,7 @@ public final class Doors implements Suite {
                 .map(file -> new Named(
                         String.valueOf(file.getFileName()), file.toFile().length()))
                 .toList();
-        daemon.sql("CREATE STAGE " + stage + " URL = "
-                + DuckDb.literal(job.data().folder().toUri()));
+        daemon.sql(Statements.createStage(stage, job.data()));
         AtomicInteger runs = new AtomicInteger();
         Times times = Race.alone(() -> {
             String name = stage + runs.incrementAndGet();
@@ -78,11 +70,7 @@ public final class Doors implements Suite {
                 daemon.awaitCommits(name, files.size());
             });
         });
-        rig.requireRowsOf(
-                job,
-                daemon.sql(Statements.fingerprint(stage + runs.get(), job))
-                        .get(0)
-                        .texts());
+        rig.requireRowsOf(job, daemon.fingerprint(stage + runs.get(), job));
         return times;
     }
 
@@ -90,19 +78,13 @@ public final class Doors implements Suite {
         Job job = new Job(rig.data().invoices());
         try (Connection connection = rig.daemon().connect();
                 Statement sql = connection.createStatement()) {
-            sql.execute("CREATE STAGE driven URL = "
-                    + DuckDb.literal(job.data().folder().toUri()));
+            sql.execute(Statements.createStage("driven", job.data()));
             sql.execute(Statements.createTable("copied", job));
             Times copies = Race.alone(() -> {
                 sql.execute("TRUNCATE TABLE copied");
                 return Times.of(() -> sql.execute(Statements.copy("copied", "@driven", job)));
             });
-            rig.requireRowsOf(
-                    job,
-                    rig.daemon()
-                            .sql(Statements.fingerprint("copied", job))
-                            .get(0)
-                            .texts());
+            rig.requireRowsOf(job, rig.daemon().fingerprint("copied", job));
             Rig.print(
                     "`COPY` of 8 files by the JDBC driver | %s MB",
                     copies.rate(job.data().textBytes() / 1e6));
@@ -145,12 +127,7 @@ public final class Doors implements Suite {
                         + " OVERWRITE = TRUE AUTO_COMPRESS = " + compress;
                 Times times = Race.alone(() -> Times.of(() -> sql.execute(put)));
                 sql.execute(Statements.copy(table, "@%" + table, job));
-                rig.requireRowsOf(
-                        job,
-                        rig.daemon()
-                                .sql(Statements.fingerprint(table, job))
-                                .get(0)
-                                .texts());
+                rig.requireRowsOf(job, rig.daemon().fingerprint(table, job));
                 Rig.print(
                         "`PUT` of 32 MB by the JDBC driver, `AUTO_COMPRESS = %s` | %s MB",
                         compress, times.rate(job.data().textBytes() / 1e6));

@@ -4,6 +4,7 @@ import dev.penstock.benchmarks.loaders.Daemon;
 import dev.penstock.benchmarks.loaders.Job;
 import dev.penstock.benchmarks.loaders.PenstockLoader;
 import dev.penstock.benchmarks.loaders.Statements;
+import dev.penstock.benchmarks.suites.Suite.Measurement;
 import dev.penstock.benchmarks.timing.Times;
 import dev.penstock.testservers.Cloud;
 import java.nio.file.Files;
@@ -19,7 +20,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** The time from a file's event until its rows are committed, with 20 small files a second arriving in S3. */
-public final class Lag implements Suite {
+public final class Lag {
     private static final Duration INTERVAL = Duration.ofMillis(50);
     private static final int WARM_UP_FILES = 3000;
     private static final int FILES = 400;
@@ -34,20 +35,10 @@ public final class Lag implements Suite {
         }
     }
 
-    @Override
-    public String name() {
-        return "lag";
-    }
+    public static final Suite SUITE = new Suite(
+            "lag", "| Event to commit | Median | p99 | Longest |", List.of(new Measurement("events", Lag::events)));
 
-    @Override
-    public String heading() {
-        return "| Event to commit | Median | p99 | Longest |";
-    }
-
-    @Override
-    public List<Measurement> measurements() {
-        return List.of(new Measurement("events", Lag::events));
-    }
+    private Lag() {}
 
     private static void events(Rig rig) throws Exception {
         Job small = new Job(rig.data().smallFiles(1));

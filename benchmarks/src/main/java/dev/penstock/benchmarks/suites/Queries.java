@@ -4,28 +4,21 @@ import dev.penstock.benchmarks.data.DataSet;
 import dev.penstock.benchmarks.loaders.Daemon;
 import dev.penstock.benchmarks.loaders.DuckDb;
 import dev.penstock.benchmarks.loaders.Job;
+import dev.penstock.benchmarks.suites.Suite.Measurement;
 import dev.penstock.benchmarks.timing.Times;
 import java.util.List;
 
 /** Queries on a year of trips, 30 million rows, loaded from a file for each day. */
-public final class Queries implements Suite {
+public final class Queries {
     private static final int DAYS = 365;
     private static final int ROWS_PER_DAY = 82_200;
 
-    @Override
-    public String name() {
-        return "queries";
-    }
+    public static final Suite SUITE = new Suite(
+            "queries",
+            "| Query on 30 M rows | Penstock | DuckDB on its own table | Read, of the table |",
+            List.of(new Measurement("year", Queries::year)));
 
-    @Override
-    public String heading() {
-        return "| Query on 30 M rows | Penstock | DuckDB on its own table | Read, of the table |";
-    }
-
-    @Override
-    public List<Measurement> measurements() {
-        return List.of(new Measurement("year", Queries::year));
-    }
+    private Queries() {}
 
     private static void year(Rig rig) throws Exception {
         DataSet year = aYearOf(rig.data().parquet(rig.data().trips()), rig.data());
@@ -33,8 +26,7 @@ public final class Queries implements Suite {
         rig.daemon().awaitRest();
         String table = rig.penstock().table();
         try (DuckDb peer = new DuckDb(rig.work().resolve("year.duckdb").toString())) {
-            peer.execute("CREATE TABLE %s AS FROM read_parquet(%s)"
-                    .formatted(table, DuckDb.literal(year.folder().resolve("*"))));
+            peer.execute("CREATE TABLE %s AS FROM %s".formatted(table, DuckDb.parquetIn(year.folder())));
             peer.execute("CHECKPOINT");
             compare(
                     rig,
@@ -72,8 +64,8 @@ public final class Queries implements Suite {
     private static DataSet aYearOf(DataSet trips, DataSets data) throws Exception {
         return data.landing().converted("year", trips, DataSet.Format.PARQUET, folder -> {
             try (DuckDb database = new DuckDb("")) {
-                database.execute("CREATE TABLE trips AS SELECT *, row_number() OVER () AS n FROM read_parquet(%s)"
-                        .formatted(DuckDb.literal(trips.folder().resolve("*"))));
+                database.execute("CREATE TABLE trips AS SELECT *, row_number() OVER () AS n FROM %s"
+                        .formatted(DuckDb.parquetIn(trips.folder())));
                 for (int day = 0; day < DAYS; day++) {
                     long first = day % (trips.rows() / ROWS_PER_DAY) * ROWS_PER_DAY;
                     database.execute("""

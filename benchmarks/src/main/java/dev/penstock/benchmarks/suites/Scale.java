@@ -7,6 +7,7 @@ import dev.penstock.benchmarks.loaders.DuckDb;
 import dev.penstock.benchmarks.loaders.Job;
 import dev.penstock.benchmarks.loaders.PenstockLoader;
 import dev.penstock.benchmarks.loaders.Statements;
+import dev.penstock.benchmarks.suites.Suite.Measurement;
 import dev.penstock.benchmarks.timing.Times;
 import dev.penstock.testservers.OwnPostgres;
 import java.nio.file.Files;
@@ -14,27 +15,19 @@ import java.time.Duration;
 import java.util.List;
 
 /** Whether ten times the work costs more than ten times the time, and what another catalog costs. */
-public final class Scale implements Suite {
+public final class Scale {
     private static final int TINY_FILE = 1000;
 
-    @Override
-    public String name() {
-        return "scale";
-    }
+    public static final Suite SUITE = new Suite(
+            "scale",
+            "| Work | First | Second | Ratio |",
+            List.of(
+                    new Measurement("bytes", Scale::bytes),
+                    new Measurement("files", Scale::files),
+                    new Measurement("pipes", Scale::pipes),
+                    new Measurement("postgres", Scale::postgres)));
 
-    @Override
-    public String heading() {
-        return "| Work | First | Second | Ratio |";
-    }
-
-    @Override
-    public List<Measurement> measurements() {
-        return List.of(
-                new Measurement("bytes", Scale::bytes),
-                new Measurement("files", Scale::files),
-                new Measurement("pipes", Scale::pipes),
-                new Measurement("postgres", Scale::postgres));
-    }
+    private Scale() {}
 
     private static void bytes(Rig rig) throws Exception {
         Job small = new Job(rig.data().invoices(1, 100_000_000, Packing.GZIP));
@@ -56,12 +49,7 @@ public final class Scale implements Suite {
                 "Loading 10,000 files of 1 kB, and 100,000",
                 Times.inTurns(() -> first.load(few), () -> second.load(many)));
         rig.requireRowsOf(many, second.fingerprint(many));
-        rig.daemon()
-                .sql("CREATE STAGE one_more URL = "
-                        + DuckDb.literal(rig.data()
-                                .invoices(1, TINY_FILE, Packing.PLAIN)
-                                .folder()
-                                .toUri()));
+        rig.daemon().sql(Statements.createStage("one_more", rig.data().invoices(1, TINY_FILE, Packing.PLAIN)));
         print(
                 "A `COPY` of one more file into each of those tables",
                 Times.inTurns(
@@ -83,8 +71,7 @@ public final class Scale implements Suite {
 
     private static List<Times> withPipes(Rig rig, int pipes) throws Exception {
         Job job = new Job(rig.data().invoices(pipes, TINY_FILE, Packing.PLAIN));
-        StringBuilder setup = new StringBuilder("setup: |\n  CREATE STAGE landing URL = "
-                + DuckDb.literal(job.data().folder().toUri()) + ";\n");
+        StringBuilder setup = new StringBuilder("setup: |\n  " + Statements.createStage("landing", job.data()) + ";\n");
         for (int pipe = 0; pipe < pipes; pipe++) {
             setup.append("  %s;\n  CREATE PIPE p%d AUTO_INGEST = TRUE BACKFILL = TRUE AS %s;\n"
                     .formatted(

@@ -1,26 +1,17 @@
 package dev.penstock.benchmarks.suites;
 
 import dev.penstock.benchmarks.loaders.Daemon;
+import dev.penstock.benchmarks.suites.Suite.Measurement;
 import dev.penstock.benchmarks.timing.Times;
 import java.time.Duration;
 import java.util.List;
 
 /** What a user waits for before any work is done. */
-public final class Starts implements Suite {
-    @Override
-    public String name() {
-        return "starts";
-    }
+public final class Starts {
+    public static final Suite SUITE =
+            new Suite("starts", "| At rest | Median |", List.of(new Measurement("start", Starts::start)));
 
-    @Override
-    public String heading() {
-        return "| At rest | Median |";
-    }
-
-    @Override
-    public List<Measurement> measurements() {
-        return List.of(new Measurement("start", Starts::start));
-    }
+    private Starts() {}
 
     private static void start(Rig rig) throws Exception {
 
