@@ -24,6 +24,11 @@
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>apache5-client</artifactId>
     </dependency>
+    <!-- For the one system call that tells whether a file is open for writing. -->
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+    </dependency>
     <!-- The default credential chain loads these by name: for roles, web identities and single sign-on. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>

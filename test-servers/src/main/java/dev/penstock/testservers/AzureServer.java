@@ -129,6 +129,14 @@ public final class AzureServer {
                 .orElseThrow();
     }
 
+    public void createAppendBlob(String container, String name) {
+        send(container + "/" + encode(name), "", new byte[0], "x-ms-blob-type", "AppendBlob");
+    }
+
+    public void append(String container, String name, String content) {
+        send(container + "/" + encode(name), "&comp=appendblock", content.getBytes(UTF_8));
+    }
+
     public void archive(String container, String name) {
         send(container + "/" + encode(name), "&comp=tier", new byte[0], "x-ms-access-tier", "Archive");
     }

@@ -1,5 +1,6 @@
 package dev.penstock.store.commit;
 
+import dev.penstock.objectstore.access.ObjectStoreException.Unfinished;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadedFile;
 import java.time.Duration;
@@ -69,5 +70,10 @@ public sealed interface FileOutcome {
             return Optional.of(noted.load());
         }
         return this instanceof NotLoaded notLoaded ? Optional.of(notLoaded.load()) : Optional.empty();
+    }
+
+    /** Whether it is postponed only because its writer has not finished, which is no error. */
+    default boolean waitsForWriter() {
+        return this instanceof Postponed postponed && postponed.reason().startsWith(Unfinished.PREFIX);
     }
 }

@@ -60,7 +60,7 @@ public final class Nodes {
         announce();
         long asked = System.nanoTime();
         boolean was = isCaretaker();
-        boolean is = take(Lock.CARETAKER);
+        boolean is = take(Lock.CARETAKER.name());
         caretakerUntil = asked + (is ? catalog.leaseTerm().toNanos() : 0);
         if (is && !was) {
             LOG.info("This node is now the cluster's caretaker.");
@@ -122,15 +122,30 @@ public final class Nodes {
         if (alone) {
             return step.get();
         }
-        while (!take(Lock.SETUP)) {
+        while (!take(Lock.SETUP.name())) {
             endSilentWriters();
             LockSupport.parkNanos(BETWEEN_TRIES.toNanos());
         }
         try {
             return step.get();
         } finally {
-            catalog.write(
-                    handle -> handle.execute("DELETE FROM locks WHERE name = ? AND node = ?", Lock.SETUP.name(), id));
+            unlock(Lock.SETUP.name());
+        }
+    }
+
+    /**
+     * Takes a lock that no other node holds, for one lease term at most. Threads of one node must keep out of each
+     * other's way by themselves.
+     */
+    public void lock(String name) throws InterruptedException {
+        while (!alone && !take(name)) {
+            Thread.sleep(BETWEEN_TRIES.toMillis());
+        }
+    }
+
+    public void unlock(String name) {
+        if (!alone) {
+            catalog.write(handle -> handle.execute("DELETE FROM locks WHERE name = ? AND node = ?", name, id));
         }
     }
 
@@ -151,11 +166,11 @@ public final class Nodes {
         }
     }
 
-    private boolean take(Lock lock) {
+    private boolean take(String lock) {
         return catalog.renew(handle -> handle.execute("""
                 INSERT INTO locks (name, node, expires_at) VALUES (?, ?, %s)
                 ON CONFLICT (name) DO UPDATE SET node = excluded.node, expires_at = excluded.expires_at
-                WHERE locks.node = excluded.node OR locks.expires_at < %s""".formatted(expiry, now), lock.name(), id)) == 1;
+                WHERE locks.node = excluded.node OR locks.expires_at < %s""".formatted(expiry, now), lock, id)) == 1;
     }
 
     private long ofLiveNodes(String aggregate) {

@@ -1,5 +1,6 @@
 package dev.penstock.store.queue;
 
+import dev.penstock.objectstore.access.ObjectStoreException.Unfinished;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.Lookup;
 import dev.penstock.store.definitions.QualifiedName;
@@ -41,7 +42,9 @@ public final class QueueReader {
                     .forEach((pipe, files) -> backlogs.put(
                             pipe,
                             new Backlog(
-                                    files, first(handle, pipe, ""), first(handle, pipe, " AND trouble IS NOT NULL"))));
+                                    files,
+                                    first(handle, pipe, ""),
+                                    first(handle, pipe, " AND trouble NOT LIKE '" + Unfinished.PREFIX + "%'"))));
             return backlogs;
         });
     }

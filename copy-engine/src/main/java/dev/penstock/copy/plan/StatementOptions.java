@@ -10,16 +10,18 @@ import org.jspecify.annotations.Nullable;
  * The options that only a manual COPY has.
  *
  * @param files empty unless the statement names them
+ * @param writeOnce the user's word that files appear whole and are never written again
  */
 public record StatementOptions(
         List<String> files,
         boolean force,
         boolean purge,
+        boolean writeOnce,
         long sizeLimit,
         boolean returnFailedOnly,
         @Nullable Validation validation) {
     public static final StatementOptions NONE =
-            new StatementOptions(List.of(), false, false, Long.MAX_VALUE, false, null);
+            new StatementOptions(List.of(), false, false, false, Long.MAX_VALUE, false, null);
 
     private static final int MOST_FILES = 1000;
     private static final int MOST_ROWS_SHOWN = 100_000;
@@ -37,6 +39,7 @@ public record StatementOptions(
                 "FILES",
                 "SIZE_LIMIT",
                 "PURGE",
+                "WRITE_ONCE",
                 "FORCE",
                 "RETURN_FAILED_ONLY",
                 "VALIDATION_MODE");
@@ -52,6 +55,7 @@ public record StatementOptions(
                 files.stream().distinct().toList(),
                 options.flag("FORCE").orElse(false),
                 options.flag("PURGE").orElse(false),
+                options.flag("WRITE_ONCE").orElse(false),
                 options.parsed("SIZE_LIMIT", StatementOptions::sizeLimit).orElse(Long.MAX_VALUE),
                 options.flag("RETURN_FAILED_ONLY").orElse(false),
                 options.parsed("VALIDATION_MODE", StatementOptions::validation).orElse(null));

@@ -27,6 +27,16 @@ public interface ObjectStore {
     void delete(String key) throws IOException;
 
     /**
+     * Deletes one version of an object, and never content that is written before or during the call. An object that is
+     * already gone is no error.
+     *
+     * @throws ObjectStoreException.Changed if the object is now another version
+     * @throws ObjectStoreException.Unfinished if its writer may still add to it
+     * @throws ObjectStoreException.Unguarded if the store cannot rule those out
+     */
+    void deleteIfUnchanged(String key, String etag) throws IOException;
+
+    /**
      * Whether two ETags of a key are of one version, or of a version and what looks like its copy, as after a restore
      * or a remount. That is weaker than their being equal, and no proof of equal content.
      */

@@ -30,6 +30,23 @@ public abstract sealed class ObjectStoreException extends IOException {
         }
     }
 
+    /** The object's writer has not finished with it. Nothing is wrong with the store: try again later. */
+    public static final class Unfinished extends ObjectStoreException {
+        /** Starts every message, so that one which is stored as a queued file's note can be told from an error. */
+        public static final String PREFIX = "Still being written: ";
+
+        public Unfinished(Location location, String evidence) {
+            super(PREFIX + location + ". " + evidence, null);
+        }
+    }
+
+    /** The store cannot make sure that a delete takes only the version that was asked for, so nothing was deleted. */
+    public static final class Unguarded extends ObjectStoreException {
+        public Unguarded(String reason) {
+            super(reason, null);
+        }
+    }
+
     /** Either this object or the whole store is closed to these credentials; the store does not say which. */
     public static final class Denied extends Unavailable {
         public Denied(String message, @Nullable Throwable cause) {

@@ -7,4 +7,12 @@ import java.io.OutputStream;
 public abstract class ObjectWriter extends OutputStream {
     /** Returns once the object would survive a power cut. */
     public abstract void finish() throws IOException;
+
+    /**
+     * Finishes, unless an object of this name exists. Of several writers that race, only one succeeds, except on a
+     * server that ignores conditional writes.
+     *
+     * @return false if the name was taken, in which case closing this discards it
+     */
+    public abstract boolean finishIfAbsent() throws IOException;
 }

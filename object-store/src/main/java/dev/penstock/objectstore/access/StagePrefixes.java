@@ -74,6 +74,11 @@ public record StagePrefixes(ObjectStore bucket, String root) implements Internal
         }
 
         @Override
+        public void deleteIfUnchanged(String key, String etag) throws IOException {
+            bucket.deleteIfUnchanged(inBucket(key), etag);
+        }
+
+        @Override
         public Location locate(String key) {
             return new Location(Location.Scheme.STAGE, id, key);
         }

@@ -5,10 +5,13 @@ import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.access.ObjectStoreException.Missing;
 import dev.penstock.objectstore.access.ObjectStoreException.Unavailable;
+import dev.penstock.objectstore.access.ObjectStoreException.Unfinished;
 import dev.penstock.objectstore.access.ObjectStoreException.Unreadable;
 import dev.penstock.objectstore.access.ObjectWriter;
 import dev.penstock.objectstore.transfer.HttpStore;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -21,6 +24,9 @@ import software.amazon.awssdk.http.SdkHttpResponse;
 final class AzureStore extends HttpStore {
     /** A page is held in memory whole, and Azure's own size is five times this. */
     private static final String PAGE_SIZE = "1000";
+
+    /** The longest that an append blob's writer is expected to pause in the middle of a line. */
+    private static final Duration APPEND_PAUSE = Duration.ofMinutes(1);
 
     private final Container container;
 
@@ -87,6 +93,7 @@ final class AzureStore extends HttpStore {
         }
         return container.read(key, request, (response, body) -> {
             try {
+                refuseHalfRecord(key, response);
                 return content(key, response, body);
             } catch (IOException e) {
                 body.abort();
@@ -111,6 +118,42 @@ final class AzureStore extends HttpStore {
                 blob.modified());
     }
 
+    /** Costs a request only for an append blob that has just grown. */
+    private void refuseHalfRecord(String key, SdkHttpResponse response) throws IOException {
+        BlobProperties blob = BlobProperties.of(response);
+        if (!isAppendable(response)
+                || blob.modified() == null
+                || blob.modified().isBefore(Instant.now().minus(APPEND_PAUSE))) {
+            return;
+        }
+        long size = response.firstMatchingHeader("Content-Range")
+                .map(range -> Long.parseLong(range.substring(range.indexOf('/') + 1)))
+                .orElse(blob.version(key).size());
+        if (size > 0 && byteAt(key, size - 1) != '\n') {
+            throw new Unfinished(
+                    locate(key),
+                    "It is an append blob that has just grown, and ends inside a line. It loads once that line ends,"
+                            + " it is sealed, or it has not changed for a minute.");
+        }
+    }
+
+    private int byteAt(String key, long offset) throws ObjectStoreException {
+        return container.read(
+                key,
+                container.request(SdkHttpMethod.GET, key).putHeader("Range", "bytes=" + offset + "-" + offset),
+                (response, body) -> {
+                    try (body) {
+                        return body.read();
+                    }
+                });
+    }
+
+    private static boolean isAppendable(SdkHttpResponse response) {
+        return response.firstMatchingHeader("x-ms-blob-type").equals(Optional.of("AppendBlob"))
+                && !Boolean.parseBoolean(
+                        response.firstMatchingHeader("x-ms-blob-sealed").orElse(""));
+    }
+
     @Override
     public ObjectWriter create(String key) {
         return new BlockUpload(container, key);
@@ -120,6 +163,22 @@ final class AzureStore extends HttpStore {
     public void delete(String key) throws IOException {
         try {
             container.change(key, container.request(SdkHttpMethod.DELETE, key), RequestBody.empty());
+        } catch (Missing alreadyGone) {
+            // That is the outcome that was asked for.
+        }
+    }
+
+    @Override
+    public void deleteIfUnchanged(String key, String etag) throws IOException {
+        try {
+            if (container.read(
+                    key, container.request(SdkHttpMethod.HEAD, key), (response, body) -> isAppendable(response))) {
+                throw new Unfinished(locate(key), "It is an append blob that is not sealed.");
+            }
+            container.change(
+                    key,
+                    container.request(SdkHttpMethod.DELETE, key).putHeader("If-Match", '"' + etag + '"'),
+                    RequestBody.empty());
         } catch (Missing alreadyGone) {
             // That is the outcome that was asked for.
         }

@@ -9,6 +9,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
@@ -24,8 +25,8 @@ final class BlockUpload extends PartWriter {
     }
 
     @Override
-    protected void sendWhole(RequestBody content) throws ObjectStoreException {
-        container.change(location.key(), put().putHeader("x-ms-blob-type", "BlockBlob"), content);
+    protected void sendWhole(RequestBody content, @Nullable String ifNoneMatch) throws ObjectStoreException {
+        container.change(location.key(), put(ifNoneMatch).putHeader("x-ms-blob-type", "BlockBlob"), content);
     }
 
     /** Ids are random, since all who write a blob at once share its uncommitted blocks. */
@@ -35,25 +36,29 @@ final class BlockUpload extends PartWriter {
                 Base64.getEncoder().encodeToString(UUID.randomUUID().toString().getBytes(UTF_8));
         container.change(
                 location.key(),
-                put().putRawQueryParameter("comp", "block").putRawQueryParameter("blockid", id),
+                put(null).putRawQueryParameter("comp", "block").putRawQueryParameter("blockid", id),
                 content);
         blockIds.add(id);
     }
 
     @Override
-    protected void joinParts() throws ObjectStoreException {
+    protected void joinParts(@Nullable String ifNoneMatch) throws ObjectStoreException {
         String list = blockIds.stream()
                 .map(id -> "<Latest>" + id + "</Latest>")
                 .collect(Collectors.joining(
                         "", "<?xml version=\"1.0\" encoding=\"utf-8\"?><BlockList>", "</BlockList>"));
-        container.change(location.key(), put().putRawQueryParameter("comp", "blocklist"), RequestBody.fromString(list));
+        container.change(
+                location.key(),
+                put(ifNoneMatch).putRawQueryParameter("comp", "blocklist"),
+                RequestBody.fromString(list));
     }
 
     /** Azure has no call for it: uncommitted blocks are never seen, and are deleted after a week. */
     @Override
     protected void discard() {}
 
-    private SdkHttpRequest.Builder put() throws ObjectStoreException {
-        return container.request(SdkHttpMethod.PUT, location.key());
+    private SdkHttpRequest.Builder put(@Nullable String ifNoneMatch) throws ObjectStoreException {
+        SdkHttpRequest.Builder request = container.request(SdkHttpMethod.PUT, location.key());
+        return ifNoneMatch == null ? request : request.putHeader("If-None-Match", ifNoneMatch);
     }
 }

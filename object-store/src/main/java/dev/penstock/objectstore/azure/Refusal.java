@@ -6,6 +6,7 @@ import dev.penstock.objectstore.access.ObjectStoreException.Changed;
 import dev.penstock.objectstore.access.ObjectStoreException.Denied;
 import dev.penstock.objectstore.access.ObjectStoreException.Missing;
 import dev.penstock.objectstore.access.ObjectStoreException.Unavailable;
+import dev.penstock.objectstore.access.ObjectStoreException.Unfinished;
 import dev.penstock.objectstore.access.ObjectStoreException.Unreadable;
 import java.time.Instant;
 import java.util.Set;
@@ -34,6 +35,8 @@ record Refusal(
         }
         return switch (code()) {
             case "BlobNotFound" -> new Missing(location);
+            case "ConditionNotMet", "BlobAlreadyExists" -> new Changed(location);
+            case "LeaseIdMissing" -> new Unfinished(location, "A program holds a lease on it.");
             case "ContainerNotFound" ->
                 new Unavailable(because("the container does not exist. Check its name and the endpoint."), null);
             case "BlobArchived", "BlobBeingRehydrated" ->

@@ -30,6 +30,9 @@ public interface Disk {
     /** Replaces any file of the new name in a single step. */
     void rename(Path from, Path to) throws IOException;
 
+    /** Fails with a {@link java.nio.file.FileAlreadyExistsException} if the new name is taken, even by a racing process. */
+    void renameIfAbsent(Path from, Path to) throws IOException;
+
     /** Deletes a file or an empty folder, if there is one. */
     void delete(Path path) throws IOException;
 }

@@ -31,6 +31,16 @@ final class FileStream extends PinnedStream {
         }
     }
 
+    /** Whether the whole file, not this range of it, has bytes after its last line feed. */
+    boolean endsInsideLine() throws ObjectStoreException {
+        ByteBuffer last = ByteBuffer.allocate(1);
+        try {
+            return version().size() > 0 && channel.read(last, version().size() - 1) == 1 && last.get(0) != '\n';
+        } catch (IOException e) {
+            throw file.unavailable("read", e);
+        }
+    }
+
     @Override
     protected int fetch(byte[] target, int offset, int length) throws ObjectStoreException {
         int count;

@@ -7,6 +7,7 @@ import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.access.ObjectStoreException.Missing;
+import dev.penstock.objectstore.access.ObjectStoreException.Unfinished;
 import dev.penstock.objectstore.access.ObjectStream;
 import dev.penstock.objectstore.access.ObjectWriter;
 import dev.penstock.objectstore.transfer.PinnedStream;
@@ -24,6 +25,8 @@ public final class FolderStore implements ObjectStore {
     private final Roots roots;
     private final Disk disk;
     private final DurableFolders folders;
+    private final GuardedDelete deletes;
+    private final boolean landing;
 
     /** A store that reaches any path. */
     public FolderStore() {
@@ -36,6 +39,17 @@ public final class FolderStore implements ObjectStore {
     }
 
     public FolderStore(List<Path> roots, Disk disk) {
+        this(roots, disk, false);
+    }
+
+    /** A store of files that other programs write. It refuses to read one whose writer is in the middle of a line. */
+    public static FolderStore forLanding(List<Path> roots) {
+        return new FolderStore(roots, Disk.REAL, true);
+    }
+
+    private FolderStore(List<Path> roots, Disk disk, boolean landing) {
+        this.landing = landing;
+        this.deletes = new GuardedDelete(disk, true);
         this.roots = new Roots(roots);
         this.disk = disk;
         this.folders = new DurableFolders(disk);
@@ -43,7 +57,7 @@ public final class FolderStore implements ObjectStore {
 
     @Override
     public void list(String prefix, Visitor visitor) throws IOException {
-        new FolderWalk(roots, visitor).list(prefix, LocalFile::of);
+        new FolderWalk(roots, deletes, visitor).list(prefix, LocalFile::of);
     }
 
     @Override
@@ -55,7 +69,7 @@ public final class FolderStore implements ObjectStore {
     public ObjectStream open(String key) throws IOException {
         LocalFile file = admit(key);
         ObjectInfo version = file.currentVersion().orElseThrow(() -> new Missing(file.location()));
-        return FileStream.open(file, version, 0, version.size());
+        return read(file, version, 0, version.size());
     }
 
     @Override
@@ -63,15 +77,36 @@ public final class FolderStore implements ObjectStore {
         PinnedStream.checkRange(version, offset, length);
         LocalFile file = admit(version.key());
         file.requireCurrent(version);
-        return FileStream.open(file, version, offset, length);
+        return read(file, version, offset, length);
+    }
+
+    private ObjectStream read(LocalFile file, ObjectInfo version, long offset, long length) throws IOException {
+        FileStream stream = FileStream.open(file, version, offset, length);
+        try {
+            if (landing && stream.endsInsideLine() && OpenWriters.of(file.path()) instanceof OpenWriters.Some) {
+                throw new Unfinished(
+                        file.location(),
+                        "A program has it open for writing, and it ends inside a line. It loads once that line ends or the file is closed.");
+            }
+            return stream;
+        } catch (IOException e) {
+            stream.close();
+            throw e;
+        }
     }
 
     @Override
     public ObjectWriter create(String key) throws IOException {
         LocalFile file = admitForChange(key);
         // A new file, unlike a truncated one, leaves alone whatever a link of this name points to.
-        deleteIfPresent(file);
-        return SyncedFileWriter.create(disk, folders, file, () -> disk.syncFolder(folderOf(file.path())));
+        boolean replaced = deleteIfPresent(file);
+        return SyncedFileWriter.create(disk, folders, file, overwrite -> {
+            if (replaced && !overwrite) {
+                throw new IllegalStateException("A file that is written in place has already replaced the older one.");
+            }
+            disk.syncFolder(folderOf(file.path()));
+            return true;
+        });
     }
 
     @Override
@@ -87,6 +122,11 @@ public final class FolderStore implements ObjectStore {
                 throw file.unavailable("delete", e);
             }
         }
+    }
+
+    @Override
+    public void deleteIfUnchanged(String key, String etag) throws IOException {
+        deletes.delete(admitForChange(key), etag);
     }
 
     @Override
@@ -112,13 +152,15 @@ public final class FolderStore implements ObjectStore {
         return file;
     }
 
-    private void deleteIfPresent(LocalFile file) throws ObjectStoreException {
-        if (file.currentVersion().isPresent()) {
+    private boolean deleteIfPresent(LocalFile file) throws ObjectStoreException {
+        boolean present = file.currentVersion().isPresent();
+        if (present) {
             try {
                 disk.delete(file.path());
             } catch (IOException e) {
                 throw file.unavailable("delete", e);
             }
         }
+        return present;
     }
 }

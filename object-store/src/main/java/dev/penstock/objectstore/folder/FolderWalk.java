@@ -12,8 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,13 +26,15 @@ final class FolderWalk {
     private static final Logger LOG = LoggerFactory.getLogger(FolderWalk.class);
 
     private final Roots roots;
+    private final GuardedDelete deletes;
     private final Visitor visitor;
 
     /** The real paths of the folders being walked: a link back to one of them would never end. */
     private final Set<Path> trail = new HashSet<>();
 
-    FolderWalk(Roots roots, Visitor visitor) {
+    FolderWalk(Roots roots, GuardedDelete deletes, Visitor visitor) {
         this.roots = roots;
+        this.deletes = deletes;
         this.visitor = visitor;
     }
 
@@ -68,11 +73,22 @@ final class FolderWalk {
 
     private void visitEntries(LocalFile folder, DirectoryStream<Path> entries, String namePrefix) throws IOException {
         boolean insideRoots = roots.contain(folder.path());
+        List<Path> hidden = new ArrayList<>();
         for (Path entry : entries) {
             Interrupts.check(folder.location());
             String name = entry.getFileName().toString();
-            if (name.startsWith(namePrefix)) {
+            if (GuardedDelete.isHidden(name)) {
+                hidden.add(entry);
+            } else if (name.startsWith(namePrefix)) {
                 visit(new LocalFile(folder.location().append(name), entry), insideRoots);
+            }
+        }
+        // After the entries, so that a file which gets its name back is not visited twice.
+        for (Path leftover : insideRoots ? hidden : List.<Path>of()) {
+            Optional<LocalFile> restored = deletes.recover(folder, leftover);
+            if (restored.isPresent()
+                    && restored.get().path().getFileName().toString().startsWith(namePrefix)) {
+                visit(restored.get(), true);
             }
         }
     }

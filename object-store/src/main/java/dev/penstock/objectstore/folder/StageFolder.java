@@ -13,6 +13,8 @@ import dev.penstock.objectstore.access.ObjectWriter;
 import dev.penstock.objectstore.transfer.PinnedStream;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +26,7 @@ final class StageFolder implements ObjectStore {
     private final Path folder;
     private final Path uploads;
     private final Disk disk;
+    private final GuardedDelete deletes;
 
     /** Also the lock that is held while folders are made or removed, so that none goes just before a file moves in. */
     private final DurableFolders folders;
@@ -33,12 +36,13 @@ final class StageFolder implements ObjectStore {
         this.folder = folder;
         this.uploads = uploads;
         this.disk = disk;
+        this.deletes = new GuardedDelete(disk, false);
         this.folders = folders;
     }
 
     @Override
     public void list(String prefix, Visitor visitor) throws IOException {
-        new FolderWalk(new Roots(List.of(folder)), visitor).list(prefix, this::find);
+        new FolderWalk(new Roots(List.of(folder)), deletes, visitor).list(prefix, this::find);
     }
 
     @Override
@@ -65,7 +69,10 @@ final class StageFolder implements ObjectStore {
         LocalFile file = find(InternalStores.requireFileName(key));
         Path upload = uploads.resolve(UUID.randomUUID().toString());
         return SyncedFileWriter.create(
-                disk, folders, new LocalFile(file.location(), upload), () -> moveIn(upload, file.path()));
+                disk,
+                folders,
+                new LocalFile(file.location(), upload),
+                overwrite -> moveIn(upload, file.path(), overwrite));
     }
 
     @Override
@@ -86,6 +93,19 @@ final class StageFolder implements ObjectStore {
     }
 
     @Override
+    public void deleteIfUnchanged(String key, String etag) throws IOException {
+        LocalFile file = find(InternalStores.requireFileName(key));
+        synchronized (folders) {
+            deletes.delete(file, etag);
+            try {
+                removeEmptyFolders(folderOf(file.path()));
+            } catch (IOException e) {
+                throw file.unavailable("delete", e);
+            }
+        }
+    }
+
+    @Override
     public boolean isSameOrCopy(String etag, String other) {
         return LocalFile.isSameOrCopy(etag, other);
     }
@@ -99,11 +119,23 @@ final class StageFolder implements ObjectStore {
         return LocalFile.of(locate(key), folder + "/" + InternalStores.requirePath(key));
     }
 
-    private void moveIn(Path upload, Path target) throws IOException {
+    private boolean moveIn(Path upload, Path target, boolean overwrite) throws IOException {
         synchronized (folders) {
             folders.create(folderOf(target));
-            disk.rename(upload, target);
+            try {
+                if (overwrite) {
+                    disk.rename(upload, target);
+                } else {
+                    disk.renameIfAbsent(upload, target);
+                }
+            } catch (FileAlreadyExistsException taken) {
+                if (!Files.isRegularFile(target)) {
+                    throw taken;
+                }
+                return false;
+            }
             disk.syncFolder(folderOf(target));
+            return true;
         }
     }
 

@@ -12,7 +12,8 @@ final class SyncedFileWriter extends AllOrNothingWriter {
     /** The step that follows the sync of a file's bytes, and makes its name last. */
     @FunctionalInterface
     interface Naming {
-        void run() throws IOException;
+        /** Returns false if the name is taken and may not be overwritten. */
+        boolean run(boolean overwrite) throws IOException;
     }
 
     private final LocalFile file;
@@ -54,11 +55,11 @@ final class SyncedFileWriter extends AllOrNothingWriter {
     }
 
     @Override
-    protected void commit() throws ObjectStoreException {
+    protected boolean commit(boolean overwrite) throws ObjectStoreException {
         writeGathered();
         try (output) {
             output.sync();
-            naming.run();
+            return naming.run(overwrite);
         } catch (IOException e) {
             throw file.unavailable("save", e);
         }

@@ -21,6 +21,7 @@ record FailedRequest(String action, Location location, String region, boolean wi
     private static final int FORBIDDEN = 403;
     private static final int PRECONDITION_FAILED = 412;
     private static final int RANGE_NOT_SATISFIABLE = 416;
+    private static final int NOT_IMPLEMENTED = 501;
     private static final String ARCHIVED = "InvalidObjectState";
     private static final Set<String> BAD_TOKEN = Set.of("ExpiredToken", "InvalidToken");
 
@@ -54,6 +55,14 @@ record FailedRequest(String action, Location location, String region, boolean wi
         return refusal.statusCode() == UNAUTHORIZED
                 || (refusal.statusCode() == FORBIDDEN && !code.equals(ARCHIVED))
                 || BAD_TOKEN.contains(code);
+    }
+
+    static boolean isNotImplemented(S3Exception refusal) {
+        return refusal.statusCode() == NOT_IMPLEMENTED;
+    }
+
+    static boolean isFailedCondition(S3Exception refusal) {
+        return refusal.statusCode() == PRECONDITION_FAILED;
     }
 
     /** AWS redirects a request for the wrong region; MinIO calls its signature malformed. */

@@ -62,7 +62,10 @@ final class S3Clients implements AutoCloseable {
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED);
         if (route.provider() == Provider.GCS) {
             // Google takes no body in signed chunks, and the machine's choice among AWS's endpoints is not for it.
-            builder.httpClient(new StoredBytes(connections))
+            builder.httpClient(new StoredBytes(
+                            route.identity() instanceof Keys keys
+                                    ? new GoogleSignature(connections, keys)
+                                    : connections))
                     .serviceConfiguration(s3 -> s3.chunkedEncodingEnabled(false))
                     .fipsEnabled(false)
                     .dualstackEnabled(false);

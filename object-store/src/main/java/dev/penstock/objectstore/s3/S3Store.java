@@ -25,9 +25,11 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 /** One bucket of S3 or of a compatible store. */
 final class S3Store extends HttpStore {
     private final Bucket bucket;
+    private final ConditionalDeletes conditionalDeletes;
 
     S3Store(Bucket bucket) {
         this.bucket = bucket;
+        this.conditionalDeletes = new ConditionalDeletes(bucket);
     }
 
     @Override
@@ -36,7 +38,9 @@ final class S3Store extends HttpStore {
         while (true) {
             ListObjectsV2Response page = listPage(prefix, token);
             for (S3Object object : page.contents()) {
-                visitor.visit(Versions.of(object.key(), object.size(), object.eTag(), object.lastModified()));
+                if (!IfMatchProbe.isProbe(object.key())) {
+                    visitor.visit(Versions.of(object.key(), object.size(), object.eTag(), object.lastModified()));
+                }
             }
             if (!Boolean.TRUE.equals(page.isTruncated())) {
                 return;
@@ -119,6 +123,15 @@ final class S3Store extends HttpStore {
                             delete -> delete.bucket(bucket.name()).key(key)));
         } catch (Missing alreadyGone) {
             // AWS calls this a success, but not every compatible store does.
+        }
+    }
+
+    @Override
+    public void deleteIfUnchanged(String key, String etag) throws IOException {
+        try {
+            conditionalDeletes.delete(key, etag);
+        } catch (Missing alreadyGone) {
+            // That is the outcome that was asked for.
         }
     }
 

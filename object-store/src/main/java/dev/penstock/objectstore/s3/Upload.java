@@ -4,9 +4,14 @@ import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.transfer.PartWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.S3Response;
 import software.amazon.awssdk.services.s3.model.UploadPartRequest;
 
 /** A single PUT, or a multipart upload. */
@@ -23,9 +28,11 @@ final class Upload extends PartWriter {
     }
 
     @Override
-    protected void sendWhole(RequestBody content) throws ObjectStoreException {
-        bucket.change(
-                key, client -> client.putObject(put -> put.bucket(bucket.name()).key(key), content));
+    protected void sendWhole(RequestBody content, @Nullable String ifNoneMatch) throws ObjectStoreException {
+        finishWith(
+                ifNoneMatch,
+                (client, condition) -> client.putObject(
+                        put -> put.bucket(bucket.name()).key(key).ifNoneMatch(condition.orElse(null)), content));
     }
 
     @Override
@@ -49,13 +56,29 @@ final class Upload extends PartWriter {
     }
 
     @Override
-    protected void joinParts() throws ObjectStoreException {
-        bucket.change(
-                key,
-                client -> client.completeMultipartUpload(complete -> complete.bucket(bucket.name())
+    protected void joinParts(@Nullable String ifNoneMatch) throws ObjectStoreException {
+        finishWith(
+                ifNoneMatch,
+                (client, condition) -> client.completeMultipartUpload(complete -> complete.bucket(bucket.name())
                         .key(key)
                         .uploadId(uploadId)
+                        .ifNoneMatch(condition.orElse(null))
                         .multipartUpload(upload -> upload.parts(parts))));
+    }
+
+    /** A server that refuses conditional writes is treated like one that ignores them. */
+    private void finishWith(@Nullable String ifNoneMatch, BiFunction<S3Client, Optional<String>, S3Response> request)
+            throws ObjectStoreException {
+        bucket.change(key, client -> {
+            try {
+                return request.apply(client, Optional.ofNullable(ifNoneMatch));
+            } catch (S3Exception e) {
+                if (ifNoneMatch == null || !FailedRequest.isNotImplemented(e)) {
+                    throw e;
+                }
+                return request.apply(client, Optional.empty());
+            }
+        });
     }
 
     @Override

@@ -24,7 +24,8 @@ public abstract class AllOrNothingWriter extends ObjectWriter {
 
     protected abstract void append(byte[] source, int offset, int length) throws ObjectStoreException;
 
-    protected abstract void commit() throws ObjectStoreException;
+    /** Returns false, and stores nothing, if the name is taken and may not be overwritten. */
+    protected abstract boolean commit(boolean overwrite) throws ObjectStoreException;
 
     /** Must work on an interrupted thread too. */
     protected abstract void discard() throws ObjectStoreException;
@@ -45,8 +46,16 @@ public abstract class AllOrNothingWriter extends ObjectWriter {
     @Override
     public final void finish() throws IOException {
         beginStep();
-        commit();
+        commit(true);
         state = State.DONE;
+    }
+
+    @Override
+    public final boolean finishIfAbsent() throws IOException {
+        beginStep();
+        boolean stored = commit(false);
+        state = stored ? State.DONE : State.FAILED;
+        return stored;
     }
 
     @Override

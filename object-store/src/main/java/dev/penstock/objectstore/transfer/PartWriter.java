@@ -2,9 +2,11 @@ package dev.penstock.objectstore.transfer;
 
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectStoreException;
+import dev.penstock.objectstore.access.ObjectStoreException.Changed;
 import dev.penstock.objectstore.access.ObjectStoreException.Unavailable;
 import java.io.ByteArrayInputStream;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 
 /** Holds at most one part in memory. An object that fits in it takes a single request; others go part by part. */
@@ -20,12 +22,14 @@ public abstract class PartWriter extends AllOrNothingWriter {
         super(location);
     }
 
-    protected abstract void sendWhole(RequestBody content) throws ObjectStoreException;
+    /** Sends the condition as {@code If-None-Match}, if there is one, and throws {@link Changed} if it fails. */
+    protected abstract void sendWhole(RequestBody content, @Nullable String ifNoneMatch) throws ObjectStoreException;
 
     /** Parts are numbered from 1. */
     protected abstract void sendPart(int number, RequestBody content) throws ObjectStoreException;
 
-    protected abstract void joinParts() throws ObjectStoreException;
+    /** Takes a condition as {@link #sendWhole} does. */
+    protected abstract void joinParts(@Nullable String ifNoneMatch) throws ObjectStoreException;
 
     @Override
     protected final void append(byte[] source, int offset, int length) throws ObjectStoreException {
@@ -45,12 +49,21 @@ public abstract class PartWriter extends AllOrNothingWriter {
     }
 
     @Override
-    protected final void commit() throws ObjectStoreException {
-        if (partsSent == 0) {
-            sendWhole(partAsBody());
-        } else {
-            flushPart();
-            joinParts();
+    protected final boolean commit(boolean overwrite) throws ObjectStoreException {
+        String ifNoneMatch = overwrite ? null : "*";
+        try {
+            if (partsSent == 0) {
+                sendWhole(partAsBody(), ifNoneMatch);
+            } else {
+                flushPart();
+                joinParts(ifNoneMatch);
+            }
+            return true;
+        } catch (Changed taken) {
+            if (overwrite) {
+                throw taken;
+            }
+            return false;
         }
     }
 

@@ -3,10 +3,12 @@ package dev.penstock.objectstore.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.penstock.objectstore.access.ObjectStoreException.Changed;
 import dev.penstock.objectstore.access.ObjectStoreException.Missing;
 import dev.penstock.objectstore.access.ObjectStoreException.Unavailable;
+import dev.penstock.objectstore.folder.FolderStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -145,6 +147,36 @@ public abstract class ObjectStoreContract {
         store().delete(key("a"));
 
         assertThat(list("")).containsExactly("b");
+    }
+
+    @Test
+    void aConditionalDeleteTakesOnlyTheVersionThatItNames() throws IOException {
+        put("folder/a", "first");
+        String first = stat("folder/a").etag();
+        put("folder/a", "the second");
+        String second = stat("folder/a").etag();
+
+        assertThatThrownBy(() -> store().deleteIfUnchanged(key("folder/a"), first))
+                .isInstanceOf(Changed.class);
+        assertThat(read("folder/a")).asString(UTF_8).isEqualTo("the second");
+
+        store().deleteIfUnchanged(key("folder/a"), second);
+        store().deleteIfUnchanged(key("folder/a"), second);
+        assertThat(list("")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {10, 8 * MEBIBYTE + 1})
+    void ofTwoWritersThatMustNotOverwriteOnlyTheFirstToFinishSucceeds(int size) throws IOException {
+        assumeFalse(store() instanceof FolderStore, "A folder's files are written in place.");
+        try (ObjectWriter first = store().create(key("a"));
+                ObjectWriter second = store().create(key("a"))) {
+            first.write('1');
+            assertThat(first.finishIfAbsent()).isTrue();
+            second.write(new byte[size]);
+            assertThat(second.finishIfAbsent()).isFalse();
+        }
+        assertThat(read("a")).asString(UTF_8).isEqualTo("1");
     }
 
     @Test

@@ -18,6 +18,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
@@ -62,6 +65,15 @@ class AzureAnswersTest {
     @AfterEach
     void stop() {
         server.stop(0);
+    }
+
+    @Test
+    void aSealedAppendBlobIsReadAndDeletedLikeAnyOther() throws IOException {
+        String now = DateTimeFormatter.RFC_1123_DATE_TIME.format(ZonedDateTime.now(ZoneOffset.UTC));
+        answer(200, "1,a", "x-ms-blob-type", "AppendBlob", "x-ms-blob-sealed", "true", "Last-Modified", now);
+
+        assertThat(store.open("a").readAllBytes()).asString(UTF_8).isEqualTo("1,a");
+        store.deleteIfUnchanged("a", "0x8D1");
     }
 
     @Test
@@ -180,6 +192,10 @@ class AzureAnswersTest {
                         .add(answer.headers().get(i), answer.headers().get(i + 1));
             }
             byte[] body = answer.body().getBytes(UTF_8);
+            if (exchange.getRequestMethod().equals("HEAD")) {
+                exchange.sendResponseHeaders(answer.status(), -1);
+                return;
+            }
             exchange.sendResponseHeaders(answer.status(), body.length);
             exchange.getResponseBody().write(body);
         }

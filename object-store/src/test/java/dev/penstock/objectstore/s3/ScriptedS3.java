@@ -2,6 +2,7 @@ package dev.penstock.objectstore.s3;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.penstock.objectstore.transfer.Connections;
@@ -25,7 +26,13 @@ import software.amazon.awssdk.http.SdkHttpClient;
 final class ScriptedS3 implements AutoCloseable {
     /** The authorization is empty in an anonymous request. */
     record Request(
-            String method, String path, String authorization, String token, String acceptEncoding, int clientPort) {
+            String method,
+            String path,
+            String authorization,
+            String token,
+            String acceptEncoding,
+            int clientPort,
+            Headers headers) {
         boolean anonymous() {
             return authorization.isEmpty();
         }
@@ -38,6 +45,10 @@ final class ScriptedS3 implements AutoCloseable {
     record Answer(int status, String body, Map<String, String> headers) {
         static Answer object(String content) {
             return new Answer(200, content, Map.of("ETag", "\"" + content + "\""));
+        }
+
+        static Answer noContent() {
+            return new Answer(204, "", Map.of());
         }
 
         static Answer error(int status, String code) {
@@ -104,12 +115,16 @@ final class ScriptedS3 implements AutoCloseable {
                     header(exchange, "Authorization"),
                     header(exchange, "X-Amz-Security-Token"),
                     header(exchange, "Accept-Encoding"),
-                    exchange.getRemoteAddress().getPort());
+                    exchange.getRemoteAddress().getPort(),
+                    exchange.getRequestHeaders());
+            exchange.getRequestBody().readAllBytes();
             requests.add(request);
             Answer answer = script.apply(request);
             answer.headers().forEach(exchange.getResponseHeaders()::add);
             byte[] body = answer.body().getBytes(UTF_8);
-            if (request.method().equals("HEAD")) {
+            if (answer.status() == 204) {
+                exchange.sendResponseHeaders(answer.status(), -1);
+            } else if (request.method().equals("HEAD")) {
                 exchange.getResponseHeaders().add("Content-Length", String.valueOf(body.length));
                 exchange.sendResponseHeaders(answer.status(), -1);
             } else {

@@ -136,7 +136,7 @@ final class BatchScheduler implements AutoCloseable {
     /** Each such file has a delay of its own. The whole pipe waits only if it would otherwise churn through its queue. */
     private void noteUnreadFiles(Claim claim, BatchGate gate, BatchReport report) {
         List<String> reasons = report.files().stream()
-                .flatMap(file -> file instanceof FileOutcome.Postponed postponed
+                .flatMap(file -> file instanceof FileOutcome.Postponed postponed && !file.waitsForWriter()
                         ? Stream.of(postponed.reason())
                         : Stream.empty())
                 .toList();

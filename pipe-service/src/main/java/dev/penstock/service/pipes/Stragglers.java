@@ -28,7 +28,7 @@ final class Stragglers {
         Set<String> hopeless = new HashSet<>();
         for (FileOutcome file : files) {
             Strikes before = strikes.remove(file.location());
-            if (file instanceof FileOutcome.Postponed) {
+            if (file instanceof FileOutcome.Postponed && !file.waitsForWriter()) {
                 int count = before == null ? 0 : before.count() + (before.batchesReadThen() < batchesRead ? 1 : 0);
                 if (count < MOST_STRIKES) {
                     strikes.put(file.location(), new Strikes(count, batchesRead));

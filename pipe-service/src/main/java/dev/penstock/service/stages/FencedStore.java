@@ -46,6 +46,11 @@ record FencedStore(ObjectStore bucket, Fence fence) implements ObjectStore {
     }
 
     @Override
+    public void deleteIfUnchanged(String key, String etag) throws IOException {
+        admit(key).deleteIfUnchanged(key, etag);
+    }
+
+    @Override
     public Location locate(String key) {
         return bucket.locate(key);
     }

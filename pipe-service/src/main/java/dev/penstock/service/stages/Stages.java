@@ -45,7 +45,7 @@ public final class Stages implements StageResolver, AutoCloseable {
     public Stages(LocalFolders folders, Supplier<InternalStores> internal, SecretBox secrets) {
         this.folders = folders;
         this.credentials = new Credentials(secrets);
-        this.folderStore = new FolderStore(folders.roots());
+        this.folderStore = FolderStore.forLanding(folders.roots());
         this.internal = internal;
     }
 

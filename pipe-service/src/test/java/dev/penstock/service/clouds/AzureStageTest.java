@@ -1,11 +1,16 @@
 package dev.penstock.service.clouds;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.penstock.testservers.AzureServer;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
 
 class AzureStageTest extends CloudStageContract {
+    private static final String PURGE = "COPY INTO t FROM @s PURGE = TRUE";
+
     private final AzureServer server = AzureServer.shared();
     private final String container = server.createContainer();
     private final String token = AzureServer.token("rld");
@@ -40,5 +45,21 @@ class AzureStageTest extends CloudStageContract {
                         quotedEtag,
                         content.length(),
                         new TextNode(url().replace("azure:", "https:") + key));
+    }
+
+    @Test
+    void anAppendBlobLoadsBetweenLinesAndIsNotPurged() throws IOException {
+        penstock.start(setup("URL = '" + url() + "' " + login()));
+        server.createAppendBlob(container, "log.csv");
+        server.append(container, "log.csv", "1,a\n2,ha");
+        assertThat(penstock.cli("-q", PURGE).err()).contains("Still being written", "log.csv");
+        assertThat(penstock.ids()).isEmpty();
+
+        server.append(container, "log.csv", "lf\n");
+        assertThat(penstock.cli("-q", PURGE).err()).contains("log.csv was not purged", "not sealed");
+
+        server.append(container, "log.csv", "3,c\n");
+        penstock.rows(PURGE);
+        assertThat(penstock.rows("SELECT * FROM t ORDER BY id")).containsExactly("1 a", "2 half", "3 c");
     }
 }

@@ -9,20 +9,25 @@ import dev.penstock.service.fixture.Command;
 import dev.penstock.service.fixture.DaemonTest;
 import dev.penstock.service.fixture.EventQueue;
 import dev.penstock.service.fixture.Penstock;
+import dev.penstock.service.fixture.Reply;
 import dev.penstock.testservers.FaultyProxy;
 import java.io.IOException;
+import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ClusterTest extends DaemonTest {
     private static final String WIDER = "setup: |\n  CREATE TABLE t (id INT, name VARCHAR, extra INT);\n";
@@ -61,6 +66,25 @@ class ClusterTest extends DaemonTest {
                 .allMatch(path -> path.startsWith("s3://" + shared.bucket.name + "/lake/tables/"));
         assertThat(penstock.path("data").toFile().list())
                 .doesNotContain("catalog.db", "tables", "stages", "secret.key");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void ofTwoNodesThatTakeOneNameAtOnceOneRefusesIt(boolean inFolder, @TempDir Path lake) throws IOException {
+        String config = inFolder ? shared.catalog + "warehouse: {url: '" + lake.toUri() + "'}\n" : shared.both;
+        penstock.start(config);
+        other.start(config);
+        for (int round = 0; round < 15; round++) {
+            String path = "/api/v2/stage-files/content?location=@~/" + round;
+            HttpRequest.Builder rival = other.loggedIn(path).PUT(BodyPublishers.ofString("second"));
+            HttpRequest.Builder own = penstock.loggedIn(path).PUT(BodyPublishers.ofString("first"));
+
+            CompletableFuture<Reply> second = CompletableFuture.supplyAsync(() -> other.send(rival));
+            int first = penstock.send(own).status();
+
+            assertThat(List.of(first, second.join().status())).containsExactlyInAnyOrder(201, 409);
+            assertThat(other.send(other.loggedIn(path)).body()).isEqualTo(first == 201 ? "first" : "second");
+        }
     }
 
     @Test

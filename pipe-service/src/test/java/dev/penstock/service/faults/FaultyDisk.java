@@ -54,6 +54,11 @@ record FaultyDisk(SimulatedDisk disk, Steps steps) implements Disk {
     }
 
     @Override
+    public void renameIfAbsent(Path from, Path to) throws IOException {
+        take(Kind.RENAME, to, () -> disk.renameIfAbsent(from, to));
+    }
+
+    @Override
     public void delete(Path path) throws IOException {
         take(Kind.DELETE, path, () -> disk.delete(path));
     }

@@ -103,6 +103,12 @@ final class SimulatedDisk implements Disk {
     }
 
     @Override
+    public void renameIfAbsent(Path from, Path to) throws IOException {
+        REAL.renameIfAbsent(from, to);
+        namesBeside(to).put(nameOf(to), namesBeside(from).remove(nameOf(from)));
+    }
+
+    @Override
     public void delete(Path path) throws IOException {
         if (Files.exists(path)) {
             REAL.delete(path);

@@ -144,6 +144,39 @@ class NothingTwiceTest extends ScenarioTest {
     }
 
     @Test
+    void aFileThatIsWrittenAgainJustBeforeItsPurgeStaysAndLoads() throws IOException {
+        penstock.start(setup(bucket.stage("in/", s3.endpoint())));
+        bucket.put(KEY, "1,a");
+        s3.once("DELETE", KEY, (request, server) -> {
+            bucket.put(KEY, "2,b");
+            return server.get();
+        });
+
+        assertThat(penstock.cli("-q", "COPY INTO t FROM @s PURGE = TRUE").err())
+                .contains("a.csv was not purged: it has changed");
+        penstock.rows("COPY INTO t FROM @s PURGE = TRUE");
+
+        assertThat(penstock.ids()).containsExactly(1, 2);
+        assertThat(penstock.rows("LIST @s")).isEmpty();
+    }
+
+    @Test
+    void onAServerThatIgnoresConditionsPurgeDeletesOnlyFilesThatAreWrittenOnce() throws IOException {
+        penstock.start(setup(bucket.stage("in/", s3.endpoint())));
+        s3.on("DELETE", S3Relay.ANY_KEY, (request, server) -> {
+            delete(request.key());
+            return S3Relay.Answer.error(204, "").withBody("");
+        });
+        bucket.put(KEY, "1,a");
+        assertThat(penstock.cli("-q", "COPY INTO t FROM @s PURGE = TRUE").err())
+                .contains("no conditional delete", "WRITE_ONCE = TRUE");
+        bucket.put("in/b.csv", "2,b");
+        penstock.rows("COPY INTO t FROM @s PURGE = TRUE WRITE_ONCE = TRUE");
+
+        assertThat(penstock.rows("LIST @s", "name")).singleElement().asString().endsWith(KEY);
+    }
+
+    @Test
     void aDeniedPurgeIsShownAndItsFileStaysLoadedOnce() throws IOException {
         penstock.start(setup(bucket.stage("in/", s3.endpoint())));
         bucket.put(KEY, "1,a");

@@ -26,6 +26,7 @@ import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 
@@ -33,6 +34,9 @@ import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 final class S3Relay implements AutoCloseable {
     /** The key of a listing. */
     static final String LISTING = "";
+
+    /** Stands for each key that has no script of its own. */
+    static final String ANY_KEY = "*";
 
     /** The range is empty if the whole object is asked for. */
     record Request(String method, String key, String range) {}
@@ -150,7 +154,9 @@ final class S3Relay implements AutoCloseable {
                     exchange.getRequestMethod(),
                     exchange.getRequestURI().getPath().replaceFirst("/[^/]*/?", ""),
                     Objects.toString(exchange.getRequestHeaders().getFirst("Range"), ""));
-            Answer answer = scripts.getOrDefault(request.method() + " " + request.key(), HONEST)
+            Answer answer = scripts.getOrDefault(
+                            request.method() + " " + request.key(),
+                            scripts.getOrDefault(request.method() + " " + ANY_KEY, HONEST))
                     .answer(request, () -> forward(exchange));
             requests.add(request);
             answer.headers().stream()
@@ -172,6 +178,9 @@ final class S3Relay implements AutoCloseable {
                 exchange.getRequestMethod(), server, exchange.getRequestURI().toString());
         exchange.getRequestHeaders().forEach((name, values) -> request.setHeader(name, String.join(",", values)));
         request.removeHeaders("Content-Length");
+        if (exchange.getRequestMethod().equals("PUT")) {
+            request.setEntity(new ByteArrayEntity(exchange.getRequestBody().readAllBytes(), null));
+        }
         return client.execute(request, response -> {
             byte[] body = response.getEntity() == null ? new byte[0] : EntityUtils.toByteArray(response.getEntity());
             return new Answer(response.getCode(), List.of(response.getHeaders()), body, body.length);

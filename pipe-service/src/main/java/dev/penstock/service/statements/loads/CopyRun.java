@@ -11,6 +11,7 @@ import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.service.engine.Engine;
+import dev.penstock.service.engine.Quantities;
 import dev.penstock.service.stages.Stages;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.commit.Commit;
@@ -99,10 +100,17 @@ public final class CopyRun implements AutoCloseable {
         CopyPlan run = onError.equals(plan.onError()) ? plan : plan.withOnError(onError);
         LoadResult loaded =
                 engine.loader().load(new LoadRequest(run, source, lease, files(), null, cancelled), watcher);
+        List<FileOutcome> outcomes = new ArrayList<>();
+        List<String> unfinished = new ArrayList<>();
         for (FileOutcome file : loaded.files()) {
             if (file instanceof FileOutcome.Postponed postponed) {
-                throw notLoaded(postponed.reason());
+                if (!file.waitsForWriter()) {
+                    throw notLoaded(postponed.reason());
+                }
+                unfinished.add(postponed.reason());
+                continue;
             }
+            outcomes.add(file);
             if (file instanceof FileOutcome.NotLoaded failed && onError instanceof ErrorPolicy.AbortStatement) {
                 throw stoppedBy(
                         requireNonNull(failed.load().error()),
@@ -110,7 +118,11 @@ public final class CopyRun implements AutoCloseable {
                         "Nothing was loaded. To load the rest, set ON_ERROR = SKIP_FILE or CONTINUE.");
             }
         }
-        return loaded;
+        if (!unfinished.isEmpty()) {
+            notices.add(
+                    "Left for a later COPY: " + Quantities.count(unfinished.size(), "file") + ". " + unfinished.get(0));
+        }
+        return new LoadResult(loaded.segments(), outcomes);
     }
 
     CommitResult commit(LoadResult loaded, String queryId) {
