@@ -2,7 +2,9 @@ package dev.penstock.copy.avro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.copy.format.NameMatches;
 import dev.penstock.copy.format.Records;
+import dev.penstock.copy.format.Records.Place;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.format.TextValues;
 import dev.penstock.copy.input.BadFile;
@@ -29,8 +31,7 @@ final class AvroRecords implements Records {
     private Records piece;
     private long linesBefore;
     private long linesInPiece;
-    private boolean matchedAnyName;
-    private boolean sawOtherNames;
+    private final NameMatches names = new NameMatches();
     private @Nullable BadFile damage;
     private boolean ended;
 
@@ -46,8 +47,7 @@ final class AvroRecords implements Records {
             if (ended) {
                 return false;
             }
-            matchedAnyName = matchedAnyName();
-            sawOtherNames = sawOtherNames();
+            names.addAll(piece.names());
             linesBefore += linesInPiece;
             if (damage != null) {
                 return advanceToDamage(TypedFiles.failingFile(damage), rejections);
@@ -111,13 +111,14 @@ final class AvroRecords implements Records {
     }
 
     @Override
-    public boolean matchedAnyName() {
-        return matchedAnyName || piece.matchedAnyName();
+    public NameMatches names() {
+        names.addAll(piece.names());
+        return names;
     }
 
     @Override
-    public boolean sawOtherNames() {
-        return sawOtherNames || piece.sawOtherNames();
+    public boolean lacks(int row, int field) {
+        return piece.lacks(row, field);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.penstock.copy.csv;
 
+import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.text.BadValue;
 
 /** The messages for malformed records. Where Snowflake has one for the fault, ours starts with it. */
@@ -8,9 +9,18 @@ final class CsvFaults {
 
     private CsvFaults() {}
 
-    static BadValue ofFieldCount(CsvLayout layout, int fields, boolean firstRecord, String quotedRecord) {
-        String advice = " The record is " + quotedRecord + ".";
-        if (firstRecord) {
+    static BadValue ofFieldCount(CsvLayout layout, int fields, boolean firstRecord, byte[] bytes, int start, int end) {
+        String advice =
+                " The record is " + BadValue.quote(bytes, start, end) + "." + dialectAdvice(layout, bytes, start, end);
+        if (layout.fieldCount() == CsvLayout.FieldCount.AT_MOST) {
+            return new BadValue(
+                    "100080",
+                    DATA_EXCEPTION,
+                    "The record has " + fields + " fields, where the first lines showed " + layout.width() + "."
+                            + advice + " Check FIELD_DELIMITER and SKIP_HEADER. To make * reach further, name $"
+                            + fields + " in the query.");
+        }
+        if (firstRecord && layout.shape().kind() != RecordShape.Kind.PICKED) {
             return new BadValue(
                     "100080",
                     DATA_EXCEPTION,
@@ -25,7 +35,7 @@ final class CsvFaults {
                     "100016",
                     DATA_EXCEPTION,
                     "Field delimiter " + separator(layout) + " found while expecting record delimiter '\\n'" + count
-                            + " Put quotes around a value that holds the delimiter.");
+                            + " Put quotes around a value that holds the delimiter, or set ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE to drop surplus fields.");
         }
         return new BadValue(
                 "100068",
@@ -56,6 +66,25 @@ final class CsvFaults {
                 scanner.spansLines || layout.dialect().holdsTerminator(bytes, scanner.faultAt, scanner.recordEnd));
     }
 
+    static BadValue undecidedSequence(byte[] bytes, int start, int end, int escape) {
+        return new BadValue(
+                "100065",
+                DATA_EXCEPTION,
+                "The value " + BadValue.quote(bytes, start, end) + " holds " + BadValue.quote(bytes, escape, escape + 2)
+                        + ". Set DECODE_ESCAPES = TRUE if \\n is a line break, as PostgreSQL and MySQL write it, or"
+                        + " DECODE_ESCAPES = FALSE to keep both characters.");
+    }
+
+    /** Other rows may hold backslashes too, so this fails the file. */
+    static BadValue undecidedEscapes(byte[] bytes, int start, int end) {
+        return new BadValue(
+                "100065",
+                DATA_EXCEPTION,
+                "The file fits only if backslashes are escapes, and that changes the record "
+                        + BadValue.quote(bytes, start, end) + ". State ESCAPE_UNENCLOSED_FIELD = '\\\\' if they are.",
+                true);
+    }
+
     static BadValue tooLong(CsvOptions options) {
         return new BadValue(
                 "100074",
@@ -70,6 +99,15 @@ final class CsvFaults {
                 DATA_EXCEPTION,
                 "A field of the record " + BadValue.quote(bytes, start, end)
                         + " holds a record delimiter. Leave out MULTI_LINE = FALSE to load it.");
+    }
+
+    /** Names an option that the statement lacks, if the record looks as if it needs that. */
+    private static String dialectAdvice(CsvLayout layout, byte[] bytes, int start, int end) {
+        if (layout.dialect().bareEscape() == Dialect.NONE && ByteSearch.last(bytes, start, end, '\\') >= start) {
+            return " If its backslashes are escapes, state ESCAPE_UNENCLOSED_FIELD = '\\\\'.";
+        }
+        boolean singleQuotes = start < end && (bytes[start] == '\'' || bytes[end - 1] == '\'');
+        return singleQuotes && layout.dialect().quote() != '\'' ? " " + BadValue.enclosedBy('\'') : "";
     }
 
     private static String separator(CsvLayout layout) {

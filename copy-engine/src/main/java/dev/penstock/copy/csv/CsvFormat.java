@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Delimited text. Where the statement is silent it is RFC 4180, unless a file fits only another common dialect. */
 public final class CsvFormat implements Format {
@@ -25,7 +26,15 @@ public final class CsvFormat implements Format {
     private final TextEncoding encoding;
     private final List<String> notes;
 
-    private CsvFormat(CsvOptions options, FileCompression compression, TextEncoding encoding, List<String> notes) {
+    private final @Nullable RecordShape headerShape;
+
+    private CsvFormat(
+            CsvOptions options,
+            FileCompression compression,
+            TextEncoding encoding,
+            List<String> notes,
+            @Nullable RecordShape headerShape) {
+        this.headerShape = headerShape;
         this.options = options;
         this.compression = compression;
         this.encoding = encoding;
@@ -40,17 +49,31 @@ public final class CsvFormat implements Format {
                 options.flag("SKIP_BYTE_ORDER_MARK").orElse(true));
         FileCompression compression =
                 options.choice("COMPRESSION", FileCompression.class).orElse(FileCompression.AUTO);
-        return new CsvFormat(CsvOptions.read(options, settings), compression, encoding, List.of());
+        return new CsvFormat(CsvOptions.read(options, settings), compression, encoding, List.of(), null);
     }
 
     public boolean parsesHeader() {
         return options.parseHeader();
     }
 
+    public boolean readsEmptyAsNull() {
+        return options.fields().emptyIsNull();
+    }
+
     @Override
     public Slices open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
         InputStream text = new TextInput(compression, encoding).open(stored.stream());
-        return new CsvSlices(new Slicer(text, buffers, options.maxRecordBytes()), options, shape, notes);
+        return new CsvSlices(
+                new Slicer(text, buffers, options.maxRecordBytes()),
+                options,
+                shape,
+                headerShape == null ? shape : headerShape,
+                notes);
+    }
+
+    @Override
+    public Format findingHeaderOf(RecordShape load) {
+        return new CsvFormat(options, compression, encoding, notes, load);
     }
 
     @Override
@@ -58,12 +81,10 @@ public final class CsvFormat implements Format {
         List<Format> readings = new ArrayList<>();
         Dialect dialect = options.dialect();
         // With one column, any separator that the file lacks would fit.
-        if (options.separatorIsOpen() && (shape.fields().size() > 1 || options.parseHeader())) {
-            addReading(readings, dialect.withSeparator(';'), "Read with FIELD_DELIMITER = ';'.");
-            addReading(readings, dialect.withSeparator('\t'), "Read with FIELD_DELIMITER = '\\t'.");
-            addReading(readings, dialect.withSeparator('|'), "Read with FIELD_DELIMITER = '|'.");
+        if (shape.fields().size() > 1 || options.parseHeader()) {
+            options.otherSeparators().forEach(other -> addReading(readings, other, other.separatorNote()));
         }
-        if (options.bareEscapeIsOpen()) {
+        if (options.unstated().bareEscape()) {
             addReading(readings, dialect.withBareEscape('\\'), "Read with ESCAPE_UNENCLOSED_FIELD = '\\\\'.");
         }
         return readings;
@@ -71,7 +92,8 @@ public final class CsvFormat implements Format {
 
     private void addReading(List<Format> readings, Dialect dialect, String note) {
         if (!dialect.isAmbiguous()) {
-            readings.add(new CsvFormat(options.withDialect(dialect), compression, encoding, List.of(note)));
+            readings.add(
+                    new CsvFormat(options.withDialect(dialect), compression, encoding, List.of(note), headerShape));
         }
     }
 }

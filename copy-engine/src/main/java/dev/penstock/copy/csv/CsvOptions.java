@@ -6,33 +6,37 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.text.BinaryFormat;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The options of a CSV format that concern its records.
  *
- * @param separatorIsOpen whether the statement is silent on the separator, so that a file may show another
- * @param bareEscapeIsOpen likewise for backslash escapes
+ * @param unstated the options on which the statement is silent, so that a file may show them
  * @param infers whether the top of a file may correct or refuse what the statement says
  * @param skipBlankLines null where the statement is silent
+ * @param checkFieldCount likewise
  */
 record CsvOptions(
         Dialect dialect,
-        boolean separatorIsOpen,
-        boolean bareEscapeIsOpen,
+        Unstated unstated,
         FieldRules fields,
         int skipHeader,
         boolean parseHeader,
         boolean infers,
         @Nullable Boolean skipBlankLines,
-        boolean checkFieldCount,
+        @Nullable Boolean checkFieldCount,
         boolean multiLine,
         boolean binaryIsText,
         int maxRecordBytes) {
+    record Unstated(boolean separator, boolean bareEscape, boolean trimSpace) {}
+
     private static final int LONGEST_DELIMITER = 20;
     private static final Pattern NUMERIC_SPELLING =
             Pattern.compile("0[xX]((?:\\p{XDigit}{2})+)|\\\\([0-3][0-7]{2})|\\\\x(\\p{XDigit}{2})");
@@ -59,32 +63,64 @@ record CsvOptions(
                     "FIELD_DELIMITER, RECORD_DELIMITER, FIELD_OPTIONALLY_ENCLOSED_BY and ESCAPE_UNENCLOSED_FIELD must differ,"
                             + " and none may be part of another.");
         }
+        Optional<Boolean> trimSpace = options.flag("TRIM_SPACE");
         FieldRules fields = new FieldRules(
                 options.texts("NULL_IF").orElse(null),
                 options.flag("EMPTY_FIELD_AS_NULL").orElse(true),
-                options.flag("TRIM_SPACE").orElse(false),
-                quote);
+                trimSpace.orElse(false),
+                quote,
+                EscapeSequences.read(options, dialect, infers));
         return new CsvOptions(
                 dialect,
-                infers && separator.isEmpty(),
-                infers && bareEscape.isEmpty(),
+                new Unstated(
+                        infers && separator.isEmpty(), infers && bareEscape.isEmpty(), infers && trimSpace.isEmpty()),
                 fields,
                 options.count("SKIP_HEADER").orElse(0),
                 options.flag("PARSE_HEADER").orElse(false),
                 infers,
                 options.flag("SKIP_BLANK_LINES").orElse(infers ? null : Boolean.FALSE),
-                options.flag("ERROR_ON_COLUMN_COUNT_MISMATCH").orElse(true),
+                options.flag("ERROR_ON_COLUMN_COUNT_MISMATCH").orElse(null),
                 options.flag("MULTI_LINE").orElse(true),
                 options.choice("BINARY_FORMAT", BinaryFormat.class).equals(Optional.of(BinaryFormat.UTF8)),
                 settings.maxRecordBytes());
     }
 
     CsvOptions withDialect(Dialect other) {
+        return with(other, fields);
+    }
+
+    CsvOptions trimmingSpace() {
+        return with(dialect, fields.trimmingSpace());
+    }
+
+    boolean hasHeader() {
+        return parseHeader || skipHeader > 0;
+    }
+
+    boolean allowsAnyFieldCount() {
+        return Boolean.FALSE.equals(checkFieldCount);
+    }
+
+    /** Whether the escape outside quotes is a guess, and not the statement's. */
+    boolean infersEscape() {
+        return unstated.bareEscape() && dialect.bareEscape() != Dialect.NONE;
+    }
+
+    /** The dialect with each of the other common separators, if the statement leaves that open. */
+    List<Dialect> otherSeparators() {
+        return unstated.separator()
+                ? Stream.of(';', '\t', '|')
+                        .map(dialect::withSeparator)
+                        .filter(other -> !other.isAmbiguous() && !Arrays.equals(other.separator(), dialect.separator()))
+                        .toList()
+                : List.of();
+    }
+
+    private CsvOptions with(Dialect otherDialect, FieldRules otherRules) {
         return new CsvOptions(
-                other,
-                separatorIsOpen,
-                bareEscapeIsOpen,
-                fields,
+                otherDialect,
+                unstated,
+                otherRules,
                 skipHeader,
                 parseHeader,
                 infers,

@@ -2,6 +2,7 @@ package dev.penstock.copy.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.copy.format.NameMatches;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Records.Place;
@@ -30,7 +31,7 @@ final class CsvRecords implements Records {
     private final int mostRows;
     private final boolean startsFile;
 
-    /** A longer record is examined. That is every record, where the scanner does not see all that MULTI_LINE forbids. */
+    /** A longer record is examined. That is every record, where the scanner does not see all that may be wrong. */
     private final int longestUsual;
 
     private int rows;
@@ -43,25 +44,32 @@ final class CsvRecords implements Records {
     private int[] faultOffsets = new int[0];
     private long emptyLines;
     private boolean allFit;
+    private Rejections windowRejections = new Rejections();
+    private int decodedField;
 
     CsvRecords(CsvLayout layout, Slicer.Piece piece, boolean startsFile) {
         this.layout = layout;
         this.piece = piece;
         this.bytes = piece.buffer().bytes();
         this.scanner = new RecordScanner(layout.dialect(), bytes, piece.from(), piece.end());
-        this.decoder = new FieldDecoder(layout.dialect(), layout.options().fields());
+        this.decoder = new FieldDecoder(
+                layout.dialect(),
+                layout.options().fields(),
+                (fault, row) -> windowRejections.reject(row, decodedField, fault));
         this.width = layout.width();
         this.mostRows = Math.max(
                 FEWEST_ROWS, Math.min(MOST_ROWS, (1 << 16) / layout.shape().rowWidth()));
         this.startsFile = startsFile;
         this.allFit = layout.matchesAnyName();
-        this.longestUsual = layout.options().multiLine() || layout.dialect().terminator() == null
+        this.longestUsual = (layout.options().multiLine() || layout.dialect().terminator() == null)
+                        && !layout.options().infersEscape()
                 ? layout.options().maxRecordBytes()
                 : -1;
     }
 
     @Override
     public boolean advance(Rejections rejections) {
+        windowRejections = rejections;
         rows = 0;
         scanner.used = 0;
         scanner.escapedFields.clear();
@@ -102,6 +110,7 @@ final class CsvRecords implements Records {
         boolean text = field.text()
                 || (field.type() instanceof ColumnType.Binary
                         && layout.options().binaryIsText());
+        decodedField = index;
         return decoder.decode(bytes, scanner, layout.positions()[index], width + 1, rows, ascii, text);
     }
 
@@ -143,13 +152,13 @@ final class CsvRecords implements Records {
     }
 
     @Override
-    public boolean matchedAnyName() {
-        return layout.matchesAnyName();
+    public NameMatches names() {
+        return layout.names();
     }
 
     @Override
-    public boolean sawOtherNames() {
-        return layout.otherNames();
+    public boolean lacks(int row, int field) {
+        return layout.positions()[field] == CsvLayout.ABSENT;
     }
 
     @Override
@@ -188,8 +197,7 @@ final class CsvRecords implements Records {
         if (fields == width + 1 && layout.trailingSeparator() && scanner.lastFieldIsBlank()) {
             fields = width;
         }
-        boolean wrongCount = fields < width || (fields > width && layout.hasExactWidth());
-        allFit &= !wrongCount && scanner.fault == RecordScanner.Fault.NONE;
+        allFit &= !layout.misfits(fields) && scanner.fault == RecordScanner.Fault.NONE;
 
         BadValue fault = null;
         int offset = start;
@@ -201,13 +209,13 @@ final class CsvRecords implements Records {
             fault = CsvFaults.ofQuote(scanner, layout, bytes, isTooLong(start));
         } else if (!layout.options().multiLine() && layout.dialect().holdsTerminator(bytes, start, scanner.recordEnd)) {
             fault = CsvFaults.terminatorInField(bytes, start, scanner.recordEnd);
-        } else if (wrongCount && layout.checksFieldCount()) {
+        } else if (layout.refuses(fields)) {
             offset = fields > width ? scanner.bounds[first + width] : scanner.recordEnd;
             fault = CsvFaults.ofFieldCount(
-                    layout,
-                    fields,
-                    startsFile && start == piece.from(),
-                    BadValue.quote(bytes, start, scanner.recordEnd));
+                    layout, fields, startsFile && start == piece.from(), bytes, start, scanner.recordEnd);
+        } else if (layout.options().infersEscape() && doubtfulBackslash(start) >= 0) {
+            offset = doubtfulBackslash(start);
+            fault = CsvFaults.undecidedEscapes(bytes, start, scanner.recordEnd);
         }
         scanner.resize(first, fault == null ? Math.min(fields, width) : 0, width);
         if (fault != null) {
@@ -217,5 +225,26 @@ final class CsvRecords implements Records {
             faultOffsets[rows] = offset;
             rejections.reject(rows, Rejections.WHOLE_RECORD, fault);
         }
+    }
+
+    /**
+     * The last record's first backslash that would load otherwise in a file that happens to need no escapes, or -1. One
+     * before a delimiter can only be an escape, and a NULL is the same either way.
+     */
+    private int doubtfulBackslash(int start) {
+        Dialect dialect = layout.dialect();
+        int end = scanner.recordEnd;
+        for (int at = start; at < end; at++) {
+            if (bytes[at] == '\\' && dialect.delimiterAt(bytes, at + 1, end) == 0) {
+                boolean isNull = at + 1 < end
+                        && bytes[at + 1] == 'N'
+                        && (at + 2 == end || dialect.separatorAt(bytes, at + 2, end) > 0);
+                boolean isStated = dialect.escape() == '\\' && bytes[at + 1] == dialect.quote();
+                if (!isNull && !isStated) {
+                    return at;
+                }
+            }
+        }
+        return -1;
     }
 }

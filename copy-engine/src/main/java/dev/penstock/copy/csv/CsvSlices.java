@@ -14,7 +14,9 @@ import dev.penstock.copy.text.BadValue;
 import dev.penstock.store.history.LoadError;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,16 +28,19 @@ final class CsvSlices implements Slices {
             Pattern.compile("\"?sep=([^\"\\r\\n])\"?[\\r\\n]*", Pattern.CASE_INSENSITIVE);
 
     private final Slicer slicer;
-    private final CsvOptions options;
     private final RecordShape shape;
+    private final RecordShape headerShape;
     private final List<String> notes;
+    /** The statement's, and then as the top of the file completes them. */
+    private CsvOptions options;
+
     private long linesSkipped;
-    private List<SourceColumn> columns = List.of();
     private @Nullable Opening opening;
 
-    private record Opening(CsvLayout layout, Slicer.Piece sample) {}
+    private record Opening(CsvHeader header, CsvLayout layout, Slicer.Piece sample) {}
 
-    CsvSlices(Slicer slicer, CsvOptions options, RecordShape shape, List<String> notes) {
+    CsvSlices(Slicer slicer, CsvOptions options, RecordShape shape, RecordShape headerShape, List<String> notes) {
+        this.headerShape = headerShape;
         this.slicer = slicer;
         this.options = options;
         this.shape = shape;
@@ -54,12 +59,22 @@ final class CsvSlices implements Slices {
     @Override
     public Records sample() {
         Opening settled = requireNonNull(opening);
-        return new CsvRecords(settled.layout(), settled.sample(), true);
+        Slicer.Piece sample = settled.sample();
+        // A record that the sample cuts short could prove the wrong thing, as 1,5 for 1,500.
+        int end = sample.length() < SAMPLE_BYTES
+                ? sample.end()
+                : new LastRecordStart(options.dialect()).find(sample.buffer().bytes(), sample.from(), sample.end());
+        return new CsvRecords(settled.layout(), new Slicer.Piece(sample.buffer(), sample.from(), end), true);
     }
 
     @Override
     public List<SourceColumn> columns() {
-        return columns;
+        return requireNonNull(opening).header().columns();
+    }
+
+    @Override
+    public boolean mayHaveDecimalCommas() {
+        return DecimalCommas.mayBeIn(requireNonNull(opening).sample(), options.dialect());
     }
 
     @Override
@@ -78,40 +93,72 @@ final class CsvSlices implements Slices {
     }
 
     private @Nullable Slice first() throws IOException {
-        Dialect dialect = options.dialect();
         CsvHeader.refuseBinary(slicer.peek(8));
-        Matcher separatorLine = SEPARATOR_LINE.matcher(
-                new String(slicer.peek(16), UTF_8).lines().findFirst().orElse(""));
-        if (separatorLine.matches()) {
-            Dialect stated = dialect.withSeparator(separatorLine.group(1).charAt(0));
-            dialect = options.separatorIsOpen() && !stated.isAmbiguous() ? stated : dialect;
-            notes.add("Skipped the line sep=" + separatorLine.group(1) + ".");
-            skipLine();
-        }
-        byte[] header = new byte[0];
+        boolean namesSeparator = skipSeparatorLine();
         // SKIP_HEADER counts every line, but a 1 means the header, even below a line that names the separator.
         long linesAboveData =
                 options.skipHeader() == 1 && !options.parseHeader() ? linesSkipped + 1 : options.skipHeader();
-        while (linesSkipped < linesAboveData && !slicer.isExhausted()) {
-            header = skipLine();
+        while (linesSkipped < linesAboveData - (options.parseHeader() ? 0 : 1) && !slicer.isExhausted()) {
+            skipLine();
         }
-        if (options.parseHeader()) {
-            header = takeHeaderRecord(dialect);
+        WantedColumns wanted = new WantedColumns(shape);
+        if (options.infers()) {
+            inferFromTop(headerShape.equals(shape) ? wanted : new WantedColumns(headerShape), namesSeparator);
         }
+        byte[] header = options.parseHeader()
+                ? takeHeaderRecord(options.dialect())
+                : options.hasHeader() && !slicer.isExhausted() ? skipLine() : new byte[0];
         Slicer.Piece sample = slicer.sample(SAMPLE_BYTES);
-        Slicer.Piece piece = slicer.next(new LastRecordStart(dialect));
-        try {
-            Slicer.Piece top = piece != null && piece.length() > sample.length() ? piece : sample;
-            CsvHeader heading = new CsvHeader(options, dialect, shape, header, top, linesSkipped);
-            CsvLayout layout = heading.layout(notes);
-            columns = shape.kind() == RecordShape.Kind.PICKED ? heading.columns() : List.of();
-            opening = new Opening(layout, sample);
-            return piece == null ? null : new CsvSlice(layout, piece, true);
-        } catch (BadFile | RuntimeException e) {
-            if (piece != null) {
-                piece.buffer().release();
+        CsvHeader heading = new CsvHeader(options, wanted, header, sample, linesSkipped);
+        opening = new Opening(heading, heading.layout(notes), sample);
+        Slicer.Piece piece = slicer.next(new LastRecordStart(options.dialect()));
+        return piece == null ? null : new CsvSlice(opening.layout(), piece, true);
+    }
+
+    private boolean skipSeparatorLine() throws IOException {
+        Matcher line = SEPARATOR_LINE.matcher(
+                new String(slicer.peek(16), UTF_8).lines().findFirst().orElse(""));
+        if (!line.matches()) {
+            return false;
+        }
+        Dialect named = options.dialect().withSeparator(line.group(1).charAt(0));
+        if (options.unstated().separator() && !named.isAmbiguous()) {
+            options = options.withDialect(named);
+        }
+        notes.add("Skipped the line sep=" + line.group(1) + ".");
+        skipLine();
+        return true;
+    }
+
+    /** Completes the options from the header, or the first record, and skips a title above the header. */
+    private void inferFromTop(WantedColumns wanted, boolean namesSeparator) throws IOException {
+        Slicer.Piece top = slicer.sample(SAMPLE_BYTES);
+        RecordText first = new RecordText(options.dialect(), top.buffer().bytes(), top.from(), top.end());
+        if (options.parseHeader() || !options.hasHeader()) {
+            first = first.skippingEmptyRows(options);
+        }
+        if (!namesSeparator) {
+            first = first.in(new SeparatorDetector(options, wanted).detect(first));
+        }
+        Optional<RecordText> belowTitle = new HeaderSearch(options, wanted).below(first);
+        RecordText header = belowTitle.orElse(first);
+        if (!Arrays.equals(header.dialect().separator(), options.dialect().separator())) {
+            options = options.withDialect(header.dialect());
+            notes.add(header.dialect().separatorNote());
+        }
+        if (options.hasHeader()
+                && options.unstated().trimSpace()
+                && header.hasBlankAfterEverySeparator()
+                && header.next().skippingEmptyRows(options).isAsWideAs(header)) {
+            options = options.trimmingSpace();
+            notes.add("Read with TRIM_SPACE = TRUE, since the header has a blank after each separator.");
+        }
+        if (belowTitle.isPresent()) {
+            int lines = RecordScanner.countLineBreaks(top.buffer().bytes(), top.from(), header.start());
+            for (int line = 0; line < lines; line++) {
+                skipLine();
             }
-            throw e;
+            notes.add("Skipped " + lines + (lines == 1 ? " line" : " lines") + " above the header.");
         }
     }
 
@@ -152,7 +199,8 @@ final class CsvSlices implements Slices {
         return line;
     }
 
-    private static int nextLineStart(byte[] bytes, int from, int end) {
+    /** The start of the next line, or {@code from} if this is the last. */
+    static int nextLineStart(byte[] bytes, int from, int end) {
         for (int at = from; at < end - 1; at++) {
             if (Dialect.lineBreakAt(bytes, at, end) == 1) {
                 return at + 1;

@@ -42,6 +42,25 @@ record Dialect(byte[] separator, byte @Nullable [] terminator, int quote, int es
         return lengthIfAt(separator, bytes, at, end);
     }
 
+    /** The length of the separator, terminator or line break that starts here, or 0. */
+    int delimiterAt(byte[] bytes, int at, int end) {
+        return at >= end
+                ? 0
+                : Math.max(
+                        separatorAt(bytes, at, end),
+                        Math.max(terminatorAt(bytes, at, end), lineBreakAt(bytes, at, end)));
+    }
+
+    /** The note for a file that is read with this separator although the statement does not name it. */
+    String separatorNote() {
+        return "Read with FIELD_DELIMITER = " + spellSeparator() + ".";
+    }
+
+    /** The separator as an SQL string. */
+    String spellSeparator() {
+        return "'" + new String(separator, UTF_8).replace("\t", "\\t") + "'";
+    }
+
     /** The length of what a bare escape before this position makes literal, or 0 if the escape is itself data. */
     int escapableAt(byte[] bytes, int at, int end) {
         if (at >= end) {

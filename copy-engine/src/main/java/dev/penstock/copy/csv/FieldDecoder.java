@@ -2,20 +2,25 @@ package dev.penstock.copy.csv;
 
 import dev.penstock.copy.format.TextValues;
 import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.copy.text.BadValue;
 import dev.penstock.store.columns.Bytes;
 import java.util.BitSet;
+import java.util.function.ObjIntConsumer;
 
 /** Turns the raw bounds of a field into values: strips quotes and blanks, finds NULLs, and removes escapes. */
 final class FieldDecoder {
     private final Dialect dialect;
     private final FieldRules rules;
+    private final ObjIntConsumer<BadValue> faults;
     private final ByteSearch escapes;
     private final TextValues values = new TextValues();
     private final BitSet escaped = new BitSet();
     private final BitSet enclosed = new BitSet();
     private byte[] unescaped = new byte[0];
 
-    FieldDecoder(Dialect dialect, FieldRules rules) {
+    /** A value that cannot be decoded is NULL, and is reported with its row. */
+    FieldDecoder(Dialect dialect, FieldRules rules, ObjIntConsumer<BadValue> faults) {
+        this.faults = faults;
         this.dialect = dialect;
         this.rules = rules;
         this.escapes = new ByteSearch(dialect.quote(), dialect.escape(), dialect.bareEscape());
@@ -24,7 +29,8 @@ final class FieldDecoder {
     /** Decodes the field whose first bound is at {@code first}, and every {@code stride} bounds from there. */
     TextValues decode(
             byte[] bytes, RecordScanner scanner, int first, int stride, int rows, boolean ascii, boolean text) {
-        values.reset(bytes, rows, ascii);
+        // An octal or hexadecimal sequence may stand for any byte.
+        values.reset(bytes, rows, ascii && rules.sequences() != EscapeSequences.DECODED);
         boolean mayHoldEscapes = scanner.escapedFields.get(first);
         boolean allNeedCare = rules.trimSpace() || (mayHoldEscapes && dialect.bareEscape() != Dialect.NONE);
         for (int row = 0; row < rows; row++) {
@@ -99,6 +105,9 @@ final class FieldDecoder {
         if (quoted) {
             start++;
             end--;
+            if (!text) {
+                start = Dialect.skipBlanks(bytes, start, end) == end ? end : start;
+            }
         } else if (text && !rules.trimSpace()) {
             start = rawStart;
             end = rawEnd;
@@ -116,7 +125,7 @@ final class FieldDecoder {
 
     private boolean holdsEscape(byte[] bytes, int start, int end, boolean quoted) {
         for (int at = escapes.next(bytes, start, end); at < end; at = escapes.next(bytes, at + 1, end)) {
-            if (literalAfter(bytes, at, end, quoted) > 0) {
+            if (literalAfter(bytes, at, end, quoted) > 0 || startsSequence(bytes, at, end, quoted)) {
                 return true;
             }
         }
@@ -128,7 +137,16 @@ final class FieldDecoder {
         if (!quoted) {
             return bytes[at] == dialect.bareEscape() ? dialect.escapableAt(bytes, at + 1, end) : 0;
         }
-        return dialect.escapesInQuotes(bytes, at, end) ? 1 : 0;
+        if (dialect.escapesInQuotes(bytes, at, end)) {
+            return 1;
+        }
+        return bytes[at] == dialect.escape() ? dialect.delimiterAt(bytes, at + 1, end) : 0;
+    }
+
+    private boolean startsSequence(byte[] bytes, int at, int end, boolean quoted) {
+        return bytes[at] == (quoted ? dialect.escape() : dialect.bareEscape())
+                && at + 1 < end
+                && rules.sequences().appliesTo(bytes[at + 1]);
     }
 
     /** Copies the whole field to another array, since the slice must stay as it is and values share one array. */
@@ -143,7 +161,7 @@ final class FieldDecoder {
             unescaped = Bytes.withCapacity(unescaped, used + end - start + SliceBuffer.PADDING);
             int copiedEnd = used + end - start;
             if (escaped.get(row)) {
-                copiedEnd = unescape(bytes, start, end, enclosed.get(row), used);
+                copiedEnd = unescape(bytes, start, end, row, used);
             } else {
                 System.arraycopy(bytes, start, unescaped, used, end - start);
             }
@@ -154,13 +172,22 @@ final class FieldDecoder {
         escaped.clear();
     }
 
-    private int unescape(byte[] bytes, int start, int end, boolean quoted, int target) {
+    private int unescape(byte[] bytes, int start, int end, int row, int target) {
+        boolean quoted = enclosed.get(row);
         int to = target;
         for (int at = start; at < end; ) {
             if (literalAfter(bytes, at, end, quoted) > 0) {
-                at++;
+                unescaped[to++] = bytes[at + 1];
+                at += 2;
+            } else if (!startsSequence(bytes, at, end, quoted)) {
+                unescaped[to++] = bytes[at++];
+            } else if (rules.sequences() == EscapeSequences.DECODED) {
+                at = EscapeSequences.decode(bytes, at + 1, end, unescaped, to++);
+            } else {
+                faults.accept(CsvFaults.undecidedSequence(bytes, start, end, at), row);
+                values.setNull(row);
+                break;
             }
-            unescaped[to++] = bytes[at++];
         }
         return to;
     }

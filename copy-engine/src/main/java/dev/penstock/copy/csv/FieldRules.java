@@ -7,25 +7,47 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which fields are NULL, and whether blanks around text are kept. */
+/** Which fields are NULL, whether blanks around text are kept, and what escape sequences mean. */
 final class FieldRules {
+    private final @Nullable List<String> nullIf;
+    private final int quote;
+    private final EscapeSequences sequences;
     private final byte[][] nullTexts;
-    private final boolean nullTextsMayBeQuoted;
+
     private final boolean emptyIsNull;
     private final boolean trimSpace;
     private final boolean[] specialStarts = new boolean[256];
 
     /** Without a stated NULL_IF, only a bare {@code \N} is NULL. */
-    FieldRules(@Nullable List<String> nullIf, boolean emptyIsNull, boolean trimSpace, int quote) {
+    FieldRules(
+            @Nullable List<String> nullIf,
+            boolean emptyIsNull,
+            boolean trimSpace,
+            int quote,
+            EscapeSequences sequences) {
         this.nullTexts = (nullIf == null ? List.of("\\N") : nullIf)
                 .stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
-        this.nullTextsMayBeQuoted = nullIf != null;
+        this.nullIf = nullIf;
+        this.quote = quote;
+        this.sequences = sequences;
         this.emptyIsNull = emptyIsNull;
         this.trimSpace = trimSpace;
         specialStarts[' '] = true;
         specialStarts['\t'] = true;
         specialStarts[quote & 0xFF] = true;
         Stream.of(nullTexts).filter(text -> text.length > 0).forEach(text -> specialStarts[text[0] & 0xFF] = true);
+    }
+
+    FieldRules trimmingSpace() {
+        return new FieldRules(nullIf, emptyIsNull, true, quote, sequences);
+    }
+
+    EscapeSequences sequences() {
+        return sequences;
+    }
+
+    boolean emptyIsNull() {
+        return emptyIsNull;
     }
 
     boolean trimSpace() {
@@ -41,7 +63,7 @@ final class FieldRules {
         if (start == end && emptyIsNull && !(quoted && text)) {
             return true;
         }
-        if (quoted && !nullTextsMayBeQuoted) {
+        if (quoted && nullIf == null) {
             return false;
         }
         for (byte[] nullText : nullTexts) {

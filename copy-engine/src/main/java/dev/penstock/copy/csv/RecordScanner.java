@@ -231,6 +231,8 @@ final class RecordScanner {
             } else if (Dialect.lineBreakAt(bytes, at, end) == 1) {
                 lineBreaks++;
                 spansLines = true;
+            } else if (bytes[at] == dialect.escape()) {
+                sawEscape = true;
             }
         }
         noteFault(Fault.UNCLOSED_QUOTE, opening);

@@ -16,4 +16,9 @@ public interface Format {
     default List<Format> otherReadings(RecordShape shape) {
         return List.of();
     }
+
+    /** This format, finding a file's header as a load of that shape would, whatever shape it is then opened for. */
+    default Format findingHeaderOf(RecordShape load) {
+        return this;
+    }
 }

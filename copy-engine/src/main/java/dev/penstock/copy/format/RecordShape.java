@@ -14,8 +14,12 @@ public final class RecordShape {
         WHOLE_ROW,
         /** They are listed columns, by position. */
         LISTED,
-        /** A SELECT picks them, so a record may hold anything. */
+        /** The SELECT of a COPY picks them, so a record may hold others too. */
         PICKED,
+        /** A query on a stage picks them. It is how a bad file is examined, so any number of fields will do. */
+        QUERIED,
+        /** They stand for all that a record has, as under {@code SELECT *}, so a further one would be lost. */
+        EVERY_FIELD,
         /** They are found by name, and a file should have at least one of them. */
         NAMED
     }
@@ -31,6 +35,17 @@ public final class RecordShape {
         /** Whether an empty string is a value of its type. */
         public boolean text() {
             return type instanceof ColumnType.Text;
+        }
+
+        public boolean isNumber() {
+            return type instanceof ColumnType.Whole
+                    || type instanceof ColumnType.Decimal
+                    || type instanceof ColumnType.Real;
+        }
+
+        /** Whether its type has a date. */
+        public boolean isDated() {
+            return type instanceof ColumnType.Date || type instanceof ColumnType.Timestamp;
         }
     }
 
@@ -72,8 +87,17 @@ public final class RecordShape {
         return name.length() > LONGEST_NAME ? -1 : indexes.getOrDefault(comparable(name), -1);
     }
 
-    /** A name without regard to case or edge blanks. People write "Start Time" above what SQL calls START_TIME. */
+    /** A name without regard to case or edge blanks. "Start Time" and "start-time" are both START_TIME. */
     public static String comparable(String name) {
-        return name.replace('\u00A0', ' ').strip().replace(' ', '_').toUpperCase(Locale.ROOT);
+        return name.replace('\u00A0', ' ')
+                .strip()
+                .replace(' ', '_')
+                .replace('-', '_')
+                .toUpperCase(Locale.ROOT);
+    }
+
+    /** Whether a name is nothing but blanks, and so can name no column. */
+    public static boolean isBlank(String name) {
+        return name.replace('\u00A0', ' ').isBlank();
     }
 }

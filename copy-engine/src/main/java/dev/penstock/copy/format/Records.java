@@ -29,13 +29,13 @@ public interface Records {
     /** A record as its file spells it, or as JSON, cut to about so many bytes. */
     String rawText(int row, int mostBytes);
 
-    /** Whether any record so far had a name that a {@link Selector.Named} field took. */
-    default boolean matchedAnyName() {
-        return false;
+    /** How the names in the records so far have matched the {@link Selector.Named} fields. */
+    default NameMatches names() {
+        return new NameMatches();
     }
 
-    /** Whether any record so far had a name that no {@link Selector.Named} field took. */
-    default boolean sawOtherNames() {
+    /** Whether a record of the window lacks a {@link Selector.Named} field. One that is there and null is not lacking. */
+    default boolean lacks(int row, int field) {
         return false;
     }
 

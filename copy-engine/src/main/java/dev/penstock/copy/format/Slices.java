@@ -10,12 +10,23 @@ public interface Slices extends AutoCloseable {
     @Nullable
     Slice next() throws IOException;
 
-    /** The file's first records again, for what must be inferred from them. Any thread may ask while it parses. */
+    /**
+     * The file's first whole records again, for what must be inferred from them. They are the same whatever the size of
+     * a slice. Any thread may ask while it parses.
+     */
     Records sample();
 
-    /** The columns that the file declares, known once {@link #next} has been called; none for JSON and XML. CSV tells them only to a PICKED shape. */
+    /**
+     * The columns that the file declares, while the first slice is held; none for JSON and XML. For CSV, fields beyond
+     * the header or the first record follow with empty names.
+     */
     default List<SourceColumn> columns() {
         return List.of();
+    }
+
+    /** A quick test that spares most files a look at their {@link #sample}. False means that it has no decimal comma. */
+    default boolean mayHaveDecimalCommas() {
+        return false;
     }
 
     /** How many lines stand above the first slice. */

@@ -6,8 +6,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.penstock.copy.format.RecordShape;
-import dev.penstock.copy.format.Slice;
-import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.SliceBuffer;
@@ -72,7 +70,10 @@ public final class SchemaReader {
 
     /** With no table to fit, one column is what suggests another separator. */
     private StagedFiles inItsDialect(StagedFiles files) throws IOException {
-        if (declaredColumns(files).size() > 1) {
+        if (declaredColumns(files).stream()
+                        .filter(column -> !column.name().isEmpty())
+                        .count()
+                > 1) {
             return files;
         }
         RecordShape twoFields = files.plan(files.columns(2).subList(0, 2)).shape();
@@ -82,12 +83,8 @@ public final class SchemaReader {
     }
 
     private List<SourceColumn> declaredColumns(StagedFiles files) throws IOException {
-        try (SummedFile stored = file.get();
-                Slices slices = files.format()
-                        .reader()
-                        .open(stored, files.plan(List.of()).shape(), buffers);
-                Slice first = slices.next()) {
-            return slices.columns();
+        try (SummedFile stored = file.get()) {
+            return files.declaredColumns(stored, buffers);
         }
     }
 
@@ -96,7 +93,7 @@ public final class SchemaReader {
         List<TableColumn> wanted = new ArrayList<>();
         List<InferredSchema.Evidence> evidence = new ArrayList<>();
         for (int i = 0; i < header.size(); i++) {
-            if (!RecordShape.comparable(header.get(i).name()).isEmpty()) {
+            if (!RecordShape.isBlank(header.get(i).name())) {
                 InferredSchema.Evidence column = schema.column(header.get(i).name(), i + 1, name);
                 if (evidence.contains(column)) {
                     throw new BadFile(
@@ -106,7 +103,7 @@ public final class SchemaReader {
                 evidence.add(column);
             }
         }
-        scan(files.plan(wanted), (batch, rows) -> {
+        scan(files.planOfEveryField(wanted), (batch, rows) -> {
             for (int i = 0; i < evidence.size(); i++) {
                 TextColumn values = (TextColumn) batch.column(i);
                 InferredSchema.Evidence column = evidence.get(i);
@@ -151,7 +148,7 @@ public final class SchemaReader {
         }
         for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
             JsonToken value = json.nextToken();
-            if (!RecordShape.comparable(key).isEmpty()) {
+            if (!RecordShape.isBlank(key)) {
                 InferredSchema.Evidence column = schema.column(key, 1, name);
                 column.guess = column.guess.widen(
                         switch (value) {

@@ -64,15 +64,15 @@ public final class Slicer implements AutoCloseable {
 
     /**
      * The next so many bytes whatever the size of a buffer, which stay in the stream and need no release. They are a
-     * copy, unless only one piece is left: then they last as long as that does.
+     * copy, unless they are all that is left: then they last as long as the last piece. A zero follows them.
      */
     public Piece sample(int count) throws IOException {
         byte[] bytes = loaded().bytes();
         int held = Math.min(count, end - from);
-        if (sourceEnded) {
-            return new Piece(new Unpooled(bytes), from, from + held);
+        if (sourceEnded && held == end - from) {
+            return new Piece(new Unpooled(bytes), from, end);
         }
-        byte[] beyond = source.readNBytes(count - held);
+        byte[] beyond = sourceEnded ? new byte[0] : source.readNBytes(count - held);
         if (beyond.length > 0) {
             PushbackInputStream restored = new PushbackInputStream(source, beyond.length);
             restored.unread(beyond);

@@ -2,6 +2,7 @@ package dev.penstock.copy.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.copy.format.NameMatches;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Records.Place;
 import dev.penstock.copy.format.Rejections;
@@ -106,13 +107,13 @@ final class JsonRecords implements Records {
     }
 
     @Override
-    public boolean matchedAnyName() {
-        return parser.keys.matchedAnyName;
+    public NameMatches names() {
+        return parser.keys.names;
     }
 
     @Override
-    public boolean sawOtherNames() {
-        return parser.keys.sawOtherNames;
+    public boolean lacks(int row, int field) {
+        return parser.slots[row * width + selection.slotOf(field)] == 0;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.penstock.copy.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.copy.format.NameMatches;
 import dev.penstock.store.columns.Bytes;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
@@ -28,8 +29,7 @@ final class KnownKeys {
     private int countBeforeRecord;
     private Member root;
 
-    boolean matchedAnyName;
-    boolean sawOtherNames;
+    final NameMatches names = new NameMatches();
 
     KnownKeys(Selection selection) {
         this.selection = selection;
@@ -91,11 +91,14 @@ final class KnownKeys {
 
     private Member select(Member object, Selection.Node wanted, String key) {
         Member member = new Member(wanted.keys.get(key));
-        if (object.equals(root)) {
+        if (object.equals(root) && selection.hasNames()) {
             member.slotOfAnyCase = selection.slotOfAnyCase(key);
-            boolean named = member.slotOfAnyCase != Selection.NO_SLOT || (member.wanted != null && member.wanted.named);
-            matchedAnyName |= named;
-            sawOtherNames |= !named;
+            int slot = member.wanted != null && member.wanted.named ? member.slot : member.slotOfAnyCase;
+            if (slot == Selection.NO_SLOT) {
+                names.addOther(key);
+            } else {
+                names.addMatch(selection.fieldOf(slot));
+            }
         }
         return member;
     }

@@ -27,14 +27,17 @@ final class Selection {
 
     private final Map<String, Integer> slotsOfAnyCase = new HashMap<>();
     private final int[] slotsOfFields;
+    private final int[] fieldsOfSlots;
     private int width;
     private boolean hasNames;
 
     Selection(RecordShape shape) {
         this.shape = shape;
         this.slotsOfFields = new int[shape.fields().size()];
+        this.fieldsOfSlots = new int[slotsOfFields.length];
         for (int field = 0; field < slotsOfFields.length; field++) {
             slotsOfFields[field] = add(shape.fields().get(field).selector());
+            fieldsOfSlots[slotsOfFields[field]] = field;
         }
     }
 
@@ -45,6 +48,10 @@ final class Selection {
 
     int slotOf(int field) {
         return slotsOfFields[field];
+    }
+
+    int fieldOf(int slot) {
+        return fieldsOfSlots[slot];
     }
 
     boolean hasNames() {

@@ -41,7 +41,8 @@ final class NewColumns {
     void learnFrom(IOSupplier<SummedFile> file, Format reader, SliceBuffer.Source buffers) throws IOException {
         InferredSchema schema = new InferredSchema(ignoreCase);
         new SchemaReader(file, "", buffers, schema, Long.MAX_VALUE)
-                .read(new StagedFiles(plan.stage(), plan.files(), plan.format(), plan.settings()).readBy(reader));
+                .read(new StagedFiles(plan.stage(), plan.files(), plan.format(), plan.settings())
+                        .readBy(reader.findingHeaderOf(plan.shape())));
         List<InferredSchema.Inferred> lacking = lackingFrom(plan.table(), schema);
         if (lacking.size() > MOST_PER_FILE || plan.table().columns().size() + lacking.size() > MOST_COLUMNS) {
             throw new BadFile("The file would add " + lacking.size()

@@ -2,7 +2,9 @@ package dev.penstock.copy.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.copy.format.NameMatches;
 import dev.penstock.copy.format.Records;
+import dev.penstock.copy.format.Records.Place;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.format.TextValues;
 import dev.penstock.copy.spelling.Speller;
@@ -165,13 +167,13 @@ final class ParquetRecords implements Records {
     }
 
     @Override
-    public boolean matchedAnyName() {
-        return selection.matchedAnyName();
+    public NameMatches names() {
+        return selection.names();
     }
 
     @Override
-    public boolean sawOtherNames() {
-        return selection.sawOtherNames();
+    public boolean lacks(int row, int field) {
+        return selection.picks().get(field).node() == null;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.penstock.copy.parquet;
 
+import dev.penstock.copy.format.NameMatches;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Selector;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ final class Selection {
     private final Node.Struct root;
     private final List<Pick> picks = new ArrayList<>();
     private final Set<String> matchedNames = new HashSet<>();
+    private final NameMatches names = new NameMatches();
     private final List<Node.Leaf> leaves;
     private final Node.Struct partRead;
 
@@ -33,6 +35,10 @@ final class Selection {
                             ? new Pick(field, columnNamed(named), List.of())
                             : follow(field, ((Selector.Path) field.selector()).steps()));
         }
+        root.members().stream()
+                .map(Node.Member::name)
+                .filter(name -> !matchedNames.contains(name))
+                .forEach(names::addOther);
         leaves = picks.stream()
                 .map(Pick::node)
                 .filter(Objects::nonNull)
@@ -61,12 +67,8 @@ final class Selection {
         return partRead;
     }
 
-    boolean matchedAnyName() {
-        return !matchedNames.isEmpty();
-    }
-
-    boolean sawOtherNames() {
-        return matchedNames.size() < root.members().size();
+    NameMatches names() {
+        return names;
     }
 
     private Pick follow(RecordShape.Field field, List<Selector.Step> steps) {
@@ -83,6 +85,7 @@ final class Selection {
         Node column = member(root, name);
         if (column != null) {
             matchedNames.add(name);
+            names.addMatch(picks.size());
         }
         return column;
     }

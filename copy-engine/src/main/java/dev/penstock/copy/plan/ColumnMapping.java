@@ -111,9 +111,10 @@ final class ColumnMapping {
             if (!names.add(caseSensitive ? column.name() : RecordShape.comparable(column.name()))) {
                 throw options.invalid(
                         "MATCH_BY_COLUMN_NAME",
-                        "Two columns are called " + column.name() + " but for case or blanks. Use CASE_SENSITIVE.");
+                        "Two columns are called " + column.name()
+                                + " but for case, blanks or hyphens. Use CASE_SENSITIVE.");
             }
-            recipe.take(column, new Selector.Named(column.name(), caseSensitive));
+            recipe.takeByName(column, caseSensitive, position);
         }
         if (names.isEmpty()) {
             throw options.invalid("INCLUDE_METADATA", "INCLUDE_METADATA leaves no column to match by name.");

@@ -14,6 +14,9 @@ public sealed interface ColumnSource {
      */
     record Field(int index, boolean cast) implements ColumnSource {}
 
+    /** A field that is found by name, and for a record that lacks the name, the column's DEFAULT or AUTOINCREMENT. */
+    record FieldOrDefault(Field field, ColumnSource fallback) implements ColumnSource {}
+
     record OfFile(Metadata metadata) implements ColumnSource {}
 
     /** An expression over other sources. */

@@ -52,6 +52,18 @@ final class RecipeBuilder {
         sources.put(column.id(), field(column, selector, column.type(), false));
     }
 
+    /** Fills a column from the value of its name. Snowflake loads NULL for a name that is missing, whatever the default. */
+    void takeByName(TableColumn column, boolean caseSensitive, Position statement) {
+        ColumnSource.Field field =
+                field(column, new Selector.Named(column.name(), caseSensitive), column.type(), false);
+        boolean hasDefault = column.autoIncrement() != null || column.defaultSql() != null;
+        sources.put(
+                column.id(),
+                hasDefault && !settings.snowflakeDefaults()
+                        ? new ColumnSource.FieldOrDefault(field, fallback(column, statement))
+                        : field);
+    }
+
     /** Fills a column from an expression, in which the alias, if any, names the stage. */
     void compute(TableColumn column, Expression expression, @Nullable String alias) {
         sources.put(
@@ -167,7 +179,7 @@ final class RecipeBuilder {
         return Optional.of(format.isDelimited() ? new Selector.Position(positional.number() - 1) : Selector.Path.WHOLE);
     }
 
-    private ColumnSource field(TableColumn column, Selector selector, ColumnType type, boolean cast) {
+    private ColumnSource.Field field(TableColumn column, Selector selector, ColumnType type, boolean cast) {
         int number = selector instanceof Selector.Position position
                 ? position.index() + 1
                 : table.columns().indexOf(column) + 1;

@@ -3,12 +3,18 @@ package dev.penstock.copy.plan;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Selector;
+import dev.penstock.copy.format.Slice;
+import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SourceColumn;
+import dev.penstock.copy.format.StoredFile;
+import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.types.ColumnType;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -33,6 +39,24 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
 
     /** A plan that reads some of those {@link #columns}, and stops at the first error. */
     public CopyPlan plan(List<TableColumn> wanted) {
+        return plan(wanted, RecordShape.Kind.QUERIED);
+    }
+
+    /** The same, where a record that has more fields than are wanted is an error. */
+    public CopyPlan planOfEveryField(List<TableColumn> wanted) {
+        return plan(wanted, RecordShape.Kind.EVERY_FIELD);
+    }
+
+    /** The columns that a file declares, or for CSV, that its first lines show. */
+    public List<SourceColumn> declaredColumns(StoredFile file, SliceBuffer.Source buffers) throws IOException {
+        try (Slices slices =
+                        format.reader().open(file, planOfEveryField(List.of()).shape(), buffers);
+                Slice first = slices.next()) {
+            return slices.columns();
+        }
+    }
+
+    private CopyPlan plan(List<TableColumn> wanted, RecordShape.Kind kind) {
         Table table = tableOf(wanted.isEmpty() ? columns(1).subList(0, 1) : wanted);
         RecipeBuilder recipe = new RecipeBuilder(table, format, settings, false);
         for (TableColumn column : table.columns()) {
@@ -43,7 +67,7 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
                             : new Expression.Column(null, column.name(), NOWHERE),
                     null);
         }
-        return plan(table, recipe);
+        return plan(table, recipe, kind);
     }
 
     /** A plan whose first column is each record that a load by name would see, such as the elements of an array. */
@@ -55,20 +79,20 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
         recipe.take(record, Selector.Path.WHOLE);
         // To ask for any key is what tells a reader that objects are wanted.
         recipe.take(member, new Selector.Path(List.of(new Selector.Key(""))));
-        return plan(table, recipe);
+        return plan(table, recipe, RecordShape.Kind.QUERIED);
     }
 
     private Table tableOf(List<TableColumn> columns) {
         return new Table(stage.name(), 0, 0, columns, Table.Compression.LZ4, "");
     }
 
-    private CopyPlan plan(Table table, RecipeBuilder recipe) {
+    private CopyPlan plan(Table table, RecipeBuilder recipe, RecordShape.Kind kind) {
         return new CopyPlan(
                 table,
                 stage,
                 files,
                 format,
-                recipe.build(RecordShape.Kind.PICKED, NOWHERE),
+                recipe.build(kind, NOWHERE),
                 new ErrorPolicy.AbortStatement(),
                 StatementOptions.NONE,
                 settings);

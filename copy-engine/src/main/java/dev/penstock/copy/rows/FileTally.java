@@ -1,6 +1,5 @@
 package dev.penstock.copy.rows;
 
-import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.ErrorPolicy;
@@ -25,6 +24,7 @@ public final class FileTally {
     private final ErrorPolicy policy;
     private final Slices file;
     private final FileFacts facts;
+    private final NamedLoad names;
     private final List<RejectedRow> kept = new ArrayList<>();
     // These two are read by the threads that parse later slices.
     private volatile long parsed;
@@ -32,14 +32,14 @@ public final class FileTally {
     private long rejected;
     private long lines;
     private long emptyLines;
-    private boolean matchedAnyName;
-    private boolean sawOtherNames;
+
     private @Nullable LoadError fatalError;
 
     public FileTally(CopyPlan plan, Slices file, ObjectInfo version) {
         this.plan = plan;
         this.policy = plan.onError();
         this.file = file;
+        this.names = new NamedLoad(plan);
         this.facts = new FileFacts(version, Instant.now(), new DayOrders(file, plan.shape()));
     }
 
@@ -54,8 +54,7 @@ public final class FileTally {
         rejected += slice.rejected;
         lines += slice.lines;
         emptyLines += slice.emptyLines;
-        matchedAnyName |= slice.matchedAnyName;
-        sawOtherNames |= slice.sawOtherNames;
+        names.add(slice.names);
     }
 
     /** Whether the file has failed, whatever its remaining slices hold. */
@@ -71,7 +70,7 @@ public final class FileTally {
     }
 
     public LoadStatus status() {
-        if (hasNoNameInCommon()) {
+        if (nameError() != null) {
             return LoadStatus.LOAD_FAILED;
         }
         if (rejected == 0) {
@@ -91,22 +90,19 @@ public final class FileTally {
 
     /** The first rejected rows, in order. */
     public List<RejectedRow> rejectedRows() {
-        return hasNoNameInCommon() ? List.of() : kept;
+        return nameError() != null ? List.of() : kept;
     }
 
     /** Whether the file would load, and has names that should first become columns. */
     public boolean needsNewColumns() {
-        return plan.evolves() && sawOtherNames && status().addsRows();
+        return names.bringsNewColumns() && status().addsRows();
     }
 
     /** The first error, unless the file would have survived that one and failed of another. */
     public @Nullable LoadError error() {
-        if (hasNoNameInCommon()) {
-            return LoadError.ofFile("No name in the file matches a column of "
-                    + plan.table().name() + ". Check the names and their case"
-                    + (plan.format().isDelimited()
-                            ? ", FIELD_DELIMITER, and that the header is the first line; SKIP_HEADER skips lines above it."
-                            : "."));
+        LoadError ofNames = nameError();
+        if (ofNames != null) {
+            return ofNames;
         }
         LoadError first = kept.isEmpty() ? null : kept.get(0).error();
         LoadError error = fatalError == null || policy.isHopeless(1) ? first : fatalError;
@@ -125,8 +121,8 @@ public final class FileTally {
         if (emptyLines > 0 && plan.format().isDelimited()) {
             notes.add("Skipped " + emptyLines + (emptyLines == 1 ? " empty row." : " empty rows."));
         }
-        if (sawOtherNames && plan.shape().kind() == RecordShape.Kind.NAMED && !plan.evolves()) {
-            notes.add("Left out names that are no columns of the table.");
+        if (parsed > rejected && nameError() == null) {
+            notes.addAll(names.notes());
         }
         return String.join(" ", notes);
     }
@@ -143,15 +139,7 @@ public final class FileTally {
         return roomToKeep;
     }
 
-    /** Such a file would load as rows of nothing but NULL. One whose every record is malformed has a better error. */
-    private boolean hasNoNameInCommon() {
-        boolean wellFormed = sawOtherNames || parsed > rejected;
-        return plan.shape().kind() == RecordShape.Kind.NAMED
-                && parsed > 0
-                && wellFormed
-                && fatalError == null
-                && !matchedAnyName
-                && !(plan.evolves() && sawOtherNames)
-                && !plan.settings().snowflakeDefaults();
+    private @Nullable LoadError nameError() {
+        return parsed > 0 && fatalError == null ? names.error(parsed > rejected) : null;
     }
 }

@@ -41,6 +41,14 @@ final class Fillers {
         if (source instanceof ColumnSource.Field field) {
             return converting(field);
         }
+        if (source instanceof ColumnSource.FieldOrDefault either) {
+            return new DefaultFiller(
+                    window,
+                    either,
+                    plan.shape().fields().get(either.field().index()).type(),
+                    converting(either.field()),
+                    numbering);
+        }
         if (source instanceof ColumnSource.Computed computed) {
             return computing(computed);
         }
@@ -64,6 +72,9 @@ final class Fillers {
                     .mapToInt(operand -> placeOf(operand.source()))
                     .max()
                     .orElse(0);
+        }
+        if (source instanceof ColumnSource.FieldOrDefault either) {
+            return either.field().index();
         }
         return source instanceof ColumnSource.Field field ? field.index() : 0;
     }
@@ -115,7 +126,7 @@ final class Fillers {
     }
 
     /** A dictionary would not pay for one window of values. */
-    private static Column scratch(ColumnType type) {
+    static Column scratch(ColumnType type) {
         Column column = Column.of(type);
         if (column instanceof TextColumn text) {
             text.turnPlain();

@@ -97,8 +97,7 @@ public final class RowBuilder {
             tally.emptyLines = records.emptyLines();
         }
         tally.allFit = records.allFit();
-        tally.matchedAnyName = records.matchedAnyName();
-        tally.sawOtherNames = records.sawOtherNames();
+        tally.names.addAll(records.names());
         return full;
     }
 

@@ -1,5 +1,6 @@
 package dev.penstock.copy.rows;
 
+import dev.penstock.copy.format.NameMatches;
 import dev.penstock.store.history.LoadError;
 import dev.penstock.store.history.RejectedRow;
 import java.util.ArrayList;
@@ -14,8 +15,7 @@ public final class SliceTally {
     long lines;
     long emptyLines;
     boolean allFit;
-    boolean matchedAnyName;
-    boolean sawOtherNames;
+    final NameMatches names = new NameMatches();
     /** An error that fails the file whatever ON_ERROR says. */
     @Nullable
     LoadError fatalError;

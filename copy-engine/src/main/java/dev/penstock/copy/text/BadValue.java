@@ -54,4 +54,15 @@ public final class BadValue extends RuntimeException {
         }
         return quoted.append(at < to ? "...'" : "'").toString();
     }
+
+    public static String quoteText(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        return quote(bytes, 0, bytes.length);
+    }
+
+    /** The advice for a value in quotes that the format does not know. */
+    public static String enclosedBy(char quote) {
+        return "If values are in " + (quote == '"' ? "double" : "single")
+                + " quotes, state FIELD_OPTIONALLY_ENCLOSED_BY = " + (quote == '"' ? "'\"'." : "''''.");
+    }
 }

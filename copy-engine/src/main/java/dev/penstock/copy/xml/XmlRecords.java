@@ -1,6 +1,7 @@
 package dev.penstock.copy.xml;
 
 import dev.penstock.copy.format.Records;
+import dev.penstock.copy.format.Records.Place;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.format.TextValues;
 
@@ -32,16 +33,6 @@ final class XmlRecords implements Records {
     @Override
     public String rawText(int row, int mostBytes) {
         return json.rawText(row, mostBytes);
-    }
-
-    @Override
-    public boolean matchedAnyName() {
-        return json.matchedAnyName();
-    }
-
-    @Override
-    public boolean sawOtherNames() {
-        return json.sawOtherNames();
     }
 
     @Override

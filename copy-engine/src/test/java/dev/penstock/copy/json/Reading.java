@@ -118,8 +118,8 @@ public final class Reading {
             }
         }
         lines += records.lines();
-        matchedAnyName |= records.matchedAnyName();
-        sawOtherNames |= records.sawOtherNames();
+        matchedAnyName |= records.names().matchedAny();
+        sawOtherNames |= records.names().sawOthers();
         return this;
     }
 

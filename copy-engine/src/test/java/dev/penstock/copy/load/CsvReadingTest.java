@@ -12,7 +12,6 @@ import dev.penstock.store.history.RowCounts;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -80,10 +79,7 @@ class CsvReadingTest extends SiteTest {
                 "name,id\na,1\nb\n",
                 "3:2 End of record reached while expected to parse column '\"T\"[\"ID\":1]'");
         fails("", "id,name\n1,a\n", "1:1 This line names the columns, and would load as data. Set SKIP_HEADER = 1.");
-        fails(
-                HEADER,
-                "Report\n\nid,name\n1,a\n",
-                "3:1 This line names the columns, and would load as data. Set SKIP_HEADER = 3.");
+
         fails(HEADER, "\"the\nid\",name\n1,a\n", "1:1 A name in the header holds a line break. Set SKIP_HEADER = 2.");
         reads("SKIP_HEADER = 2", "\"the\nid\",name\n1,a\n", "1|a");
         fails(HEADER + " RECORD_DELIMITER = ';'", "x,y;1,a;2,b", "1:1 SKIP_HEADER counts lines");
@@ -199,7 +195,9 @@ class CsvReadingTest extends SiteTest {
     @Test
     void aColumnListTakesFieldsByPositionAndLeavesTheRestNull() throws IOException {
         site.table("a INT, b VARCHAR, c INT");
-        site.run("COPY INTO t (c, b) FROM @s " + format(HEADER), site.write("listed", "b,c\n1,x,surplus\n2\n"));
+        site.run(
+                "COPY INTO t (c, b) FROM @s " + format(HEADER + " ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE"),
+                site.write("listed", "b,c\n1,x,surplus\n2\n"));
         assertThat(site.rows()).containsExactly("∅|x|1", "∅|∅|2");
     }
 
@@ -227,32 +225,5 @@ class CsvReadingTest extends SiteTest {
         site.load("ON_ERROR = CONTINUE", "0,z\n1,\"a\n2,b\n3,\"c\"\n");
         site.load("ON_ERROR = CONTINUE " + format("RECORD_DELIMITER = ';'"), "0,z;1,\"a;2,b;3,\"c\";");
         assertThat(site.rows()).isEmpty();
-    }
-
-    /** The file adds just these rows, whether it is cut up or read whole. */
-    private Load reads(String options, String content, String... expected) throws IOException {
-        int before = site.rows().size();
-        List<Load> loads = cutUpAndWhole(options, content);
-        assertThat(loads)
-                .allSatisfy(load -> assertThat(load.error()).as(content).isNull());
-        assertThat(site.rows().stream().skip(before))
-                .as(content)
-                .containsExactlyElementsOf(
-                        Stream.of(expected, expected).flatMap(Stream::of).toList());
-        return loads.get(0);
-    }
-
-    private void fails(String options, String content, String expected) throws IOException {
-        for (Load load : cutUpAndWhole(options, content)) {
-            assertThat(load.status()).as(content).isEqualTo(LoadStatus.LOAD_FAILED);
-            assertThat(error(load)).as(content).startsWith(expected);
-        }
-    }
-
-    private List<Load> cutUpAndWhole(String options, String content) throws IOException {
-        site.slices(3);
-        Load cutUp = site.load(format(options), content);
-        site.slices(1 << 16);
-        return List.of(cutUp, site.load(format(options), content));
     }
 }

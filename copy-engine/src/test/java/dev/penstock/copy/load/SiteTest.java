@@ -1,5 +1,7 @@
 package dev.penstock.copy.load;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,5 +54,32 @@ abstract class SiteTest {
         LoadError error = Objects.requireNonNull(load.error(), "no error");
         return error.line() + ":" + error.character() + " " + (error.column() == null ? "" : error.column() + " ")
                 + error.message();
+    }
+
+    /** The file adds just these rows, whether it is cut up or read whole. */
+    Load reads(String options, String content, String... expected) throws IOException {
+        int before = site.rows().size();
+        List<Load> loads = cutUpAndWhole(options, content);
+        assertThat(loads)
+                .allSatisfy(load -> assertThat(load.error()).as(content).isNull());
+        assertThat(site.rows().stream().skip(before))
+                .as(content)
+                .containsExactlyElementsOf(
+                        Stream.of(expected, expected).flatMap(Stream::of).toList());
+        return loads.get(0);
+    }
+
+    void fails(String options, String content, String expected) throws IOException {
+        for (Load load : cutUpAndWhole(options, content)) {
+            assertThat(load.status()).as(content).isEqualTo(LoadStatus.LOAD_FAILED);
+            assertThat(error(load)).as(content).startsWith(expected);
+        }
+    }
+
+    private List<Load> cutUpAndWhole(String options, String content) throws IOException {
+        site.slices(3);
+        Load cutUp = site.load(format(options), content);
+        site.slices(1 << 16);
+        return List.of(cutUp, site.load(format(options), content));
     }
 }

@@ -141,8 +141,8 @@ public final class FileReading implements StoredFile, SliceBuffer.Source {
                             .mapToObj(field -> show(window.get(field), row, fields[field].type()))
                             .collect(Collectors.joining("|"))));
         }
-        matchedAnyName |= records.matchedAnyName();
-        sawOtherNames |= records.sawOtherNames();
+        matchedAnyName |= records.names().matchedAny();
+        sawOtherNames |= records.names().sawOthers();
     }
 
     private Column fill(Records records, int field, ColumnType type, Rejections rejections) {

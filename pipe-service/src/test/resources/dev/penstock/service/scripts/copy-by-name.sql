@@ -88,3 +88,39 @@ COPY INTO picked FROM (SELECT $1:id FROM @files/json/a) FILE_FORMAT = documents;
 SHOW LOADS LIMIT 1;
 --# notes
 --> NULL
+
+-- A missing key takes the column's default, and one that is null stays NULL.
+--file defaults/a.json
+--| {"id": 1}
+--| {"id": 2, "src": null, "n": 50}
+--| {"id": 3, "src": "app"}
+--file defaults/b.csv
+--| id
+--| 4
+CREATE TABLE visits (id INT, src VARCHAR DEFAULT 'web', n INT AUTOINCREMENT);
+COPY INTO visits FROM @files/defaults/a FILE_FORMAT = documents MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE;
+SELECT * FROM visits;
+--> 1 | web | 1
+--> 2 | NULL | 50
+--> 3 | app | 2
+COPY INTO visits FROM @files/defaults/b FILE_FORMAT = named MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE;
+SELECT src FROM visits WHERE id = 4;
+--> web
+SHOW LOADS LIMIT 1;
+--# notes
+--> Columns that the file lacks got their defaults: SRC, N.
+
+-- A blank key cannot become a column, so its value would be lost.
+--file blank/a.json
+--| {"  ": 1}
+COPY INTO grows FROM @files/blank/ FILE_FORMAT = documents MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE;
+--! The key '  ' is blank
+
+-- Evolution finds the header where the load does, and inference does not take a title for it.
+--file titled/a.csv
+--| Scores of May
+--| id;score;bonus
+--| 7;1;2
+COPY INTO grows FROM @files/titled/ FILE_FORMAT = named MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE;
+SELECT * FROM grows WHERE id = 7;
+--> 7 | 1 | NULL | 2

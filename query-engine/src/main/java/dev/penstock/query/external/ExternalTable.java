@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 public interface ExternalTable {
     List<ResultColumn> columns();
 
+    /** For staged files under {@code *}: this table, with columns up to the files' last field. */
+    default ExternalTable withEveryField() {
+        return this;
+    }
+
     /**
      * Starts a reading, of which one query may make several.
      *

@@ -2,6 +2,7 @@ package dev.penstock.query.translation;
 
 import dev.penstock.copy.binding.Names;
 import dev.penstock.query.external.Argument;
+import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.external.ExternalTables;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Name;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** Translates the entries of FROM that are not in the store: staged files, table functions and views. */
 record ExternalRelations(Translation translation) {
     Output stage(Relation.Stage stage) {
-        return translation.scan(tables().stage(stage.location(), stage.options(), translation.highestPosition()));
+        ExternalTable files = tables().stage(stage.location(), stage.options(), translation.highestPosition());
+        return translation.scan(translation.selectsEveryField(stage) ? files.withEveryField() : files);
     }
 
     Optional<Output> view(Name name) {

@@ -1,7 +1,11 @@
 package dev.penstock.query.translation;
 
 import dev.penstock.sql.tree.Expression;
+import dev.penstock.sql.tree.QueryBody.Select;
+import dev.penstock.sql.tree.Relation;
+import dev.penstock.sql.tree.SelectItem;
 import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,22 +13,53 @@ import org.jspecify.annotations.Nullable;
 final class Positions {
     private Positions() {}
 
-    /** The highest {@code $n} anywhere in a part of the tree, which is made of records and lists, and at least 1. */
-    static int highest(@Nullable Object node) {
-        if (node instanceof Expression.Positional positional) {
-            return positional.number();
+    /** The highest {@code $n} anywhere in a statement, and at least 1. */
+    static int highest(Record statement) {
+        return all(Expression.Positional.class, statement).stream()
+                .mapToInt(Expression.Positional::number)
+                .max()
+                .orElse(1);
+    }
+
+    /** Whether the SELECT that reads a stage has a {@code *} for its columns. That of {@code COUNT(*)} stands for none. */
+    static boolean selectsEveryField(Record statement, Relation.Stage stage) {
+        return all(Select.class, statement).stream()
+                .filter(select -> select.from().stream().anyMatch(relation -> reads(relation, stage)))
+                .anyMatch(select -> select.items().stream().anyMatch(SelectItem.AllColumns.class::isInstance)
+                        || all(Expression.Call.class, select.items()).stream().anyMatch(Positions::takesEveryColumn));
+    }
+
+    private static boolean reads(Relation relation, Relation.Stage stage) {
+        return relation instanceof Relation.Join join
+                ? reads(join.left(), stage) || reads(join.right(), stage)
+                : relation.equals(stage);
+    }
+
+    private static boolean takesEveryColumn(Expression.Call call) {
+        return call.modifiers().contains(Expression.Call.Modifier.STAR)
+                && !call.function().equalsIgnoreCase("COUNT");
+    }
+
+    private static <T> List<T> all(Class<T> kind, Object root) {
+        List<T> found = new ArrayList<>();
+        collect(kind, root, found);
+        return found;
+    }
+
+    /** The tree is made of records and lists. */
+    private static <T> void collect(Class<T> kind, @Nullable Object node, List<T> found) {
+        if (kind.isInstance(node)) {
+            found.add(kind.cast(node));
         }
-        int highest = 1;
         if (node instanceof List<?> list) {
             for (Object element : list) {
-                highest = Math.max(highest, highest(element));
+                collect(kind, element, found);
             }
         } else if (node instanceof Record parent) {
             for (RecordComponent component : parent.getClass().getRecordComponents()) {
-                highest = Math.max(highest, highest(child(parent, component)));
+                collect(kind, child(parent, component), found);
             }
         }
-        return highest;
     }
 
     private static @Nullable Object child(Record parent, RecordComponent component) {

@@ -7,6 +7,7 @@ import dev.penstock.query.scan.RowSource;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.query.terms.Term;
 import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Relation;
 import dev.penstock.store.definitions.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +34,10 @@ final class Translation {
 
     int highestPosition() {
         return Positions.highest(statement);
+    }
+
+    boolean selectsEveryField(Relation.Stage stage) {
+        return Positions.selectsEveryField(statement, stage);
     }
 
     List<ExternalScan> externalScans() {

@@ -29,16 +29,62 @@ import org.jspecify.annotations.Nullable;
 
 /** Staged files as a table. They are read one at a time and only as far as the query pulls. */
 final class StageTable implements ExternalTable {
+    private static final int FILES_SAMPLED = 10;
+    private static final int MAX_FIELDS = 10_000;
+
     private final StagedFiles files;
     private final ObjectStore source;
     private final SliceBuffer.Source buffers;
+    private final int positions;
+    private final boolean everyField;
     private final List<TableColumn> columns;
 
     StageTable(StagedFiles files, ObjectStore source, SliceBuffer.Source buffers, int highestPosition) {
+        this(files, source, buffers, highestPosition, false);
+    }
+
+    private StageTable(
+            StagedFiles files, ObjectStore source, SliceBuffer.Source buffers, int positions, boolean everyField) {
         this.files = files;
         this.source = source;
         this.buffers = buffers;
-        this.columns = files.columns(highestPosition);
+        this.positions = positions;
+        this.everyField = everyField;
+        this.columns = files.columns(positions);
+    }
+
+    /** The first files decide how many fields there are, and a later record with more is an error. */
+    @Override
+    public ExternalTable withEveryField() {
+        return files.format().isDelimited()
+                ? new StageTable(files, source, buffers, Math.max(positions, fieldsOfFirstFiles()), true)
+                : this;
+    }
+
+    private int fieldsOfFirstFiles() {
+        int fields = 0;
+        int sampled = 0;
+        Location current = null;
+        try {
+            for (Iterator<ObjectInfo> remaining = list(); remaining.hasNext() && sampled < FILES_SAMPLED; ) {
+                current = source.locate(remaining.next().key());
+                try (SummedFile file = SummedFile.of(source.open(current.key()), source)) {
+                    int count = files.declaredColumns(file, buffers).size();
+                    fields = Math.max(fields, count);
+                    sampled += count > 0 ? 1 : 0;
+                }
+            }
+        } catch (IOException e) {
+            // A later file's fault is reported if the query gets that far.
+            if (sampled == 0) {
+                throw unreadable(e, files.stage(), current);
+            }
+        }
+        return Math.min(fields, MAX_FIELDS);
+    }
+
+    private Iterator<ObjectInfo> list() throws IOException {
+        return new StageListing(source, files.files()).all(new ArrayList<>()).iterator();
     }
 
     static SqlException unreadable(IOException failure, Stage stage, @Nullable Location file) {
@@ -62,7 +108,7 @@ final class StageTable implements ExternalTable {
                 .mapToObj(columns::get)
                 .toList();
         return new Reading(
-                files.plan(read),
+                everyField ? files.planOfEveryField(read) : files.plan(read),
                 wantedColumns.stream()
                         .map(index -> read.indexOf(columns.get(index)))
                         .toList());
@@ -112,9 +158,7 @@ final class StageTable implements ExternalTable {
 
         private boolean openNextFile() throws IOException {
             if (remaining == null) {
-                remaining = new StageListing(source, files.files())
-                        .all(new ArrayList<>())
-                        .iterator();
+                remaining = list();
             }
             if (!remaining.hasNext()) {
                 return false;

@@ -1,0 +1,44 @@
+package dev.penstock.copy.csv;
+
+import dev.penstock.copy.input.Slicer;
+
+/** A quick search for what could be a number with a decimal comma, which does not parse records. */
+final class DecimalCommas {
+    private DecimalCommas() {}
+
+    static boolean mayBeIn(Slicer.Piece sample, Dialect dialect) {
+        byte[] bytes = sample.buffer().bytes();
+        int from = sample.from();
+        byte[] separator = dialect.separator();
+        // Semicolons mark a European file, which may also group its thousands with points and have no comma at all.
+        if (separator.length == 1 && separator[0] == ';') {
+            return true;
+        }
+        // Where commas separate, such a number is in quotes and ends at the closing one.
+        boolean quoted = separator.length == 1 && separator[0] == ',';
+        if (quoted && dialect.quote() == Dialect.NONE) {
+            return false;
+        }
+        int anchor = quoted ? dialect.quote() : ',';
+        for (int at = ByteSearch.last(bytes, from, sample.end(), anchor);
+                at > from;
+                at = ByteSearch.last(bytes, from, at, anchor)) {
+            if (isDigit(bytes[at - 1]) && (quoted ? endsFraction(bytes, from, at) : isDigit(bytes[at + 1]))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean endsFraction(byte[] bytes, int from, int end) {
+        int at = end - 1;
+        while (at > from && isDigit(bytes[at])) {
+            at--;
+        }
+        return bytes[at] == ',';
+    }
+
+    private static boolean isDigit(byte value) {
+        return value >= '0' && value <= '9';
+    }
+}

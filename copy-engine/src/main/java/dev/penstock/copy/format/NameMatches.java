@@ -1,0 +1,64 @@
+package dev.penstock.copy.format;
+
+import dev.penstock.copy.text.BadValue;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Which fields the names in some records matched, and the first names that matched none. For one thread at a time. */
+public final class NameMatches {
+    /** How many names a note lists. One more is kept, to show that the list goes on. */
+    public static final int MAX_LISTED = 10;
+
+    private final BitSet matchedFields = new BitSet();
+    private final Set<String> otherNames = new LinkedHashSet<>();
+    private @Nullable String blankName;
+
+    public void addMatch(int field) {
+        matchedFields.set(field);
+    }
+
+    public void addOther(String name) {
+        if (otherNames.size() <= MAX_LISTED) {
+            otherNames.add(BadValue.quoteText(name));
+        }
+        if (blankName == null && RecordShape.isBlank(name)) {
+            blankName = BadValue.quoteText(name);
+        }
+    }
+
+    /** Adds those of later records. */
+    public void addAll(NameMatches later) {
+        matchedFields.or(later.matchedFields);
+        for (String name : later.otherNames) {
+            if (otherNames.size() <= MAX_LISTED) {
+                otherNames.add(name);
+            }
+        }
+        blankName = blankName == null ? later.blankName : blankName;
+    }
+
+    public boolean matched(int field) {
+        return matchedFields.get(field);
+    }
+
+    public boolean matchedAny() {
+        return !matchedFields.isEmpty();
+    }
+
+    public boolean sawOthers() {
+        return !otherNames.isEmpty();
+    }
+
+    /** Quoted for a message, in order of appearance. */
+    public List<String> otherNames() {
+        return List.copyOf(otherNames);
+    }
+
+    /** The first name that is empty or only blanks, quoted for a message. */
+    public @Nullable String blankName() {
+        return blankName;
+    }
+}
