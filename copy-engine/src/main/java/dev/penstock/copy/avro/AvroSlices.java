@@ -6,7 +6,10 @@ import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.input.SliceBuffer;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +22,11 @@ final class AvroSlices implements Slices {
     private final AvroLayout layout;
     private final SliceBuffer.Source buffers;
     private volatile List<Block> sample = List.of();
-    /** A block that has been read, and did not fit the last slice. */
-    private @Nullable Block ahead;
+    /** Blocks that have been read, and are in no slice yet. */
+    private final Deque<Block> ahead = new ArrayDeque<>();
+
+    /** A large block that follows those, and is unpacked when its turn comes. */
+    private @Nullable BlockReader large;
 
     AvroSlices(Container file, AvroLayout layout, SliceBuffer.Source buffers) {
         this.file = file;
@@ -30,51 +36,77 @@ final class AvroSlices implements Slices {
 
     @Override
     public @Nullable Slice next() throws IOException {
-        Block first = ahead != null ? ahead : nextWithRecords();
+        if (sample.isEmpty()) {
+            readSample();
+        }
+        Block first = peek();
         if (first == null) {
-            return null;
+            return large == null ? null : largeSlice(large);
         }
         SliceBuffer buffer = buffers.take();
         try {
             if (first.length() > buffer.capacity()) {
                 buffer = buffers.grow(buffer, first.length());
             }
-            return fill(buffer, first);
+            return fill(buffer);
         } catch (IOException | RuntimeException e) {
             buffer.release();
             throw e;
         }
     }
 
-    private Slice fill(SliceBuffer buffer, Block first) throws IOException {
+    private Slice largeSlice(BlockReader reader) throws IOException {
+        BlockReader.InBuffer unpacked = reader.readLarge(buffers);
+        large = null;
+        Block block = unpacked.block();
+        if (sample.isEmpty()) {
+            byte[] start = Arrays.copyOfRange(
+                    block.bytes(), block.from(), block.from() + Math.min(block.length(), SAMPLE_BYTES));
+            sample = List.of(new Block(block.records(), start, 0, start.length));
+        }
+        return new AvroSlice(layout, List.of(block), unpacked.buffer(), block.length());
+    }
+
+    private Slice fill(SliceBuffer buffer) throws IOException {
         List<Block> blocks = new ArrayList<>();
-        List<Block> sampled = new ArrayList<>();
         int filled = 0;
         long records = 0;
-        Block block = first;
-        while (block != null && block.length() <= buffer.capacity() - filled && records < ENOUGH_RECORDS) {
-            if (filled < SAMPLE_BYTES) {
-                sampled.add(block);
-            }
+        for (Block block = peek();
+                block != null && block.length() <= buffer.capacity() - filled && records < ENOUGH_RECORDS;
+                block = peek()) {
             System.arraycopy(block.bytes(), block.from(), buffer.bytes(), filled, block.length());
             blocks.add(new Block(block.records(), buffer.bytes(), filled, block.length()));
             filled += block.length();
             records += block.records();
-            block = nextWithRecords();
-        }
-        ahead = block;
-        if (sample.isEmpty()) {
-            sample = sampled;
+            ahead.removeFirst();
         }
         return new AvroSlice(layout, blocks, buffer, filled);
     }
 
-    private @Nullable Block nextWithRecords() throws IOException {
-        Block block = file.next();
-        while (block != null && block.records() == 0) {
-            block = file.next();
+    private void readSample() throws IOException {
+        long bytes = 0;
+        while (bytes < SAMPLE_BYTES && readAhead()) {
+            bytes += Math.max(ahead.getLast().length(), ahead.getLast().records());
         }
-        return block;
+        sample = List.copyOf(ahead);
+    }
+
+    private @Nullable Block peek() throws IOException {
+        return !ahead.isEmpty() || readAhead() ? ahead.getFirst() : null;
+    }
+
+    /** False at a large block, as at the end. */
+    private boolean readAhead() throws IOException {
+        while (large == null && (large = file.next()) != null) {
+            Block block = large.readIfSmall();
+            if (block != null) {
+                large = null;
+                if (block.records() > 0) {
+                    return ahead.add(block);
+                }
+            }
+        }
+        return false;
     }
 
     @Override
@@ -89,7 +121,11 @@ final class AvroSlices implements Slices {
 
     @Override
     public void close() throws IOException {
-        file.close();
+        try (file) {
+            if (large != null) {
+                large.close();
+            }
+        }
     }
 
     private record AvroSlice(AvroLayout layout, List<Block> blocks, SliceBuffer buffer, int byteCount)

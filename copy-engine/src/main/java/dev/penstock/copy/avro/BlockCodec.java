@@ -1,11 +1,8 @@
 package dev.penstock.copy.avro;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.FileCompression;
 import dev.penstock.copy.text.BadValue;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -14,7 +11,6 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
-import org.jspecify.annotations.Nullable;
 import org.xerial.snappy.Snappy;
 
 /** How the blocks of a file are compressed. */
@@ -25,72 +21,56 @@ enum BlockCodec {
     ZSTANDARD,
     BZIP2;
 
-    static final int MOST_BYTES = 128 << 20;
+    private static final int READ_BYTES = 1 << 14;
 
     static BlockCodec named(String name) throws BadFile {
-        byte[] spelt = name.getBytes(UTF_8);
         return Stream.of(values())
                 .filter(codec -> codec.name().equalsIgnoreCase(name))
                 .findFirst()
-                .orElseThrow(() -> new BadFile("The Avro file uses the codec " + BadValue.quote(spelt, 0, spelt.length)
+                .orElseThrow(() -> new BadFile("The Avro file uses the codec " + BadValue.quoteText(name)
                         + ", which is not supported. Write it with deflate, snappy, zstandard or bzip2."));
     }
 
-    byte[] unpack(byte[] stored) throws BadFile {
-        byte[] content;
-        try {
-            content = switch (this) {
-                case NULL -> stored;
-                case DEFLATE -> inflate(stored);
-                case SNAPPY -> unsnap(stored);
-                case ZSTANDARD -> drain(FileCompression.ZSTD.decompress(new ByteArrayInputStream(stored)));
-                case BZIP2 -> drain(FileCompression.BZ2.decompress(new ByteArrayInputStream(stored)));
-            };
-        } catch (IOException | RuntimeException e) {
-            throw Container.damaged("a block is not valid " + name().toLowerCase(Locale.ROOT) + " data");
-        }
-        if (content == null) {
-            throw new BadFile("The Avro file has a block of over 128 MiB. Write it with a shorter sync interval.");
-        }
-        return content;
+    /** A block's content. Snappy's cannot be streamed, so it stays as it is, for {@link #unsnap}. */
+    InputStream open(InputStream stored) throws IOException {
+        return switch (this) {
+            case NULL, SNAPPY -> stored;
+            case DEFLATE -> inflate(stored);
+            case ZSTANDARD -> FileCompression.ZSTD.decompressOnce(stored);
+            case BZIP2 -> FileCompression.BZ2.decompressOnce(stored);
+        };
     }
 
-    /** Some writers leave part of a zlib trailer after the data, which is passed over. */
-    private static byte @Nullable [] inflate(byte[] stored) throws IOException {
-        Inflater inflater = new Inflater(true);
-        try {
-            return drain(
-                    new InflaterInputStream(new ByteArrayInputStream(stored), inflater, Math.max(1, stored.length)));
-        } finally {
-            inflater.end();
-        }
+    BadFile invalidData() {
+        return Container.damaged("a block is not valid " + name().toLowerCase(Locale.ROOT) + " data");
     }
 
-    /** The data is followed by a checksum of its content. */
-    private static byte @Nullable [] unsnap(byte[] stored) throws IOException {
-        int length = stored.length - Integer.BYTES;
+    /** The length of the content of a Snappy block at the start of the array. */
+    static int snappyLength(byte[] stored, int storedLength) throws IOException {
+        int length = storedLength - Integer.BYTES;
         if (length <= 0 || !Snappy.isValidCompressedBuffer(stored, 0, length)) {
-            throw new IOException("invalid data");
+            throw SNAPPY.invalidData();
         }
-        int size = Snappy.uncompressedLength(stored, 0, length);
-        if (size > MOST_BYTES) {
-            return null;
-        }
-        byte[] content = new byte[size];
-        Snappy.uncompress(stored, 0, length, content, 0);
-        CRC32 checksum = new CRC32();
-        checksum.update(content);
-        if ((int) checksum.getValue() != ByteBuffer.wrap(stored).getInt(length)) {
-            throw new IOException("wrong checksum");
-        }
-        return content;
+        return Snappy.uncompressedLength(stored, 0, length);
     }
 
-    /** Null if there is too much. */
-    private static byte @Nullable [] drain(InputStream content) throws IOException {
-        try (content) {
-            byte[] bytes = content.readNBytes(MOST_BYTES);
-            return content.read() < 0 ? bytes : null;
+    /** Unpacks such a block, which ends in a checksum of its content. */
+    static void unsnap(byte[] stored, int storedLength, byte[] target, int from) throws IOException {
+        int length = storedLength - Integer.BYTES;
+        CRC32 checksum = new CRC32();
+        checksum.update(target, from, Snappy.uncompress(stored, 0, length, target, from));
+        if ((int) checksum.getValue() != ByteBuffer.wrap(stored).getInt(length)) {
+            throw SNAPPY.invalidData();
         }
+    }
+
+    /** It stops at the end of the data, since some writers leave part of a zlib trailer after that. */
+    private static InputStream inflate(InputStream stored) {
+        return new InflaterInputStream(stored, new Inflater(true), READ_BYTES) {
+            @Override
+            public void close() {
+                inf.end();
+            }
+        };
     }
 }

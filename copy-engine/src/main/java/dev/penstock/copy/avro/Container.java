@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Container implements AutoCloseable {
     private static final int MOST_METADATA_BYTES = 16 << 20;
-    /** Records with no fields take no bytes, so only a limit can tell that their count is damaged. */
-    private static final int MOST_EMPTY_RECORDS = 1 << 20;
 
     private final InputStream source;
     private final BinaryDecoder numbers;
@@ -64,26 +62,23 @@ final class Container implements AutoCloseable {
         return schema;
     }
 
-    /** The next block, or null after the last. */
+    /** Opens the next block, once the one before has been read; null after the last. */
     @Nullable
-    Block next() throws IOException {
+    BlockReader next() throws IOException {
         source.mark(1);
         if (source.read() < 0) {
             return null;
         }
         source.reset();
         long records = readNumber(BinaryDecoder::readLong);
-        byte[] stored = readBytes(BlockCodec.MOST_BYTES);
+        return new BlockReader(this, codec, records, source, readLength(BlockReader.MAX_BYTES));
+    }
+
+    /** Reads the marker that ends each block. */
+    void readMarker() throws IOException {
         if (!Arrays.equals(readExactly(SYNC_SIZE), sync)) {
             throw damaged("a block does not end with the file's marker");
         }
-        byte[] content = codec.unpack(stored);
-        if (records < 0
-                || records > Math.max(content.length, MOST_EMPTY_RECORDS)
-                || (records == 0 && content.length > 0)) {
-            throw damaged("a block has a wrong count of records");
-        }
-        return new Block(records, content, 0, content.length);
     }
 
     @Override
@@ -111,11 +106,15 @@ final class Container implements AutoCloseable {
     }
 
     private byte[] readBytes(int most) throws IOException {
+        return readExactly(readLength(most));
+    }
+
+    private int readLength(int most) throws IOException {
         long length = readNumber(BinaryDecoder::readLong);
         if (length < 0 || length > most) {
             throw damaged("it states a length of " + length + " bytes, where the limit is " + most);
         }
-        return readExactly((int) length);
+        return (int) length;
     }
 
     private byte[] readExactly(int length) throws IOException {
@@ -126,7 +125,7 @@ final class Container implements AutoCloseable {
         return bytes;
     }
 
-    private static BadFile cutShort() {
+    static BadFile cutShort() {
         return new BadFile("The Avro file is cut short. Upload it again once it is complete.");
     }
 

@@ -14,6 +14,9 @@ import dev.penstock.store.types.ColumnType.Timestamp;
 /** Gives a cast's errors advice of their own, since the file's options, which a load's errors name, would not help. */
 record CastConverter(Converter parser, ColumnType type, DateTimeFormat format) implements Converter {
     private static final String UNREADABLE = " is not recognized.";
+    private static final String EPOCH_ADVICE =
+            "A cast takes the unit of an epoch from its length, which does not show it here;"
+                    + " give its scale, as in TO_TIMESTAMP($1::INT, 3)";
 
     @Override
     public void appendRun(TextValues values, int first, int end, Column target) {
@@ -30,7 +33,8 @@ record CastConverter(Converter parser, ColumnType type, DateTimeFormat format) i
         String message = String.valueOf(fault.getMessage());
         int verdict = message.indexOf(value + UNREADABLE);
         if (verdict >= 0) {
-            message = message.substring(0, verdict) + value + UNREADABLE + " " + advice()
+            message = message.substring(0, verdict) + value + UNREADABLE + " "
+                    + (message.contains("EPOCH_SECONDS") ? EPOCH_ADVICE : advice())
                     + ", or use TRY_CAST or a TRY_TO_ function to get NULL.";
         } else if (type instanceof Text && message.contains("TRUNCATECOLUMNS")) {
             message = "String " + value + " is too long for " + type + ". Cast to a longer type, or cut it with LEFT.";

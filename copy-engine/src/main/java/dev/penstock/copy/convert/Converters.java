@@ -8,6 +8,7 @@ import dev.penstock.copy.text.Dates;
 import dev.penstock.copy.text.DayOrder;
 import dev.penstock.copy.text.Decimals;
 import dev.penstock.copy.text.Doubles;
+import dev.penstock.copy.text.EpochRule;
 import dev.penstock.copy.text.JsonText;
 import dev.penstock.copy.text.NumberStyle;
 import dev.penstock.copy.text.Times;
@@ -36,7 +37,22 @@ public final class Converters {
      * @param truncate whether over-long text is cut to its column's length
      */
     public static Converter to(ColumnType type, ValueFormats formats, Supplier<DayOrder> dayOrder, boolean truncate) {
-        return make(type, formats, dayOrder, truncate, false);
+        return to(type, formats, dayOrder, () -> EpochRule.BY_LENGTH, truncate);
+    }
+
+    /** The same, with what the file's first values prove about the unit of epochs. */
+    public static Converter to(
+            ColumnType type,
+            ValueFormats formats,
+            Supplier<DayOrder> dayOrder,
+            Supplier<EpochRule> epochs,
+            boolean truncate) {
+        return make(type, formats, dayOrder, epochs, truncate, false);
+    }
+
+    /** The explicit cast of a file's field to a date or timestamp. */
+    public static Converter forDatedCast(ColumnType type, ZoneId zone, Supplier<EpochRule> epochs) {
+        return cast(type, zone, DateTimeFormat.AUTO, epochs);
     }
 
     /** The explicit cast from text or a JSON scalar: that of {@link #forTextCast}, with true and false as 1 and 0. */
@@ -55,12 +71,21 @@ public final class Converters {
      * @param format how dates, times and timestamps are spelt
      */
     public static Converter forTextCast(ColumnType type, ZoneId zone, DateTimeFormat format) {
+        return cast(type, zone, format, () -> EpochRule.BY_LENGTH);
+    }
+
+    private static Converter cast(ColumnType type, ZoneId zone, DateTimeFormat format, Supplier<EpochRule> epochs) {
         ValueFormats formats = new ValueFormats(NumberStyle.PLAIN, format, format, format, BinaryFormat.HEX, zone);
-        return new CastConverter(make(type, formats, () -> DayOrder.MONTH_FIRST, false, true), type, format);
+        return new CastConverter(make(type, formats, () -> DayOrder.MONTH_FIRST, epochs, false, true), type, format);
     }
 
     private static Converter make(
-            ColumnType type, ValueFormats formats, Supplier<DayOrder> dayOrder, boolean truncate, boolean rounds) {
+            ColumnType type,
+            ValueFormats formats,
+            Supplier<DayOrder> dayOrder,
+            Supplier<EpochRule> epochs,
+            boolean truncate,
+            boolean rounds) {
         if (type instanceof ColumnType.Text text) {
             return new TextConverter(text.maxCharacters(), truncate);
         }
@@ -75,10 +100,10 @@ public final class Converters {
         }
         if (type instanceof ColumnType.Timestamp timestamp) {
             ZoneId zone = timestamp.zoned() ? formats.zone() : null;
-            return timestamps(new Timestamps(formats.timestamps(), dayOrder, timestamp.precision(), zone));
+            return timestamps(new Timestamps(formats.timestamps(), dayOrder, epochs, timestamp.precision(), zone));
         }
         if (type instanceof ColumnType.Date) {
-            return dates(new Dates(formats.dates(), dayOrder));
+            return dates(new Dates(formats.dates(), dayOrder, epochs));
         }
         if (type instanceof ColumnType.Time time) {
             return times(new Times(formats.times(), time.precision()));

@@ -30,10 +30,28 @@ public record ValueFormats(
         return new ValueFormats(
                 numbers,
                 options.parsed("DATE_FORMAT", DateTimeFormat::of).orElse(DateTimeFormat.AUTO),
-                options.parsed("TIME_FORMAT", DateTimeFormat::of).orElse(DateTimeFormat.AUTO),
+                options.parsed("TIME_FORMAT", ValueFormats::timeFormat).orElse(DateTimeFormat.AUTO),
                 options.parsed("TIMESTAMP_FORMAT", DateTimeFormat::of).orElse(DateTimeFormat.AUTO),
                 options.choice("BINARY_FORMAT", BinaryFormat.class).orElse(BinaryFormat.HEX),
                 zone);
+    }
+
+    public ValueFormats withNumbers(NumberStyle other) {
+        return new ValueFormats(other, dates, times, timestamps, binary, zone);
+    }
+
+    /** Whether the options say how numbers are punctuated, so that a file's values do not. */
+    public static boolean statesNumbers(Options options) {
+        return options.find("DECIMAL_SEPARATOR").isPresent()
+                || options.find("THOUSANDS_SEPARATOR").isPresent();
+    }
+
+    private static DateTimeFormat timeFormat(String pattern) {
+        DateTimeFormat format = DateTimeFormat.of(pattern);
+        if (format.epochUnit() != null) {
+            throw new IllegalArgumentException("An epoch is a date or a timestamp, and no time of day.");
+        }
+        return format;
     }
 
     private static char character(String text) {

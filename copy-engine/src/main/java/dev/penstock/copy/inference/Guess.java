@@ -1,9 +1,11 @@
 package dev.penstock.copy.inference;
 
+import dev.penstock.copy.text.DateTimeForm;
 import dev.penstock.store.types.ColumnType;
 import java.math.BigDecimal;
-import java.time.DateTimeException;
-import java.time.LocalDate;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -11,12 +13,22 @@ import java.util.regex.Pattern;
  * What a column's values so far allow it to be. It errs on the wide side: a type that is too wide costs some space,
  * and one that is too narrow fails the next file or silently rounds it.
  *
- * @param nanoseconds whether a time had more than six digits of fraction
+ * @param fraction the finest fraction of a second so far
+ * @param distant whether a date lay outside the years that nanoseconds reach
  */
-record Guess(Kind kind, boolean nanoseconds) {
+record Guess(Kind kind, Fraction fraction, boolean distant) {
+    enum Fraction {
+        MICROSECONDS,
+        /** More than six digits were written, but the further ones were zeros. */
+        PADDED,
+        NANOSECONDS
+    }
+
     enum Kind {
         NOTHING,
         BOOLEAN,
+        /** NaN or Infinity, which are floats among numbers, and words otherwise. */
+        NON_FINITE,
         WHOLE,
         /** Whole, but with more digits than a float keeps. */
         LONG_WHOLE,
@@ -29,9 +41,9 @@ record Guess(Kind kind, boolean nanoseconds) {
         NESTED
     }
 
-    static final Guess NOTHING = new Guess(Kind.NOTHING, false);
-    static final Guess TEXT = new Guess(Kind.TEXT, false);
-    static final Guess NESTED = new Guess(Kind.NESTED, false);
+    static final Guess NOTHING = new Guess(Kind.NOTHING);
+    static final Guess TEXT = new Guess(Kind.TEXT);
+    static final Guess NESTED = new Guess(Kind.NESTED);
 
     private static final int EXACT_IN_FLOAT = 15;
     private static final int PRINTED_BY_FLOAT = 17;
@@ -39,44 +51,55 @@ record Guess(Kind kind, boolean nanoseconds) {
     private static final Pattern NUMBER =
             Pattern.compile("-?(0|[1-9][0-9]{0,37}|(?=\\.))(\\.[0-9]{1,40})?([eE][+-]?[0-9]{1,2})?");
 
-    private static final String CLOCK = "([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9](?<fraction>\\.[0-9]{1,9})?)?";
-    private static final Pattern TIME = Pattern.compile(CLOCK);
-    private static final Pattern MOMENT = Pattern.compile("(?<date>[0-9]{4}-[0-9]{2}-[0-9]{2})(?<time>[T ]" + CLOCK
-            + "(?<offset> ?(Z|UTC|[+-][0-9]{2}(:?[0-9]{2})?))?)?");
+    private static final Pattern NON_FINITE = Pattern.compile("NaN|-?Infinity");
+    private static final Pattern TIME = Pattern.compile("([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9](\\.[0-9]{1,9})?)?");
+
+    /** Only ISO dates and those that name their month mean the same everywhere. */
+    private static final Pattern DATE = Pattern.compile(
+            "(?i)[0-9]{4}-[0-9]{2}-[0-9]{2}([T ].{1,40})?|.{0,16}(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).{1,50}");
+
+    private static final Pattern FRACTION = Pattern.compile("[0-9]{2}[.,][0-9]{6}([0-9]+)");
+    private static final Pattern EDGE_BLANKS = Pattern.compile("^[ \\t]++|(?<![ \\t])[ \\t]++\\z");
+
+    private Guess(Kind kind) {
+        this(kind, Fraction.MICROSECONDS, false);
+    }
 
     /** A field of a delimited file, in which anything may be spelt as text. */
-    static Guess ofField(String field) {
-        String text = field.strip();
+    static Guess ofField(String field, boolean emptyIsNull) {
+        String text = field.strip().length() == field.length()
+                ? field
+                : EDGE_BLANKS.matcher(field).replaceAll("");
         if (text.isEmpty()) {
-            return NOTHING;
+            return emptyIsNull ? NOTHING : TEXT;
         }
         if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
-            return new Guess(Kind.BOOLEAN, false);
+            return new Guess(Kind.BOOLEAN);
         }
         Matcher number = NUMBER.matcher(text);
         if (!number.matches()) {
             return ofString(text);
         }
         if (number.group(2) == null && number.group(3) == null) {
-            return new Guess(number.group(1).length() > EXACT_IN_FLOAT ? Kind.LONG_WHOLE : Kind.WHOLE, false);
+            return new Guess(number.group(1).length() > EXACT_IN_FLOAT ? Kind.LONG_WHOLE : Kind.WHOLE);
         }
-        return new BigDecimal(text).stripTrailingZeros().precision() > PRINTED_BY_FLOAT
-                ? TEXT
-                : new Guess(Kind.REAL, false);
+        return survivesAsFloat(new BigDecimal(text).stripTrailingZeros()) ? new Guess(Kind.REAL) : TEXT;
     }
 
-    /** A JSON string, which would not be quoted if it were a number. Only ISO dates mean the same everywhere. */
+    /** A JSON string, which would not be quoted if it were a number. */
     static Guess ofString(String text) {
-        Matcher moment = MOMENT.matcher(text);
-        if (moment.matches() && isDate(moment.group("date"))) {
-            Kind kind = moment.group("time") == null
-                    ? Kind.DATE
-                    : moment.group("offset") == null ? Kind.TIMESTAMP : Kind.ZONED;
-            return new Guess(kind, isFine(moment));
+        if (NON_FINITE.matcher(text).matches()) {
+            return new Guess(Kind.NON_FINITE);
         }
-        Matcher time = TIME.matcher(text);
-        // Without seconds, 12:30 may be a duration or a score.
-        return time.matches() && text.length() >= "00:00:00".length() ? new Guess(Kind.TIME, isFine(time)) : TEXT;
+        if (TIME.matcher(text).matches()) {
+            return withFraction(Kind.TIME, text, false);
+        }
+        Optional<DateTimeForm> form = DATE.matcher(text).matches() ? DateTimeForm.of(text) : Optional.empty();
+        return form.map(found -> withFraction(
+                        found.hasOffset() ? Kind.ZONED : found.hasTime() ? Kind.TIMESTAMP : Kind.DATE,
+                        text,
+                        !found.fitsNanoseconds()))
+                .orElse(TEXT);
     }
 
     boolean isSettled() {
@@ -86,19 +109,31 @@ record Guess(Kind kind, boolean nanoseconds) {
     Guess widen(Guess other) {
         Kind lower = kind.compareTo(other.kind) <= 0 ? kind : other.kind;
         Kind higher = lower == kind ? other.kind : kind;
+        if (lower == Kind.NON_FINITE && (higher == Kind.WHOLE || higher == Kind.REAL)) {
+            return new Guess(Kind.REAL);
+        }
         boolean holds = lower == higher
                 || lower == Kind.NOTHING
                 || higher == Kind.NESTED
                 || (lower == Kind.WHOLE && (higher == Kind.LONG_WHOLE || higher == Kind.REAL))
                 || ((lower == Kind.DATE || lower == Kind.TIMESTAMP)
                         && (higher == Kind.TIMESTAMP || higher == Kind.ZONED));
-        return holds ? new Guess(higher, nanoseconds || other.nanoseconds) : TEXT;
+        return holds
+                ? new Guess(
+                        higher,
+                        fraction.compareTo(other.fraction) >= 0 ? fraction : other.fraction,
+                        distant || other.distant)
+                : TEXT;
     }
 
     ColumnType type() {
-        int precision = nanoseconds ? 9 : ColumnType.MICROSECONDS;
+        if (fraction == Fraction.NANOSECONDS && distant && kind != Kind.NESTED) {
+            // No timestamp holds both, and text loses nothing.
+            return ColumnType.Text.VARCHAR;
+        }
+        int precision = fraction == Fraction.MICROSECONDS || distant ? ColumnType.MICROSECONDS : 9;
         return switch (kind) {
-            case NOTHING, TEXT -> ColumnType.Text.VARCHAR;
+            case NOTHING, NON_FINITE, TEXT -> ColumnType.Text.VARCHAR;
             case BOOLEAN -> new ColumnType.Bool();
             case WHOLE, LONG_WHOLE -> new ColumnType.Decimal(38, 0);
             case REAL -> new ColumnType.Real();
@@ -109,15 +144,23 @@ record Guess(Kind kind, boolean nanoseconds) {
         };
     }
 
-    private static boolean isFine(Matcher clock) {
-        return clock.group("fraction") != null && clock.group("fraction").length() > 1 + ColumnType.MICROSECONDS;
+    private static boolean survivesAsFloat(BigDecimal number) {
+        return number.precision() <= EXACT_IN_FLOAT
+                || (number.precision() <= PRINTED_BY_FLOAT
+                        && new BigDecimal(number.doubleValue())
+                                        .round(new MathContext(number.precision(), RoundingMode.HALF_EVEN))
+                                        .compareTo(number)
+                                == 0);
     }
 
-    private static boolean isDate(String text) {
-        try {
-            return LocalDate.parse(text).getYear() > 0;
-        } catch (DateTimeException e) {
-            return false;
+    private static Guess withFraction(Kind kind, String text, boolean distant) {
+        Matcher beyondMicroseconds = FRACTION.matcher(text);
+        if (!beyondMicroseconds.find()) {
+            return new Guess(kind, Fraction.MICROSECONDS, distant);
         }
+        String digits = beyondMicroseconds.group(1);
+        return digits.matches("0+")
+                ? new Guess(kind, Fraction.PADDED, distant)
+                : digits.matches("[0-9]{1,3}0*") ? new Guess(kind, Fraction.NANOSECONDS, distant) : TEXT;
     }
 }

@@ -39,7 +39,11 @@ public final class InferredSchema {
         }
 
         private ColumnType type() {
-            return declared == null ? guess.type() : declared;
+            if (declared == null) {
+                return guess.type();
+            }
+            // Only a timestamp of no stated unit has both a declared type and a guess.
+            return guess.fraction() == Guess.Fraction.NANOSECONDS ? common(declared, guess.type()) : declared;
         }
     }
 
@@ -95,7 +99,10 @@ public final class InferredSchema {
                     Math.max(first.precision(), second.precision()), first.zoned() || second.zoned());
         }
         if (scaleOf(one) >= 0 && scaleOf(other) >= 0) {
-            return new ColumnType.Decimal(38, Math.max(scaleOf(one), scaleOf(other)));
+            int scale = Math.max(scaleOf(one), scaleOf(other));
+            return Math.max(wholeDigitsOf(one), wholeDigitsOf(other)) + scale > 38
+                    ? ColumnType.Text.VARCHAR
+                    : new ColumnType.Decimal(38, scale);
         }
         boolean numbers = Stream.of(one, other).allMatch(type -> scaleOf(type) >= 0 || type instanceof ColumnType.Real);
         return numbers ? new ColumnType.Real() : ColumnType.Text.VARCHAR;
@@ -104,5 +111,11 @@ public final class InferredSchema {
     /** Negative for what is no exact number. */
     private static int scaleOf(ColumnType type) {
         return type instanceof ColumnType.Decimal decimal ? decimal.scale() : type instanceof ColumnType.Whole ? 0 : -1;
+    }
+
+    private static int wholeDigitsOf(ColumnType exact) {
+        return exact instanceof ColumnType.Decimal decimal
+                ? decimal.precision() - decimal.scale()
+                : ((ColumnType.Whole) exact).precision();
     }
 }

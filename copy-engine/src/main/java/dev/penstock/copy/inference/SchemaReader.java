@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.penstock.copy.csv.CsvFormat;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.input.BadFile;
@@ -20,6 +21,7 @@ import dev.penstock.copy.text.JsonText;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.columns.TextColumn;
 import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.history.RowCounts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,10 +63,23 @@ public final class SchemaReader {
         } else if (declared.isEmpty()) {
             readDocuments(files);
         } else {
-            for (SourceColumn column : declared) {
-                schema.column(column.name(), 1, name)
-                        .declare(Objects.requireNonNullElse(column.type(), Guess.NESTED.type()));
+            readDeclared(files, declared);
+        }
+    }
+
+    private void readDeclared(StagedFiles files, List<SourceColumn> declared) throws IOException {
+        List<String> unsure = new ArrayList<>();
+        List<InferredSchema.Evidence> evidence = new ArrayList<>();
+        for (SourceColumn column : declared) {
+            InferredSchema.Evidence known = schema.column(column.name(), 1, name);
+            known.declare(Objects.requireNonNullElse(column.type(), Guess.NESTED.type()));
+            if (column.mayBeFiner()) {
+                unsure.add(column.name());
+                evidence.add(known);
             }
+        }
+        if (!unsure.isEmpty()) {
+            guessFromText(files.planOfKeys(unsure), evidence, true);
         }
     }
 
@@ -103,14 +118,22 @@ public final class SchemaReader {
                 evidence.add(column);
             }
         }
-        scan(files.planOfEveryField(wanted), (batch, rows) -> {
+        guessFromText(
+                files.planOfEveryField(wanted),
+                evidence,
+                ((CsvFormat) files.format().reader()).readsEmptyAsNull());
+    }
+
+    private void guessFromText(CopyPlan plan, List<InferredSchema.Evidence> evidence, boolean emptyIsNull)
+            throws IOException {
+        scan(plan, (batch, rows) -> {
             for (int i = 0; i < evidence.size(); i++) {
                 TextColumn values = (TextColumn) batch.column(i);
                 InferredSchema.Evidence column = evidence.get(i);
                 for (int row = 0; row < rows && !column.guess.isSettled(); row++) {
                     column.guess = values.isNull(row)
                             ? column.guess
-                            : column.guess.widen(Guess.ofField(values.getString(row)));
+                            : column.guess.widen(Guess.ofField(values.getString(row), emptyIsNull));
                 }
             }
         });
@@ -155,7 +178,7 @@ public final class SchemaReader {
                             case VALUE_NULL -> Guess.NOTHING;
                             case START_OBJECT, START_ARRAY -> Guess.NESTED;
                             case VALUE_STRING -> column.guess.isSettled() ? Guess.TEXT : Guess.ofString(json.getText());
-                            default -> Guess.ofField(json.getText());
+                            default -> Guess.ofField(json.getText(), true);
                         });
             }
             json.skipChildren();
@@ -166,7 +189,7 @@ public final class SchemaReader {
         void read(ColumnBatch batch, int rows) throws IOException;
     }
 
-    /** A few bad records do not hide what the others show; a file with no good one is at fault. */
+    /** A few bad records do not hide what the others show; a file of mostly bad ones is at fault. */
     private void scan(CopyPlan plan, BatchReader reader) throws IOException {
         try (FileScan scan = new FileScan(
                 plan.withOnError(new ErrorPolicy.Continue()), plan.format().reader(), file.get(), buffers)) {
@@ -174,7 +197,9 @@ public final class SchemaReader {
                 reader.read(batch, (int) Math.min(batch.rows(), recordsLeft));
                 recordsLeft -= batch.rows();
             }
-            if (!scan.tally().status().addsRows()) {
+            RowCounts counts = scan.tally().counts();
+            boolean wrongHeader = plan.format().isDelimited() && counts.rejected() > counts.loaded();
+            if (!scan.tally().status().addsRows() || wrongHeader) {
                 throw new BadFile(requireNonNull(scan.tally().error()));
             }
         }

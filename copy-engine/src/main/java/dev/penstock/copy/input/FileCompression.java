@@ -8,6 +8,10 @@ import java.io.PushbackInputStream;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.zip.DataFormatException;
+import java.util.zip.Deflater;
+import java.util.zip.Inflater;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.brotli.dec.BrotliInputStream;
@@ -24,6 +28,14 @@ public enum FileCompression {
     BROTLI("");
 
     private static final int SIGNATURE_BYTES = 10;
+    private static final int HEAD_BYTES = 512;
+
+    /** Firehose may gzip what CloudWatch has gzipped already, and an upload may do so once more. */
+    private static final int MAX_LAYERS = 4;
+
+    /** The largest window that {@code zstd --long} writes. Only as much of it is touched as the file fills. */
+    private static final int MAX_ZSTD_WINDOW_LOG = 31;
+
     private static final int READ_BYTES = 1 << 16;
     private static final List<FileCompression> DETECTABLE = List.of(GZIP, ZSTD, BZ2, DEFLATE);
 
@@ -33,35 +45,99 @@ public enum FileCompression {
         this.signature = Pattern.compile(hexSignature);
     }
 
-    /** The content of a file. A damaged stream gives {@link BadFile}, never an early end. */
+    /** The content of a file, below every layer of compression. A damaged stream gives {@link BadFile}, never an early end. */
     public InputStream decompress(InputStream stored) throws IOException {
-        PushbackInputStream source = new PushbackInputStream(stored, SIGNATURE_BYTES);
-        byte[] start = source.readNBytes(SIGNATURE_BYTES);
-        source.unread(start);
-        FileCompression actual = this == AUTO ? detect(HexFormat.of().formatHex(start)) : this;
-        if (actual == NONE || start.length == 0) {
-            return source;
+        InputStream content = stored;
+        try {
+            for (int layer = 0; layer <= MAX_LAYERS; layer++) {
+                PushbackInputStream source = new PushbackInputStream(content, HEAD_BYTES);
+                byte[] head = source.readNBytes(HEAD_BYTES);
+                source.unread(head);
+                boolean stated = layer == 0 && this != AUTO;
+                FileCompression actual = stated ? this : detect(head);
+                if (actual == NONE || head.length == 0) {
+                    return source;
+                }
+                content = actual.decoder(
+                        source,
+                        stated
+                                ? "Upload it again, or leave COMPRESSION out."
+                                : "It is cut short or damaged: upload it again.");
+            }
+            throw new BadFile("The file is compressed more than " + MAX_LAYERS + " times over. Unpack it first.");
+        } catch (IOException e) {
+            // A decoder may hold native memory.
+            content.close();
+            throw e;
         }
-        return new BlamingStream(
-                () -> actual.open(new BufferedInputStream(source, READ_BYTES)),
-                cause -> "The file is not whole " + actual + " data (" + cause + "). "
-                        + (this == AUTO
-                                ? "It is cut short or damaged: upload it again."
-                                : "Upload it again, or leave COMPRESSION out."));
     }
 
-    private static FileCompression detect(String hexStart) throws BadFile {
+    /** Undoes exactly this compression, for content that may look like anything. */
+    public InputStream decompressOnce(InputStream stored) throws IOException {
+        return decoder(stored, "");
+    }
+
+    private InputStream decoder(InputStream source, String advice) throws IOException {
+        return new BlamingStream(
+                () -> open(new BufferedInputStream(source, READ_BYTES)),
+                cause -> "The file is not whole " + this + " data (" + cause + "). " + advice);
+    }
+
+    private static FileCompression detect(byte[] head) throws BadFile {
+        String hexStart = HexFormat.of().formatHex(head, 0, Math.min(head.length, SIGNATURE_BYTES));
         if (hexStart.startsWith("504b0304")) {
             throw new BadFile(
                     "The file is a zip archive or an xlsx workbook. Unpack it, or save it as CSV; gzip may be used.");
         }
-        if (hexStart.startsWith("fd377a585a00")) {
-            throw new BadFile("The file is compressed with xz. Use gzip, zstd or bzip2.");
+        if (hexStart.startsWith("fd377a585a00") || hexStart.startsWith("04224d18")) {
+            throw new BadFile("The file is compressed with " + (hexStart.startsWith("fd") ? "xz" : "LZ4")
+                    + ". Use gzip, zstd or bzip2.");
+        }
+        if (TarArchiveInputStream.matches(head, head.length)) {
+            throw new BadFile("The file is a tar archive. Unpack it; each of its files may be gzipped.");
         }
         return DETECTABLE.stream()
                 .filter(kind -> kind.signature.matcher(hexStart).lookingAt())
                 .findFirst()
-                .orElse(NONE);
+                .orElseGet(() -> startsZlibStream(head) ? DEFLATE : NONE);
+    }
+
+    /** The rarer headers of zlib, such as {@code x^}, could also start text, so only inflating can tell. */
+    private static boolean startsZlibStream(byte[] head) {
+        if (head.length < 2 || (head[0] & 0x8F) != Deflater.DEFLATED || (head[0] << 8 | (head[1] & 0xFF)) % 31 != 0) {
+            return false;
+        }
+        Inflater inflater = new Inflater();
+        try {
+            inflater.setInput(head);
+            byte[] discarded = new byte[READ_BYTES];
+            int count;
+            do {
+                count = inflater.inflate(discarded);
+            } while (count > 0);
+            return inflater.finished()
+                    || (head.length == HEAD_BYTES && inflater.needsInput() && inflater.getBytesWritten() > 0);
+        } catch (DataFormatException notZlib) {
+            return false;
+        } finally {
+            inflater.end();
+        }
+    }
+
+    /** Tapes and some writers pad a file with zeros to a whole block. Data after them shows that they are damage. */
+    private static void skipTrailingZeros(InputStream source) throws IOException {
+        source.mark(1);
+        int next = source.read();
+        if (next != 0) {
+            source.reset();
+            return;
+        }
+        while (next == 0) {
+            next = source.read();
+        }
+        if (next > 0) {
+            throw new IOException("zeros stand between its members");
+        }
     }
 
     private InputStream open(InputStream source) throws IOException {
@@ -71,8 +147,9 @@ public enum FileCompression {
                 GzipCompressorInputStream.builder()
                         .setInputStream(source)
                         .setDecompressConcatenated(true)
+                        .setOnMemberEnd(member -> skipTrailingZeros(source))
                         .get();
-            case ZSTD -> new ZstdInputStreamNoFinalizer(new LastByteApart(source));
+            case ZSTD -> new ZstdInputStreamNoFinalizer(new LastByteApart(source)).setLongMax(MAX_ZSTD_WINDOW_LOG);
             case BZ2 -> new BZip2CompressorInputStream(source, true);
             case DEFLATE, RAW_DEFLATE -> new DeflateMembers(source, this == RAW_DEFLATE, READ_BYTES);
             case BROTLI -> new BrotliInputStream(source);

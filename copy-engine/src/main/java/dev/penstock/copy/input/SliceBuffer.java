@@ -21,5 +21,31 @@ public interface SliceBuffer {
 
         /** Exchanges a buffer for a larger one with the same content. */
         SliceBuffer grow(SliceBuffer buffer, int capacity) throws IOException;
+
+        /** The most memory that one slice can be given, however long it waits. */
+        default long maxSliceBytes() {
+            return Long.MAX_VALUE;
+        }
+
+        /**
+         * Grows a buffer to the capacity, and further until what it reserves also covers the memory that its slice is
+         * unpacked into. A larger buffer reserves several times its own size, so half of those bytes are enough.
+         *
+         * @param what completes "The file has ..." in the refusal, and {@code fix} follows that
+         */
+        default SliceBuffer growToUnpack(SliceBuffer buffer, int capacity, long unpackedBytes, String what, String fix)
+                throws IOException {
+            long limit = Math.min(maxSliceBytes(), Integer.MAX_VALUE - PADDING);
+            long needed = Math.max(capacity, unpackedBytes / 2);
+            if (needed <= buffer.capacity()) {
+                return buffer;
+            }
+            if (needed + unpackedBytes > limit) {
+                throw new BadFile("The file has " + what + " that would take " + ((needed + unpackedBytes) >> 20)
+                        + " MiB to read, where the limit is " + (limit >> 20)
+                        + " MiB, or half of the setting memory. Raise that, or " + fix + ".");
+            }
+            return grow(buffer, (int) needed);
+        }
     }
 }

@@ -17,7 +17,12 @@ final class Compactor {
         this.replaced = replaced;
     }
 
-    /** Writes one value, which never grows, and gives where it ends in the target. */
+    /** The most that a value can grow to, which is by the quotes that each NaN and its comma gain. */
+    static int maxLength(int length) {
+        return length + length / 2 + 2;
+    }
+
+    /** Writes one value, and gives where it ends in the target. */
     int write(int from, int to, byte[] target, int targetFrom) {
         boolean dropsMembers = options.stripNulls() || !replaced.isEmpty();
         int used = targetFrom;
@@ -44,6 +49,13 @@ final class Compactor {
                 System.arraycopy(decimal, 0, target, used, decimal.length);
                 used += decimal.length;
                 at = end;
+            } else if ((next == 'N' || next == 'I' || next == '-') && Tokens.nonFiniteAt(bytes, at) > 0) {
+                int length = Tokens.nonFiniteAt(bytes, at);
+                target[used++] = '"';
+                System.arraycopy(bytes, at, target, used, length);
+                used += length;
+                target[used++] = '"';
+                at += length;
             } else {
                 target[used] = next;
                 used += next > ' ' ? 1 : 0;

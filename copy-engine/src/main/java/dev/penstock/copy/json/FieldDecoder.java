@@ -102,6 +102,8 @@ final class FieldDecoder {
             int end = DocumentParser.end(slot);
             if (slot == 0 || bytes[start] == 'n') {
                 values.setNull(row);
+            } else if (bytes[start] != '"' && Tokens.nonFiniteAt(bytes, start) > 0) {
+                used = copy(row, start, end, used);
             } else if (bytes[start] != '"') {
                 used = copyJson(row, start, end, used);
             } else if ((slot & DocumentParser.ESCAPED) == 0) {
@@ -118,7 +120,7 @@ final class FieldDecoder {
         if (!options.stripNulls() && !looseRows.get(row)) {
             return copy(row, start, end, used);
         }
-        reserve(used + end - start);
+        reserve(used + Compactor.maxLength(end - start));
         return set(row, used, compactor.write(start, end, copies, used));
     }
 

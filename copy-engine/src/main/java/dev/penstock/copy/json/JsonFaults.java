@@ -24,8 +24,8 @@ final class JsonFaults {
             new Mistake("//|/\\*|#", "a comment", "JSON has no comments: remove it."),
             new Mistake(
                     "(?i)[-+]?(nan|inf|infinity)\\b",
-                    "NaN or Infinity",
-                    "JSON has no such number: write null, or put it in quotes."),
+                    "a misspelt NaN or Infinity",
+                    "Write NaN, Infinity or -Infinity, or null."),
             new Mistake(
                     "(True|False|None|TRUE|FALSE|NULL|undefined)\\b",
                     "a word that JSON lacks",

@@ -1,8 +1,13 @@
 package dev.penstock.copy.json;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.penstock.copy.text.BadValue;
 import dev.penstock.copy.text.Utf8;
 import dev.penstock.store.columns.Bytes;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and passes the scalars and blanks of a {@link Span}. Each method takes a token's start and gives its end. */
@@ -14,6 +19,10 @@ final class Tokens {
     private static final int TRUE = 0x65757274;
     private static final int NULL = 0x6C6C756E;
     private static final int ALSE = 0x65736C61;
+
+    private static final List<byte[]> NON_FINITE = Stream.of("NaN", "Infinity", "-Infinity")
+            .map(word -> word.getBytes(US_ASCII))
+            .toList();
 
     private final byte[] bytes;
     private final JsonOptions options;
@@ -114,7 +123,30 @@ final class Tokens {
         if (first == 'f' && Bytes.getInt(bytes, from + 1) == ALSE) {
             return from + 5;
         }
-        throw new Malformed(Malformed.Kind.VALUE, from);
+        int length = nonFiniteAt(bytes, from);
+        if (length == 0) {
+            throw new Malformed(Malformed.Kind.VALUE, from);
+        }
+        return nonFinite(from, length);
+    }
+
+    /** The length of the NaN, Infinity or -Infinity that starts here, as Python writes them, or 0. */
+    static int nonFiniteAt(byte[] bytes, int at) {
+        for (byte[] word : NON_FINITE) {
+            int end = at + word.length;
+            if (Arrays.equals(bytes, at, end, word, 0, word.length)
+                    && bytes[end] != '.'
+                    && !Character.isLetterOrDigit(bytes[end])) {
+                return word.length;
+            }
+        }
+        return 0;
+    }
+
+    /** Stored JSON has these words in quotes, so the record is not compact as it stands. */
+    private int nonFinite(int from, int length) {
+        spacing++;
+        return from + length;
     }
 
     private int number(int from, int firstDigit) {
@@ -140,6 +172,9 @@ final class Tokens {
         }
         at += Marks.first(marks);
         if (at == from) {
+            if (at == numberStart + 1 && nonFiniteAt(bytes, numberStart) > 0) {
+                return nonFinite(numberStart, nonFiniteAt(bytes, numberStart));
+            }
             throw new Malformed(at == numberStart ? Malformed.Kind.VALUE : Malformed.Kind.NUMBER, numberStart);
         }
         return at;

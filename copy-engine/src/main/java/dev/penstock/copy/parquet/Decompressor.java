@@ -20,6 +20,8 @@ final class Decompressor {
     /** Snappy and LZ4 cannot do better than this. */
     private static final int BEST_BLOCK_RATIO = 256;
 
+    private static final int FIRST_STREAMED_BYTES = 1 << 20;
+
     private static final LZ4SafeDecompressor LZ4 = LZ4Factory.safeInstance().safeDecompressor();
 
     private final CompressionCodec codec;
@@ -81,10 +83,16 @@ final class Decompressor {
     private int stream(Cursor stored, int size, IOFunction<InputStream, InputStream> decoder) throws IOException {
         try (InputStream content =
                 decoder.apply(new ByteArrayInputStream(stored.bytes(), stored.position(), stored.remaining()))) {
+            // The size may be damaged, so a large one is believed only once the stream has given a good part.
+            byte[] unpacked = new byte[Math.min(size, FIRST_STREAMED_BYTES) + Cursor.PADDING];
+            int filled = content.readNBytes(unpacked, 0, unpacked.length - Cursor.PADDING);
+            if (filled == FIRST_STREAMED_BYTES && size > filled) {
+                unpacked = Arrays.copyOf(unpacked, size + Cursor.PADDING);
+                filled += content.readNBytes(unpacked, filled, size - filled);
+            }
+            page = unpacked;
             // Asking for a byte more reaches the end, where the stream's own checksum is.
-            byte[] unpacked = content.readNBytes(size + 1);
-            page = Arrays.copyOf(unpacked, unpacked.length + Cursor.PADDING);
-            return unpacked.length;
+            return content.read() < 0 ? filled : -1;
         }
     }
 

@@ -14,15 +14,21 @@ record Page(RunDecoder repetitions, RunDecoder definitions, Encoding encoding, C
 
     /** Reads the next header of a chunk, and checks the page that follows against it. */
     static PageHeader header(Cursor chunk) {
-        ByteArrayInputStream source = new ByteArrayInputStream(chunk.bytes(), chunk.position(), chunk.remaining());
-        PageHeader header = Thrift.read(new PageHeader(), source, chunk.remaining(), "a page header");
-        chunk.take(chunk.remaining() - source.available());
-        checkSize(header, chunk.remaining());
+        PageHeader header = uncheckedHeader(chunk);
         if (header.isSetCrc()) {
             CRC32 checksum = new CRC32();
             checksum.update(chunk.bytes(), chunk.position(), header.getCompressed_page_size());
             Unreadable.check((int) checksum.getValue() == header.getCrc(), "a page fails its checksum");
         }
+        return header;
+    }
+
+    /** The same without the page's checksum. */
+    static PageHeader uncheckedHeader(Cursor chunk) {
+        ByteArrayInputStream source = new ByteArrayInputStream(chunk.bytes(), chunk.position(), chunk.remaining());
+        PageHeader header = Thrift.read(new PageHeader(), source, chunk.remaining(), "a page header");
+        chunk.take(chunk.remaining() - source.available());
+        checkSize(header, chunk.remaining());
         return header;
     }
 

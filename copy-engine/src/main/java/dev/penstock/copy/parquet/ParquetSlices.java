@@ -24,6 +24,7 @@ final class ParquetSlices implements Slices {
     /** Small row groups share a slice until it has this many rows, since each slice ends a batch. */
     private static final int ENOUGH_ROWS = 1 << 16;
 
+    private static final int SAMPLE_BYTES = 1 << 20;
     private static final int BUFFERS_PER_STRIPE = 4;
     private static final int MOST_STRIPE_BYTES = 1 << 30;
     /** To read past a gap this small costs less than another request to the store. */
@@ -32,12 +33,12 @@ final class ParquetSlices implements Slices {
     private record Transfer(Stripe.Span span, int destination) {}
 
     private final StoredFile file;
+    private final List<RowGroup> allGroups;
     private final Iterator<RowGroup> groups;
     private final Selection selection;
     private final ParquetOptions options;
     private final SliceBuffer.Source buffers;
     private final Deque<Stripe> waiting = new ArrayDeque<>();
-    private volatile List<Stripe> firstStripes = List.of();
 
     ParquetSlices(
             StoredFile file,
@@ -46,7 +47,9 @@ final class ParquetSlices implements Slices {
             ParquetOptions options,
             SliceBuffer.Source buffers) {
         this.file = file;
-        this.groups = groups.stream().filter(group -> group.getNum_rows() != 0).iterator();
+        this.allGroups =
+                groups.stream().filter(group -> group.getNum_rows() != 0).toList();
+        this.groups = allGroups.iterator();
         this.selection = selection;
         this.options = options;
         this.buffers = buffers;
@@ -59,15 +62,11 @@ final class ParquetSlices implements Slices {
         }
         SliceBuffer buffer = buffers.take();
         try {
-            List<Stripe> stripes = nextStripes(buffer.capacity());
+            List<Stripe> stripes = nextStripes(groups, waiting, buffer.capacity());
             int byteCount = byteCount(stripes);
-            if (byteCount > buffer.capacity()) {
-                buffer = buffers.grow(buffer, byteCount);
-            }
+            buffer = grow(buffer, byteCount, 0);
             read(stripes, buffer.bytes());
-            if (firstStripes.isEmpty()) {
-                firstStripes = stripes;
-            }
+            buffer = grow(buffer, byteCount, UnpackedPages.peakBytes(stripes, buffer.bytes()));
             return new ParquetSlice(stripes, buffer, byteCount, selection, options);
         } catch (Unreadable fault) {
             buffer.release();
@@ -78,31 +77,45 @@ final class ParquetSlices implements Slices {
         }
     }
 
-    /** Reads the first slice anew: hardly any load asks, so a copy is not worth keeping. */
+    /** Reads the first rows anew: few loads ask, so a copy is not worth keeping. */
     @Override
     public Records sample() {
-        List<Stripe> stripes = firstStripes;
-        byte[] bytes = new byte[byteCount(stripes) + SliceBuffer.PADDING];
         try {
+            List<Stripe> stripes = nextStripes(allGroups.iterator(), new ArrayDeque<>(), SAMPLE_BYTES);
+            byte[] bytes = new byte[byteCount(stripes) + SliceBuffer.PADDING];
             read(stripes, bytes);
+            // Pages that no slice could hold fail the file when their turn comes.
+            boolean fits = UnpackedPages.peakBytes(stripes, bytes) <= buffers.maxSliceBytes();
+            return new ParquetRecords(fits ? stripes : List.of(), bytes, selection, options);
+        } catch (Unreadable | BadFile damage) {
+            // So does damage.
+            return new ParquetRecords(List.of(), new byte[0], selection, options);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return new ParquetRecords(stripes, bytes, selection, options);
     }
 
     @Override
     public List<SourceColumn> columns() {
         return selection.root().members().stream()
                 .map(column -> new SourceColumn(
-                        column.name(), column.node().columnType(), column.node().definedAt() > 0))
+                        column.name(),
+                        column.node().columnType(),
+                        column.node().definedAt() > 0,
+                        column.node() instanceof Node.Leaf leaf
+                                && leaf.meaning().kind() == Meaning.Kind.INT96))
                 .toList();
     }
 
     @Override
     public void close() {}
 
-    private List<Stripe> nextStripes(int capacity) throws IOException {
+    private SliceBuffer grow(SliceBuffer buffer, int storedBytes, long unpackedBytes) throws IOException {
+        return buffers.growToUnpack(buffer, storedBytes, unpackedBytes, "Parquet pages", "write it with smaller pages");
+    }
+
+    private List<Stripe> nextStripes(Iterator<RowGroup> groups, Deque<Stripe> waiting, int capacity)
+            throws IOException {
         List<Stripe> stripes = new ArrayList<>();
         long rows = 0;
         long bytes = 0;

@@ -59,12 +59,22 @@ final class ScalarWriter {
             case TIME -> out.time(values.numbers[entry], unitsPerSecond);
             case LOCAL_TIMESTAMP, UTC_TIMESTAMP ->
                 out.timestamp(values.numbers[entry], unitsPerSecond, kind == Kind.UTC_TIMESTAMP);
-            case INT96 ->
-                out.timestampOfDay(
-                        Scalars.int96EpochDay(values, entry), Scalars.int96NanosecondOfDay(values, entry), true);
+            case INT96 -> int96(values, entry);
             case UUID -> out.uuid(values.arrays[entry], values.starts[entry]);
             default -> out.hex(values.arrays[entry], values.starts[entry], values.ends[entry]);
         }
+    }
+
+    /** Writers overflow beyond the year 9999, so the year that such a value shows is not the one that was meant. */
+    private void int96(Values values, int entry) {
+        long day = Scalars.int96EpochDay(values, entry);
+        if (day < TypedCopy.FIRST_DAY || day > TypedCopy.LAST_DAY) {
+            throw new BadValue(
+                    "100035",
+                    "22008",
+                    "An INT96 timestamp is out of range: it is not in the years 1 to 9999. Correct it where the file is written.");
+        }
+        out.timestampOfDay(day, Scalars.int96NanosecondOfDay(values, entry), true);
     }
 
     private void string(Values values, int entry, Kind kind, boolean json) {

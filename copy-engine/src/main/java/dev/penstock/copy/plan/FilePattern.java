@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A PATTERN: Java's syntax, matched against a whole string, and given up on if it backtracks without end. */
 public final class FilePattern {
-    public static final FilePattern ANY = new FilePattern(null);
+    public static final FilePattern ANY = new FilePattern("", null);
 
     private static final int MOST_STEPS = 5_000_000;
 
@@ -18,14 +18,18 @@ public final class FilePattern {
 
     private final @Nullable Pattern pattern;
 
-    private FilePattern(@Nullable Pattern pattern) {
+    private final String regex;
+
+    private FilePattern(String regex, @Nullable Pattern pattern) {
+        this.regex = regex;
         this.pattern = pattern;
     }
 
     /** Compiles a pattern; an empty one matches everything. */
     public static FilePattern of(String regex) {
         try {
-            return regex.isEmpty() ? ANY : new FilePattern(Pattern.compile(regex));
+            String valid = Pattern.compile(regex).pattern();
+            return regex.isEmpty() ? ANY : new FilePattern(regex, Pattern.compile(PatternProbes.insertInto(valid)));
         } catch (PatternSyntaxException e) {
             throw new IllegalArgumentException(
                     e.getDescription() + " in '" + regex + "'. A pattern is a regular expression, such as '.*[.]csv'.",
@@ -35,7 +39,12 @@ public final class FilePattern {
 
     public Match test(String path) {
         try {
-            return pattern == null || pattern.matcher(new Metered(path)).matches() ? Match.YES : Match.NO;
+            return pattern == null
+                            || pattern.matcher(new Metered(path))
+                                    .useTransparentBounds(true)
+                                    .matches()
+                    ? Match.YES
+                    : Match.NO;
         } catch (OutOfSteps | StackOverflowError e) {
             return Match.TOO_COSTLY;
         }
@@ -43,7 +52,7 @@ public final class FilePattern {
 
     @Override
     public String toString() {
-        return pattern == null ? "" : pattern.pattern();
+        return regex;
     }
 
     private static final class OutOfSteps extends RuntimeException {
@@ -52,7 +61,7 @@ public final class FilePattern {
         }
     }
 
-    /** The matcher has no limit of its own, but it reads a character at every step. */
+    /** The matcher has no limit of its own, but at every step it reads a character or passes one of the {@link PatternProbes}. */
     private static final class Metered implements CharSequence {
         private final String text;
         private int steps;
@@ -63,14 +72,13 @@ public final class FilePattern {
 
         @Override
         public char charAt(int index) {
-            if (++steps > MOST_STEPS) {
-                throw new OutOfSteps();
-            }
+            step();
             return text.charAt(index);
         }
 
         @Override
         public int length() {
+            step();
             return text.length();
         }
 
@@ -82,6 +90,12 @@ public final class FilePattern {
         @Override
         public String toString() {
             return text;
+        }
+
+        private void step() {
+            if (++steps > MOST_STEPS) {
+                throw new OutOfSteps();
+            }
         }
     }
 }

@@ -27,9 +27,11 @@ import java.util.stream.Stream;
 /**
  * A file format, checked and ready for use.
  *
+ * @param infersNumbers whether each column's values show its decimal mark
  * @param notices about options that were accepted although they do nothing for a load
  */
-public record FormatOptions(Type type, Format reader, ValueFormats values, List<String> notices) {
+public record FormatOptions(
+        Type type, Format reader, ValueFormats values, boolean infersNumbers, List<String> notices) {
     public enum Type {
         CSV,
         JSON,
@@ -63,8 +65,12 @@ public record FormatOptions(Type type, Format reader, ValueFormats values, List<
                 .filter(name -> options.find(name).isPresent())
                 .map(name -> name + " has no effect on loading.")
                 .toList();
-        FormatOptions format =
-                new FormatOptions(type, reader, ValueFormats.read(options, settings.timeZone()), notices);
+        FormatOptions format = new FormatOptions(
+                type,
+                reader,
+                ValueFormats.read(options, settings.timeZone()),
+                type == Type.CSV && !settings.snowflakeDefaults() && !ValueFormats.statesNumbers(options),
+                notices);
         options.finish();
         return format;
     }

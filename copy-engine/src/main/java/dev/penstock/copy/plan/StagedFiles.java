@@ -17,6 +17,7 @@ import dev.penstock.store.types.ColumnType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Files and their format, to be read with no table: by a query, or to infer their columns. */
@@ -82,6 +83,17 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
         return plan(table, recipe, RecordShape.Kind.QUERIED);
     }
 
+    /** A plan that reads these top-level keys, as text. */
+    public CopyPlan planOfKeys(List<String> keys) {
+        Table table = tableOf(IntStream.range(0, keys.size())
+                .mapToObj(i -> new TableColumn(i + 1, keys.get(i), ColumnType.Text.VARCHAR, true))
+                .toList());
+        RecipeBuilder recipe = new RecipeBuilder(table, format, settings, false);
+        table.columns()
+                .forEach(column -> recipe.take(column, new Selector.Path(List.of(new Selector.Key(column.name())))));
+        return plan(table, recipe, RecordShape.Kind.QUERIED);
+    }
+
     private Table tableOf(List<TableColumn> columns) {
         return new Table(stage.name(), 0, 0, columns, Table.Compression.LZ4, "");
     }
@@ -101,6 +113,9 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
     /** The same files, read in another way. */
     public StagedFiles readBy(Format reader) {
         return new StagedFiles(
-                stage, files, new FormatOptions(format.type(), reader, format.values(), format.notices()), settings);
+                stage,
+                files,
+                new FormatOptions(format.type(), reader, format.values(), format.infersNumbers(), format.notices()),
+                settings);
     }
 }

@@ -1,10 +1,7 @@
 package dev.penstock.copy.rows;
 
 import dev.penstock.copy.format.RecordShape;
-import dev.penstock.copy.format.Records;
-import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.format.Slices;
-import dev.penstock.copy.format.TextValues;
 import dev.penstock.copy.text.DayOrder;
 import java.util.List;
 import java.util.Map;
@@ -37,18 +34,12 @@ public final class DayOrders {
     }
 
     private DayOrder prove(int field) {
-        Records sample = file.sample();
-        while (sample.advance(new Rejections())) {
-            TextValues values = sample.field(field);
-            for (int row = 0; row < values.size(); row++) {
-                DayOrder order = values.isNull(row)
-                        ? DayOrder.UNKNOWN
-                        : DayOrder.provenBy(values.bytes(), values.start(row), values.end(row));
-                if (order != DayOrder.UNKNOWN) {
-                    return order;
-                }
-            }
-        }
-        return DayOrder.UNKNOWN;
+        DayOrder[] order = {DayOrder.UNKNOWN};
+        SampleValues.scan(
+                file,
+                shape,
+                index -> index == field && order[0] == DayOrder.UNKNOWN,
+                (index, bytes, from, to) -> order[0] = DayOrder.provenBy(bytes, from, to));
+        return order[0];
     }
 }

@@ -40,7 +40,12 @@ public final class FileTally {
         this.policy = plan.onError();
         this.file = file;
         this.names = new NamedLoad(plan);
-        this.facts = new FileFacts(version, Instant.now(), new DayOrders(file, plan.shape()));
+        this.facts = new FileFacts(
+                version,
+                Instant.now(),
+                new DayOrders(file, plan.shape()),
+                new EpochUnits(file, plan.shape()),
+                new DecimalMarks(file, plan.shape()));
     }
 
     public void add(SliceTally slice) {
@@ -118,6 +123,8 @@ public final class FileTally {
     public String notes() {
         List<String> notes = new ArrayList<>(file.notes());
         notes.addAll(facts.dayOrders().notes());
+        notes.addAll(facts.epochUnits().notes());
+        notes.addAll(facts.decimalMarks().notes());
         if (emptyLines > 0 && plan.format().isDelimited()) {
             notes.add("Skipped " + emptyLines + (emptyLines == 1 ? " empty row." : " empty rows."));
         }

@@ -4,12 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.copy.convert.Converter;
 import dev.penstock.copy.convert.Converters;
+import dev.penstock.copy.convert.ProvenNumbers;
+import dev.penstock.copy.convert.ValueFormats;
+import dev.penstock.copy.format.RecordShape;
+import dev.penstock.copy.format.TextValues;
 import dev.penstock.copy.functions.Evaluator;
 import dev.penstock.copy.plan.ColumnSource;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.Metadata;
+import dev.penstock.copy.text.BadValue;
 import dev.penstock.copy.text.DateTimeFormat;
 import dev.penstock.copy.text.DayOrder;
+import dev.penstock.copy.text.DecimalMark;
+import dev.penstock.copy.text.EpochRule;
 import dev.penstock.copy.text.NumberStyle;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.FixedColumn;
@@ -82,29 +89,69 @@ final class Fillers {
     private Filler converting(ColumnSource.Field source) {
         int field = source.index();
         Converter converter = converter(source);
-        Converter.Faults faults = (row, fault) -> window.rejections.reject(row, field, fault);
         return target -> {
             if (!window.records().appendTyped(field, target, window.rejections)) {
-                converter.append(window.records().field(field), target, faults);
+                TextValues values = window.records().field(field);
+                converter.append(
+                        values,
+                        target,
+                        (row, fault) -> window.rejections.reject(row, field, blameQuotes(fault, values, row)));
             }
         };
     }
 
+    /** A CSV value that still has its quotes fails for those, whatever its type's own advice would be. */
+    private BadValue blameQuotes(BadValue fault, TextValues values, int row) {
+        int start = values.start(row);
+        int last = values.end(row) - 1;
+        byte quote = values.bytes()[start];
+        boolean enclosed = last > start && (quote == '\'' || quote == '"') && values.bytes()[last] == quote;
+        return enclosed && plan.format().isDelimited() ? fault.withAdvice(BadValue.enclosedBy((char) quote)) : fault;
+    }
+
     private Converter converter(ColumnSource.Field source) {
-        ColumnType type = plan.shape().fields().get(source.index()).type();
+        int index = source.index();
+        RecordShape.Field field = plan.shape().fields().get(index);
+        ColumnType type = field.type();
         boolean asSnowflake = plan.settings().snowflakeDefaults();
         boolean whole = type instanceof ColumnType.Whole
                 || (type instanceof ColumnType.Decimal decimal && decimal.scale() == 0);
         if (source.cast()
                 || (asSnowflake && whole && plan.format().values().numbers().equals(NumberStyle.PLAIN))) {
             ZoneId zone = plan.settings().timeZone();
+            if (field.isDated() && !asSnowflake) {
+                return Converters.forDatedCast(
+                        type, zone, () -> window.file().epochUnits().of(index).checkingCast());
+            }
             return plan.format().isDelimited()
                     ? Converters.forTextCast(type, zone, DateTimeFormat.AUTO)
                     : Converters.forCast(type, zone);
         }
         Supplier<DayOrder> order = () ->
-                asSnowflake ? DayOrder.MONTH_FIRST : window.file().dayOrders().of(source.index());
-        return Converters.to(type, plan.format().values(), order, plan.recipe().truncateText());
+                asSnowflake ? DayOrder.MONTH_FIRST : window.file().dayOrders().of(index);
+        Supplier<EpochRule> epochs = () -> asSnowflake
+                ? EpochRule.BY_MAGNITUDE
+                : window.file().epochUnits().of(index);
+        ValueFormats formats = plan.format().values();
+        if (field.isNumber() && plan.format().infersNumbers()) {
+            return new ProvenNumbers(
+                    style -> Converters.to(type, formats.withNumbers(style), order, false), numberEvidence(index));
+        }
+        return Converters.to(type, formats, order, epochs, plan.recipe().truncateText());
+    }
+
+    private ProvenNumbers.Evidence numberEvidence(int field) {
+        return new ProvenNumbers.Evidence() {
+            @Override
+            public boolean fileHasDecimalCommas() {
+                return window.file().decimalMarks().hasCommas();
+            }
+
+            @Override
+            public DecimalMark ofColumn() {
+                return window.file().decimalMarks().of(field);
+            }
+        };
     }
 
     private Filler computing(ColumnSource.Computed source) {

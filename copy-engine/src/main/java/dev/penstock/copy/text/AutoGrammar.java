@@ -29,16 +29,8 @@ final class AutoGrammar {
             case 5 -> (next == -1 || next == '.' || next == ',') && text.refuse(Mistake.SPREADSHEET_SERIAL);
             case 8 -> basicDate() && timeOfDay();
             case 14 -> basicDate() && basicClock() && zone();
-            case 9, 10 -> {
-                text.readEpochSecond(digits);
-                yield fraction();
-            }
-            case 13, 16, 19 -> {
-                // In every unit, the first ten digits are the seconds.
-                text.readEpochSecond(10);
-                yield text.readFraction(digits - 10);
-            }
-            default -> next == -1 && text.refuse(Mistake.EPOCH_LENGTH);
+
+            default -> next == -1 && text.refuse(Mistake.EPOCH_UNIT);
         };
     }
 
@@ -149,7 +141,7 @@ final class AutoGrammar {
         return !(text.take('.') || text.take(',')) || text.readFraction(Integer.MAX_VALUE);
     }
 
-    /** Nothing, {@code Z}, {@code UTC}, {@code +01}, {@code +0100}, {@code +01:00} or {@code GMT+0100}. */
+    /** Nothing, {@code Z}, {@code UTC}, {@code +01}, {@code +0100}, {@code +01:00}, {@code +00:19:32} or {@code GMT+0100}. */
     private boolean zone() {
         text.takeBlanks();
         text.readUtc();
@@ -159,7 +151,7 @@ final class AutoGrammar {
         }
         int hours = text.number(1, 2);
         boolean hasMinutes = text.take(':') || text.digitsAhead() > 0;
-        return text.setOffset(sign, hours, hasMinutes ? text.number(2, 2) : 0);
+        return text.setOffset(sign, hours, hasMinutes ? text.number(2, 2) : 0) && text.readOffsetSeconds(sign);
     }
 
     private boolean commaAndBlanks() {

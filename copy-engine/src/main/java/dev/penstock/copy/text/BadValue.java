@@ -9,6 +9,7 @@ public final class BadValue extends RuntimeException {
     /** The advice for an empty value, whatever its type. */
     static final String EMPTY = "It is empty; list it in NULL_IF to load it as NULL.";
 
+    private static final String NOT_RECOGNIZED = " is not recognized. ";
     private static final int QUOTED_CHARACTERS = 100;
 
     private final String code;
@@ -37,6 +38,15 @@ public final class BadValue extends RuntimeException {
     /** Whether this puts the file's other rows in doubt too, so that skipping the one row would not be safe. */
     public boolean failsFile() {
         return failsFile;
+    }
+
+    /** If the message says that a value is not recognized, the same with other advice after that. */
+    public BadValue withAdvice(String advice) {
+        String message = String.valueOf(getMessage());
+        int verdict = message.lastIndexOf(NOT_RECOGNIZED);
+        return verdict < 0
+                ? this
+                : new BadValue(code, sqlState, message.substring(0, verdict) + NOT_RECOGNIZED + advice, failsFile);
     }
 
     /** The value in single quotes, shortened, with control characters and invalid bytes spelt as {@code \xNN}. */

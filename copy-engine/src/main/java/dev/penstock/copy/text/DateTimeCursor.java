@@ -18,7 +18,7 @@ final class DateTimeCursor {
         SHAPE,
         TWO_DIGIT_YEAR,
         SPREADSHEET_SERIAL,
-        EPOCH_LENGTH
+        EPOCH_UNIT
     }
 
     private static final String[] MONTHS = names(Month.values());
@@ -41,9 +41,6 @@ final class DateTimeCursor {
     /** 0 after AM, 12 after PM. */
     int halfDay;
 
-    /** Stands for the date and the clock when the text is an epoch. */
-    long epochSecond;
-
     /** The day and the month stood around slashes, and are held in the order in which they were written. */
     boolean slashed;
 
@@ -55,7 +52,7 @@ final class DateTimeCursor {
         at = Blanks.start(text, from, to);
         end = Blanks.end(text, at, to);
         year = weekday = hour = halfDay = ABSENT;
-        epochSecond = ABSENT;
+
         month = day = 1;
         minute = second = nanosecond = 0;
         offsetSeconds = Moment.NO_OFFSET;
@@ -159,13 +156,6 @@ final class DateTimeCursor {
         return count > 0;
     }
 
-    /** Takes digits that are known to stand here. */
-    void readEpochSecond(int digits) {
-        epochSecond = Digits.value(bytes, at, digits);
-        offsetSeconds = 0;
-        at += digits;
-    }
-
     boolean readMonthName() {
         month = name(MONTHS);
         return month != ABSENT;
@@ -198,6 +188,13 @@ final class DateTimeCursor {
         int seconds = hours * 3600 + minutes * 60;
         offsetSeconds = sign * seconds;
         return sign != 0 && hours != ABSENT && minutes != ABSENT && minutes < 60 && seconds <= MAX_OFFSET_SECONDS;
+    }
+
+    /** Takes the seconds of an offset, if it has them, as PostgreSQL writes for the local mean time of old dates. */
+    boolean readOffsetSeconds(int sign) {
+        int seconds = take(':') ? number(2, 2) : 0;
+        offsetSeconds += sign * seconds;
+        return seconds != ABSENT && seconds < 60 && Math.abs(offsetSeconds) <= MAX_OFFSET_SECONDS;
     }
 
     /** Takes an English name, whole or as its first three letters, and gives its number from 1. */

@@ -3,6 +3,8 @@ package dev.penstock.copy.text;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A DATE_FORMAT, TIME_FORMAT or TIMESTAMP_FORMAT, in Snowflake's elements. Immutable, and shared among threads. */
 public final class DateTimeFormat {
@@ -13,6 +15,7 @@ public final class DateTimeFormat {
     private final String pattern;
     private final FormatElement[] elements;
     private final boolean endsInUtc;
+    private final @Nullable EpochUnit epochUnit;
 
     /** Where the format spells one of the shapes that {@link IsoText} reads, the length of that shape; else -1. */
     private final int isoLength;
@@ -21,6 +24,7 @@ public final class DateTimeFormat {
 
     private DateTimeFormat(String pattern, List<FormatElement> elements) {
         this.pattern = pattern;
+        this.epochUnit = epochUnitNamed(pattern);
         this.elements = elements.toArray(FormatElement[]::new);
         this.endsInUtc = ENDS_IN_UTC.matcher(pattern).find();
         this.isoLength = switch (pattern.toUpperCase(Locale.ROOT)) {
@@ -36,15 +40,30 @@ public final class DateTimeFormat {
     }
 
     /**
-     * Compiles a format. {@code AUTO}, in any case, gives {@link #AUTO}.
+     * Compiles a format. {@code AUTO}, in any case, gives {@link #AUTO}. {@code EPOCH_SECONDS} and its
+     * like read all that AUTO does, and state the unit of a bare number.
      *
      * @throws IllegalArgumentException with a sentence for the user, if it is not a valid format
      */
     public static DateTimeFormat of(String pattern) {
         String stripped = pattern.strip();
+        if (epochUnitNamed(stripped) != null) {
+            return new DateTimeFormat(stripped, List.of());
+        }
         return stripped.equalsIgnoreCase("AUTO")
                 ? AUTO
                 : new DateTimeFormat(stripped, FormatCompiler.compile(stripped));
+    }
+
+    private static @Nullable EpochUnit epochUnitNamed(String pattern) {
+        return Stream.of(EpochUnit.values())
+                .filter(unit -> unit.formatName().equalsIgnoreCase(pattern))
+                .findFirst()
+                .orElse(null);
+    }
+
+    public @Nullable EpochUnit epochUnit() {
+        return epochUnit;
     }
 
     boolean isAuto() {

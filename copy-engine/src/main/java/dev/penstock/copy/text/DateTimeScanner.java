@@ -9,11 +9,14 @@ final class DateTimeScanner {
     private final DateTimeType type;
     private final DateTimeFormat format;
     private final Supplier<DayOrder> order;
+    private final Supplier<EpochRule> epochs;
+    private final EpochText number = new EpochText();
     private final Moment moment = new Moment();
     private final DateTimeCursor text = new DateTimeCursor();
     private final AutoGrammar auto = new AutoGrammar(text);
 
-    DateTimeScanner(DateTimeType type, DateTimeFormat format, Supplier<DayOrder> order) {
+    DateTimeScanner(DateTimeType type, DateTimeFormat format, Supplier<DayOrder> order, Supplier<EpochRule> epochs) {
+        this.epochs = epochs;
         this.type = type;
         this.format = format;
         this.order = order;
@@ -37,23 +40,45 @@ final class DateTimeScanner {
     }
 
     private void scanAnyShape(byte[] bytes, int from, int to) {
+        if (type != DateTimeType.TIME
+                && format.isAuto()
+                && number.read(bytes, from, to)
+                && scanEpoch(bytes, from, to)) {
+            return;
+        }
         text.reset(bytes, from, to);
         if (!readFields() || !text.atEnd()) {
             throw type.unreadable(bytes, from, to, format, text.mistake);
         }
         moment.nanosecond = text.nanosecond;
         moment.offsetSeconds = text.offsetSeconds;
-        if (text.epochSecond != ABSENT) {
-            moment.epochDay = (int) (text.epochSecond / Moment.SECONDS_PER_DAY);
-            moment.secondOfDay = (int) (text.epochSecond % Moment.SECONDS_PER_DAY);
-            return;
-        }
+
         if ((type == DateTimeType.TIME ? text.hour : text.year) == ABSENT) {
             String missing = type == DateTimeType.TIME ? "time" : "date";
             throw type.impossible(bytes, from, to, "The format '" + format + "' gives it no " + missing);
         }
         moment.secondOfDay = text.hour == ABSENT ? 0 : secondOfDay(bytes, from, to);
         moment.epochDay = text.year == ABSENT ? 0 : epochDay(bytes, from, to);
+    }
+
+    /** False if the number is left to the grammar, which reads it as a date or refuses it. */
+    private boolean scanEpoch(byte[] bytes, int from, int to) {
+        EpochUnit unit =
+                format.epochUnit() != null ? format.epochUnit() : epochs.get().unitOf(number);
+        if (unit == null) {
+            if (epochs.get().isContradictedBy(number)) {
+                throw type.otherUnit(bytes, from, to);
+            }
+            if (!number.isShort() && !number.hasDateLength()) {
+                throw type.unreadable(bytes, from, to, format, DateTimeCursor.Mistake.EPOCH_UNIT);
+            }
+            return false;
+        }
+        if (!unit.holds(number.value)) {
+            throw type.outOfRange(bytes, from, to, "As " + unit.formatName() + " it is outside the years 1 to 9999.");
+        }
+        number.writeTo(moment, unit);
+        return true;
     }
 
     private boolean readFields() {

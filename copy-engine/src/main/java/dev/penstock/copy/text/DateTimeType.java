@@ -40,8 +40,9 @@ enum DateTimeType {
             case SPREADSHEET_SERIAL ->
                 "It looks like a spreadsheet's serial number, which no " + option()
                         + " reads; export the column as dates such as 2024-01-31.";
-            case EPOCH_LENGTH ->
-                "An epoch has 9, 10, 13, 16 or 19 digits; if these digits spell a date, state its " + option() + ".";
+            case EPOCH_UNIT ->
+                "Its unit as an epoch is unclear; " + stateUnit() + " If its digits spell a date, state that "
+                        + option() + ".";
         };
         return notRecognized(bytes, from, to, advice, false);
     }
@@ -62,6 +63,22 @@ enum DateTimeType {
         String advice = cause + "; state " + option() + " = 'DD/MM/YYYY" + time + "' or " + option() + " = 'MM/DD/YYYY"
                 + time + "'.";
         return notRecognized(bytes, from, to, advice, true);
+    }
+
+    /** The column's other epochs are in a unit that this one cannot have, so none of them can be trusted. */
+    BadValue otherUnit(byte[] bytes, int from, int to) {
+        return notRecognized(
+                bytes,
+                from,
+                to,
+                "It seems to be in another unit than other epochs in the column; correct it, or " + stateUnit(),
+                true);
+    }
+
+    private String stateUnit() {
+        return "state " + option()
+                + " = 'EPOCH_SECONDS', 'EPOCH_MILLISECONDS', 'EPOCH_MICROSECONDS' or 'EPOCH_NANOSECONDS',"
+                + " or convert it in a SELECT, as in TO_TIMESTAMP($1::INT, 3).";
     }
 
     BadValue outOfRange(byte[] bytes, int from, int to, String advice) {

@@ -8,7 +8,12 @@ public final class Dates {
 
     /** {@code order} is asked, under AUTO, for each value whose day and month stand around slashes and differ. */
     public Dates(DateTimeFormat format, Supplier<DayOrder> order) {
-        scanner = new DateTimeScanner(DateTimeType.DATE, format, order);
+        this(format, order, () -> EpochRule.BY_LENGTH);
+    }
+
+    /** {@code epochs} is asked for each value that is a bare number. */
+    public Dates(DateTimeFormat format, Supplier<DayOrder> order, Supplier<EpochRule> epochs) {
+        scanner = new DateTimeScanner(DateTimeType.DATE, format, order, epochs);
     }
 
     public int parse(byte[] bytes, int from, int to) {

@@ -117,7 +117,8 @@ final class FormatCompiler {
 
     private static Map<String, FormatElement> elementsByName() {
         Map<String, FormatElement> named = new HashMap<>();
-        name(named, digits(Kind.YEAR, 4, 4), "YYYY", "UUUU");
+        name(named, digits(Kind.YEAR, 4, 4), "YYYY", "UUUU", "RRRR");
+        name(named, digits(Kind.ORACLE_YEAR, 2, 2), "RR");
         name(named, digits(Kind.TWO_DIGIT_YEAR, 2, 2), "YY");
         name(named, digits(Kind.UNPADDED_YEAR, 1, 4), "Y");
         name(named, digits(Kind.MONTH, 1, 2), "MM", "MO");

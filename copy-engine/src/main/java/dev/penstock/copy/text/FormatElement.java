@@ -5,10 +5,14 @@ record FormatElement(Kind kind, int fewestDigits, int mostDigits, int literal) {
     /** The first year that two digits stand for. */
     private static final int CENTURY_START = 1970;
 
+    /** The same for Oracle's RR. */
+    private static final int ORACLE_CENTURY_START = 1950;
+
     enum Kind {
         LITERAL("literal"),
         YEAR("year"),
         TWO_DIGIT_YEAR("year"),
+        ORACLE_YEAR("year"),
         UNPADDED_YEAR("year"),
         MONTH("month"),
         MONTH_NAME("month"),
@@ -57,7 +61,7 @@ record FormatElement(Kind kind, int fewestDigits, int mostDigits, int literal) {
         return switch (kind) {
             case LITERAL -> text.take(literal);
             case YEAR -> text.readYear();
-            case TWO_DIGIT_YEAR, UNPADDED_YEAR -> readShortYear(text);
+            case TWO_DIGIT_YEAR, ORACLE_YEAR, UNPADDED_YEAR -> readShortYear(text);
             case MONTH -> text.readMonth(fewestDigits);
             case MONTH_NAME -> text.readMonthName();
             case DAY -> text.readDay(fewestDigits);
@@ -81,7 +85,8 @@ record FormatElement(Kind kind, int fewestDigits, int mostDigits, int literal) {
 
     private boolean readShortYear(DateTimeCursor text) {
         int year = text.number(fewestDigits, mostDigits);
-        text.year = kind == Kind.TWO_DIGIT_YEAR ? CENTURY_START + Math.floorMod(year - CENTURY_START, 100) : year;
+        int start = kind == Kind.ORACLE_YEAR ? ORACLE_CENTURY_START : CENTURY_START;
+        text.year = kind == Kind.UNPADDED_YEAR ? year : start + Math.floorMod(year - start, 100);
         return year != DateTimeCursor.ABSENT;
     }
 }

@@ -25,6 +25,17 @@ final class NumberErrors {
         return notRecognized(bytes, from, to, advice);
     }
 
+    /** Other values of the column may have been read with the wrong mark, so this fails the file. */
+    static BadValue doubtfulMark(byte[] bytes, int from, int to) {
+        return new BadValue(
+                "100038",
+                "22018",
+                "Numeric value " + BadValue.quote(bytes, from, to)
+                        + " is not recognized. The column's first values do not show which mark is the decimal one;"
+                        + " state DECIMAL_SEPARATOR = ',' THOUSANDS_SEPARATOR = '.', or DECIMAL_SEPARATOR = '.' THOUSANDS_SEPARATOR = ','.",
+                true);
+    }
+
     static BadValue fraction(byte[] bytes, int from, int to) {
         return notRecognized(
                 bytes,
@@ -58,7 +69,9 @@ final class NumberErrors {
     private static String describe(NumberStyle style) {
         String groups = style.thousandsSeparator() == 0
                 ? "no thousands separator"
-                : "'" + style.thousandsSeparator() + "' between groups of three digits";
+                : style.thousandsSeparator() == NumberStyle.ANY
+                        ? "groups of three digits"
+                        : "'" + style.thousandsSeparator() + "' between groups of three digits";
         return "'" + style.decimalSeparator() + "' before the fraction and " + groups;
     }
 }

@@ -41,6 +41,8 @@ final class Numeral {
             case 0 -> List.of();
             case ' ' -> List.of(" ", "\u00A0", "\u202F");
             case '\'' -> List.of("'", "’");
+            case NumberStyle.ANY ->
+                List.of(style.decimalSeparator() == '.' ? "," : ".", " ", "\u00A0", "\u202F", "'", "’");
             default -> List.of(String.valueOf(style.thousandsSeparator()));
         };
         groupSeparators = new byte[spellings.size()][];
@@ -48,10 +50,14 @@ final class Numeral {
     }
 
     void read(byte[] bytes, int from, int to) {
-        int start = Blanks.start(bytes, from, to);
-        if (!scan(bytes, start, Blanks.end(bytes, start, to))) {
+        if (!tryRead(bytes, from, to)) {
             throw NumberErrors.notRecognized(bytes, from, to, style);
         }
+    }
+
+    boolean tryRead(byte[] bytes, int from, int to) {
+        int start = Blanks.start(bytes, from, to);
+        return scan(bytes, start, Blanks.end(bytes, start, to));
     }
 
     /** Reads a number that must have no fraction, and none of its digits lost. */
@@ -141,7 +147,10 @@ final class Numeral {
             return at;
         }
         int group = afterGroupSeparator(bytes, at, to);
-        while (group > at && Digits.count(bytes, group, to) == 3) {
+        byte separator = bytes[at];
+        while (group > at
+                && (bytes[at] == separator || style.thousandsSeparator() != NumberStyle.ANY)
+                && Digits.count(bytes, group, to) == 3) {
             at = scanDigits(bytes, group, to);
             group = afterGroupSeparator(bytes, at, to);
         }

@@ -6,7 +6,8 @@ public final class Times {
     private final TimePrecision precision;
 
     public Times(DateTimeFormat format, int precision) {
-        this.scanner = new DateTimeScanner(DateTimeType.TIME, format, () -> DayOrder.UNKNOWN);
+        this.scanner =
+                new DateTimeScanner(DateTimeType.TIME, format, () -> DayOrder.UNKNOWN, () -> EpochRule.BY_LENGTH);
         this.precision = new TimePrecision(precision);
     }
 

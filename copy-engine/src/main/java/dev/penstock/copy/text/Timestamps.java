@@ -18,7 +18,17 @@ public final class Timestamps {
      *     any offset
      */
     public Timestamps(DateTimeFormat format, Supplier<DayOrder> order, int precision, @Nullable ZoneId zone) {
-        this.scanner = new DateTimeScanner(DateTimeType.TIMESTAMP, format, order);
+        this(format, order, () -> EpochRule.BY_LENGTH, precision, zone);
+    }
+
+    /** {@code epochs} is asked for each value that is a bare number. */
+    public Timestamps(
+            DateTimeFormat format,
+            Supplier<DayOrder> order,
+            Supplier<EpochRule> epochs,
+            int precision,
+            @Nullable ZoneId zone) {
+        this.scanner = new DateTimeScanner(DateTimeType.TIMESTAMP, format, order, epochs);
         this.precision = new TimePrecision(precision);
         this.clock = zone == null ? null : new ZoneClock(zone);
     }

@@ -7,8 +7,10 @@ import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.json.JsonLines;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +24,10 @@ final class XmlSlices implements Slices {
     private final SliceBuffer.Source buffers;
     private byte[] sample = new byte[0];
 
-    /** The record that the last buffer had no room for. */
-    private byte @Nullable [] waiting;
+    private record Element(byte[] json, int line) {}
+
+    /** Records that have been read, and are in no slice yet. */
+    private final Deque<Element> ahead = new ArrayDeque<>();
 
     XmlSlices(ElementReader reader, RecordShape shape, FormatSettings settings, SliceBuffer.Source buffers) {
         this.reader = reader;
@@ -34,14 +38,17 @@ final class XmlSlices implements Slices {
 
     @Override
     public @Nullable Slice next() throws IOException {
-        waiting = waiting == null ? reader.next() : waiting;
+        if (sample.length == 0) {
+            readSample();
+        }
+        Element waiting = peek();
         if (waiting == null) {
             return null;
         }
         SliceBuffer buffer = buffers.take();
         try {
-            if (waiting.length >= buffer.capacity()) {
-                buffer = buffers.grow(buffer, waiting.length + 1);
+            if (waiting.json().length >= buffer.capacity()) {
+                buffer = buffers.grow(buffer, waiting.json().length + 1);
             }
             return fill(buffer);
         } catch (IOException | RuntimeException e) {
@@ -60,20 +67,37 @@ final class XmlSlices implements Slices {
         reader.close();
     }
 
+    private void readSample() throws IOException {
+        ByteArrayOutputStream lines = new ByteArrayOutputStream();
+        while (lines.size() < SAMPLE_BYTES && readAhead()) {
+            byte[] json = ahead.getLast().json();
+            lines.write(json, 0, Math.min(json.length, SAMPLE_BYTES));
+            lines.write('\n');
+        }
+        sample = lines.toByteArray();
+    }
+
+    private @Nullable Element peek() throws IOException {
+        return !ahead.isEmpty() || readAhead() ? ahead.getFirst() : null;
+    }
+
+    private boolean readAhead() throws IOException {
+        byte[] json = reader.next();
+        return json != null && ahead.add(new Element(json, reader.line()));
+    }
+
     private Slice fill(SliceBuffer buffer) throws IOException {
         byte[] bytes = buffer.bytes();
         IntStream.Builder lines = IntStream.builder();
         int end = 0;
-        for (; waiting != null && waiting.length < buffer.capacity() - end; waiting = reader.next()) {
-            System.arraycopy(waiting, 0, bytes, end, waiting.length);
-            end += waiting.length;
+        for (Element next = peek(); next != null && next.json().length < buffer.capacity() - end; next = peek()) {
+            System.arraycopy(next.json(), 0, bytes, end, next.json().length);
+            end += next.json().length;
             bytes[end++] = '\n';
-            lines.add(reader.line());
+            lines.add(ahead.removeFirst().line());
         }
         bytes[end] = 0;
-        if (sample.length == 0) {
-            sample = Arrays.copyOf(bytes, Math.min(end, SAMPLE_BYTES));
-        }
+
         return new XmlSlice(buffer, end, lines.build().toArray());
     }
 

@@ -182,6 +182,26 @@ class AvroReadingTest {
                 .hasMessageContaining("longer than the limit");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"null", "deflate", "snappy", "zstandard"})
+    void aLargeBlockIsUnpackedIntoItsSliceOrRefused(String codec) throws IOException {
+        List<GenericRecord> rows = IntStream.range(0, 5000)
+                .mapToObj(n -> row(SIMPLE, (long) n, "x".repeat(1000)))
+                .toList();
+        byte[] file = write(codec, 3 << 20, rows);
+        FileReading roomy = reading(file, "").read(named("n", INT));
+        assertThat(roomy.rows)
+                .isEqualTo(IntStream.range(0, 5000).mapToObj(String::valueOf).toList());
+        assertThat(roomy.sampled).isEqualTo("0");
+        FileReading tight = reading(file, "");
+        tight.maxSliceBytes = 4 << 20;
+        assertThatThrownBy(() -> tight.read(named("n", INT))).hasMessageContaining("the limit is 4 MiB");
+        assertThat(tight.buffersHeld).isZero();
+        assertThatThrownBy(
+                        () -> reading(Arrays.copyOf(file, file.length / 2), "").read(named("n", INT)))
+                .hasMessageContaining("cut short");
+    }
+
     private static FileReading reading(byte[] file, String options) {
         return new FileReading(file, AvroFormat.of(FileReading.options(options), FileReading.SETTINGS));
     }

@@ -3,6 +3,7 @@ package dev.penstock.copy.functions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.copy.binding.Types;
 import dev.penstock.copy.convert.ValueFormats;
@@ -29,6 +30,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.FutureTask;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -168,6 +171,38 @@ class ExpressionCompilerTest {
                 run(compile(nested, "VARCHAR").newEvaluator(), List.of(column(List.of("a", "x"), true)), 2, "VARCHAR");
 
         assertThat(outcome.values()).containsExactly("a", NULL);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"REGEXP_COUNT($1, 'a*b|a')", "$1 RLIKE '(.*a){300}b'", "$1 LIKE '%' || $2", "CONTAINS($1, $2)"})
+    void aSearchOfManyMinutesEndsOnAnInterrupt(String expression) throws InterruptedException {
+        Evaluator evaluator = compile(expression, "VARCHAR").newEvaluator();
+        List<Column> inputs = List.of(
+                column(List.of("a".repeat(8_000_000)), false), column(List.of("a".repeat(4_000_000) + "b"), false));
+        FutureTask<Outcome> search = new FutureTask<>(() -> run(evaluator, inputs, 1, "VARCHAR"));
+        Thread thread = new Thread(search);
+        thread.start();
+        while (thread.isAlive()
+                && Arrays.stream(thread.getStackTrace())
+                        .noneMatch(frame -> frame.getClassName().matches(".*(re2j.Machine|LikePatterns|Characters)"))) {
+            Thread.onSpinWait();
+        }
+        thread.interrupt();
+        assertThatThrownBy(search::get).hasCauseInstanceOf(CancellationException.class);
+    }
+
+    @Test
+    void aRegularExpressionFindsItsLiteralStartInLongText() {
+        List<Column> text = List.of(column(List.of("ab".repeat(100) + "😀abc12 abc3"), false));
+        assertThat(run(
+                                compile("REGEXP_SUBSTR($1, 'abc([0-9]+)', 1, 2, 'e')", "VARCHAR")
+                                        .newEvaluator(),
+                                text,
+                                1,
+                                "VARCHAR")
+                        .values())
+                .containsExactly("3");
     }
 
     private static String word(Random random, String alphabet, int longest) {

@@ -22,8 +22,8 @@ class MalformedJsonTest {
             {'a':1}             | 2  | single quotes
             {"a":1,}            | 8  | a trailing comma
             {"é":[1,]}          | 9  | a trailing comma
-            {"a":NaN}           | 6  | NaN or Infinity
-            {"a":-Infinity}     | 6  | NaN or Infinity
+            {"a":nan}           | 6  | a misspelt NaN or Infinity
+            {"a":-Infinity.5}   | 6  | a misspelt NaN or Infinity
             {"a":True}          | 6  | lower case
             {"a":1} // one      | 9  | a comment
             {"a":               | 6  | the line ends before its document does

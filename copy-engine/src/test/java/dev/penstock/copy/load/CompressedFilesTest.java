@@ -33,6 +33,10 @@ class CompressedFilesTest extends SiteTest {
         RAW_DEFLATE;
 
         byte[] pack(String text) throws IOException {
+            return pack(text.getBytes(UTF_8));
+        }
+
+        byte[] pack(byte[] content) throws IOException {
             ByteArrayOutputStream packed = new ByteArrayOutputStream();
             try (OutputStream out = switch (this) {
                 case GZIP -> new GZIPOutputStream(packed);
@@ -40,7 +44,7 @@ class CompressedFilesTest extends SiteTest {
                 case BZ2 -> new BZip2CompressorOutputStream(packed, 1);
                 case DEFLATE, RAW_DEFLATE -> new DeflaterOutputStream(packed, new Deflater(6, this == RAW_DEFLATE));
             }) {
-                out.write(text.getBytes(UTF_8));
+                out.write(content);
             }
             return packed.toByteArray();
         }
@@ -123,5 +127,49 @@ class CompressedFilesTest extends SiteTest {
         assertThat(error(site.load("", "PK\3\4rest"))).contains("zip archive or an xlsx");
         assertThat(error(site.load("", "PAR1\25rest"))).contains("Parquet");
         assertThat(error(site.load(format("COMPRESSION = GZIP"), "1,a\n"))).contains("leave COMPRESSION out");
+    }
+
+    @Test
+    void compressionInsideCompressionIsUndone() throws IOException {
+        byte[] twice = Codec.GZIP.pack(ArrayUtils.addAll(Codec.GZIP.pack("1,a\n"), Codec.GZIP.pack("2,b\n")));
+        site.load("", twice);
+        site.load(format("COMPRESSION = GZIP"), twice);
+        assertThat(site.rows()).containsExactly("1|a", "2|b", "1|a", "2|b");
+        assertThat(error(site.load("", Codec.ZSTD.pack(Codec.GZIP.pack(Codec.GZIP.pack(twice))))))
+                .contains("more than 4 times");
+    }
+
+    @Test
+    void zlibOfEveryLevelLoadsAndTextThatStartsLikeItStaysText() throws IOException {
+        for (int level = 0; level <= 9; level++) {
+            for (String csv : List.of("1,a\n", numbered(500))) {
+                ByteArrayOutputStream packed = new ByteArrayOutputStream();
+                try (OutputStream out = new DeflaterOutputStream(packed, new Deflater(level))) {
+                    out.write(csv.getBytes(UTF_8));
+                }
+                assertThat(site.load("", packed.toByteArray()).rows().loaded())
+                        .isEqualTo(csv.lines().count());
+            }
+        }
+        site.table("name VARCHAR");
+        site.load("", "x^2\n");
+        assertThat(site.rows()).containsExactly("x^2");
+    }
+
+    @Test
+    void zstdMayHaveALongWindow() throws IOException {
+        byte[] packed = Codec.ZSTD.pack(numbered(10));
+        // The window's descriptor, as zstd --long=28 writes it for a stream.
+        packed[5] = (byte) ((28 - 10) << 3);
+        assertThat(site.load("", packed).rows().loaded()).isEqualTo(10);
+    }
+
+    @Test
+    void zerosMayFollowAGzipFileButNotStandInsideIt() throws IOException {
+        byte[] member = Codec.GZIP.pack("1,a\n");
+        byte[] padded = Arrays.copyOf(member, 512);
+        site.load("", padded);
+        assertThat(error(site.load("", ArrayUtils.addAll(padded, member)))).contains("damaged");
+        assertThat(site.rows()).containsExactly("1|a");
     }
 }

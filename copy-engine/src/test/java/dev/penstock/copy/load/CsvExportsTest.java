@@ -2,11 +2,9 @@ package dev.penstock.copy.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.copy.plan.ReadSettings;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadStatus;
 import java.io.IOException;
-import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -15,7 +13,6 @@ class CsvExportsTest extends SiteTest {
     private static final String HEADER = "SKIP_HEADER = 1";
     private static final String BY_NAME = "MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE " + format("PARSE_HEADER = TRUE");
     private static final String BACKSLASH = "ESCAPE_UNENCLOSED_FIELD = '\\\\'";
-    private static final ReadSettings SNOWFLAKE = new ReadSettings(ZoneOffset.UTC, 1 << 20, 100, true);
 
     @Test
     void theHeaderShowsTheSeparatorEvenWhereCommasWouldFit() throws IOException {

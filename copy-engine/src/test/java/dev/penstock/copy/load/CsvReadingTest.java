@@ -160,8 +160,9 @@ class CsvReadingTest extends SiteTest {
         fails("", "1,a\n1.5,b\n", "2:1 \"T\"[\"ID\":1] Numeric value '1.5'");
         fails("", "1.23457E+11,a\n", "1:1 \"T\"[\"ID\":1] Numeric value '1.23457E+11'");
         site.table("a NUMBER(9,2), b INT");
-        assertThat(error(site.load("", "\"1,234.5\",1\n"))).contains("THOUSANDS_SEPARATOR");
-        assertThat(error(site.load("", "12,5;1\n1;2\n"))).contains("DECIMAL_SEPARATOR");
+        assertThat(error(site.load("", "\"1,234\",1\n"))).contains("THOUSANDS_SEPARATOR");
+        assertThat(error(site.load(format("DECIMAL_SEPARATOR = '.'"), "12,5;1\n1;2\n")))
+                .contains("DECIMAL_SEPARATOR");
         reads("FIELD_DELIMITER = ';' DECIMAL_SEPARATOR = ',' THOUSANDS_SEPARATOR = '.'", "1.234,5;1\n", "1234.50|1");
     }
 

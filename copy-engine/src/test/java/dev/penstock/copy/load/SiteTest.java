@@ -2,12 +2,14 @@ package dev.penstock.copy.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.copy.plan.ReadSettings;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;
 import dev.penstock.store.history.LoadStatus;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -19,6 +21,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a site of its own, with a table of a number and a text. */
 abstract class SiteTest {
+    static final ReadSettings SNOWFLAKE = new ReadSettings(ZoneOffset.UTC, 1 << 20, 100, true);
+
     Site site;
 
     @BeforeEach

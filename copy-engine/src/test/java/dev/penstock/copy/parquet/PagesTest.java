@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.github.luben.zstd.Zstd;
 import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.spelling.FileReading;
 import dev.penstock.store.types.ColumnType;
@@ -46,7 +47,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What DuckDB does not write, in files of one column that are put together by hand. */
-class PagesTest {
+public class PagesTest {
     private final ByteArrayOutputStream pages = new ByteArrayOutputStream();
     private CompressionCodec codec = CompressionCodec.UNCOMPRESSED;
     private int entries;
@@ -177,6 +178,16 @@ class PagesTest {
                 .hasMessageContaining("rows than its row group");
     }
 
+    /** A file of INT96 timestamps, each so many nanoseconds into a Julian day. */
+    public static byte[] int96File(int nanoseconds, int... days) throws IOException {
+        PagesTest writer = new PagesTest();
+        writer.addPage(
+                days.length,
+                Encoding.PLAIN,
+                IntStream.of(days).mapToObj(day -> ints(nanoseconds, 0, day)).toArray(byte[][]::new));
+        return writer.file(days.length, column(Type.INT96));
+    }
+
     private void addPage(int count, Encoding encoding, byte[]... parts) throws IOException {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         Stream.of(parts).forEach(body::writeBytes);
@@ -240,5 +251,37 @@ class PagesTest {
 
     private static byte[] hex(String digits) {
         return HexFormat.of().parseHex(digits);
+    }
+
+    @Test
+    void anInt96BeyondTheYear9999IsOutOfRangeWhateverItGoesTo() throws IOException {
+        addPage(2, Encoding.PLAIN, ints(0, 0, 5_373_485), ints(0, 0, -105_862_232));
+        byte[] file = file(2, column(Type.INT96));
+        for (ColumnType type : List.of(ColumnType.Text.VARCHAR, VARIANT, new ColumnType.Timestamp(6, true))) {
+            assertThat(reading(file, "").read(at("c", type)).errors)
+                    .hasSize(2)
+                    .allMatch(error -> error.contains("out of range"));
+        }
+    }
+
+    @Test
+    void whatAPageUnpacksToIsReservedOrRefusedBeforeItIsUnpacked() throws IOException {
+        codec = CompressionCodec.ZSTD;
+        int size = 8 << 20;
+        byte[] body = Zstd.compress(new byte[size]);
+        add(
+                10,
+                new PageHeader(PageType.DATA_PAGE, size, body.length)
+                        .setData_page_header(new DataPageHeader(10, Encoding.PLAIN, Encoding.RLE, Encoding.RLE)),
+                body);
+        byte[] file = file(10, column(Type.INT32));
+        FileReading roomy = reading(file, "").read(at("c", ColumnType.Whole.INT));
+        assertThat(roomy.rows).hasSize(10);
+        assertThat(roomy.largestBuffer).isEqualTo(size / 2);
+        FileReading tight = reading(file, "");
+        tight.maxSliceBytes = size;
+        assertThatThrownBy(() -> tight.read(at("c", ColumnType.Whole.INT)))
+                .hasMessageContaining("the limit is 8 MiB, or half of the setting memory");
+        assertThat(tight.buffersHeld).isZero();
     }
 }

@@ -57,6 +57,8 @@ public final class FileReading implements StoredFile, SliceBuffer.Source {
     public boolean sawOtherNames;
     public long bytesFetched;
     public int largestSlice;
+    public int largestBuffer;
+    public long maxSliceBytes = Long.MAX_VALUE;
     public int buffersHeld;
     public IOException refusalToGrow;
 
@@ -208,8 +210,14 @@ public final class FileReading implements StoredFile, SliceBuffer.Source {
         return hold(Arrays.copyOf(buffer.bytes(), capacity + SliceBuffer.PADDING));
     }
 
+    @Override
+    public long maxSliceBytes() {
+        return maxSliceBytes;
+    }
+
     private SliceBuffer hold(byte[] bytes) {
         buffersHeld++;
+        largestBuffer = Math.max(largestBuffer, bytes.length - SliceBuffer.PADDING);
         return new SliceBuffer() {
             private boolean released;
 

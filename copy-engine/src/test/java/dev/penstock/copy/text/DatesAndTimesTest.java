@@ -236,7 +236,7 @@ class DatesAndTimesTest {
             02/30/2024          | There is no such date
             2024-01-31 23:59:60 | There is no such time of day
             Mon, 31 Jan 2024    | That date falls on another day of the week
-            170669700012        | An epoch has 9, 10, 13, 16 or 19 digits
+            170669700012        | Its unit as an epoch is unclear
             01-02-2024          | It has none of the usual forms
             20240131,5          | It has none of the usual forms
             2024-01-31-05       | It has none of the usual forms

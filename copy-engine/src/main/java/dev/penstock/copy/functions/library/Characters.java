@@ -7,6 +7,9 @@ import java.util.Arrays;
 final class Characters {
     private static final long ONES = 0x0101010101010101L;
 
+    /** A longer needle may be compared at every place of a long text for minutes. */
+    private static final int MAX_UNWATCHED_NEEDLE = 64;
+
     private Characters() {}
 
     static int count(byte[] text, int from, int to) {
@@ -48,6 +51,9 @@ final class Characters {
         int limit = to - length + 1;
         byte first = needle[needleFrom];
         for (int at = findByte(text, from, limit, first); at < limit; at = findByte(text, at + 1, limit, first)) {
+            if (length > MAX_UNWATCHED_NEEDLE) {
+                InterruptibleText.checkInterrupt();
+            }
             if (length == 1 || Arrays.equals(text, at, at + length, needle, needleFrom, needleTo)) {
                 return at;
             }

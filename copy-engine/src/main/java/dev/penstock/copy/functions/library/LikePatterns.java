@@ -14,6 +14,9 @@ import java.util.List;
 final class LikePatterns {
     private static final int NO_ESCAPE = Integer.MIN_VALUE;
 
+    /** After comparing so many bytes over again, a match looks whether its thread is interrupted. */
+    private static final int BYTES_BETWEEN_CHECKS = 1 << 16;
+
     private LikePatterns() {}
 
     static void addTo(Library library) {
@@ -52,6 +55,7 @@ final class LikePatterns {
         int place = row.start(1);
         int retryAt = -1;
         int retryPlace = -1;
+        int repeated = 0;
         while (at < textEnd || place < patternEnd) {
             boolean escaped = place + 1 < patternEnd && pattern[place] == escape;
             boolean bothGoOn = at < textEnd && place < patternEnd;
@@ -65,6 +69,11 @@ final class LikePatterns {
                 at++;
                 place += escaped ? 2 : 1;
             } else if (retryAt >= 0 && at < textEnd) {
+                repeated += place - retryPlace;
+                if (repeated > BYTES_BETWEEN_CHECKS) {
+                    repeated = 0;
+                    InterruptibleText.checkInterrupt();
+                }
                 retryAt = Characters.next(text, retryAt, textEnd);
                 at = retryAt;
                 place = retryPlace;

@@ -11,7 +11,7 @@ final class Matches {
 
     Matches(Pattern pattern, String text) {
         this.text = text;
-        this.matcher = pattern.matcher(text);
+        this.matcher = pattern.matcher(InterruptibleText.of(text));
     }
 
     boolean advance() {

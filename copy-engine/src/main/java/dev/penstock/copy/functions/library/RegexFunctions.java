@@ -26,7 +26,9 @@ final class RegexFunctions {
             return Rowwise.map(
                     BOOLEAN,
                     List.of(call.text(0), call.text(1)),
-                    row -> pattern.apply(row).matches(row.text(0)));
+                    row -> pattern.apply(row)
+                            .matcher(InterruptibleText.of(row.text(0)))
+                            .matches());
         });
         library.define("REGEXP_COUNT", 2, 4, RegexFunctions::count);
         library.define("REGEXP_SUBSTR", 2, 6, RegexFunctions::substring);

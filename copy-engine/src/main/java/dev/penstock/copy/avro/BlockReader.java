@@ -1,0 +1,146 @@
+package dev.penstock.copy.avro;
+
+import dev.penstock.copy.input.BadFile;
+import dev.penstock.copy.input.SliceBuffer;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.zip.ZipException;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.commons.io.input.CloseShieldInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Unpacks one block of a file. The usual small one goes into an array of its own. A large one is unpacked only when it
+ * is given a slice's buffer, so that its memory is reserved first.
+ */
+final class BlockReader implements AutoCloseable {
+    private static final int MAX_SMALL_BYTES = 1 << 20;
+    static final int MAX_BYTES = 128 << 20;
+
+    /** Records with no fields take no bytes, so only a limit can tell that their count is damaged. */
+    private static final int MAX_EMPTY_RECORDS = 1 << 20;
+
+    /** A large block, and the buffer that it lies in. */
+    record InBuffer(Block block, SliceBuffer buffer) {}
+
+    private final Container file;
+    private final BlockCodec codec;
+    private final long records;
+    private final BoundedInputStream stored;
+    private final InputStream content;
+    private final byte[] head;
+
+    /** The source stands at the block's stored bytes. */
+    BlockReader(Container file, BlockCodec codec, long records, InputStream source, int storedLength)
+            throws IOException {
+        this.file = file;
+        this.codec = codec;
+        this.records = records;
+        this.stored = BoundedInputStream.builder()
+                .setInputStream(source)
+                .setMaxCount(storedLength)
+                .setPropagateClose(false)
+                .get();
+        this.content = decoding(() -> codec.open(CloseShieldInputStream.wrap(stored)));
+        try {
+            this.head = decoding(() -> content.readNBytes(MAX_SMALL_BYTES));
+        } catch (IOException e) {
+            content.close();
+            throw e;
+        }
+    }
+
+    /** The whole block, or null if it is large. */
+    @Nullable
+    Block readIfSmall() throws IOException {
+        if (head.length == MAX_SMALL_BYTES) {
+            return null;
+        }
+        if (codec != BlockCodec.SNAPPY) {
+            return finish(head, 0, head.length);
+        }
+        int length = snappyLength(head, head.length);
+        if (length >= MAX_SMALL_BYTES) {
+            return null;
+        }
+        byte[] unpacked = new byte[length];
+        BlockCodec.unsnap(head, head.length, unpacked, 0);
+        return finish(unpacked, 0, length);
+    }
+
+    InBuffer readLarge(SliceBuffer.Source buffers) throws IOException {
+        SliceBuffer buffer = buffers.take();
+        try {
+            buffer = grow(buffers, buffer, Math.max(head.length, stored.getMaxCount()) + 1);
+            System.arraycopy(head, 0, buffer.bytes(), 0, head.length);
+            int length = fill(buffer, head.length);
+            while (length == buffer.capacity() && length <= MAX_BYTES) {
+                buffer = grow(buffers, buffer, Math.min(2L * length, MAX_BYTES + 1L));
+                length = fill(buffer, length);
+            }
+            int from = 0;
+            if (codec == BlockCodec.SNAPPY) {
+                from = length;
+                length = withinLimit(snappyLength(buffer.bytes(), from));
+                buffer = grow(buffers, buffer, (long) from + length);
+                BlockCodec.unsnap(buffer.bytes(), from, buffer.bytes(), from);
+            }
+            return new InBuffer(finish(buffer.bytes(), from, withinLimit(length)), buffer);
+        } catch (IOException | RuntimeException e) {
+            buffer.release();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        content.close();
+    }
+
+    /** The columns that are made of a block take about as much again. */
+    private static SliceBuffer grow(SliceBuffer.Source buffers, SliceBuffer buffer, long capacity) throws IOException {
+        return buffers.growToUnpack(
+                buffer, (int) capacity, capacity, "an Avro block", "write it with a shorter sync interval");
+    }
+
+    private int fill(SliceBuffer buffer, int from) throws IOException {
+        return from + decoding(() -> content.readNBytes(buffer.bytes(), from, buffer.capacity() - from));
+    }
+
+    private int snappyLength(byte[] bytes, int length) throws IOException {
+        if (length < stored.getMaxCount()) {
+            throw Container.cutShort();
+        }
+        return BlockCodec.snappyLength(bytes, length);
+    }
+
+    private static int withinLimit(int length) throws BadFile {
+        if (length < 0 || length > MAX_BYTES) {
+            throw new BadFile("The Avro file has a block of over 128 MiB. Write it with a shorter sync interval.");
+        }
+        return length;
+    }
+
+    private Block finish(byte[] bytes, int from, int length) throws IOException {
+        close();
+        IOUtils.skip(stored, stored.getRemaining());
+        file.readMarker();
+        if (records < 0 || records > Math.max(length, MAX_EMPTY_RECORDS) || (records == 0 && length > 0)) {
+            throw Container.damaged("a block has a wrong count of records");
+        }
+        return new Block(records, bytes, from, length);
+    }
+
+    /** A decoder's failure is the file's fault, while that of the store below it passes through. */
+    private <T> T decoding(IOSupplier<T> step) throws IOException {
+        try {
+            return step.get();
+        } catch (BadFile | ZipException | EOFException e) {
+            IOUtils.skip(stored, stored.getRemaining());
+            throw stored.getRemaining() > 0 ? Container.cutShort() : codec.invalidData();
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.penstock.copy.plan;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Rewrites a regular expression so that it cannot run on unseen. The JDK's matcher is observed only through the text
+ * that it reads, and a pattern such as {@code (|)(|)(|)...} takes exponential time without reading any. So an empty
+ * lookahead, which matches anywhere but asks for the text's length, goes into each group and each repeat of nothing.
+ */
+final class PatternProbes {
+    private static final String PROBE = "(?=)";
+    private static final Pattern GROUP_START = Pattern.compile("\\((?:\\?(?:<?[=!]|>|<\\w+>|[a-zA-Z-]*[:)]))?");
+    private static final Pattern REPEAT = Pattern.compile("(?:[?*+]|\\{\\d+(?:,\\d*)?})[?+]?");
+    private static final Pattern MAY_BE_EMPTY = Pattern.compile("[$^]|\\\\(?:b\\{g}|[bBAGzZ]|[1-9]\\d*|k<\\w+>)");
+    private static final Pattern LITERAL = Pattern.compile("(?s)\\\\Q.*?(?:\\\\E|\\z)|\\\\[pPxN]\\{[^}]*}|\\\\c?.|.");
+    private static final Pattern CLASS_START = Pattern.compile("\\[\\^?]?");
+
+    private final String regex;
+    private final StringBuilder probed = new StringBuilder();
+    private int at;
+
+    private PatternProbes(String regex) {
+        this.regex = regex;
+    }
+
+    /** Takes a valid expression. The result must be matched with transparent bounds. */
+    static String insertInto(String regex) {
+        PatternProbes rewriter = new PatternProbes(regex);
+        while (rewriter.at < regex.length()) {
+            rewriter.copyItem();
+        }
+        return rewriter.probed.toString();
+    }
+
+    private void copyItem() {
+        String group = take(GROUP_START);
+        if (!group.isEmpty()) {
+            if (group.matches("\\(\\?[a-zA-Z]*x.*")) {
+                throw new IllegalArgumentException(
+                        "A pattern cannot have the flag x. Write it without blanks and comments.");
+            }
+            probed.append(group).append(group.endsWith(")") ? "" : PROBE);
+            return;
+        }
+        if (regex.charAt(at) == '|') {
+            probed.append(regex.charAt(at++));
+            return;
+        }
+        String item = take(MAY_BE_EMPTY);
+        if (item.isEmpty() && !startsHere(REPEAT)) {
+            item = startsHere(CLASS_START) ? takeClass() : take(LITERAL);
+            if (!item.equals("\\Q\\E")) {
+                probed.append(item).append(take(REPEAT));
+                return;
+            }
+        }
+        String repeat = take(REPEAT);
+        probed.append(repeat.isEmpty() ? item : "(?:" + PROBE + item + ")" + repeat);
+    }
+
+    private String takeClass() {
+        int start = at;
+        int depth = 0;
+        do {
+            depth += !take(CLASS_START).isEmpty() ? 1 : take(LITERAL).equals("]") ? -1 : 0;
+        } while (depth > 0 && at < regex.length());
+        return regex.substring(start, at);
+    }
+
+    private boolean startsHere(Pattern token) {
+        return token.matcher(regex).region(at, regex.length()).lookingAt();
+    }
+
+    /** The token that stands here, or else nothing. */
+    private String take(Pattern token) {
+        Matcher found = token.matcher(regex).region(at, regex.length());
+        if (!found.lookingAt()) {
+            return "";
+        }
+        at = found.end();
+        return found.group();
+    }
+}

@@ -1,0 +1,43 @@
+package dev.penstock.copy.rows;
+
+import dev.penstock.copy.format.RecordShape;
+import dev.penstock.copy.format.Records;
+import dev.penstock.copy.format.Rejections;
+import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.TextValues;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** Visits the values in a file's sample, for what they prove about their columns. */
+final class SampleValues {
+    /** More than a sample of text can hold, but a few bytes of Parquet can stand for any number of rows. */
+    private static final int MAX_VALUES = 1 << 20;
+
+    interface Visitor {
+        void visit(int field, byte[] bytes, int from, int to);
+    }
+
+    private SampleValues() {}
+
+    /** Visits each field's values that are not NULL, in order, for as long as the field is wanted. */
+    static void scan(Slices file, RecordShape shape, IntPredicate wanted, Visitor visitor) {
+        int fields = shape.fields().size();
+        Records sample = file.sample();
+        int rows = 0;
+        int visited = 0;
+        while (Math.max(rows, visited) < MAX_VALUES
+                && IntStream.range(0, fields).anyMatch(wanted)
+                && sample.advance(new Rejections())) {
+            rows += sample.size();
+            for (int field = 0; field < fields; field++) {
+                TextValues values = wanted.test(field) ? sample.field(field) : null;
+                for (int row = 0; values != null && row < values.size() && wanted.test(field); row++) {
+                    if (!values.isNull(row)) {
+                        visited++;
+                        visitor.visit(field, values.bytes(), values.start(row), values.end(row));
+                    }
+                }
+            }
+        }
+    }
+}
