@@ -1,5 +1,6 @@
 package dev.penstock.store.commit;
 
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.DefinitionStore;
@@ -124,20 +125,26 @@ public final class Committer {
     /** Takes away the right to commit, and only then deletes. False if the lease has committed. */
     private boolean revoke(Lease lease) {
         leases.letGo(lease);
-        boolean revoked = catalog.write(handle -> {
-            boolean uncommitted = leases.revoke(handle, lease);
-            queue.release(handle, lease);
-            return uncommitted;
-        });
-        if (revoked) {
-            try {
-                warehouse.deleteAllOf(lease);
-                leases.forget(lease);
-            } catch (IOException | StoreException e) {
-                LOG.warn("The segments of batch {} will be deleted later: {}", lease.id(), e.getMessage());
+        try (Cancellation.Scope cleanUp = Cancellation.shield()) {
+            boolean revoked = catalog.write(handle -> {
+                boolean uncommitted = leases.revoke(handle, lease);
+                queue.release(handle, lease);
+                return uncommitted;
+            });
+            if (revoked) {
+                deleteSegmentsOf(lease);
             }
+            return revoked;
         }
-        return revoked;
+    }
+
+    private void deleteSegmentsOf(Lease lease) {
+        try {
+            warehouse.deleteAllOf(lease);
+            leases.forget(lease);
+        } catch (IOException | StoreException e) {
+            LOG.warn("The segments of batch {} will be deleted later: {}", lease.id(), e.getMessage());
+        }
     }
 
     /** If another writer takes a segment that holds replaced rows, only the rewrite is done again, and not the load. */
@@ -166,6 +173,7 @@ public final class Committer {
 
     private void write(Rewrite rewrite, Consumer<Handle> alongside) {
         Table table = rewrite.table();
+        Cancellation cancellation = Cancellation.current();
         catalog.write(handle -> {
             require(leases.markCommitted(handle, rewrite.lease()), "The load took so long that its lease was revoked.");
             require(definitions.holds(handle, table), "Table " + table.name() + " changed during the load.");
@@ -173,6 +181,7 @@ public final class Committer {
                 throw new Overtaken();
             }
             alongside.accept(handle);
+            cancellation.beginCommit();
             return rewrite;
         });
     }

@@ -59,7 +59,24 @@ public sealed interface FileOutcome {
     }
 
     /** It could not be read for now, through no fault of its own. */
-    record Postponed(String location, String reason, Duration delay) implements FileOutcome {}
+    record Postponed(String location, String reason, Duration delay) implements FileOutcome {
+        private static final Duration MAX_DELAY = Duration.ofMinutes(1);
+
+        /** The delay doubles with each earlier attempt. */
+        public static Postponed afterFailure(String location, String reason, int attempts) {
+            Duration delay = Duration.ofSeconds(1L << Math.min(attempts, 6));
+            return new Postponed(location, reason, delay.compareTo(MAX_DELAY) < 0 ? delay : MAX_DELAY);
+        }
+
+        /** For a file whose batch gave up on the stage before its turn. It is due again at once. */
+        public static Postponed untried(String location, String reason) {
+            return new Postponed(location, reason, Duration.ZERO);
+        }
+
+        public boolean wasTried() {
+            return !delay.isZero();
+        }
+    }
 
     /** The line that this adds to the history. */
     default Optional<Load> line() {

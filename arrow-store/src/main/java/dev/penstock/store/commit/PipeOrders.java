@@ -1,5 +1,6 @@
 package dev.penstock.store.commit;
 
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.QualifiedName;
@@ -42,10 +43,23 @@ public final class PipeOrders {
     /** Forgets that the files failed or are held, and for a reload, that they were skipped. They are due at once. */
     public void requeue(QualifiedName pipe, QualifiedName table, List<Announcement> files, boolean reload) {
         List<String> locations = files.stream().map(Announcement::location).toList();
+        Cancellation cancellation = Cancellation.current();
         catalog.write(handle -> {
             setAside.clear(handle, pipe, null, locations);
             SkippedFiles.remove(handle, table, reload ? locations : List.of());
-            return queue.hasten(handle, pipe, files, reload);
+            int added = queue.hasten(handle, pipe, files, reload);
+            cancellation.beginCommit();
+            return added;
+        });
+    }
+
+    /** Queues files as their events would. */
+    public void refresh(QualifiedName pipe, List<Announcement> files) {
+        Cancellation cancellation = Cancellation.current();
+        catalog.write(handle -> {
+            int added = queue.announce(handle, pipe.toString(), files);
+            cancellation.beginCommit();
+            return added;
         });
     }
 
@@ -61,6 +75,7 @@ public final class PipeOrders {
      * @param seenAt on the catalog's clock: a file announced since may have another version, and stays queued
      */
     public List<Version> skip(QualifiedName pipe, Table table, List<Version> files, long seenAt) {
+        Cancellation cancellation = Cancellation.current();
         return catalog.write(handle -> {
             DefinitionStore.holdOffCommits(handle, table);
             List<Version> skipped = skippable(handle, pipe, table, files);
@@ -70,6 +85,7 @@ public final class PipeOrders {
             List<Load> lines = linesFor(handle, table, skipped);
             LoadHistory.append(handle, table.name(), pipe, lines);
             SkippedFiles.put(handle, table.name(), lines);
+            cancellation.beginCommit();
             return skipped;
         });
     }

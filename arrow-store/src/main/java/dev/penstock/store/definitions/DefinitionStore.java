@@ -2,6 +2,7 @@ package dev.penstock.store.definitions;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.StoreException;
 import java.util.List;
@@ -66,10 +67,11 @@ public final class DefinitionStore {
      * is being replaced, and that table's segments are still live.
      */
     public synchronized <T> T change(Function<Draft, T> edit, Consumer<Handle> alongside) {
+        Cancellation cancellation = Cancellation.current();
         while (true) {
             Draft draft = current().edit();
             T result = edit.apply(draft);
-            if (draft.changes().isEmpty() || catalog.write(handle -> save(handle, draft, alongside))) {
+            if (draft.changes().isEmpty() || catalog.write(handle -> save(handle, draft, alongside, cancellation))) {
                 return result;
             }
         }
@@ -112,7 +114,7 @@ public final class DefinitionStore {
                 .one();
     }
 
-    private boolean save(Handle handle, Draft draft, Consumer<Handle> alongside) {
+    private boolean save(Handle handle, Draft draft, Consumer<Handle> alongside, Cancellation cancellation) {
         String advance = "UPDATE definition_state SET version = version + 1, next_id = ? WHERE version = ?";
         if (handle.execute(advance, draft.nextId, draft.version()) == 0) {
             return false;
@@ -138,6 +140,7 @@ public final class DefinitionStore {
                         old.generation());
             }
         }
+        cancellation.beginCommit();
         return true;
     }
 

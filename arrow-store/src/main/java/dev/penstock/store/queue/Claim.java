@@ -7,6 +7,6 @@ import java.util.List;
 /**
  * The files of one micro-batch, which no other writer gets while the lease lasts.
  *
- * @param full whether the batch reached its size, so that more may be waiting
+ * @param full whether more files may be waiting, as when the batch reached its size
  */
 public record Claim(QualifiedName pipe, Lease lease, List<QueuedFile> files, boolean full) {}

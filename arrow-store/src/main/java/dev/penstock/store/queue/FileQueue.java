@@ -72,7 +72,10 @@ public final class FileQueue {
         return added;
     }
 
-    /** Takes a pipe's oldest due files, up to a count and a size. A larger file comes alone, and so does a suspect. */
+    /**
+     * Takes a pipe's oldest due files, up to a count and a size. A larger file comes alone, and so does a suspect. Files
+     * that are being retried come apart from new ones, which would otherwise wait for them to fail again.
+     */
     public Optional<Claim> claim(QualifiedName pipe, Table table, int maxFiles, long maxBytes) {
         Optional<Claim> claim = catalog.write(handle -> claim(handle, pipe, table, maxFiles, maxBytes));
         claim.ifPresent(made -> leases.hold(made.lease()));
@@ -146,7 +149,7 @@ public final class FileQueue {
         kept.execute();
     }
 
-    private int announce(Handle handle, String pipe, List<Announcement> files) {
+    public int announce(Handle handle, String pipe, List<Announcement> files) {
         lock(handle, pipe);
         Batch inserts = new Batch(
                 handle,
@@ -187,6 +190,7 @@ public final class FileQueue {
         List<QueuedFile> files = new ArrayList<>();
         long bytes = 0;
         boolean full = false;
+        boolean passedOver = false;
         try (var due = handle.select(
                         "SELECT " + QueuedFile.COLUMNS
                                 + " FROM queue WHERE pipe = ? AND lease_id IS NULL AND due_at <= " + now
@@ -197,6 +201,11 @@ public final class FileQueue {
                 .iterator()) {
             while (!full && due.hasNext()) {
                 QueuedFile file = due.next();
+                if (!files.isEmpty()
+                        && (file.trouble() == null) != (files.get(0).trouble() == null)) {
+                    passedOver = true;
+                    continue;
+                }
                 bytes += file.size() < 0 ? ASSUMED_BYTES : file.size();
                 if (files.isEmpty() || (bytes <= maxBytes && !file.isSuspect())) {
                     files.add(file);
@@ -211,7 +220,7 @@ public final class FileQueue {
         Batch claims = new Batch(handle, "UPDATE queue SET lease_id = ?, attempts = attempts + 1 WHERE id = ?");
         files.forEach(file -> claims.add(lease.id(), file.id()));
         claims.execute();
-        return Optional.of(new Claim(pipe, lease, files, full));
+        return Optional.of(new Claim(pipe, lease, files, full || passedOver));
     }
 
     /** Frees the files that were announced during their load. An order to reload stands only if it came then too. */

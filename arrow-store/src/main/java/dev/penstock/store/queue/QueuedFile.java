@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param crashes how many of those claims ended with their process
  * @param reload whether it is to replace its earlier rows, whatever its content
  * @param etags of the versions that were announced, as far as they are known
+ * @param versionsKnown whether every announcement gave an ETag
  * @param trouble why it was last put off
  * @param claimed whether a batch had it in hand
  */
@@ -27,6 +28,7 @@ public record QueuedFile(
         int crashes,
         boolean reload,
         List<String> etags,
+        boolean versionsKnown,
         @Nullable String trouble,
         boolean claimed) {
     /** One crash, or two, may have any cause. */
@@ -34,6 +36,8 @@ public record QueuedFile(
 
     static final String COLUMNS =
             "id, location, size, arrived_at, announcements, attempts, crashes, reload, etags, trouble, lease_id";
+
+    private static final String UNKNOWN_VERSION = "<>";
 
     /** Whether the file itself may be what brings the process down. */
     public boolean isSuspect() {
@@ -43,12 +47,12 @@ public record QueuedFile(
     /** An ETag as the queue lists it. A bracket or an absurd length marks one that no store gave. */
     static String listed(String etag) {
         return etag.isEmpty() || etag.length() > 200 || etag.contains("<") || etag.contains(">")
-                ? ""
+                ? UNKNOWN_VERSION
                 : "<" + etag + ">";
     }
 
     static QueuedFile read(ResultSet row) throws SQLException {
-        String etags = row.getString(9);
+        String etags = row.getString(9).replace(UNKNOWN_VERSION, "");
         return new QueuedFile(
                 row.getLong(1),
                 row.getString(2),
@@ -61,6 +65,7 @@ public record QueuedFile(
                 etags.isEmpty()
                         ? List.of()
                         : List.of(etags.substring(1, etags.length() - 1).split("><", -1)),
+                !etags.isEmpty() && !row.getString(9).contains(UNKNOWN_VERSION),
                 row.getString(10),
                 row.getObject(11) != null);
     }

@@ -5,6 +5,8 @@ import java.util.List;
 
 /** A batch that is ready to join a segment. It shares nothing with the batch that it was made from. */
 public final class EncodedBatch {
+    private static final int OVERHEAD_BYTES_PER_COLUMN = 256;
+
     sealed interface EncodedColumn {}
 
     /** Compressed buffers, in the order that Arrow gives for the type. */
@@ -23,5 +25,19 @@ public final class EncodedBatch {
 
     public int rows() {
         return rows;
+    }
+
+    /** About how much of the heap it takes. */
+    public long heapBytes() {
+        long bytes = (long) columns.size() * OVERHEAD_BYTES_PER_COLUMN;
+        for (EncodedColumn column : columns) {
+            bytes += column instanceof Coded coded
+                    ? coded.column().byteSize()
+                    : ((Compressed) column)
+                            .buffers().stream()
+                                    .mapToLong(buffer -> buffer.length)
+                                    .sum();
+        }
+        return bytes;
     }
 }

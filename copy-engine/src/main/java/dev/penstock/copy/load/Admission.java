@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.ContentChecksum;
 import dev.penstock.copy.plan.FilePattern;
+import dev.penstock.copy.scan.MeteredSource;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStoreException;
@@ -17,6 +18,7 @@ import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.history.LoadedFile;
 import dev.penstock.store.queue.SetAsideFiles;
 import java.io.IOException;
+import java.util.List;
 
 /** Decides whether a file is to be read, by comparing it with what its table has loaded and its pipe has set aside. */
 final class Admission {
@@ -33,7 +35,7 @@ final class Admission {
     }
 
     /** True if the file is to be loaded; otherwise its job has been ended. A new file costs no request. */
-    boolean admits(FileJob job) throws IOException {
+    boolean admits(FileJob job, MeteredSource source) throws IOException {
         if (request.plan().files().test(job.file.location()) == FilePattern.Match.TOO_COSTLY) {
             throw new BadFile(
                     "The PATTERN backtracks too long on this name to tell whether it matches. Simplify its repetitions.");
@@ -49,19 +51,22 @@ final class Admission {
                     new FileOutcome.AlreadyLoaded(
                             job.url(), seen, seen.version().etag()));
         }
-        if (job.isSettledByListing()) {
+        if (job.isSettledByListing() || (troubled && isOnlyAnnouncedAs(job, requireNonNull(job.setAside)))) {
             return skip(job, new FileOutcome.AlreadySetAside(job.url()));
         }
         Location location = job.file.location();
-        ObjectInfo current =
-                request.source().stat(location.key()).orElseThrow(() -> new ObjectStoreException.Missing(location));
+        ObjectInfo current = source.stat(location.key()).orElseThrow(() -> new ObjectStoreException.Missing(location));
         job.pinned = current;
         job.found(current);
         if ((job.skips != null && job.skips.test(current.etag()))
                 || (troubled && requireNonNull(job.setAside).etag().equals(current.etag()))) {
             return skip(job, new FileOutcome.AlreadySetAside(job.url()));
         }
-        return seen == null || admitsAgain(job, seen, current);
+        return seen == null || admitsAgain(job, seen, current, source);
+    }
+
+    private static boolean isOnlyAnnouncedAs(FileJob job, SetAsideFiles.SetAside version) {
+        return job.file.announced().equals(List.of(version.etag()));
     }
 
     private boolean stillStands(SetAsideFiles.Reason reason) {
@@ -78,8 +83,9 @@ final class Admission {
                 : request.pipe().onFileChange();
     }
 
-    private boolean admitsAgain(FileJob job, LoadedFile seen, ObjectInfo current) throws IOException {
-        Change change = compare(seen.version(), current);
+    private boolean admitsAgain(FileJob job, LoadedFile seen, ObjectInfo current, MeteredSource source)
+            throws IOException {
+        Change change = compare(seen.version(), current, source);
         if (change == Change.NONE) {
             return skip(job, new FileOutcome.AlreadyLoaded(job.url(), seen, current.etag()));
         }
@@ -99,14 +105,14 @@ final class Admission {
         return true;
     }
 
-    private Change compare(FileVersion loaded, ObjectInfo current) throws IOException {
+    private static Change compare(FileVersion loaded, ObjectInfo current, MeteredSource source) throws IOException {
         if (current.etag().equals(loaded.etag())) {
             return Change.NONE;
         }
         if (current.size() < loaded.size()) {
             return Change.OTHER;
         }
-        try (ObjectStream start = request.source().open(current, 0, loaded.size())) {
+        try (ObjectStream start = source.open(current, 0, loaded.size())) {
             if (new ContentChecksum(start).finish() != loaded.checksum()) {
                 return Change.OTHER;
             }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.rows.FileTally;
+import dev.penstock.copy.scan.MeteredSource;
 import dev.penstock.copy.scan.SummedFile;
 import dev.penstock.objectstore.access.ObjectInfo;
-import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.access.ObjectStream;
 import dev.penstock.store.commit.FileOutcome;
@@ -20,14 +20,12 @@ import dev.penstock.store.history.RejectedRow;
 import dev.penstock.store.history.RowCounts;
 import dev.penstock.store.queue.SetAsideFiles;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One file of a load: what was known of it before it was read, and in the end its outcome. */
 final class FileJob {
-    private static final Duration LONGEST_DELAY = Duration.ofMinutes(1);
 
     final LoadRequest.File file;
     final long loadId;
@@ -67,7 +65,17 @@ final class FileJob {
         this.skips = forced || !known.skipped().containsKey(url)
                 ? null
                 : version -> known.isSkipped(url, version, request.source());
-        this.replaces = file.reload() ? FileOutcome.Replaces.EVERY_VERSION : FileOutcome.Replaces.NOTHING;
+        reset();
+    }
+
+    /** Forgets all that was learned from the file, so that it is admitted and read afresh. */
+    void reset() {
+        replaces = file.reload() ? FileOutcome.Replaces.EVERY_VERSION : FileOutcome.Replaces.NOTHING;
+        pinned = null;
+        etag = "";
+        size = 0;
+        rowsRead = 0;
+        outcome = null;
     }
 
     /** A manual COPY may load again what an earlier table of this name held. */
@@ -98,7 +106,7 @@ final class FileJob {
     }
 
     /** Opens the current version; once opened, it opens that same version again. */
-    ObjectStream open(ObjectStore store) throws IOException {
+    ObjectStream open(MeteredSource store) throws IOException {
         ObjectStream stream = pinned == null ? store.open(file.location().key()) : store.open(pinned, 0, pinned.size());
         pinned = stream.version();
         found(pinned);
@@ -147,8 +155,7 @@ final class FileJob {
         } else if (failure instanceof ObjectStoreException.Unreadable) {
             endUnread(LoadStatus.LOAD_FAILED, LoadError.ofAccess(reason));
         } else if (!(failure instanceof ObjectStoreException.Missing)) {
-            Duration delay = Duration.ofSeconds(1L << Math.min(file.attempts(), 6));
-            end(new FileOutcome.Postponed(url(), reason, delay.compareTo(LONGEST_DELAY) < 0 ? delay : LONGEST_DELAY));
+            end(FileOutcome.Postponed.afterFailure(url(), reason, file.attempts()));
         } else if (counted != null && wasAnnouncedAs(counted.version())) {
             // A late repeat of its event, after the file was loaded and then cleared away.
             end(new FileOutcome.AlreadyLoaded(url(), counted, counted.version().etag()));

@@ -1,7 +1,7 @@
 package dev.penstock.copy.load;
 
-import dev.penstock.copy.plan.ErrorPolicy;
 import dev.penstock.copy.workers.Workers;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.commit.FileRecords;
 import dev.penstock.store.segments.WrittenSegment;
@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The one load path: turns files into durable segments and outcomes, ready for a commit. Thread-safe. */
 public final class FileLoader {
@@ -27,9 +28,10 @@ public final class FileLoader {
     }
 
     /**
-     * Loads the files. Under ABORT_STATEMENT it stops at the first that fails, and those not reached have no outcome.
-     * Whatever happens, nothing is still writing when this returns.
+     * Loads the files. A COPY stops at the first that it cannot read, and under ABORT_STATEMENT at the first that fails;
+     * the result then has no segments and no loaded file. Whatever happens, nothing is still writing when this returns.
      *
+     * @throws CancellationException if this thread's {@link Cancellation} is cancelled
      * @throws TableEvolved if the table had to gain columns first
      * @throws IOException if segments cannot be written; trouble in reading a file is that file's outcome
      */
@@ -40,18 +42,22 @@ public final class FileLoader {
     /** The same, after giving the watcher a way to ask, from any thread, how far the load has got. */
     public LoadResult load(LoadRequest request, Consumer<Supplier<LoadProgress>> watcher) throws IOException {
         List<FileJob> jobs = jobsOf(request);
-        watcher.accept(() -> LoadProgress.of(jobs));
         LoadContext context = new LoadContext(request, workers, store.warehouse(), builders);
+        watcher.accept(() -> context.progress(jobs));
         List<WrittenSegment> segments = new LoadRun(context).load(jobs);
-        if (request.cancelled().getAsBoolean()) {
-            throw new CancellationException("The load was stopped before it was done.");
+        Cancellation.check();
+        Stream<FileOutcome> outcomes = jobs.stream().map(FileJob::outcome).filter(Objects::nonNull);
+        if (context.isAborted()) {
+            return new LoadResult(
+                    List.of(),
+                    outcomes.filter(file -> !(file instanceof FileOutcome.Loaded))
+                            .toList());
         }
-        if (!aborted(request, jobs) && context.newColumns.addTo(store.definitions())) {
+        if (request.plan().options().validation() == null && context.newColumns.addTo(store.definitions())) {
+            Cancellation.current().resume();
             throw new TableEvolved();
         }
-        return new LoadResult(
-                segments,
-                jobs.stream().map(FileJob::outcome).filter(Objects::nonNull).toList());
+        return new LoadResult(segments, outcomes.toList());
     }
 
     /** Those of the request's files that a load would have to look at, as far as their ETags tell. */
@@ -60,13 +66,6 @@ public final class FileLoader {
                 .filter(job -> !job.isSettledByListing())
                 .map(job -> job.file)
                 .toList();
-    }
-
-    /** Whether nothing will be committed, in which case the table must stay as it is. */
-    private static boolean aborted(LoadRequest request, List<FileJob> jobs) {
-        return request.plan().options().validation() != null
-                || (request.plan().onError() instanceof ErrorPolicy.AbortStatement
-                        && jobs.stream().anyMatch(job -> job.outcome() instanceof FileOutcome.NotLoaded));
     }
 
     /** Notes what the table holds before any file is read; the commit checks that it still does. */

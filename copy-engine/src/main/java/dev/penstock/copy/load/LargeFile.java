@@ -1,29 +1,34 @@
 package dev.penstock.copy.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.rows.FileTally;
-import dev.penstock.copy.rows.RowBuilder;
-import dev.penstock.copy.rows.SliceTally;
+import dev.penstock.copy.scan.MeteredSource;
 import dev.penstock.copy.scan.Readings;
 import dev.penstock.copy.scan.SummedFile;
+import dev.penstock.copy.workers.MemoryAccount;
+import dev.penstock.copy.workers.MemoryBudget;
+import dev.penstock.copy.workers.Reservation;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStoreException;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.segments.EncodedBatch;
 import dev.penstock.store.segments.SegmentWriter;
 import dev.penstock.store.segments.WrittenSegment;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Loads one file into segments of its own. One thread reads, decompresses and cuts it; the parsing threads turn its
@@ -33,33 +38,33 @@ import org.apache.commons.io.function.Uncheck;
  */
 final class LargeFile {
     /** Encoded batches that wait to be written, the segment's dictionaries, and buffers on both sides. */
-    static final long RESERVED_BYTES = 16 << 20;
-
-    private record Parsed(List<EncodedBatch> batches, SliceTally tally) {}
+    private static final long RESERVED_BYTES = 16 << 20;
 
     private final LoadContext load;
     private final FileJob job;
-    private final SliceBuffer.Source buffers;
-    private final Deque<CompletableFuture<Parsed>> parsing = new ArrayDeque<>();
+    private final MemoryAccount account;
+    private final MeteredSource source;
     private Format format;
     private boolean formatIsSettled;
 
-    LargeFile(LoadContext load, FileJob job) {
+    LargeFile(LoadContext load, FileJob job, MemoryAccount account) {
         this.load = load;
         this.job = job;
-        this.buffers = load.workers.slices().reserving();
+        this.account = account;
+        this.source = new MeteredSource(load.request.source(), account.rate());
         this.format = load.plan.format().reader();
     }
 
     List<WrittenSegment> load() {
         List<WrittenSegment> segments = List.of();
-        try {
-            boolean admitted = !load.isStopped() && (job.pinned != null || load.admission.admits(job));
-            while (admitted && job.outcome() == null && !load.isStopped()) {
-                segments = read();
+        try (Reservation memory = account.reserve(MemoryBudget.Use.FILE, RESERVED_BYTES)) {
+            boolean admitted =
+                    !load.postponeIfStageStalled(job) && (job.pinned != null || load.admission.admits(job, source));
+            while (admitted && job.outcome() == null) {
+                segments = new Pass().read();
             }
         } catch (IOException e) {
-            job.end(e);
+            load.endUnread(job, e, account);
         }
         postponeIfOverwritten();
         load.stopIfAborted(job);
@@ -75,97 +80,132 @@ final class LargeFile {
             return;
         }
         try {
-            if (load.request
-                    .source()
-                    .stat(read.key())
+            if (source.stat(read.key())
                     .filter(now -> now.etag().equals(read.etag()))
                     .isEmpty()) {
                 job.end(new ObjectStoreException.Changed(job.file.location()));
             }
         } catch (IOException e) {
-            job.end(e);
-        }
-    }
-
-    /** Reads the file once. It leaves the job open if another reading proved right, or the load was stopped. */
-    private List<WrittenSegment> read() throws IOException {
-        try (SummedFile stored = open();
-                SegmentWriter writer = load.newSegmentWriter()) {
-
-            try (Slices slices = format.open(stored, load.plan.shape(), buffers)) {
-                FileTally tally = new FileTally(load.plan, slices, stored.version());
-                if (!parseAll(slices, tally, writer)) {
-                    return List.of();
-                }
-                if (tally.needsNewColumns()) {
-                    load.newColumns.learnFrom(this::open, format, buffers);
-                }
-                boolean loads = tally.status().addsRows();
-                job.end(tally, load.keep(tally.rejectedRows()), loads ? stored.checksum() : 0);
-                return loads ? Uncheck.get(writer::finish) : List.of();
-            } finally {
-                // Slices give their memory back as they finish; no thread may still use the file's sample after this.
-                parsing.forEach(slice -> slice.exceptionally(ignored -> null).join());
-                parsing.clear();
-            }
+            load.endUnread(job, e, account);
         }
     }
 
     private SummedFile open() throws IOException {
-        return SummedFile.of(job.open(load.request.source()), load.request.source());
+        return SummedFile.of(job.open(source), source);
     }
 
-    private boolean parseAll(Slices slices, FileTally tally, SegmentWriter writer) throws IOException {
-        boolean more = true;
-        int mostAtOnce = load.plan.recipe().countsRows() ? 1 : load.workers.cores() + 1;
-        while ((more || !parsing.isEmpty()) && tally.isWorthReadingOn()) {
-            if (load.isStopped()) {
-                return false;
-            }
-            if (more
-                    && parsing.size() < mostAtOnce
-                    && (parsing.isEmpty() || !parsing.getFirst().isDone())) {
-                Slice slice = slices.next();
-                more = slice != null;
-                if (slice != null) {
-                    parsing.add(CompletableFuture.supplyAsync(() -> parse(slice, tally), load.parsing));
+    /** One reading of the file, in one format. */
+    private final class Pass {
+        private final SegmentWriter writer = load.newSegmentWriter();
+        private final Deque<SliceParse> parsing = new ArrayDeque<>();
+        private @Nullable FileTally tally;
+        private boolean mustReadAgain;
+
+        /** Leaves the job without an outcome if the file must be read again. */
+        List<WrittenSegment> read() throws IOException {
+            // Parsed slices hold memory until this thread writes them, so it does that before it waits for more.
+            SliceBuffer.Source buffers = load.workers.slices().forLoad(account, this::writeAllParsing);
+            try (Closeable discarding = this::closeWriter;
+                    SummedFile stored = open();
+                    Slices slices = format.open(stored, load.plan.shape(), buffers);
+                    Closeable stopping = this::dropParsing) {
+                FileTally file = new FileTally(load.plan, slices, stored.version());
+                tally = file;
+                parseAll(slices, file);
+                dropParsing();
+                if (mustReadAgain) {
+                    return List.of();
                 }
-                continue;
+                if (file.needsNewColumns()) {
+                    load.newColumns.learnFrom(LargeFile.this::open, format, buffers);
+                }
+                boolean loads = file.status().addsRows();
+                long checksum = loads ? stored.checksum() : 0;
+                // An interruption must not pass for a fault of the file.
+                Cancellation.check();
+                List<WrittenSegment> segments = loads ? Uncheck.get(writer::finish) : List.of();
+                job.end(file, load.keep(file.rejectedRows()), checksum);
+                return segments;
             }
-            Parsed parsed = parsing.removeFirst().join();
-            if (!parsed.tally().allFit() && (findsAnotherReading() || load.isStopped())) {
-                return false;
+        }
+
+        private void parseAll(Slices slices, FileTally file) throws IOException {
+            boolean more = true;
+            int maxParsing = load.plan.recipe().countsRows() ? 1 : load.workers.cores() + 1;
+            while ((more || !parsing.isEmpty()) && goesOn()) {
+                Cancellation.check();
+                if (more
+                        && parsing.size() < maxParsing
+                        && (parsing.isEmpty() || !parsing.getFirst().isStepDone())) {
+                    Slice slice = slices.next();
+                    more = slice != null;
+                    if (slice != null) {
+                        parsing.add(new SliceParse(load, account, slice, file));
+                    }
+                } else {
+                    writeOldestStep();
+                }
             }
-            tally.add(parsed.tally());
-            job.rowsRead = tally.counts().parsed();
-            for (EncodedBatch batch : tally.isHopeless() ? List.<EncodedBatch>of() : parsed.batches()) {
+        }
+
+        private boolean goesOn() {
+            return !mustReadAgain && requireNonNull(tally).isWorthReadingOn();
+        }
+
+        private void writeAllParsing() throws IOException {
+            while (!parsing.isEmpty() && goesOn()) {
+                writeOldestStep();
+            }
+            dropParsing();
+        }
+
+        private void writeOldestStep() throws IOException {
+            FileTally file = requireNonNull(tally);
+            SliceParse oldest = parsing.getFirst();
+            boolean finished = oldest.awaitStep();
+            if (finished) {
+                if (!oldest.tally().allFit() && !formatIsSettled) {
+                    settleFormat();
+                }
+                if (mustReadAgain) {
+                    return;
+                }
+                file.add(oldest.tally());
+                job.rowsRead = file.counts().parsed();
+            }
+            for (EncodedBatch batch : file.isHopeless() ? List.<EncodedBatch>of() : oldest.batches()) {
                 Uncheck.run(() -> writer.append(batch, job.loadId));
             }
-        }
-        return true;
-    }
-
-    private Parsed parse(Slice slice, FileTally file) {
-        try (slice) {
-            RowBuilder builder = load.borrowBuilder();
-            List<EncodedBatch> batches = new ArrayList<>();
-            SliceTally tally = builder.add(slice, file, () -> batches.add(builder.drain()));
-            batches.add(builder.drain());
-            // Buffers that a huge record has stretched are not worth keeping.
-            if (slice.byteCount() <= load.workers.slices().sliceBytes()) {
-                load.giveBack(builder);
+            if (finished) {
+                parsing.removeFirst().close();
+            } else {
+                oldest.startNextStep();
             }
-            return new Parsed(batches, tally);
         }
-    }
 
-    private boolean findsAnotherReading() throws IOException {
-        if (formatIsSettled) {
-            return false;
+        /** If the trial readings must wait for memory, this pass gives up what it holds, and is done again. */
+        private void settleFormat() throws IOException {
+            formatIsSettled = true;
+            SliceBuffer.Source buffers = load.workers.slices().forLoad(account, () -> {
+                mustReadAgain = true;
+                dropParsing();
+            });
+            Optional<Format> other =
+                    Readings.onlyOtherFit(format, load.plan.shape(), LargeFile.this::open, buffers, () -> false);
+            format = other.orElse(format);
+            mustReadAgain |= other.isPresent();
         }
-        formatIsSettled = true;
-        Optional<Format> other = Readings.onlyOtherFit(format, load.plan.shape(), this::open, buffers, load::isStopped);
-        format = other.orElse(format);
-        return other.isPresent();
+
+        /** Returns once no thread uses the file's slices or its sample. */
+        private void dropParsing() {
+            parsing.forEach(SliceParse::close);
+            parsing.clear();
+        }
+
+        private void closeWriter() throws IOException {
+            try (Cancellation.Scope cleanUp = Cancellation.shield()) {
+                writer.close();
+            }
+        }
     }
 }

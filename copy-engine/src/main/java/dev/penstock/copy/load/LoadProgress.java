@@ -1,19 +1,13 @@
 package dev.penstock.copy.load;
 
-import java.util.List;
+import java.time.Duration;
 
 /**
- * How far a load has got.
+ * How far a load has got. It is added up by whoever asks, so a load that nobody watches does no counting.
  *
  * @param filesDone those that have an outcome, of whatever kind
  * @param rowsRead rejected ones too; none is in the table before the commit
+ * @param stageIsSlow whether a part of the load is held up by the stage's store
+ * @param stageSilence the longest that a part has now been waiting for data from the stage
  */
-public record LoadProgress(long filesDone, long files, long rowsRead) {
-    /** Added up by whoever asks, so a load that nobody watches does no counting. */
-    static LoadProgress of(List<FileJob> jobs) {
-        return new LoadProgress(
-                jobs.stream().filter(job -> job.outcome() != null).count(),
-                jobs.size(),
-                jobs.stream().mapToLong(job -> job.rowsRead).sum());
-    }
-}
+public record LoadProgress(long filesDone, long files, long rowsRead, boolean stageIsSlow, Duration stageSilence) {}

@@ -7,8 +7,6 @@ import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.leases.Lease;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.CancellationException;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,22 +14,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source the store that the plan's stage is in
  * @param pipe null for a manual COPY
- * @param cancelled once true, the load ends soon with a {@link CancellationException}
  */
 public record LoadRequest(
         CopyPlan plan,
         ObjectStore source,
         Lease lease,
         List<File> files,
-        @Nullable Pipe pipe,
-        BooleanSupplier cancelled) {
+        @Nullable Pipe pipe) {
     /**
      * One file.
      *
      * @param size a hint, negative if unknown
      * @param etag as a listing gave it just now, which saves asking the store again
      * @param attempts how often it has been tried before
-     * @param announced the ETags that its events gave
+     * @param announced the ETags of its events, or none unless every one of them had one
      * @param reload whether it replaces all its earlier rows, whatever its content
      */
     public record File(

@@ -7,19 +7,24 @@ import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.rows.FileTally;
 import dev.penstock.copy.rows.RowBuilder;
 import dev.penstock.copy.rows.SliceTally;
+import dev.penstock.copy.scan.MeteredSource;
 import dev.penstock.copy.scan.Readings;
 import dev.penstock.copy.scan.SummedFile;
+import dev.penstock.copy.workers.MemoryAccount;
 import dev.penstock.copy.workers.MemoryBudget;
+import dev.penstock.copy.workers.Reservation;
+import dev.penstock.copy.workers.Subtask;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectStream;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.segments.EncodedBatch;
 import dev.penstock.store.segments.RowRun;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 
 /**
  * Loads a group of small files into shared batches. They are fetched side by side, then parsed one after another on
@@ -27,9 +32,12 @@ import java.util.concurrent.CompletableFuture;
  */
 final class SmallFiles {
     /** How many slices of content one group may unpack to. */
-    private static final int MOST_SLICES = 16;
+    private static final int MAX_CONTENT_SLICES = 16;
 
-    private static final int LOCAL_FILES_PER_TASK = 16;
+    /** How much the group's batches may take, which for a wide table can be far more than its content. */
+    private static final long MAX_BATCH_BYTES = 16 << 20;
+
+    private static final int LOCAL_FILES_PER_THREAD = 16;
 
     /** A batch, and which load each of its rows came from. */
     record SharedBatch(EncodedBatch batch, List<RowRun> runs) {}
@@ -42,17 +50,27 @@ final class SmallFiles {
         }
     }
 
+    private static final class TooManyBatches extends RuntimeException {
+        TooManyBatches() {
+            super(null, null, false, false);
+        }
+    }
+
     private final LoadContext load;
+    private final MemoryAccount account;
+    private final MeteredSource source;
     private final List<FileJob> jobs;
     private final List<SharedBatch> batches = new ArrayList<>();
     private final List<RowRun> runs = new ArrayList<>();
     private final SliceBuffer.Source buffers;
     private long contentLeft;
 
-    SmallFiles(LoadContext load, List<FileJob> jobs) {
+    SmallFiles(LoadContext load, List<FileJob> jobs, MemoryAccount account) {
+        this.account = account;
+        this.source = new MeteredSource(load.request.source(), account.rate());
         this.load = load;
         this.jobs = jobs;
-        this.contentLeft = (long) MOST_SLICES * load.workers.slices().sliceBytes();
+        this.contentLeft = (long) MAX_CONTENT_SLICES * load.workers.slices().sliceBytes();
         this.buffers = new SliceBuffer.Source() {
             @Override
             public SliceBuffer take() {
@@ -71,37 +89,34 @@ final class SmallFiles {
         return job.file.size() < 0 ? sliceBytes / 16 : job.file.size() + (4 << 10);
     }
 
-    /** Waits for memory, then starts. */
-    CompletableFuture<List<SharedBatch>> start() {
+    List<SharedBatch> load() throws IOException {
         int sliceBytes = load.workers.slices().sliceBytes();
         long stored = jobs.stream().mapToLong(job -> allowance(job, sliceBytes)).sum();
-        MemoryBudget.Reservation memory = load.workers.budget().reserveForParse(stored + 2L * sliceBytes);
-        // To hand a thread its work takes longer than to read a small file that is on this machine.
-        int filesPerTask = jobs.get(0).file.location().scheme() == Location.Scheme.FILE ? LOCAL_FILES_PER_TASK : 1;
-        List<CompletableFuture<List<Optional<byte[]>>>> fetches = new ArrayList<>();
-        for (int first = 0; first < jobs.size(); first += filesPerTask) {
-            List<FileJob> some = jobs.subList(first, Math.min(first + filesPerTask, jobs.size()));
-            fetches.add(CompletableFuture.supplyAsync(
-                    () -> some.stream()
-                            .map(job -> fetch(job, allowance(job, sliceBytes)))
-                            .toList(),
-                    load.downloads));
+        try (Reservation memory = account.reserve(MemoryBudget.Use.SLICE, stored + 2L * sliceBytes)) {
+            // To hand a thread its work takes longer than to read a small file that is on this machine.
+            int filesPerThread =
+                    jobs.get(0).file.location().scheme() == Location.Scheme.FILE ? LOCAL_FILES_PER_THREAD : 1;
+            List<Optional<byte[]>> contents = new ArrayList<>(Collections.nCopies(jobs.size(), Optional.empty()));
+            load.workers.fetchThreads().fetchAll(jobs.size(), filesPerThread, index -> {
+                FileJob job = jobs.get(index);
+                contents.set(index, fetch(job, allowance(job, sliceBytes)));
+                // A failed file waits for its turn in the parse, so that an abort names the first in order.
+                if (job.outcome() instanceof FileOutcome.Postponed) {
+                    load.stopIfAborted(job);
+                }
+            });
+            return Subtask.start(load.parsingSmallFiles, () -> parseAll(contents))
+                    .await();
         }
-        return CompletableFuture.allOf(fetches.toArray(CompletableFuture<?>[]::new))
-                .thenApplyAsync(
-                        fetched -> parseAll(fetches.stream()
-                                .flatMap(fetch -> fetch.join().stream())
-                                .toList()),
-                        load.parsingSmallFiles)
-                .whenComplete((result, failure) -> memory.close());
     }
 
     private Optional<byte[]> fetch(FileJob job, long allowance) {
+        Cancellation.check();
         try {
-            if (load.isStopped() || !load.admission.admits(job)) {
+            if (load.postponeIfStageStalled(job) || !load.admission.admits(job, source)) {
                 return Optional.empty();
             }
-            try (ObjectStream stream = job.open(load.request.source())) {
+            try (ObjectStream stream = job.open(source)) {
                 if (stream.version().size() > allowance) {
                     return Optional.empty();
                 }
@@ -110,14 +125,15 @@ final class SmallFiles {
                 return Optional.of(stored);
             }
         } catch (IOException e) {
-            job.end(e);
+            load.endUnread(job, e, account);
             return Optional.empty();
         }
     }
 
     private List<SharedBatch> parseAll(List<Optional<byte[]>> contents) {
         RowBuilder builder = load.borrowBuilder();
-        for (int i = 0; i < jobs.size() && !load.isStopped(); i++) {
+        for (int i = 0; i < jobs.size(); i++) {
+            Cancellation.check();
             FileJob job = jobs.get(i);
             contents.get(i).ifPresent(stored -> add(job, stored, builder));
             load.stopIfAborted(job);
@@ -139,11 +155,9 @@ final class SmallFiles {
             if (!parse(job, stored, format, builder, false)) {
                 takeBack.run();
                 Format settled = Readings.onlyOtherFit(
-                                format, load.plan.shape(), () -> job.inMemory(stored), buffers, load::isStopped)
+                                format, load.plan.shape(), () -> job.inMemory(stored), buffers, () -> false)
                         .orElse(format);
-                if (!load.isStopped()) {
-                    parse(job, stored, settled, builder, true);
-                }
+                parse(job, stored, settled, builder, true);
             }
         } catch (BatchIsFull e) {
             // Rows cannot be taken back from a sealed batch that others share, so this file starts the next one.
@@ -151,11 +165,11 @@ final class SmallFiles {
             seal(builder);
             add(job, stored, builder);
             return;
-        } catch (NotSmall e) {
+        } catch (NotSmall | TooManyBatches e) {
             takeBack.run();
             return;
         } catch (IOException e) {
-            job.end(e);
+            load.endUnread(job, e, account);
         }
         if (job.outcome() instanceof FileOutcome.Loaded) {
             noteRun(job, firstRow, builder);
@@ -189,12 +203,17 @@ final class SmallFiles {
             if (tally.needsNewColumns()) {
                 load.newColumns.learnFrom(() -> job.inMemory(stored), format, buffers);
             }
+            // An interruption must not pass for a fault of the file.
+            Cancellation.check();
             job.end(tally, load.keep(tally.rejectedRows()), summed.checksum());
             return true;
         }
     }
 
     private void sealOwnRows(FileJob job, RowBuilder builder) {
+        if (batches.stream().mapToLong(shared -> shared.batch().heapBytes()).sum() > MAX_BATCH_BYTES) {
+            throw new TooManyBatches();
+        }
         if (!runs.isEmpty()) {
             throw new BatchIsFull();
         }

@@ -7,6 +7,7 @@ import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.text.BadValue;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.history.LoadError;
@@ -80,6 +81,7 @@ public final class RowBuilder {
         Rejections rejections = window.rejections;
         window.open(records, file.facts());
         for (rejections.clear(); !full && tally.fatalError == null && records.advance(rejections); rejections.clear()) {
+            Cancellation.check();
             window.rowsBefore = file.parsed() + tally.parsed;
             int first = batch.rows();
             for (int i = 0; i < fillers.size(); i++) {

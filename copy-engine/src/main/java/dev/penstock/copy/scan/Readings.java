@@ -8,6 +8,7 @@ import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.store.cancellation.Cancellation;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +48,7 @@ public final class Readings {
             try (Slice slice = next) {
                 Records records = slice.records();
                 while (records.advance(new Rejections())) {
+                    Cancellation.check();
                     if (!records.allFit() || stopped.getAsBoolean()) {
                         return false;
                     }

@@ -4,7 +4,6 @@ import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.ContentChecksum;
 import dev.penstock.objectstore.access.ObjectInfo;
-import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -35,7 +34,7 @@ public final class SummedFile implements StoredFile, AutoCloseable {
                 (offset, length) -> new ByteArrayInputStream(stored, (int) offset, (int) length));
     }
 
-    public static SummedFile of(ObjectStream opened, ObjectStore store) {
+    public static SummedFile of(ObjectStream opened, MeteredSource store) {
         return new SummedFile(
                 opened.version(), opened, (offset, length) -> store.open(opened.version(), offset, length));
     }

@@ -15,14 +15,14 @@ import java.util.concurrent.TimeUnit;
 
 /** A fixed set of threads that serves its clients in turn, so that one with much work does not hold up the others. */
 final class FairPool implements AutoCloseable {
-    private static final Comparator<Task> OLDEST_FIRST =
-            Comparator.comparingLong(Task::place).thenComparingLong(Task::ticket);
+    private static final Comparator<Job> OLDEST_FIRST =
+            Comparator.comparingLong(Job::place).thenComparingLong(Job::ticket);
 
-    private record Task(Runnable work, long place, long ticket) {}
+    private record Job(Runnable work, long place, long ticket) {}
 
     private final ThreadPoolExecutor threads;
     /** Only clients with work waiting, in the order of their turns. */
-    private final Map<Object, Queue<Task>> waiting = new LinkedHashMap<>();
+    private final Map<Object, Queue<Job>> waiting = new LinkedHashMap<>();
 
     private long tickets;
 
@@ -55,7 +55,7 @@ final class FairPool implements AutoCloseable {
     private void submit(Object client, Runnable work, long place) {
         synchronized (waiting) {
             waiting.computeIfAbsent(client, absent -> new PriorityQueue<>(OLDEST_FIRST))
-                    .add(new Task(work, place, nextTicket()));
+                    .add(new Job(work, place, nextTicket()));
         }
         // Each task adds one run, but a run takes whichever task is next in turn.
         threads.execute(() -> nextInTurn().run());
@@ -64,7 +64,7 @@ final class FairPool implements AutoCloseable {
     private Runnable nextInTurn() {
         synchronized (waiting) {
             Object client = waiting.keySet().iterator().next();
-            Queue<Task> tasks = requireNonNull(waiting.remove(client));
+            Queue<Job> tasks = requireNonNull(waiting.remove(client));
             Runnable task = tasks.remove().work();
             if (!tasks.isEmpty()) {
                 waiting.put(client, tasks);

@@ -1,86 +1,82 @@
 package dev.penstock.copy.workers;
 
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.objectstore.access.ObjectStore;
+import dev.penstock.store.cancellation.Cancellation;
+import java.io.IOException;
+import java.util.EnumMap;
+import java.util.Map;
+import org.apache.commons.io.function.IOFunction;
 
 /**
- * The memory that loads may hold, reserved before it is used.
+ * The heap that reading files may use, reserved before it is allocated. It is split into three pools by how long the
+ * memory is held, so that a small file never waits for a large one to finish, and no load waits for a query.
  *
- * <p>It has two halves. What a large file holds from start to end comes from one, and what is held only until a parse
- * ends comes from the other. A brief reservation is always given back without its owner's help, so waiting for one
- * cannot deadlock, and a small file never waits for a large one to finish.
+ * <p>Every wait can be cancelled. Memory that is tied up by a slow store is taken back when others need it; see
+ * {@link MemoryPool}.
  */
 public final class MemoryBudget {
-    private static final int UNIT_BYTES = 1 << 10;
-    private static final int MILLIS_BETWEEN_LOOKS = 200;
+    public enum Use {
+        /** Held from the start to the end of a large file, a DELETE or a merge of segments. */
+        FILE,
+        /** Held by a load from reading a slice, or a group of small files, until it is parsed. */
+        SLICE,
+        /** Held by a query on staged files until it has pulled a slice's rows. */
+        SCAN
+    }
 
-    private final int unitsPerHalf;
-    private final Semaphore lasting;
-    private final Semaphore brief;
+    private final Map<Use, MemoryPool> pools = new EnumMap<>(Use.class);
 
     MemoryBudget(long bytes) {
-        unitsPerHalf = (int) Math.min(bytes / 2 / UNIT_BYTES, Integer.MAX_VALUE);
-        lasting = new Semaphore(unitsPerHalf, true);
-        brief = new Semaphore(unitsPerHalf, true);
+        pools.put(Use.FILE, new MemoryPool(Use.FILE, bytes / 8 * 3));
+        pools.put(Use.SLICE, new MemoryPool(Use.SLICE, bytes / 2));
+        pools.put(Use.SCAN, new MemoryPool(Use.SCAN, bytes / 8));
     }
 
-    /** The wait may last as long as another file takes, so a load that is stopped leaves it, holding nothing. */
-    public Reservation reserveForFile(long bytes, BooleanSupplier stopped) {
-        int units = unitsOf(bytes);
-        boolean interrupted = false;
-        boolean acquired = false;
-        while (!acquired && !stopped.getAsBoolean()) {
+    /**
+     * Opens an account for a reader of the store. It is cancelled with this thread's work.
+     *
+     * @param client the pipe or statement that it works for
+     */
+    public MemoryAccount open(Object client, ObjectStore store) {
+        return new MemoryAccount(this, client, store.locate(""), Cancellation.current(), false);
+    }
+
+    /** Runs work under an account of its own, and once more from its start if that is evicted. */
+    public <T> T run(Object client, ObjectStore store, IOFunction<MemoryAccount, T> work) throws IOException {
+        try (MemoryAccount first = open(client, store)) {
             try {
-                acquired = lasting.tryAcquire(units, MILLIS_BETWEEN_LOOKS, TimeUnit.MILLISECONDS);
-            } catch (InterruptedException e) {
-                interrupted = true;
+                return first.run(() -> work.apply(first));
+            } catch (MemoryAccount.EvictedException e) {
+                try (MemoryAccount second = first.reopenInSlowLane()) {
+                    return second.run(() -> work.apply(second));
+                }
             }
         }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
+    }
+
+    /** Reserves memory for rewriting segments, which reads no stage and so is never evicted. */
+    public Reservation reserveForRewrite(long bytes) {
+        try (MemoryAccount account = new MemoryAccount(this, new Object(), null, Cancellation.current(), false)) {
+            return account.reserve(Use.FILE, bytes);
         }
-        return new Reservation(lasting, acquired ? units : 0);
     }
 
-    public Reservation reserveForParse(long bytes) {
-        int units = unitsOf(bytes);
-        brief.acquireUninterruptibly(units);
-        return new Reservation(brief, units);
-    }
-
-    /** Whether something is waiting for its share. */
+    /** Whether a load is waiting for memory, other than one that waits its turn in a slow lane. */
     public boolean isShort() {
-        return lasting.hasQueuedThreads() || brief.hasQueuedThreads();
+        return pool(Use.FILE).isShort() || pool(Use.SLICE).isShort();
     }
 
     public long totalBytes() {
-        return 2L * unitsPerHalf * UNIT_BYTES;
+        return pools.values().stream().mapToLong(MemoryPool::capacity).sum();
     }
 
     public long reservedBytes() {
-        return totalBytes() - ((long) lasting.availablePermits() + brief.availablePermits()) * UNIT_BYTES;
+        return pools.values().stream().mapToLong(MemoryPool::reservedBytes).sum();
     }
 
-    /** More than there is waits for all of it, and so runs alone. */
-    private int unitsOf(long bytes) {
-        return (int) Math.min(bytes / UNIT_BYTES + 1, unitsPerHalf);
-    }
-
-    /** Memory that is held until this is closed, from any thread. */
-    public static final class Reservation implements AutoCloseable {
-        private final Semaphore half;
-        private final AtomicInteger units;
-
-        private Reservation(Semaphore half, int units) {
-            this.half = half;
-            this.units = new AtomicInteger(units);
-        }
-
-        @Override
-        public void close() {
-            half.release(units.getAndSet(0));
-        }
+    MemoryPool pool(Use use) {
+        return requireNonNull(pools.get(use));
     }
 }

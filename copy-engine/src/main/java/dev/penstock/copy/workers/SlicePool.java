@@ -3,8 +3,10 @@ package dev.penstock.copy.workers;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.copy.input.SliceBuffer;
-import java.util.Arrays;
+import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 
 /** Reuses the arrays of slices, which are too large to allocate and clear for each one. */
@@ -17,12 +19,12 @@ public final class SlicePool {
     private static final int MOST_SLICES_KEPT_AS_ONE = 8;
 
     private final int sliceBytes;
-    private final MemoryBudget budget;
+
     private final Spares<byte[]> spares;
 
-    SlicePool(int sliceBytes, MemoryBudget budget, int mostSpare) {
+    SlicePool(int sliceBytes, int mostSpare) {
         this.sliceBytes = sliceBytes;
-        this.budget = budget;
+
         this.spares = new Spares<>(mostSpare);
     }
 
@@ -30,50 +32,18 @@ public final class SlicePool {
         return sliceBytes;
     }
 
-    /** Buffers that each reserve their own memory, waiting if they must. */
-    public SliceBuffer.Source reserving() {
-        return new SliceBuffer.Source() {
-            @Override
-            public SliceBuffer take() {
-                return new Pooled(budget.reserveForParse((long) COST_PER_BYTE * sliceBytes), standardArray());
-            }
-
-            @Override
-            public SliceBuffer grow(SliceBuffer buffer, int capacity) {
-                Pooled old = (Pooled) buffer;
-                // To wait while holding a reservation could deadlock.
-                requireNonNull(old.reservation).close();
-                MemoryBudget.Reservation larger =
-                        budget.reserveForParse((long) COST_PER_BYTE_OF_HUGE_RECORD * capacity);
-                try {
-                    byte[] bytes = largerArray(capacity);
-                    System.arraycopy(old.bytes, 0, bytes, 0, old.bytes.length);
-                    return new Pooled(larger, bytes);
-                } catch (OutOfMemoryError e) {
-                    larger.close();
-                    throw e;
-                } finally {
-                    old.release();
-                }
-            }
-        };
+    /**
+     * Buffers for a load, which each reserve their own memory.
+     *
+     * @param beforeWaiting runs if there is none free, and must release all that the caller holds, or it could deadlock
+     */
+    public SliceBuffer.Source forLoad(MemoryAccount account, IORunnable beforeWaiting) {
+        return new Reserving(account, MemoryBudget.Use.SLICE, beforeWaiting);
     }
 
-    /** Buffers outside the budget, for a reader that holds one while it waits: loads must never wait for that. */
-    public SliceBuffer.Source unreserved() {
-        return new SliceBuffer.Source() {
-            @Override
-            public SliceBuffer take() {
-                return takeReserved();
-            }
-
-            @Override
-            public SliceBuffer grow(SliceBuffer buffer, int capacity) {
-                SliceBuffer larger = new Pooled(null, Arrays.copyOf(buffer.bytes(), capacity + SliceBuffer.PADDING));
-                buffer.release();
-                return larger;
-            }
-        };
+    /** Buffers for a reader that holds one for as long as its own caller takes, which no load must wait for. */
+    public SliceBuffer.Source forScan(MemoryAccount account) {
+        return new Reserving(account, MemoryBudget.Use.SCAN, () -> {});
     }
 
     /** A buffer for a caller that has reserved memory for it already. */
@@ -98,12 +68,58 @@ public final class SlicePool {
         return capacity <= (long) MOST_SLICES_KEPT_AS_ONE * sliceBytes;
     }
 
+    private final class Reserving implements SliceBuffer.Source {
+        private final MemoryAccount account;
+        private final MemoryBudget.Use use;
+        private final IORunnable beforeWaiting;
+
+        Reserving(MemoryAccount account, MemoryBudget.Use use, IORunnable beforeWaiting) {
+            this.account = account;
+            this.use = use;
+            this.beforeWaiting = beforeWaiting;
+        }
+
+        @Override
+        public SliceBuffer take() throws IOException {
+            return allocate((long) COST_PER_BYTE * sliceBytes, SlicePool.this::standardArray);
+        }
+
+        @Override
+        public SliceBuffer grow(SliceBuffer buffer, int capacity) throws IOException {
+            Pooled old = (Pooled) buffer;
+            // To wait while holding a reservation could deadlock.
+            requireNonNull(old.reservation).close();
+            try {
+                SliceBuffer larger =
+                        allocate((long) COST_PER_BYTE_OF_HUGE_RECORD * capacity, () -> largerArray(capacity));
+                System.arraycopy(old.bytes, 0, larger.bytes(), 0, old.bytes.length);
+                return larger;
+            } finally {
+                old.release();
+            }
+        }
+
+        private SliceBuffer allocate(long cost, Supplier<byte[]> array) throws IOException {
+            Reservation memory = account.tryReserve(use, cost);
+            if (memory == null) {
+                beforeWaiting.run();
+                memory = account.reserve(use, cost);
+            }
+            try {
+                return new Pooled(memory, array.get());
+            } catch (OutOfMemoryError e) {
+                memory.close();
+                throw e;
+            }
+        }
+    }
+
     private final class Pooled implements SliceBuffer {
-        private final MemoryBudget.@Nullable Reservation reservation;
+        private final @Nullable Reservation reservation;
         private final byte[] bytes;
         private final AtomicBoolean released = new AtomicBoolean();
 
-        Pooled(MemoryBudget.@Nullable Reservation reservation, byte[] bytes) {
+        Pooled(@Nullable Reservation reservation, byte[] bytes) {
             this.reservation = reservation;
             this.bytes = bytes;
         }

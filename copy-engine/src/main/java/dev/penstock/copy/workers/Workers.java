@@ -10,20 +10,20 @@ import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 public final class Workers implements AutoCloseable {
     public static final int SLICE_BYTES = 4 << 20;
 
-    private static final int DOWNLOADS = 64;
-
     private final int cores;
     private final MemoryBudget budget;
     private final SlicePool slices;
     private final FairPool parsing;
-    private final FairPool downloads = new FairPool(DOWNLOADS, threads("download"));
-    /** Bounded by the budget, from which each of its tasks holds a reservation. */
+
+    /** Has no limit that stalled reads could use up. Each load bounds its own parts, and the budget their downloads. */
     private final ExecutorService streams = Executors.newCachedThreadPool(threads("stream"));
+
+    private final FetchThreads fetchThreads = new FetchThreads(streams);
 
     public Workers(int cores, long memoryBytes, int sliceBytes) {
         this.cores = cores;
         this.budget = new MemoryBudget(memoryBytes);
-        this.slices = new SlicePool(sliceBytes, budget, 4 * cores + 4);
+        this.slices = new SlicePool(sliceBytes, 4 * cores + 4);
         this.parsing = new FairPool(cores, threads("parse"));
     }
 
@@ -60,12 +60,11 @@ public final class Workers implements AutoCloseable {
         return parsing.keepingPlace(client);
     }
 
-    /** For fetching one batch of small files, in the same order. */
-    public Executor downloadsOfBatch(Object client) {
-        return downloads.keepingPlace(client);
+    public FetchThreads fetchThreads() {
+        return fetchThreads;
     }
 
-    /** For reading large files and writing their segments. */
+    /** For work that blocks: reading files, and writing their segments. */
     public Executor streams() {
         return streams;
     }
@@ -73,7 +72,7 @@ public final class Workers implements AutoCloseable {
     @Override
     public void close() {
         parsing.close();
-        downloads.close();
+
         streams.shutdown();
     }
 }

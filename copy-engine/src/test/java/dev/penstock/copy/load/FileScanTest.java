@@ -24,10 +24,13 @@ class FileScanTest {
             CopyPlan plan = site.compile("COPY INTO t FROM @s ON_ERROR = CONTINUE");
             SummedFile stored = SummedFile.of(new ObjectInfo("a.csv", file.length, "", Instant.EPOCH), file);
             try (FileScan scan = new FileScan(
-                    plan, plan.format().reader(), stored, workers.slices().unreserved())) {
+                    plan,
+                    plan.format().reader(),
+                    stored,
+                    workers.slices().forScan(workers.budget().open(this, site.source)))) {
                 assertThat(scan.next()).isNotNull();
                 assertThat(scan.tally().counts().parsed()).isLessThan(300_000);
-                assertThat(workers.budget().reservedBytes()).isZero();
+                assertThat(workers.budget().reservedBytes()).isPositive();
                 while (scan.next() != null) {
                     assertThat(scan.allFit()).isTrue();
                 }

@@ -3,37 +3,49 @@ package dev.penstock.copy.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.copy.workers.Reservation;
+import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStoreException;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.history.LoadStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.function.Uncheck;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class InterruptedLoadsTest extends SiteTest {
-    private final AtomicInteger looks = new AtomicInteger();
+    private final Cancellation cancellation = new Cancellation();
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 3, 10, 100})
-    void aCancelledLoadAddsNoRow(int afterLooks) throws IOException {
+    @ValueSource(ints = {1, 2, 3, 6})
+    void aCancelledLoadAddsNoRow(int atRead) throws IOException {
         site.slices(1 << 10);
-        site.cancelled = () -> looks.getAndIncrement() >= afterLooks;
+        site.source = beforeRead(atRead, cancellation::cancel);
         String[] names = {site.write("small", "1;a\n"), site.write("large", numbered(50_000))};
-        assertThatThrownBy(() -> site.copy("", names)).isInstanceOf(CancellationException.class);
+
+        try (Cancellation.Scope bound = cancellation.bind()) {
+            assertThatThrownBy(() -> site.copy("", names)).isInstanceOf(CancellationException.class);
+        }
         assertThat(site.rows()).isEmpty();
     }
 
     @Test
     void aCancelledLoadDoesNotWaitForMemoryThatAnotherFileHolds() throws IOException {
-        site.cancelled = () -> looks.getAndIncrement() >= 2;
         String name = site.write("large", numbered(50_000));
-        try (var all = site.workers.budget().reserveForFile(Long.MAX_VALUE, () -> false)) {
+        try (Reservation all = site.workers.budget().reserveForRewrite(Long.MAX_VALUE);
+                Cancellation.Scope bound = cancellation.bind()) {
+            var unused = CompletableFuture.runAsync(() -> {
+                Awaitility.await().until(site.workers.budget()::isShort);
+                cancellation.cancel();
+            });
             assertThatThrownBy(() -> site.copy("", name)).isInstanceOf(CancellationException.class);
         }
     }
@@ -68,13 +80,17 @@ class InterruptedLoadsTest extends SiteTest {
     @ValueSource(strings = {"2,b\n", "22,bb\n", "2,\"b\"\n"})
     void aFileOverwrittenWhileItIsReadIsPostponedAndNotBlamed(String newRow) throws IOException {
         site.write("f", "1,a\n".repeat(800_000));
-        site.cancelled = () -> {
-            if (looks.incrementAndGet() == 10) {
-                Uncheck.run(() -> site.write("f", newRow.repeat(800_000)));
-            }
-            return false;
-        };
+        site.source = beforeRead(5, () -> Uncheck.run(() -> site.write("f", newRow.repeat(800_000))));
         assertThat(site.copy("", "f").get(0)).isInstanceOf(FileOutcome.Postponed.class);
         assertThat(site.segmentFiles()).isEmpty();
+    }
+
+    private ObjectStore beforeRead(int number, Runnable action) {
+        AtomicInteger reads = new AtomicInteger();
+        return HookedStore.around(site.source, (key, position) -> {
+            if (reads.incrementAndGet() == number) {
+                action.run();
+            }
+        });
     }
 }

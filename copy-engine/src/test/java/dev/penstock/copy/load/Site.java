@@ -41,7 +41,6 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +54,7 @@ final class Site implements AutoCloseable {
     ObjectStore source = new FolderStore();
     ReadSettings settings = ReadSettings.DEFAULT;
     LongUnaryOperator sizeHint = size -> size;
-    BooleanSupplier cancelled = () -> false;
+
     Workers workers = new Workers(2, 256 << 20, 1 << 16);
 
     private final Path root;
@@ -171,7 +170,7 @@ final class Site implements AutoCloseable {
                         Instant.EPOCH,
                         0))
                 .toList();
-        return new LoadRequest(plan, source, lease, files, pipe, cancelled);
+        return new LoadRequest(plan, source, lease, files, pipe);
     }
 
     /** The table's rows in order, each as its values between bars. */

@@ -9,9 +9,13 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The threads of one listener, and the signal that stops them. */
 public final class Workers {
+    private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
+    private static final Duration REST_AFTER_FAILURE = Duration.ofSeconds(1);
     private static final Duration TIME_TO_FINISH = Duration.ofMillis(1600);
     private static final Duration TIME_AFTER_INTERRUPT = Duration.ofMillis(300);
 
@@ -38,7 +42,12 @@ public final class Workers {
     public void repeat(Duration rest, Runnable step) {
         threads.execute(() -> {
             while (!isStopping()) {
-                step.run();
+                try {
+                    step.run();
+                } catch (RuntimeException | Error failure) {
+                    LOG.error("Listener {} failed unexpectedly, and goes on.", listenerName, failure);
+                    pause(REST_AFTER_FAILURE);
+                }
                 pause(rest);
             }
         });

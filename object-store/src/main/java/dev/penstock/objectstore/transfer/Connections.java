@@ -11,7 +11,9 @@ import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 
 /** How the servers of every cloud are reached. */
 public final class Connections {
-    private static final int MAX_CONNECTIONS = 128;
+    /** Far more than the threads that the memory budget lets run, so that no store waits for another's connections. */
+    private static final int MAX_CONNECTIONS = 4096;
+
     private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
     private static final Pattern HTTP = Pattern.compile("https?", Pattern.CASE_INSENSITIVE);
 
@@ -19,12 +21,16 @@ public final class Connections {
 
     /** Its requests follow no redirect, and its responses are not decompressed. */
     public static SdkHttpClient newPool() {
-        return Apache5HttpClient.builder()
+        return newPool(StallLimits.DEFAULT);
+    }
+
+    public static SdkHttpClient newPool(StallLimits limits) {
+        SdkHttpClient pool = Apache5HttpClient.builder()
                 .maxConnections(MAX_CONNECTIONS)
                 .connectionTimeout(Duration.ofSeconds(5))
-                .socketTimeout(Duration.ofSeconds(30))
-                .connectionAcquisitionTimeout(Duration.ofSeconds(30))
+                .socketTimeout(limits.response().multipliedBy(2))
                 .build();
+        return new WatchedHttpClient(pool, limits);
     }
 
     /** Refuses what is not the address of a server, without showing it, as it may hold a password or a token. */

@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.AbortableInputStream;
 
-/** The body of a GET. When its connection drops, it asks for the rest of the same version. */
+/** The body of a GET. When its connection drops or stalls, it asks for the rest of the same version. */
 final class ResumingDownload extends PinnedStream {
     private static final Logger LOG = LoggerFactory.getLogger(ResumingDownload.class);
     private static final int MAX_RESUMES = 4;
@@ -83,9 +83,10 @@ final class ResumingDownload extends PinnedStream {
         }
         lastDropPosition = position();
         if (resumes == MAX_RESUMES) {
-            throw new Unavailable(
-                    "Cannot read " + location + ": the connection keeps dropping, last at byte " + position() + ".",
-                    drop);
+            String reason = drop instanceof Exchange.StalledException
+                    ? "the download keeps stalling, last at byte " + position() + ": " + drop.getMessage()
+                    : "the connection keeps dropping, last at byte " + position() + ".";
+            throw new Unavailable("Cannot read " + location + ": " + reason, drop);
         }
         LOG.debug("Resuming {} at byte {}.", location, position(), drop);
         Connections.pause(resumes++);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.notifier.outbound.Sender;
 import dev.penstock.service.engine.Engine;
+import dev.penstock.service.engine.PeriodicJob;
 import dev.penstock.service.engine.Pools;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.NotificationIntegration;
@@ -66,7 +67,11 @@ public final class Announcer implements AutoCloseable {
     }
 
     public void start() {
-        var unused = ticks.scheduleWithFixedDelay(this::tick, TICK.toMillis(), TICK.toMillis(), TimeUnit.MILLISECONDS);
+        var unused = ticks.scheduleWithFixedDelay(
+                new PeriodicJob("alerts", Duration.ZERO, this::tick),
+                TICK.toMillis(),
+                TICK.toMillis(),
+                TimeUnit.MILLISECONDS);
     }
 
     /** What is not yet sent is sent after the next start. */
@@ -91,8 +96,8 @@ public final class Announcer implements AutoCloseable {
                 }
             }
             waiting.forEach(store.alerts()::removeAll);
-        } catch (RuntimeException | OutOfMemoryError e) {
-            // Anything that got out would end the ticks for good. The pipes report a failing catalog themselves.
+        } catch (RuntimeException e) {
+            // The pipes report a failing catalog themselves.
             LOG.debug("Alerts cannot be sent for now.", e);
         }
     }

@@ -6,6 +6,7 @@ import dev.penstock.service.config.ConfigException;
 import dev.penstock.service.config.ConfigFile;
 import dev.penstock.service.config.Mistake;
 import dev.penstock.service.config.SourceFile;
+import dev.penstock.service.engine.PeriodicJob;
 import dev.penstock.service.engine.Pools;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -52,19 +53,26 @@ final class ConfigWatcher implements AutoCloseable {
     }
 
     void start() {
-        var unusedTurns = looks.scheduleWithFixedDelay(this::takeTurn, 0, LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+        var unusedTurns = looks.scheduleWithFixedDelay(
+                new PeriodicJob("the nodes' configs", Duration.ZERO, this::takeTurn),
+                0,
+                LOOK_EVERY.toMillis(),
+                TimeUnit.MILLISECONDS);
         // A config that came through a pipe cannot be read twice.
         if (!seen.isEmpty()
                 && seen.stream()
                         .allMatch(source -> Files.isRegularFile(source.path()) || Files.notExists(source.path()))) {
             var unused = looks.scheduleWithFixedDelay(
-                    this::look, LOOK_EVERY.toMillis(), LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+                    new PeriodicJob("the config", Duration.ZERO, this::look),
+                    LOOK_EVERY.toMillis(),
+                    LOOK_EVERY.toMillis(),
+                    TimeUnit.MILLISECONDS);
         }
     }
 
     @Override
     public void close() {
-        Pools.stop(looks, Duration.ofSeconds(10));
+        Pools.stop(looks, Duration.ofSeconds(2));
     }
 
     private void look() {
@@ -76,8 +84,7 @@ final class ConfigWatcher implements AutoCloseable {
             }
         } catch (ConfigException e) {
             reloader.refuse(e.mistakes().stream().map(Mistake::toString).toList());
-        } catch (RuntimeException | OutOfMemoryError e) {
-            // Anything that got out would end the watch for good.
+        } catch (RuntimeException e) {
             reloader.refuse(List.of(Objects.toString(e.getMessage(), e.toString())));
         }
     }
@@ -88,7 +95,7 @@ final class ConfigWatcher implements AutoCloseable {
         } catch (ConfigException e) {
             LOG.warn(
                     "This node's config cannot take the place of the one that the catalog follows: {}", e.getMessage());
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException e) {
             // The pipes report a failing catalog themselves.
             LOG.debug("It cannot be told whose config the catalog follows.", e);
         }

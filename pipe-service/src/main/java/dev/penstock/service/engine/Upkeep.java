@@ -1,8 +1,10 @@
 package dev.penstock.service.engine;
 
 import dev.penstock.copy.workers.MemoryBudget;
+import dev.penstock.copy.workers.Reservation;
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.service.stages.Stages;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.upkeep.Compactor;
@@ -36,12 +38,14 @@ public final class Upkeep implements MeterBinder {
     private final TableStore store;
     private final Stages stages;
     private final MemoryBudget budget;
-    private final List<Chore> chores = new ArrayList<>();
-    /** A thread for each chore, since one may be waiting for what another is to bring about. */
+    private final List<PeriodicJob> jobs = new ArrayList<>();
+    /** A thread for each job, since one may be waiting for what another is to bring about. */
     private final ScheduledExecutorService renewal = Executors.newScheduledThreadPool(3, Workers.threads("leases"));
 
     /** Compaction and the search for orphans may each keep a thread for long, while a dead node's files wait to be freed. */
     private final ScheduledExecutorService others = Executors.newScheduledThreadPool(3, Workers.threads("upkeep"));
+
+    private final Cancellation stopping = new Cancellation();
 
     private final AtomicLong mergedSegments = new AtomicLong();
     private final AtomicLong mergedRows = new AtomicLong();
@@ -60,10 +64,10 @@ public final class Upkeep implements MeterBinder {
         Runnable beat = () -> store.nodes().beat(settings.queryTimeout());
         beat.run();
         Duration renewEvery = store.leaseTerm().dividedBy(6);
-        repeat(renewal, renewEvery, new Chore("nodes", Duration.ZERO, beat::run));
-        repeat(renewal, renewEvery, new Chore("locks", Duration.ZERO, store.nodes()::endSilentWriters));
-        repeat(renewal, renewEvery, new Chore("leases", Duration.ZERO, store.leases()::renewHeld));
-        repeat(others, renewEvery, new Chore("segments", Duration.ZERO, this::tidy));
+        repeat(renewal, renewEvery, new PeriodicJob("nodes", Duration.ZERO, beat::run));
+        repeat(renewal, renewEvery, new PeriodicJob("locks", Duration.ZERO, store.nodes()::endSilentWriters));
+        repeat(renewal, renewEvery, new PeriodicJob("leases", Duration.ZERO, store.leases()::renewHeld));
+        repeat(others, renewEvery, new PeriodicJob("segments", Duration.ZERO, this::tidy));
         repeat(others, OFTEN, caretakers("stages", Duration.ZERO, this::removeDroppedStages));
         repeat(
                 others,
@@ -98,20 +102,22 @@ public final class Upkeep implements MeterBinder {
         Gauge.builder("penstock.caretaker", () -> store.nodes().isCaretaker() ? 1 : 0)
                 .description("Whether this node sweeps, compacts, cleans up and sends alerts")
                 .register(meters);
-        chores.forEach(chore -> Gauge.builder("penstock.upkeep.failing", () -> chore.isFailing() ? 1 : 0)
-                .tag("task", chore.name())
+        jobs.forEach(job -> Gauge.builder("penstock.upkeep.failing", () -> job.isFailing() ? 1 : 0)
+                .tag("task", job.name())
                 .description("Whether the task failed when it last ran")
                 .register(meters));
     }
 
     void stop() {
-        Pools.stop(others, Duration.ofSeconds(5));
+        others.shutdown();
+        stopping.cancel();
+        Pools.stop(others, Duration.ofSeconds(2));
         Pools.stop(renewal, Duration.ofSeconds(1));
     }
 
-    private void repeat(ScheduledExecutorService threads, Duration pause, Chore chore) {
-        chores.add(chore);
-        var unused = threads.scheduleWithFixedDelay(chore, 0, pause.toMillis(), TimeUnit.MILLISECONDS);
+    private void repeat(ScheduledExecutorService threads, Duration pause, PeriodicJob job) {
+        jobs.add(job);
+        var unused = threads.scheduleWithFixedDelay(job, 0, pause.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private void tidy() throws IOException {
@@ -135,10 +141,16 @@ public final class Upkeep implements MeterBinder {
         }
     }
 
-    private Chore caretakers(String name, Duration restAfterFailure, Chore.Work work) {
-        return new Chore(name, restAfterFailure, () -> {
-            if (store.nodes().isCaretaker()) {
-                work.run();
+    private PeriodicJob caretakers(String name, Duration restAfterFailure, PeriodicJob.Work work) {
+        return new PeriodicJob(name, restAfterFailure, () -> {
+            try (Cancellation.Scope bound = stopping.bind()) {
+                if (store.nodes().isCaretaker()) {
+                    work.run();
+                }
+            } catch (IOException | RuntimeException e) {
+                if (!stopping.isCancelled()) {
+                    throw e;
+                }
             }
         });
     }
@@ -162,9 +174,11 @@ public final class Upkeep implements MeterBinder {
     private final class SpareRoom implements Compactor.Allowance {
         @Override
         public void withMemory(long bytes, Runnable merge) {
-            MemoryBudget.Reservation memory = budget.reserveForFile(bytes, this::isStopped);
-            try (memory) {
+            try (Reservation memory = budget.reserveForRewrite(bytes)) {
                 merge.run();
+            } finally {
+                // The merge's commit has made the round immune to a stop.
+                stopping.resume();
             }
         }
 

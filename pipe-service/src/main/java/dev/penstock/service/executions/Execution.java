@@ -43,6 +43,7 @@ public final class Execution {
 
     private final Class<? extends Statement> kind;
     private final Encoding encoding;
+    private final Duration timeout;
     private final Instant created = Instant.now();
     private final Control control = new Control();
     private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
@@ -55,6 +56,7 @@ public final class Execution {
         this.changesNothing = StatementRunner.changesNothing(request.statement());
         this.kind = request.statement().getClass();
         this.encoding = request.encoding();
+        this.timeout = request.timeout();
     }
 
     public String id() {
@@ -113,7 +115,6 @@ public final class Execution {
 
     Outcome run(Request request, StatementRunner runner, Engine engine, boolean memoryIsShort) {
         try (Result result = runner.run(request.statement(), request.session(), control)) {
-
             Spool rows = Spool.of(result.rows(), encoding, engine, changesNothing ? control : null, memoryIsShort);
             return new Outcome.Succeeded(
                     result.rows().columns(),
@@ -121,21 +122,18 @@ public final class Execution {
                     result.notices(),
                     request.session().namespace());
         } catch (IOException | RuntimeException | Error failure) {
-            if (failure instanceof SqlException && timedOut) {
-                return new Outcome.Failed(
-                        new SqlException(
-                                "000630",
-                                "57014",
-                                "The statement reached its timeout of "
-                                        + request.timeout().toSeconds() + " s, and was canceled.",
-                                null),
-                        Outcome.Blame.TIMEOUT);
-            }
-            return Outcome.Failed.of(
-                    failure instanceof SqlException && control.getAsBoolean() ? Control.cancellation() : failure);
+            return control.getAsBoolean() ? cancelled() : Outcome.Failed.of(failure);
         } finally {
             control.release();
         }
+    }
+
+    Outcome cancelled() {
+        if (!timedOut) {
+            return Outcome.Failed.of(Control.cancellation());
+        }
+        String message = "The statement reached its timeout of " + timeout.toSeconds() + " s, and was canceled.";
+        return new Outcome.Failed(new SqlException("000630", "57014", message, null), Outcome.Blame.TIMEOUT);
     }
 
     void end(Outcome ended) {

@@ -2,6 +2,7 @@ package dev.penstock.service.executions;
 
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.service.engine.Engine;
+import dev.penstock.service.engine.PeriodicJob;
 import dev.penstock.service.engine.Pools;
 import dev.penstock.service.statements.StatementRunner;
 import dev.penstock.service.users.User;
@@ -19,12 +20,16 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the statements of every protocol in the background, and keeps their results for their clients. Thread-safe. */
 public final class Executions implements AutoCloseable {
     private static final int MOST_RUNNING = 200;
+
+    /** How long a cancelled statement has to end by itself. */
+    private static final Duration TIME_TO_STOP = Duration.ofMillis(500);
 
     /** A result that is yet to be fetched, or that shows a repeated request to have run already. */
     private static final Keep NEEDED = new Keep(5000, Duration.ofHours(1));
@@ -53,7 +58,9 @@ public final class Executions implements AutoCloseable {
         this.runner = runner;
         this.engine = engine;
         clock.setRemoveOnCancelPolicy(true);
-        var unused = clock.scheduleWithFixedDelay(this::forgetOld, 5, 5, TimeUnit.SECONDS);
+        clock.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
+        var unused = clock.scheduleWithFixedDelay(
+                new PeriodicJob("results", Duration.ZERO, this::forgetOld), 5, 5, TimeUnit.SECONDS);
     }
 
     /** Starts a statement, unless its user has sent the request before: then this gives the execution of that time. */
@@ -77,10 +84,8 @@ public final class Executions implements AutoCloseable {
         running++;
         Future<?> deadline = request.timeout().isZero()
                 ? CompletableFuture.completedFuture(null)
-                : clock.schedule(
-                        () -> threads.execute(execution::timeOut),
-                        request.timeout().toMillis(),
-                        TimeUnit.MILLISECONDS);
+                : clock.schedule(execution::timeOut, request.timeout().toMillis(), TimeUnit.MILLISECONDS);
+        execution.control().whenCancelled(() -> abandonSoon(execution));
         threads.execute(() -> {
             Outcome outcome = execution.run(request, runner, engine, bytesInMemory > MOST_BYTES_IN_MEMORY);
             deadline.cancel(false);
@@ -107,13 +112,32 @@ public final class Executions implements AutoCloseable {
             threads.shutdown();
             all = List.copyOf(longestUnusedFirst.values());
         }
-        clock.shutdownNow();
         all.forEach(execution -> execution.control().cancel());
-        Pools.stop(threads, Duration.ofSeconds(5));
+        Pools.stop(threads, Duration.ofSeconds(2));
+        clock.shutdownNow();
         all.forEach(execution -> execution.spool().ifPresent(Spool::discard));
     }
 
+    /**
+     * Some waits ignore an interrupt: a lock in the catalog, a hung mount, DuckDB's planner. A cancelled statement can no
+     * longer commit, so it ends for its client and frees its slot, while its thread cleans up when it can.
+     */
+    private void abandonSoon(Execution execution) {
+        Runnable abandon = () -> {
+            if (execution.control().isCancelledWithoutEffect()) {
+                end(execution, execution.cancelled());
+            }
+        };
+        var unused = clock.schedule(abandon, TIME_TO_STOP.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
     private synchronized void end(Execution execution, Outcome outcome) {
+        if (execution.outcome().isPresent()) {
+            if (outcome instanceof Outcome.Succeeded late) {
+                late.rows().discard();
+            }
+            return;
+        }
         running--;
         // Before the client hears of it, since this may be a VACUUM.
         forgetOld();

@@ -1,66 +1,72 @@
 package dev.penstock.service.pipes;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * Decides when one pipe may start a batch, which is how batches form with no timer. A batch that is not full runs
- * alone, so files that arrive meanwhile gather for the next. A full one lets another start beside it.
+ * alone, so files that arrive meanwhile gather for the next. One that is full, or waits for a slow store, lets another
+ * start beside it.
  */
 final class BatchGate {
-    private static final int MOST_FILES = 1000;
+    private static final int MAX_FILES = 1000;
+    private static final int MAX_SLOW_BATCHES = 16;
     private static final Duration FIRST_DELAY = Duration.ofSeconds(1);
-    private static final int MOST_DOUBLINGS = 5;
+    private static final int MAX_DOUBLINGS = 5;
 
     final Stragglers stragglers = new Stragglers();
 
-    private final int mostAtOnce;
+    private final int maxAtOnce;
+    private final List<RunningBatch> running = new ArrayList<>();
     private boolean filesMayWait;
-    private boolean gathering;
-    private int running;
     private int failuresInARow;
     private long closedUntil = System.nanoTime();
-    private int filesPerBatch = MOST_FILES;
+    private int filesPerBatch = MAX_FILES;
 
-    BatchGate(int mostAtOnce) {
-        this.mostAtOnce = mostAtOnce;
+    BatchGate(int maxAtOnce) {
+        this.maxAtOnce = maxAtOnce;
     }
 
     synchronized void noteWaitingFiles() {
         filesMayWait = true;
     }
 
-    /** If true, the caller must start a batch, and report to {@link #ended}. */
-    synchronized boolean tryStart() {
-        if (!filesMayWait || gathering || running == mostAtOnce || System.nanoTime() - closedUntil < 0) {
-            return false;
+    /** The caller must run the batch that this gives, and report to {@link #ended}. */
+    synchronized Optional<RunningBatch> tryStart() {
+        if (!filesMayWait
+                || running.stream().anyMatch(batch -> !batch.full && !batch.slow)
+                || running.stream().filter(batch -> !batch.slow).count() >= maxAtOnce
+                || running.size() >= maxAtOnce + MAX_SLOW_BATCHES
+                || System.nanoTime() - closedUntil < 0) {
+            return Optional.empty();
         }
         filesMayWait = false;
-        gathering = true;
-        running++;
-        return true;
+        RunningBatch batch = new RunningBatch();
+        running.add(batch);
+        return Optional.of(batch);
+    }
+
+    synchronized List<RunningBatch> running() {
+        return List.copyOf(running);
     }
 
     synchronized int filesPerBatch() {
         return filesPerBatch;
     }
 
-    synchronized void claimedFull() {
-        gathering = false;
-        filesMayWait = true;
-    }
-
-    synchronized void ended(boolean wasFull) {
-        running--;
-        gathering &= wasFull;
+    synchronized void ended(RunningBatch batch) {
+        running.remove(batch);
     }
 
     synchronized void succeeded() {
         failuresInARow = 0;
-        filesPerBatch = Math.min(MOST_FILES, 2 * filesPerBatch);
+        filesPerBatch = Math.min(MAX_FILES, 2 * filesPerBatch);
     }
 
     synchronized void backOff() {
-        closedUntil = System.nanoTime() + (FIRST_DELAY.toNanos() << Math.min(failuresInARow++, MOST_DOUBLINGS));
+        closedUntil = System.nanoTime() + (FIRST_DELAY.toNanos() << Math.min(failuresInARow++, MAX_DOUBLINGS));
     }
 
     /** Makes batches smaller until the file that spoils them is alone. */

@@ -1,5 +1,8 @@
 package dev.penstock.service.pipes;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.copy.load.LoadProgress;
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.engine.Pools;
@@ -15,21 +18,29 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs micro-batches for the pipes that have files waiting. */
 final class BatchScheduler implements AutoCloseable {
-    private static final int MOST_BATCHES = 64;
+    private static final Logger LOG = LoggerFactory.getLogger(BatchScheduler.class);
+    private static final int MAX_BATCHES = 64;
     private static final long BATCH_BYTES = 32 << 20;
     private static final Duration TIME_TO_FINISH = Duration.ofSeconds(10);
+    private static final Duration TIME_TO_CANCEL = Duration.ofSeconds(1);
+
+    /** A stage that keeps a batch waiting this long shows as stalled, though the read has yet to be given up. */
+    private static final Duration STALL_SHOWN_AFTER = Duration.ofSeconds(3);
 
     private final Engine engine;
     private final PipeRegistry registry;
     private final PipeMetrics metrics;
     private final Map<QualifiedName, BatchGate> gates = new ConcurrentHashMap<>();
+
     private final ThreadPoolExecutor batches = new ThreadPoolExecutor(
-            MOST_BATCHES, MOST_BATCHES, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Workers.threads("batch"));
-    private volatile boolean cancelled;
+            MAX_BATCHES, MAX_BATCHES, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Workers.threads("batch"));
 
     BatchScheduler(Engine engine, PipeRegistry registry, PipeMetrics metrics) {
         this.engine = engine;
@@ -55,23 +66,59 @@ final class BatchScheduler implements AutoCloseable {
         Optional.ofNullable(gates.get(pipe)).ifPresent(gate -> gate.stragglers.clear());
     }
 
+    /**
+     * Finds the batches that wait for a slow store, so that they keep no thread from the others and show in their
+     * pipe's status. It cancels those whose pipe has since been dropped or edited.
+     */
+    void reviewSlowBatches(CompiledPipes pipes) {
+        int slow = 0;
+        for (Map.Entry<QualifiedName, BatchGate> gate : gates.entrySet()) {
+            ReadyPipe now = pipes.ready().get(gate.getKey());
+            String stall = null;
+            for (RunningBatch batch : gate.getValue().running()) {
+                LoadProgress progress = batch.progress().orElse(null);
+                batch.slow |= progress != null && progress.stageIsSlow();
+                if (progress == null || !batch.slow) {
+                    continue;
+                }
+                slow++;
+                if (now == null || !now.isEquivalentTo(requireNonNull(batch.pipe))) {
+                    batch.cancellation.cancel();
+                } else if (progress.stageSilence().compareTo(STALL_SHOWN_AFTER) > 0) {
+                    stall = "A read from " + now.location() + " has had next to no data for "
+                            + progress.stageSilence().toSeconds() + " s.";
+                }
+            }
+            registry.health().report(gate.getKey(), PipeHealth.Step.RECEIVING, stall);
+        }
+        // The maximum may never be below the core size, which is what limits a pool with an unbounded queue.
+        batches.setMaximumPoolSize(Math.max(batches.getMaximumPoolSize(), MAX_BATCHES + slow));
+        batches.setCorePoolSize(MAX_BATCHES + slow);
+    }
+
     /** Lets running batches commit if they soon can; the files of the others load after the next start. */
     @Override
     public void close() {
+        batches.shutdown();
+        cancel(batch -> batch.slow);
         if (!Pools.stop(batches, TIME_TO_FINISH)) {
-            cancelled = true;
-            Pools.stop(batches, TIME_TO_FINISH);
+            cancel(batch -> true);
+            Pools.stop(batches, TIME_TO_CANCEL);
         }
+    }
+
+    private void cancel(Predicate<RunningBatch> chosen) {
+        gates.values().stream()
+                .flatMap(gate -> gate.running().stream())
+                .filter(chosen)
+                .forEach(batch -> batch.cancellation.cancel());
     }
 
     private void startIfAllowed(QualifiedName pipe, BatchGate gate) {
-        if (gate.tryStart()) {
-            batches.execute(() -> runBatch(pipe, gate));
-        }
+        gate.tryStart().ifPresent(batch -> batches.execute(() -> runBatch(pipe, gate, batch)));
     }
 
-    private void runBatch(QualifiedName name, BatchGate gate) {
-        boolean full = false;
+    private void runBatch(QualifiedName name, BatchGate gate, RunningBatch batch) {
         try {
             CompiledPipes pipes = registry.current();
             ReadyPipe pipe = pipes.ready().get(name);
@@ -81,20 +128,20 @@ final class BatchScheduler implements AutoCloseable {
             if (claim.isPresent() && !isCurrent(pipes, claim.get())) {
                 gate.noteWaitingFiles();
             } else if (pipe != null && claim.isPresent()) {
-                full = claim.get().full();
-                if (full) {
-                    gate.claimedFull();
-                    startIfAllowed(name, gate);
+                batch.pipe = pipe;
+                batch.full = claim.get().full();
+                if (batch.full) {
+                    wake(name);
                 }
-                conclude(
-                        claim.get(),
-                        gate,
-                        new MicroBatch(engine, pipe, claim.get(), gate.stragglers).run(() -> cancelled));
+                conclude(claim.get(), gate, new MicroBatch(engine, pipe, claim.get(), gate.stragglers).run(batch));
             }
         } catch (StoreException e) {
             holdUp(name, gate, String.valueOf(e.getMessage()));
+        } catch (RuntimeException | Error e) {
+            LOG.error("{}: a batch failed unexpectedly.", name, e);
+            holdUp(name, gate, "Penstock itself failed, and the log has the details: " + e);
         } finally {
-            gate.ended(full);
+            gate.ended(batch);
             startIfAllowed(name, gate);
         }
     }
@@ -149,7 +196,11 @@ final class BatchScheduler implements AutoCloseable {
                                 .isEmpty())) {
             registry.health().report(claim.pipe(), PipeHealth.Step.READING, reasons.isEmpty() ? null : reasons.get(0));
         }
-        if (claim.full() && reasons.size() == claim.files().size()) {
+        boolean allFailed = report.files().stream()
+                .allMatch(file -> file instanceof FileOutcome.Postponed postponed
+                        && postponed.wasTried()
+                        && !file.waitsForWriter());
+        if (claim.full() && allFailed) {
             gate.backOff();
         } else {
             gate.succeeded();

@@ -6,9 +6,11 @@ import dev.penstock.copy.load.TableEvolved;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.engine.Quantities;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
+import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.history.LoadError;
 import dev.penstock.store.queue.Claim;
 import dev.penstock.store.queue.QueuedFile;
@@ -16,7 +18,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.function.BooleanSupplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -53,22 +55,32 @@ final class MicroBatch {
         this.claim = claim;
     }
 
-    Ending run(BooleanSupplier cancelled) {
-        int files = claim.files().size();
+    Ending run(RunningBatch batch) {
         try {
-            return commit(load(cancelled));
+            return commit(load(batch));
         } catch (CancellationException | TableEvolved e) {
             return abandon(new Ending.Overtaken());
-        } catch (IOException | StoreException e) {
-            return abandon(new Ending.HeldUp(String.valueOf(e.getMessage())));
-        } catch (RuntimeException | Error e) {
-            LOG.error("{}: a batch of {} failed unexpectedly.", pipe.name(), Quantities.count(files, "file"), e);
-            return files == 1 ? failOnlyFile(e) : abandon(new Ending.Poisoned());
+        } catch (IOException | RuntimeException | Error e) {
+            return batch.cancellation.isCancelled() ? abandon(new Ending.Overtaken()) : failed(e);
         }
     }
 
+    /** A file is blamed only for a failure that it alone can have caused, and that another try would not cure. */
+    private Ending failed(Throwable failure) {
+        Throwable ofStore = ExceptionUtils.getThrowableList(failure).stream()
+                .filter(cause -> cause instanceof IOException || cause instanceof StoreException)
+                .findFirst()
+                .orElse(null);
+        if (ofStore != null) {
+            return abandon(new Ending.HeldUp(String.valueOf(ofStore.getMessage())));
+        }
+        int files = claim.files().size();
+        LOG.error("{}: a batch of {} failed unexpectedly.", pipe.name(), Quantities.count(files, "file"), failure);
+        return files == 1 ? settleOnlyFile(failure) : abandon(new Ending.Poisoned());
+    }
+
     /** An edit can leave files of the old location queued. Read from the new stage, their keys would name other files. */
-    private LoadResult load(BooleanSupplier cancelled) throws IOException {
+    private LoadResult load(RunningBatch batch) throws IOException {
         List<LoadRequest.File> covered = claim.files().stream()
                 .map(file -> new LoadRequest.File(
                         Location.parse(file.location()),
@@ -76,14 +88,16 @@ final class MicroBatch {
                         null,
                         file.arrived(),
                         file.attempts(),
-                        file.etags(),
+                        file.versionsKnown() ? file.etags() : List.of(),
                         file.reload()))
                 .filter(file -> pipe.plan().files().covers(file.location()))
                 .toList();
-        LoadResult loaded = engine.loader()
-                .load(new LoadRequest(
-                        pipe.plan(), pipe.source(), claim.lease(), covered, pipe.definition(), cancelled));
-        return new LoadResult(loaded.segments(), outcomes.complete(loaded.files(), stragglers.judge(loaded.files())));
+        LoadRequest request = new LoadRequest(pipe.plan(), pipe.source(), claim.lease(), covered, pipe.definition());
+        try (Cancellation.Scope bound = batch.cancellation.bind()) {
+            LoadResult loaded = engine.loader().load(request, batch::watch);
+            return new LoadResult(
+                    loaded.segments(), outcomes.complete(loaded.files(), stragglers.judge(loaded.files())));
+        }
     }
 
     private Ending commit(LoadResult result) {
@@ -104,14 +118,22 @@ final class MicroBatch {
                 Duration.ofNanos(System.nanoTime() - loaded)));
     }
 
-    private Ending failOnlyFile(Throwable cause) {
+    private Ending settleOnlyFile(Throwable cause) {
         QueuedFile file = claim.files().get(0);
         try {
             engine.store().warehouse().deleteAllOf(claim.lease());
-            LoadError reason =
-                    LoadError.ofFile("Penstock itself failed on this file, and the log has the details: " + cause);
-            return commit(new LoadResult(List.of(), List.of(outcomes.failed(file, reason))));
-        } catch (IOException | RuntimeException e) {
+            FileOutcome outcome = ExceptionUtils.indexOfType(cause, OutOfMemoryError.class) >= 0
+                    ? FileOutcome.Postponed.afterFailure(
+                            file.location(),
+                            "Penstock ran out of memory while it loaded " + file.location()
+                                    + ". If that keeps happening, raise the setting memory.",
+                            file.attempts())
+                    : outcomes.failed(
+                            file,
+                            LoadError.ofFile(
+                                    "Penstock itself failed on this file, and the log has the details: " + cause));
+            return commit(new LoadResult(List.of(), List.of(outcome)));
+        } catch (IOException | RuntimeException | Error e) {
             return abandon(new Ending.HeldUp(String.valueOf(e.getMessage())));
         }
     }

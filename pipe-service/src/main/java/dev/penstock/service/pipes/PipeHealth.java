@@ -24,7 +24,10 @@ public final class PipeHealth {
     /** The parts of a pipe's work that every node does, and that can be held up each on its own. */
     enum Step {
         COMMITTING,
-        READING
+        /** Held up by files that were put back in the queue. */
+        READING,
+        /** Held up by a read that is still under way. */
+        RECEIVING
     }
 
     /** An event that a pipe took. */

@@ -5,6 +5,7 @@ import dev.penstock.notifier.delivery.Listener;
 import dev.penstock.notifier.folder.FolderListener;
 import dev.penstock.service.alerts.Announcer;
 import dev.penstock.service.engine.Engine;
+import dev.penstock.service.engine.PeriodicJob;
 import dev.penstock.service.engine.Pools;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.queue.Announcement;
@@ -22,15 +23,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Runs the pipes: listeners and sweeps fill their queues, and micro-batches empty them. */
 public final class PipeService implements AutoCloseable {
     /** The name under which watched folders show among the listeners. */
     public static final String FOLDER_LISTENER = "folders";
 
-    private static final Logger LOG = LoggerFactory.getLogger(PipeService.class);
     private static final Duration TICK = Duration.ofMillis(500);
 
     private final Engine engine;
@@ -44,7 +42,6 @@ public final class PipeService implements AutoCloseable {
     private final Announcer announcer;
     private final ScheduledExecutorService ticks = Executors.newSingleThreadScheduledExecutor(Workers.threads("pipes"));
     private CompiledPipes running = CompiledPipes.NONE;
-    private boolean ticksFail;
 
     public PipeService(
             Engine engine, PipeRegistry registry, Map<String, Listener> configuredListeners, MeterRegistry meters) {
@@ -67,7 +64,11 @@ public final class PipeService implements AutoCloseable {
         firstListeners.clear();
         announcer.start();
         registry.observe(this::adopt);
-        var unused = ticks.scheduleWithFixedDelay(this::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
+        var unused = ticks.scheduleWithFixedDelay(
+                new PeriodicJob("the pipes' queues", Duration.ZERO, this::tick),
+                0,
+                TICK.toMillis(),
+                TimeUnit.MILLISECONDS);
     }
 
     /** Starts a listener, in place of any that has its name. */
@@ -136,34 +137,23 @@ public final class PipeService implements AutoCloseable {
 
     /** Picks up what no event announces: files left from before a restart, retries that fall due, and sweeps. */
     private void tick() {
-        try {
-            Map<String, Long> waiting = engine.store().waiting().sizes();
-            Map<QualifiedName, Long> draining = new HashMap<>();
-            for (ReadyPipe pipe : registry.refresh().ready().values()) {
-                Long files = waiting.get(pipe.name().toString());
-                if (files == null) {
-                    scheduler.rest(pipe.name());
-                } else if (!pipe.definition().paused()) {
-                    scheduler.wake(pipe.name());
-                    if (registry.health().trouble(pipe.name(), PipeHealth.Step.READING) == null) {
-                        draining.put(pipe.name(), files);
-                    }
+        scheduler.reviewSlowBatches(registry.current());
+        Map<String, Long> waiting = engine.store().waiting().sizes();
+        Map<QualifiedName, Long> draining = new HashMap<>();
+        for (ReadyPipe pipe : registry.refresh().ready().values()) {
+            Long files = waiting.get(pipe.name().toString());
+            if (files == null) {
+                scheduler.rest(pipe.name());
+            } else if (!pipe.definition().paused()) {
+                scheduler.wake(pipe.name());
+                if (registry.health().trouble(pipe.name(), PipeHealth.Step.READING) == null) {
+                    draining.put(pipe.name(), files);
                 }
             }
-            registry.pressure().update(draining);
-            if (registry.pressure().diskShortage().isEmpty()) {
-                sweeper.startDue();
-            }
-            if (ticksFail) {
-                LOG.info("The pipes' queues can be checked again.");
-            }
-            ticksFail = false;
-        } catch (RuntimeException | OutOfMemoryError e) {
-            // Anything that got out would end the ticks for good.
-            if (!ticksFail) {
-                LOG.warn("The pipes' queues cannot be checked, and will be tried until they can: {}", e.getMessage());
-            }
-            ticksFail = true;
+        }
+        registry.pressure().update(draining);
+        if (registry.pressure().diskShortage().isEmpty()) {
+            sweeper.startDue();
         }
     }
 

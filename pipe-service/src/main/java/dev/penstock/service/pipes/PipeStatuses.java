@@ -97,8 +97,9 @@ public final class PipeStatuses {
                     postponed.isSuspect() ? PipeState.STALLED_INTERNAL_ERROR : PipeState.STALLED_STAGE_ERROR,
                     postponed.trouble());
         }
-        return listing != null
-                ? new Condition(PipeState.STALLED_STAGE_ERROR, listing)
+        String receiving = registry.health().trouble(pipe.name(), Step.RECEIVING);
+        return listing != null || receiving != null
+                ? new Condition(PipeState.STALLED_STAGE_ERROR, listing != null ? listing : receiving)
                 : new Condition(
                         PipeState.RUNNING, pressure.slowdown(backlog.files()).orElse(null));
     }

@@ -27,6 +27,9 @@ final class Stragglers {
         }
         Set<String> hopeless = new HashSet<>();
         for (FileOutcome file : files) {
+            if (file instanceof FileOutcome.Postponed postponed && !postponed.wasTried()) {
+                continue;
+            }
             Strikes before = strikes.remove(file.location());
             if (file instanceof FileOutcome.Postponed && !file.waitsForWriter()) {
                 int count = before == null ? 0 : before.count() + (before.batchesReadThen() < batchesRead ? 1 : 0);

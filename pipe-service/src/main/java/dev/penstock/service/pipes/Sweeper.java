@@ -2,6 +2,7 @@ package dev.penstock.service.pipes;
 
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.service.engine.Pools;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Stage;
@@ -18,14 +19,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.apache.commons.lang3.time.StopWatch;
 import org.jspecify.annotations.Nullable;
 
 /** Lists each auto-ingest pipe's location when it starts or changes, and then at its interval. */
 final class Sweeper implements AutoCloseable {
     private static final int LISTINGS_AT_ONCE = 4;
+
+    /** A listing that has run this long no longer counts against that limit, so a stalled store holds up no other. */
+    private static final Duration LONG_LISTING = Duration.ofSeconds(1);
+
     private static final Duration RETRY_AFTER = Duration.ofSeconds(5);
     /** A pipe waits at least so many times as long as its listing took. */
     private static final int REST_FACTOR = 10;
@@ -33,9 +38,14 @@ final class Sweeper implements AutoCloseable {
     private final TableStore store;
     private final PipeRegistry registry;
     private final Sweep.Finds finds;
-    private final ExecutorService listings = Executors.newFixedThreadPool(LISTINGS_AT_ONCE, Workers.threads("sweep"));
+    private final ExecutorService listings = Executors.newCachedThreadPool(Workers.threads("sweep"));
     private final Map<QualifiedName, Instant> due = new HashMap<>();
     private final Set<QualifiedName> running = new HashSet<>();
+
+    /** When each running listing began, by the first of its pipes. */
+    private final Map<QualifiedName, Instant> started = new HashMap<>();
+
+    private final Cancellation stopping = new Cancellation();
 
     Sweeper(TableStore store, PipeRegistry registry, Sweep.Finds finds) {
         this.store = store;
@@ -58,7 +68,17 @@ final class Sweeper implements AutoCloseable {
                 .filter(pipe -> pipe.definition().autoIngest() && !running.contains(pipe.name()))
                 .filter(pipe -> due.getOrDefault(pipe.name(), Instant.MAX).isBefore(now) && !listings.isShutdown())
                 .toList();
-        for (List<ReadyPipe> pipes : byListing(starting)) {
+        long young = started.values().stream()
+                .filter(now.minus(LONG_LISTING)::isBefore)
+                .count();
+        // Longest overdue first, or pipes whose listings keep failing could take every turn.
+        List<List<ReadyPipe>> chosen = byListing(starting).stream()
+                .sorted(Comparator.comparing(
+                        pipes -> due.getOrDefault(pipes.get(0).name(), now)))
+                .limit(Math.max(0, LISTINGS_AT_ONCE - young))
+                .toList();
+        for (List<ReadyPipe> pipes : chosen) {
+            started.put(pipes.get(0).name(), now);
             for (ReadyPipe pipe : pipes) {
                 running.add(pipe.name());
                 due.remove(pipe.name());
@@ -72,6 +92,7 @@ final class Sweeper implements AutoCloseable {
         synchronized (this) {
             listings.shutdown();
         }
+        stopping.cancel();
         Pools.stop(listings, Duration.ofSeconds(2));
     }
 
@@ -94,18 +115,15 @@ final class Sweeper implements AutoCloseable {
     }
 
     private void sweep(List<ReadyPipe> pipes) {
-        Instant start = Instant.now();
+        StopWatch listing = StopWatch.createStarted();
         String trouble = "The listing was cut short.";
-        try {
-            list(pipes);
+        try (Cancellation.Scope bound = stopping.bind()) {
+            list(pipes, listing);
             trouble = null;
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
             trouble = String.valueOf(e.getMessage());
         } finally {
-            finished(
-                    pipes,
-                    Duration.between(start, Instant.now()),
-                    listings.isShutdown() ? trouble : share(pipes, trouble));
+            finished(pipes, listing.getDuration(), listings.isShutdown() ? trouble : share(pipes, trouble));
         }
     }
 
@@ -119,17 +137,21 @@ final class Sweeper implements AutoCloseable {
         }
     }
 
-    private void list(List<ReadyPipe> pipes) throws IOException {
+    /** The watch runs only while the store is being waited for: a slow catalog is no reason to list more rarely. */
+    private void list(List<ReadyPipe> pipes, StopWatch listing) throws IOException {
+        listing.suspend();
         List<Sweep> sweeps =
                 pipes.stream().map(pipe -> new Sweep(store, pipe, finds)).toList();
+        listing.resume();
         pipes.get(0).source().list(pipes.get(0).location().key(), object -> {
-            if (listings.isShutdown()) {
-                throw new CancellationException();
-            }
+            listing.suspend();
+            Cancellation.check();
             for (Sweep sweep : sweeps) {
                 sweep.visit(object);
             }
+            listing.resume();
         });
+        listing.suspend();
         for (Sweep sweep : sweeps) {
             sweep.finish();
         }
@@ -139,6 +161,7 @@ final class Sweeper implements AutoCloseable {
         if (listings.isShutdown()) {
             return;
         }
+        started.remove(pipes.get(0).name());
         for (ReadyPipe pipe : pipes) {
             running.remove(pipe.name());
 
@@ -149,6 +172,9 @@ final class Sweeper implements AutoCloseable {
                 Duration rest = trouble != null ? took : took.multipliedBy(REST_FACTOR);
                 due.putIfAbsent(pipe.name(), Instant.now().plus(Collections.max(List.of(interval, rest))));
             }
+        }
+        if (registry.pressure().diskShortage().isEmpty()) {
+            startDue();
         }
     }
 }

@@ -32,7 +32,7 @@ record Dispatch(Engine engine, PipeRegistry pipes, RecentResults results, Contro
             return new CopyExecutor(engine, pipes, control).execute(copy, session.namespace(), control.queryId());
         }
         if (statement instanceof Statement.Delete delete) {
-            return new DeleteExecutor(engine, control).execute(delete, session.namespace(), relations(session));
+            return new DeleteExecutor(engine).execute(delete, session.namespace(), relations(session));
         }
         if (statement instanceof Statement.Vacuum vacuum) {
             return new VacuumExecutor(engine.store()).execute(vacuum, session.namespace());

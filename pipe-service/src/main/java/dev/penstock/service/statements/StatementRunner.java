@@ -48,7 +48,13 @@ public final class StatementRunner {
         }
         // Taken first, so that a query which a VACUUM overtakes keeps its result where nobody looks.
         RecentResults keptIn = results();
-        Result result = new Dispatch(engine.as(session.user()), pipes, keptIn, control).execute(statement, session);
+        Result result = control.run(
+                () -> new Dispatch(engine.as(session.user()), pipes, keptIn, control).execute(statement, session));
+        if (changesNothing(statement) && control.getAsBoolean()) {
+            // Its answer may tell of the interruption as if that were the store's fault.
+            result.close();
+            throw Control.cancellation();
+        }
         session.noteQuery(control.queryId());
         return new Result(keptIn.keeping(session.user(), control.queryId(), result.rows()), result.notices());
     }

@@ -204,8 +204,7 @@ final class Node implements AutoCloseable {
                         Location.parse(file.location()), file.size(), null, file.arrived(), file.attempts()))
                 .toList();
         try {
-            return new FileLoader(store, WORKERS)
-                    .load(new LoadRequest(plan(), stage, claim.lease(), files, PIPE, () -> false));
+            return new FileLoader(store, WORKERS).load(new LoadRequest(plan(), stage, claim.lease(), files, PIPE));
         } catch (IOException | StoreException e) {
             store.committer().abandon(claim.lease());
             throw e;

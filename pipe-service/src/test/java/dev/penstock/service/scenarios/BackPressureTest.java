@@ -3,19 +3,38 @@ package dev.penstock.service.scenarios;
 import static dev.penstock.service.fixture.Penstock.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.testservers.FaultyProxy;
+import dev.penstock.testservers.S3Server;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class BackPressureTest extends ScenarioTest {
+    /** A load that waits for its warehouse keeps its place, whereas one that waits for its stage gives way to others. */
+    @AutoClose
+    private final FaultyProxy warehouse = bucket.proxy();
+
+    private String warehouseSetting() {
+        return "warehouse: {url: 's3://%s/lake', region: %s, endpoint: '%s'}\n"
+                .formatted(bucket.name, S3Server.REGION, warehouse.endpoint());
+    }
+
+    private void holdWarehouse() {
+        warehouse.delayRequests(Duration.ofHours(1));
+    }
+
+    private void releaseWarehouse() {
+        warehouse.delayRequests(Duration.ZERO);
+        warehouse.refuseConnections();
+        warehouse.acceptConnections();
+    }
+
     @Test
     void aLongQueueSlowsIntakeWithoutStoppingItAndTheStatusSaysSo() throws IOException {
-        start("max-queued-files: 2\n" + pipeWith() + "listeners:\n" + queue.listener());
-        S3Relay.Hold hold = s3.holdNextDownload("in/0.csv");
+        start("max-queued-files: 2\n" + warehouseSetting() + pipeWith() + "listeners:\n" + queue.listener());
+        holdWarehouse();
         arrive("in/0.csv", "0,a");
-        hold.awaitReached();
         arrive("in/1.csv", "1,a");
         arrive("in/2.csv", "2,a");
         penstock.awaitMetric("penstock_pipe_slowed" + P, 1);
@@ -30,7 +49,7 @@ class BackPressureTest extends ScenarioTest {
             assertThat(Duration.ofNanos(System.nanoTime() - before)).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
         });
 
-        hold.release();
+        releaseWarehouse();
         penstock.awaitIds(0, 1, 2);
         penstock.awaitMetric("penstock_pipe_slowed" + P, 0);
     }
@@ -38,21 +57,26 @@ class BackPressureTest extends ScenarioTest {
     @Test
     void loadsThatWaitForMemorySaySoAndAllFinish() throws IOException {
         int pipes = 5;
-        List<S3Relay.Hold> holds = new ArrayList<>();
-        StringBuilder config =
-                new StringBuilder("memory: 512m\n" + setup(bucket.stage("in/", s3.endpoint())) + "pipes:\n");
+
+        StringBuilder config = new StringBuilder(
+                "memory: 512m\n" + warehouseSetting() + setup(bucket.stage("in/", s3.endpoint())) + "pipes:\n");
         for (int pipe = 0; pipe < pipes; pipe++) {
             String key = "in/" + pipe + ".csv";
             bucket.put(key, rows(pipe * MANY_ROWS, (pipe + 1) * MANY_ROWS, "a long enough name"));
-            holds.add(s3.holdNextDownload(key));
-            config.append("  p%d: {copy: COPY INTO t FROM @s/%d, backfill: true}\n".formatted(pipe, pipe));
+
+            config.append("  p%d: {copy: COPY INTO t FROM @s/%d, backfill: true, start-paused: true}\n"
+                    .formatted(pipe, pipe));
         }
         penstock.start(config.toString());
+        holdWarehouse();
+        for (int pipe = 0; pipe < pipes; pipe++) {
+            penstock.rows("ALTER PIPE p" + pipe + " RESUME");
+        }
 
         eventually(() -> assertThat(penstock.rows("SHOW PIPE STATUS", "state", "reason"))
                 .allMatch(line -> line.startsWith("RUNNING Loads are waiting for memory")));
 
-        holds.forEach(S3Relay.Hold::release);
+        releaseWarehouse();
         eventually(() -> assertRows(pipes * MANY_ROWS, "a long enough name"));
     }
 }

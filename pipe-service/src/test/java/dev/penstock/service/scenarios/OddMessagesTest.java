@@ -76,7 +76,7 @@ class OddMessagesTest extends ScenarioTest {
             queue.awaitAllAcknowledged();
             topic.awaitAllAcknowledged();
         }
-        penstock.awaitLoads("1.csv LOADING", "2.csv QUEUED");
+        penstock.awaitLoads("1.csv LOADING", "2.csv LOADED");
         download.release();
 
         penstock.awaitLoads("1.csv LOADED", "2.csv LOADED");

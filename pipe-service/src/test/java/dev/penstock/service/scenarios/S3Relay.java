@@ -8,6 +8,8 @@ import com.sun.net.httpserver.HttpServer;
 import dev.penstock.service.fixture.Penstock;
 import dev.penstock.testservers.S3Server;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -18,8 +20,10 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
@@ -42,7 +46,16 @@ final class S3Relay implements AutoCloseable {
     record Request(String method, String key, String range) {}
 
     /** The connection drops if fewer bytes are sent than the body has. */
-    record Answer(int status, List<Header> headers, byte[] body, int bytesSent) {
+    record Answer(int status, List<Header> headers, byte[] body, int bytesSent, boolean trickles) {
+        Answer(int status, List<Header> headers, byte[] body, int bytesSent) {
+            this(status, headers, body, bytesSent, false);
+        }
+
+        /** The rest comes at a few bytes a second, until {@link S3Relay#endTrickles}. */
+        Answer trickleAfter(int bytes) {
+            return new Answer(status, headers, body, Math.min(bytes, body.length), true);
+        }
+
         static Answer error(int status, String code) {
             return new Answer(status, List.of(), new byte[0], 0)
                     .withBody("<Error><Code>" + code + "</Code><Message>No.</Message></Error>");
@@ -85,6 +98,7 @@ final class S3Relay implements AutoCloseable {
     private final Map<String, Script> scripts = new ConcurrentHashMap<>();
     private final List<Hold> holds = new ArrayList<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final CountDownLatch trickling = new CountDownLatch(1);
     private final HttpServer relay;
 
     /** Unlike the JDK's client, it can pass on the Host header, which is signed. */
@@ -119,6 +133,14 @@ final class S3Relay implements AutoCloseable {
         scripts.remove(method + " " + key);
     }
 
+    void trickle(String key, int afterBytes) {
+        on("GET", key, (request, server) -> server.get().trickleAfter(afterBytes));
+    }
+
+    void endTrickles() {
+        trickling.countDown();
+    }
+
     Hold holdNextDownload(String key) {
         Hold hold = new Hold();
         holds.add(hold);
@@ -143,6 +165,7 @@ final class S3Relay implements AutoCloseable {
     @Override
     public void close() throws IOException {
         holds.forEach(Hold::release);
+        endTrickles();
         relay.stop(0);
         threads.shutdown();
         client.close();
@@ -168,8 +191,25 @@ final class S3Relay implements AutoCloseable {
                 exchange.sendResponseHeaders(answer.status(), answer.body().length);
                 exchange.getResponseBody().write(answer.body(), 0, answer.bytesSent());
                 exchange.getResponseBody().flush();
+                if (answer.trickles()) {
+                    trickleRest(answer, exchange.getResponseBody());
+                }
             }
         }
+    }
+
+    private void trickleRest(Answer answer, OutputStream out) throws IOException {
+        int sent = answer.bytesSent();
+        try {
+            while (sent < answer.body().length - 1 && !trickling.await(500, TimeUnit.MILLISECONDS)) {
+                out.write(answer.body()[sent++]);
+                out.flush();
+            }
+            trickling.await();
+        } catch (InterruptedException e) {
+            throw new InterruptedIOException();
+        }
+        out.write(answer.body(), sent, answer.body().length - sent);
     }
 
     private Answer forward(HttpExchange exchange) throws IOException {

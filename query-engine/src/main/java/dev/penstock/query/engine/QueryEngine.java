@@ -12,6 +12,7 @@ import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.QueryBody;
 import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.tables.Snapshot;
@@ -69,20 +70,20 @@ public final class QueryEngine implements AutoCloseable {
 
     /** Starts a query that may also read stages, table functions and views. */
     public Rows run(Query query, Namespace namespace, ExternalTables externals) {
-        return run(() -> Plan.of(query, environment(namespace, externals), null), externals);
+        return run(() -> Plan.of(query, environment(namespace, externals), null));
     }
 
     /** Starts a query whose columns are converted to the types, as by an assignment. */
     public Rows run(Query query, Namespace namespace, ExternalTables externals, List<ColumnType> castTo) {
-        return run(() -> Plan.of(query, environment(namespace, externals), castTo), externals);
+        return run(() -> Plan.of(query, environment(namespace, externals), castTo));
     }
 
     /** Starts looking for the rows that a DELETE matches, on one snapshot. The caller closes them. */
     public MatchingRows match(Statement.Delete delete, Namespace namespace, ExternalTables externals) {
-        return new MatchingRows(run(() -> MatchTranslator.plan(delete, environment(namespace, externals)), externals));
+        return new MatchingRows(run(() -> MatchTranslator.plan(delete, environment(namespace, externals))));
     }
 
-    private Rows run(Supplier<Plan> planner, ExternalTables externals) {
+    private Rows run(Supplier<Plan> planner) {
         if (deadlines.isShutdown()) {
             throw Failures.cancelled();
         }
@@ -91,11 +92,13 @@ public final class QueryEngine implements AutoCloseable {
         Runnable expire = () -> planners.execute(() -> execution.stop(Failures.timedOut(limits)));
         Future<?> deadline = deadlines.schedule(expire, timeout, TimeUnit.NANOSECONDS);
         running.add(execution);
+        Cancellation.Scope link = Cancellation.current().onCancel(() -> planners.execute(execution::close));
         execution.whenReleased(() -> {
+            link.close();
             deadline.cancel(false);
             running.remove(execution);
         });
-        externals.whenCancelled(execution::close);
+
         try {
             planners.submit(() -> start(execution, planner)).get(timeout, TimeUnit.NANOSECONDS);
             return execution;
@@ -130,7 +133,7 @@ public final class QueryEngine implements AutoCloseable {
     /** Only the translation tells which tables to take a snapshot of, so it is redone if one of them has just changed. */
     private void start(RunningQuery execution, Supplier<Plan> planner) {
         while (true) {
-            Plan plan = planner.get();
+            Plan plan = execution.translate(planner);
             List<Table> tables =
                     plan.scans().stream().map(Scan::table).distinct().toList();
             Snapshot snapshot = store.snapshot(tables.stream().map(Table::name).toList());

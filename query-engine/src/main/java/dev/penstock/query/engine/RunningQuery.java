@@ -8,6 +8,7 @@ import dev.penstock.query.scan.ExternalScanFunction;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.query.scan.ScanFunction;
 import dev.penstock.query.translation.Plan;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.tables.Snapshot;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -19,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,9 @@ final class RunningQuery implements Rows {
     private final ReentrantLock busy = new ReentrantLock();
 
     private final AtomicReference<@Nullable RuntimeException> stopped = new AtomicReference<>();
+    /** Interrupts the threads that translate the query or read for it, which DuckDB's own cancel does not reach. */
+    private final Cancellation cancellation = new Cancellation();
+
     private volatile Plan plan = Plan.NOTHING;
     private volatile Runnable afterRelease = () -> {};
     private volatile @Nullable PreparedStatement statement;
@@ -51,6 +56,19 @@ final class RunningQuery implements Rows {
 
     void whenReleased(Runnable action) {
         afterRelease = action;
+        if (stopped.get() != null) {
+            action.run();
+        }
+    }
+
+    /** Translation may read a stage, as for INFER_SCHEMA. */
+    Plan translate(Supplier<Plan> planner) {
+        try (Cancellation.Scope bound = cancellation.bind()) {
+            return planner.get();
+        } catch (RuntimeException failure) {
+            throwIfStopped();
+            throw failure;
+        }
     }
 
     void start(Plan translated, Snapshot snapshot) {
@@ -61,9 +79,9 @@ final class RunningQuery implements Rows {
             connection = duckDb.connect();
             for (Scan scan : plan.scans()) {
                 scan.choose(snapshot.segments(scan.table()), sql -> prepare(sql).executeQuery());
-                scans.open(scan);
+                scans.open(scan, cancellation);
             }
-            plan.externalScans().forEach(externalScans::open);
+            plan.externalScans().forEach(scan -> externalScans.open(scan, cancellation));
             results = execute(prepare(ResultValues.sqlOf(plan)));
         } catch (SQLException failure) {
             throw fail(failure);
@@ -108,6 +126,7 @@ final class RunningQuery implements Rows {
     /** Ends the query. If it had not ended yet, reading from it throws the reason. */
     void stop(RuntimeException reason) {
         stopped.compareAndSet(null, reason);
+        cancellation.cancel();
         // DuckDB forgets a cancellation that comes just before a statement starts, so it is repeated.
         while (!busy.tryLock()) {
             cancel();

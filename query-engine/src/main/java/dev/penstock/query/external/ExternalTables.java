@@ -54,9 +54,6 @@ public interface ExternalTables {
         throw SqlException.invalid("There is no session here.");
     }
 
-    /** Is handed what stops the query, from any thread, before the query starts. */
-    default void whenCancelled(Runnable stop) {}
-
     /** The id of an earlier statement of the session: -1 is the last, and 1 the first. */
     @Nullable
     String lastQueryId(int back);

@@ -9,8 +9,10 @@ import org.duckdb.DuckDBDataChunkWriter;
 
 /** Hands a batch to DuckDB, as many rows at a time as it takes. */
 final class BatchCursor {
+    static final ColumnBatch NO_ROWS = new ColumnBatch(List.of(), 0);
+
     private final List<VectorWriter> writers = new ArrayList<>();
-    private ColumnBatch batch = new ColumnBatch(List.of(), 0);
+    private ColumnBatch batch = NO_ROWS;
     private int[] rows = new int[0];
     private int count;
     private int position;

@@ -2,6 +2,7 @@ package dev.penstock.query.scan;
 
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.types.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,9 @@ public final class ExternalScan {
     private final List<ResultColumn> columns;
     private final List<ExternalTable.Batches> readings = new ArrayList<>();
     private volatile @Nullable RuntimeException failure;
+
+    /** Each thread binds itself to this while it reads for the scan. */
+    volatile Cancellation cancellation = new Cancellation();
 
     public ExternalScan(ExternalTable table) {
         this.table = table;

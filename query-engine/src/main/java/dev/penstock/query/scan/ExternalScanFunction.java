@@ -3,6 +3,7 @@ package dev.penstock.query.scan;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.query.external.ExternalTable;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.columns.ColumnBatch;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -39,6 +40,9 @@ public final class ExternalScanFunction
                 batches = scan.startReading(projection.columns());
             }
             while (cursor.isSpent()) {
+                Cancellation.check();
+                // The next batch may wait for memory, and the spent one must not be kept meanwhile.
+                cursor.moveTo(BatchCursor.NO_ROWS);
                 ColumnBatch next = batches.next();
                 if (next == null) {
                     return 0;
@@ -57,7 +61,8 @@ public final class ExternalScanFunction
         ScanCalls.register(connection, NAME, this);
     }
 
-    public void open(ExternalScan scan) {
+    public void open(ExternalScan scan, Cancellation ofQuery) {
+        scan.cancellation = ofQuery;
         open.put(scan.id(), scan);
     }
 
@@ -87,7 +92,7 @@ public final class ExternalScanFunction
             // DuckDB's own threads have none, and codecs look for their resources through it.
             Thread.currentThread().setContextClassLoader(ExternalScanFunction.class.getClassLoader());
         }
-        try {
+        try (Cancellation.Scope bound = reading.scan.cancellation.bind()) {
             return reading.fill(output);
         } catch (RuntimeException failure) {
             throw reading.scan.fail(failure);

@@ -1,6 +1,7 @@
 package dev.penstock.query.scan;
 
 import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.segments.Segment;
 import dev.penstock.store.types.ColumnType;
@@ -26,6 +27,9 @@ public final class Scan {
     private volatile List<KeyBounds> bounds = List.of();
     private volatile List<Segment> segments = List.of();
     private volatile @Nullable RuntimeException failure;
+
+    /** Each thread binds itself to this while it reads for the scan. */
+    volatile Cancellation cancellation = new Cancellation();
 
     public Scan(Table table, List<RowSource> sources) {
         this.table = table;

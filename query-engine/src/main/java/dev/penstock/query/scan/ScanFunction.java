@@ -2,6 +2,7 @@ package dev.penstock.query.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.tables.TableStore;
 import java.sql.Connection;
@@ -52,7 +53,8 @@ public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunctio
         ScanCalls.register(connection, NAME, this);
     }
 
-    public void open(Scan scan) {
+    public void open(Scan scan, Cancellation ofQuery) {
+        scan.cancellation = ofQuery;
         open.put(scan.id(), scan);
     }
 
@@ -89,7 +91,7 @@ public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunctio
             return pass.nextSegment().getAndIncrement() == 0 ? 1 : 0;
         }
         SegmentCursor cursor = info.getLocalInitData();
-        try {
+        try (Cancellation.Scope bound = pass.scan().cancellation.bind()) {
             return cursor.fill(pass, output);
         } catch (RuntimeException failure) {
             throw pass.scan().fail(failure);

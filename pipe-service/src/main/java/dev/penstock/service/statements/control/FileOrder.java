@@ -7,6 +7,7 @@ import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement.PipeOrder.Verb;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.commit.FileRecords;
 import dev.penstock.store.commit.PipeOrders.Version;
 import dev.penstock.store.definitions.Table;
@@ -200,10 +201,12 @@ final class FileOrder {
     private void send(List<Announcement> files, boolean reload) {
         if (!choice.dryRun() && !files.isEmpty()) {
             if (verb == Verb.REFRESH) {
-                store.queue().announce(files);
+                store.orders().refresh(pipe.name(), files);
             } else {
                 store.orders().requeue(pipe.name(), pipe.table(), files, reload);
             }
+            // A long listing commits a page at a time, and can be cancelled between them.
+            Cancellation.current().resume();
         }
         files.forEach(file -> report.done(file.location()));
     }
@@ -215,6 +218,7 @@ final class FileOrder {
                             ? store.orders().skippable(pipe.name(), table, files)
                             : store.orders().skip(pipe.name(), table, files, seenAt))
                     .forEach(file -> report.done(file.location()));
+            Cancellation.current().resume();
         }
     }
 }

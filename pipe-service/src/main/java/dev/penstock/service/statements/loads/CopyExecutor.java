@@ -13,6 +13,7 @@ import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.service.users.Role;
 import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.definitions.Definitions;
@@ -22,7 +23,6 @@ import dev.penstock.store.history.LoadError;
 import dev.penstock.store.history.LoadStatus;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 
 /** A manual COPY INTO: lists the location, loads what the table lacks, and commits it all at once. */
@@ -49,10 +49,9 @@ public final class CopyExecutor {
             }
             try (CopyRun run = new CopyRun(engine, plan, definitions, this::watch)) {
                 if (plan.options().validation() != null) {
-                    return new Validator(engine, run, control)
-                            .show(plan.options().validation());
+                    return new Validator(engine, run).show(plan.options().validation());
                 }
-                LoadResult loaded = run.load(plan.onError(), control);
+                LoadResult loaded = run.load(plan.onError());
                 if (run.commit(loaded, queryId).endsStatement("loaded", tries == MOST_TRIES)) {
                     return conclude(run, loaded.files());
                 }
@@ -61,7 +60,7 @@ public final class CopyExecutor {
                 if (tries == MOST_TRIES) {
                     throw new StoreException("Nothing was loaded. The files keep bringing new columns.", e);
                 }
-            } catch (IOException | CancellationException e) {
+            } catch (IOException e) {
                 throw CopyRun.notLoaded(e.getMessage());
             }
         }
@@ -78,7 +77,10 @@ public final class CopyExecutor {
         StatementOptions options = run.plan.options();
         List<Load> loads = files.stream().flatMap(file -> file.line().stream()).toList();
         if (options.purge()) {
-            run.notices.addAll(new Purge(engine.store(), pipes.refresh(), run).delete(loads));
+            Purge purge = new Purge(engine.store(), pipes.refresh(), run);
+            // A cancel ends the purge. The result still tells of the load, and a notice of the files that stay.
+            Cancellation.current().resume();
+            run.notices.addAll(purge.delete(loads));
         }
         loads.stream()
                 .map(Load::notes)

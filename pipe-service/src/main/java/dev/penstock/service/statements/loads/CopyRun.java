@@ -28,7 +28,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -93,13 +92,12 @@ public final class CopyRun implements AutoCloseable {
 
     /** Those of the files that the table has neither loaded nor skipped, as far as their ETags tell. */
     List<LoadRequest.File> notYetLoaded(List<LoadRequest.File> files) {
-        return engine.loader().unsettled(new LoadRequest(plan, source, lease, files, null, () -> false));
+        return engine.loader().unsettled(new LoadRequest(plan, source, lease, files, null));
     }
 
-    LoadResult load(ErrorPolicy onError, BooleanSupplier cancelled) throws IOException {
+    LoadResult load(ErrorPolicy onError) throws IOException {
         CopyPlan run = onError.equals(plan.onError()) ? plan : plan.withOnError(onError);
-        LoadResult loaded =
-                engine.loader().load(new LoadRequest(run, source, lease, files(), null, cancelled), watcher);
+        LoadResult loaded = engine.loader().load(new LoadRequest(run, source, lease, files(), null), watcher);
         List<FileOutcome> outcomes = new ArrayList<>();
         List<String> unfinished = new ArrayList<>();
         for (FileOutcome file : loaded.files()) {

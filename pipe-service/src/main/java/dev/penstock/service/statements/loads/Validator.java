@@ -9,8 +9,10 @@ import dev.penstock.copy.load.LoadRequest;
 import dev.penstock.copy.plan.ErrorPolicy;
 import dev.penstock.copy.plan.StatementOptions;
 import dev.penstock.copy.scan.FileScan;
+import dev.penstock.copy.scan.MeteredSource;
 import dev.penstock.copy.scan.Readings;
 import dev.penstock.copy.scan.SummedFile;
+import dev.penstock.copy.workers.MemoryAccount;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.engine.Engine;
@@ -27,12 +29,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** VALIDATION_MODE: runs a COPY's own plan, and shows what it would do. */
-record Validator(Engine engine, CopyRun run, BooleanSupplier cancelled) {
+record Validator(Engine engine, CopyRun run) {
     Result show(StatementOptions.Validation validation) throws IOException {
         Rows rows = validation instanceof StatementOptions.Validation.FirstRows first
                 ? firstRows(first.count())
@@ -42,8 +43,7 @@ record Validator(Engine engine, CopyRun run, BooleanSupplier cancelled) {
 
     private Rows errors(boolean ofEarlierLoadsToo) throws IOException {
         List<RejectedRows.InFile> errors = new ArrayList<>();
-        List<FileOutcome> files =
-                run.load(new ErrorPolicy.Continue(), cancelled).files();
+        List<FileOutcome> files = run.load(new ErrorPolicy.Continue()).files();
         long found = 0;
         for (Load load : files.stream()
                 .flatMap(file -> file.line().stream())
@@ -77,28 +77,34 @@ record Validator(Engine engine, CopyRun run, BooleanSupplier cancelled) {
         ColumnBatch rows = ColumnBatch.empty(run.plan.table().types());
         for (LoadRequest.File file : run.notYetLoaded(run.files())) {
             if (rows.rows() < count) {
-                addRows(file.location(), run.plan.format().reader(), true, rows, count);
+                int first = rows.rows();
+                engine.workers().budget().run(run, run.source, account -> {
+                    rows.truncate(first);
+                    addRows(file.location(), account, run.plan.format().reader(), true, rows, count);
+                    return rows;
+                });
             }
         }
         return RowBatches.rowsOf(rows, run.plan.table().columns());
     }
 
-    private void addRows(Location file, Format reader, boolean mayReadOtherwise, ColumnBatch rows, int count)
+    private void addRows(
+            Location file, MemoryAccount account, Format reader, boolean mayReadOtherwise, ColumnBatch rows, int count)
             throws IOException {
         int first = rows.rows();
-        SliceBuffer.Source buffers = engine.workers().slices().unreserved();
-        try (FileScan scan =
-                new FileScan(run.plan.withOnError(new ErrorPolicy.AbortStatement()), reader, open(file), buffers)) {
+        SliceBuffer.Source buffers = engine.workers().slices().forScan(account);
+        try (FileScan scan = new FileScan(
+                run.plan.withOnError(new ErrorPolicy.AbortStatement()), reader, open(file, account), buffers)) {
             for (ColumnBatch batch = scan.next(); batch != null; batch = rows.rows() < count ? scan.next() : null) {
                 rows.appendRows(batch, 0, Math.min(batch.rows(), count - rows.rows()));
             }
             Optional<Format> other = scan.allFit() || !mayReadOtherwise
                     ? Optional.empty()
-                    : Readings.onlyOtherFit(reader, run.plan.shape(), () -> open(file), buffers, cancelled);
+                    : Readings.onlyOtherFit(reader, run.plan.shape(), () -> open(file, account), buffers, () -> false);
             List<RejectedRow> rejected = scan.tally().rejectedRows();
             if (other.isPresent()) {
                 rows.truncate(first);
-                addRows(file, other.get(), false, rows, count);
+                addRows(file, account, other.get(), false, rows, count);
             } else if (scan.tally().error() != null
                     && (rejected.isEmpty() || rejected.get(0).rowNumber() <= count - first)) {
                 throw new BadFile(requireNonNull(scan.tally().error()));
@@ -108,7 +114,8 @@ record Validator(Engine engine, CopyRun run, BooleanSupplier cancelled) {
         }
     }
 
-    private SummedFile open(Location file) throws IOException {
-        return SummedFile.of(run.source.open(file.key()), run.source);
+    private SummedFile open(Location file, MemoryAccount account) throws IOException {
+        MeteredSource source = new MeteredSource(run.source, account.rate());
+        return SummedFile.of(source.open(file.key()), source);
     }
 }

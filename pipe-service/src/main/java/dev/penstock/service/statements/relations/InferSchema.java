@@ -4,6 +4,7 @@ import dev.penstock.copy.inference.InferredSchema;
 import dev.penstock.copy.inference.SchemaReader;
 import dev.penstock.copy.plan.FormatOptions;
 import dev.penstock.copy.plan.StagedFiles;
+import dev.penstock.copy.scan.MeteredSource;
 import dev.penstock.copy.scan.SummedFile;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
@@ -83,13 +84,18 @@ record InferSchema(Engine engine, Namespace namespace) {
         try {
             for (ObjectInfo file : list(new StageListing(source, files.files()), arguments)) {
                 current = source.locate(file.key());
-                new SchemaReader(
-                                () -> SummedFile.of(source.open(file, 0, file.size()), source),
-                                file.key().substring(stageKey.length()),
-                                engine.workers().slices().reserving(),
-                                schema,
-                                mostRecords)
-                        .read(files);
+                // Reading a file a second time, after an eviction, adds nothing to the schema that the first did not.
+                engine.workers().budget().run(this, source, account -> {
+                    MeteredSource metered = new MeteredSource(source, account.rate());
+                    new SchemaReader(
+                                    () -> SummedFile.of(metered.open(file, 0, file.size()), metered),
+                                    file.key().substring(stageKey.length()),
+                                    engine.workers().slices().forLoad(account, () -> {}),
+                                    schema,
+                                    mostRecords)
+                            .read(files);
+                    return schema;
+                });
             }
         } catch (IOException e) {
             throw StageTable.unreadable(e, files.stage(), current);

@@ -29,10 +29,7 @@ public record SessionRelations(
         Definitions definitions = engine.store().definitions().current();
         StagedFiles files = engine.compiler(definitions).stagedFiles(location, options, session.namespace());
         return new StageTable(
-                files,
-                engine.stages().open(files.stage(), definitions),
-                engine.workers().slices().unreserved(),
-                highestPosition);
+                files, engine.stages().open(files.stage(), definitions), engine.workers(), control, highestPosition);
     }
 
     @Override
@@ -88,11 +85,6 @@ public record SessionRelations(
     @Override
     public String pipeStatus(String pipe) {
         return new StatusReports(engine, pipes).json(pipe, session.namespace());
-    }
-
-    @Override
-    public void whenCancelled(Runnable stop) {
-        control.whenCancelled(stop);
     }
 
     private HistoryTables history() {

@@ -3,11 +3,12 @@ package dev.penstock.service.statements.relations;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.copy.input.BadFile;
-import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.StagedFiles;
-import dev.penstock.copy.scan.FileScan;
+import dev.penstock.copy.scan.MeteredSource;
+import dev.penstock.copy.scan.StagedFileScan;
 import dev.penstock.copy.scan.SummedFile;
+import dev.penstock.copy.workers.Workers;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
@@ -16,6 +17,7 @@ import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.service.stages.Stages;
 import dev.penstock.service.statements.loads.CopyRun;
 import dev.penstock.service.statements.loads.StageListing;
+import dev.penstock.service.statements.session.Control;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.definitions.Stage;
@@ -34,20 +36,27 @@ final class StageTable implements ExternalTable {
 
     private final StagedFiles files;
     private final ObjectStore source;
-    private final SliceBuffer.Source buffers;
+    private final Workers workers;
+    private final Control statement;
     private final int positions;
     private final boolean everyField;
     private final List<TableColumn> columns;
 
-    StageTable(StagedFiles files, ObjectStore source, SliceBuffer.Source buffers, int highestPosition) {
-        this(files, source, buffers, highestPosition, false);
+    StageTable(StagedFiles files, ObjectStore source, Workers workers, Control statement, int highestPosition) {
+        this(files, source, workers, statement, highestPosition, false);
     }
 
     private StageTable(
-            StagedFiles files, ObjectStore source, SliceBuffer.Source buffers, int positions, boolean everyField) {
+            StagedFiles files,
+            ObjectStore source,
+            Workers workers,
+            Control statement,
+            int positions,
+            boolean everyField) {
         this.files = files;
         this.source = source;
-        this.buffers = buffers;
+        this.workers = workers;
+        this.statement = statement;
         this.positions = positions;
         this.everyField = everyField;
         this.columns = files.columns(positions);
@@ -57,7 +66,7 @@ final class StageTable implements ExternalTable {
     @Override
     public ExternalTable withEveryField() {
         return files.format().isDelimited()
-                ? new StageTable(files, source, buffers, Math.max(positions, fieldsOfFirstFiles()), true)
+                ? new StageTable(files, source, workers, statement, Math.max(positions, fieldsOfFirstFiles()), true)
                 : this;
     }
 
@@ -68,11 +77,9 @@ final class StageTable implements ExternalTable {
         try {
             for (Iterator<ObjectInfo> remaining = list(); remaining.hasNext() && sampled < FILES_SAMPLED; ) {
                 current = source.locate(remaining.next().key());
-                try (SummedFile file = SummedFile.of(source.open(current.key()), source)) {
-                    int count = files.declaredColumns(file, buffers).size();
-                    fields = Math.max(fields, count);
-                    sampled += count > 0 ? 1 : 0;
-                }
+                int count = fieldsOf(current.key());
+                fields = Math.max(fields, count);
+                sampled += count > 0 ? 1 : 0;
             }
         } catch (IOException e) {
             // A later file's fault is reported if the query gets that far.
@@ -81,6 +88,16 @@ final class StageTable implements ExternalTable {
             }
         }
         return Math.min(fields, MAX_FIELDS);
+    }
+
+    private int fieldsOf(String key) throws IOException {
+        return workers.budget().run(statement, source, account -> {
+            MeteredSource metered = new MeteredSource(source, account.rate());
+            try (SummedFile file = SummedFile.of(metered.open(key), metered)) {
+                return files.declaredColumns(file, workers.slices().forScan(account))
+                        .size();
+            }
+        });
     }
 
     private Iterator<ObjectInfo> list() throws IOException {
@@ -119,7 +136,7 @@ final class StageTable implements ExternalTable {
         private final List<Integer> projection;
         private @Nullable Iterator<ObjectInfo> remaining;
         private @Nullable Location current;
-        private @Nullable FileScan scan;
+        private @Nullable StagedFileScan scan;
 
         Reading(CopyPlan plan, List<Integer> projection) {
             this.plan = plan;
@@ -130,11 +147,7 @@ final class StageTable implements ExternalTable {
         public @Nullable ColumnBatch next() {
             try {
                 while (scan != null || openNextFile()) {
-                    FileScan open = requireNonNull(scan);
-                    ColumnBatch batch = open.next();
-                    if (open.tally().error() != null) {
-                        throw new BadFile(requireNonNull(open.tally().error()));
-                    }
+                    ColumnBatch batch = requireNonNull(scan).next();
                     if (batch != null) {
                         return new ColumnBatch(
                                 projection.stream().map(batch::column).toList(), batch.rows());
@@ -149,7 +162,7 @@ final class StageTable implements ExternalTable {
 
         @Override
         public void close() {
-            try (FileScan closing = scan) {
+            try (StagedFileScan closing = scan) {
                 scan = null;
             } catch (IOException e) {
                 throw unreadable(e, files.stage(), current);
@@ -164,8 +177,7 @@ final class StageTable implements ExternalTable {
                 return false;
             }
             current = source.locate(remaining.next().key());
-            scan = new FileScan(
-                    plan, plan.format().reader(), SummedFile.of(source.open(current.key()), source), buffers);
+            scan = new StagedFileScan(plan, source, current.key(), workers, statement);
             return true;
         }
     }

@@ -1,14 +1,14 @@
 package dev.penstock.service.statements.rows;
 
 import dev.penstock.copy.binding.Names;
-import dev.penstock.copy.workers.MemoryBudget;
+import dev.penstock.copy.workers.Reservation;
 import dev.penstock.query.engine.MatchingRows;
 import dev.penstock.query.external.ExternalTables;
 import dev.penstock.service.engine.Engine;
-import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.commit.Deletion;
 import dev.penstock.store.definitions.Namespace;
@@ -16,10 +16,9 @@ import dev.penstock.store.definitions.Table;
 import dev.penstock.store.segments.Rewrite;
 import java.io.IOException;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 
 /** DELETE, which removes all the rows that matched when it began, or none. */
-public record DeleteExecutor(Engine engine, BooleanSupplier cancelled) {
+public record DeleteExecutor(Engine engine) {
     /** A try is lost only when the table's definition changes, or another DELETE or a REPLACE takes the same segment. */
     private static final int MOST_TRIES = 5;
 
@@ -30,8 +29,7 @@ public record DeleteExecutor(Engine engine, BooleanSupplier cancelled) {
                     delete.table(),
                     namespace,
                     engine.store().definitions().current());
-            MemoryBudget.Reservation memory = engine.workers().budget().reserveForFile(Rewrite.MEMORY_BYTES, cancelled);
-            try (memory;
+            try (Reservation memory = engine.workers().budget().reserveForRewrite(Rewrite.MEMORY_BYTES);
                     Deletion deletion = engine.store().committer().startDeletion(table)) {
                 removeMatches(engine.queries().match(delete, namespace, externals), deletion);
                 if (deletion.commit().endsStatement("deleted", tries == MOST_TRIES)) {
@@ -45,12 +43,10 @@ public record DeleteExecutor(Engine engine, BooleanSupplier cancelled) {
         }
     }
 
-    private void removeMatches(MatchingRows matches, Deletion deletion) {
+    private static void removeMatches(MatchingRows matches, Deletion deletion) {
         try (matches) {
             for (MatchingRows.InSegment next = matches.next(); next != null; next = matches.next()) {
-                if (cancelled.getAsBoolean()) {
-                    throw Control.cancellation();
-                }
+                Cancellation.check();
                 deletion.remove(next.segmentId(), next.rows());
             }
         } catch (IOException e) {

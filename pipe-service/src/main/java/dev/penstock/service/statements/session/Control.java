@@ -1,10 +1,11 @@
 package dev.penstock.service.statements.session;
 
 import dev.penstock.sql.tree.SqlException;
-import java.util.ArrayList;
+import dev.penstock.store.cancellation.Cancellation;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +23,8 @@ public final class Control implements BooleanSupplier {
         record Transfer(long filesDone, long files, long bytesDone, long bytes) implements Progress {}
     }
 
-    private final List<Runnable> stops = new ArrayList<>();
-    private volatile boolean cancelled;
+    private final Cancellation cancellation = new Cancellation();
+    private final List<Cancellation.Scope> stops = new CopyOnWriteArrayList<>();
     private volatile @Nullable Supplier<Progress> gauge;
     private @Nullable String queryId;
 
@@ -54,37 +55,38 @@ public final class Control implements BooleanSupplier {
 
     /** Makes the statement give up soon, unless it has begun to commit. */
     public void cancel() {
-        cancelled = true;
-        takeStops().forEach(Runnable::run);
+        cancellation.cancel();
     }
 
     /** Whether it is cancelled. */
     @Override
     public boolean getAsBoolean() {
-        return cancelled;
+        return cancellation.isCancelled();
     }
 
-    /** For work that cannot ask. */
+    /** For work that no thread waits on, or that runs in another process. */
     public void whenCancelled(Runnable stop) {
-        synchronized (stops) {
-            stops.add(stop);
-        }
-        if (cancelled) {
-            cancel();
+        stops.add(cancellation.onCancel(stop));
+    }
+
+    /** Whether it is cancelled and has committed nothing, so that its outcome is certain before its thread ends. */
+    public boolean isCancelledWithoutEffect() {
+        return cancellation.isCancelledWithoutEffect();
+    }
+
+    /** Runs a part of the statement on this thread. However that fails once it is cancelled, the error says so. */
+    public <T> T run(Supplier<T> part) {
+        try (Cancellation.Scope bound = cancellation.bind()) {
+            return part.get();
+        } catch (RuntimeException failure) {
+            throw cancellation.isCancelled() ? cancellation() : failure;
         }
     }
 
     /** Forgets what would stop or measure a statement that has ended. */
     public void release() {
         gauge = null;
-        takeStops();
-    }
-
-    private List<Runnable> takeStops() {
-        synchronized (stops) {
-            List<Runnable> taken = List.copyOf(stops);
-            stops.clear();
-            return taken;
-        }
+        stops.forEach(Cancellation.Scope::close);
+        stops.clear();
     }
 }

@@ -10,20 +10,20 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class ChoreTest extends DaemonTest {
+class PeriodicJobTest extends DaemonTest {
     @Test
     void lastingTroubleIsLoggedOnceAndSoIsItsEnd(@TempDir Path folder) throws IOException {
         Path needed = folder.resolve("needed");
-        Chore chore = new Chore("reading", Duration.ZERO, () -> Files.readString(needed));
+        PeriodicJob job = new PeriodicJob("reading", Duration.ZERO, () -> Files.readString(needed));
         penstock.start("");
-        chore.run();
-        chore.run();
-        assertThat(chore.isFailing()).isTrue();
+        job.run();
+        job.run();
+        assertThat(job.isFailing()).isTrue();
 
         Files.createFile(needed);
-        chore.run();
-        chore.run();
-        assertThat(chore.isFailing()).isFalse();
+        job.run();
+        job.run();
+        assertThat(job.isFailing()).isFalse();
         assertThat(penstock.log())
                 .containsOnlyOnce("Upkeep of reading fails")
                 .containsOnlyOnce("Upkeep of reading works again");

@@ -5,12 +5,12 @@ import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Work that is done again and again. Trouble is logged when it begins and when it ends, not at each try. */
-final class Chore implements Runnable {
-    private static final Logger LOG = LoggerFactory.getLogger(Chore.class);
+/** Work that a scheduled executor repeats. No failure ends it, and a run of failures is logged at its start and end. */
+public final class PeriodicJob implements Runnable {
+    private static final Logger LOG = LoggerFactory.getLogger(PeriodicJob.class);
 
     @FunctionalInterface
-    interface Work {
+    public interface Work {
         void run() throws IOException;
     }
 
@@ -20,7 +20,7 @@ final class Chore implements Runnable {
     private volatile boolean failing;
     private long failedAt;
 
-    Chore(String name, Duration restAfterFailure, Work work) {
+    public PeriodicJob(String name, Duration restAfterFailure, Work work) {
         this.name = name;
         this.restAfterFailure = restAfterFailure;
         this.work = work;
@@ -45,8 +45,8 @@ final class Chore implements Runnable {
                 LOG.info("Upkeep of {} works again.", name);
             }
             failing = false;
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            // Anything that got out would end the chore for good.
+        } catch (IOException | RuntimeException | Error e) {
+            // The executor would never run the job again after anything that got out.
             if (!failing) {
                 LOG.warn("Upkeep of {} fails, and will be tried until it works: {}", name, e.getMessage());
             }

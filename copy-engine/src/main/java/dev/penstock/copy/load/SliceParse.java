@@ -1,0 +1,112 @@
+package dev.penstock.copy.load;
+
+import dev.penstock.copy.format.Records;
+import dev.penstock.copy.format.Slice;
+import dev.penstock.copy.rows.FileTally;
+import dev.penstock.copy.rows.RowBuilder;
+import dev.penstock.copy.rows.SliceTally;
+import dev.penstock.copy.workers.MemoryAccount;
+import dev.penstock.copy.workers.MemoryBudget;
+import dev.penstock.copy.workers.Reservation;
+import dev.penstock.copy.workers.Subtask;
+import dev.penstock.store.cancellation.Cancellation;
+import dev.penstock.store.segments.EncodedBatch;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parsing of one slice of a large file, on the parsing threads. A slice can grow a thousandfold on its way into a
+ * wide table, so it is parsed in steps: each ends when there is no memory for more batches, until these are written.
+ */
+final class SliceParse implements AutoCloseable {
+    private final LoadContext load;
+    private final MemoryAccount account;
+    private final Slice slice;
+    private final FileTally file;
+    private final SliceTally tally = new SliceTally();
+    private final List<EncodedBatch> batches = new ArrayList<>();
+    private final List<Reservation> batchMemory = new ArrayList<>();
+    private @Nullable Records records;
+    private Subtask<Boolean> step;
+
+    /** Takes over the slice, and starts the first step. */
+    SliceParse(LoadContext load, MemoryAccount account, Slice slice, FileTally file) {
+        this.load = load;
+        this.account = account;
+        this.slice = slice;
+        this.file = file;
+        this.step = Subtask.start(load.parsing, this::parse);
+    }
+
+    boolean isStepDone() {
+        return step.isDone();
+    }
+
+    /** Waits for the step to end, and says whether it was the last. */
+    boolean awaitStep() throws IOException {
+        return step.await();
+    }
+
+    /** Complete after the last step. */
+    SliceTally tally() {
+        return tally;
+    }
+
+    /** What the step made. */
+    List<EncodedBatch> batches() {
+        return batches;
+    }
+
+    void startNextStep() {
+        dropBatches();
+        step = Subtask.start(load.parsing, this::parse);
+    }
+
+    @Override
+    public void close() {
+        step.awaitEnd();
+        slice.close();
+        dropBatches();
+    }
+
+    private void dropBatches() {
+        batches.clear();
+        batchMemory.forEach(Reservation::close);
+        batchMemory.clear();
+    }
+
+    private boolean parse() {
+        Cancellation.check();
+        records = records == null ? slice.records() : records;
+        int sliceBytes = load.workers.slices().sliceBytes();
+        // The slice's own reservation covers batches of its size.
+        long room = Math.max(sliceBytes, slice.byteCount());
+        RowBuilder builder = load.borrowBuilder();
+        boolean more;
+        do {
+            more = builder.addUntilFull(records, file, tally);
+            EncodedBatch batch = builder.drain();
+            batches.add(batch);
+            room -= batch.heapBytes();
+            if (more && room < 0) {
+                room = reserveMore(sliceBytes - room) ? sliceBytes : room;
+            }
+        } while (more && room >= 0);
+        // Buffers that a huge record has stretched are not worth keeping.
+        if (slice.byteCount() <= sliceBytes) {
+            load.giveBack(builder);
+        }
+        if (!more) {
+            records = null;
+            slice.close();
+        }
+        return !more;
+    }
+
+    private boolean reserveMore(long bytes) {
+        Reservation more = account.tryReserve(MemoryBudget.Use.SLICE, bytes);
+        return more != null && batchMemory.add(more);
+    }
+}
