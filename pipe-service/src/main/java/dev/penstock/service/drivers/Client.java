@@ -10,7 +10,12 @@ import java.net.URI;
  *
  * @param origin the scheme, host and port by which it has reached this server. Every URL that it is given starts so
  */
-public record Client(Sessions.Open login, URI origin) {
+public record Client(Sessions.Open login, URI origin, String userAgent) {
+    /** See {@link GoDriver}. */
+    boolean isGo() {
+        return userAgent.startsWith("Go/");
+    }
+
     User user() {
         return login.session().user();
     }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param valueCount how many values the statement takes, which a driver expects to hear with every result
  */
-record DriverRows(int valueCount, boolean takesBatches, long mostRows) implements Encoding {
+record DriverRows(int valueCount, boolean takesBatches, long mostRows, boolean forGo) implements Encoding {
     @Override
     public void write(Rows rows, Spool.Writer spool) throws IOException {
         List<SnowflakeType> types = rows.columns().stream()
@@ -59,12 +59,14 @@ record DriverRows(int valueCount, boolean takesBatches, long mostRows) implement
     }
 
     /** Python's connector takes only TRUE for true, and counts a time's digits back from the end. */
-    private static @Nullable Object spell(@Nullable Object value, SnowflakeType type) {
+    private @Nullable Object spell(@Nullable Object value, SnowflakeType type) {
         if (value instanceof Boolean truth) {
             return truth ? "TRUE" : "FALSE";
         }
         if (value instanceof LocalTime || value instanceof LocalDateTime || value instanceof Instant) {
-            return new BigDecimal(WireValues.encode(value)).setScale(requireNonNull(type.scale()), RoundingMode.FLOOR);
+            BigDecimal seconds =
+                    new BigDecimal(WireValues.encode(value)).setScale(requireNonNull(type.scale()), RoundingMode.FLOOR);
+            return forGo ? GoDriver.timestamp(seconds) : seconds;
         }
         return value;
     }

@@ -33,7 +33,10 @@ public record FileTransfers(Function<User, StageFiles> files, Tickets tickets) {
         ArrayNode sources = data.putArray("src_locations");
 
         if (transfer instanceof Statement.Put put) {
-            RemoteTransfers.Upload upload = remote.plan(put, client.session().namespace());
+            Statement.Put named = client.isGo()
+                    ? new Statement.Put(GoDriver.fileName(put.localPath()), put.target(), put.options())
+                    : put;
+            RemoteTransfers.Upload upload = remote.plan(named, client.session().namespace());
             sources.add(put.localPath());
             stage.put(
                     "presignedUrl",

@@ -58,7 +58,8 @@ public final class Queries {
         DriverRows form = new DriverRows(
                 request.sql().valueCount(),
                 request.sql().takesBatches(),
-                request.describeOnly() ? 0 : onlyReads ? parameters.mostRows() : Long.MAX_VALUE);
+                request.describeOnly() ? 0 : onlyReads ? parameters.mostRows() : Long.MAX_VALUE,
+                client.isGo());
 
         if (request.describeOnly() && !onlyReads) {
             return Envelope.success(new Results(client, parameterLists).withoutRows(statement, form));

@@ -52,6 +52,9 @@ final class DriverReplies {
         }
         boolean secure =
                 http.isSecure() || "https".equalsIgnoreCase(http.getHeaders().get("X-Forwarded-Proto"));
-        return new Client(login, URI.create((secure ? "https://" : "http://") + host));
+        return new Client(
+                login,
+                URI.create((secure ? "https://" : "http://") + host),
+                http.getHeaders().getFirst(HttpHeaders.USER_AGENT).orElse(""));
     }
 }
