@@ -1,6 +1,7 @@
 package dev.penstock.service.cli;
 
 import dev.penstock.query.rows.Rows;
+import dev.penstock.service.cli.text.Printable;
 import dev.penstock.service.engine.Quantities;
 import java.io.PrintWriter;
 import java.util.List;
@@ -14,12 +15,17 @@ final class CsvOutput {
     /** Text that a spreadsheet would run as a formula; a signed number is harmless. */
     private static final Pattern FORMULA = Pattern.compile("(?![+-][0-9.]*$)[=+\\-@\\t\\r]");
 
+    /** A terminal would act on control characters. A file or another program gets them as they are. */
+    private final boolean escapesControls;
+
     private long formulas;
 
-    private CsvOutput() {}
+    private CsvOutput(boolean escapesControls) {
+        this.escapesControls = escapesControls;
+    }
 
     static void print(Rows rows, boolean header, Terminal terminal) {
-        CsvOutput csv = new CsvOutput();
+        CsvOutput csv = new CsvOutput(terminal.displayed());
         csv.printRows(rows, header, terminal.out());
         if (csv.formulas > 0) {
             terminal.tell("Notice: A ' was put before " + Quantities.count(csv.formulas, "value")
@@ -48,6 +54,7 @@ final class CsvOutput {
             formulas++;
             inert = "'" + value;
         }
-        return NEEDS_QUOTES.matcher(inert).find() ? '"' + inert.replace("\"", "\"\"") + '"' : inert;
+        String field = NEEDS_QUOTES.matcher(inert).find() ? '"' + inert.replace("\"", "\"\"") + '"' : inert;
+        return escapesControls ? Printable.text(field) : field;
     }
 }

@@ -5,6 +5,7 @@ import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.LayoutBase;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.penstock.service.cli.text.Printable;
 import java.time.temporal.ChronoUnit;
 
 /** An object on each line, flat, in the form that log collectors take as it is. */
@@ -23,6 +24,6 @@ final class JsonLogLayout extends LayoutBase<ILoggingEvent> {
         if (event.getThrowableProxy() != null) {
             line.put("exception", ThrowableProxyUtil.asString(event.getThrowableProxy()));
         }
-        return line + "\n";
+        return Printable.json(line.toString()) + "\n";
     }
 }

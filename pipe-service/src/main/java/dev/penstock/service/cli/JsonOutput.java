@@ -5,9 +5,12 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
+import dev.penstock.service.cli.text.Printable;
 import dev.penstock.store.types.ColumnType;
+import java.io.FilterWriter;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.Writer;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +21,7 @@ final class JsonOutput {
     private JsonOutput() {}
 
     static void print(Rows rows, PrintWriter out) throws IOException {
-        try (JsonGenerator json = new JsonFactory().createGenerator(out)) {
+        try (JsonGenerator json = new JsonFactory().createGenerator(printable(out))) {
             json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
             // A result that fails half way must not look complete.
             json.disable(JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT);
@@ -41,6 +44,16 @@ final class JsonOutput {
             json.writeEndArray();
         }
         out.println();
+    }
+
+    /** Jackson hands over its buffer as an array, and has no way to escape the inside of a raw VARIANT. */
+    private static Writer printable(Writer target) {
+        return new FilterWriter(target) {
+            @Override
+            public void write(char[] text, int offset, int length) throws IOException {
+                out.write(Printable.json(new String(text, offset, length)));
+            }
+        };
     }
 
     /** A join may give two columns one name, and most JSON readers would keep only one of them. */

@@ -16,7 +16,8 @@ import org.slf4j.LoggerFactory;
 final class Logging {
     /** Control characters are replaced, so that a file's name cannot forge a line. */
     private static final String PATTERN =
-            "%d{yyyy-MM-dd'T'HH:mm:ss.SSSX, UTC} %-5level %replace(%msg){'\\p{Cc}', '?'}%n";
+            "%d{yyyy-MM-dd'T'HH:mm:ss.SSSX, UTC} %-5level %replace(%msg){'\\p{Cc}', '?'}%n"
+                    + "%replace(%ex){'[\\p{Cc}&&[^\\n\\t]]', '?'}%nopex";
 
     private Logging() {}
 

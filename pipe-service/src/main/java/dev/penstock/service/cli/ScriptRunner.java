@@ -86,7 +86,7 @@ final class ScriptRunner {
                 if (Scripts.isCommand(step.text())) {
                     obey(ShellCommand.parse(step.text()));
                 } else {
-                    execute(settings.substitute(step.text()));
+                    execute(settings.substituteInSql(step.text()));
                 }
             } catch (SqlException e) {
                 report(e, step, ofFile);

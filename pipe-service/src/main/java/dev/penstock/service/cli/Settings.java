@@ -35,12 +35,18 @@ final class Settings {
         return choice.equals("psql") ? OutputFormat.TABLE : OutputFormat.valueOf(choice.toUpperCase(Locale.ROOT));
     }
 
-    /** A script that knows nothing of variables keeps the {@code &} of its URLs and strings. */
     String substitute(String text) {
+        return substitutes() ? variables.substitute(text) : text;
+    }
+
+    String substituteInSql(String statement) {
+        return substitutes() ? variables.substituteInSql(statement) : statement;
+    }
+
+    /** A script that knows nothing of variables keeps the {@code &} of its URLs and strings. */
+    private boolean substitutes() {
         String choice = get(ShellOption.VARIABLE_SUBSTITUTION);
         return choice.equals("true")
-                        || (choice.equals("auto") && !variables.all().isEmpty())
-                ? variables.substitute(text)
-                : text;
+                || (choice.equals("auto") && !variables.all().isEmpty());
     }
 }

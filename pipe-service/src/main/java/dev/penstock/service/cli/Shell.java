@@ -4,6 +4,7 @@ import dev.penstock.service.cli.connections.SqlConnection;
 import dev.penstock.service.cli.editing.Keyboard;
 import dev.penstock.service.cli.editing.LineEditor;
 import dev.penstock.service.cli.scripts.ShellOption;
+import dev.penstock.service.cli.text.Printable;
 import dev.penstock.store.catalog.StoreException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,7 +28,7 @@ record Shell(SqlConnection connection, Settings settings, Terminal terminal, Key
         }
         while (!runner.hasExited() && !terminal.out().checkError()) {
             Optional<String> typed = editor.read(
-                    Terminal.printable(user + "@" + connection.namespace().schemaName() + "> "));
+                    Printable.text(user + "@" + connection.namespace().schemaName() + "> "));
             if (typed.isEmpty()) {
                 return;
             }

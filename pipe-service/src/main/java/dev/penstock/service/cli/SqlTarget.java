@@ -9,6 +9,7 @@ import dev.penstock.service.cli.connections.LocalConnection;
 import dev.penstock.service.cli.connections.Login;
 import dev.penstock.service.cli.connections.NamedConnection;
 import dev.penstock.service.cli.connections.SqlConnection;
+import dev.penstock.service.cli.text.Printable;
 import dev.penstock.service.config.ConfigFile;
 import dev.penstock.service.statements.session.Control;
 import java.io.IOException;
@@ -134,7 +135,7 @@ final class SqlTarget {
             throw new IOException(
                     subject + " cannot be asked for, since the input is no terminal. Set " + variable + ".");
         }
-        return stated.isEmpty() ? ask.apply(Terminal.printable(subject) + ": ") : stated;
+        return stated.isEmpty() ? ask.apply(Printable.text(subject) + ": ") : stated;
     }
 
     private static void use(String kind, @Nullable String name, SqlConnection connection) throws IOException {

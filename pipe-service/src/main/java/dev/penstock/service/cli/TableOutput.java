@@ -2,6 +2,7 @@ package dev.penstock.service.cli;
 
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
+import dev.penstock.service.cli.text.Printable;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,7 +38,7 @@ final class TableOutput {
     static void print(Rows rows, boolean header, PrintWriter out) {
         List<List<String>> first = new ArrayList<>();
         first.add(rows.columns().stream()
-                .map(column -> Terminal.printable(column.name()))
+                .map(column -> Printable.text(column.name()))
                 .toList());
         List<@Nullable Object> row = rows.next();
         for (; row != null && first.size() <= ROWS_MEASURED; row = rows.next()) {
@@ -58,7 +59,7 @@ final class TableOutput {
 
     private static List<String> cells(List<@Nullable Object> row) {
         List<String> cells = new ArrayList<>();
-        row.forEach(value -> cells.add(value == null ? "NULL" : Terminal.printable(ValueText.of(value))));
+        row.forEach(value -> cells.add(value == null ? "NULL" : Printable.text(ValueText.of(value))));
         return cells;
     }
 

@@ -3,6 +3,7 @@ package dev.penstock.service.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.service.cli.editing.Keyboard;
+import dev.penstock.service.cli.text.Printable;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -21,6 +22,7 @@ import java.util.Objects;
  *
  * @param interactive whether the input is a terminal
  * @param watched whether standard error is one, on which a line can be redrawn
+ * @param displayed whether standard output is one
  */
 public record Terminal(
         InputStream in,
@@ -28,10 +30,12 @@ public record Terminal(
         PrintWriter err,
         Map<String, String> environment,
         boolean interactive,
-        boolean watched) {
+        boolean watched,
+        boolean displayed) {
+
     public Terminal(
             InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment, boolean interactive) {
-        this(in, out, err, environment, interactive, interactive);
+        this(in, out, err, environment, interactive, interactive, interactive);
     }
 
     static Terminal ofProcess() {
@@ -44,7 +48,8 @@ public record Terminal(
                 System.getenv(),
                 // The launcher can tell a terminal on every Java release.
                 Boolean.getBoolean("penstock.interactive"),
-                Boolean.getBoolean("penstock.watched"));
+                Boolean.getBoolean("penstock.watched"),
+                Boolean.getBoolean("penstock.displayed"));
     }
 
     Path home() {
@@ -55,24 +60,6 @@ public record Terminal(
     Path ownFolder() {
         String stated = environment.getOrDefault("PENSTOCK_HOME", "");
         return stated.isEmpty() ? home().resolve(".penstock") : Path.of(stated);
-    }
-
-    /** Text from files and their names must not drive the terminal. */
-    static String printable(String text) {
-        StringBuilder shown = new StringBuilder();
-        text.chars().forEach(character -> {
-            switch (character) {
-                case '\n' -> shown.append("\\n");
-                case '\r' -> shown.append("\\r");
-                case '\t' -> shown.append("\\t");
-                default ->
-                    shown.append(
-                            Character.isISOControl(character)
-                                    ? String.format("\\x%02X", character)
-                                    : Character.toString(character));
-            }
-        });
-        return shown.toString();
     }
 
     /** Asks without echo at a terminal, and otherwise takes a line of standard input. */
@@ -87,12 +74,12 @@ public record Terminal(
 
     /** Writes a line of a result. */
     void print(String line) {
-        out.println(printable(line));
+        out.println(Printable.text(line));
     }
 
     /** Writes a message, which may have several lines, after all that has been printed. */
     void tell(String message) {
         out.flush();
-        message.lines().map(Terminal::printable).forEach(err::println);
+        message.lines().map(Printable::text).forEach(err::println);
     }
 }

@@ -2,6 +2,7 @@ package dev.penstock.service.wire;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.penstock.service.statements.session.SnowflakeType;
 import dev.penstock.store.types.ColumnType;
 import java.math.BigDecimal;
@@ -55,6 +56,9 @@ public final class WireValues {
         if (value instanceof BigDecimal decimal) {
             return decimal.toPlainString();
         }
+        if (value instanceof Double number) {
+            return floatText(number);
+        }
         if (value instanceof byte[] bytes) {
             return HexFormat.of().withUpperCase().formatHex(bytes);
         }
@@ -68,6 +72,16 @@ public final class WireValues {
             return seconds(timestamp.toInstant(ZoneOffset.UTC));
         }
         return value instanceof Instant instant ? seconds(instant) : value.toString();
+    }
+
+    /** The shortest digits that give the value back. Java turns to exponents at ten million, long before people do. */
+    private static String floatText(double value) {
+        String text = NumberOutput.toString(value, true);
+        double magnitude = Math.abs(value);
+        if (magnitude >= 1e-6 && magnitude < 1e16 && text.indexOf('E') >= 0) {
+            return new BigDecimal(text).stripTrailingZeros().toPlainString();
+        }
+        return text.endsWith(".0") ? text.substring(0, text.length() - 2) : text;
     }
 
     static Object decode(ColumnType type, String text) {

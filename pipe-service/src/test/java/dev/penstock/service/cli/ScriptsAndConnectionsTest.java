@@ -37,6 +37,13 @@ class ScriptsAndConnectionsTest extends DaemonTest {
         assertThat(values("-q", "SELECT '&n';\n!define n = 5;\nSELECT &n;\n!set variable_substitution=False\n!print &n")
                         .out())
                 .isEqualTo("&n\n5\n&n\n");
+        assertThat(values("-D", "n=O''Brien", "-D", "list='a','b'", "-q", "SELECT '&n', &list")
+                        .out())
+                .isEqualTo("O'Brien,a,b\n");
+        for (String escaping : List.of("x' || 'y", "x\\", "x' --")) {
+            assertThat(values("-D", "n=" + escaping, "-q", "SELECT '&n'").err())
+                    .contains("column 8", "would end the quotes");
+        }
         assertThat(values("-o", "variable_substitution=true", "-q", "SELECT '&n'")
                         .err())
                 .contains("Variable n is not defined");

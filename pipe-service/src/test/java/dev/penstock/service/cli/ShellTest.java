@@ -169,4 +169,18 @@ class ShellTest extends DaemonTest {
                 Map.of("HOME", penstock.path("").toString()),
                 Stream.concat(Stream.of("sql"), Stream.of(arguments)).toArray(String[]::new));
     }
+
+    @Test
+    void controlCharactersReachATerminalAsTextInEveryFormat() throws IOException {
+        penstock.start("");
+        String query = "SELECT 'a' || CHR(27) || '[2J' || CHR(155) || CHR(8238) AS v, ARRAY_CONSTRUCT(CHR(155)) AS j;";
+        try (Window shell = byDaemon()) {
+            assertThat(shell.enter(query)).contains("| a\\x1B[2J\\x9B\\u202E |");
+            shell.enter("!set output_format=csv");
+            assertThat(shell.enter(query)).contains("a\\x1B[2J\\x9B\\u202E,").doesNotContain("\u009B");
+            shell.enter("!set output_format=json");
+            assertThat(shell.enter(query)).contains("\"a\\u001B[2J\\u009B\\u202E\",\"J\":[\"\\u009B\"]");
+        }
+        assertThat(penstock.cli("--format", "csv", "-q", query).out()).contains("a\033[2J\u009B");
+    }
 }

@@ -3,6 +3,7 @@ package dev.penstock.service.cli.editing;
 import dev.penstock.service.cli.scripts.Scripts;
 import dev.penstock.service.cli.scripts.ShellCommand;
 import dev.penstock.service.cli.scripts.ShellOption;
+import dev.penstock.service.cli.text.Printable;
 import dev.penstock.sql.grammar.SqlLexer;
 import java.io.File;
 import java.util.List;
@@ -42,6 +43,7 @@ record Completion(Names names) implements Completer {
     public void complete(LineReader reader, ParsedLine line, List<Candidate> candidates) {
         TypedWord typed = TypedWord.at(line.line(), line.cursor());
         offers(typed)
+                .filter(Printable::isPrintable)
                 .distinct()
                 .map(offer -> new Candidate(offer, offer, null, null, null, null, !offer.matches(".*[./=]|@.*")))
                 .forEach(candidates::add);
@@ -143,7 +145,7 @@ record Completion(Names names) implements Completer {
         return Stream.ofNullable(new File(place.isEmpty() ? "." : place).listFiles())
                 .flatMap(Stream::of)
                 .map(file -> folder + file.getName() + (file.isDirectory() ? "/" : ""))
-                .filter(path -> path.startsWith(written) && path.chars().noneMatch(Character::isISOControl));
+                .filter(path -> path.startsWith(written));
     }
 
     /** A name that needs quotes matches with or without the first. */
