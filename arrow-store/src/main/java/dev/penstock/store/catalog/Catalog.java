@@ -27,7 +27,7 @@ public final class Catalog implements AutoCloseable {
 
     public static final Duration DEFAULT_LEASE_TERM = Duration.ofSeconds(30);
 
-    private static final int SCHEMA_VERSION = 6;
+    private static final int SCHEMA_VERSION = 7;
     private static final int CONNECTIONS_PER_POOL = 8;
 
     private static final String DEADLOCK = "40P01";

@@ -9,6 +9,7 @@ import dev.penstock.store.commit.FileOutcome.NotLoaded;
 import dev.penstock.store.commit.FileOutcome.Postponed;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.history.CopyJobs;
 import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadHistory;
@@ -87,7 +88,7 @@ final class FileLedger {
                         .map(FileOutcome::location)
                         .toList());
         if (commit.queryId() != null) {
-            LoadHistory.noteCopyJob(handle, commit.queryId(), table, commit.lease());
+            CopyJobs.add(handle, commit.queryId(), table, commit.lease());
         }
         if (claim != null) {
             settle(handle, commit, claim);

@@ -63,6 +63,17 @@ public final class PipeOrders {
         });
     }
 
+    /** Ends a file's skip and queues it, so that it loads, fails or is held as if it had not been skipped. */
+    public void undoSkip(QualifiedName table, Announcement file) {
+        Cancellation cancellation = Cancellation.current();
+        catalog.write(handle -> {
+            SkippedFiles.remove(handle, table, List.of(file.location()));
+            int added = queue.hasten(handle, file.pipe(), List.of(file), false);
+            cancellation.beginCommit();
+            return added;
+        });
+    }
+
     /** Those of the files on which a skip would have an effect. */
     public List<Version> skippable(QualifiedName pipe, Table table, List<Version> files) {
         return catalog.read(handle -> skippable(handle, pipe, table, files));

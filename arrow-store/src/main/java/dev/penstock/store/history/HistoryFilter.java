@@ -3,12 +3,15 @@ package dev.penstock.store.history;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.leases.Lease;
 import java.time.Instant;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Some lines of the history.
  *
  * @param firstId with {@code lastId}, bounds on the loads' ids, both included
+ * @param statuses empty for any
+ * @param onlyCurrent see {@link HistoryLine#current}
  */
 public record HistoryFilter(
         @Nullable QualifiedName table,
@@ -17,7 +20,8 @@ public record HistoryFilter(
         Instant finishedUntil,
         long firstId,
         long lastId,
-        @Nullable LoadStatus status,
+        Set<LoadStatus> statuses,
+        boolean onlyCurrent,
         LocationSearch locations) {
     public static final HistoryFilter ALL = new HistoryFilter(
             null,
@@ -26,19 +30,21 @@ public record HistoryFilter(
             Instant.ofEpochMilli(Long.MAX_VALUE),
             0,
             Long.MAX_VALUE,
-            null,
+            Set.of(),
+            false,
             LocationSearch.ANY);
 
     public HistoryFilter of(@Nullable QualifiedName onlyTable, @Nullable QualifiedName onlyPipe) {
-        return new HistoryFilter(onlyTable, onlyPipe, finishedFrom, finishedUntil, firstId, lastId, status, locations);
+        return new HistoryFilter(
+                onlyTable, onlyPipe, finishedFrom, finishedUntil, firstId, lastId, statuses, onlyCurrent, locations);
     }
 
     public HistoryFilter finished(Instant from, Instant until) {
-        return new HistoryFilter(table, pipe, from, until, firstId, lastId, status, locations);
+        return new HistoryFilter(table, pipe, from, until, firstId, lastId, statuses, onlyCurrent, locations);
     }
 
-    public HistoryFilter matching(@Nullable LoadStatus onlyStatus, LocationSearch search) {
-        return new HistoryFilter(table, pipe, finishedFrom, finishedUntil, firstId, lastId, onlyStatus, search);
+    public HistoryFilter matching(Set<LoadStatus> anyOf, boolean current, LocationSearch search) {
+        return new HistoryFilter(table, pipe, finishedFrom, finishedUntil, firstId, lastId, anyOf, current, search);
     }
 
     HistoryFilter ofLease(long lease) {
@@ -46,6 +52,7 @@ public record HistoryFilter(
     }
 
     public HistoryFilter ids(long first, long last) {
-        return new HistoryFilter(table, pipe, finishedFrom, finishedUntil, first, last, status, locations);
+        return new HistoryFilter(
+                table, pipe, finishedFrom, finishedUntil, first, last, statuses, onlyCurrent, locations);
     }
 }

@@ -11,14 +11,13 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the history and its rejected rows a page at a time, so that any length of it takes little memory. */
 public final class HistoryReader {
@@ -31,7 +30,8 @@ public final class HistoryReader {
     }
 
     /** Newest first. */
-    public Iterator<HistoryLine> lines(HistoryFilter filter) {
+    public Iterator<HistoryLine> lines(HistoryFilter wanted) {
+        HistoryFilter filter = catalog.read(handle -> new HistoryQuery(handle, wanted).narrowed());
         return new Iterator<>() {
             private final Deque<HistoryLine> page = new ArrayDeque<>();
             private long lastId = filter.lastId();
@@ -74,13 +74,14 @@ public final class HistoryReader {
     /** The pipe's lines since the mark, each once. The limit is passed only by batches that the mark found running. */
     public Page since(QualifiedName pipe, Mark mark, Instant finishedFrom, int limit) {
         HistoryFilter ofPipe = HistoryFilter.ALL.of(null, pipe);
-        HistoryFilter recent = ofPipe.finished(finishedFrom, ofPipe.finishedUntil());
+        HistoryFilter recent =
+                ofPipe.finished(finishedFrom, ofPipe.finishedUntil()).ids(mark.nextId(), Long.MAX_VALUE);
         return catalog.read(handle -> {
             List<HistoryLine> lines = new ArrayList<>();
             mark.openLeases()
-                    .forEach(lease -> lines.addAll(LoadHistory.first(handle, ofPipe.ofLease(lease), "id", limit)));
-            List<HistoryLine> later = LoadHistory.first(
-                    handle, recent.ids(mark.nextId(), Long.MAX_VALUE), "id", Math.max(1, limit - lines.size()));
+                    .forEach(lease -> lines.addAll(new HistoryQuery(handle, ofPipe.ofLease(lease)).oldest(limit)));
+            List<HistoryLine> later = new HistoryQuery(handle, new HistoryQuery(handle, recent).narrowed())
+                    .oldest(Math.max(1, limit - lines.size()));
             lines.addAll(later);
             List<HistoryLine> last = later.isEmpty() ? LoadHistory.newest(handle, ofPipe, 1) : later;
             long next = Math.max(
@@ -100,7 +101,7 @@ public final class HistoryReader {
     }
 
     public List<HistoryLine> inOrderOfTime(HistoryFilter filter, int limit) {
-        return catalog.read(handle -> LoadHistory.first(handle, filter, "finished_at, id", limit));
+        return catalog.read(handle -> new HistoryQuery(handle, filter).inOrderOfTime(limit));
     }
 
     /** The latest page of what has become of one file, in any table, newest first. */
@@ -132,14 +133,8 @@ public final class HistoryReader {
         return kept.isEmpty() ? List.of(RejectedRow.ofFile(load.error())) : kept;
     }
 
-    /** The loads of one COPY into a table, or with no id, of its latest. */
-    public Optional<HistoryFilter> copyJob(QualifiedName table, @Nullable String queryId) {
-        return catalog.read(handle -> handle.createQuery("SELECT lease_id FROM copy_jobs WHERE table_name = :table AND "
-                                + (queryId == null ? ":id = ''" : "query_id = :id") + " ORDER BY lease_id DESC LIMIT 1")
-                        .bind("table", table.toString())
-                        .bind("id", Objects.toString(queryId, ""))
-                        .mapTo(long.class)
-                        .findOne())
-                .map(HistoryFilter.ALL::ofLease);
+    /** By the pipe's name. A pipe that has loaded nothing is left out. */
+    public Map<String, PipeTotals> pipeTotals() {
+        return catalog.read(PipeTotals::all);
     }
 }

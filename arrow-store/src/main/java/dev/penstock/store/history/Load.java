@@ -36,6 +36,10 @@ public record Load(
         this(id, location, status, version, rows, 1, error, notes, arrived, List.of());
     }
 
+    Load withId(long newId) {
+        return new Load(newId, location, status, version, rows, errorLimit, error, notes, arrived, rejected);
+    }
+
     /** A fault of the whole file counts as one. */
     public long errorCount() {
         return Math.max(rows.rejected(), error == null ? 0 : 1);

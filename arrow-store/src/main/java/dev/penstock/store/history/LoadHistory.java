@@ -2,17 +2,14 @@ package dev.penstock.store.history;
 
 import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.definitions.QualifiedName;
-import dev.penstock.store.leases.Lease;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
 /** Every load ever made, keyed by table name. Lines are only appended, though VACUUM erases errors' text. */
@@ -23,8 +20,30 @@ public final class LoadHistory {
             ERROR_COLUMNS + ", id, table_name, pipe, location, status, size, checksum, etag,"
                     + " rows_parsed, rows_loaded, rows_rejected, error_limit, notes, arrived_at, finished_at";
 
-    private static final String REPLACED = "EXISTS (SELECT 1 FROM replaced_loads WHERE load_id = loads.id)";
-    private static final String LINES = "SELECT " + COLUMNS + ", " + REPLACED + " AS replaced FROM loads WHERE ";
+    static final String REPLACED = "EXISTS (SELECT 1 FROM replaced_loads WHERE load_id = loads.id)";
+
+    /** The concatenations here and below make the database go by the index of locations. */
+    private static final String NO_LATER_LINE =
+            "NOT EXISTS (SELECT 1 FROM loads later WHERE later.location = loads.location AND later.id > loads.id"
+                    + " AND later.table_name || '' = loads.table_name";
+
+    /** Whether a failure or a hold waits to be settled. A COPY sets no file aside, so there any later line settles it. */
+    private static final String UNSETTLED = "CASE WHEN pipe IS NULL THEN " + NO_LATER_LINE + ") ELSE " + """
+            EXISTS (SELECT 1 FROM set_aside WHERE set_aside.location = loads.location AND set_aside.pipe = loads.pipe
+                AND reason || '' <> 'OLDER')
+            AND NOT EXISTS (SELECT 1 FROM loads later WHERE later.location = loads.location AND later.id > loads.id
+                AND later.pipe || '' = loads.pipe AND later.status IN ('LOAD_FAILED', 'HELD')) END""";
+
+    private static final String STILL_SKIPPED = "EXISTS (SELECT 1 FROM skipped_files"
+            + " WHERE skipped_files.table_name = loads.table_name AND skipped_files.location = loads.location) AND "
+            + NO_LATER_LINE + " AND later.status = 'SKIPPED' AND later.error IS NULL)";
+
+    /** See {@link HistoryLine#current}. A SKIPPED line with an error is of a pipe that has moved, and binds nothing. */
+    static final String CURRENT = "CASE WHEN status IN ('LOAD_FAILED', 'HELD') THEN " + UNSETTLED
+            + " WHEN status = 'SKIPPED' AND error IS NULL THEN " + STILL_SKIPPED + " ELSE NOT " + REPLACED + " END";
+
+    static final String LINES = "SELECT " + COLUMNS + ", " + CURRENT + " AS is_current FROM loads WHERE ";
+
     private static final String ADDS_ROWS = "status IN ('LOADED', 'PARTIALLY_LOADED')";
 
     private LoadHistory() {}
@@ -63,6 +82,9 @@ public final class LoadHistory {
         }
         lines.execute();
         rejects.execute();
+        if (pipeName != null) {
+            PipeTotals.add(handle, pipeName, loads, now);
+        }
     }
 
     /** Notes, for each earlier load, the one that has taken its place. */
@@ -70,6 +92,7 @@ public final class LoadHistory {
         Batch rows = new Batch(handle, "INSERT INTO replaced_loads (load_id, replaced_by) VALUES (?, ?)");
         replacements.forEach((old, replacement) -> rows.add(old, replacement));
         rows.execute();
+        PipeTotals.subtract(handle, replacements.keySet());
     }
 
     /** The loads that have put rows of a file into a table of this name, and are not replaced. */
@@ -97,40 +120,8 @@ public final class LoadHistory {
                 .findFirst();
     }
 
-    /** Notes which statement a lease's loads belong to. */
-    public static void noteCopyJob(Handle handle, String queryId, QualifiedName table, Lease lease) {
-        handle.execute(
-                "INSERT INTO copy_jobs (query_id, table_name, lease_id) VALUES (?, ?, ?)",
-                queryId,
-                table.toString(),
-                lease.id());
-    }
-
     public static List<HistoryLine> newest(Handle handle, HistoryFilter filter, long limit) {
-        return first(handle, filter, "id DESC", limit);
-    }
-
-    static List<HistoryLine> first(Handle handle, HistoryFilter filter, String order, long limit) {
-        Query query = handle.createQuery(LINES
-                + (filter.table() == null ? ":table = ''" : "table_name = :table")
-                + (filter.pipe() == null ? " AND :pipe = ''" : " AND pipe = :pipe")
-                + statusCondition(filter.status())
-                + filter.locations().andCondition(index -> ":pattern" + index)
-                + " AND id BETWEEN :first AND :last AND finished_at BETWEEN :from AND :until ORDER BY " + order
-                + " LIMIT :limit");
-        List<String> patterns = filter.locations().patterns();
-        for (int index = 0; index < patterns.size(); index++) {
-            query.bind("pattern" + index, patterns.get(index));
-        }
-        return query.bind("table", Objects.toString(filter.table(), ""))
-                .bind("pipe", Objects.toString(filter.pipe(), ""))
-                .bind("first", filter.firstId())
-                .bind("last", filter.lastId())
-                .bind("from", filter.finishedFrom().toEpochMilli())
-                .bind("until", filter.finishedUntil().toEpochMilli())
-                .bind("limit", limit)
-                .map((row, context) -> line(row))
-                .list();
+        return new HistoryQuery(handle, filter).newest(limit);
     }
 
     static @Nullable LoadError error(ResultSet row) throws SQLException {
@@ -144,15 +135,6 @@ public final class LoadHistory {
                         row.getLong("error_line"),
                         row.getLong("error_character"),
                         row.getString("error_column"));
-    }
-
-    private static String statusCondition(@Nullable LoadStatus status) {
-        if (status == null) {
-            return "";
-        }
-        return status == LoadStatus.REPLACED
-                ? " AND " + REPLACED
-                : " AND status = '" + status + "' AND NOT " + REPLACED;
     }
 
     private static List<HistoryLine> lines(Handle handle, String condition, Object... arguments) {
@@ -175,11 +157,13 @@ public final class LoadHistory {
         batch.add(Stream.concat(ofError, Stream.of(others)).toArray());
     }
 
-    private static HistoryLine line(ResultSet row) throws SQLException {
+    static HistoryLine line(ResultSet row) throws SQLException {
+        LoadStatus status = LoadStatus.valueOf(row.getString("status"));
+        boolean current = row.getBoolean("is_current");
         Load load = new Load(
                 row.getLong("id"),
                 row.getString("location"),
-                row.getBoolean("replaced") ? LoadStatus.REPLACED : LoadStatus.valueOf(row.getString("status")),
+                status.addsRows() && !current ? LoadStatus.REPLACED : status,
                 new FileVersion(row.getLong("size"), row.getLong("checksum"), row.getString("etag")),
                 new RowCounts(row.getLong("rows_parsed"), row.getLong("rows_loaded"), row.getLong("rows_rejected")),
                 row.getLong("error_limit"),
@@ -191,6 +175,7 @@ public final class LoadHistory {
                 row.getString("table_name"),
                 row.getString("pipe"),
                 load,
-                Instant.ofEpochMilli(row.getLong("finished_at")));
+                Instant.ofEpochMilli(row.getLong("finished_at")),
+                current);
     }
 }

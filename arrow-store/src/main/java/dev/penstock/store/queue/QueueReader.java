@@ -97,7 +97,7 @@ public final class QueueReader {
                     String notes = Objects.toString(file.trouble(), "");
                     Load load =
                             new Load(0, file.location(), status, version, RowCounts.NONE, null, notes, file.arrived());
-                    return new HistoryLine(table.toString(), pipe.toString(), load, null);
+                    return new HistoryLine(table.toString(), pipe.toString(), load, null, true);
                 })
                 .toList();
     }

@@ -8,6 +8,7 @@ import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.history.CopyJobs;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.HistoryLine;
 import dev.penstock.store.history.HistoryReader;
@@ -147,6 +148,10 @@ public final class TableStore implements AutoCloseable {
 
     public HistoryReader history() {
         return new HistoryReader(catalog);
+    }
+
+    public CopyJobs copyJobs() {
+        return new CopyJobs(catalog, leases);
     }
 
     public FileQueue queue() {

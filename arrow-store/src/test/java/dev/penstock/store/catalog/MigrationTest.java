@@ -3,15 +3,31 @@ package dev.penstock.store.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.history.CopyJobs;
+import dev.penstock.store.history.HistoryFilter;
+import dev.penstock.store.history.HistoryLine;
+import dev.penstock.store.history.HistoryReader;
+import dev.penstock.store.history.LoadStatus;
+import dev.penstock.store.history.LocationSearch;
+import dev.penstock.store.history.PipeTotals;
+import dev.penstock.store.leases.Leases;
 import dev.penstock.store.site.DataFolder;
 import dev.penstock.store.tables.TableStore;
+import dev.penstock.testservers.PostgresServer;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.postgresql.ds.PGSimpleDataSource;
+import org.sqlite.SQLiteDataSource;
 
 class MigrationTest {
     @Test
@@ -53,15 +69,68 @@ class MigrationTest {
                         "first at 0, runs 2", "second at 0, runs 0", "third at 3, runs 0", "fourth at 7, runs 0");
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aCatalogOfVersion6GainsTheTotalsOfItsPipes(Dialect dialect, @TempDir Path folder) {
+        DataSource database = dialect == Dialect.SQLITE ? sqlite(folder) : postgresql();
+        catalogOfVersion(6, dialect, database)
+                .useHandle(handle -> handle.createScript("""
+                INSERT INTO loads (id, table_name, pipe, location, status, rows_loaded, finished_at, size, checksum,
+                    etag, rows_parsed, rows_rejected, error_line, error_character, notes, arrived_at)
+                SELECT *, 0, 0, '', 0, 0, 0, 0, '', 0 FROM (VALUES
+                    (1, 'T', 'P', 'a', 'LOADED', 100, 10), (2, 'T', 'P', 'a', 'LOADED', 20, 20),
+                    (3, 'T', 'P', 'b', 'LOAD_FAILED', 0, 30), (4, 'T', 'P', 'b', 'PARTIALLY_LOADED', 3, 40),
+                    (5, 'T', 'P', 'c', 'LOAD_FAILED', 0, 50), (6, 'T', NULL, 'd', 'LOADED', 4000, 60)) AS lines;
+                INSERT INTO replaced_loads VALUES (1, 2);
+                INSERT INTO set_aside VALUES ('c', 'P', 'T', 'FAILED', '');
+                INSERT INTO copy_jobs (query_id, table_name, lease_id) VALUES ('job', 'T', 0);""").execute());
+
+        try (Catalog catalog = new Catalog(dialect, database)) {
+            HistoryReader history = new HistoryReader(catalog);
+            HistoryFilter ofPipe = HistoryFilter.ALL.of(null, QualifiedName.of("P"));
+            assertThat(catalog.hasCurrentSchema()).isTrue();
+            assertThat(history.pipeTotals()).isEqualTo(Map.of("P", new PipeTotals(2, 23, Instant.ofEpochMilli(40))));
+            assertThat(history.stream(ofPipe).filter(HistoryLine::current))
+                    .map(line -> line.load().id())
+                    .containsExactly(5L, 4L, 2L);
+            assertThat(history.stream(ofPipe.matching(Set.of(LoadStatus.LOAD_FAILED), true, LocationSearch.ANY)))
+                    .map(line -> line.load().id())
+                    .containsExactly(5L);
+            assertThat(history.stream(ofPipe.finished(Instant.ofEpochMilli(20), Instant.ofEpochMilli(35))))
+                    .map(line -> line.load().id())
+                    .containsExactly(3L, 2L);
+            assertThat(new CopyJobs(catalog, new Leases(catalog)).last(QualifiedName.of("T"), List.of("job")))
+                    .isPresent();
+        }
+    }
+
     private static Jdbi catalogOfVersion(int version, Path folder) {
-        String url = "jdbc:sqlite:" + DataFolder.catalogFile(folder);
+        return catalogOfVersion(version, Dialect.SQLITE, sqlite(folder));
+    }
+
+    private static Jdbi catalogOfVersion(int version, Dialect dialect, DataSource database) {
         Flyway.configure()
-                .dataSource(url, "", "")
+                .dataSource(database)
                 .locations("classpath:dev/penstock/store/migrations")
-                .placeholders(Dialect.SQLITE.migrationPlaceholders())
+                .placeholders(dialect.migrationPlaceholders())
                 .target(String.valueOf(version))
                 .load()
                 .migrate();
-        return Jdbi.create(url);
+        return Jdbi.create(database);
+    }
+
+    private static DataSource sqlite(Path folder) {
+        SQLiteDataSource database = new SQLiteDataSource();
+        database.setUrl("jdbc:sqlite:" + DataFolder.catalogFile(folder));
+        return database;
+    }
+
+    private static DataSource postgresql() {
+        PostgresServer server = PostgresServer.shared();
+        PGSimpleDataSource database = new PGSimpleDataSource();
+        database.setUrl(server.createDatabase());
+        database.setUser(server.user());
+        database.setPassword(server.password());
+        return database;
     }
 }

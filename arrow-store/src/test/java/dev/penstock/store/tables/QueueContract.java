@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** The part of {@link StoreContract} about files that wait. */
@@ -135,11 +136,12 @@ abstract class QueueContract extends OrderContract {
         assertThat(store.waiting().search(PIPE, TABLE, search, 9))
                 .extracting(line -> line.load().location())
                 .containsExactly("in/B_1!%.json");
-        assertThat(store.history().stream(HistoryFilter.ALL.matching(LoadStatus.LOAD_FAILED, search)))
+        assertThat(store.history().stream(HistoryFilter.ALL.matching(Set.of(LoadStatus.LOAD_FAILED), false, search)))
                 .hasSize(1);
-        assertThat(store.history().stream(HistoryFilter.ALL.matching(LoadStatus.REPLACED, search)))
+        assertThat(store.history().stream(HistoryFilter.ALL.matching(Set.of(LoadStatus.REPLACED), false, search)))
                 .isEmpty();
-        assertThat(store.history().stream(HistoryFilter.ALL.matching(null, new LocationSearch(List.of("_")))))
+        assertThat(store.history().stream(
+                        HistoryFilter.ALL.matching(Set.of(), false, new LocationSearch(List.of("_")))))
                 .isEmpty();
     }
 

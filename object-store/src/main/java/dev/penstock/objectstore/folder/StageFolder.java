@@ -67,6 +67,7 @@ final class StageFolder implements ObjectStore {
     @Override
     public ObjectWriter create(String key) throws IOException {
         LocalFile file = find(InternalStores.requireFileName(key));
+        requireNoClash(key, file.path());
         Path upload = uploads.resolve(UUID.randomUUID().toString());
         return SyncedFileWriter.create(
                 disk,
@@ -117,6 +118,21 @@ final class StageFolder implements ObjectStore {
 
     private LocalFile find(String key) throws ObjectStoreException {
         return LocalFile.of(locate(key), folder + "/" + InternalStores.requirePath(key));
+    }
+
+    /** On a disk, unlike in a bucket, one name cannot be both a file and a folder. */
+    private void requireNoClash(String key, Path target) throws ObjectStoreException {
+        if (Files.isDirectory(target)) {
+            throw new ObjectStoreException.Unreadable(
+                    "The stage has a folder named '" + key + "'. Give the file another name.", null);
+        }
+        for (Path above = folderOf(target); !above.equals(folder); above = folderOf(above)) {
+            if (Files.isRegularFile(above)) {
+                throw new ObjectStoreException.Unreadable(
+                        "The stage has a file named '" + folder.relativize(above) + "'. Give the folder another name.",
+                        null);
+            }
+        }
     }
 
     private boolean moveIn(Path upload, Path target, boolean overwrite) throws IOException {

@@ -29,6 +29,10 @@ public final class Sessions {
     private final Accounts accounts;
     private final Duration timeout;
     private final Map<String, Use> longestIdleFirst = new LinkedHashMap<>();
+
+    /** Starts each token, so that one from before a restart can be told from one whose session has ended. */
+    private final String ownPrefix = TOKEN_PREFIX + Long.toHexString(System.currentTimeMillis()) + "-";
+
     private long opened = System.currentTimeMillis();
 
     public Sessions(Accounts accounts, Duration timeout) {
@@ -55,7 +59,7 @@ public final class Sessions {
             close(own.get(0));
         }
         return use(new Open(
-                TOKEN_PREFIX + PrivateFiles.newSecret(),
+                ownPrefix + PrivateFiles.newSecret(),
                 ++opened,
                 account,
                 new Session(account.user(), namespace, List.of())));
@@ -65,7 +69,11 @@ public final class Sessions {
     public synchronized Open find(String token) {
         Use last = longestIdleFirst.remove(token);
         if (last == null || !stands(last)) {
-            throw new LoginRefused("390114", "The session has ended. Log in again.");
+            throw new LoginRefused(
+                    "390114",
+                    isToken(token) && !token.startsWith(ownPrefix)
+                            ? "Penstock has restarted since this login, or another node of its cluster has answered. Log in again."
+                            : "The session has ended. Log in again.");
         }
         return use(last.open());
     }

@@ -1,5 +1,7 @@
 package dev.penstock.service.ingest;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -92,19 +94,21 @@ public final class PipeApi {
         List<HistoryLine> found = store.history()
                 .inOrderOfTime(
                         HistoryFilter.ALL.of(null, pipe.name()).finished(start, end.minusNanos(1)), MOST_ENTRIES + 1);
-        List<HistoryLine> lines = found.subList(0, Math.min(found.size(), MOST_ENTRIES));
-        return report(lines, found.size() <= MOST_ENTRIES)
+        boolean complete = found.size() <= MOST_ENTRIES;
+        Instant reached = found.isEmpty()
+                ? end
+                : requireNonNull(found.get(found.size() - 1).finished());
+        // The next page starts at that very time, so all the lines that have it are left to that page.
+        List<HistoryLine> lines = found.stream()
+                .filter(line -> complete || !reached.equals(line.finished()))
+                .toList();
+        return report(lines, complete)
                 .put("startTimeInclusive", start.toString())
                 .put("endTimeExclusive", end.toString())
                 .put(
                         "rangeStartTime",
                         String.valueOf(lines.isEmpty() ? start : lines.get(0).finished()))
-                .put(
-                        "rangeEndTime",
-                        String.valueOf(
-                                lines.isEmpty()
-                                        ? end
-                                        : lines.get(lines.size() - 1).finished()));
+                .put("rangeEndTime", reached.toString());
     }
 
     private ObjectNode report(List<HistoryLine> lines, boolean complete) {

@@ -29,7 +29,7 @@ record Dispatch(Engine engine, PipeRegistry pipes, RecentResults results, Contro
             return new Result(query(select.query(), session, null), List.of());
         }
         if (statement instanceof Statement.Copy copy) {
-            return new CopyExecutor(engine, pipes, control).execute(copy, session.namespace(), control.queryId());
+            return new CopyExecutor(engine, pipes, control).execute(copy, session, control.queryId());
         }
         if (statement instanceof Statement.Delete delete) {
             return new DeleteExecutor(engine).execute(delete, session.namespace(), relations(session));

@@ -329,4 +329,54 @@ class AlterPipeTest extends DaemonTest {
     private void startSweepingOften(String... settings) throws IOException {
         penstock.start(pipe(FOLDER, settings) + "    backfill: true\n    sweep-every: 100ms");
     }
+
+    @Test
+    void aCommandWithALoadIdActsOnThatVersionAlone() throws IOException {
+        penstock.land("a.csv", "x,a");
+        startSweepingOften();
+        penstock.awaitMetric(FAILED, 1);
+        String failure = loadId("LOAD_FAILED");
+        penstock.rows("ALTER PIPE p PAUSE");
+        penstock.land("a.csv", "1,corrected");
+        penstock.awaitLoads("a.csv LOAD_FAILED", "a.csv QUEUED");
+
+        assertThat(penstock.rows("ALTER PIPE p SKIP DRY_RUN " + failure)).containsExactly("a.csv WOULD_SKIP");
+        assertThat(penstock.rows("ALTER PIPE p SKIP " + failure)).containsExactly("a.csv SKIPPED");
+        assertThat(penstock.refusal("ALTER PIPE p SKIP " + failure)).contains("has been settled");
+        penstock.rows("ALTER PIPE p RESUME");
+        penstock.awaitIds(1);
+
+        penstock.land("a.csv", "2,held");
+        penstock.awaitMetric(HELD, 1);
+        String hold = loadId("HELD");
+        penstock.rows("ALTER PIPE p PAUSE");
+        penstock.land("a.csv", "3,later");
+        assertThat(penstock.refusal("ALTER PIPE p RELOAD " + hold)).contains("has been written again");
+        penstock.rows("ALTER PIPE p RESUME");
+        eventually(() -> assertThat(loadId("HELD")).isNotEqualTo(hold));
+
+        String skipped = loadId("HELD");
+        penstock.rows("ALTER PIPE p SKIP " + skipped);
+        assertThat(penstock.rows("ALTER PIPE p RETRY " + loadId("SKIPPED"))).containsExactly("a.csv SENT");
+        eventually(() -> assertThat(loadId("HELD")).isNotEqualTo(skipped));
+        assertThat(penstock.ids()).containsExactly(1);
+
+        String reloaded = loadId("HELD");
+        penstock.rows("ALTER PIPE p RELOAD " + reloaded);
+        penstock.awaitIds(3);
+        assertThat(penstock.refusal("ALTER PIPE p RELOAD " + reloaded)).contains("has been settled");
+        eventually(
+                () -> assertThat(penstock.rows("SHOW LOADS CURRENT", "status")).containsExactly("LOADED"));
+        assertThat(penstock.rows("SHOW PIPE STATUS", "files_loaded", "rows_loaded", "table", "location"))
+                .containsExactly("1 1 MAIN.PUBLIC.T file://" + penstock.path("landing") + "/");
+        assertThat(penstock.refusal("ALTER PIPE p SKIP LOAD_ID = 1")).contains("No load of pipe");
+        assertThat(penstock.refusal("ALTER PIPE p SKIP PREFIX = 'a' " + hold)).contains("PREFIX", "with LOAD_ID");
+    }
+
+    /** The clause that names the only current line of a status. */
+    private String loadId(String status) throws IOException {
+        List<String> ids = penstock.rows("SHOW LOADS IN PIPE p STATUS = " + status + " CURRENT", "load_id");
+        assertThat(ids).hasSize(1);
+        return "LOAD_ID = " + ids.get(0);
+    }
 }

@@ -7,6 +7,7 @@ import dev.penstock.service.fixture.Bucket;
 import dev.penstock.service.fixture.DaemonTest;
 import dev.penstock.testservers.FaultyProxy;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -20,6 +21,16 @@ class ExplainFileTest extends DaemonTest {
         penstock.start(pipe(bucket.stage(), "pattern: '[^/]*[.]csv'", "sweep-every: off")
                 .replace("@s", "@s/in/"));
         eventually(() -> assertExplained("in/old.csv", "OLDER_THAN_PIPE", "REFRESH loads it"));
+        for (String key : List.of("out/a.csv", "IN/a.csv", "in/2024/a.csv", "in/.a.csv", "in/B.CSV", "in/c.csv ")) {
+            bucket.put(key, "9,z");
+        }
+        assertExplained("IN/a.csv", "OUTSIDE_LOCATION", "letter case");
+        assertExplained(
+                "in/B.CSV", "PATTERN_MISSED", "letter case. Rename the file, or start the pipe's PATTERN with (?i)");
+        assertExplained("in/c.csv ", "PATTERN_MISSED", "ends with a blank");
+        assertExplained("in/2024/a.csv", "PATTERN_MISSED", "is in a folder");
+        assertExplained("in/c.csv", "NOT_FOUND", "whose name ends in a blank");
+        assertExplained("in/none.txt", "NOT_FOUND", "Nor would the pipe take it");
         assertExplained("out/a.csv", "OUTSIDE_LOCATION", "start with s3://" + bucket.name + "/in/");
         assertExplained("in/2024/a.csv", "PATTERN_MISSED", "'[^/]*[.]csv' must match all of '2024/a.csv'");
         assertExplained("in/.a.csv", "NOT_DATA", "start with a dot");
@@ -84,6 +95,62 @@ class ExplainFileTest extends DaemonTest {
                         "null MAIN.PUBLIC.U LOADED",
                         "MAIN.PUBLIC.B null PIPE_STOPPED",
                         "MAIN.PUBLIC.A MAIN.PUBLIC.T OUTSIDE_LOCATION");
+    }
+
+    @Test
+    void aFileIsFoundByAnyNameThatItGoesBy() throws IOException {
+        penstock.land("week/friday.txt", "1,a");
+        penstock.start(setup(FOLDER) + "  CREATE PIPE p AS COPY INTO t FROM @s PATTERN = '.*[.]csv';");
+        String path = penstock.path("landing/week/friday.txt").toString();
+        for (String name : List.of(
+                "friday.txt",
+                "week/friday.txt",
+                "landing/week/friday.txt",
+                "s/week/friday.txt",
+                path,
+                "file://" + path,
+                "@s/week/friday.txt ",
+                " friday.txt\\n")) {
+            assertThat(explain(name))
+                    .as(name)
+                    .startsWith("file://" + path + " PATTERN_MISSED")
+                    .contains("widen the pipe's PATTERN");
+        }
+        for (String name : List.of("Friday.txt", "@s/Week/friday.txt")) {
+            assertThat(explain(name)).contains("NOT_FOUND", path + "', which differs in letter case");
+        }
+        assertThat(explain("friday")).contains("NOT_FOUND", "There is 'file://" + path + "'.");
+        assertThat(explain("../penstock.yml")).contains("NOT_FOUND", "Check its name with LIST");
+        assertThat(explain(penstock.config().toString()))
+                .isEqualTo(explain(penstock.path("absent.yml").toString()).replace("absent.yml", "penstock.yml"));
+        assertThat(penstock.refusal("EXPLAIN FILE ' '")).contains("takes a file's name");
+    }
+
+    @Test
+    void aFileThatACopyLoadedHasChangedOnlyIfItsContentHas() throws IOException {
+        penstock.land("in/a.csv", "x,a");
+        penstock.start(setup(FOLDER));
+        penstock.refusal("COPY INTO t FROM @s");
+        assertThat(explain("a.csv")).contains("LOAD_FAILED Line 1");
+        penstock.land("in/a.csv", "1,a");
+        assertThat(explain("a.csv")).contains("CHANGED");
+        penstock.rows("COPY INTO t FROM @s");
+        penstock.land("in/a.csv", "1,a");
+        assertThat(explain("a.csv")).contains("LOADED A COPY loaded 1 row.");
+        for (String content : List.of("2,b", "1,a\n2,b")) {
+            penstock.land("in/a.csv", content);
+            assertThat(explain("a.csv")).contains("CHANGED Its content has changed since", "A COPY loaded 1 row.");
+        }
+        Files.delete(penstock.path("landing/in/a.csv"));
+        assertThat(explain("a.csv")).contains("LOADED");
+        assertThat(penstock.rows("SHOW LOADS", "status", "is_current"))
+                .containsExactly("LOADED true", "LOAD_FAILED false");
+    }
+
+    private String explain(String name) throws IOException {
+        List<String> lines = penstock.rows("EXPLAIN FILE '" + name + "'", "file", "status", "explanation");
+        assertThat(lines).hasSize(1);
+        return lines.get(0);
     }
 
     private void assertExplained(String key, String status, String words) throws IOException {

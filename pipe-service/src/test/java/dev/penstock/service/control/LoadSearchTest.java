@@ -30,6 +30,12 @@ class LoadSearchTest extends DaemonTest {
         assertThat(found("LIKE '%n!1\\\\%.csv'")).containsExactly("mon!1%.csv LOAD_FAILED");
         assertThat(found("LIKE 'mon%'")).isEmpty();
         assertThat(found("IN TABLE t STATUS = loaded")).containsExactly("Mon_1.csv LOADED");
+        assertThat(found("STATUS = (QUEUED, LOAD_FAILED) CURRENT"))
+                .containsExactly("mon-2.csv QUEUED", "mon!1%.csv LOAD_FAILED");
+        String replaced =
+                penstock.rows("SHOW LOADS STATUS = REPLACED", "load_id").get(0);
+        assertThat(found("LOAD_ID = " + replaced)).containsExactly("Mon_1.csv REPLACED");
+        assertThat(found("CURRENT LOAD_ID = " + replaced)).isEmpty();
         assertThat(found("STATUS = REPLACED")).containsExactly("Mon_1.csv REPLACED");
         assertThat(penstock.refusal("SHOW LOADS STATUS = FAILED")).contains("STATUS takes", "LOAD_FAILED");
         assertThat(penstock.refusal("SHOW LOADS IN PIPE q STATUS = HELD")).contains("does not exist");

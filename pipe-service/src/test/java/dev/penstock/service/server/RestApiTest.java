@@ -6,12 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.service.fixture.DaemonTest;
 import dev.penstock.service.fixture.Reply;
+import dev.penstock.store.site.DataFolder;
 import java.io.IOException;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +58,28 @@ class RestApiTest extends DaemonTest {
                         .json()))
                 .isEmpty();
         assertThat(penstock.ids()).containsExactly(1);
+    }
+
+    @Test
+    void thePagesOfAScanHoldEachLoadOnce() throws IOException {
+        Jdbi.create("jdbc:sqlite:" + DataFolder.catalogFile(penstock.path("data")))
+                .useHandle(handle -> handle.execute("""
+                WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10500)
+                INSERT INTO loads (id, table_name, pipe, location, status, finished_at, size, checksum, etag,
+                    rows_parsed, rows_loaded, rows_rejected, error_line, error_character, notes, arrived_at)
+                SELECT i, 'T', 'MAIN.PUBLIC.P', 's3://b/' || i, 'LOADED', i / 300, 0, 0, '', 0, 0, 0, 0, 0, '', 0 FROM n"""));
+        JsonNode first =
+                get("loadHistoryScan?startTimeInclusive=" + Instant.EPOCH).json();
+        JsonNode second = get("loadHistoryScan?startTimeInclusive="
+                        + first.path("rangeEndTime").asText())
+                .json();
+
+        assertThat(List.of(first, second))
+                .map(page -> page.path("completeResult").asBoolean())
+                .containsExactly(false, true);
+        assertThat(Stream.of(first, second).flatMap(page -> page.findValuesAsText("path").stream()))
+                .hasSize(10_500)
+                .doesNotHaveDuplicates();
     }
 
     @Test

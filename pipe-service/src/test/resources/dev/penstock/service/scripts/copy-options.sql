@@ -61,6 +61,7 @@ SELECT DISTINCT SPLIT_PART(METADATA$FILENAME, '/', -1) FROM @files/in/ ORDER BY 
 SELECT status, row_count, error_count FROM TABLE(INFORMATION_SCHEMA.COPY_HISTORY(
   TABLE_NAME => 't', START_TIME => DATEADD(hours, -1, CURRENT_TIMESTAMP()))) ORDER BY 1;
 --> Load failed | 0 | 1
+--> Load failed | 0 | 1
 --> Loaded | 1 | 0
 --> Loaded | 1 | 0
 --> Partially loaded | 2 | 2

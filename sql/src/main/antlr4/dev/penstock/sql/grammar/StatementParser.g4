@@ -41,7 +41,8 @@ statement
     | SHOW objectKinds (LIKE string)? scope?                                                # showObjects
     | SHOW COLUMNS (LIKE string)? scope?                                                    # showColumns
     | SHOW LOADS (LIKE like=string)? (IN (TABLE table=name | PIPE pipe=name))?
-        (STATUS '=' status=identifier)? (LIMIT count=NUMBER)?                               # showLoads
+        (STATUS '=' (statuses+=identifier | '(' statuses+=identifier (',' statuses+=identifier)* ')'))?
+        CURRENT? (LOAD_ID '=' id=NUMBER)? (LIMIT count=NUMBER)?                             # showLoads
     | SHOW SEGMENTS IN TABLE name                                                           # showSegments
     | SHOW UNREADABLE MESSAGES (LIMIT count=NUMBER)?                                        # showUnreadableMessages
     | SHOW PIPE STATUS (LIKE string)?                                                       # showPipeStatus

@@ -20,9 +20,11 @@ final class Locations {
     private Locations() {}
 
     static StagePath stagePath(StagePathContext context) {
-        return stagePath(
-                context.string() == null ? context.getText() : Terminals.string(context.string()),
-                Terminals.position(context));
+        return stagePath(text(context), Terminals.position(context));
+    }
+
+    static String text(StagePathContext context) {
+        return context.string() == null ? context.getText() : Terminals.string(context.string());
     }
 
     static StagePath stagePath(String text, Position position) {

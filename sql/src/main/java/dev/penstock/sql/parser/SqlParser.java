@@ -60,7 +60,12 @@ public final class SqlParser {
 
     /** Reads a location as it stands inside a string, such as {@code @stage/path} or {@code s3://bucket/path}. */
     public static StagePath parseStagePath(String text) {
-        return Locations.stagePath(text, new Position(1, 1));
+        return parseStagePath(text, new Position(1, 1));
+    }
+
+    /** The position is where the text stands in its statement, for errors. */
+    public static StagePath parseStagePath(String text, Position position) {
+        return Locations.stagePath(text, position);
     }
 
     private static Stream<StatementTokens> cut(String script) {

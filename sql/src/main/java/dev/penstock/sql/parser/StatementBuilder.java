@@ -168,7 +168,7 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitExplainFile(ExplainFileContext context) {
-        return new Statement.ExplainFile(Locations.stagePath(context.stagePath()));
+        return new Statement.ExplainFile(Locations.text(context.stagePath()), Terminals.position(context.stagePath()));
     }
 
     @Override
@@ -285,7 +285,9 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
                 context.like == null ? null : Terminals.string(context.like),
                 context.table == null ? null : Terminals.name(context.table),
                 context.pipe == null ? null : Terminals.name(context.pipe),
-                context.status == null ? null : Terminals.identifier(context.status),
+                context.statuses.stream().map(Terminals::identifier).toList(),
+                context.CURRENT() != null,
+                Terminals.rowCount(context.id),
                 Terminals.rowCount(context.count));
     }
 

@@ -171,13 +171,16 @@ public sealed interface Statement {
             @Nullable String like,
             @Nullable Name table,
             @Nullable Name pipe,
-            @Nullable String status,
+            List<String> statuses,
+            boolean onlyCurrent,
+            @Nullable Long loadId,
             @Nullable Long limit)
             implements Statement {}
 
     record ShowPipeStatus(@Nullable String like) implements Statement {}
 
-    record ExplainFile(StagePath file) implements Statement {}
+    /** {@code file} is a location, or any other name that a user may know a file by. */
+    record ExplainFile(String file, Position position) implements Statement {}
 
     record ShowSegments(Name table) implements Statement {}
 

@@ -140,11 +140,12 @@ class StatementParsingTest {
 
     @Test
     void showStatementsKeepTheirFilters() {
-        assertThat(SqlParser.parse("show loads")).isEqualTo(new Statement.ShowLoads(null, null, null, null, null));
+        assertThat(SqlParser.parse("show loads"))
+                .isEqualTo(new Statement.ShowLoads(null, null, null, List.of(), false, null, null));
         assertThat(SqlParser.parse("show loads like '%a%' in table t status = held"))
-                .isEqualTo(new Statement.ShowLoads("%a%", name("T"), null, "HELD", null));
-        assertThat(SqlParser.parse("show loads in pipe p limit 5"))
-                .isEqualTo(new Statement.ShowLoads(null, null, name("P"), null, 5L));
+                .isEqualTo(new Statement.ShowLoads("%a%", name("T"), null, List.of("HELD"), false, null, null));
+        assertThat(SqlParser.parse("show loads in pipe p status = (queued, loading) current load_id = 7 limit 5"))
+                .isEqualTo(new Statement.ShowLoads(null, null, name("P"), List.of("QUEUED", "LOADING"), true, 7L, 5L));
         assertThat(SqlParser.parse("show segments in table t")).isEqualTo(new Statement.ShowSegments(name("T")));
     }
 

@@ -1,5 +1,6 @@
 package dev.penstock.service.statements.control;
 
+import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.service.engine.Quantities;
 import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.service.statements.control.Finding.Verdict;
@@ -8,6 +9,7 @@ import dev.penstock.store.commit.FileRecords;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.HistoryLine;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadStatus;
@@ -16,6 +18,7 @@ import dev.penstock.store.history.RowCounts;
 import dev.penstock.store.queue.SetAsideFiles;
 import dev.penstock.store.queue.SetAsideFiles.SetAside;
 import dev.penstock.store.tables.TableStore;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
@@ -72,14 +75,40 @@ record FilePast(TableStore store, Definitions definitions, String location, List
                 .map(this::describe);
     }
 
-    Finding describe(HistoryLine line) {
+    /** A line of a table that no pipe loads the file into, where nothing but this notices that the file has changed. */
+    Finding describeAgainst(FoundFile file, HistoryLine line) {
+        Finding then = describe(line);
+        ObjectInfo present = file.present();
+        FileVersion version = line.load().version();
+        if (present == null) {
+            return then;
+        }
+        try {
+            boolean changed = line.load().status().addsRows()
+                    ? file.differsFrom(version)
+                    : !version.etag().isEmpty() && !version.etag().equals(present.etag());
+            return changed
+                    ? new Finding(
+                            Verdict.CHANGED,
+                            present.modified(),
+                            "Its content has changed since, and this version is not loaded. COPY INTO " + line.table()
+                                    + " loads it. Before that: " + then.explanation())
+                    : then;
+        } catch (IOException e) {
+            return then.and(
+                    "It has been written again since, and cannot be read: " + FileFinder.describeUnlessCancelled(e));
+        }
+    }
+
+    private Finding describe(HistoryLine line) {
         Load load = line.load();
         String error = load.error() == null ? "" : load.error().describe();
         String explanation = switch (load.status()) {
             case LOADED, PARTIALLY_LOADED -> loaded(line) + (error.isEmpty() ? "" : " The first error: " + error);
             case SKIPPED ->
                 error.isEmpty()
-                        ? "ALTER PIPE has skipped it. RELOAD with its name in FILES loads it after all."
+                        ? "ALTER PIPE has skipped it. RETRY LOAD_ID = " + load.id()
+                                + " undoes that, and RELOAD with its name in FILES loads it after all."
                         : error;
             default -> error;
         };

@@ -1,22 +1,16 @@
 package dev.penstock.service.statements.control;
 
-import dev.penstock.copy.plan.FileSelection;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
-import dev.penstock.query.rows.Rows;
-import dev.penstock.service.engine.Engine;
 import dev.penstock.service.engine.Quantities;
 import dev.penstock.service.pipes.BrokenPipe;
 import dev.penstock.service.pipes.CompiledPipes;
 import dev.penstock.service.pipes.KnownFiles;
-import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.pipes.PipeState;
 import dev.penstock.service.pipes.PipeStatus;
-import dev.penstock.service.pipes.PipeStatuses;
 import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.service.statements.control.Finding.Verdict;
 import dev.penstock.service.statements.loads.FileNames;
-import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.store.commit.FileRecords;
 import dev.penstock.store.definitions.Definitions;
@@ -35,54 +29,83 @@ import org.jspecify.annotations.Nullable;
 
 /** EXPLAIN FILE: what each pipe has done with one file and why, and what statements have. */
 final class FileStory {
-    private record Line(@Nullable String pipe, @Nullable String table, Finding finding) {}
+    record Line(
+            String file, @Nullable String pipe, @Nullable String table, Finding finding) {}
 
+    private final FoundFile found;
     private final Location file;
+    private final String suggestions;
     private final TableStore store;
     private final Definitions definitions;
     private final List<PipeStatus> statuses;
     private final CompiledPipes pipes;
     private final FilePast past;
 
-    FileStory(Location file, Engine engine, PipeRegistry registry) {
-        this.file = file;
-        this.store = engine.store();
+    FileStory(FoundFile found, String suggestions, TableStore store, List<PipeStatus> statuses, CompiledPipes pipes) {
+        this.found = found;
+        this.file = found.location();
+        this.suggestions = suggestions;
+        this.store = store;
         this.definitions = store.definitions().current();
-        this.statuses = new PipeStatuses(engine, registry).all();
-        this.pipes = registry.current();
+        this.statuses = statuses;
+        this.pipes = pipes;
         this.past = new FilePast(
                 store, definitions, file.toString(), store.history().ofFile(file.toString()));
     }
 
-    Result tell() {
-        List<Line> lines = new ArrayList<>();
-        Set<String> tablesTold = new HashSet<>();
-        for (PipeStatus status : statuses) {
-            ReadyPipe pipe = pipes.ready().get(status.name());
-            if (pipe == null) {
-                lines.add(new Line(status.name().toString(), null, stopped(status)));
-            } else if (pipe.takes(file)) {
-                lines.add(new Line(pipe.name().toString(), pipe.table().toString(), taken(pipe, status)));
-                tablesTold.add(pipe.table().toString());
-            } else {
-                lines.add(new Line(pipe.name().toString(), pipe.table().toString(), passedOver(pipe)));
-            }
-        }
-        // What a COPY has done, or a pipe that has since moved or gone.
-        past.lines().stream()
-                .filter(line -> tablesTold.add(line.table()))
-                .forEach(line -> lines.add(new Line(line.pipe(), line.table(), past.describe(line))));
-        lines.sort(Comparator.comparingInt(line -> line.finding().rank()));
-        Rows rows = new ResultTable<Line>()
+    static ResultTable<Line> layout() {
+        return new ResultTable<Line>()
                 .text("pipe", Line::pipe)
                 .text("table", Line::table)
                 .text("status", line -> line.finding().status().name())
                 .moment("at", line -> line.finding().at())
                 .text("explanation", line -> line.finding().explanation())
-                .of(lines);
-        return new Result(
-                rows,
-                lines.isEmpty() ? List.of("There are no pipes, and no COPY has loaded " + file + ".") : List.of());
+                .text("file", Line::file);
+    }
+
+    /** What to do about a file that is not there. */
+    static String advice(String suggestions) {
+        return suggestions.isEmpty() ? "Check its name with LIST, and that its upload has finished." : suggestions;
+    }
+
+    /** The most telling line first. Adds a notice if there is none. */
+    List<Line> tell(List<String> notices) {
+        String name = FileNames.display(file.toString(), definitions);
+        List<Line> lines = new ArrayList<>();
+        Set<String> tablesTold = new HashSet<>();
+        for (PipeStatus status : statuses) {
+            ReadyPipe pipe = pipes.ready().get(status.name());
+            if (pipe == null) {
+                lines.add(new Line(name, status.name().toString(), null, stopped(status)));
+            } else if (pipe.takes(file)) {
+                lines.add(new Line(name, pipe.name().toString(), pipe.table().toString(), taken(pipe, status)));
+                tablesTold.add(pipe.table().toString());
+            } else {
+                lines.add(new Line(name, pipe.name().toString(), pipe.table().toString(), passedOver(pipe)));
+            }
+        }
+        // What a COPY has done, or a pipe that has since moved or gone.
+        past.lines().stream()
+                .filter(line -> tablesTold.add(line.table()))
+                .forEach(line ->
+                        lines.add(new Line(name, line.pipe(), line.table(), past.describeAgainst(found, line))));
+        if (found.isMissing()
+                && lines.stream()
+                        .allMatch(line -> line.finding().rank() > notFound().rank())) {
+            lines.add(new Line(name, null, null, notFound()));
+        }
+        if (lines.isEmpty()) {
+            notices.add("There are no pipes, and no COPY has loaded " + name + ". COPY INTO a table loads it.");
+        }
+        lines.sort(Comparator.comparingInt(line -> line.finding().rank()));
+        return lines;
+    }
+
+    private Finding notFound() {
+        return new Finding(
+                        Verdict.NOT_FOUND,
+                        "There is no such file as '" + FileNames.display(file.toString(), definitions) + "'.")
+                .and(advice(suggestions));
     }
 
     private Finding stopped(PipeStatus status) {
@@ -97,23 +120,12 @@ final class FileStory {
     }
 
     private Finding passedOver(ReadyPipe pipe) {
-        FileSelection files = pipe.plan().files();
-        if (!files.isInside(file)) {
-            return new Finding(
-                    Verdict.OUTSIDE_LOCATION,
-                    "The pipe takes files that start with "
-                            + FileNames.display(files.location().toString(), definitions) + ".");
-        }
-        if (files.isData(file) && !files.covers(file)) {
-            return new Finding(
-                    Verdict.PATTERN_MISSED,
-                    "The pattern '" + files.pattern() + "' must match all of '" + files.testedPath(file)
-                            + "', and does not.");
-        }
-        return new Finding(
-                Verdict.NOT_DATA,
-                "Pipes pass over folder markers, _SUCCESS, names that start with a dot, _temporary/, processing-failed/"
-                        + " and, in a folder, *.tmp and *.part. Rename it, or load it with COPY INTO.");
+        boolean inSomePipe = pipes.ready().values().stream()
+                .anyMatch(any -> any.plan().files().isInside(file));
+        Finding reason = new PassedOver(pipe, file, inSomePipe, definitions).finding();
+        return found.isMissing() && reason.status() != Verdict.OUTSIDE_LOCATION
+                ? notFound().and("Nor would the pipe take it. " + reason.explanation())
+                : reason;
     }
 
     private Finding taken(ReadyPipe pipe, PipeStatus status) {
@@ -129,19 +141,21 @@ final class FileStory {
         } catch (IOException e) {
             return past.lastKnown(pipe, records, false)
                     .orElse(new Finding(Verdict.NOT_YET_SEEN, "The pipe has not heard of it."))
-                    .and("Its present state cannot be looked up: " + e.getMessage());
+                    .and("Its present state cannot be looked up: " + FileFinder.describeUnlessCancelled(e));
         }
         if (present.isEmpty()) {
             return past.lastKnown(pipe, records, false)
                     .filter(finding -> finding.status() != Verdict.OLDER_THAN_PIPE)
                     .or(() -> past.newest(pipe, LoadStatus.MISSING))
-                    .orElse(new Finding(
-                            Verdict.NOT_FOUND,
-                            "The pipe would take " + file + ", but there is no such file. Check its name with LIST."));
+                    .orElse(notFound().and("The pipe would take it."));
         }
         String etag = present.get().etag();
         KnownFiles.Standing standing = known.standing(file.toString(), etag);
         Finding unseen = new Finding(Verdict.NOT_YET_SEEN, present.get().modified(), notYetSeen(status))
+                .and(
+                        records.loaded().containsKey(file.toString())
+                                ? "It has been written again since it was loaded."
+                                : "")
                 .and(past.earlierRows(records));
         if (standing == KnownFiles.Standing.NEW || standing == KnownFiles.Standing.OWED) {
             return unseen;

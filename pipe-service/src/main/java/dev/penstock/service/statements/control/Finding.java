@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 record Finding(Enum<?> status, @Nullable Instant at, String explanation) {
     /** What is not a status of the history, in the order of how near it comes to one. */
     enum Verdict {
+        CHANGED,
         PAUSED,
         NOT_YET_SEEN,
         OLDER_THAN_PIPE,

@@ -1,22 +1,22 @@
 package dev.penstock.service.statements.control;
 
 import dev.penstock.copy.binding.Names;
-import dev.penstock.copy.binding.Options;
-import dev.penstock.objectstore.access.Location;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.pipes.PipeStatus;
+import dev.penstock.service.pipes.PipeStatuses;
 import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.service.statements.objects.ObjectStatements;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.service.statements.session.StatementFamily;
 import dev.penstock.sql.parser.SqlParser;
-import dev.penstock.sql.tree.StagePath;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.types.ColumnType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -32,30 +32,27 @@ public record PipeStatements(Engine engine, PipeRegistry pipes, ObjectStatements
             return Optional.of(new Result(new StatusReports(engine, pipes).table(show.like()), List.of()));
         }
         return statement instanceof Statement.ExplainFile explain
-                ? Optional.of(new FileStory(locate(explain.file(), session.namespace()), engine, pipes).tell())
+                ? Optional.of(explain(explain, session.namespace()))
                 : Optional.empty();
     }
 
-    private Location locate(StagePath path, Namespace namespace) {
-        String local = Location.Scheme.FILE.prefix();
-        if (path instanceof StagePath.Url url
-                && url.url().regionMatches(true, 0, local, 0, local.length())
-                && url.url().indexOf(0) < 0) {
-            return Location.parse(local
-                    + engine.settings()
-                            .folders()
-                            .base()
-                            .resolve(url.url().substring(local.length()))
-                            .normalize());
+    private Result explain(Statement.ExplainFile statement, Namespace namespace) {
+        List<PipeStatus> statuses = new PipeStatuses(engine, pipes).all();
+        FileFinder finder = new FileFinder(engine, pipes.current(), namespace);
+        FileFinder.Found found = finder.find(statement.file(), statement.position());
+        List<String> notices = new ArrayList<>(finder.notices());
+        List<FileStory.Line> lines = new ArrayList<>();
+        for (FoundFile file : found.files()) {
+            lines.addAll(
+                    new FileStory(file, found.suggestions(), engine.store(), statuses, pipes.current()).tell(notices));
         }
-        // A URL is only compared with the locations of pipes, so anyone may name one.
-        return (path instanceof StagePath.Url ? engine.stages() : engine.resolver())
-                .resolve(
-                        path,
-                        new Options(List.of(), ""),
-                        namespace,
-                        engine.store().definitions().current())
-                .location();
+        if (found.files().isEmpty()) {
+            Finding none =
+                    new Finding(Finding.Verdict.NOT_FOUND, "No stage has such a file, and none has been loaded.");
+            lines.add(
+                    new FileStory.Line(statement.file(), null, null, none.and(FileStory.advice(found.suggestions()))));
+        }
+        return new Result(FileStory.layout().of(lines), notices);
     }
 
     private Result carryOut(Statement.PipeOrder order, Session session) {
@@ -71,7 +68,12 @@ public record PipeStatements(Engine engine, PipeRegistry pipes, ObjectStatements
             }
             return Result.status(ObjectStatements.DONE, List.of());
         }
-        PipePaths paths = new PipePaths(pipe, path -> locate(SqlParser.parseStagePath(path), session.namespace()));
+        StageLocator locator = new StageLocator(engine, session.namespace());
+        PipePaths paths = new PipePaths(pipe, path -> locator.locate(SqlParser.parseStagePath(path)));
+        Optional<LoadCommand> ofOneLoad = LoadCommand.read(engine.store(), paths, order);
+        if (ofOneLoad.isPresent()) {
+            return ofOneLoad.get().run();
+        }
         FileChoice choice = FileChoice.read(
                 order,
                 paths,

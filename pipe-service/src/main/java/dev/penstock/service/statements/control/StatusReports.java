@@ -23,9 +23,13 @@ import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.history.PipeTotals;
 import dev.penstock.store.queue.QueuedFile;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,6 +39,13 @@ import org.jspecify.annotations.Nullable;
 public record StatusReports(Engine engine, PipeRegistry pipes) {
     Rows table(@Nullable String like) {
         Predicate<String> wanted = LikeFilter.of(like);
+        List<PipeStatus> statuses = new PipeStatuses(engine, pipes).all();
+        Map<QualifiedName, ReadyPipe> ready = pipes.current().ready();
+        Definitions definitions = engine.store().definitions().current();
+        Map<String, PipeTotals> allTotals = engine.store().history().pipeTotals();
+        Function<PipeStatus, PipeTotals> totals =
+                status -> allTotals.getOrDefault(status.name().toString(), PipeTotals.NONE);
+        Function<PipeStatus, Optional<ReadyPipe>> compiled = status -> Optional.ofNullable(ready.get(status.name()));
         return new ResultTable<PipeStatus>()
                 .text("pipe", status -> status.name().toString())
                 .text("state", status -> status.state().name())
@@ -44,10 +55,28 @@ public record StatusReports(Engine engine, PipeRegistry pipes) {
                 .number("older", this::older)
                 .number("lag_seconds", status -> status.lag().toSeconds())
                 .text("reason", this::reasons)
-                .of(new PipeStatuses(engine, pipes)
-                        .all().stream()
-                                .filter(status -> wanted.test(status.name().last()))
-                                .toList());
+                .number("files_loaded", status -> totals.apply(status).files())
+                .number("rows_loaded", status -> totals.apply(status).rows())
+                .moment("last_loaded_at", status -> totals.apply(status).lastLoaded())
+                .text(
+                        "table",
+                        status -> compiled.apply(status)
+                                .map(pipe -> pipe.table().toString())
+                                .orElse(null))
+                .text(
+                        "location",
+                        status -> compiled.apply(status)
+                                .map(pipe -> FileNames.display(pipe.location().toString(), definitions))
+                                .orElse(null))
+                .text(
+                        "pattern",
+                        status -> compiled.apply(status)
+                                .map(pipe -> pipe.plan().files().pattern().toString())
+                                .filter(pattern -> !pattern.isEmpty())
+                                .orElse(null))
+                .of(statuses.stream()
+                        .filter(status -> wanted.test(status.name().last()))
+                        .toList());
     }
 
     /** Snowflake's fields, then ours. Those that do not apply are left out. */

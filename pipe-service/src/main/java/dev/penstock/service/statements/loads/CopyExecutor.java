@@ -11,13 +11,14 @@ import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
+import dev.penstock.service.statements.session.Session;
 import dev.penstock.service.users.Role;
+import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.definitions.Definitions;
-import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;
 import dev.penstock.store.history.LoadStatus;
@@ -40,10 +41,10 @@ public final class CopyExecutor {
         this.control = control;
     }
 
-    public Result execute(Statement.Copy copy, Namespace namespace, String queryId) {
+    public Result execute(Statement.Copy copy, Session session, String queryId) {
         for (int tries = 1; ; tries++) {
             Definitions definitions = engine.store().definitions().current();
-            CopyPlan plan = engine.compiler(definitions).compile(copy, namespace);
+            CopyPlan plan = engine.compiler(definitions).compile(copy, session.namespace());
             if (plan.options().purge() && !plan.stage().internal()) {
                 engine.user().require(Role.ADMIN, "PURGE on an external stage");
             }
@@ -51,7 +52,7 @@ public final class CopyExecutor {
                 if (plan.options().validation() != null) {
                     return new Validator(engine, run).show(plan.options().validation());
                 }
-                LoadResult loaded = run.load(plan.onError());
+                LoadResult loaded = load(run, session, queryId);
                 if (run.commit(loaded, queryId).endsStatement("loaded", tries == MOST_TRIES)) {
                     return conclude(run, loaded.files());
                 }
@@ -63,6 +64,25 @@ public final class CopyExecutor {
             } catch (IOException e) {
                 throw CopyRun.notLoaded(e.getMessage());
             }
+        }
+    }
+
+    /** A COPY that aborts is noted too, so that VALIDATE gives its errors and not those of the one before. */
+    private LoadResult load(CopyRun run, Session session, String queryId) throws IOException {
+        try {
+            return run.load(run.plan.onError());
+        } catch (SqlException | IOException aborted) {
+            if (!Cancellation.current().isCancelled()) {
+                String previous = session.queryIds().stream()
+                        .reduce((earlier, later) -> later)
+                        .orElse(null);
+                try {
+                    engine.store().copyJobs().addAborted(queryId, previous, run.plan.table(), run.abortedBy);
+                } catch (StoreException unrecorded) {
+                    aborted.addSuppressed(unrecorded);
+                }
+            }
+            throw aborted;
         }
     }
 

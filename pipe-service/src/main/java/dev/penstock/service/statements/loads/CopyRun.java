@@ -19,6 +19,7 @@ import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.history.HistoryLine;
+import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;
 import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.leases.Lease;
@@ -38,6 +39,10 @@ public final class CopyRun implements AutoCloseable {
     final CopyPlan plan;
     final ObjectStore source;
     final List<String> notices;
+
+    /** The load of the file whose error stopped the statement, if one has. */
+    @Nullable
+    Load abortedBy;
 
     private final Engine engine;
     private final Lease lease;
@@ -110,6 +115,7 @@ public final class CopyRun implements AutoCloseable {
             }
             outcomes.add(file);
             if (file instanceof FileOutcome.NotLoaded failed && onError instanceof ErrorPolicy.AbortStatement) {
+                abortedBy = failed.load();
                 throw stoppedBy(
                         requireNonNull(failed.load().error()),
                         displayName(file.location()),

@@ -2,6 +2,7 @@ package dev.penstock.service.statements.loads;
 
 import dev.penstock.service.statements.session.LikeFilter;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Stage;
@@ -12,45 +13,58 @@ import dev.penstock.store.history.LocationSearch;
 import dev.penstock.store.tables.TableStore;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The LIKE and STATUS of SHOW LOADS. The catalog narrows the lines down, and the name as it is shown decides. */
+/** The filters of SHOW LOADS. The catalog narrows the lines down, and the name as it is shown decides. */
 final class LoadSearch {
     /** How many of a pipe's waiting files, of those that may match, are looked at. */
     private static final long MOST_WAITING = 100_000;
 
+    private static final Set<LoadStatus> WAITING = Set.of(LoadStatus.QUEUED, LoadStatus.LOADING);
     private static final int MOST_SPELLINGS = 50;
     private static final Pattern PLAIN_TEXT = Pattern.compile("(?s)(?:[^%_\\\\]|\\\\.){1,200}");
 
     private final TableStore store;
-    private final @Nullable LoadStatus status;
+    private final Set<LoadStatus> statuses;
+    private final boolean onlyCurrent;
+    private final @Nullable Long loadId;
     private final LocationSearch locations;
     private final Predicate<HistoryLine> matches;
 
-    LoadSearch(TableStore store, @Nullable String like, @Nullable String statusName) {
+    LoadSearch(TableStore store, Statement.ShowLoads show) {
         Definitions definitions = store.definitions().current();
+        String like = show.like();
         Predicate<String> pattern = LikeFilter.of(like);
         this.store = store;
-        this.status = statusName == null ? null : status(statusName);
+        this.statuses = show.statuses().stream().map(LoadSearch::status).collect(Collectors.toSet());
+        this.onlyCurrent = show.onlyCurrent();
+        this.loadId = show.loadId();
         this.locations = like == null ? LocationSearch.ANY : storedForms(longestText(like), definitions);
-        this.matches = line -> (status == null || line.load().status() == status)
-                && pattern.test(FileNames.display(line.load().location(), definitions));
+        this.matches =
+                line -> (statuses.isEmpty() || statuses.contains(line.load().status()))
+                        && pattern.test(FileNames.display(line.load().location(), definitions));
+    }
+
+    static boolean isNeededBy(Statement.ShowLoads show) {
+        return show.like() != null || !show.statuses().isEmpty() || show.onlyCurrent() || show.loadId() != null;
     }
 
     /** The files that wait in the given pipes, then the history, newest first. */
     List<HistoryLine> find(HistoryFilter scope, Map<QualifiedName, QualifiedName> tablesByPipe, long limit) {
-        boolean onlyWaiting = status == LoadStatus.QUEUED || status == LoadStatus.LOADING;
         List<HistoryLine> lines = new ArrayList<>();
         // The queue is read first, so that a file that commits meanwhile is not missed.
-        if (status == null || onlyWaiting) {
+        if (loadId == null && (statuses.isEmpty() || !Collections.disjoint(statuses, WAITING))) {
             tablesByPipe.forEach((pipe, table) -> store.waiting().search(pipe, table, locations, MOST_WAITING).stream()
                     .filter(matches)
                     .limit(limit)
@@ -58,8 +72,9 @@ final class LoadSearch {
             lines.sort(Comparator.comparing((HistoryLine line) -> line.load().arrived())
                     .reversed());
         }
-        if (!onlyWaiting) {
-            store.history().stream(scope.matching(status, locations))
+        if (statuses.isEmpty() || !WAITING.containsAll(statuses)) {
+            HistoryFilter filter = scope.matching(statuses, onlyCurrent, locations);
+            store.history().stream(loadId == null ? filter : filter.ids(loadId, loadId))
                     .filter(matches)
                     .limit(Math.max(limit - lines.size(), 0))
                     .forEach(lines::add);

@@ -30,6 +30,7 @@ import dev.penstock.store.queue.UnreadableMessages;
 import dev.penstock.store.segments.Segment;
 import dev.penstock.store.tables.Snapshot;
 import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.types.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -77,10 +78,9 @@ public final class ShowExecutor implements StatementFamily {
                 .toList();
         Map<QualifiedName, QualifiedName> tablesByPipe =
                 shown.stream().collect(Collectors.toMap(ReadyPipe::name, ReadyPipe::table));
-        List<HistoryLine> lines = show.like() == null && show.status() == null
-                ? store.loads(table, pipe, tablesByPipe, limit + 1)
-                : new LoadSearch(store, show.like(), show.status())
-                        .find(HistoryFilter.ALL.of(table, pipe), tablesByPipe, limit + 1);
+        List<HistoryLine> lines = LoadSearch.isNeededBy(show)
+                ? new LoadSearch(store, show).find(HistoryFilter.ALL.of(table, pipe), tablesByPipe, limit + 1)
+                : store.loads(table, pipe, tablesByPipe, limit + 1);
         boolean unknown =
                 lines.isEmpty() && store.loads(table, pipe, Map.of(), 1).isEmpty();
         // The history outlives its tables and pipes, so a name is wrong only if it has none either.
@@ -130,6 +130,7 @@ public final class ShowExecutor implements StatementFamily {
                         "load_id",
                         line -> line.finished() == null ? null : line.load().id())
                 .text("stage_path", line -> stagePath(line.load().location(), definitions))
+                .column("is_current", new ColumnType.Bool(), HistoryLine::current)
                 .of(lines.subList(0, (int) Math.min(limit, lines.size())));
         return new Result(rows, notices);
     }

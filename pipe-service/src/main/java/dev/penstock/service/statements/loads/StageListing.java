@@ -8,7 +8,9 @@ import dev.penstock.sql.tree.SqlException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
@@ -49,6 +51,18 @@ public record StageListing(ObjectStore source, FileSelection selection) {
         return joined.isPresent() ? joined : source.stat(below.key());
     }
 
+    /** The files of these names, each once. Fails if one is not there. */
+    public List<ObjectInfo> allNamed(List<String> names) throws IOException {
+        Map<String, ObjectInfo> files = new LinkedHashMap<>();
+        for (String name : names) {
+            ObjectInfo file = named(name)
+                    .orElseThrow(() ->
+                            new SqlException("091016", "22000", "Remote file '" + name + "' was not found.", null));
+            files.put(file.key(), file);
+        }
+        return List.copyOf(files.values());
+    }
+
     /** Where a name in FILES is, with one slash before it. */
     public Location locate(String name) {
         return plain(selection
@@ -58,10 +72,14 @@ public record StageListing(ObjectStore source, FileSelection selection) {
 
     /** Refuses what would give a local file a second name, under which it could load again. */
     public static Location plain(Location file) {
-        if (!file.scheme().isCloud() && ROUNDABOUT.matcher(file.key()).find()) {
+        if (!isPlain(file)) {
             throw SqlException.invalid("A name in FILES cannot hold '.', '..' or '//' as a part of its path.");
         }
         return file;
+    }
+
+    public static boolean isPlain(Location file) {
+        return file.scheme().isCloud() || !ROUNDABOUT.matcher(file.key()).find();
     }
 
     private boolean isAtFolder() {

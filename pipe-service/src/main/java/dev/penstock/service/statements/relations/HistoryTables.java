@@ -94,10 +94,10 @@ record HistoryTables(TableStore store, Session session, ZoneId zone) {
         }
         String job = arguments.text("JOB_ID").orElseThrow(() -> arguments.missing("JOB_ID"));
         Optional<HistoryFilter> loads = job.equalsIgnoreCase("_last")
-                ? lastCopy(table)
-                : store.history().copyJob(table, job);
+                ? store.copyJobs().last(table, session.queryIds())
+                : store.copyJobs().find(table, job);
         return rejectedRows(loads.orElseThrow(() -> SqlException.invalid("No COPY into " + table + " has the JOB_ID '"
-                + job + "'. One that aborts leaves none; run it with VALIDATION_MODE = RETURN_ERRORS.")));
+                + job + "'. A JOB_ID is the id of a COPY statement, or '_last'.")));
     }
 
     ExternalTable validatePipeLoad(List<Argument> stated) {
@@ -115,14 +115,6 @@ record HistoryTables(TableStore store, Session session, ZoneId zone) {
                     "No load into " + table + " has the LOAD_ID " + id + ". SHOW LOADS gives each one's.");
         }
         return filter;
-    }
-
-    /** The session's last, or if it has had none, anyone's. */
-    private Optional<HistoryFilter> lastCopy(QualifiedName table) {
-        return session.queryIds().stream()
-                .flatMap(id -> store.history().copyJob(table, id).stream())
-                .reduce((earlier, later) -> later)
-                .or(() -> store.history().copyJob(table, null));
     }
 
     private ExternalTable rejectedRows(HistoryFilter loads) {

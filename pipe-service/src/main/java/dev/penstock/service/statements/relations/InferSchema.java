@@ -105,12 +105,7 @@ record InferSchema(Engine engine, Namespace namespace) {
 
     private static List<ObjectInfo> list(StageListing listing, FunctionArguments arguments) throws IOException {
         List<String> notices = new ArrayList<>();
-        List<ObjectInfo> files = new ArrayList<>();
-        for (String name : arguments.texts("FILES")) {
-            files.add(listing.named(name)
-                    .orElseThrow(() ->
-                            new SqlException("091016", "22000", "Remote file '" + name + "' was not found.", null)));
-        }
+        List<ObjectInfo> files = new ArrayList<>(listing.allNamed(arguments.texts("FILES")));
         if (files.isEmpty()) {
             listing.all(notices).stream().filter(file -> file.size() > 0).forEach(files::add);
         }

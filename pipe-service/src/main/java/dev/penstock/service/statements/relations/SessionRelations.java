@@ -1,5 +1,6 @@
 package dev.penstock.service.statements.relations;
 
+import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.plan.StagedFiles;
 import dev.penstock.query.external.Argument;
 import dev.penstock.query.external.ExternalTable;
@@ -27,9 +28,17 @@ public record SessionRelations(
     @Override
     public ExternalTable stage(StagePath location, List<Option> options, int highestPosition) {
         Definitions definitions = engine.store().definitions().current();
-        StagedFiles files = engine.compiler(definitions).stagedFiles(location, options, session.namespace());
+        List<Option> others = options.stream()
+                .filter(option -> !option.name().equals("FILES"))
+                .toList();
+        StagedFiles files = engine.compiler(definitions).stagedFiles(location, others, session.namespace());
         return new StageTable(
-                files, engine.stages().open(files.stage(), definitions), engine.workers(), control, highestPosition);
+                files,
+                new Options(options, "a query on a stage").texts("FILES").orElse(List.of()),
+                engine.stages().open(files.stage(), definitions),
+                engine.workers(),
+                control,
+                highestPosition);
     }
 
     @Override

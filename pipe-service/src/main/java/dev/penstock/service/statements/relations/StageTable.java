@@ -35,6 +35,7 @@ final class StageTable implements ExternalTable {
     private static final int MAX_FIELDS = 10_000;
 
     private final StagedFiles files;
+    private final List<String> named;
     private final ObjectStore source;
     private final Workers workers;
     private final Control statement;
@@ -42,18 +43,27 @@ final class StageTable implements ExternalTable {
     private final boolean everyField;
     private final List<TableColumn> columns;
 
-    StageTable(StagedFiles files, ObjectStore source, Workers workers, Control statement, int highestPosition) {
-        this(files, source, workers, statement, highestPosition, false);
+    /** {@code named} holds the names in FILES. With none, every file that the location and the pattern cover is read. */
+    StageTable(
+            StagedFiles files,
+            List<String> named,
+            ObjectStore source,
+            Workers workers,
+            Control statement,
+            int highestPosition) {
+        this(files, named, source, workers, statement, highestPosition, false);
     }
 
     private StageTable(
             StagedFiles files,
+            List<String> named,
             ObjectStore source,
             Workers workers,
             Control statement,
             int positions,
             boolean everyField) {
         this.files = files;
+        this.named = named;
         this.source = source;
         this.workers = workers;
         this.statement = statement;
@@ -66,7 +76,8 @@ final class StageTable implements ExternalTable {
     @Override
     public ExternalTable withEveryField() {
         return files.format().isDelimited()
-                ? new StageTable(files, source, workers, statement, Math.max(positions, fieldsOfFirstFiles()), true)
+                ? new StageTable(
+                        files, named, source, workers, statement, Math.max(positions, fieldsOfFirstFiles()), true)
                 : this;
     }
 
@@ -101,7 +112,8 @@ final class StageTable implements ExternalTable {
     }
 
     private Iterator<ObjectInfo> list() throws IOException {
-        return new StageListing(source, files.files()).all(new ArrayList<>()).iterator();
+        StageListing listing = new StageListing(source, files.files());
+        return (named.isEmpty() ? listing.all(new ArrayList<>()) : listing.allNamed(named)).iterator();
     }
 
     static SqlException unreadable(IOException failure, Stage stage, @Nullable Location file) {
