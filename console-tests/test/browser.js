@@ -44,8 +44,9 @@ export async function openTab(browser, url, faults) {
   page.on("dialog", (dialog) => faults.push(`Pop-up: ${dialog.message()}`) && dialog.dismiss());
   page.on("request", (request) => request.url().startsWith(url) || faults.push(`Request to ${request.url()}`));
   page.on("console", (message) => {
-    // Chromium also logs each refusal by the API, such as that of a wrong statement.
-    if (message.type() === "error" && !message.location().url.includes("/api/v2/")) {
+    // Chromium also logs each refusal by the API, such as that of a wrong statement, and each request that an outage fails.
+    const ofRequest = message.location().url.includes("/api/v2/") || message.text().includes("net::ERR_");
+    if (message.type() === "error" && !ofRequest) {
       faults.push(`Logged: ${message.text()}`);
     }
   });

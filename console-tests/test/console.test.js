@@ -5,6 +5,7 @@ import { after, afterEach, test } from "node:test";
 import { containing, identifier, literal } from "../../pipe-service/src/main/resources/console/sql.js";
 import { openTab, startBrowser } from "./browser.js";
 import { hashOf, startDaemon } from "./daemon.js";
+import { stepsOn } from "./visit.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>.csv";
 const QUOTES = `it's "50%_" \\'); DROP TABLE trips; --\n.csv`;
@@ -36,38 +37,7 @@ const faults = [];
 const page = await openTab(browser, daemon.url, faults);
 afterEach(() => assert.deepEqual(faults.splice(0), []));
 
-const go = (/** @type {string} */ name) => page.getByRole("navigation").getByRole("link", { name }).click();
-const button = (/** @type {string} */ name) => page.getByRole("button", { name, exact: true });
-const panel = page.getByRole("dialog");
-const editor = page.getByLabel("SQL", { exact: true });
-
-/**
- * Waits for a row of a table that holds all these texts.
- * @param {string} table
- * @param {...(string | RegExp)} texts
- */
-async function row(table, ...texts) {
-  const rows = page.getByRole("group", { name: table, exact: true }).locator("tbody tr");
-  const found = texts.reduce((some, hasText) => some.filter({ hasText }), rows).first();
-  await found.waitFor();
-  return found;
-}
-
-/**
- * @param {string} user
- * @param {string} secret
- */
-async function logIn(user, secret) {
-  await page.getByLabel("User").fill(user);
-  await page.getByLabel("Password or token").fill(secret);
-  await page.keyboard.press("Enter");
-}
-
-/** @param {string} script */
-async function runInWorksheet(script) {
-  await editor.fill(script);
-  await editor.press("Control+Shift+Enter");
-}
+const { editor, panel, go, button, row, logIn, runInWorksheet } = stepsOn(page);
 
 test("a wrong password is refused, and the right one shows the pipes", async () => {
   await logIn("ann", "wrong");
@@ -89,9 +59,10 @@ test("a file waits in a paused pipe, and is seen to load once that is resumed", 
   await go("Pipes");
   await button("Resume MAIN.PUBLIC.TRIPS").click();
   await page.getByRole("figure").filter({ hasText: "Rows a second" }).locator("strong", { hasText: /[1-9]/ }).waitFor();
-  await page.locator(".failed").getByRole("link", { name: "2", exact: true }).click();
+  await page.locator("a.failed", { hasText: "2" }).click();
   await page.getByText("2 loads").waitFor();
   await page.getByLabel("Status").selectOption("");
+  await page.getByLabel("Hide superseded").uncheck();
   await row("Loads", "monday.csv", "Loaded");
 });
 
@@ -113,6 +84,8 @@ test("a failed file is found by any part of its name, and Retry loads it alone",
   await page.getByText("1 load", { exact: true }).waitFor();
   await (await row("Loads", "Load failed")).getByRole("button").click();
   await button("Retry").click();
+  await panel.getByRole("article").getByText("Loaded", { exact: true }).waitFor();
+  await button("Close").click();
   await row("Loads", "DROP TABLE", /Loaded/);
   assert.deepEqual((await daemon.sql("SELECT id FROM trips ORDER BY id")).data, [["1"], ["2"], ["4"]]);
 
@@ -128,6 +101,13 @@ test("the box says why a file is not loaded", async () => {
   await go("Why not loaded?");
   await page.keyboard.type("@landing/tuesday's.csv\n");
   await page.getByRole("article").filter({ hasText: "MAIN.PUBLIC.TRIPS" }).getByText("Not found").waitFor();
+  await page.getByLabel("File", { exact: true }).fill("monday.csv ");
+  await page.keyboard.press("Enter");
+  await page
+    .getByRole("article")
+    .filter({ hasText: "landing/monday.csv" })
+    .getByText("Loaded", { exact: true })
+    .waitFor();
 });
 
 test("the worksheet runs only the statement at the cursor, and shows values as text", async () => {
@@ -253,14 +233,15 @@ test("a reader is offered no action, and is asked to log in again when the sessi
   await row("Files", MARKUP);
   assert.equal(await page.locator("[type=file]").count(), 0);
   await go("Loads");
-  await (await row("Loads", "Load failed")).getByRole("button").click();
+  await daemon.land("late.csv", "not a number,Weir,1\n");
+  await (await row("Loads", "late.csv", "Load failed")).getByRole("button").click();
   await row("Rejected rows");
   assert.deepEqual(await panel.getByRole("button").allTextContents(), ["Close"]);
 
   const { token } = JSON.parse(await page.evaluate(() => sessionStorage.getItem("penstock-login") ?? ""));
   await fetch(`${daemon.url}/session?delete=true`, { method: "POST", headers: { Authorization: `Bearer ${token}` } });
   await page.reload();
-  await page.getByText("Your session has ended.").waitFor();
+  await page.getByText("The session has ended.").waitFor();
 });
 
 test("the browser itself refuses to make markup of a string, and that counts as a fault", async () => {

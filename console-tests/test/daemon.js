@@ -29,27 +29,20 @@ export function hashOf(password) {
 export async function startDaemon(config) {
   const folder = await mkdtemp(join(tmpdir(), "penstock-console-"));
   await mkdir(join(folder, "landing"));
-  await writeFile(
-    join(folder, "penstock.yml"),
-    `${config}\nserver: {port: 0}\ndata-dir: data\nlocal-roots: [landing]\n`,
-  );
-  const daemon = spawn(LAUNCHER, ["serve", "--config", join(folder, "penstock.yml")], { env });
-  const exit = once(daemon, "exit");
-  process.on("exit", () => daemon.kill());
-  let log = "";
-  daemon.stderr.on("data", (text) => {
-    log += text;
-  });
-  const address = join(folder, "data/server.url");
-  let url = "";
-  while (!url) {
-    assert.equal(daemon.exitCode, null, `The daemon did not start:\n${log}`);
-    await pause(50);
-    url = existsSync(address) ? (await readFile(address, "utf8")).trim() : "";
-  }
+  let daemon = await serve(folder, config, "0");
+  const { url } = daemon;
+  let landed = 0;
   return {
     url,
     folder,
+    token: env.PENSTOCK_TOKEN,
+    freeze: () => daemon.child.kill("SIGSTOP"),
+    thaw: () => daemon.child.kill("SIGCONT"),
+
+    async restart() {
+      await daemon.stop();
+      daemon = await serve(folder, config, new URL(url).port);
+    },
 
     /**
      * Moves a finished file into the landing folder.
@@ -59,7 +52,7 @@ export async function startDaemon(config) {
     async land(name, content) {
       const finished = join(folder, "finished");
       await writeFile(finished, content);
-      await utimes(finished, 0, 0);
+      await utimes(finished, 0, ++landed);
       await rename(finished, join(folder, "landing", name));
     },
 
@@ -79,9 +72,42 @@ export async function startDaemon(config) {
     },
 
     async stop() {
-      daemon.kill();
-      await exit;
+      await daemon.stop();
       await rm(folder, { recursive: true });
+    },
+  };
+}
+
+/**
+ * @param {string} folder
+ * @param {string} config
+ * @param {string} port
+ */
+async function serve(folder, config, port) {
+  const [file, address] = [join(folder, "penstock.yml"), join(folder, "data/server.url")];
+  await writeFile(file, `${config}\nserver: {port: ${port}}\ndata-dir: data\nlocal-roots: [landing]\n`);
+  await rm(address, { force: true });
+  const child = spawn(LAUNCHER, ["serve", "--config", file], { env });
+  const exit = once(child, "exit");
+  // A frozen process acts on its SIGTERM only once it goes on.
+  const end = () => child.kill() && child.kill("SIGCONT");
+  process.on("exit", end);
+  let log = "";
+  child.stderr.on("data", (text) => {
+    log += text;
+  });
+  let url = "";
+  while (!url) {
+    assert.equal(child.exitCode, null, `The daemon did not start:\n${log}`);
+    await pause(50);
+    url = existsSync(address) ? (await readFile(address, "utf8")).trim() : "";
+  }
+  return {
+    url,
+    child,
+    async stop() {
+      end();
+      await exit;
     },
   };
 }

@@ -37,10 +37,18 @@ test("the cursor chooses its statement, or between two the one above, and a sele
     "a;\n|\nb": "a",
     "a;\n|  b; c": "b",
     "a;\nb;| c": "b",
-    "|\n\na; b": "a",
+    "|\n\na; b": "",
     "a; b;\n|": "b",
     "a; |b; c|c; d": "b,c",
-    "a;\n\n-- che|ck\nb; c": "b",
+    "a;|b": "a",
+    "a\n;|\nb": "a",
+    "a\n|;\nb": "a",
+    "a\n;|b": "a",
+    "a\n; | b": "a",
+    "a;\n\n-- che|ck\nb; c": "",
+    "a;\n|-- check\nb": "",
+    "a;\n/* che|ck */ b": "",
+    "a\n-- wi|thin\nc; b": "a\n-- within\nc",
     "a; -- do|ne\nb": "a",
     "-- nothing|": "",
   };
@@ -76,7 +84,7 @@ test("rates come from two scrapes of one process, and none from those of two", (
       ].join("\n"),
       second * 1000,
     );
-  const expected = new Map([[String.raw`A.B."x\y} 1"`, { rows: 50, files: 2, lag: 0.5 }]]);
+  const expected = new Map([[String.raw`A.B."x\y} 1"`, { rows: 50, files: 1.5, failed: 0.5, lag: 0.5 }]]);
   assert.deepEqual(ratesBetween(scrape(1, 10, 1), scrape(1, 12, 2)), expected);
   assert.equal(ratesBetween(scrape(1, 10, 1), scrape(2, 12, 2)), null);
 });

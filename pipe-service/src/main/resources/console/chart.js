@@ -13,26 +13,50 @@ const SHORTEST_SPAN_MILLISECONDS = 60_000;
  * @param {string} title
  * @param {Point[]} points
  * @param {(value: number) => string} format
+ * @param {Point[]} [failures] drawn in red on the same scale, if there have been any
  */
-export function chart(title, points, format) {
+export function chart(title, points, format, failures = []) {
   const now = points.at(-1)?.value ?? null;
-  const top = ceiling(points);
+  const top = ceiling([...points, ...failures]);
+  const anyFailed = failures.some(({ value }) => value);
   return el(
     "figure",
     { class: "card chart" },
-    el("figcaption", {}, el("span", {}, title), el("strong", {}, now === null ? "–" : format(now))),
+    el(
+      "figcaption",
+      {},
+      el("span", {}, title, anyFailed && el("span", { class: "legend bad" }, "failed")),
+      el("strong", {}, now === null ? "–" : format(now)),
+    ),
     el("div", { class: "scale" }, ...[top, top / 2, 0].map((value) => el("span", {}, format(value)))),
-    plot(points, [0, 50, 100]),
+    canvas(
+      ...[0, 50, 100].map((y) => svg("path", { class: "rule", d: `M0,${y}H100` })),
+      anyFailed && svg("g", { class: "bad" }, ...areas(failures, top)),
+      ...areas(points, top),
+    ),
     el("div", { class: "times" }, el("span", {}, `${duration(span(points) / 1000)} ago`), el("span", {}, "now")),
+  );
+}
+
+/** @param {Point[]} points */
+export function sparkline(points) {
+  return canvas(...areas(points, ceiling(points)));
+}
+
+/** @param {...import("./dom.js").Child} shapes */
+function canvas(...shapes) {
+  return svg(
+    "svg",
+    { class: "plot", viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" },
+    ...shapes,
   );
 }
 
 /**
  * @param {Point[]} points
- * @param {number[]} [rules] the heights of the grid's lines, in percent
+ * @param {number} top the value at the top of the canvas
  */
-export function plot(points, rules = []) {
-  const top = ceiling(points);
+function areas(points, top) {
   const end = points.at(-1)?.at ?? 0;
   const width = span(points);
   /** @type {number[][][]} */
@@ -44,17 +68,12 @@ export function plot(points, rules = []) {
       stretches.at(-1)?.push([100 - ((end - at) / width) * 100, 100 - (value / top) * 100]);
     }
   }
-  return svg(
-    "svg",
-    { class: "plot", viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" },
-    ...rules.map((y) => svg("path", { class: "rule", d: `M0,${y}H100` })),
-    ...stretches
-      .filter((stretch) => stretch.length > 0)
-      .flatMap((stretch) => [
-        svg("path", { class: "area", d: `M${stretch.join("L")}V100H${stretch[0]?.[0]}Z` }),
-        svg("path", { class: "line", d: `M${stretch.join("L")}h0` }),
-      ]),
-  );
+  return stretches
+    .filter((stretch) => stretch.length > 0)
+    .flatMap((stretch) => [
+      svg("path", { class: "area", d: `M${stretch.join("L")}V100H${stretch[0]?.[0]}Z` }),
+      svg("path", { class: "line", d: `M${stretch.join("L")}h0` }),
+    ]);
 }
 
 /** @param {Point[]} points */

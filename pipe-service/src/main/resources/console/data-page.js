@@ -1,6 +1,6 @@
 // The browser of databases, schemas, tables and stages.
 
-import { el } from "./dom.js";
+import { el, refill } from "./dom.js";
 import { bytes, compact, counted } from "./format.js";
 import { resultGrid, table } from "./grid.js";
 import { identifier } from "./sql.js";
@@ -14,7 +14,7 @@ import { empty, region, route, textInput } from "./widgets.js";
 const PREVIEW_ROWS = 100;
 
 /** @type {import("./main.js").PageMaker} */
-export function dataPage(signal) {
+export function dataPage(signal, pulse) {
   const filter = textInput({
     type: "search",
     placeholder: "Filter by name",
@@ -23,80 +23,121 @@ export function dataPage(signal) {
   });
   const tree = region(signal, "tree");
   const view = region(signal, "stack");
-  const objects = Promise.all(
-    ["SCHEMAS", "TABLES", "STAGES"].map((kinds) => records(`SHOW ${kinds} IN ACCOUNT`, signal)),
-  ).then(([schemas = [], tables = [], stages = []]) => ({ schemas, tables, stages }));
-  const markChosen = () => {
-    for (const link of tree.element.querySelectorAll("a")) {
-      link.ariaCurrent = link.hash === location.hash ? "true" : null;
-    }
-  };
-  const list = () => tree.show(async () => branches(await objects, filter.value.toLowerCase())).then(markChosen);
-  filter.addEventListener("input", list);
-  list();
+  const nodes = el("div");
+  /** @type {Objects} */
+  let objects = { schemas: [], tables: [], stages: [] };
+  let parameters = new URLSearchParams();
+  /** What the view was made from. It is made again only if that changes, since it may hold an upload or a search. */
+  let viewed = "";
+
+  function drawTree() {
+    const closed = [...nodes.querySelectorAll("details")].filter(({ open }) => !open).map(({ dataset }) => dataset.key);
+    refill(nodes, ...branches(objects, filter.value.toLowerCase(), closed));
+  }
+
+  function refresh() {
+    return tree.show(async (latest) => {
+      const [schemas = [], tables = [], stages = []] = await Promise.all(
+        ["SCHEMAS", "TABLES", "STAGES"].map((kinds) => records(`SHOW ${kinds} IN ACCOUNT`, latest)),
+      );
+      objects = { schemas, tables, stages };
+      drawTree();
+      const basis = JSON.stringify([String(parameters), chosen(parameters, objects)]);
+      if (basis !== viewed) {
+        viewed = basis;
+        view.show((stop) => viewOf(parameters, objects, stop, pulse));
+      }
+      return [nodes];
+    });
+  }
+
+  filter.addEventListener("input", drawTree);
+  pulse.watch(refresh, signal);
   return {
     element: el("div", { class: "browser" }, el("aside", { class: "card stack" }, filter, tree.element), view.element),
-    open(parameters) {
-      markChosen();
-      view.show(async (latest) => viewOf(parameters, await objects, latest));
+    open(stated) {
+      parameters = stated;
+      refresh();
     },
   };
 }
 
 /**
+ * @param {URLSearchParams} parameters
+ * @param {Objects} objects
+ */
+function chosen(parameters, { tables, stages }) {
+  /** @type {(all: Fields[], kind: string) => Fields | undefined} */
+  const find = (all, kind) =>
+    all.find(
+      (one) =>
+        one.database_name === parameters.get("database") &&
+        one.schema_name === parameters.get("schema") &&
+        one.name === parameters.get(kind),
+    );
+  return { table: find(tables, "table"), stage: find(stages, "stage") };
+}
+
+/**
+ * @param {string} kind
+ * @param {string} href
+ * @param {string | null | undefined} name
+ * @param {string} detail
+ */
+function leaf(kind, href, name, detail) {
+  const current = new URL(href, location.href).hash === location.hash && "true";
+  return el("a", { class: kind, href, "aria-current": current }, el("span", {}, name), el("small", {}, detail));
+}
+
+/**
  * @param {Objects} objects
  * @param {string} filter
+ * @param {(string | undefined)[]} closed the keys of the branches that the user has folded
  */
-function branches({ schemas, tables, stages }, filter) {
+function branches({ schemas, tables, stages }, filter, closed) {
   /** @type {(all: Fields[], kind: string, schema: Fields) => HTMLElement[]} */
   const leaves = (all, kind, { database_name: database, name: schema }) =>
     all
       .filter((one) => one.database_name === database && one.schema_name === schema)
       .filter(({ name }) => name?.toLowerCase().includes(filter))
       .map(({ name, rows }) =>
-        el(
-          "a",
-          { class: kind, href: route("data", { database, schema, [kind]: name }) },
-          el("span", {}, name),
-          el("small", {}, kind === "table" ? compact(Number(rows)) : kind),
+        leaf(
+          kind,
+          route("data", { database, schema, [kind]: name }),
+          name,
+          kind === "table" ? compact(Number(rows)) : kind,
         ),
       );
-  /** @type {(name: string | null | undefined, children: HTMLElement[]) => HTMLElement[]} */
-  const branch = (name, children) =>
-    filter && children.length === 0 ? [] : [el("details", { open: true }, el("summary", {}, name), ...children)];
+  /** @type {(path: (string | null | undefined)[], children: HTMLElement[]) => HTMLElement[]} */
+  const branch = (path, children) => {
+    const key = JSON.stringify(path);
+    const attributes = { "data-key": key, open: filter !== "" || !closed.includes(key) };
+    return filter && children.length === 0
+      ? []
+      : [el("details", attributes, el("summary", {}, path.at(-1)), ...children)];
+  };
   const databases = [...new Set(schemas.map((schema) => schema.database_name))].flatMap((database) =>
     branch(
-      database,
+      [database],
       schemas
         .filter((schema) => schema.database_name === database)
         .flatMap((schema) =>
-          branch(schema.name, [...leaves(tables, "table", schema), ...leaves(stages, "stage", schema)]),
+          branch([database, schema.name], [...leaves(tables, "table", schema), ...leaves(stages, "stage", schema)]),
         ),
     ),
   );
-  const own = el(
-    "a",
-    { class: "stage", href: route("data", { own: "true" }) },
-    el("span", {}, "My files"),
-    el("small", {}, "@~"),
-  );
-  return [...databases, own];
+  return [...databases, leaf("stage", route("data", { own: "true" }), "My files", "@~")];
 }
 
 /**
  * @param {URLSearchParams} parameters
  * @param {Objects} objects
  * @param {AbortSignal} signal
+ * @param {import("./pulse.js").Pulse} pulse
  */
-async function viewOf(parameters, { tables, stages }, signal) {
+async function viewOf(parameters, objects, signal, pulse) {
   const [database, schema] = [parameters.get("database") ?? "", parameters.get("schema") ?? ""];
-  /** @type {(all: Fields[], kind: string) => Fields | undefined} */
-  const find = (all, kind) =>
-    all.find(
-      (one) => one.database_name === database && one.schema_name === schema && one.name === parameters.get(kind),
-    );
-  const chosenTable = find(tables, "table");
-  const stage = find(stages, "stage");
+  const { table: chosenTable, stage } = chosen(parameters, objects);
   const name = (chosenTable ?? stage)?.name ?? "";
   const title = el("h1", { class: "name" }, el("span", { class: "quiet" }, `${database}.${schema}.`), name);
   if (chosenTable) {
@@ -108,14 +149,14 @@ async function viewOf(parameters, { tables, stages }, signal) {
     return [
       title,
       about(internal ? "Internal stage" : stage.url, stage.comment),
-      ...stageView({ reference: `@${identifier(database, schema, name)}`, listedUnder, internal }, signal),
+      ...stageView({ reference: `@${identifier(database, schema, name)}`, listedUnder, internal }, signal, pulse),
     ];
   }
   if (parameters.has("own")) {
     return [
       el("h1", {}, "My files"),
       about("Your own stage, which statements call @~"),
-      ...stageView({ reference: "@~", listedUnder: "", internal: true }, signal),
+      ...stageView({ reference: "@~", listedUnder: "", internal: true }, signal, pulse),
     ];
   }
   return [el("h1", {}, "Data"), empty(database ? "There is no such table or stage." : "Choose a table or a stage.")];

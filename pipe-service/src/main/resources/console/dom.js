@@ -32,6 +32,19 @@ export function fill(parent, ...children) {
 }
 
 /**
+ * Like `fill`, but leaves the parent alone if it shows the same already, so that it keeps its focus and selection.
+ * @param {Element} parent
+ * @param {...(Node | null | undefined | false | "")} children
+ */
+export function refill(parent, ...children) {
+  const nodes = children.filter((child) => child instanceof Node);
+  const same = nodes.every((node, index) => node.isEqualNode(parent.childNodes[index] ?? null));
+  if (!same || nodes.length !== parent.childNodes.length) {
+    fill(parent, ...nodes);
+  }
+}
+
+/**
  * Makes a table's body like the given rows, matched by `data-key`. A cell that has not changed stays, so that a
  * refresh takes away no focus, selection or half-made click.
  * @param {HTMLTableSectionElement} body

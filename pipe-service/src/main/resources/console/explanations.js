@@ -8,7 +8,7 @@ import { badge, field, form, note, region, route, textInput } from "./widgets.js
 
 /** @type {import("./main.js").PageMaker} */
 export function whyPage(signal) {
-  const file = textInput({ required: true, placeholder: "s3://bucket/trips/a.csv", "data-first": true });
+  const file = textInput({ required: true, placeholder: "friday.csv", "data-first": true });
   const answer = region(signal);
   const ask = (/** @type {string | null} */ name) =>
     answer.show(async (latest) => (name ? [await explain(name, latest)] : []));
@@ -25,7 +25,7 @@ export function whyPage(signal) {
       el(
         "p",
         { class: "hint" },
-        "Give its URL, or its place in a stage: ",
+        "Give its name, its path, its URL, or its place in a stage: ",
         el("code", {}, "@database.schema.stage/trips/a.csv"),
       ),
       answer.element,
@@ -49,11 +49,14 @@ export async function explain(file, signal, onlyTable) {
   const findings = (await result.records()).filter(
     ({ table, status }) => !onlyTable || (table === onlyTable && status !== "OUTSIDE_LOCATION"),
   );
-  return el("div", { class: "stack" }, ...result.notices.map(note), ...findings.map(finding));
+  return el("div", { class: "stack" }, ...result.notices.map(note), ...findings.map((one) => finding(one, !onlyTable)));
 }
 
-/** @param {import("./statements.js").Fields} fields */
-function finding({ pipe, table, status, at, explanation }) {
+/**
+ * @param {import("./statements.js").Fields} fields
+ * @param {boolean} namesFile
+ */
+function finding({ pipe, table, status, at, explanation, file }, namesFile) {
   return el(
     "article",
     { class: "card finding" },
@@ -61,10 +64,11 @@ function finding({ pipe, table, status, at, explanation }) {
       "div",
       { class: "heading" },
       badge(status),
-      el("strong", { class: "name" }, pipe ?? "COPY"),
+      pipe ? el("a", { class: "name", href: route("pipe", { name: pipe }) }, pipe) : table && el("strong", {}, "COPY"),
       table && el("span", { class: "hint" }, `into ${table}`),
       el("span", { class: "hint" }, localTime(at)),
     ),
+    namesFile && el("p", {}, el("code", {}, file)),
     el("p", {}, explanation),
   );
 }

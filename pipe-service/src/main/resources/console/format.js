@@ -52,6 +52,12 @@ export function localTime(epochSeconds) {
   return new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace("T", " ");
 }
 
+/** @param {Figure} epochSeconds */
+export function ago(epochSeconds) {
+  const seconds = Date.now() / 1000 - Number(epochSeconds);
+  return seconds < 10 ? "just now" : `${duration(Math.floor(seconds)).replace(/\.\d/, "")} ago`;
+}
+
 /** @param {string} constant such as `LOAD_FAILED` */
 export function inWords(constant) {
   return constant.charAt(0) + constant.slice(1).toLowerCase().replaceAll("_", " ");

@@ -33,7 +33,9 @@ export function table(label, columns, keyOf = (_, index) => index) {
     el(
       "tr",
       { "data-key": String(keyOf(item, index)) },
-      ...columns.map(([, content, classes]) => el("td", { class: classes }, content(item))),
+      ...columns.map(([heading, content, classes]) =>
+        el("td", { class: classes, "data-label": heading }, content(item)),
+      ),
     );
   return {
     /** @param {T[]} items */

@@ -1,88 +1,152 @@
 // The panel about one line of the history: its error, its rejected rows, and the ways on.
 
-import { el, fill } from "./dom.js";
+import { el, fill, refill } from "./dom.js";
 import { explain } from "./explanations.js";
-import { bytes, count, counted, localTime } from "./format.js";
+import { bytes, count, counted, inWords, localTime } from "./format.js";
 import { table, value } from "./grid.js";
 import { order } from "./orders.js";
 import { hasRole } from "./session.js";
-import { literal, qualified } from "./sql.js";
+import { containing, literal, qualified } from "./sql.js";
 import { records } from "./statements.js";
-import { badge, button, confirmed, drawer, note, region } from "./widgets.js";
+import { badge, button, confirmed, drawer, facts, note, region, route, tonedBadge } from "./widgets.js";
 
 /** @typedef {import("./statements.js").Fields} Fields */
 
-/**
- * @param {Fields} load a row of SHOW LOADS
- * @param {() => unknown} onChange
- */
-export function showLoad(load, onChange) {
-  const file = load.stage_path ?? load.file ?? "";
-  const done = () => {
-    panel.close();
-    onChange();
-  };
-  const panel = drawer(
-    file.slice(file.lastIndexOf("/") + 1),
-    load.pipe && hasRole("ADMIN") ? actions(load.pipe, load.status, file, done) : [],
-  );
-  const rejected = region(panel.signal, "stack");
-  const present = region(panel.signal, "stack");
-  fill(
-    panel.body,
-    load.error && el("p", { class: "note bad" }, load.error),
-    load.notes && note(load.notes),
-    facts(load),
-    rejected.element,
-    present.element,
-  );
-  if (load.error && (load.status === "LOAD_FAILED" || load.rows_rejected !== "0")) {
-    rejected.show((signal) => rejectedRows(load, signal));
-  }
-  // The history does not say whose stage a bare path is in.
-  if (load.stage_path || file.includes("://")) {
-    present.show(async (signal) => [el("h3", {}, "How the file stands now"), await explain(file, signal, load.table)]);
-  }
+/** @param {Fields} load */
+export function loadBadge({ status, is_current }) {
+  return is_current === "true" || status === "REPLACED"
+    ? badge(status)
+    : tonedBadge(`${inWords(status ?? "")}, superseded`);
 }
 
 /**
- * @param {string} pipe
- * @param {string | null | undefined} status
- * @param {string} file
- * @param {() => void} done
+ * Opens the panel, which follows the line for as long as it is open.
+ * @param {Fields} opened a row of SHOW LOADS
+ * @param {import("./pulse.js").Pulse} pulse
  */
-function actions(pipe, status, file, done) {
+export function showLoad(opened, pulse) {
+  let load = opened;
+  const file = load.stage_path ?? load.file ?? "";
+  const buttons = el("span", { class: "actions" });
+  const panel = drawer(file.slice(file.lastIndexOf("/") + 1), [buttons]);
+  const summary = el("div", { class: "stack" });
+  const rejected = region(panel.signal, "stack");
+  const present = region(panel.signal, "stack");
+  const standing = el("div", { class: "stack" });
+  /** @type {string | null | undefined} */
+  let drawnId;
+
+  /** @param {"RETRY" | "RELOAD" | "SKIP"} verb */
+  async function act(verb) {
+    try {
+      await order(load.pipe ?? "", verb, load.load_id ?? "");
+      // The skip has a line of its own, which is where it can be undone.
+      load = (verb === "SKIP" && (await newestLine(load, "STATUS = SKIPPED", panel.signal))) || load;
+    } finally {
+      pulse.changed();
+    }
+  }
+
+  async function showLatest() {
+    load = (await newestLine(load, "", panel.signal)) ?? load;
+    draw();
+  }
+
+  function draw() {
+    const current = load.is_current === "true";
+    const offered = hasRole("ADMIN") && load.pipe ? actions(load, act) : [];
+    refill(buttons, ...(current ? offered : [load.pipe && button("Show the latest", showLatest, { class: "link" })]));
+    refill(
+      summary,
+      load.error && el("p", { class: current ? "note bad" : "note plain" }, load.error),
+      load.notes && note(load.notes),
+      loadFacts(load),
+    );
+    if (drawnId !== load.load_id) {
+      drawnId = load.load_id;
+      const anyRejected = load.error && (load.status === "LOAD_FAILED" || load.rows_rejected !== "0");
+      rejected.show(async (signal) => (anyRejected ? rejectedRows(load, signal) : []));
+    }
+  }
+
+  function refresh() {
+    return present.show(async (signal) => {
+      const asked = load;
+      const [now] = asked.load_id
+        ? await records(`SHOW LOADS LOAD_ID = ${BigInt(asked.load_id)}`, signal)
+        : [await newestLine(asked, "", signal)];
+      load = load === asked && now ? now : load;
+      draw();
+      // The history does not say whose stage a bare path is in.
+      if (load.stage_path || file.includes("://")) {
+        refill(standing, el("h3", {}, "How the file stands now"), await explain(file, signal, load.table));
+      }
+      return [standing];
+    });
+  }
+
+  fill(panel.body, summary, rejected.element, present.element);
+  draw();
+  refresh();
+  pulse.watch(refresh, panel.signal);
+}
+
+/**
+ * The newest line of the same file and pipe.
+ * @param {Fields} load
+ * @param {string} clause
+ * @param {AbortSignal} signal
+ */
+async function newestLine({ file, pipe }, clause, signal) {
+  const lines = await records(
+    `SHOW LOADS LIKE ${containing(file ?? "")} IN PIPE ${qualified(pipe ?? "")} ${clause} LIMIT 100`,
+    signal,
+  );
+  return lines.find((line) => line.file === file);
+}
+
+/**
+ * @param {Fields} load
+ * @param {(verb: "RETRY" | "RELOAD" | "SKIP") => Promise<void>} act
+ */
+function actions({ status, error }, act) {
   /** @type {(label: string, verb: "RETRY" | "RELOAD" | "SKIP", consequence?: string) => HTMLElement} */
   const action = (label, verb, consequence) =>
     button(
       label,
-      async () => {
-        if (!consequence || (await confirmed(label, `${label} this file?`, consequence))) {
-          await order(pipe, verb, file).finally(done);
-        }
-      },
+      async () => (!consequence || (await confirmed(label, `${label} this file?`, consequence))) && act(verb),
       { class: verb === "SKIP" ? null : "primary" },
     );
-  const skip = action("Skip", "SKIP", "No pipe or COPY will load this version of it into the table.");
-  if (status === "HELD") {
-    return [action("Reload", "RELOAD", "Its present content will replace the rows that it gave before."), skip];
+  const skip = action(
+    "Skip",
+    "SKIP",
+    "No pipe or COPY will load this version of it into the table. A later one loads as usual.",
+  );
+  switch (status) {
+    case "HELD":
+      return [action("Reload", "RELOAD", "This version will replace the rows that the file gave before."), skip];
+    case "LOAD_FAILED":
+      return [action("Retry", "RETRY"), skip];
+    case "SKIPPED":
+      // One with an error is of a pipe that has moved, and was nobody's decision.
+      return error ? [] : [action("Undo skip", "RETRY")];
+    default:
+      return [];
   }
-  return status === "LOAD_FAILED" ? [action("Retry", "RETRY"), skip] : [];
 }
 
 /** @param {Fields} load */
-function facts(load) {
-  const all = [
-    ["Status", badge(load.status)],
+function loadFacts(load) {
+  return facts([
+    ["Status", loadBadge(load)],
     ["File", load.file],
     ["Table", load.table],
-    ["Pipe", load.pipe ?? "None: a COPY statement"],
+    ["Pipe", load.pipe ? el("a", { href: route("pipe", { name: load.pipe }) }, load.pipe) : "None: a COPY statement"],
     ["Rows", `${count(load.rows_loaded)} loaded, ${count(load.rows_rejected)} rejected`],
     ["Size", bytes(load.bytes)],
     ["Arrived", localTime(load.arrived_at)],
     ["Finished", localTime(load.finished_at) || "Not yet"],
-  ];
-  return el("dl", {}, ...all.flatMap(([term, text]) => [el("dt", {}, term), el("dd", {}, text)]));
+  ]);
 }
 
 /**

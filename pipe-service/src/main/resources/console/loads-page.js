@@ -1,14 +1,15 @@
 import { el } from "./dom.js";
-import { bytes, count, counted, inWords, localTime } from "./format.js";
-import { table } from "./grid.js";
-import { showLoad } from "./load-details.js";
+import { count, counted, inWords } from "./format.js";
+import { LOADED, loadTable, WAITING } from "./load-table.js";
 import { containing, qualified } from "./sql.js";
 import { records } from "./statements.js";
-import { badge, button, empty, field, form, offer, region, route, textInput } from "./widgets.js";
+import { button, empty, field, form, offer, region, route, textInput } from "./widgets.js";
 
-/** @typedef {import("./statements.js").Fields} Fields */
-
-const STATUSES = "LOADED PARTIALLY_LOADED LOAD_FAILED HELD MISSING SKIPPED REPLACED QUEUED LOADING".split(" ");
+const STATUSES = [
+  ..."LOADED PARTIALLY_LOADED LOAD_FAILED HELD MISSING SKIPPED REPLACED QUEUED LOADING".split(" "),
+  WAITING,
+  LOADED,
+];
 const FIRST_ROWS = 100;
 const MOST_ROWS = 3200;
 const TYPING_MILLISECONDS = 250;
@@ -17,10 +18,13 @@ const TYPING_MILLISECONDS = 250;
 export function loadsPage(signal, pulse) {
   const text = textInput({ type: "search", placeholder: "Any part of its path", "data-first": true });
   const pipe = el("select", { change: search });
-  const options = ["", ...STATUSES].map((value) => el("option", { value }, value ? inWords(value) : "Any status"));
+  const options = ["", ...STATUSES].map((value) =>
+    el("option", { value }, value ? inWords(value.replace(",", " or ")) : "Any status"),
+  );
   const status = el("select", { change: search }, ...options);
-  const list = region(signal, "stack");
-  const grid = table("Loads", columns(refresh), (load) => load.load_id ?? `${load.pipe} ${load.file}`);
+  const current = el("input", { type: "checkbox", change: search });
+  const list = region(signal, "stack cards");
+  const grid = loadTable(pulse);
   const tally = el("span");
   const more = button("Show more", () => {
     limit *= 2;
@@ -36,7 +40,8 @@ export function loadsPage(signal, pulse) {
     const clauses = [
       text.value && `LIKE ${containing(text.value)}`,
       pipe.value && `IN PIPE ${qualified(pipe.value)}`,
-      status.value && `STATUS = ${status.value}`,
+      status.value && `STATUS = (${status.value})`,
+      current.checked && "CURRENT",
     ].filter(Boolean);
     return list.show(async (latest) => {
       const loads = await records(`SHOW LOADS ${clauses.join(" ")} LIMIT ${limit + 1}`, latest);
@@ -54,7 +59,16 @@ export function loadsPage(signal, pulse) {
   function search() {
     clearTimeout(typing);
     if (!signal.aborted) {
-      history.replaceState(null, "", route("loads", { file: text.value, pipe: pipe.value, status: status.value }));
+      history.replaceState(
+        null,
+        "",
+        route("loads", {
+          file: text.value,
+          pipe: pipe.value,
+          status: status.value,
+          current: current.checked ? "true" : null,
+        }),
+      );
       limit = FIRST_ROWS;
       refresh();
     }
@@ -64,6 +78,7 @@ export function loadsPage(signal, pulse) {
   async function open(parameters) {
     text.value = parameters.get("file") ?? "";
     status.value = STATUSES.find((one) => one === parameters.get("status")) ?? "";
+    current.checked = parameters.has("current");
     offer(pipe, [""], parameters.get("pipe") ?? "", "All pipes");
     refresh();
     offer(pipe, ["", ...(await pipes).map((one) => one.pipe)], pipe.value, "All pipes");
@@ -74,37 +89,13 @@ export function loadsPage(signal, pulse) {
     typing = window.setTimeout(search, TYPING_MILLISECONDS);
   });
   pulse.watch(async () => list.element.ariaBusy || refresh(), signal);
-  const filters = form("bar", search, field("File", text, "grow"), field("Pipe", pipe), field("Status", status));
-  return { element: el("div", { class: "stack" }, el("h1", {}, "Loads"), filters, list.element), open };
-}
-
-/**
- * @param {() => unknown} refresh
- * @returns {import("./grid.js").Column<Fields>[]}
- */
-function columns(refresh) {
-  return [
-    ["File", (load) => fileCell(load, refresh), "wide"],
-    ["Status", (load) => badge(load.status)],
-    ["Rows", (load) => load.finished_at && count(load.rows_loaded), "number"],
-    ["Rejected", (load) => load.finished_at && count(load.rows_rejected), "number"],
-    ["Size", (load) => bytes(load.bytes), "number"],
-    ["Table", (load) => load.table],
-    ["Finished", (load) => localTime(load.finished_at), "quiet"],
-  ];
-}
-
-/**
- * @param {Fields} load
- * @param {() => unknown} refresh
- */
-function fileCell(load, refresh) {
-  const file = load.file ?? "";
-  const start = file.lastIndexOf("/") + 1;
-  return el(
-    "div",
-    { class: "file" },
-    button(file.slice(start) || file, () => showLoad(load, refresh), { class: "link name" }),
-    el("small", { title: file }, load.error ?? file.slice(0, start)),
+  const filters = form(
+    "bar",
+    search,
+    field("File", text, "grow"),
+    field("Pipe", pipe),
+    field("Status", status),
+    el("label", { class: "check" }, current, "Hide superseded"),
   );
+  return { element: el("div", { class: "stack" }, el("h1", {}, "Loads"), filters, list.element), open };
 }

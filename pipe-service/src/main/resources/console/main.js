@@ -1,10 +1,11 @@
 // The frame around the pages: the login, the navigation and the theme.
 
 import { dataPage } from "./data-page.js";
-import { el, fill } from "./dom.js";
+import { el, fill, refill } from "./dom.js";
 import { whyPage } from "./explanations.js";
 import { loadsPage } from "./loads-page.js";
 import { loginPage } from "./login-page.js";
+import { pipePage } from "./pipe-page.js";
 import { pipesPage } from "./pipes-page.js";
 import { Pulse } from "./pulse.js";
 import { currentLogin, logOut, sessionEvents } from "./session.js";
@@ -29,7 +30,7 @@ function showLogin(reason) {
   visit.abort();
   document.title = "Log in · Penstock";
   fill(app, loginPage(showConsole, reason));
-  app.querySelector("input")?.focus();
+  /** @type {HTMLElement} */ (app.querySelector("[data-first]")).focus();
 }
 
 /** @param {import("./session.js").Login} login */
@@ -39,16 +40,18 @@ function showConsole(login) {
   const pulse = new Pulse();
   pulse.keepBeating(signal);
   // The worksheet outlives a look at another page, so that its statement runs on.
-  const worksheet = worksheetPage(signal, login.user);
-  /** @type {{name: string, title: string, make: PageMaker}[]} */
+  const worksheet = worksheetPage(signal, pulse, login.user);
+  /** @type {{name: string, title: string, make: PageMaker, under?: string}[]} those `under` another have no link */
   const pages = [
     { name: "pipes", title: "Pipes", make: pipesPage },
+    { name: "pipe", title: "Pipe", make: pipePage, under: "pipes" },
     { name: "loads", title: "Loads", make: loadsPage },
     { name: "why", title: "Why not loaded?", make: whyPage },
     { name: "data", title: "Data", make: dataPage },
     { name: "worksheet", title: "Worksheet", make: () => worksheet },
   ];
-  const links = pages.map(({ name, title }) => el("a", { href: route(name) }, title));
+  const linked = pages.filter(({ under }) => !under);
+  const links = linked.map(({ name, title }) => el("a", { href: route(name) }, title));
   const main = el("main", { tabindex: -1 });
   /** @type {{name: string, page: Page, stay: AbortController} | undefined} */
   let shown;
@@ -62,7 +65,7 @@ function showConsole(login) {
       shown = { name: chosen.name, page: chosen.make(AbortSignal.any([signal, stay.signal]), pulse), stay };
       document.title = `${chosen.title} · Penstock`;
       links.forEach((link, index) => {
-        link.ariaCurrent = pages[index] === chosen ? "page" : null;
+        link.ariaCurrent = linked[index]?.name === (chosen.under ?? chosen.name) ? "page" : null;
       });
       fill(main, shown.page.element);
       /** @type {HTMLElement} */ (main.querySelector("[data-first]") ?? main).focus({ preventScroll: true });
@@ -70,9 +73,24 @@ function showConsole(login) {
     shown?.page.open(new URLSearchParams(query));
   };
 
-  fill(app, header(login, links), main);
+  fill(app, header(login, links), outageBanner(pulse, signal), main);
   addEventListener("hashchange", follow, { signal });
   follow();
+}
+
+/**
+ * @param {Pulse} pulse
+ * @param {AbortSignal} signal
+ */
+function outageBanner(pulse, signal) {
+  const banner = el("div", { class: "outage region" });
+  const draw = () =>
+    refill(
+      banner,
+      pulse.outage && el("p", { class: "note bad", role: "alert" }, `${pulse.outage} What you see may be out of date.`),
+    );
+  pulse.addEventListener("beat", draw, { signal });
+  return banner;
 }
 
 /**
@@ -80,10 +98,11 @@ function showConsole(login) {
  * @param {HTMLElement[]} links
  */
 function header(login, links) {
-  const theme = button(`Theme: ${applyTheme()}`, () => {
+  const nextTheme = () => {
     localStorage.setItem(THEME, THEMES[(THEMES.indexOf(applyTheme()) + 1) % THEMES.length] ?? "auto");
     fill(theme, `Theme: ${applyTheme()}`);
-  });
+  };
+  const theme = el("button", { type: "button", click: nextTheme }, `Theme: ${applyTheme()}`);
   return el(
     "header",
     { class: "top" },
@@ -112,7 +131,7 @@ function applyTheme() {
 }
 
 applyTheme();
-sessionEvents.addEventListener("ended", () => showLogin("Your session has ended. Log in again."));
+sessionEvents.addEventListener("ended", (event) => showLogin(/** @type {CustomEvent<string>} */ (event).detail));
 const login = currentLogin();
 if (login) {
   showConsole(login);

@@ -6,10 +6,10 @@
  * @typedef {object} Scrape
  * @property {number} at milliseconds
  * @property {Totals} node the series that have no pipe
- * @property {Map<string, Totals>} pipes each summed over its other labels
+ * @property {Map<string, Totals>} pipes each summed over its other labels, and by status as `name:STATUS`
  */
 
-/** @typedef {{rows: number, files: number, lag: number}} Rate rows and files a second, and seconds */
+/** @typedef {{rows: number, files: number, failed: number, lag: number}} Rate rows, loaded and failed files a second; seconds */
 
 /**
  * @param {string} text
@@ -22,11 +22,16 @@ export function parseScrape(text, at) {
   for (const line of text.split("\n")) {
     const [, name, labels = "", value] = /^(?:penstock|process)_(\w+)(\{.*\})? (\S+)$/s.exec(line) ?? [];
     if (name && !name.endsWith("_bucket") && Number.isFinite(Number(value))) {
-      const pipe = [...labels.matchAll(/(\w+)="((?:[^"\\]|\\.)*)"/gs)]
-        .find(([, label]) => label === "pipe")?.[2]
-        ?.replace(/\\(.)/gs, (_, escaped) => (escaped === "n" ? "\n" : escaped));
+      const pairs = [...labels.matchAll(/(\w+)="((?:[^"\\]|\\.)*)"/gs)];
+      const label = (/** @type {string} */ wanted) =>
+        pairs
+          .find(([, key]) => key === wanted)?.[2]
+          ?.replace(/\\(.)/gs, (_, escaped) => (escaped === "n" ? "\n" : escaped));
+      const [pipe, status] = [label("pipe"), label("status")];
       const totals = pipe === undefined ? scrape.node : (scrape.pipes.get(pipe) ?? new Map());
-      totals.set(name, (totals.get(name) ?? 0) + Number(value));
+      for (const key of status ? [name, `${name}:${status}`] : [name]) {
+        totals.set(key, (totals.get(key) ?? 0) + Number(value));
+      }
       if (pipe !== undefined) {
         scrape.pipes.set(pipe, totals);
       }
@@ -53,7 +58,9 @@ export function ratesBetween(before, after) {
         Math.max((totals.get(name) ?? 0) - (before.pipes.get(pipe)?.get(name) ?? 0), 0);
       const meanLag = rise("ingest_lag_seconds_sum") / Math.max(rise("ingest_lag_seconds_count"), 1);
       const lag = Math.max(meanLag, totals.get("oldest_pending_seconds") ?? 0);
-      return [pipe, { rows: rise("rows_loaded_total") / seconds, files: rise("files_total") / seconds, lag }];
+      const files = (rise("files_total:LOADED") + rise("files_total:PARTIALLY_LOADED")) / seconds;
+      const failed = rise("files_total:LOAD_FAILED") / seconds;
+      return [pipe, { rows: rise("rows_loaded_total") / seconds, files, failed, lag }];
     }),
   );
 }

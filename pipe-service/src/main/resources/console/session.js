@@ -5,18 +5,29 @@ const ROLES = ["READER", "LOADER", "ADMIN"];
 
 /** @typedef {{token: string, user: string, role: string}} Login */
 
-/** Tells of `ended`, when the daemon no longer knows the login. */
+/** Longer than any `wait` that a request asks for. */
+const TIMEOUT_MILLISECONDS = 30_000;
+
+/** Tells of `ended`, when the daemon no longer knows the login. Its `detail` is the daemon's reason. */
 export const sessionEvents = new EventTarget();
 
 /** A refusal by the daemon. One of a statement may say where in it the fault is. */
 export class Refusal extends Error {
-  /** @param {{message?: string, line?: number, column?: number}} reply */
-  constructor(reply) {
+  /**
+   * @param {{message?: string, line?: number, column?: number, statementHandle?: string}} reply
+   * @param {number} [status]
+   */
+  constructor(reply, status) {
     super(reply.message);
+    this.status = status;
+    this.handle = reply.statementHandle;
     this.line = reply.line;
     this.column = reply.column;
   }
 }
+
+/** No reply came from the daemon, which may or may not have had the request. */
+export class NoReply extends Error {}
 
 /** @returns {Login | null} */
 export function currentLogin() {
@@ -32,11 +43,9 @@ export function hasRole(role) {
 }
 
 /**
- * @param {string} user or empty, if the secret is a token
- * @param {string} secret
+ * @param {{LOGIN_NAME: string, PASSWORD: string} | {TOKEN: string}} data
  */
-export async function logIn(user, secret) {
-  const data = user ? { LOGIN_NAME: user, PASSWORD: secret } : { TOKEN: secret.trim() };
+export async function logIn(data) {
   const reply = await request("POST", "session/v1/login-request", { data });
   if (!reply.success) {
     throw new Refusal(reply);
@@ -59,16 +68,21 @@ export function logOut() {
  * @param {string} path
  * @param {object} [body]
  */
-export async function request(method, path, body) {
-  const login = currentLogin();
-  const response = await fetch(path, {
+export async function request(method, path, body, login = currentLogin()) {
+  const stop = new AbortController();
+  const timeout = setTimeout(() => stop.abort(), TIMEOUT_MILLISECONDS);
+  const [status, text] = await fetch(path, {
     method,
     headers: { "Content-Type": "application/json", ...(login && { Authorization: `Bearer ${login.token}` }) },
     body: body ? JSON.stringify(body) : null,
-  }).catch(() => {
-    throw unreachable();
-  });
-  return readReply(response.status, await response.text(), login);
+    signal: stop.signal,
+  })
+    .finally(() => clearTimeout(timeout))
+    .then(async (response) => /** @type {const} */ ([response.status, await response.text()]))
+    .catch(() => {
+      throw unreachable();
+    });
+  return readReply(status, text, login);
 }
 
 /**
@@ -100,7 +114,7 @@ export async function put(login, path, file, onProgress, signal) {
 }
 
 function unreachable() {
-  return new Error("Penstock cannot be reached. It may be stopped, or restarting.");
+  return new NoReply("Penstock cannot be reached. It may be stopped, or restarting.");
 }
 
 /**
@@ -109,16 +123,16 @@ function unreachable() {
  * @param {Login | null} login
  */
 function readReply(status, text, login) {
-  if (status === 401 && login && login.token === currentLogin()?.token) {
-    sessionStorage.removeItem(KEY);
-    sessionEvents.dispatchEvent(new Event("ended"));
-  }
   if (!text.startsWith("{")) {
-    throw new Error(`The reply, of status ${status}, is not Penstock's. Check any proxy in front of it.`);
+    throw new NoReply(`The reply, of status ${status}, is not Penstock's. Check any proxy in front of it.`);
   }
   const reply = JSON.parse(text);
+  if (status === 401 && login && login.token === currentLogin()?.token) {
+    sessionStorage.removeItem(KEY);
+    sessionEvents.dispatchEvent(new CustomEvent("ended", { detail: reply.message }));
+  }
   if (status >= 300) {
-    throw new Refusal(reply);
+    throw new Refusal(reply, status);
   }
   return reply;
 }

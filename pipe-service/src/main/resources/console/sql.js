@@ -76,8 +76,8 @@ export function statementSpans(script) {
 }
 
 /**
- * The statements of a selection, or with none, the one at the cursor. Between two, that is the one above, unless the
- * cursor is in the indent of the next, or in a comment with a line of its own.
+ * The statements of a selection, or with none, the one at the cursor. Between two statements that is the one before,
+ * unless the cursor is in the indent of a statement's own line. A line of comment chooses none.
  * @param {string} script
  * @param {number} from
  * @param {number} to
@@ -88,9 +88,12 @@ export function chosenSpans(script, from, to) {
     return statementSpans(script.slice(from, to)).map(({ start, end }) => ({ start: from + start, end: from + end }));
   }
   const all = statementSpans(script);
-  const line = script.slice(script.slice(0, from).lastIndexOf("\n") + 1).split("\n", 1)[0] ?? "";
-  const leadsTo = (/** @type {Span} */ span, /** @type {number} */ index) =>
-    script.slice(all[index - 1]?.end ?? 0, from).includes("\n") && line.trim() !== "" && from < span.start;
-  const chosen = all.findLast((span, index) => span.start <= from || leadsTo(span, index)) ?? all[0];
+  const lineStart = script.slice(0, from).lastIndexOf("\n") + 1;
+  const line = script.slice(lineStart).split("\n", 1)[0] ?? "";
+  const indented = all.find(({ start }) => start >= from && start === lineStart + line.search(/\S/));
+  // Straight after a semicolon, the cursor belongs to the statement that it ends, though the next may start there.
+  const before = all.findLast(({ start }) => start < from || (start === from && script[from - 1] !== ";"));
+  const inComment = before && before.end < lineStart && !/^\s*(;|$)/.test(line);
+  const chosen = indented ?? (inComment ? undefined : before);
   return chosen ? [chosen] : [];
 }

@@ -24,12 +24,15 @@ const LINES = `TYPE = CSV FIELD_DELIMITER = NONE FIELD_OPTIONALLY_ENCLOSED_BY = 
 /**
  * @param {Stage} stage
  * @param {AbortSignal} signal
+ * @param {import("./pulse.js").Pulse} pulse
  */
-export function stageView(stage, signal) {
+export function stageView(stage, signal, pulse) {
   const prefix = textInput({ type: "search", placeholder: "2026/03/" });
   const files = region(signal, "stack");
   const list = () => files.show((latest) => listing(stage, prefix.value, latest));
   list();
+  // Not on every beat, since a bucket's owner pays for each listing.
+  pulse.addEventListener("changed", list, { signal });
   return [
     stage.internal && hasRole("LOADER") && uploader(stage.reference, list),
     form("bar", list, field("Paths that start with", prefix, "grow"), el("button", {}, "List")),
@@ -69,10 +72,9 @@ async function listing(stage, prefix, signal) {
 function preview(stage, path) {
   const file = `${stage.reference}/${path}`;
   const type = /\.(parquet|avro)$/i.exec(path)?.[1];
-  // A location is a prefix, so the pattern keeps out a file such as a.csv.bak.
-  const pattern = `(?s).*${path.slice(path.lastIndexOf("/") + 1).replace(/[!-/:-@[-`{-~]/g, "\\$&")}`;
+  // A location is a prefix, and would take in a file such as a.csv.bak too.
   const statement = `SELECT $1 AS "${type ? "Record" : "Line"}"
-    FROM ${literal(file)} (FILE_FORMAT => (${type ? `TYPE = ${type}` : LINES}), PATTERN => ${literal(pattern)})
+    FROM ${literal(stage.reference)} (FILES => (${literal(path)}), FILE_FORMAT => (${type ? `TYPE = ${type}` : LINES}))
     LIMIT ${PREVIEW_RECORDS}`;
   const panel = drawer(path, [el("a", { href: route("why", { file }) }, "Is it loaded?")]);
   const content = region(panel.signal);

@@ -1,10 +1,13 @@
 // Runs statements through the SQL API.
 
-import { Refusal, request } from "./session.js";
+import { currentLogin, NoReply, Refusal, request } from "./session.js";
 
 const PATH = "api/v2/statements";
 const STILL_RUNNING = "333334";
-const MOST_POLLS = 5;
+/** How long a request that gets no reply is repeated. */
+const RETRY_MILLISECONDS = 30_000;
+/** The daemon remembers a request's id for at least 5 minutes. After that, a repeat could run the statement again. */
+const REPEATABLE_MILLISECONDS = 120_000;
 
 /** @typedef {(string | null)[]} Row */
 /** @typedef {Record<string, string | null>} Fields */
@@ -61,47 +64,113 @@ export class Result {
 }
 
 /**
- * Waits for a statement however long it takes. The signal asks the daemon to cancel it, and since that may come too
- * late, the promise still tells how it ended.
+ * A statement on its way to the daemon. It is plain JSON, so that it can outlast a reload of the page.
+ * @typedef {object} Submission
+ * @property {{statement: string} & Context} body
+ * @property {string} requestId by which the daemon knows a repeat, and does not run it
+ * @property {import("./session.js").Login | null} login a restart forgets request ids but ends this too, so a repeat
+ *   under it is safe
+ * @property {number} createdAt
+ * @property {boolean} [repeated] whether an earlier try may have reached the daemon
+ * @property {string} [handle] once the daemon has accepted it
+ */
+
+/** @typedef {{database?: string, schema?: string, previousStatementHandles?: string[]}} Context */
+
+/** How a statement ended is not known. */
+export class UnknownOutcome extends Error {
+  /** @param {string} cause */
+  constructor(cause) {
+    super(`How the statement ended is not known. ${cause}`);
+  }
+}
+
+/**
+ * @param {string} statement
+ * @param {Context} [context]
+ * @returns {Submission}
+ */
+export function submission(statement, context) {
+  // Not randomUUID, which a page served without TLS lacks.
+  const requestId = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  return { body: { statement, ...context }, requestId, login: currentLogin(), createdAt: Date.now() };
+}
+
+/**
  * @param {string} statement
  * @param {AbortSignal} [signal]
- * @param {{database?: string, schema?: string, previousStatementHandles?: string[]}} [context]
  */
-export async function run(statement, signal, context) {
+export async function run(statement, signal) {
   signal?.throwIfAborted();
-  let reply = await request("POST", `${PATH}?async=true`, { statement, ...context });
-  const path = `${PATH}/${reply.statementHandle}`;
-  const cancel = () => request("POST", `${path}/cancel`, {}).catch(() => undefined);
+  return follow(submission(statement), signal);
+}
+
+/**
+ * Sends a statement unless it has been accepted, and waits for it however long it takes. The signal asks the daemon to
+ * cancel it, and since that may come too late, the promise still tells how it ended.
+ * @param {Submission} sent
+ * @param {AbortSignal} [signal]
+ * @param {() => void} [onAccepted] called once `sent` has its handle
+ */
+export async function follow(sent, signal, onAccepted) {
+  sent.handle ??= await submit(sent);
+  onAccepted?.();
+  const path = `${PATH}/${sent.handle}`;
+  const cancel = () => repeated(() => request("POST", `${path}/cancel`, {})).catch(() => undefined);
   signal?.addEventListener("abort", cancel);
   try {
     if (signal?.aborted) {
       await cancel();
     }
-    while (reply.code === STILL_RUNNING) {
-      reply = await poll(path);
-    }
+    let reply;
+    do {
+      reply = await repeated(() => request("GET", `${path}?wait=20000`));
+    } while (reply.code === STILL_RUNNING);
     return new Result(reply);
+  } catch (error) {
+    // Only a refusal that bears the statement's handle is of the statement. Others are of this request.
+    throw error instanceof Refusal && error.handle !== sent.handle ? new UnknownOutcome(error.message) : error;
   } finally {
     signal?.removeEventListener("abort", cancel);
   }
 }
 
-/** The statement has started, and how it ended is not known. */
-export class LostTouch extends Error {}
+/**
+ * @param {Submission} sent
+ * @returns {Promise<string>} its handle
+ */
+async function submit(sent) {
+  const reply = await repeated(() => {
+    if (Date.now() - sent.createdAt > REPEATABLE_MILLISECONDS) {
+      throw new UnknownOutcome("Its reply was lost too long ago to ask again.");
+    }
+    return request("POST", `${PATH}?async=true&requestId=${sent.requestId}`, sent.body, sent.login).catch((error) => {
+      // A statement's own fault would have refused every try. Any other refusal says nothing of an earlier one.
+      const unsure = sent.repeated && error instanceof Refusal && error.status !== 422;
+      sent.repeated = true;
+      throw unsure ? new UnknownOutcome(error.message) : error;
+    });
+  });
+  return reply.statementHandle;
+}
 
-/** @param {string} path */
-async function poll(path) {
-  for (let tries = 1; ; tries++) {
+/**
+ * Makes a request again for as long as it gets no reply, up to a limit.
+ * @template T
+ * @param {() => Promise<T>} attempt
+ */
+async function repeated(attempt) {
+  let deadline;
+  for (;;) {
     try {
-      return await request("GET", `${path}?wait=20000`);
+      return await attempt();
     } catch (error) {
-      if (error instanceof Refusal) {
+      if (!(error instanceof NoReply)) {
         throw error;
       }
-      if (tries === MOST_POLLS) {
-        throw new LostTouch(
-          "The daemon cannot be reached. The statement may take effect, so look before you run it again.",
-        );
+      deadline ??= Date.now() + RETRY_MILLISECONDS;
+      if (Date.now() > deadline) {
+        throw new UnknownOutcome(error.message);
       }
       await new Promise((resume) => setTimeout(resume, 1000));
     }

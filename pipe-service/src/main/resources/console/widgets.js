@@ -11,14 +11,26 @@ const TOAST_MILLISECONDS = 7000;
 const TONES = [
   [/^(RUNNING|LOADED)$/, "good"],
   [/^(QUEUED|LOADING|NOT_YET_SEEN)$/, "busy"],
-  [/^(PAUSED|HELD|PARTIALLY_LOADED|OLDER_THAN_PIPE)$/, "warning"],
+  [/^(PAUSED|HELD|PARTIALLY_LOADED|OLDER_THAN_PIPE|CHANGED|PATTERN_MISSED|NOT_FOUND)$/, "warning"],
   [/FAILED|MISSING|STOPPED|STALLED/, "bad"],
 ];
 
 /** @param {string | null | undefined} status a pipe's state or a file's status */
 export function badge(status) {
-  const tone = TONES.find(([pattern]) => pattern.test(status ?? ""))?.[1] ?? "plain";
-  return el("span", { class: `badge ${tone}` }, inWords(status ?? ""));
+  return tonedBadge(inWords(status ?? ""), TONES.find(([pattern]) => pattern.test(status ?? ""))?.[1]);
+}
+
+/**
+ * @param {string} text
+ * @param {string} [tone]
+ */
+export function tonedBadge(text, tone = "plain") {
+  return el("span", { class: `badge ${tone}` }, text);
+}
+
+/** @param {[term: string, description: Child][]} all of which those with no description are left out */
+export function facts(all) {
+  return el("dl", {}, ...all.flatMap(([term, text]) => (text ? [el("dt", {}, term), el("dd", {}, text)] : [])));
 }
 
 /** @param {unknown} error */
@@ -85,14 +97,17 @@ export function form(classes, onSubmit, ...children) {
 }
 
 /**
- * A button that takes no second click while its work runs, and shows that work's failure.
+ * A button that acts once for a double click or a held key, takes no click while its work runs, and shows that work's
+ * failure. The second half of a double click is ignored too where another button has taken the place of the first.
  * @param {string} label
  * @param {() => unknown} work
  * @param {import("./dom.js").Attributes} [attributes]
  */
 export function button(label, work, attributes) {
-  const click = async () => {
-    if (element.ariaBusy !== "true") {
+  const keydown = (/** @type {KeyboardEvent} */ event) =>
+    event.repeat && event.key === "Enter" && event.preventDefault();
+  const click = async (/** @type {MouseEvent} */ event) => {
+    if (event.detail <= 1 && element.ariaBusy !== "true") {
       element.ariaBusy = "true";
       try {
         await work();
@@ -102,7 +117,7 @@ export function button(label, work, attributes) {
       element.ariaBusy = null;
     }
   };
-  const element = el("button", { type: "button", click, ...attributes }, label);
+  const element = el("button", { type: "button", click, keydown, ...attributes }, label);
   return element;
 }
 
@@ -113,7 +128,11 @@ export function button(label, work, attributes) {
 export function toast(text, tone = "plain") {
   const message = el("p", { class: `toast ${tone}` }, text);
   message.addEventListener("click", () => message.remove());
-  document.getElementById("toasts")?.append(message);
+  const toasts = document.getElementById("toasts");
+  toasts?.append(message);
+  // Showing it anew puts it above any dialog that has opened since.
+  toasts?.togglePopover(false);
+  toasts?.showPopover();
   setTimeout(() => message.remove(), TOAST_MILLISECONDS * (tone === "bad" ? 3 : 1));
 }
 
@@ -125,7 +144,15 @@ export function toast(text, tone = "plain") {
  */
 function dialog(classes, label, ...children) {
   const close = () => element.close();
-  const element = el("dialog", { class: classes, "aria-label": label, closedby: "any" }, ...children);
+  const element = el("dialog", { class: classes, "aria-label": label }, ...children);
+  element.addEventListener("mousedown", (event) => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    // The second half of the double click that opened it must not close it.
+    if (event.detail === 1 && (event.x < left || event.x > right || event.y < top || event.y > bottom)) {
+      event.preventDefault();
+      close();
+    }
+  });
   element.addEventListener("close", () => {
     removeEventListener("hashchange", close);
     element.remove();
@@ -153,7 +180,7 @@ export function drawer(title, actions) {
     body,
   );
   panel.addEventListener("close", () => closing.abort());
-  return { body, close, signal: closing.signal };
+  return { body, signal: closing.signal };
 }
 
 /**

@@ -1,23 +1,34 @@
 import { el, fill } from "./dom.js";
-import { duration } from "./format.js";
-import { resultGrid } from "./grid.js";
+import { counted } from "./format.js";
+import { namespacePicker } from "./namespace-picker.js";
+import { outcome } from "./outcome.js";
 import { Refusal } from "./session.js";
 import { chosenSpans, statementSpans } from "./sql.js";
-import { LostTouch, records, run } from "./statements.js";
-import { button, empty, field, note, offer, problem } from "./widgets.js";
+import { follow, submission, UnknownOutcome } from "./statements.js";
+import { button, empty } from "./widgets.js";
 
 /** @typedef {import("./sql.js").Span} Span */
+/** @typedef {import("./statements.js").Submission} Submission */
+
+/**
+ * @typedef {object} Step
+ * @property {string} statement
+ * @property {Submission} [sent] if it was sent before the page was loaded
+ * @property {(refusal: Refusal) => void} [onRefusal]
+ */
 
 /** As many earlier statements as LAST_QUERY_ID() can reach. */
-const MOST_HANDLES = 20;
+const MAX_HANDLES = 20;
 
 /**
  * @param {AbortSignal} signal tells that the user has logged out
+ * @param {import("./pulse.js").Pulse} pulse
  * @param {string} user
  * @returns {import("./main.js").Page}
  */
-export function worksheetPage(signal, user) {
-  const draft = `penstock-worksheet-${user}`;
+export function worksheetPage(signal, pulse, user) {
+  const draftKey = `penstock-worksheet-${user}`;
+  const runningKey = `${draftKey}-running`;
   const editor = el("textarea", {
     "aria-label": "SQL",
     placeholder: "SHOW TABLES;",
@@ -26,12 +37,16 @@ export function worksheetPage(signal, user) {
     wrap: "off",
     "data-first": true,
   });
-  const picker = namespacePicker(signal, `${draft}-namespace`);
+  const picker = namespacePicker(signal, `${draftKey}-namespace`);
   const status = el("p", { class: "status", role: "status" });
-  const output = el("div", { class: "stack" }, empty("Ctrl+Enter runs the selection, or the statement at the cursor."));
-  const runChosen = () => runAll(chosenSpans(editor.value, editor.selectionStart, editor.selectionEnd));
-  const runScript = () => runAll(statementSpans(editor.value));
-  const stopRunning = () => running?.abort(new Error("Cancelled before this statement began."));
+  const output = el(
+    "div",
+    { class: "outcomes" },
+    empty("Ctrl+Enter runs the selection, or the statement at the cursor."),
+  );
+  const runChosen = () => runSpans(chosenSpans(editor.value, editor.selectionStart, editor.selectionEnd));
+  const runScript = () => runSpans(statementSpans(editor.value));
+  const stopRunning = () => running?.abort();
   const cancel = button("Cancel", stopRunning, { disabled: true, title: "Escape" });
   /** @type {AbortController | null} */
   let running = null;
@@ -39,87 +54,125 @@ export function worksheetPage(signal, user) {
   let handles = [];
 
   /** @param {Span[]} spans */
-  async function runAll(spans) {
-    if (running || spans.length === 0) {
+  async function runSpans(spans) {
+    const script = editor.value;
+    if (running) {
       return;
     }
-    running = new AbortController();
-    const stop = AbortSignal.any([signal, running.signal]);
-    const script = editor.value;
-    cancel.disabled = false;
-    /** @type {HTMLElement[]} */
-    const notices = [];
-    for (const [index, span] of spans.entries()) {
-      const place = spans.length > 1 ? ` (${index + 1} of ${spans.length})` : "";
-      if (!(await runOne(script, span, place, notices, stop))) {
-        break;
-      }
+    if (spans.length === 0) {
+      fill(status, "There is no statement to run here. Put the cursor in one.");
+      return;
     }
-    if (cancel.matches(":focus")) {
-      editor.focus();
-    }
-    cancel.disabled = true;
-    running = null;
-    picker.refresh();
+    await runSteps(
+      spans.map((span) => ({
+        statement: script.slice(span.start, span.end),
+        onRefusal: (refusal) => editor.value === script && pointAt(editor, span, refusal),
+      })),
+    );
   }
 
   /**
-   * @param {string} script
-   * @param {Span} span
-   * @param {string} place
-   * @param {HTMLElement[]} notices those of the run so far, to which this statement's are added
-   * @param {AbortSignal} stop
-   * @returns {Promise<boolean>} whether it succeeded
+   * @param {Step[]} steps
+   * @param {number} [dropped] how many statements that were to follow these are lost to a reload
    */
-  async function runOne(script, span, place, notices, stop) {
-    const statement = script.slice(span.start, span.end);
-    const started = performance.now();
-    const elapsed = () => duration((performance.now() - started) / 1000);
-    const timer = el("span", { "aria-hidden": "true" });
-    const ticking = setInterval(() => fill(timer, ` for ${elapsed()}`), 500);
-    /** @type {(...words: import("./dom.js").Child[]) => void} */
-    const say = (...words) => fill(status, el("span", {}, ...words, place), el("code", {}, statement.slice(0, 200)));
-    say("Running", timer);
-    output.ariaBusy = "true";
+  async function runSteps(steps, dropped = 0) {
+    running = new AbortController();
+    const stop = AbortSignal.any([signal, running.signal]);
+    const views = steps.map((step) => ({ step, view: outcome(step.statement) }));
+    fill(output, ...views.map(({ view }) => view.element));
+    setRunning(true);
+    let ending = "";
+    let withErrors = 0;
+    for (const [index, { step, view }] of views.entries()) {
+      const place = steps.length > 1 ? ` at statement ${index + 1} of ${steps.length}` : "";
+      ending ||= stop.aborted ? `Cancelled${place}` : "";
+      if (ending) {
+        view.notRun();
+        continue;
+      }
+      fill(status, `Running${place.replace(" at", "")}`);
+      const sent = step.sent ?? submission(step.statement, { ...picker.chosen(), previousStatementHandles: handles });
+      view.start(sent.createdAt);
+      try {
+        const result = await execute(sent, steps.length - index - 1 + dropped, stop);
+        withErrors += Number(await view.succeed(result, index === steps.length - 1));
+      } catch (error) {
+        ending = view.fail(error, stop.aborted) + place;
+        if (error instanceof Refusal) {
+          step.onRefusal?.(error);
+        }
+      }
+    }
+    fill(
+      status,
+      `${ending || "Done"}.`,
+      withErrors > 0 && ` ${counted(withErrors, "statement")} met files with errors.`,
+      dropped > 0 && ` The page was reloaded, so the script stopped here: ${counted(dropped, "statement")} not run.`,
+    );
+    setRunning(false);
+    running = null;
+    picker.refresh();
+    pulse.changed();
+  }
+
+  /**
+   * Keeps the statement in the tab's storage until its end is known, so that it is taken up again after a reload.
+   * @param {Submission} sent
+   * @param {number} following how many statements of the script come after it
+   * @param {AbortSignal} stop
+   */
+  async function execute(sent, following, stop) {
+    const remember = () => signal.aborted || keep(runningKey, JSON.stringify({ sent, following }));
+    remember();
     try {
-      const sent = picker.chosen();
-      const result = await run(statement, stop, { ...sent, previousStatementHandles: handles });
-      handles = [...handles, result.handle].slice(-MOST_HANDLES);
-      if (result.database !== sent.database || result.schema !== sent.schema) {
+      const result = await follow(sent, stop, remember);
+      sessionStorage.removeItem(runningKey);
+      handles = [...handles, result.handle].slice(-MAX_HANDLES);
+      if (result.database !== sent.body.database || result.schema !== sent.body.schema) {
         picker.choose(result);
       }
-      notices.push(...result.notices.map(note));
-      fill(output, ...notices, await resultGrid("Result", result));
-      say(`Done in ${elapsed()}`);
-      return true;
+      return result;
     } catch (error) {
-      say(error instanceof LostTouch ? "Unknown" : stop.aborted ? "Cancelled" : "Failed");
-      fill(output, ...notices, problem(error));
-      if (error instanceof Refusal && error.line && editor.value === script) {
-        const above = statement.split("\n").slice(0, error.line - 1);
-        const at = span.start + above.join("").length + above.length + (error.column ?? 1) - 1;
-        editor.setSelectionRange(at, at);
-        editor.focus();
+      // If the session has ended, nobody sees this page any more. The one after the next login tells the outcome.
+      if (!(error instanceof UnknownOutcome && signal.aborted)) {
+        sessionStorage.removeItem(runningKey);
       }
-      return false;
-    } finally {
-      clearInterval(ticking);
-      output.ariaBusy = null;
+      throw error;
     }
+  }
+
+  /** @param {boolean} on */
+  function setRunning(on) {
+    if (cancel.matches(":focus")) {
+      editor.focus();
+    }
+    cancel.disabled = !on;
+    document.body.classList.toggle("running", on);
   }
 
   /** @param {KeyboardEvent} event */
   function keydown(event) {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
       event.preventDefault();
-      (event.shiftKey ? runScript : runChosen)();
+      if (!event.repeat) {
+        (event.shiftKey ? runScript : runChosen)();
+      }
     } else if (event.key === "Escape") {
       stopRunning();
     }
   }
 
-  editor.value = sessionStorage.getItem(draft) ?? "";
-  editor.addEventListener("input", () => sessionStorage.setItem(draft, editor.value));
+  editor.value = sessionStorage.getItem(draftKey) ?? "";
+  editor.addEventListener("input", () => keep(draftKey, editor.value));
+  /** @type {{sent: Submission, following: number} | null} */
+  const unfinished = JSON.parse(sessionStorage.getItem(runningKey) ?? "null");
+  if (unfinished) {
+    // The rest of its script is not run, since a duplicated tab would run it a second time.
+    runSteps(
+      [{ statement: unfinished.sent.body.statement, sent: { ...unfinished.sent, repeated: true } }],
+      unfinished.following,
+    );
+  }
   const actions = el(
     "div",
     { class: "actions" },
@@ -135,52 +188,32 @@ export function worksheetPage(signal, user) {
 }
 
 /**
- * The menus of the database and the schema in which statements run.
- * @param {AbortSignal} signal
- * @param {string} key under which the choice outlasts a reload, as the text does
+ * Moves the cursor to where the daemon has found fault with a statement.
+ * @param {HTMLTextAreaElement} editor
+ * @param {Span} span
+ * @param {Refusal} refusal
  */
-function namespacePicker(signal, key) {
-  const databases = el("select");
-  const schemas = el("select");
-  /** @type {import("./statements.js").Fields[]} */
-  let known = [];
-
-  /** @returns {{database: string, schema: string}} */
-  const chosen = () => JSON.parse(sessionStorage.getItem(key) ?? '{"database": "MAIN", "schema": "PUBLIC"}');
-  const schemasOf = (/** @type {string} */ database) =>
-    known.filter((schema) => schema.database_name === database).map(({ name }) => name ?? "");
-
-  function firstSchema() {
-    const names = schemasOf(databases.value);
-    return names.includes("PUBLIC") ? "PUBLIC" : (names[0] ?? "PUBLIC");
+function pointAt(editor, span, { line, column = 1 }) {
+  if (line) {
+    const above = editor.value
+      .slice(span.start, span.end)
+      .split("\n")
+      .slice(0, line - 1);
+    const at = span.start + above.join("").length + above.length + column - 1;
+    editor.setSelectionRange(at, at);
+    editor.focus();
   }
+}
 
-  /** @param {{database: string, schema: string}} namespace */
-  function choose({ database, schema }) {
-    sessionStorage.setItem(key, JSON.stringify({ database, schema }));
-    offer(
-      databases,
-      known.map((one) => one.database_name),
-      database,
-    );
-    offer(schemas, schemasOf(database), schema);
+/**
+ * Text past the browser's quota is not kept, and neither is the older text that would pass for it.
+ * @param {string} key
+ * @param {string} text
+ */
+function keep(key, text) {
+  try {
+    sessionStorage.setItem(key, text);
+  } catch {
+    sessionStorage.removeItem(key);
   }
-
-  /** If the list cannot be had, the menus stay as they are, and the next statement tells what is wrong. */
-  async function refresh() {
-    known = await records("SHOW SCHEMAS IN ACCOUNT", signal).catch(() => known);
-    if (!signal.aborted) {
-      choose(chosen());
-    }
-  }
-
-  databases.addEventListener("change", () => choose({ database: databases.value, schema: firstSchema() }));
-  schemas.addEventListener("change", () => choose({ database: databases.value, schema: schemas.value }));
-  choose(chosen());
-  return {
-    fields: [field("Database", databases, "inline"), field("Schema", schemas, "inline")],
-    chosen,
-    choose,
-    refresh,
-  };
 }
