@@ -34,6 +34,16 @@ Parameters:
     Description: Whether Penstock may delete landed files, as PURGE and REMOVE do.
     AllowedValues: ["false", "true"]
     Default: "false"
+  StageRoleArns:
+    Type: CommaDelimitedList
+    Description: The roles that Penstock may assume, as storage integrations and AWS_ROLE name them.
+    AllowedPattern: "(arn:[a-z-]+:iam::.+:role/.+)?"
+    Default: ""
+  AlertQueueArn:
+    Type: String
+    Description: The SQS queue of an error integration.
+    AllowedPattern: "(arn:[a-z-]+:sqs:.+)?"
+    Default: ""
   WarehouseBucketName:
     Type: String
     Description: For a cluster, a bucket to create for its tables.
@@ -79,6 +89,8 @@ Conditions:
   HasPrefix: !Not [!Equals [!Ref Prefix, ""]]
   HasKey: !Not [!Equals [!Ref KmsKeyArn, ""]]
   MayDelete: !Equals [!Ref AllowDelete, "true"]
+  HasStageRoles: !Not [!Equals [!Join ["", !Ref StageRoleArns], ""]]
+  HasAlertQueue: !Not [!Equals [!Ref AlertQueueArn, ""]]
   HasWarehouse: !Not [!Equals [!Ref WarehouseBucketName, ""]]
   HasAlarmTopic: !Not [!Equals [!Ref AlarmTopicArn, ""]]
   OnEc2: !Equals [!Ref RunsOn, EC2]
@@ -249,6 +261,21 @@ Resources:
                 StringEquals:
                   kms:ViaService: !Sub s3.${AWS::Region}.amazonaws.com
             - !Ref AWS::NoValue
+          # A session from EKS Pod Identity has tags that pass on to the next role, which takes sts:TagSession.
+          - !If
+            - HasStageRoles
+            - Sid: AssumeStageRoles
+              Effect: Allow
+              Action: [sts:AssumeRole, sts:TagSession]
+              Resource: !Ref StageRoleArns
+            - !Ref AWS::NoValue
+          - !If
+            - HasAlertQueue
+            - Sid: SendAlerts
+              Effect: Allow
+              Action: sqs:SendMessage
+              Resource: !Ref AlertQueueArn
+            - !Ref AWS::NoValue
           - !If
             - HasWarehouse
             - Sid: KeepTables
@@ -265,7 +292,7 @@ Resources:
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
-            Action: !If [OnEks, [sts:AssumeRole, sts:TagSession], sts:AssumeRole]
+            Action: [sts:AssumeRole, sts:TagSession]
             Principal: !If
               - OnEc2
               - Service: ec2.amazonaws.com

@@ -73,6 +73,25 @@ class ArchiveTest {
     }
 
     @Test
+    void aKafkaLoginFindsItsClassInThePluginsFolder(@TempDir Path site) throws Exception {
+        Path config = Files.writeString(site.resolve("penstock.yml"), """
+                listeners:
+                  msk:
+                    type: kafka
+                    bootstrap-servers: 127.0.0.1:9098
+                    topics: [events]
+                    properties: {sasl.client.callback.handler.class: %s}
+                """.formatted(Test.class.getName()));
+        ProcessBuilder check = penstock(THIS_JAVA, "check", "--offline", "--config", config.toString());
+        assertThat(outputOf(check, 1)).contains("Put its jar in Penstock's plugins folder");
+
+        // Any jar that the archive lacks will do, since the check only loads the class.
+        Files.copy(Path.of(Test.class.getProtectionDomain().getCodeSource().getLocation().toURI()), site.resolve("login.jar"));
+        check.environment().put("PENSTOCK_PLUGINS", site.toString());
+        outputOf(check, 0);
+    }
+
+    @Test
     void itHoldsWhatADeploymentNeeds() {
         assertThat(Stream.of(
                         "LICENSE",

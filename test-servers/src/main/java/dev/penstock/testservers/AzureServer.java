@@ -138,7 +138,11 @@ public final class AzureServer {
     }
 
     public void archive(String container, String name) {
-        send(container + "/" + encode(name), "&comp=tier", new byte[0], "x-ms-access-tier", "Archive");
+        setTier(container, name, "Archive");
+    }
+
+    public void setTier(String container, String name, String tier) {
+        send(container + "/" + encode(name), "&comp=tier", new byte[0], "x-ms-access-tier", tier);
     }
 
     private HttpResponse<String> send(String path, String query, byte[] content, String... headers) {

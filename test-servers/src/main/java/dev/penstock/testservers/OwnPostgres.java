@@ -4,11 +4,13 @@ import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.stream.Stream;
 
 /** A PostgreSQL server for one run alone, which may therefore restart, crash and measure it. */
 public final class OwnPostgres implements AutoCloseable {
@@ -24,6 +26,50 @@ public final class OwnPostgres implements AutoCloseable {
 
     public PostgresServer server() {
         return server;
+    }
+
+    public int port() {
+        return port;
+    }
+
+    /** Starts a standby that streams from this server, which restarts so that its files can be copied. */
+    public OwnPostgres startStandby(Path standby) throws IOException {
+        running.close();
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, standby.resolve(folder.relativize(file)), StandardCopyOption.COPY_ATTRIBUTES);
+            }
+        }
+        running = start();
+        follow(standby, this);
+        return new OwnPostgres(standby);
+    }
+
+    /** Stops this server, promotes the standby, and starts this one again as its standby. */
+    public void failOverTo(OwnPostgres standby) throws IOException, SQLException {
+        running.close();
+        standby.promote();
+        follow(folder, standby);
+        running = start();
+    }
+
+    public void promote() throws SQLException {
+        number("SELECT pg_promote()::int");
+    }
+
+    public void execute(String sql) throws SQLException {
+        try (Connection connection = server.connect();
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    private static void follow(Path folder, OwnPostgres primary) throws IOException {
+        Files.writeString(
+                folder.resolve("postgresql.auto.conf"),
+                "primary_conninfo = 'host=%s port=%d user=%s'\n"
+                        .formatted(Lifecycle.LOOPBACK, primary.port, primary.server.user()));
+        Files.createFile(folder.resolve("standby.signal"));
     }
 
     public void restart() throws IOException {

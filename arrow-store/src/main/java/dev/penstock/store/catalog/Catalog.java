@@ -9,8 +9,10 @@ import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.sql.Types;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
@@ -31,6 +33,7 @@ public final class Catalog implements AutoCloseable {
     private static final int CONNECTIONS_PER_POOL = 8;
 
     private static final String DEADLOCK = "40P01";
+    private static final String READ_ONLY = "25006";
     private static final Duration LONGEST_WAIT_FOR_A_SERVER = Duration.ofSeconds(10);
 
     private final Dialect dialect;
@@ -56,9 +59,6 @@ public final class Catalog implements AutoCloseable {
             writes.setMaximumPoolSize(1);
             writes.setConnectionInitSql(SqliteFile.START_WRITER);
         } else {
-            reads.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
-            writes.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
-            writes.setConnectionInitSql(Postgres.START_WRITER);
             reads.setConnectionTimeout(LONGEST_WAIT_FOR_A_SERVER.toMillis());
             writes.setConnectionTimeout(LONGEST_WAIT_FOR_A_SERVER.toMillis());
         }
@@ -85,7 +85,7 @@ public final class Catalog implements AutoCloseable {
 
     public static Catalog postgresql(CatalogAddress address) {
         return new Catalog(
-                migrated(Dialect.POSTGRESQL, Postgres.source(address)), Dialect.POSTGRESQL, address.leaseTerm());
+                migrated(Dialect.POSTGRESQL, Postgres.primary(address)), Dialect.POSTGRESQL, address.leaseTerm());
     }
 
     /** Opens a catalog that exists, for reading. It is not migrated, so its schema may be an earlier release's. */
@@ -114,7 +114,9 @@ public final class Catalog implements AutoCloseable {
     /** Runs queries that all see the same moment. */
     public <T> T read(Function<Handle, T> queries) {
         try {
-            return reader.inTransaction(queries::apply);
+            return dialect == Dialect.SQLITE
+                    ? reader.inTransaction(queries::apply)
+                    : transact(reader, Postgres.START_READ, queries);
         } catch (JdbiException e) {
             throw failure("read", e);
         }
@@ -134,15 +136,34 @@ public final class Catalog implements AutoCloseable {
     }
 
     private <T> T write(Jdbi connections, Function<Handle, T> work) {
+        boolean reconnected = false;
         while (true) {
             try {
-                return groups == null ? connections.inTransaction(work::apply) : groups.write(work);
+                return groups == null ? transact(connections, Postgres.START_WRITE, work) : groups.write(work);
             } catch (JdbiException e) {
-                if (!(e.getCause() instanceof SQLException cause && DEADLOCK.equals(cause.getSQLState()))) {
+                String state = e.getCause() instanceof SQLException cause ? cause.getSQLState() : null;
+                if (READ_ONLY.equals(state) && !reconnected) {
+                    dropConnections();
+                    reconnected = true;
+                } else if (!DEADLOCK.equals(state)) {
                     throw failure("written", e);
                 }
             }
         }
+    }
+
+    private static <T> T transact(Jdbi connections, String start, Function<Handle, T> work) {
+        return connections.inTransaction(handle -> {
+            handle.execute(start);
+            return work.apply(handle);
+        });
+    }
+
+    /** After a failover, the connections to the old primary still work, but only for reading what it has. */
+    private void dropConnections() {
+        Stream.of(readPool, writePool, renewalPool)
+                .filter(Objects::nonNull)
+                .forEach(pool -> pool.getHikariPoolMXBean().softEvictConnections());
     }
 
     /** Runs statements outside any transaction; on SQLite, while no other write runs. */

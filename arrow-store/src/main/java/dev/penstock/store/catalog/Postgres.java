@@ -10,9 +10,13 @@ import org.postgresql.ds.PGSimpleDataSource;
 public final class Postgres {
     private static final String WRITER = "penstock writer";
 
+    /** Nothing is set for the session, since a pooler such as PgBouncer gives each transaction another. */
+    static final String START_READ = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ";
+
     /** An event is acknowledged once it is committed, so a commit must last whatever the server's default. */
-    static final String START_WRITER = "SELECT set_config('application_name', '" + WRITER + "', false),"
-            + " CASE WHEN current_setting('synchronous_commit') = 'off' THEN set_config('synchronous_commit', 'on', false) END";
+    static final String START_WRITE = "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"
+            + " SELECT set_config('application_name', '" + WRITER + "', true),"
+            + " CASE WHEN current_setting('synchronous_commit') = 'off' THEN set_config('synchronous_commit', 'on', true) END";
 
     /** A server that vanished, as in a failover, must not be waited for without end. */
     private static final int LONGEST_SILENCE_SECONDS = 300;
@@ -34,8 +38,17 @@ public final class Postgres {
         return url;
     }
 
-    static DataSource source(CatalogAddress address) {
-        PGSimpleDataSource source = new PGSimpleDataSource();
+    /** Finds the primary among the URL's hosts, unless the URL states another choice. */
+    static DataSource primary(CatalogAddress address) {
+        PGSimpleDataSource source = source(address);
+        if (!address.url().contains("targetServerType=")) {
+            source.setTargetServerType("primary");
+        }
+        return source;
+    }
+
+    static PGSimpleDataSource source(CatalogAddress address) {
+        PGSimpleDataSource source = new PoolerAwareSource();
         source.setUrl(requireUrl(address.url()));
         source.setTcpKeepAlive(true);
         source.setApplicationName("penstock");

@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.sql.Statement;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteDataSource;
@@ -27,7 +29,22 @@ public final class SqliteFile {
         config.setJournalMode(SQLiteConfig.JournalMode.WAL);
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         config.setGetGeneratedKeys(false);
-        return source(config, file.toUri().toString());
+        SQLiteDataSource source = new SQLiteDataSource(config) {
+            /** On macOS, a plain fsync leaves the data in the drive's cache. The driver has no setting for this pragma. */
+            @Override
+            public SQLiteConnection getConnection(@Nullable String user, @Nullable String password)
+                    throws SQLException {
+                SQLiteConnection connection = super.getConnection(user, password);
+                try (Statement statement = connection.createStatement()) {
+                    statement.execute("PRAGMA fullfsync = ON");
+                } catch (SQLException e) {
+                    connection.close();
+                    throw e;
+                }
+                return connection;
+            }
+        };
+        return pointAt(source, file.toUri().toString());
     }
 
     /** Works whether or not a daemon has the file open, and leaves the folder as it found it. */
@@ -41,7 +58,7 @@ public final class SqliteFile {
         } else {
             access = "immutable=1";
         }
-        return source(new SQLiteConfig(), file.toUri() + "?" + access);
+        return pointAt(new SQLiteDataSource(), file.toUri() + "?" + access);
     }
 
     /** Copies the catalog, as the transaction sees it, into an empty file. */
@@ -64,9 +81,8 @@ public final class SqliteFile {
                         || sqlite.getErrorCode() == SQLiteErrorCode.SQLITE_NOTADB.code);
     }
 
-    private static DataSource source(SQLiteConfig config, String uri) {
-        config.setBusyTimeout(BUSY_MILLIS);
-        SQLiteDataSource source = new SQLiteDataSource(config);
+    private static DataSource pointAt(SQLiteDataSource source, String uri) {
+        source.getConfig().setBusyTimeout(BUSY_MILLIS);
         source.setUrl("jdbc:sqlite:" + uri);
         return source;
     }

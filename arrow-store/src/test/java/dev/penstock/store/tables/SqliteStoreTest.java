@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.objectstore.folder.FolderStore;
+import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.Dialect;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.site.DataFolder;
@@ -119,5 +120,14 @@ class SqliteStoreTest extends StoreContract {
         catalog.write(handle -> handle.select("PRAGMA max_page_count = " + pages)
                 .mapTo(long.class)
                 .one());
+    }
+
+    @Test
+    void commitsAskMacOsToFlushTheDrivesCache(@TempDir Path other) {
+        try (Catalog own = Catalog.sqlite(other.resolve("catalog.db"))) {
+            boolean full = own.write(handle ->
+                    handle.select("PRAGMA fullfsync").mapTo(boolean.class).one());
+            assertThat(full).isTrue();
+        }
     }
 }

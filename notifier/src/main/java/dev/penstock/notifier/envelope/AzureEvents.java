@@ -15,6 +15,8 @@ final class AzureEvents {
     private static final Set<String> FINISHING_CALLS =
             Set.of("PutBlob", "PutBlockList", "CopyBlob", "FlushWithClose", "SftpCommit");
 
+    private static final int MAX_NAME_CHARACTERS = 1024;
+
     private static final Pattern SUBJECT =
             Pattern.compile("/blobServices/default/containers/([$\\w-]{1,63})/blobs/(.+)", Pattern.DOTALL);
 
@@ -38,8 +40,25 @@ final class AzureEvents {
                         ? arrival(event, "/data/url")
                         : EventFields.OTHER_EVENT;
             case "Microsoft.Storage.BlobRenamed" -> arrival(event, "/data/destinationUrl");
+            case "Microsoft.Storage.BlobTierChanged" ->
+                leftArchive(event.path("data")) ? arrival(event, "/data/url") : EventFields.OTHER_EVENT;
             default -> EventFields.OTHER_EVENT;
         };
+    }
+
+    /** Older events name neither tier. A blob that is announced in vain is not loaded twice. */
+    private static boolean leftArchive(JsonNode change) {
+        return change.path("previousTier").asText("Archive").equals("Archive")
+                && !change.path("accessTier").asText().equals("Archive");
+    }
+
+    private static String blobName(String written) throws MalformedEventException {
+        String name = KeyEncoding.RAW.decodeAnyLength(written);
+        if (name.codePointCount(0, name.length()) > MAX_NAME_CHARACTERS) {
+            throw new MalformedEventException(
+                    "The name is longer than the limit of " + MAX_NAME_CHARACTERS + " characters.");
+        }
+        return name;
     }
 
     /** The name is the subject's, which is plain text. The URL tells only the account. */
@@ -54,7 +73,7 @@ final class AzureEvents {
         }
         return EventFields.arrival(
                 "azure://" + host.group(1) + ".blob." + host.group(2) + "/" + blob.group(1) + "/"
-                        + KeyEncoding.RAW.decode(blob.group(2)),
+                        + blobName(blob.group(2)),
                 event.at("/data/contentLength"),
                 event.at("/data/eTag").asText(""),
                 either(event, "eventTime", "time"));

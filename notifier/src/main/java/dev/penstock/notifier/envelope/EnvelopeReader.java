@@ -23,10 +23,10 @@ public final class EnvelopeReader {
         Delivery read(JsonNode record) throws MalformedEventException;
     }
 
-    private final KeyEncoding eventBridgeKeys;
+    private final boolean decodeEventBridgeKeys;
 
     public EnvelopeReader(boolean decodeEventBridgeKeys) {
-        eventBridgeKeys = decodeEventBridgeKeys ? KeyEncoding.FORM : KeyEncoding.RAW;
+        this.decodeEventBridgeKeys = decodeEventBridgeKeys;
     }
 
     /** Never throws: a message is reported as unreadable, once, beside whatever part of it could be read. */
@@ -73,7 +73,7 @@ public final class EnvelopeReader {
         } else if (AzureEvents.isOne(message)) {
             parts.add(AzureEvents.read(message));
         } else if (S3Events.isEventBridge(message)) {
-            parts.add(S3Events.readEventBridge(message, eventBridgeKeys));
+            parts.add(S3Events.readEventBridge(message, decodeEventBridgeKeys));
         } else if (message.path("Event").asText().equals("s3:TestEvent")) {
             parts.add(TEST_EVENT);
         } else if (isSns(message, "SubscriptionConfirmation")) {

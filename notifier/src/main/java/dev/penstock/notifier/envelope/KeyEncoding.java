@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.HexFormat;
+import java.util.Optional;
 
 /** How a producer writes an object's key. It cannot be told from the text: "a+b" and "a b" can both exist. */
 enum KeyEncoding {
@@ -14,16 +15,31 @@ enum KeyEncoding {
 
     private static final int MAX_KEY_BYTES = 1024;
 
+    /** For S3 and Google, whose limit is in bytes. */
     String decode(String written) throws MalformedEventException {
+        String key = decodeAnyLength(written);
+        if (key.getBytes(UTF_8).length > MAX_KEY_BYTES) {
+            throw new MalformedEventException("The key is longer than the limit of " + MAX_KEY_BYTES + " bytes.");
+        }
+        return key;
+    }
+
+    /** The key, if the text is one that this encoding could have written. */
+    Optional<String> tryDecode(String written) {
+        try {
+            return this == FORM && written.contains(" ") ? Optional.empty() : Optional.of(decode(written));
+        } catch (MalformedEventException e) {
+            return Optional.empty();
+        }
+    }
+
+    String decodeAnyLength(String written) throws MalformedEventException {
         if (!UTF_8.newEncoder().canEncode(written)) {
             throw new MalformedEventException("The key is not valid Unicode.");
         }
         String key = this == FORM ? decodeForm(written) : written;
         if (key.indexOf('\0') >= 0) {
             throw new MalformedEventException("The key holds a NUL character.");
-        }
-        if (key.getBytes(UTF_8).length > MAX_KEY_BYTES) {
-            throw new MalformedEventException("The key is longer than the limit of " + MAX_KEY_BYTES + " bytes.");
         }
         return key;
     }

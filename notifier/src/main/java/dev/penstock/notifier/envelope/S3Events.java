@@ -4,7 +4,9 @@ import static dev.penstock.notifier.envelope.EventFields.OTHER_EVENT;
 import static dev.penstock.notifier.envelope.EventFields.requiredText;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.penstock.notifier.delivery.Arrival;
 import dev.penstock.notifier.delivery.Delivery;
+import java.util.List;
 import java.util.Set;
 
 /** Reads one event from S3 or a store like it, in either of the two shapes that such events have. */
@@ -44,10 +46,25 @@ final class S3Events {
                 && event.path("detail-type").asText().startsWith("Object ");
     }
 
-    static Delivery readEventBridge(JsonNode event, KeyEncoding encoding) throws MalformedEventException {
-        return EVENT_BRIDGE_ARRIVALS.contains(event.path("detail-type").asText())
-                ? arrival(event.path("detail"), encoding, event.path("time"))
-                : OTHER_EVENT;
+    /** Sources differ on whether EventBridge's keys are form-encoded. Unless that is known, both readings are given. */
+    static Delivery readEventBridge(JsonNode event, boolean knownToBeEncoded) throws MalformedEventException {
+        if (!EVENT_BRIDGE_ARRIVALS.contains(event.path("detail-type").asText())) {
+            return OTHER_EVENT;
+        }
+        JsonNode detail = event.path("detail");
+        JsonNode time = event.path("time");
+        String written = requiredText(detail, "/object/key");
+        if (knownToBeEncoded || KeyEncoding.RAW.tryDecode(written).isEmpty()) {
+            return arrival(detail, KeyEncoding.FORM, time);
+        }
+        Delivery raw = arrival(detail, KeyEncoding.RAW, time);
+        if (KeyEncoding.FORM.tryDecode(written).orElse(written).equals(written)) {
+            return raw;
+        }
+        Arrival file = raw.arrivals().get(0);
+        String decodedUrl =
+                arrival(detail, KeyEncoding.FORM, time).arrivals().get(0).url();
+        return Delivery.of(List.of(new Arrival(file.url(), file.size(), file.etag(), file.at(), decodedUrl)));
     }
 
     private static Delivery arrival(JsonNode subject, KeyEncoding encoding, JsonNode time)

@@ -66,7 +66,12 @@ final class ClientProperties {
         try {
             checkLogin(config.get());
         } catch (KafkaException e) {
-            throw new IllegalArgumentException("Kafka refuses the properties: " + e.getMessage(), e);
+            throw new IllegalArgumentException(
+                    "Kafka refuses the properties: " + e.getMessage()
+                            + (String.valueOf(e.getMessage()).endsWith("could not be found.")
+                                    ? " Put its jar in Penstock's plugins folder."
+                                    : ""),
+                    e);
         }
     }
 

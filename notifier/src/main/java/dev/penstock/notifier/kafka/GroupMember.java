@@ -14,6 +14,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.TopicPartition;
 
 /** One consumer's time in the group, from joining to leaving. Used on one thread. */
@@ -25,6 +26,8 @@ final class GroupMember implements ConsumerRebalanceListener, AutoCloseable {
 
     private final Consumer<byte[], byte[]> consumer;
     private final StoredOffsets offsets;
+    private final Metric responses;
+    private Object responsesSeen = 0.0;
     private boolean joined;
     private long pollsSinceJoining;
     private boolean paused;
@@ -32,6 +35,11 @@ final class GroupMember implements ConsumerRebalanceListener, AutoCloseable {
     GroupMember(KafkaSettings settings, Activity committing) {
         consumer = new KafkaConsumer<>(ClientProperties.of(settings));
         offsets = new StoredOffsets(consumer, committing);
+        responses = consumer.metrics().values().stream()
+                .filter(metric -> metric.metricName().group().equals("consumer-metrics")
+                        && metric.metricName().name().equals("response-total"))
+                .findFirst()
+                .orElseThrow();
         consumer.subscribe(settings.topics(), this);
     }
 
@@ -42,6 +50,13 @@ final class GroupMember implements ConsumerRebalanceListener, AutoCloseable {
             pollsSinceJoining++;
         }
         return records;
+    }
+
+    /** Whether, as a member of the group, it has had any response since this was last asked. */
+    boolean hasHeardFromBroker() {
+        Object before = responsesSeen;
+        responsesSeen = responses.metricValue();
+        return joined && !responsesSeen.equals(before);
     }
 
     /** One quiet poll proves nothing: a refusal to log in, or to read, comes a few polls later. */

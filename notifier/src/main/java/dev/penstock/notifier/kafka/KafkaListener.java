@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
@@ -24,15 +25,21 @@ import org.jspecify.annotations.Nullable;
 public final class KafkaListener implements Listener {
     private static final Duration PROBE_INTERVAL = Duration.ofSeconds(2);
 
+    /** Longer than the time between heartbeats, which is 3 or 5 seconds by default. */
+    private static final Duration MAX_SILENCE = Duration.ofSeconds(7);
+
     private final KafkaSettings settings;
     private final EnvelopeReader envelopes;
     private final Workers workers;
     private final Activity probing;
+    private final Activity findingTopics;
+    private final Activity measuring;
     private final Activity consuming;
     private final Activity storing;
     private final Activity committing;
 
     private CompletableFuture<Boolean> lastStore = CompletableFuture.completedFuture(true);
+    private volatile long heardNanos = System.nanoTime() - MAX_SILENCE.toNanos();
     private volatile long lag = ListenerStatus.UNKNOWN_BACKLOG;
 
     /** Refuses what {@link KafkaSettings#validate} refuses. */
@@ -42,6 +49,8 @@ public final class KafkaListener implements Listener {
         envelopes = new EnvelopeReader(settings.decodeEventBridgeKeys());
         workers = new Workers(name);
         probing = workers.activity("read from Kafka at " + settings.bootstrapServers());
+        findingTopics = workers.activity("find its topics at " + settings.bootstrapServers());
+        measuring = workers.activity("measure the lag of the group " + settings.groupId());
         consuming = workers.activity("consume as the group " + settings.groupId());
         storing = workers.activity("store events");
         committing = workers.activity("commit the offsets of the group " + settings.groupId());
@@ -55,7 +64,11 @@ public final class KafkaListener implements Listener {
 
     @Override
     public ListenerStatus status() {
-        return new ListenerStatus(Activity.firstTrouble(storing, probing, consuming, committing), lag);
+        // A consumer that hears from the brokers is proof that they are up, whatever becomes of the probe.
+        String trouble = System.nanoTime() - heardNanos < MAX_SILENCE.toNanos()
+                ? Activity.firstTrouble(storing, findingTopics, consuming, committing)
+                : Activity.firstTrouble(storing, findingTopics, probing, consuming, committing);
+        return new ListenerStatus(trouble, lag);
     }
 
     @Override
@@ -76,6 +89,9 @@ public final class KafkaListener implements Listener {
                     return;
                 }
                 member.acknowledge(records);
+                if (member.hasHeardFromBroker()) {
+                    heardNanos = System.nanoTime();
+                }
                 if (member.hasProvedHealthy()) {
                     consuming.succeeded();
                 }
@@ -112,11 +128,24 @@ public final class KafkaListener implements Listener {
         }
         try (LagProbe probe = new LagProbe(settings)) {
             while (!workers.isStopping()) {
-                lag = probe.measure();
+                measureOnce(probe);
                 probing.succeeded();
                 workers.pause(PROBE_INTERVAL);
             }
         } finally {
+            lag = ListenerStatus.UNKNOWN_BACKLOG;
+        }
+    }
+
+    private void measureOnce(LagProbe probe) throws IOException, InterruptedException, ExecutionException {
+        try {
+            List<TopicPartition> partitions = probe.partitions();
+            findingTopics.succeeded();
+            if (!measuring.tryOnce(() -> lag = probe.measure(partitions))) {
+                lag = ListenerStatus.UNKNOWN_BACKLOG;
+            }
+        } catch (LagProbe.MissingTopic e) {
+            findingTopics.failed(e);
             lag = ListenerStatus.UNKNOWN_BACKLOG;
         }
     }

@@ -27,6 +27,12 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 final class LagProbe implements AutoCloseable {
     private static final int TIMEOUT_SECONDS = 3;
 
+    static final class MissingTopic extends IOException {
+        MissingTopic(String topic) {
+            super("the topic " + topic + " does not exist");
+        }
+    }
+
     private final KafkaSettings settings;
     private final Admin admin;
 
@@ -38,8 +44,7 @@ final class LagProbe implements AutoCloseable {
         admin = Admin.create(properties);
     }
 
-    long measure() throws IOException, InterruptedException, ExecutionException {
-        List<TopicPartition> partitions = partitions();
+    long measure(List<TopicPartition> partitions) throws IOException, InterruptedException, ExecutionException {
         Map<TopicPartition, OffsetAndMetadata> committed =
                 await(admin.listConsumerGroupOffsets(settings.groupId()).partitionsToOffsetAndMetadata());
         ListOffsetsResult starts = offsets(partitions, OffsetSpec.earliest());
@@ -54,7 +59,7 @@ final class LagProbe implements AutoCloseable {
         return lag;
     }
 
-    private List<TopicPartition> partitions() throws IOException, InterruptedException, ExecutionException {
+    List<TopicPartition> partitions() throws IOException, InterruptedException, ExecutionException {
         List<TopicPartition> partitions = new ArrayList<>();
         for (var topic :
                 admin.describeTopics(settings.topics()).topicNameValues().entrySet()) {
@@ -65,7 +70,7 @@ final class LagProbe implements AutoCloseable {
                         .forEach(info -> partitions.add(new TopicPartition(topic.getKey(), info.partition())));
             } catch (ExecutionException e) {
                 if (e.getCause() instanceof UnknownTopicOrPartitionException) {
-                    throw new IOException("the topic " + topic.getKey() + " does not exist");
+                    throw new MissingTopic(topic.getKey());
                 }
                 throw e;
             }

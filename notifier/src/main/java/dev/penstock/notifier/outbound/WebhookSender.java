@@ -2,12 +2,14 @@ package dev.penstock.notifier.outbound;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.io.IOException;
+import java.net.Authenticator;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -23,10 +25,15 @@ public final class WebhookSender implements Sender {
 
     /** Java 17 cannot close a client, so all share one, made on first use. */
     private static final class Shared {
-        static final HttpClient CLIENT = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(TIMEOUT)
-                .build();
+        static final HttpClient CLIENT = create();
+
+        private static HttpClient create() {
+            HttpClient.Builder client =
+                    HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT);
+            // A client takes Java's default proxy by itself, but not the login to it.
+            Optional.ofNullable(Authenticator.getDefault()).ifPresent(client::authenticator);
+            return client.build();
+        }
     }
 
     private final HttpRequest.Builder request;

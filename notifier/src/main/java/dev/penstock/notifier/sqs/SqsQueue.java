@@ -9,8 +9,11 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import org.apache.hc.client5.http.impl.auth.SystemDefaultCredentialsProvider;
+import org.apache.hc.client5.http.impl.routing.SystemDefaultRoutePlanner;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
+import software.amazon.awssdk.http.apache5.ProxyConfiguration;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.SqsClientBuilder;
@@ -39,6 +42,13 @@ final class SqsQueue implements AutoCloseable {
         SqsClientBuilder builder = SqsClient.builder()
                 .region(Region.of(settings.signingRegion()))
                 .httpClientBuilder(Apache5HttpClient.builder()
+                        // Java's default proxy selector and authenticator, in place of the SDK's own reading.
+                        .proxyConfiguration(ProxyConfiguration.builder()
+                                .useSystemPropertyValues(false)
+                                .useEnvironmentVariableValues(false)
+                                .build())
+                        .httpRoutePlanner(new SystemDefaultRoutePlanner(null))
+                        .credentialsProvider(new SystemDefaultCredentialsProvider())
                         .connectionTimeout(NETWORK_TIMEOUT)
                         .socketTimeout(NETWORK_TIMEOUT.plusSeconds(LONG_POLL_SECONDS)))
                 .overrideConfiguration(overrides -> overrides.retryStrategy(AwsRetryStrategy.doNotRetry()));

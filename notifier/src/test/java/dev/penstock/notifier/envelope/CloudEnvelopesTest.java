@@ -114,6 +114,29 @@ class CloudEnvelopesTest {
     }
 
     @Test
+    void aBlobArrivesWhenItLeavesTheArchiveAndItsNameIsCountedInCharacters() {
+        String name = "é".repeat(1024);
+        String change = eventGrid("BlobTierChanged", "SetBlobTier", name)
+                .replace("\"api\"", "\"previousTier\":\"%s\",\"accessTier\":\"%s\",\"api\"");
+        EnvelopeReader reader = new EnvelopeReader(false);
+
+        assertThat(reader.read("m", change.formatted("Archive", "Hot").getBytes(UTF_8))
+                        .arrivals())
+                .singleElement()
+                .extracting(Arrival::url)
+                .asString()
+                .endsWith("/lake/" + name);
+        assertThat(reader.read("m", change.formatted("Hot", "Cool").getBytes(UTF_8))
+                        .otherEvents())
+                .isOne();
+        assertThat(reader.read(
+                                "m",
+                                eventGrid("BlobCreated", "PutBlob", name + "x").getBytes(UTF_8))
+                        .unreadable())
+                .hasSize(1);
+    }
+
+    @Test
     void aRenamedBlobArrivesUnderItsNewName() {
         String renamed = eventGrid("BlobRenamed", "RenameFile", "new").replace("\"url\"", "\"destinationUrl\"");
 

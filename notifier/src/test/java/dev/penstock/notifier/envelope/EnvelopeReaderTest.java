@@ -6,6 +6,7 @@ import static dev.penstock.notifier.envelope.Producer.record;
 import static dev.penstock.notifier.envelope.Producer.records;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.penstock.notifier.delivery.Arrival;
@@ -49,7 +50,10 @@ class EnvelopeReaderTest {
                     key.appendCodePoint(random.nextInt(1, random.nextBoolean() ? 0x80 : Character.MIN_SURROGATE));
                 }
             }
-            assertThat(read(producer.created(key.toString()))).isEqualTo(arrivalOf(key.toString()));
+            assertThat(read(producer.created(key.toString())))
+                    .usingRecursiveComparison()
+                    .ignoringFields("arrivals.decodedUrl")
+                    .isEqualTo(arrivalOf(key.toString()));
         }
     }
 
@@ -67,9 +71,11 @@ class EnvelopeReaderTest {
     }
 
     @Test
-    void eventBridgeKeysAreDecodedOnlyWhenAsked() {
+    void eventBridgeKeysAreReadBothWaysUnlessKnownToBeEncoded() {
         String event = eventBridge("Object Created", "a+b%2B");
-        assertThat(read(event)).isEqualTo(arrivalOf("a+b%2B"));
+        assertThat(read(event).arrivals())
+                .extracting(Arrival::url, Arrival::decodedUrl)
+                .containsExactly(tuple("s3://lake/a+b%2B", "s3://lake/a b+"));
         assertThat(new EnvelopeReader(true).read("m1", event.getBytes(UTF_8))).isEqualTo(arrivalOf("a b+"));
     }
 

@@ -21,6 +21,7 @@ import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.metrics.JmxReporter;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -173,6 +174,24 @@ class KafkaListenerTest {
 
             inbox.awaitArrivals(1);
             eventually().until(() -> listener.status().trouble() == null);
+        }
+    }
+
+    @Test
+    void aProbeThatFailsLeavesAWorkingListenerUp() throws Exception {
+        announce(0, "a");
+        Listener listener = start(Map.of("metric.reporters", RefusesAdminClients.class.getName()));
+
+        inbox.awaitArrivals(1);
+        eventually().during(Duration.ofSeconds(1)).until(() -> listener.status().equals(new ListenerStatus(null, -1)));
+    }
+
+    public static final class RefusesAdminClients extends JmxReporter {
+        @Override
+        public void configure(Map<String, ?> settings) {
+            if (String.valueOf(settings.get("client.id")).startsWith("adminclient")) {
+                throw new IllegalStateException("This login may only consume.");
+            }
         }
     }
 

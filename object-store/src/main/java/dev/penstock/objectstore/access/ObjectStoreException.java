@@ -25,6 +25,9 @@ public abstract sealed class ObjectStoreException extends IOException {
 
     /** This object cannot be read though the store works, as when it is archived. */
     public static final class Unreadable extends ObjectStoreException {
+        /** Ends the message for an archived blob, by which a sweep knows its failure in the history. */
+        public static final String REHYDRATE = "Rehydrate it: a pipe then loads it by itself.";
+
         public Unreadable(String message, @Nullable Throwable cause) {
             super(message, cause);
         }

@@ -37,7 +37,8 @@ record ListingPage(List<ObjectInfo> blobs, String nextMarker) {
                     child(blob, "Metadata").flatMap(metadata -> text(metadata, "hdi_isfolder")),
                     text(listed, "CopyStatus"));
             if (!properties.isFolder() && !properties.isBeingCopied()) {
-                blobs.add(properties.version(name(blob)));
+                ObjectInfo version = properties.version(name(blob));
+                blobs.add(text(listed, "AccessTier").equals(Optional.of("Archive")) ? version.asArchived() : version);
             }
         }
         return new ListingPage(blobs, text(root, "NextMarker").orElse(""));

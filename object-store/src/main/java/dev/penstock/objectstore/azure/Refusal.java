@@ -40,7 +40,7 @@ record Refusal(
             case "ContainerNotFound" ->
                 new Unavailable(because("the container does not exist. Check its name and the endpoint."), null);
             case "BlobArchived", "BlobBeingRehydrated" ->
-                new Unreadable(because("it is archived (" + code() + "). Rehydrate it, then load it again."), null);
+                new Unreadable(because("it is archived (" + code() + "). " + Unreadable.REHYDRATE), null);
             case "BlobUsesCustomerSpecifiedEncryption" ->
                 new Unreadable(because("it is encrypted with a key that its reader must provide."), null);
             default -> {

@@ -3,9 +3,10 @@ package dev.penstock.objectstore.s3;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.transfer.Interrupts;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import software.amazon.awssdk.core.SdkSystemSetting;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
@@ -15,7 +16,7 @@ final class Bucket {
     private final String name;
     private final S3Access access;
     private final S3Clients clients;
-    private volatile String region;
+    private volatile @Nullable String knownRegion;
     private volatile boolean readsAnonymously;
 
     Bucket(Provider provider, String name, S3Access access, S3Clients clients) {
@@ -23,11 +24,16 @@ final class Bucket {
         this.name = name;
         this.access = access;
         this.clients = clients;
-        // The machine's region is the best first guess, and the only way into GovCloud or China.
-        this.region = Optional.ofNullable(access.region())
-                .or(SdkSystemSetting.AWS_REGION::getStringValue)
-                .filter(S3Access::isRegion)
-                .orElse("us-east-1");
+        this.knownRegion = access.region();
+    }
+
+    /** Whether this is one of S3 Express One Zone, which AWS tells by the name. */
+    static boolean isDirectoryBucket(String name) {
+        return name.endsWith("--x-s3");
+    }
+
+    private String region() {
+        return Objects.requireNonNullElseGet(knownRegion, () -> clients.guessRegion(access));
     }
 
     String name() {
@@ -41,7 +47,9 @@ final class Bucket {
     <T> T read(String key, Function<S3Client, T> request) throws ObjectStoreException {
         Interrupts.check(locate(key));
         try {
-            return usesDefaultChain() ? sendSignedOrAnonymous(request) : send(request, false);
+            return usesDefaultChain() && !isDirectoryBucket(name)
+                    ? sendSignedOrAnonymous(request)
+                    : send(request, false);
         } catch (RuntimeException e) {
             throw translate("read", key, e);
         }
@@ -63,7 +71,7 @@ final class Bucket {
 
     private ObjectStoreException translate(String action, String key, RuntimeException failure) {
         boolean withoutKeys = usesDefaultChain() ? clients.defaultChainIsEmpty() : access.identity() == null;
-        return new FailedRequest(action, locate(key), region, withoutKeys).explain(failure);
+        return new FailedRequest(action, locate(key), region(), withoutKeys).explain(failure);
     }
 
     private <T> T sendSignedOrAnonymous(Function<S3Client, T> request) {
@@ -79,14 +87,14 @@ final class Bucket {
                 readsAnonymously = !anonymous;
                 return response;
             } catch (S3Exception second) {
-                // Of two denials, the signed request's is the one that tells what is wrong with the keys.
+                // Of two denials, the signed request's is the one that tells which right is missing.
                 throw !anonymous && FailedRequest.isDenial(second) ? first : second;
             }
         }
     }
 
     private <T> T send(Function<S3Client, T> request, boolean anonymous) {
-        String tried = region;
+        String tried = region();
         S3Client client = clients.get(provider, access, tried, anonymous);
         try {
             return request.apply(client);
@@ -98,7 +106,7 @@ final class Bucket {
                     .or(() -> askForRegion(client))
                     .filter(named -> !named.equals(tried))
                     .orElseThrow(() -> e);
-            region = found;
+            knownRegion = found;
             return request.apply(clients.get(provider, access, found, anonymous));
         }
     }

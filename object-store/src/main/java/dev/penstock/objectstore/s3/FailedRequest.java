@@ -27,11 +27,29 @@ record FailedRequest(String action, Location location, String region, boolean wi
 
     ObjectStoreException explain(RuntimeException failure) {
         if (!(failure instanceof S3Exception refusal)) {
+            String reason = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
             return new Unavailable(
-                    because(Objects.requireNonNullElse(failure.getMessage(), failure.toString())), failure);
+                    because(reason
+                            + (Bucket.isDirectoryBucket(location.bucket())
+                                    ? " A directory bucket is found only in its own region, and " + region
+                                            + " was tried: check REGION."
+                                    : "")),
+                    failure);
         }
         if (refusal.statusCode() == PRECONDITION_FAILED || refusal.statusCode() == RANGE_NOT_SATISFIABLE) {
             return new Changed(location);
+        }
+        if (says(refusal, "stored using a form of Server Side Encryption")) {
+            return new Unreadable(
+                    because(
+                            "it is encrypted with a key that its reader must provide (SSE-C), which is not supported. Copy it with SSE-S3 or SSE-KMS."),
+                    refusal);
+        }
+        if (says(refusal, "with Object Lock parameters")) {
+            return new Unavailable(
+                    because(
+                            "the bucket has Object Lock with a default retention, under which deleted rows could never be erased. Use a bucket without it."),
+                    refusal);
         }
         return switch (code(refusal)) {
             case "NoSuchKey" -> new Missing(location);
@@ -54,7 +72,24 @@ record FailedRequest(String action, Location location, String region, boolean wi
         String code = code(refusal);
         return refusal.statusCode() == UNAUTHORIZED
                 || (refusal.statusCode() == FORBIDDEN && !code.equals(ARCHIVED))
-                || BAD_TOKEN.contains(code);
+                || BAD_TOKEN.contains(code)
+                || needsSignature(refusal);
+    }
+
+    /** How S3 refuses an anonymous request for an object under SSE-KMS. */
+    private static boolean needsSignature(S3Exception refusal) {
+        return refusal.statusCode() == BAD_REQUEST && says(refusal, "require AWS Signature Version 4");
+    }
+
+    /** The reply to a HEAD has no body, so this is all that it tells of a key that the reader must provide. */
+    static boolean isBadRequest(S3Exception refusal) {
+        return refusal.statusCode() == BAD_REQUEST;
+    }
+
+    /** Several refusals share the code InvalidRequest or AccessDenied, and differ only in their text. */
+    private static boolean says(S3Exception refusal, String text) {
+        return Objects.requireNonNullElse(refusal.awsErrorDetails().errorMessage(), "")
+                .contains(text);
     }
 
     static boolean isNotImplemented(S3Exception refusal) {
@@ -87,10 +122,16 @@ record FailedRequest(String action, Location location, String region, boolean wi
             return isDenial(refusal) ? adviceOnGoogleDenial() : "";
         }
         if (isDenial(refusal)) {
-            return (withoutKeys ? " No AWS credentials were found, so the request was anonymous." : "")
+            String anonymous = withoutKeys ? " No AWS credentials were found, so the request was anonymous." : "";
+            if (needsSignature(refusal) || says(refusal, "kms:")) {
+                return anonymous + " The object is under SSE-KMS, so its key must allow kms:Decrypt"
+                        + (action.equals("read") ? "." : " and kms:GenerateDataKey.");
+            }
+            return anonymous
                     + (action.equals("read")
                             ? " Either access is denied, or the object does not exist and S3 hides that from those who"
                                     + " lack s3:ListBucket. Check the credentials, s3:GetObject and s3:ListBucket."
+                                    + " Another account's Requester Pays bucket, which is not supported, also answers so."
                             : " Check the credentials, s3:PutObject and s3:DeleteObject.");
         }
         return regionNamedBy(refusal)

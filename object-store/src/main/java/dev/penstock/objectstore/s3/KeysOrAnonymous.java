@@ -17,6 +17,7 @@ final class KeysOrAnonymous implements AwsCredentialsProvider {
             AnonymousCredentialsProvider.create().resolveCredentials();
 
     private final AwsCredentialsProvider chain;
+    private volatile boolean foundOnce;
     private volatile boolean foundNone;
     private volatile long searchedAtNanos;
 
@@ -35,10 +36,15 @@ final class KeysOrAnonymous implements AwsCredentialsProvider {
         }
         try {
             AwsCredentials keys = chain.resolveCredentials();
+            foundOnce = true;
             foundNone = false;
             return keys;
+        } catch (DefaultChain.Unusable e) {
+            foundNone = false;
+            throw e;
         } catch (SdkException e) {
-            if (Thread.currentThread().isInterrupted()) {
+            // Keys that were there before, such as an instance's, have failed rather than gone.
+            if (foundOnce || Thread.currentThread().isInterrupted()) {
                 throw e;
             }
             LOG.debug("The AWS default chain has no credentials, so requests are anonymous.", e);

@@ -32,6 +32,7 @@ final class S3Clients implements AutoCloseable {
 
     private final SdkHttpClient connections;
     private final KeysOrAnonymous defaultChain;
+    private final MachineRegion machineRegion = new MachineRegion();
     private final Map<Route, S3Client> clients = new ConcurrentHashMap<>();
     private final Map<Route, AssumedRole> roles = new ConcurrentHashMap<>();
 
@@ -45,13 +46,17 @@ final class S3Clients implements AutoCloseable {
                 new Route(provider, region, access.endpoint(), access.identity(), anonymous), this::build);
     }
 
+    String guessRegion(S3Access access) {
+        return machineRegion.forAccess(access);
+    }
+
     boolean defaultChainIsEmpty() {
         return defaultChain.foundNone();
     }
 
     private S3Client build(Route route) {
         S3ClientBuilder builder = S3Client.builder()
-                .httpClient(connections)
+                .httpClient(new StoredBytes(connections, false))
                 .defaultsMode(DefaultsMode.STANDARD)
                 .region(Region.of(route.region()))
                 .endpointOverride(route.endpoint())
@@ -65,7 +70,8 @@ final class S3Clients implements AutoCloseable {
             builder.httpClient(new StoredBytes(
                             route.identity() instanceof Keys keys
                                     ? new GoogleSignature(connections, keys)
-                                    : connections))
+                                    : connections,
+                            true))
                     .serviceConfiguration(s3 -> s3.chunkedEncodingEnabled(false))
                     .fipsEnabled(false)
                     .dualstackEnabled(false);

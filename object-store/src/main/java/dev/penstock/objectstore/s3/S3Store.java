@@ -34,11 +34,14 @@ final class S3Store extends HttpStore {
 
     @Override
     public void list(String prefix, Visitor visitor) throws IOException {
+        // A directory bucket lists only by a prefix that ends in a slash.
+        String asked =
+                Bucket.isDirectoryBucket(bucket.name()) ? prefix.substring(0, prefix.lastIndexOf('/') + 1) : prefix;
         String token = null;
         while (true) {
-            ListObjectsV2Response page = listPage(prefix, token);
+            ListObjectsV2Response page = listPage(asked, token);
             for (S3Object object : page.contents()) {
-                if (!IfMatchProbe.isProbe(object.key())) {
+                if (object.key().startsWith(prefix) && !IfMatchProbe.isProbe(object.key())) {
                     visitor.visit(Versions.of(object.key(), object.size(), object.eTag(), object.lastModified()));
                 }
             }
@@ -78,6 +81,12 @@ final class S3Store extends HttpStore {
         } catch (NoSuchKeyException e) {
             requireBucket(client);
             return Optional.empty();
+        } catch (S3Exception e) {
+            if (FailedRequest.isBadRequest(e)) {
+                // Fails with the reason, which the reply to a HEAD has no body for.
+                client.getObject(get -> get.bucket(bucket.name()).key(key)).abort();
+            }
+            throw e;
         }
     }
 

@@ -8,7 +8,6 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.http.SdkHttpClient;
 
 /** Opens buckets, which share one pool of connections. Closing this closes them all. */
@@ -26,7 +25,7 @@ public final class S3Stores implements AutoCloseable {
     private final Map<Opened, ObjectStore> stores = new ConcurrentHashMap<>();
 
     public S3Stores() {
-        this(Connections.newPool(), DefaultCredentialsProvider.builder().build());
+        this(Connections.newPool(), new DefaultChain());
     }
 
     S3Stores(SdkHttpClient connections, AwsCredentialsProvider defaultChain) {

@@ -7,7 +7,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpClient;
-import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 
 /** How the servers of every cloud are reached. */
 public final class Connections {
@@ -25,7 +24,8 @@ public final class Connections {
     }
 
     public static SdkHttpClient newPool(StallLimits limits) {
-        SdkHttpClient pool = Apache5HttpClient.builder()
+        SdkHttpClient pool = new ProxiedHttpService()
+                .createHttpClientBuilder()
                 .maxConnections(MAX_CONNECTIONS)
                 .connectionTimeout(Duration.ofSeconds(5))
                 .socketTimeout(limits.response().multipliedBy(2))

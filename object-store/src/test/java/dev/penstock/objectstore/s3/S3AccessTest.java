@@ -13,6 +13,7 @@ import dev.penstock.objectstore.s3.ScriptedS3.Answer;
 import dev.penstock.objectstore.s3.ScriptedS3.Request;
 import java.io.IOException;
 import java.net.URI;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -161,6 +162,36 @@ class S3AccessTest {
         assertThatThrownBy(() -> read(endpointOnly))
                 .isInstanceOf(Unavailable.class)
                 .hasMessageContaining("ExpiredToken");
+    }
+
+    @Test
+    void underKmsTheMissingRightIsNamedWhicheverRequestComesFirst() throws IOException {
+        for (boolean anonymousFirst : List.of(false, true)) {
+            if (anonymousFirst) {
+                allowOnly(true);
+                read(endpointOnly);
+            }
+            server.answer(request -> request.anonymous()
+                    ? Answer.error(
+                            400,
+                            "InvalidArgument",
+                            "Requests specifying Server Side Encryption with AWS KMS managed keys require AWS Signature Version 4.")
+                    : Answer.error(
+                            403, "AccessDenied", "User: u is not authorized to perform: kms:Decrypt on resource: k"));
+
+            assertThatThrownBy(() -> read(endpointOnly))
+                    .hasMessageContainingAll("on resource: k", "must allow kms:Decrypt")
+                    .hasMessageNotContaining("Signature");
+        }
+    }
+
+    @Test
+    void keysThatStopWorkingAreAnErrorAndNotAnonymity() throws IOException {
+        read(endpointOnly);
+        chainHasKeys = false;
+
+        assertThatThrownBy(() -> read(endpointOnly)).hasMessageContaining("No provider has credentials");
+        assertThat(server.requests).noneMatch(Request::anonymous);
     }
 
     @Test

@@ -12,6 +12,7 @@ import dev.penstock.objectstore.s3.S3Access.Keys;
 import dev.penstock.objectstore.s3.ScriptedS3.Answer;
 import dev.penstock.objectstore.s3.ScriptedS3.Request;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +49,8 @@ class S3AnswersTest {
 
         assertThatThrownBy(() -> store.open("a"))
                 .isInstanceOf(Unavailable.class)
-                .hasMessageContainingAll("AccessDenied", "access is denied", "does not exist", "s3:ListBucket")
+                .hasMessageContainingAll(
+                        "AccessDenied", "access is denied", "does not exist", "s3:ListBucket", "Requester Pays")
                 .hasMessageNotContaining("hush");
         assertThatThrownBy(() -> store.stat("a"))
                 .isInstanceOf(Unavailable.class)
@@ -124,6 +126,82 @@ class S3AnswersTest {
 
         List<Integer> ports = server.requests.stream().map(Request::clientPort).toList();
         assertThat(ports.get(1)).isEqualTo(ports.get(0)).isNotEqualTo(ports.get(2));
+    }
+
+    @Test
+    void anObjectUnderItsWritersOwnKeyIsUnreadableByName() {
+        server.answer(
+                request -> Answer.error(
+                        400,
+                        "InvalidRequest",
+                        "The object was stored using a form of Server Side Encryption. The correct parameters must be provided to retrieve the object."));
+
+        assertThatThrownBy(() -> store.open("a")).isInstanceOf(Unreadable.class).hasMessageContaining("SSE-C");
+        assertThatThrownBy(() -> store.stat("a")).isInstanceOf(Unreadable.class).hasMessageContaining("SSE-C");
+    }
+
+    @Test
+    void aWriteUnderObjectLockIsRefusedByName() {
+        server.answer(
+                request -> Answer.error(
+                        400,
+                        "InvalidRequest",
+                        "Content-MD5 OR x-amz-checksum- HTTP header is required for Put Object requests with Object Lock parameters"));
+
+        assertThatThrownBy(() -> store.create("a").finish())
+                .hasMessageContaining("Object Lock with a default retention");
+    }
+
+    @Test
+    void aDirectoryBucketIsListedByFolderInASession() throws IOException {
+        server.answer(request -> {
+            if (request.query().equals("session")) {
+                return new Answer(
+                        200,
+                        "<CreateSessionResult><Credentials><SessionToken>t</SessionToken><SecretAccessKey>s</SecretAccessKey><AccessKeyId>session-id</AccessKeyId><Expiration>"
+                                + Instant.now().plusSeconds(300) + "</Expiration></Credentials></CreateSessionResult>",
+                        Map.of());
+            }
+            return request.query().matches(".*prefix=in/(&.*)?")
+                            && request.authorization().contains("session-id")
+                    ? listing(
+                            "<Contents><Key>in/b</Key><Size>0</Size></Contents><Contents><Key>in/a1</Key><Size>0</Size></Contents>")
+                    : Answer.error(
+                            400,
+                            "InvalidRequest",
+                            "This bucket does not support a prefix that does not end in a delimiter.");
+        });
+        List<String> keys = new ArrayList<>();
+
+        try (S3Stores aws = server.standingInForAnyHost()) {
+            aws.open("lake--use1-az4--x-s3", new S3Access("us-east-1", null, S3StoreTest.KEYS))
+                    .list("in/a", object -> keys.add(object.key()));
+        }
+        assertThat(keys).containsExactly("in/a1");
+    }
+
+    @Test
+    void onlyR2IsAskedForTheStoredBytes() throws IOException {
+        try (S3Stores any = server.standingInForAnyHost()) {
+            for (String endpoint : List.of("https://account.r2.cloudflarestorage.com", "https://minio.example")) {
+                any.open("lake", new S3Access("auto", URI.create(endpoint), S3StoreTest.KEYS))
+                        .open("a")
+                        .close();
+            }
+        }
+        assertThat(server.requests).extracting(Request::acceptEncoding).containsExactly("gzip", "");
+    }
+
+    @Test
+    void awsIsNotProbedBeforeAConditionalDelete() throws IOException {
+        server.answer(request -> Answer.noContent());
+        try (S3Stores aws = server.standingInForAnyHost()) {
+            aws.open("lake", new S3Access("us-east-1", null, S3StoreTest.KEYS)).deleteIfUnchanged("a", "1");
+        }
+        assertThat(server.requests)
+                .singleElement()
+                .satisfies(
+                        request -> assertThat(request.headers().get("If-Match")).containsExactly("\"1\""));
     }
 
     private static Answer listing(String elements) {

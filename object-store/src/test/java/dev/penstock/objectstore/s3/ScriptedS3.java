@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.http.ExecutableHttpRequest;
 import software.amazon.awssdk.http.HttpExecuteRequest;
@@ -28,6 +29,7 @@ final class ScriptedS3 implements AutoCloseable {
     record Request(
             String method,
             String path,
+            String query,
             String authorization,
             String token,
             String acceptEncoding,
@@ -52,7 +54,12 @@ final class ScriptedS3 implements AutoCloseable {
         }
 
         static Answer error(int status, String code) {
-            return new Answer(status, "<Error><Code>" + code + "</Code><Message>No.</Message></Error>", Map.of());
+            return error(status, code, "No.");
+        }
+
+        static Answer error(int status, String code, String message) {
+            return new Answer(
+                    status, "<Error><Code>" + code + "</Code><Message>" + message + "</Message></Error>", Map.of());
         }
 
         Answer with(String header, String value) {
@@ -107,11 +114,34 @@ final class ScriptedS3 implements AutoCloseable {
         return new S3Stores(fenced, defaultChain);
     }
 
+    /** Stores whose every request comes to this server, whichever host it names. */
+    S3Stores standingInForAnyHost() {
+        SdkHttpClient pool = Connections.newPool();
+        SdkHttpClient redirected = new SdkHttpClient() {
+            @Override
+            public ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {
+                return pool.prepareRequest(HttpExecuteRequest.builder()
+                        .request(request.httpRequest()
+                                .copy(copy -> copy.protocol("http")
+                                        .host("127.0.0.1")
+                                        .port(endpoint().getPort())))
+                        .build());
+            }
+
+            @Override
+            public void close() {
+                pool.close();
+            }
+        };
+        return new S3Stores(redirected, AnonymousCredentialsProvider.create());
+    }
+
     private void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
             var request = new Request(
                     exchange.getRequestMethod(),
                     exchange.getRequestURI().getPath(),
+                    Objects.toString(exchange.getRequestURI().getQuery(), ""),
                     header(exchange, "Authorization"),
                     header(exchange, "X-Amz-Security-Token"),
                     header(exchange, "Accept-Encoding"),

@@ -1,6 +1,7 @@
 package dev.penstock.service.cli;
 
 import dev.penstock.service.config.ConfigException;
+import dev.penstock.service.proxy.EnvironmentProxies;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.catalog.StoreException;
 import java.io.IOException;
@@ -20,6 +21,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        EnvironmentProxies.install(System.getenv());
         System.exit(run(Terminal.ofProcess(), arguments));
     }
 

@@ -32,6 +32,7 @@ final class EventInbox implements Inbox {
     private final PipeRegistry registry;
     private final BatchScheduler scheduler;
     private final PipeMetrics.Events counters;
+    private final KeySpelling spelling = new KeySpelling();
     private final AtomicBoolean loggedUnmatched = new AtomicBoolean();
 
     EventInbox(
@@ -55,7 +56,7 @@ final class EventInbox implements Inbox {
         List<UnreadableMessage> unreadable = new ArrayList<>(delivery.unreadable());
         int unmatched = 0;
         int queued = 0;
-        for (Arrival arrival : delivery.arrivals()) {
+        for (Arrival arrival : spelt(delivery.arrivals(), pipes, unreadable)) {
             byte[] url = arrival.url().getBytes(UTF_8);
             if (url.length > LONGEST_URL_BYTES) {
                 unreadable.add(new UnreadableMessage(
@@ -85,6 +86,26 @@ final class EventInbox implements Inbox {
         counters.unreadable().increment(unreadable.size());
         counters.test().increment(delivery.testEvents());
         counters.ignored().increment(delivery.otherEvents());
+    }
+
+    /** An event whose object cannot be told is kept for the operator, rather than hold up other stores' events. */
+    private List<Arrival> spelt(List<Arrival> arrivals, CompiledPipes pipes, List<UnreadableMessage> unreadable) {
+        List<Arrival> spelt = new ArrayList<>();
+        for (Arrival arrival : arrivals) {
+            try {
+                spelling.resolve(arrival, pipes)
+                        .ifPresentOrElse(
+                                url -> spelt.add(new Arrival(url, arrival.size(), arrival.etag(), arrival.at())),
+                                counters.ignored()::increment);
+            } catch (IOException e) {
+                unreadable.add(new UnreadableMessage(
+                        "an event",
+                        arrival.url().getBytes(UTF_8),
+                        "Its key may or may not be URL-encoded, and the store cannot be asked, so the file waits for the next listing. "
+                                + e.getMessage()));
+            }
+        }
+        return spelt;
     }
 
     private void keep(List<UnreadableMessage> messages) {

@@ -4,6 +4,7 @@ import dev.penstock.copy.plan.FilePattern;
 import dev.penstock.copy.plan.FileSelection;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
+import dev.penstock.objectstore.access.ObjectStoreException.Unreadable;
 import dev.penstock.service.engine.Quantities;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.queue.Announcement;
@@ -107,7 +108,8 @@ final class Sweep {
         List<Announcement> owed = new ArrayList<>();
         page.forEach((url, object) -> {
             KnownFiles.Standing standing = known.standing(url, object.etag());
-            if (standing == KnownFiles.Standing.SETTLED || standing == KnownFiles.Standing.OLDER) {
+            if ((standing == KnownFiles.Standing.SETTLED && !isRehydrated(url, object, known))
+                    || standing == KnownFiles.Standing.OLDER) {
                 return;
             }
             if (standing == KnownFiles.Standing.NEW && isOlderThanPipe(object)) {
@@ -122,6 +124,20 @@ final class Sweep {
         store.setAside().addOlder(pipe.name(), pipe.table(), newlyOlder);
         older += newlyOlder.size();
         finds.owed(pipe.name(), owed);
+    }
+
+    /** Rehydrating a blob keeps its ETag, so only its tier shows that the cause of its failure is gone. */
+    private boolean isRehydrated(String url, ObjectInfo object, KnownFiles known) {
+        SetAside aside = known.records().setAside().get(url);
+        return aside != null
+                && aside.reason() == Reason.UNREADABLE
+                && !object.archived()
+                && store.history().ofFile(url).stream()
+                        .filter(line -> line.table().equals(pipe.table().toString()))
+                        .findFirst()
+                        .map(line -> line.load().error())
+                        .filter(error -> error.message().endsWith(Unreadable.REHYDRATE))
+                        .isPresent();
     }
 
     /** Only a first listing finds older files. After it, a file with an old date was moved in, and is owed. */

@@ -62,4 +62,18 @@ class AzureStageTest extends CloudStageContract {
         penstock.rows(PURGE);
         assertThat(penstock.rows("SELECT * FROM t ORDER BY id")).containsExactly("1 a", "2 half", "3 c");
     }
+
+    @Test
+    void aSweepLoadsABlobOnceItIsRehydrated() throws IOException {
+        put("a.csv", "1,a");
+        server.archive(container, "a.csv");
+        penstock.start(pipe("URL = '" + url() + "' " + login(), "backfill: true", "sweep-every: 100ms"));
+        penstock.awaitLoads("a.csv LOAD_FAILED");
+        put("proof-of-a-sweep.csv", "2,b");
+        penstock.awaitLoads("a.csv LOAD_FAILED", "proof-of-a-sweep.csv LOADED");
+
+        server.setTier(container, "a.csv", "Hot");
+
+        penstock.awaitLoads("a.csv LOAD_FAILED", "proof-of-a-sweep.csv LOADED", "a.csv LOADED");
+    }
 }

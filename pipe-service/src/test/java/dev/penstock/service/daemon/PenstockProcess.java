@@ -31,8 +31,13 @@ final class PenstockProcess implements AutoCloseable {
                 "-cp",
                 System.getProperty("java.class.path"),
                 Main.class.getName());
-        process = new ProcessBuilder(Stream.concat(java, Stream.of(arguments)).toList())
-                .redirectErrorStream(true)
+        ProcessBuilder builder =
+                new ProcessBuilder(Stream.concat(java, Stream.of(arguments)).toList());
+        if (site.environment.containsKey("AWS_CONFIG_FILE")) {
+            builder.environment().keySet().removeIf(name -> name.matches("(?i)AWS_.*|.*_PROXY"));
+        }
+        builder.environment().putAll(site.environment);
+        process = builder.redirectErrorStream(true)
                 .redirectOutput(output.toFile())
                 .start();
     }

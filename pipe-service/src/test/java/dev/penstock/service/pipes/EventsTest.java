@@ -18,6 +18,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.utils.BinaryUtils;
+import software.amazon.awssdk.utils.Md5Utils;
 
 class EventsTest extends DaemonTest {
     private final Bucket bucket = new Bucket();
@@ -72,6 +74,32 @@ class EventsTest extends DaemonTest {
         penstock.awaitMetric("penstock_pending_files" + P, 0);
         assertThat(penstock.rows("SELECT name FROM t")).containsExactlyInAnyOrderElementsOf(keys.keySet());
         assertThat(penstock.rows("SHOW LOADS", "status")).containsOnly("LOADED");
+    }
+
+    @Test
+    void eventBridgeKeysLoadEncodedOrNotAndNeverAsAnotherObject() throws IOException {
+        List<String> keys = List.of("a b", "a+b", "c d", "c+d", "e%25", "e%", "f g", "f+g");
+        keys.forEach(key -> bucket.put(key, keys.indexOf(key) + ",x"));
+        bucket.letFilesAge();
+        start(pipe(bucket.stage()));
+
+        queue.send(fromEventBridge("a+b", "0,x"));
+        penstock.awaitIds(0);
+        queue.send(fromEventBridge("c+d", "3,x"));
+        queue.send(fromEventBridge("e%2525", "4,x"));
+        queue.send(fromEventBridge("f+g", "a version that is gone"));
+
+        awaitEvents("ignored", 1);
+        penstock.awaitLoads("a b LOADED", "c+d LOADED", "e%25 LOADED");
+    }
+
+    private String fromEventBridge(String writtenKey, String content) {
+        return Envelope.EVENT_BRIDGE
+                .announcing(bucket, writtenKey)
+                .replace(
+                        "\"size\"",
+                        "\"etag\": \"" + BinaryUtils.toHex(Md5Utils.computeMD5Hash(content.getBytes(UTF_8)))
+                                + "\", \"size\"");
     }
 
     @Test
