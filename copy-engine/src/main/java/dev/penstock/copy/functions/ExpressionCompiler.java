@@ -39,7 +39,7 @@ public final class ExpressionCompiler {
      */
     public Assignment compile(
             Expression expression, Inputs inputs, ColumnType target, ValueFormats formats, boolean truncateText) {
-        TermBuilder builder = new TermBuilder(inputs);
+        TermBuilder builder = new TermBuilder(inputs, target);
         Term term = builder.build(expression);
         if (isLoadedAsText(term.type(), target)) {
             Term text = Casts.spell(term);

@@ -50,11 +50,13 @@ final class TermBuilder {
             "DATEADD", "TIMEADD", "TIMESTAMPADD", "DATEDIFF", "TIMEDIFF", "TIMESTAMPDIFF", "DATE_TRUNC", "DATE_PART");
 
     private final Inputs inputs;
+private final ColumnType column;
 
     /** Operators have no position in the tree, so their errors take that of the last node that had one. */
     private @Nullable Position position;
 
-    TermBuilder(Inputs inputs) {
+    TermBuilder(Inputs inputs, ColumnType column) {
+this.column = column;
         this.inputs = inputs;
     }
 
@@ -230,7 +232,7 @@ final class TermBuilder {
                             : term(argument));
         }
         position = call.position();
-        return Kernels.LIBRARY.call(name, arguments);
+        return Kernels.LIBRARY.call(name, arguments, column);
     }
 
     private Term binary(Expression.Binary binary) {
@@ -291,13 +293,12 @@ final class TermBuilder {
             results.add(term(branch.result()));
         }
         results.add(choice.otherwise() == null ? Term.NULL : term(choice.otherwise()));
-        return subject == null
-                ? Choice.among(conditions, results)
+        List<Term> branches = Coercions.widenForColumn(results, column);
+return subject == null ? Choice.among(conditions, branches)
                 : subject.sharedBy(value -> Choice.among(
                         conditions.stream()
                                 .map(other -> Logic.equal(value, other))
-                                .toList(),
-                        results));
+                                .toList(), branches));
     }
 
     private List<Term> terms(List<Expression> expressions) {

@@ -1,5 +1,6 @@
 package dev.penstock.copy.functions.library;
 
+import dev.penstock.store.types.ColumnType;
 import static dev.penstock.copy.functions.terms.TypeRules.VARIANT;
 
 import dev.penstock.copy.functions.terms.Casts;
@@ -11,8 +12,12 @@ import dev.penstock.store.types.ColumnType.Whole;
 import java.math.BigDecimal;
 import java.util.List;
 
-/** The arguments of a call, converted as the function asks for them. */
-record Arguments(String function, List<Term> all) {
+/**
+ * The arguments of a call, converted as the function asks for them.
+ *
+ * @param column the type that the whole expression is loaded into, or UNTYPED
+ */
+record Arguments(String function, List<Term> all, ColumnType column) {
     int size() {
         return all.size();
     }
@@ -21,7 +26,12 @@ record Arguments(String function, List<Term> all) {
         return all.get(index);
     }
 
-    Term text(int index) {
+    /** The results that a function chooses among. */
+List<Term> branches(List<Term> results) {
+return Coercions.widenForColumn(results, column);
+}
+
+Term text(int index) {
         return Coercions.text(get(index));
     }
 

@@ -34,16 +34,16 @@ final class ConditionalFunctions {
                 "IFF",
                 3,
                 3,
-                call -> Choice.among(List.of(call.get(0)), call.all().subList(1, 3)));
+                call -> Choice.among(List.of(call.get(0)), call.branches(call.all().subList(1, 3))));
         library.define(
                 "NVL2",
                 3,
                 3,
-                call -> Choice.among(List.of(Logic.isNull(call.get(0))), List.of(call.get(2), call.get(1))));
-        library.define("COALESCE", 1, Library.MANY, call -> Choice.among(List.of(), call.all()));
-        library.define("IFNULL NVL", 2, 2, call -> Choice.among(List.of(), call.all()));
+                call -> Choice.among(List.of(Logic.isNull(call.get(0))), call.branches(List.of(call.get(2), call.get(1)))));
+        library.define("COALESCE", 1, Library.MANY, call -> Choice.among(List.of(), call.branches(call.all())));
+        library.define("IFNULL NVL", 2, 2, call -> Choice.among(List.of(), call.branches(call.all())));
         library.define("ZEROIFNULL", 1, 1, call -> Choice.among(List.of(), List.of(call.number(0), Term.number(0))));
-        library.define("NULLIF", 2, 2, call -> nullIf(Coercions.unify(call.all())));
+        library.define("NULLIF", 2, 2, call -> nullIf(Coercions.unify(call.branches(call.all()))));
         library.define("NULLIFZERO", 1, 1, call -> nullIf(List.of(call.number(0), Term.number(0))));
         library.define("DECODE", 3, Library.MANY, call -> call.get(0).sharedBy(subject -> decode(subject, call)));
     }
@@ -62,6 +62,6 @@ final class ConditionalFunctions {
             results.add(call.get(search + 1));
         }
         results.add(call.size() % 2 == 0 ? call.get(call.size() - 1) : Term.NULL);
-        return Choice.among(conditions, results);
+        return Choice.among(conditions, call.branches(results));
     }
 }

@@ -1,5 +1,7 @@
 package dev.penstock.copy.functions.library;
 
+import dev.penstock.store.types.ColumnType;
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.copy.binding.Suggestions;
 import dev.penstock.copy.functions.terms.Term;
 import dev.penstock.sql.tree.SqlException;
@@ -39,6 +41,11 @@ public final class Library {
     }
 
     public Term call(String name, List<Term> arguments) {
+return call(name, arguments, TypeRules.UNTYPED);
+}
+
+/** A call within an expression that is loaded into a column of that type. */
+public Term call(String name, List<Term> arguments, ColumnType column) {
         Definition definition = definitions.get(name);
         if (definition == null) {
             List<String> words = names().stream()
@@ -50,7 +57,7 @@ public final class Library {
         if (arguments.size() < definition.fewest || arguments.size() > definition.most) {
             throw SqlException.invalid(name + " takes " + arity(definition) + ", not " + arguments.size() + ".");
         }
-        return definition.binder.apply(new Arguments(name, arguments));
+        return definition.binder.apply(new Arguments(name, arguments, column));
     }
 
     /** Defines a function under each of the names, which spaces separate. */
@@ -70,7 +77,7 @@ public final class Library {
                 call -> call.get(0).attempt(value -> {
                     List<Term> arguments = new ArrayList<>(call.all());
                     arguments.set(0, value);
-                    return binder.apply(new Arguments(call.function(), arguments));
+                    return binder.apply(new Arguments(call.function(), arguments, call.column()));
                 }));
     }
 
