@@ -90,6 +90,20 @@ final class ByteSearch {
         return at;
     }
 
+    /** The first position after {@code from} that holds this ASCII byte and follows a digit; {@code end} or beyond if none. */
+    static int afterDigit(byte[] bytes, int from, int end, int wanted) {
+        long pattern = wanted * ONES;
+        for (int at = from; at < end; at += Long.BYTES) {
+            long word = Bytes.getLong(bytes, at);
+            long notDigits = (((word & LOW_BITS) ^ ('0' * ONES)) + (0x80 - 10) * ONES) | word;
+            long hits = ~(notDigits | others(Bytes.getLong(bytes, at + 1), pattern)) & HIGH_BITS;
+            if (hits != 0) {
+                return at + 1 + (Long.numberOfTrailingZeros(hits) >>> 3);
+            }
+        }
+        return end;
+    }
+
     private long hits(long word) {
         long low = word & LOW_BITS;
         long others = ((low ^ ascii) + LOW_BITS) & ((low ^ swapWithSpace) + aboveControls);

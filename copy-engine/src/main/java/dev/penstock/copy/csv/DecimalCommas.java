@@ -20,10 +20,11 @@ final class DecimalCommas {
             return false;
         }
         int anchor = quoted ? dialect.quote() : ',';
-        for (int at = ByteSearch.last(bytes, from, sample.end(), anchor);
-                at > from;
-                at = ByteSearch.last(bytes, from, at, anchor)) {
-            if (isDigit(bytes[at - 1]) && (quoted ? endsFraction(bytes, from, at) : isDigit(bytes[at + 1]))) {
+        int end = ByteSearch.last(bytes, from, sample.end(), anchor) + 1;
+        for (int at = ByteSearch.afterDigit(bytes, from, end, anchor);
+                at < end;
+                at = ByteSearch.afterDigit(bytes, at, end, anchor)) {
+            if (quoted ? endsFraction(bytes, from, at) : isDigit(bytes[at + 1])) {
                 return true;
             }
         }

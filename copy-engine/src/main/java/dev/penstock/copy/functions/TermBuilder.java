@@ -50,13 +50,13 @@ final class TermBuilder {
             "DATEADD", "TIMEADD", "TIMESTAMPADD", "DATEDIFF", "TIMEDIFF", "TIMESTAMPDIFF", "DATE_TRUNC", "DATE_PART");
 
     private final Inputs inputs;
-private final ColumnType column;
+    private final ColumnType column;
 
     /** Operators have no position in the tree, so their errors take that of the last node that had one. */
     private @Nullable Position position;
 
     TermBuilder(Inputs inputs, ColumnType column) {
-this.column = column;
+        this.column = column;
         this.inputs = inputs;
     }
 
@@ -294,11 +294,13 @@ this.column = column;
         }
         results.add(choice.otherwise() == null ? Term.NULL : term(choice.otherwise()));
         List<Term> branches = Coercions.widenForColumn(results, column);
-return subject == null ? Choice.among(conditions, branches)
+        return subject == null
+                ? Choice.among(conditions, branches)
                 : subject.sharedBy(value -> Choice.among(
                         conditions.stream()
                                 .map(other -> Logic.equal(value, other))
-                                .toList(), branches));
+                                .toList(),
+                        branches));
     }
 
     private List<Term> terms(List<Expression> expressions) {

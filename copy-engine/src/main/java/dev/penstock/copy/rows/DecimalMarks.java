@@ -1,10 +1,10 @@
 package dev.penstock.copy.rows;
 
-import java.util.BitSet;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.text.DecimalMark;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -57,22 +57,23 @@ public final class DecimalMarks {
             List<DecimalMark> found =
                     new ArrayList<>(Collections.nCopies(shape.fields().size(), DecimalMark.UNSEEN));
             DecimalMark.Detector detector = new DecimalMark.Detector();
-BitSet unmarked = new BitSet();
-BitSet padded = new BitSet();
-SampleValues.scan(file, shape, field -> shape.fields().get(field).isNumber(), (field, bytes, from, to) -> {
-DecimalMark mark = detector.provenBy(bytes, from, to);
-found.set(field, found.get(field).and(mark));
-if (mark == DecimalMark.UNSEEN) {
-unmarked.set(field);
-} else if (bytes[to - 1] == '0') {
-padded.set(field);
-}
-});
-// A program that pads 1.2 to 1.200 would also pad 950, so beside that the point may well group thousands.
-padded.and(unmarked);
-padded.stream().filter(field -> found.get(field) == DecimalMark.AMBIGUOUS && file.mayHaveDecimalCommas())
- .forEach(field -> found.set(field, DecimalMark.MIXED));
-known = List.copyOf(found);
+            BitSet unmarked = new BitSet();
+            BitSet padded = new BitSet();
+            SampleValues.scan(file, shape, field -> shape.fields().get(field).isNumber(), (field, bytes, from, to) -> {
+                DecimalMark mark = detector.provenBy(bytes, from, to);
+                found.set(field, found.get(field).and(mark));
+                if (mark == DecimalMark.UNSEEN) {
+                    unmarked.set(field);
+                } else if (bytes[to - 1] == '0') {
+                    padded.set(field);
+                }
+            });
+            // A program that pads 1.2 to 1.200 would also pad 950, so beside that the point may well group thousands.
+            padded.and(unmarked);
+            padded.stream()
+                    .filter(field -> found.get(field) == DecimalMark.AMBIGUOUS && file.mayHaveDecimalCommas())
+                    .forEach(field -> found.set(field, DecimalMark.MIXED));
+            known = List.copyOf(found);
             marks = known;
         }
         return known;

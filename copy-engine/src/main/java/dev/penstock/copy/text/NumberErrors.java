@@ -9,6 +9,8 @@ final class NumberErrors {
     private static final int LONGEST_PUNCTUATED = 100;
     private static final Pattern PUNCTUATED = Pattern.compile("[-+]?\\d*[.,'’_\\h][\\d.,'’_\\h]*\\d");
 
+    private static final Pattern OTHER_MINUS = Pattern.compile("[\u2212\u2013][\\d.,]+|[\\d.,]+-|\\([\\d.,]+\\)");
+
     private NumberErrors() {}
 
     static BadValue notRecognized(byte[] bytes, int from, int to, NumberStyle style) {
@@ -17,6 +19,10 @@ final class NumberErrors {
         String advice = "It is not a number; correct it, list it in NULL_IF, or load the column as VARCHAR.";
         if (length == 0) {
             advice = BadValue.EMPTY;
+        } else if (length <= LONGEST_PUNCTUATED
+                && OTHER_MINUS.matcher(new String(bytes, start, length, UTF_8)).matches()) {
+            advice =
+                    "A negative number needs a plain minus before its digits, as in -2.75; export the column in that format.";
         } else if (length <= LONGEST_PUNCTUATED
                 && PUNCTUATED.matcher(new String(bytes, start, length, UTF_8)).matches()) {
             advice = "It does not fit " + describe(style) + "; state the file's own, such as"

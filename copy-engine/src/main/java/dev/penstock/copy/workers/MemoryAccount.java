@@ -76,6 +76,10 @@ public final class MemoryAccount implements AutoCloseable {
         return budget.pool(use).tryReserve(this, bytes);
     }
 
+    long capacity(Use use) {
+        return budget.pool(use).capacity();
+    }
+
     public ReadRate rate() {
         return rate;
     }

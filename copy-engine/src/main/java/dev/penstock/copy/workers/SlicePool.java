@@ -99,6 +99,11 @@ public final class SlicePool {
             }
         }
 
+        @Override
+        public long maxSliceBytes() {
+            return account.capacity(MemoryBudget.Use.SLICE);
+        }
+
         private SliceBuffer allocate(long cost, Supplier<byte[]> array) throws IOException {
             Reservation memory = account.tryReserve(use, cost);
             if (memory == null) {

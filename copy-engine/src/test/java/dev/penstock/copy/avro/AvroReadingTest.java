@@ -53,6 +53,7 @@ class AvroReadingTest {
                         .toList());
         assertThat(read.largestSlice).isLessThanOrEqualTo(200_000);
         assertThat(read.sampled).isEqualTo("0");
+        assertThat(read.sampleRows).isEqualTo(reading(file, "").read(named("N", INT)).sampleRows);
         assertThat(read.matchedAnyName).isTrue();
         assertThat(read.sawOtherNames).isFalse();
     }

@@ -39,14 +39,19 @@ class ColumnEvidenceTest extends SiteTest {
         reads("", "\"1,500\"\n2.25\n1.500\n", "1500.0", "2.25", "1.5");
         reads("", "\"1,500\"\n\"1,234,567\"\n1'000\n", "1500.0", "1234567.0", "1000.0");
         reads("", "1.500\n3\n", "1.5", "3.0");
-reads("FIELD_DELIMITER = ';'", "1.500\n3.000\n", "1.5", "3.0");
+        reads("FIELD_DELIMITER = ';'", "1.500\n3.000\n", "1.5", "3.0");
     }
 
     @Test
     void aMarkThatTheColumnDoesNotProveIsAnErrorThatNamesTheOption() throws IOException {
         site.table("a FLOAT, b FLOAT");
         for (String file : List.of(
-                "1,500;1\n2;2\n", "1.500;1,5\n", "950;1\n1.200;1\n", "1,500;1,5\n", "1.500;1\n1,5;1\n1.5;1\n", "1.500,1\n1.234.567,1\n")) {
+                "1,500;1\n2;2\n",
+                "1.500;1,5\n",
+                "950;1\n1.200;1\n",
+                "1,500;1,5\n",
+                "1.500;1\n1,5;1\n1.5;1\n",
+                "1.500,1\n1.234.567,1\n")) {
             assertThat(error(site.load("", file))).as(file).contains("DECIMAL_SEPARATOR", "THOUSANDS_SEPARATOR");
         }
         assertThat(site.load("ON_ERROR = CONTINUE", "1.25,1\n\"1,5\",2\n").rows())
@@ -161,6 +166,13 @@ reads("FIELD_DELIMITER = ';'", "1.500\n3.000\n", "1.5", "3.0");
                 "\\x48690a,1970-01-01 00:19:33+00:19:32,17-DEC-50\n0x41,1970-01-01 00:00:00-00:00:01,01-JAN-49\n",
                 "Hi\n|1000000|1950-12-17",
                 "A|1000000|2049-01-01");
+    }
+
+    @Test
+    void anAccountantsMinusIsNamedAsTheCause() throws IOException {
+        for (String number : List.of("(2)", "2-", "\u22122")) {
+            assertThat(error(site.load("", number + ",a\n"))).contains("needs a plain minus");
+        }
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.ZstdOutputStream;
+import dev.penstock.copy.parquet.PagesTest;
 import dev.penstock.store.history.LoadStatus;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -171,5 +172,18 @@ class CompressedFilesTest extends SiteTest {
         site.load("", padded);
         assertThat(error(site.load("", ArrayUtils.addAll(padded, member)))).contains("damaged");
         assertThat(site.rows()).containsExactly("1|a");
+    }
+
+    @Test
+    void aParquetPageThatTheMemoryCannotHoldIsRefusedByTheLimit() throws IOException {
+        site.table("c INT");
+        site.workers(64 << 20, 1 << 16);
+        String options = "MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE " + format("TYPE = PARQUET");
+        assertThat(site.load(options, PagesTest.fileThatUnpacksTo(8 << 20))
+                        .rows()
+                        .loaded())
+                .isEqualTo(10);
+        assertThat(error(site.load(options, PagesTest.fileThatUnpacksTo(30 << 20))))
+                .contains("the limit is 32 MiB", "memory");
     }
 }

@@ -81,6 +81,7 @@ public class PagesTest {
 
         assertThat(read.rows).isEqualTo(expected);
         assertThat(read.sampled).isEqualTo(expected.get(0));
+        assertThat(read.sampleRows).isEqualTo(expected.size());
         assertThat(read.largestSlice).isLessThan(file.length / 10);
     }
 
@@ -188,6 +189,19 @@ public class PagesTest {
         return writer.file(days.length, column(Type.INT96));
     }
 
+    /** A small file of ten zeros in column c, whose one page unpacks to so many bytes. */
+    public static byte[] fileThatUnpacksTo(int size) throws IOException {
+        PagesTest writer = new PagesTest();
+        writer.codec = CompressionCodec.ZSTD;
+        byte[] body = Zstd.compress(new byte[size]);
+        writer.add(
+                10,
+                new PageHeader(PageType.DATA_PAGE, size, body.length)
+                        .setData_page_header(new DataPageHeader(10, Encoding.PLAIN, Encoding.RLE, Encoding.RLE)),
+                body);
+        return writer.file(10, column(Type.INT32));
+    }
+
     private void addPage(int count, Encoding encoding, byte[]... parts) throws IOException {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         Stream.of(parts).forEach(body::writeBytes);
@@ -265,23 +279,11 @@ public class PagesTest {
     }
 
     @Test
-    void whatAPageUnpacksToIsReservedOrRefusedBeforeItIsUnpacked() throws IOException {
-        codec = CompressionCodec.ZSTD;
+    void aSlicesBufferGrowsToCoverWhatItsPageUnpacksTo() throws IOException {
         int size = 8 << 20;
-        byte[] body = Zstd.compress(new byte[size]);
-        add(
-                10,
-                new PageHeader(PageType.DATA_PAGE, size, body.length)
-                        .setData_page_header(new DataPageHeader(10, Encoding.PLAIN, Encoding.RLE, Encoding.RLE)),
-                body);
-        byte[] file = file(10, column(Type.INT32));
+        byte[] file = fileThatUnpacksTo(size);
         FileReading roomy = reading(file, "").read(at("c", ColumnType.Whole.INT));
         assertThat(roomy.rows).hasSize(10);
         assertThat(roomy.largestBuffer).isEqualTo(size / 2);
-        FileReading tight = reading(file, "");
-        tight.maxSliceBytes = size;
-        assertThatThrownBy(() -> tight.read(at("c", ColumnType.Whole.INT)))
-                .hasMessageContaining("the limit is 8 MiB, or half of the setting memory");
-        assertThat(tight.buffersHeld).isZero();
     }
 }

@@ -52,6 +52,7 @@ public final class FileReading implements StoredFile, SliceBuffer.Source {
     /** The first value of the first field, from the sample that is taken after the last slice. */
     public String sampled = "";
 
+    public int sampleRows;
     public List<SourceColumn> columns = List.of();
     public boolean matchedAnyName;
     public boolean sawOtherNames;
@@ -116,6 +117,9 @@ public final class FileReading implements StoredFile, SliceBuffer.Source {
             Records sample = slices.sample();
             if (!rows.isEmpty() && fields.length > 0 && sample.advance(new Rejections())) {
                 sampled = sample.field(0).getString(0);
+                do {
+                    sampleRows += sample.size();
+                } while (sample.advance(new Rejections()));
             }
         }
         return this;

@@ -1,12 +1,12 @@
 package dev.penstock.copy.functions.library;
 
-import dev.penstock.store.types.ColumnType;
 import static dev.penstock.copy.functions.terms.TypeRules.VARIANT;
 
 import dev.penstock.copy.functions.terms.Casts;
 import dev.penstock.copy.functions.terms.Coercions;
 import dev.penstock.copy.functions.terms.Term;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.types.ColumnType.Binary;
 import dev.penstock.store.types.ColumnType.Whole;
 import java.math.BigDecimal;
@@ -27,11 +27,11 @@ record Arguments(String function, List<Term> all, ColumnType column) {
     }
 
     /** The results that a function chooses among. */
-List<Term> branches(List<Term> results) {
-return Coercions.widenForColumn(results, column);
-}
+    List<Term> branches(List<Term> results) {
+        return Coercions.widenForColumn(results, column);
+    }
 
-Term text(int index) {
+    Term text(int index) {
         return Coercions.text(get(index));
     }
 

@@ -1,5 +1,6 @@
 package dev.penstock.copy.functions.library;
 
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.columns.Bytes;
 import java.util.Arrays;
 
@@ -52,7 +53,7 @@ final class Characters {
         byte first = needle[needleFrom];
         for (int at = findByte(text, from, limit, first); at < limit; at = findByte(text, at + 1, limit, first)) {
             if (length > MAX_UNWATCHED_NEEDLE) {
-                InterruptibleText.checkInterrupt();
+                Cancellation.check();
             }
             if (length == 1 || Arrays.equals(text, at, at + length, needle, needleFrom, needleTo)) {
                 return at;

@@ -34,12 +34,14 @@ final class ConditionalFunctions {
                 "IFF",
                 3,
                 3,
-                call -> Choice.among(List.of(call.get(0)), call.branches(call.all().subList(1, 3))));
+                call -> Choice.among(
+                        List.of(call.get(0)), call.branches(call.all().subList(1, 3))));
         library.define(
                 "NVL2",
                 3,
                 3,
-                call -> Choice.among(List.of(Logic.isNull(call.get(0))), call.branches(List.of(call.get(2), call.get(1)))));
+                call -> Choice.among(
+                        List.of(Logic.isNull(call.get(0))), call.branches(List.of(call.get(2), call.get(1)))));
         library.define("COALESCE", 1, Library.MANY, call -> Choice.among(List.of(), call.branches(call.all())));
         library.define("IFNULL NVL", 2, 2, call -> Choice.among(List.of(), call.branches(call.all())));
         library.define("ZEROIFNULL", 1, 1, call -> Choice.among(List.of(), List.of(call.number(0), Term.number(0))));

@@ -1,6 +1,6 @@
 package dev.penstock.copy.functions.library;
 
-import java.util.concurrent.CancellationException;
+import dev.penstock.store.cancellation.Cancellation;
 
 /**
  * Text that stops a matcher when its thread is interrupted. RE2 is linear in the text for one match, but it can take
@@ -11,20 +11,14 @@ record InterruptibleText(String text) implements CharSequence {
     private static final int MAX_UNWATCHED_LENGTH = 64;
 
     static CharSequence of(String text) {
-        checkInterrupt();
+        Cancellation.check();
         return text.length() <= MAX_UNWATCHED_LENGTH ? text : new InterruptibleText(text);
-    }
-
-    static void checkInterrupt() {
-        if (Thread.currentThread().isInterrupted()) {
-            throw new CancellationException("The work was cancelled.");
-        }
     }
 
     @Override
     public char charAt(int index) {
         if (index % MAX_UNWATCHED_LENGTH == 0) {
-            checkInterrupt();
+            Cancellation.check();
         }
         return text.charAt(index);
     }

@@ -1,10 +1,10 @@
 package dev.penstock.copy.functions.library;
 
-import dev.penstock.store.types.ColumnType;
-import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.copy.binding.Suggestions;
 import dev.penstock.copy.functions.terms.Term;
+import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.types.ColumnType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -41,11 +41,11 @@ public final class Library {
     }
 
     public Term call(String name, List<Term> arguments) {
-return call(name, arguments, TypeRules.UNTYPED);
-}
+        return call(name, arguments, TypeRules.UNTYPED);
+    }
 
-/** A call within an expression that is loaded into a column of that type. */
-public Term call(String name, List<Term> arguments, ColumnType column) {
+    /** A call within an expression that is loaded into a column of that type. */
+    public Term call(String name, List<Term> arguments, ColumnType column) {
         Definition definition = definitions.get(name);
         if (definition == null) {
             List<String> words = names().stream()

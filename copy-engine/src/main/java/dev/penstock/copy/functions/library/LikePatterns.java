@@ -7,6 +7,7 @@ import dev.penstock.copy.functions.terms.Row;
 import dev.penstock.copy.functions.terms.Rowwise;
 import dev.penstock.copy.functions.terms.Term;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.columns.BooleanColumn;
 import java.util.List;
 
@@ -72,7 +73,7 @@ final class LikePatterns {
                 repeated += place - retryPlace;
                 if (repeated > BYTES_BETWEEN_CHECKS) {
                     repeated = 0;
-                    InterruptibleText.checkInterrupt();
+                    Cancellation.check();
                 }
                 retryAt = Characters.next(text, retryAt, textEnd);
                 at = retryAt;

@@ -32,19 +32,24 @@ public final class Coercions {
     }
 
     /**
- * Widens the exact numbers among the branches of a choice, if text stands beside them, so that the text keeps every
- * digit that the column can hold. It would otherwise be rounded to five decimals on its way there.
- */
-public static List<Term> widenForColumn(List<Term> branches, ColumnType column) {
-boolean hasText = branches.stream().map(Coercions::readNumeral).map(Term::type)
- .anyMatch(type -> (type instanceof Text && !type.equals(UNTYPED)) || type instanceof Json);
-if (!hasText || !(column.equals(REAL) || TypeRules.scale(column) > 0)) {
-return branches;
-}
-return branches.stream().map(term -> TypeRules.isExact(term.type()) ? Casts.cast(term, TypeRules.common(term.type(), column)) : term).toList();
-}
+     * Widens the exact numbers among the branches of a choice, if text stands beside them, so that the text keeps every
+     * digit that the column can hold. It would otherwise be rounded to five decimals on its way there.
+     */
+    public static List<Term> widenForColumn(List<Term> branches, ColumnType column) {
+        boolean hasText = branches.stream()
+                .map(Coercions::readNumeral)
+                .map(Term::type)
+                .anyMatch(type -> (type instanceof Text && !type.equals(UNTYPED)) || type instanceof Json);
+        if (!hasText || !(column.equals(REAL) || TypeRules.scale(column) > 0)) {
+            return branches;
+        }
+        return branches.stream()
+                .map(term ->
+                        TypeRules.isExact(term.type()) ? Casts.cast(term, TypeRules.common(term.type(), column)) : term)
+                .toList();
+    }
 
-public static Term number(Term term) {
+    public static Term number(Term term) {
         Term read = readNumeral(term);
         if (TypeRules.isNumber(read.type())) {
             return read;
