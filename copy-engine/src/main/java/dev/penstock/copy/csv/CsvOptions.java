@@ -69,7 +69,8 @@ record CsvOptions(
                 options.flag("EMPTY_FIELD_AS_NULL").orElse(true),
                 trimSpace.orElse(false),
                 quote,
-                EscapeSequences.read(options, dialect, infers));
+                EscapeSequences.read(options, dialect, infers),
+                infers);
         return new CsvOptions(
                 dialect,
                 new Unstated(

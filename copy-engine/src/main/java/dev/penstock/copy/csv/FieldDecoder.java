@@ -140,7 +140,9 @@ final class FieldDecoder {
         if (dialect.escapesInQuotes(bytes, at, end)) {
             return 1;
         }
-        return bytes[at] == dialect.escape() ? dialect.delimiterAt(bytes, at + 1, end) : 0;
+        return bytes[at] == dialect.escape() && rules.escapesDelimitersInQuotes()
+                ? dialect.delimiterAt(bytes, at + 1, end)
+                : 0;
     }
 
     private boolean startsSequence(byte[] bytes, int at, int end, boolean quoted) {

@@ -12,6 +12,7 @@ final class FieldRules {
     private final @Nullable List<String> nullIf;
     private final int quote;
     private final EscapeSequences sequences;
+    private final boolean escapesDelimitersInQuotes;
     private final byte[][] nullTexts;
 
     private final boolean emptyIsNull;
@@ -24,7 +25,9 @@ final class FieldRules {
             boolean emptyIsNull,
             boolean trimSpace,
             int quote,
-            EscapeSequences sequences) {
+            EscapeSequences sequences,
+            boolean escapesDelimitersInQuotes) {
+        this.escapesDelimitersInQuotes = escapesDelimitersInQuotes;
         this.nullTexts = (nullIf == null ? List.of("\\N") : nullIf)
                 .stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
         this.nullIf = nullIf;
@@ -39,11 +42,16 @@ final class FieldRules {
     }
 
     FieldRules trimmingSpace() {
-        return new FieldRules(nullIf, emptyIsNull, true, quote, sequences);
+        return new FieldRules(nullIf, emptyIsNull, true, quote, sequences, escapesDelimitersInQuotes);
     }
 
     EscapeSequences sequences() {
         return sequences;
+    }
+
+    /** Snowflake takes an escape inside quotes for data, unless a quote or another escape follows. */
+    boolean escapesDelimitersInQuotes() {
+        return escapesDelimitersInQuotes;
     }
 
     boolean emptyIsNull() {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** One record near the top of a file, whose fields are decoded on demand, as written but for their edge blanks. */
 final class RecordText {
     private static final FieldRules AS_WRITTEN =
-            new FieldRules(List.of(), false, true, Dialect.NONE, EscapeSequences.KEPT);
+            new FieldRules(List.of(), false, true, Dialect.NONE, EscapeSequences.KEPT, true);
 
     private final Dialect dialect;
     private final byte[] bytes;

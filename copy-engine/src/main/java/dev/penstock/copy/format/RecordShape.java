@@ -3,7 +3,6 @@ package dev.penstock.copy.format;
 import dev.penstock.store.types.ColumnType;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** What a load wants of each record. */
@@ -54,14 +53,16 @@ public final class RecordShape {
     private final List<Field> fields;
     private final Kind kind;
     private final int rowWidth;
+    private final NameRule nameRule;
     private final Map<String, Integer> indexes = new HashMap<>();
 
-    public RecordShape(List<Field> fields, Kind kind, int rowWidth) {
+    public RecordShape(List<Field> fields, Kind kind, int rowWidth, NameRule nameRule) {
+        this.nameRule = nameRule;
         this.fields = List.copyOf(fields);
         this.kind = kind;
         this.rowWidth = rowWidth;
         for (int i = 0; i < fields.size(); i++) {
-            indexes.putIfAbsent(comparable(fields.get(i).name()), i);
+            indexes.putIfAbsent(nameRule.normalize(fields.get(i).name()), i);
         }
     }
 
@@ -84,16 +85,11 @@ public final class RecordShape {
 
     /** The field that a header's name stands for, whatever its case, or -1. */
     public int indexOf(String name) {
-        return name.length() > LONGEST_NAME ? -1 : indexes.getOrDefault(comparable(name), -1);
+        return name.length() > LONGEST_NAME ? -1 : indexes.getOrDefault(nameRule.normalize(name), -1);
     }
 
-    /** A name without regard to case or edge blanks. "Start Time" and "start-time" are both START_TIME. */
-    public static String comparable(String name) {
-        return name.replace('\u00A0', ' ')
-                .strip()
-                .replace(' ', '_')
-                .replace('-', '_')
-                .toUpperCase(Locale.ROOT);
+    public NameRule nameRule() {
+        return nameRule;
     }
 
     /** Whether a name is nothing but blanks, and so can name no column. */

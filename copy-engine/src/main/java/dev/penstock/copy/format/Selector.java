@@ -12,7 +12,7 @@ public sealed interface Selector {
         public static final Path WHOLE = new Path(List.of());
     }
 
-    /** A top-level key, or a header's name. Names match by {@link RecordShape#comparable} unless case counts. */
+    /** A top-level key, or a header's name. Names match by a {@link NameRule} unless case counts. */
     record Named(String name, boolean caseSensitive) implements Selector {}
 
     sealed interface Step {}

@@ -1,6 +1,6 @@
 package dev.penstock.copy.inference;
 
-import dev.penstock.copy.format.RecordShape;
+import dev.penstock.copy.format.NameRule;
 import dev.penstock.copy.input.BadFile;
 import dev.penstock.store.types.ColumnType;
 import java.util.LinkedHashMap;
@@ -48,10 +48,12 @@ public final class InferredSchema {
     }
 
     private final boolean ignoreCase;
+    private final NameRule nameRule;
     private final Map<String, Evidence> columns = new LinkedHashMap<>();
 
     /** Ignoring case puts names in upper case. */
-    public InferredSchema(boolean ignoreCase) {
+    public InferredSchema(boolean ignoreCase, NameRule nameRule) {
+        this.nameRule = nameRule;
         this.ignoreCase = ignoreCase;
     }
 
@@ -76,7 +78,7 @@ public final class InferredSchema {
 
     Evidence column(String name, int position, String file) throws BadFile {
         Evidence evidence = columns.computeIfAbsent(
-                ignoreCase ? RecordShape.comparable(name) : name, absent -> new Evidence(new Origin(name, position)));
+                ignoreCase ? nameRule.normalize(name) : name, absent -> new Evidence(new Origin(name, position)));
         if (columns.size() > MOST_COLUMNS) {
             throw new BadFile("The file has over 10,000 different names. Load it into a VARIANT.");
         }

@@ -60,14 +60,16 @@ final class Selection {
 
     /** The slot of the name that a top-level key matches without regard to case. */
     int slotOfAnyCase(String key) {
-        return slotsOfAnyCase.isEmpty() ? NO_SLOT : slotsOfAnyCase.getOrDefault(RecordShape.comparable(key), NO_SLOT);
+        return slotsOfAnyCase.isEmpty()
+                ? NO_SLOT
+                : slotsOfAnyCase.getOrDefault(shape.nameRule().normalize(key), NO_SLOT);
     }
 
     private int add(Selector selector) {
         if (selector instanceof Selector.Named name) {
             hasNames = true;
             if (!name.caseSensitive()) {
-                return slotsOfAnyCase.computeIfAbsent(RecordShape.comparable(name.name()), unused -> width++);
+                return slotsOfAnyCase.computeIfAbsent(shape.nameRule().normalize(name.name()), unused -> width++);
             }
             Node node = add(List.of(new Selector.Key(name.name())));
             node.named = true;

@@ -1,7 +1,6 @@
 package dev.penstock.copy.load;
 
 import dev.penstock.copy.format.Format;
-import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Selector;
 import dev.penstock.copy.inference.InferredSchema;
 import dev.penstock.copy.inference.SchemaReader;
@@ -34,12 +33,12 @@ final class NewColumns {
         this.plan = plan;
         this.ignoreCase =
                 plan.shape().fields().get(0).selector() instanceof Selector.Named named && !named.caseSensitive();
-        this.found = new InferredSchema(ignoreCase);
+        this.found = new InferredSchema(ignoreCase, plan.shape().nameRule());
     }
 
     /** Reads a file again, in the way that fitted it, to learn the types of its new names. */
     void learnFrom(IOSupplier<SummedFile> file, Format reader, SliceBuffer.Source buffers) throws IOException {
-        InferredSchema schema = new InferredSchema(ignoreCase);
+        InferredSchema schema = new InferredSchema(ignoreCase, plan.shape().nameRule());
         new SchemaReader(file, "", buffers, schema, Long.MAX_VALUE)
                 .read(new StagedFiles(plan.stage(), plan.files(), plan.format(), plan.settings())
                         .readBy(reader.findingHeaderOf(plan.shape())));
@@ -79,7 +78,7 @@ final class NewColumns {
 
     private List<InferredSchema.Inferred> lackingFrom(Table table, InferredSchema schema) {
         Set<String> present = table.columns().stream()
-                .map(column -> ignoreCase ? RecordShape.comparable(column.name()) : column.name())
+                .map(column -> ignoreCase ? plan.shape().nameRule().normalize(column.name()) : column.name())
                 .collect(Collectors.toSet());
         return schema.columns().stream()
                 .filter(column -> !present.contains(column.name()))

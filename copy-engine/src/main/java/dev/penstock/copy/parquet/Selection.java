@@ -1,6 +1,7 @@
 package dev.penstock.copy.parquet;
 
 import dev.penstock.copy.format.NameMatches;
+import dev.penstock.copy.format.NameRule;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Selector;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ final class Selection {
     record Pick(RecordShape.Field field, @Nullable Node node, List<Selector.Step> rest) {}
 
     private final Node.Struct root;
+    private final NameRule nameRule;
     private final List<Pick> picks = new ArrayList<>();
     private final Set<String> matchedNames = new HashSet<>();
     private final NameMatches names = new NameMatches();
@@ -29,6 +31,7 @@ final class Selection {
 
     Selection(Node.Struct root, RecordShape shape) {
         this.root = root;
+        this.nameRule = shape.nameRule();
         for (RecordShape.Field field : shape.fields()) {
             picks.add(
                     field.selector() instanceof Selector.Named named
@@ -91,10 +94,10 @@ final class Selection {
     }
 
     private String spellingOf(String name) {
-        String comparable = RecordShape.comparable(name);
+        String comparable = nameRule.normalize(name);
         List<String> alike = root.members().stream()
                 .map(Node.Member::name)
-                .filter(column -> RecordShape.comparable(column).equals(comparable))
+                .filter(column -> nameRule.normalize(column).equals(comparable))
                 .toList();
         if (alike.size() > 1) {
             throw new Unreadable("The file's columns " + String.join(" and ", alike) + " both match " + name

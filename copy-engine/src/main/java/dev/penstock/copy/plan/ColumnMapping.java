@@ -3,6 +3,7 @@ package dev.penstock.copy.plan;
 import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.binding.Suggestions;
 import dev.penstock.copy.csv.CsvFormat;
+import dev.penstock.copy.format.NameRule;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Selector;
 import dev.penstock.sql.tree.Expression;
@@ -35,6 +36,7 @@ final class ColumnMapping {
     private final Table table;
     private final FormatOptions format;
     private final Options options;
+    private final NameRule nameRule;
     private final RecipeBuilder recipe;
     private final Position position;
 
@@ -43,6 +45,7 @@ final class ColumnMapping {
         this.table = table;
         this.format = format;
         this.options = options;
+        this.nameRule = settings.nameRule();
         this.position = copy.table().position();
         boolean enforceLength = options.flag("ENFORCE_LENGTH").orElse(true);
         this.recipe = new RecipeBuilder(
@@ -108,7 +111,7 @@ final class ColumnMapping {
             if (recipe.fills(column)) {
                 continue;
             }
-            if (!names.add(caseSensitive ? column.name() : RecordShape.comparable(column.name()))) {
+            if (!names.add(caseSensitive ? column.name() : nameRule.normalize(column.name()))) {
                 throw options.invalid(
                         "MATCH_BY_COLUMN_NAME",
                         "Two columns are called " + column.name()

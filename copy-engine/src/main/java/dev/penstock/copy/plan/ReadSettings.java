@@ -1,6 +1,7 @@
 package dev.penstock.copy.plan;
 
 import dev.penstock.copy.format.FormatSettings;
+import dev.penstock.copy.format.NameRule;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 
@@ -15,6 +16,10 @@ public record ReadSettings(ZoneId timeZone, int maxRecordBytes, int maxNesting, 
 
     public ReadSettings(ZoneId timeZone, int maxRecordBytes) {
         this(timeZone, maxRecordBytes, DEFAULT.maxNesting, DEFAULT.snowflakeDefaults);
+    }
+
+    public NameRule nameRule() {
+        return snowflakeDefaults ? NameRule.SPACES : NameRule.SPACES_AND_HYPHENS;
     }
 
     FormatSettings forFormats() {

@@ -88,7 +88,7 @@ final class RecipeBuilder {
             field(table.columns().get(0), firstField(), format.isDelimited() ? ANY_TEXT : VARIANT, false);
         }
         return new RowRecipe(
-                new RecordShape(fields, kind, table.columns().size()),
+                new RecordShape(fields, kind, table.columns().size(), settings.nameRule()),
                 table.columns().stream()
                         .map(column -> requireNonNull(sources.get(column.id())))
                         .toList(),

@@ -122,7 +122,8 @@ public final class EpochEvidence {
     }
 
     private static boolean isRecentInCoarserUnit(EpochUnit unit, long value) {
-        EpochUnit recent = unitIfRecent(value);
+        // The comparison clears nearly every value of a column without a division.
+        EpochUnit recent = value < YEAR_2040 * (unit.perSecond / 1000) ? unitIfRecent(value) : null;
         return recent != null && recent.perSecond < unit.perSecond;
     }
 

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
+import dev.penstock.copy.format.NameRule;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Rejections;
@@ -71,7 +72,7 @@ public final class Reading {
     }
 
     public static RecordShape shape(RecordShape.Field... fields) {
-        return new RecordShape(List.of(fields), RecordShape.Kind.PICKED, fields.length);
+        return new RecordShape(List.of(fields), RecordShape.Kind.PICKED, fields.length, NameRule.SPACES_AND_HYPHENS);
     }
 
     /** Each step is a key or an index. */

@@ -108,6 +108,8 @@ class CsvExportsTest extends SiteTest {
     void anEscapeInsideQuotesGoesBeforeADelimiter() throws IOException {
         reads("ESCAPE = '\\\\'", "1,\"Low\\, High\"\n2,\"a\\\r\nb\"\n", "1|Low, High", "2|a\r\nb");
         fails("ESCAPE = '\\\\'", "1,\"a\\\nb\"\nx,c\n", "3:1 ");
+        site.settings = SNOWFLAKE;
+        reads("ESCAPE = '\\\\' FIELD_OPTIONALLY_ENCLOSED_BY = '\"'", "1,\"a\\,b\"\n", "1|a\\,b");
     }
 
     @Test
@@ -127,6 +129,8 @@ class CsvExportsTest extends SiteTest {
         assertThat(load.notes())
                 .isEqualTo(
                         "Left out names that are no columns of the table: 'zone'. Columns that the file lacks stayed empty: REGION.");
+        site.settings = SNOWFLAKE;
+        assertThat(copy("FROM @s " + BY_NAME, "account-id,bytes\n0001,4\n")).containsExactly("∅|4|∅");
     }
 
     /** The rows that a file adds, or its error. */

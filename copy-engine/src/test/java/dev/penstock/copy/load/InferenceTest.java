@@ -142,7 +142,7 @@ class InferenceTest extends SiteTest {
                         .append(site.write("inferred", content))
                         .key())
                 .orElseThrow();
-        InferredSchema schema = new InferredSchema(true);
+        InferredSchema schema = new InferredSchema(true, plan.settings().nameRule());
         new SchemaReader(
                         () -> SummedFile.of(version, content),
                         "",

@@ -5,6 +5,7 @@ import dev.penstock.copy.convert.Converters;
 import dev.penstock.copy.convert.ValueFormats;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
+import dev.penstock.copy.format.NameRule;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Rejections;
@@ -105,7 +106,10 @@ public final class FileReading implements StoredFile, SliceBuffer.Source {
     public FileReading read(RecordShape.Field... fields) throws IOException {
         boolean byName = fields.length > 0 && fields[0].selector() instanceof Selector.Named;
         RecordShape shape = new RecordShape(
-                List.of(fields), byName ? RecordShape.Kind.NAMED : RecordShape.Kind.PICKED, fields.length);
+                List.of(fields),
+                byName ? RecordShape.Kind.NAMED : RecordShape.Kind.PICKED,
+                fields.length,
+                NameRule.SPACES_AND_HYPHENS);
         try (Slices slices = format.open(this, shape, this)) {
             for (Slice next = slices.next(); next != null; next = slices.next()) {
                 try (Slice slice = next) {

@@ -39,6 +39,7 @@ final class FormatProperties {
             new Known("CSV JSON", "BINARY_FORMAT", "HEX"),
             new Known("CSV", "ESCAPE", "NONE"),
             new Known("CSV", "ESCAPE_UNENCLOSED_FIELD", "\\\\", "NONE"),
+            new Known("CSV", "DECODE_ESCAPES", "false", "AUTO"),
             new Known("CSV JSON AVRO PARQUET", "TRIM_SPACE", "false"),
             new Known("CSV", "FIELD_OPTIONALLY_ENCLOSED_BY", "NONE", "\""),
             new Known("CSV", "NULL_IF", Property.jsonArray(List.of("\\N"))),

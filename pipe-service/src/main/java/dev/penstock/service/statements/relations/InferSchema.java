@@ -77,7 +77,7 @@ record InferSchema(Engine engine, Namespace namespace) {
 
     private List<InferredSchema.Inferred> infer(
             StagedFiles files, ObjectStore source, FunctionArguments arguments, boolean ignoreCase) {
-        InferredSchema schema = new InferredSchema(ignoreCase);
+        InferredSchema schema = new InferredSchema(ignoreCase, files.settings().nameRule());
         long mostRecords = arguments.count("MAX_RECORDS_PER_FILE").orElse(Long.MAX_VALUE);
         String stageKey = Location.parse(files.stage().url()).key();
         Location current = null;
