@@ -5,6 +5,7 @@ import dev.penstock.query.kernels.KernelFailure;
 import dev.penstock.query.terms.KernelCall;
 import dev.penstock.query.terms.Transfer;
 import dev.penstock.query.terms.VectorWriter;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.columns.BooleanColumn;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.FixedColumn;
@@ -13,10 +14,14 @@ import dev.penstock.store.types.ColumnType;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
@@ -30,8 +35,23 @@ import org.duckdb.DuckDBWritableVector;
 public final class KernelRunner {
     private final ZoneId zone;
 
+    /** By the id that a query's connection passes to each call, since DuckDB's threads know no query of their own. */
+    private final Map<String, Cancellation> queries = new ConcurrentHashMap<>();
+
+    private final AtomicLong lastId = new AtomicLong();
+
     public KernelRunner(ZoneId zone) {
         this.zone = zone;
+    }
+
+    /** Makes the kernels that a connection runs stop on a cancellation, until the scope closes. */
+    public Cancellation.Scope stopOn(Cancellation cancellation, Connection connection) throws SQLException {
+        String id = String.valueOf(lastId.incrementAndGet());
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET VARIABLE " + KernelCall.QUERY_VARIABLE + " = '" + id + "'");
+        }
+        queries.put(id, cancellation);
+        return () -> queries.remove(id);
     }
 
     public void register(Connection connection) throws SQLException {
@@ -60,12 +80,15 @@ public final class KernelRunner {
         KernelCall call = KernelCall.parse(input.vector(0).getString(0));
         List<Column> columns = new ArrayList<>();
         for (ColumnType type : call.columnTypes()) {
-            columns.add(read(input.vector(columns.size() + 1), rows, type));
+            columns.add(read(input.vector(columns.size() + 2), rows, type));
         }
-        Column values = call.bind(zone).newKernel().apply(columns, rows, (row, fault) -> {
-            throw new KernelFailure(fault.code(), fault.sqlState(), String.valueOf(fault.getMessage()));
-        });
-        new VectorWriter(result).write(values, IntStream.range(0, rows).toArray(), output);
+        Cancellation query = queries.getOrDefault(input.vector(1).getString(0), new Cancellation());
+        try (Cancellation.Scope bound = query.bind()) {
+            Column values = call.bind(zone).newKernel().apply(columns, rows, (row, fault) -> {
+                throw new KernelFailure(fault.code(), fault.sqlState(), String.valueOf(fault.getMessage()));
+            });
+            new VectorWriter(result).write(values, IntStream.range(0, rows).toArray(), output);
+        }
     }
 
     private static Column read(DuckDBReadableVector texts, int rows, ColumnType type) {

@@ -22,6 +22,7 @@ final class DuckDb implements AutoCloseable {
     private final QueryLimits limits;
     private final ScanFunction scans;
     private final ExternalScanFunction externalScans;
+    private final KernelRunner kernels;
     private @Nullable DuckDBConnection root;
     private boolean closed;
 
@@ -29,6 +30,11 @@ final class DuckDb implements AutoCloseable {
         this.limits = limits;
         this.scans = scans;
         this.externalScans = externalScans;
+        this.kernels = new KernelRunner(limits.timeZone());
+    }
+
+    KernelRunner kernels() {
+        return kernels;
     }
 
     /** A connection for one query. */
@@ -75,7 +81,7 @@ final class DuckDb implements AutoCloseable {
             scans.register(connection);
             externalScans.register(connection);
             FlattenKernel.register(connection);
-            new KernelRunner(limits.timeZone()).register(connection);
+            kernels.register(connection);
             for (ZoneKernel kernel : ZoneKernel.values()) {
                 kernel.register(connection, limits.timeZone());
             }

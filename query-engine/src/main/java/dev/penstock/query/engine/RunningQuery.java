@@ -7,6 +7,7 @@ import dev.penstock.query.rows.Rows;
 import dev.penstock.query.scan.ExternalScanFunction;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.query.scan.ScanFunction;
+import dev.penstock.query.terms.KernelCall;
 import dev.penstock.query.translation.Plan;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.tables.Snapshot;
@@ -45,6 +46,7 @@ final class RunningQuery implements Rows {
     private volatile @Nullable PreparedStatement statement;
     private @Nullable Connection connection;
     private @Nullable ResultSet results;
+    private Cancellation.Scope kernels = () -> {};
     private boolean finished;
 
     RunningQuery(DuckDb duckDb, ScanFunction scans, ExternalScanFunction externalScans, QueryLimits limits) {
@@ -77,6 +79,9 @@ final class RunningQuery implements Rows {
             throwIfStopped();
             plan = translated;
             connection = duckDb.connect();
+            if (plan.sql().contains(KernelCall.QUERY_VARIABLE)) {
+                kernels = duckDb.kernels().stopOn(cancellation, connection);
+            }
             for (Scan scan : plan.scans()) {
                 scan.choose(snapshot.segments(scan.table()), sql -> prepare(sql).executeQuery());
                 scans.open(scan, cancellation);
@@ -210,6 +215,7 @@ final class RunningQuery implements Rows {
         } catch (SQLException failure) {
             throw new IllegalStateException("A connection to DuckDB did not close.", failure);
         } finally {
+            kernels.close();
             plan.scans().forEach(scans::close);
             afterRelease.run();
             plan.externalScans().forEach(externalScans::close);

@@ -17,13 +17,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A call of one of the kernels that COPY runs. It travels in the SQL as JSON, so that the function of DuckDB's which
- * runs it keeps nothing for a query. The operands that are not literals follow it as text.
+ * runs it keeps nothing for a query. The query's id follows it, and then as text the operands that are not literals.
  *
  * @param target the type to convert to, if the function is CAST or TRY_CAST
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record KernelCall(
         String function, List<Operand> operands, @Nullable ColumnType target) {
+    /** The variable of a connection that holds its query's id. */
+    public static final String QUERY_VARIABLE = "penstock_query";
+
     private static final ObjectMapper JSON = JsonMapper.builder().build();
 
     /** The type of a column, or a literal. Just one of the three is given. */
@@ -93,7 +96,8 @@ public record KernelCall(
         // The type of a result is the same in every zone.
         ColumnType type = bind(ZoneOffset.UTC).type();
         Transfer result = Transfer.of(type);
-        List<String> arguments = new ArrayList<>(List.of(Term.text(toJson()).sql()));
+        List<String> arguments = new ArrayList<>(
+                List.of(Term.text(toJson()).sql(), "coalesce(getvariable('" + QUERY_VARIABLE + "'), '')"));
         columns.forEach(column -> arguments.add(
                 column.type() instanceof ColumnType.Binary ? "hex(" + column + ")" : column + "::VARCHAR"));
         return result.restore(

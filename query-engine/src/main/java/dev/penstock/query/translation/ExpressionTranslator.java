@@ -24,10 +24,13 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Translates the expressions of one scope. */
 record ExpressionTranslator(QueryTranslator queries, Scope scope) implements CallSite {
+    private static final int MAX_NATIVE_PATTERN_LENGTH = 64;
+
     @Override
     public Instant now() {
         return queries.translation().environment().now();
@@ -147,13 +150,24 @@ record ExpressionTranslator(QueryTranslator queries, Scope scope) implements Cal
                     + candidates.converted(List.of(type), queries.translation()).sql() + ")";
         }
         if (expression instanceof Expression.Like like) {
-            return Coercions.text(translate(like.operand()))
-                    + (like.ignoreCase() ? " ILIKE " : " LIKE ")
-                    + Coercions.text(translate(like.pattern()))
-                    + (like.escape() == null ? "" : " ESCAPE " + Term.text(like.escape()));
+            return like(like);
         }
         return "EXISTS ("
                 + queries.query(((Expression.Exists) expression).query(), scope).sql() + ")";
+    }
+
+    /** DuckDB cannot be cancelled within one value, so a pattern that may be long goes to the kernel, which can. */
+    private String like(Expression.Like like) {
+        String operator = like.ignoreCase() ? "ILIKE" : "LIKE";
+        Term text = Coercions.text(translate(like.operand()));
+        Term pattern = Coercions.text(translate(like.pattern()));
+        if (pattern.literal() == null || pattern.literal().length() > MAX_NATIVE_PATTERN_LENGTH) {
+            return KernelCall.apply(
+                            operator, List.of(text, pattern, Term.text(Objects.requireNonNullElse(like.escape(), ""))))
+                    .sql();
+        }
+        return text + " " + operator + " " + pattern
+                + (like.escape() == null ? "" : " ESCAPE " + Term.text(like.escape()));
     }
 
     private static String spelling(Comparison.Operator operator) {

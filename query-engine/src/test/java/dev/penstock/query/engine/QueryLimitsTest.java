@@ -46,7 +46,13 @@ class QueryLimitsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {ENDLESS, "select sum(total) from (" + ENDLESS + ")"})
+    @ValueSource(
+            strings = {
+                ENDLESS,
+                "select sum(total) from (" + ENDLESS + ")",
+                "select regexp_count(repeat('a', 3000000 + n), 'a*b|a') from t where n = 1",
+                "select repeat('a', 8000000 + n) like '%' || repeat('a', 4000000) || '_b' from t where n = 1"
+            })
     void aQueryThatRunsTooLongNamesTheSetting(String sql) {
         try (QueryEngine engine = fixture.newEngine(256, Duration.ofMillis(700), Fixture.PARIS)) {
             assertThatThrownBy(() -> count(engine, sql))
