@@ -48,6 +48,11 @@ public abstract sealed class Column permits FixedColumn, BooleanColumn, TextColu
         appendPlaceholder();
     }
 
+    public final void appendNulls(int count) {
+        nulls.set(size, size + count);
+        appendPlaceholders(count);
+    }
+
     /** Appends a row of another column of the same type. */
     public final void appendRow(Column source, int row) {
         if (source.isNull(row)) {
@@ -91,6 +96,12 @@ public abstract sealed class Column permits FixedColumn, BooleanColumn, TextColu
     public abstract long byteSize();
 
     abstract void appendPlaceholder();
+
+    void appendPlaceholders(int count) {
+        for (int i = 0; i < count; i++) {
+            appendPlaceholder();
+        }
+    }
 
     abstract void appendValue(Column source, int row);
 

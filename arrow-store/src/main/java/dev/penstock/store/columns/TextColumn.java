@@ -216,6 +216,17 @@ public final class TextColumn extends Column {
     }
 
     @Override
+    void appendPlaceholders(int count) {
+        if (codes == null) {
+            super.appendPlaceholders(count);
+        } else {
+            // Both bytes of NO_CODE are the same.
+            Arrays.fill(reserveCodes(count), size * Short.BYTES, (size + count) * Short.BYTES, (byte) NO_CODE);
+            size += count;
+        }
+    }
+
+    @Override
     void appendValue(Column source, int row) {
         TextColumn text = (TextColumn) source;
         append(text.bytes(), text.start(row), text.end(row));

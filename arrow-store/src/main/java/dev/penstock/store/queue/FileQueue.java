@@ -4,6 +4,7 @@ import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.history.OverlongLocations;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.leases.Leases;
 import java.time.Duration;
@@ -149,7 +150,15 @@ public final class FileQueue {
         kept.execute();
     }
 
-    public int announce(Handle handle, String pipe, List<Announcement> files) {
+    public int announce(Handle handle, String pipe, List<Announcement> announced) {
+        List<Announcement> files = announced.stream()
+                .map(file -> new Announcement(
+                        file.pipe(),
+                        OverlongLocations.recorded(file.location(), catalog.dialect()),
+                        file.size(),
+                        file.etag(),
+                        file.arrived()))
+                .toList();
         lock(handle, pipe);
         Batch inserts = new Batch(
                 handle,

@@ -98,9 +98,7 @@ public final class SegmentReader {
                 return column.whenAbsent().repeat(column.type(), rows);
             }
             Column missing = Column.of(column.type());
-            for (int row = 0; row < rows; row++) {
-                missing.appendNull();
-            }
+            missing.appendNulls(rows);
             return missing;
         }
         byte[][] buffers = file.buffers(block, batch, place.firstBuffer(), place.bufferCount());

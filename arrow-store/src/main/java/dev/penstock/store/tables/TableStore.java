@@ -1,5 +1,6 @@
 package dev.penstock.store.tables;
 
+import dev.penstock.objectstore.access.Location;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.commit.Committer;
 import dev.penstock.store.commit.FileRecords;
@@ -14,6 +15,7 @@ import dev.penstock.store.history.HistoryLine;
 import dev.penstock.store.history.HistoryReader;
 import dev.penstock.store.history.LoadHistory;
 import dev.penstock.store.history.LoadedFiles;
+import dev.penstock.store.history.OverlongLocations;
 import dev.penstock.store.leases.Leases;
 import dev.penstock.store.nodes.ConfigTurns;
 import dev.penstock.store.nodes.Nodes;
@@ -198,6 +200,11 @@ public final class TableStore implements AutoCloseable {
     /** What binds a load of the files into the table, by a pipe or, with none, by a statement. */
     public FileRecords recordsOf(@Nullable QualifiedName pipe, QualifiedName table, List<String> locations) {
         return catalog.read(handle -> FileRecords.find(handle, pipe, table, locations));
+    }
+
+    /** The URL under which the queue and the history know a file. */
+    public String recordedLocation(Location file) {
+        return OverlongLocations.recorded(file.toString(), catalog.dialect());
     }
 
     /** How many segments each table has. */

@@ -25,7 +25,7 @@ public interface Converter {
             try {
                 appendRun(values, row, nextNull, target);
                 if (nextNull < values.size()) {
-                    target.appendNull();
+                    target.appendNulls(values.nextValue(nextNull) - nextNull);
                 }
             } catch (BadValue fault) {
                 faults.found(target.size() - base, fault);

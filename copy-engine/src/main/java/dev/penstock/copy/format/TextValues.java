@@ -71,6 +71,11 @@ public final class TextValues {
         return next < 0 ? size : next;
     }
 
+    /** The first row from this one on that is not null, or {@link #size}. */
+    public int nextValue(int row) {
+        return Math.min(nulls.nextClearBit(row), size);
+    }
+
     public byte[] bytes() {
         return bytes;
     }

@@ -16,6 +16,7 @@ import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.LoadError;
 import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.history.LoadedFile;
+import dev.penstock.store.history.OverlongLocations;
 import dev.penstock.store.queue.SetAsideFiles;
 import java.io.IOException;
 import java.util.List;
@@ -36,6 +37,12 @@ final class Admission {
 
     /** True if the file is to be loaded; otherwise its job has been ended. A new file costs no request. */
     boolean admits(FileJob job, MeteredSource source) throws IOException {
+        if (OverlongLocations.isShortened(job.url())) {
+            if (job.setAside != null && stillStands(job.setAside.reason())) {
+                return skip(job, new FileOutcome.AlreadySetAside(job.url()));
+            }
+            throw new BadFile(OverlongLocations.REASON);
+        }
         if (request.plan().files().test(job.file.location()) == FilePattern.Match.TOO_COSTLY) {
             throw new BadFile(
                     "The PATTERN backtracks too long on this name to tell whether it matches. Simplify its repetitions.");

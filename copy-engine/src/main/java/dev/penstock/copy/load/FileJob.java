@@ -54,10 +54,10 @@ final class FileJob {
     private long size;
     private volatile @Nullable FileOutcome outcome;
 
-    FileJob(LoadRequest request, int ordinal, FileRecords known) {
+    FileJob(LoadRequest request, int ordinal, String url, FileRecords known) {
         this.file = request.files().get(ordinal);
         this.loadId = request.lease().loadId(ordinal);
-        this.url = file.location().toString();
+        this.url = url;
         this.forced = request.plan().force();
         this.seen = known.loaded().get(url);
         this.counted = seen != null && !forced && !file.reload() && counts(seen, request) ? seen : null;

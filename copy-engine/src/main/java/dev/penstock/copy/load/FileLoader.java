@@ -70,15 +70,16 @@ public final class FileLoader {
 
     /** Notes what the table holds before any file is read; the commit checks that it still does. */
     private List<FileJob> jobsOf(LoadRequest request) {
-        List<String> urls =
-                request.files().stream().map(file -> file.location().toString()).toList();
+        List<String> urls = request.files().stream()
+                .map(file -> store.recordedLocation(file.location()))
+                .toList();
         FileRecords known = store.recordsOf(
                 request.pipe() == null ? null : request.pipe().name(),
                 request.plan().table().name(),
                 urls);
         List<FileJob> jobs = new ArrayList<>();
         for (int i = 0; i < urls.size(); i++) {
-            jobs.add(new FileJob(request, i, known));
+            jobs.add(new FileJob(request, i, urls.get(i), known));
         }
         return jobs;
     }

@@ -7,6 +7,8 @@ import dev.penstock.service.daemon.Daemon;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,6 +17,8 @@ import picocli.CommandLine.Option;
 
 @Command(name = "serve", description = "Runs the daemon until it gets SIGTERM or Ctrl-C.")
 final class ServeCommand implements Callable<Integer> {
+    private static final int MAX_STOP_SECONDS = 20;
+
     private final Terminal terminal;
 
     @Option(
@@ -44,8 +48,18 @@ final class ServeCommand implements Callable<Integer> {
             terminal.out().flush();
             stop.await();
             log.info("Stopping.");
+            haltIfStopHangs(log);
         }
         log.info("Stopped.");
         return 0;
+    }
+
+    /** A hung mount or catalog ignores interrupts. Nothing is lost by not waiting, as after a crash. */
+    private static void haltIfStopHangs(Logger log) {
+        CompletableFuture.delayedExecutor(MAX_STOP_SECONDS, TimeUnit.SECONDS, Runnable::run)
+                .execute(() -> {
+                    log.warn("Stopped without waiting for work that has not ended in {} seconds.", MAX_STOP_SECONDS);
+                    Runtime.getRuntime().halt(0);
+                });
     }
 }

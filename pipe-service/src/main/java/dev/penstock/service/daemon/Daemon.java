@@ -95,7 +95,8 @@ public final class Daemon implements AutoCloseable {
                             files,
                             config.engine().reading().timeZone()),
                     this::scrape,
-                    this::isReady);
+                    this::isReady,
+                    engine.scratchFolder());
             HttpServer server = closeLater(HttpServer.start(config.server(), backend));
             url = config.server().onPort(server.port()).url();
             PrivateFiles.write(DaemonAddress.file(dataFolder), url.toString());

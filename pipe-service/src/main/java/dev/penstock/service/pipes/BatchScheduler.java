@@ -75,6 +75,7 @@ final class BatchScheduler implements AutoCloseable {
         for (Map.Entry<QualifiedName, BatchGate> gate : gates.entrySet()) {
             ReadyPipe now = pipes.ready().get(gate.getKey());
             String stall = null;
+            boolean stageIsSlow = false;
             for (RunningBatch batch : gate.getValue().running()) {
                 LoadProgress progress = batch.progress().orElse(null);
                 batch.slow |= progress != null && progress.stageIsSlow();
@@ -82,6 +83,7 @@ final class BatchScheduler implements AutoCloseable {
                     continue;
                 }
                 slow++;
+                stageIsSlow |= progress.stageIsSlow();
                 if (now == null || !now.isEquivalentTo(requireNonNull(batch.pipe))) {
                     batch.cancellation.cancel();
                 } else if (progress.stageSilence().compareTo(STALL_SHOWN_AFTER) > 0) {
@@ -90,6 +92,7 @@ final class BatchScheduler implements AutoCloseable {
                 }
             }
             registry.health().report(gate.getKey(), PipeHealth.Step.RECEIVING, stall);
+            registry.health().noteSlowStage(gate.getKey(), stageIsSlow);
         }
         // The maximum may never be below the core size, which is what limits a pool with an unbounded queue.
         batches.setMaximumPoolSize(Math.max(batches.getMaximumPoolSize(), MAX_BATCHES + slow));

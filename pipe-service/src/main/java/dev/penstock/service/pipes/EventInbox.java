@@ -9,6 +9,7 @@ import dev.penstock.notifier.delivery.UnreadableMessage;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.service.engine.Quantities;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.history.OverlongLocations;
 import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.UnreadableMessages;
 import dev.penstock.store.tables.TableStore;
@@ -23,9 +24,6 @@ import org.slf4j.LoggerFactory;
 /** Routes one listener's events to the pipes' queues. When it returns they are on disk, and may be acknowledged. */
 final class EventInbox implements Inbox {
     private static final Logger LOG = LoggerFactory.getLogger(EventInbox.class);
-
-    /** PostgreSQL cannot index much more, and one such event would hold up all those behind it. S3's keys are shorter. */
-    private static final int LONGEST_URL_BYTES = 2000;
 
     private final String listener;
     private final TableStore store;
@@ -58,11 +56,8 @@ final class EventInbox implements Inbox {
         int queued = 0;
         for (Arrival arrival : spelt(delivery.arrivals(), pipes, unreadable)) {
             byte[] url = arrival.url().getBytes(UTF_8);
-            if (url.length > LONGEST_URL_BYTES) {
-                unreadable.add(new UnreadableMessage(
-                        "an event",
-                        url,
-                        "The file's URL has over " + LONGEST_URL_BYTES + " bytes. Give it a shorter name."));
+            if (url.length > OverlongLocations.MAX_BYTES) {
+                unreadable.add(new UnreadableMessage("an event", url, OverlongLocations.REASON));
                 continue;
             }
             List<QualifiedName> owed = pipes.route(Location.parse(arrival.url()));

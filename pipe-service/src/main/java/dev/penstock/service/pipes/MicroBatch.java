@@ -12,6 +12,7 @@ import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.history.LoadError;
+import dev.penstock.store.history.OverlongLocations;
 import dev.penstock.store.queue.Claim;
 import dev.penstock.store.queue.QueuedFile;
 import java.io.IOException;
@@ -90,7 +91,8 @@ final class MicroBatch {
                         file.attempts(),
                         file.versionsKnown() ? file.etags() : List.of(),
                         file.reload()))
-                .filter(file -> pipe.plan().files().covers(file.location()))
+                .filter(file -> pipe.plan().files().covers(file.location())
+                        || OverlongLocations.isShortened(file.location().key()))
                 .toList();
         LoadRequest request = new LoadRequest(pipe.plan(), pipe.source(), claim.lease(), covered, pipe.definition());
         try (Cancellation.Scope bound = batch.cancellation.bind()) {

@@ -38,6 +38,7 @@ public final class PipeHealth {
     private final PipeTroubles shared;
     private final Map<Trouble, String> troubles = new ConcurrentHashMap<>();
     private final Map<QualifiedName, Forwarded> forwarded = new ConcurrentHashMap<>();
+    private final Set<QualifiedName> withSlowStage = ConcurrentHashMap.newKeySet();
     private final Map<String, Listener> listeners = new ConcurrentHashMap<>();
     private volatile @Nullable Instant lastMessage;
 
@@ -76,6 +77,18 @@ public final class PipeHealth {
     @Nullable
     String trouble(QualifiedName pipe, Step step) {
         return troubles.get(new Trouble(pipe, step));
+    }
+
+    boolean hasSlowStage(QualifiedName pipe) {
+        return withSlowStage.contains(pipe);
+    }
+
+    void noteSlowStage(QualifiedName pipe, boolean slow) {
+        if (slow) {
+            withSlowStage.add(pipe);
+        } else {
+            withSlowStage.remove(pipe);
+        }
     }
 
     /** Notes trouble, or with null, its end. */

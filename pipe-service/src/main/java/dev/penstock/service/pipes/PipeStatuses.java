@@ -98,10 +98,14 @@ public final class PipeStatuses {
                     postponed.trouble());
         }
         String receiving = registry.health().trouble(pipe.name(), Step.RECEIVING);
-        return listing != null || receiving != null
-                ? new Condition(PipeState.STALLED_STAGE_ERROR, listing != null ? listing : receiving)
-                : new Condition(
-                        PipeState.RUNNING, pressure.slowdown(backlog.files()).orElse(null));
+        if (listing != null || receiving != null) {
+            return new Condition(PipeState.STALLED_STAGE_ERROR, listing != null ? listing : receiving);
+        }
+        String slowStage = registry.health().hasSlowStage(pipe.name())
+                ? "Its stage is answering slowly, so fewer of its files may load at once."
+                : null;
+        return new Condition(
+                PipeState.RUNNING, pressure.slowdown(backlog.files()).orElse(slowStage));
     }
 
     private static long sum(List<SetAsideFiles.Count> counts, Predicate<Reason> wanted) {

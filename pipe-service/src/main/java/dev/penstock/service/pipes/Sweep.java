@@ -7,6 +7,7 @@ import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStoreException.Unreadable;
 import dev.penstock.service.engine.Quantities;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.history.OverlongLocations;
 import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.PipeScopes;
 import dev.penstock.store.queue.SetAsideFiles.Reason;
@@ -72,7 +73,7 @@ final class Sweep {
         Location file = pipe.source().locate(object.key());
         if (pipe.takes(file)) {
             matched++;
-            page.put(file.toString(), object);
+            page.put(store.recordedLocation(file), object);
         } else if (passedOver == null && pipe.plan().files().isInside(file)) {
             passedOver = pipe.plan().files().testedPath(file);
         }
@@ -108,8 +109,10 @@ final class Sweep {
         List<Announcement> owed = new ArrayList<>();
         page.forEach((url, object) -> {
             KnownFiles.Standing standing = known.standing(url, object.etag());
+            // Every version of a file with too long a URL would fail, so it is queued only once.
             if ((standing == KnownFiles.Standing.SETTLED && !isRehydrated(url, object, known))
-                    || standing == KnownFiles.Standing.OLDER) {
+                    || standing == KnownFiles.Standing.OLDER
+                    || (standing == KnownFiles.Standing.OWED && OverlongLocations.isShortened(url))) {
                 return;
             }
             if (standing == KnownFiles.Standing.NEW && isOlderThanPipe(object)) {

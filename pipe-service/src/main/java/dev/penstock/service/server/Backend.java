@@ -7,6 +7,7 @@ import dev.penstock.service.ingest.PipeApis;
 import dev.penstock.service.transfers.StageFiles;
 import dev.penstock.service.users.Accounts;
 import dev.penstock.service.users.User;
+import java.nio.file.Path;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -25,4 +26,5 @@ public record Backend(
         PipeApis pipes,
         DriverProtocol drivers,
         Supplier<String> metrics,
-        BooleanSupplier ready) {}
+        BooleanSupplier ready,
+        Path scratchFolder) {}

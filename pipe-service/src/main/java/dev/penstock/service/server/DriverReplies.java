@@ -27,6 +27,8 @@ final class DriverReplies {
     static HttpResponse<?> to(HttpRequest<?> http, Work work) {
         try {
             return send(work.respond(client(http)));
+        } catch (IncomingBodies.Refusal e) {
+            return e.reply();
         } catch (IllegalArgumentException e) {
             return send(Envelope.failure(HttpErrors.badRequest(String.valueOf(e.getMessage()))));
         } catch (IOException | RuntimeException e) {

@@ -33,7 +33,7 @@ public final class HttpServer implements AutoCloseable {
                 .properties(Map.ofEntries(
                         entry("micronaut.server.host", address.host()),
                         entry("micronaut.server.port", address.port()),
-                        // An upload is streamed, so only a body that is held in memory has a limit.
+                        // Every body is streamed, and IncomingBodies sets the limits.
                         entry("micronaut.server.max-request-size", Long.MAX_VALUE),
                         entry("micronaut.server.max-request-buffer-size", RequestBodies.MOST_BYTES),
                         // A long COPY is silent until it ends.

@@ -11,7 +11,6 @@ import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
-import io.micronaut.http.annotation.Body;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
@@ -23,7 +22,6 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /** Snowpipe's REST API. */
 @Controller("/v1/data/pipes")
@@ -36,14 +34,15 @@ final class PipeController {
     }
 
     private final PipeApis pipes;
+    private final IncomingBodies bodies;
 
-    PipeController(Backend backend) {
+    PipeController(Backend backend, IncomingBodies bodies) {
+        this.bodies = bodies;
         this.pipes = backend.pipes();
     }
 
     @Post(value = "/{pipe:.+}/insertFiles", consumes = MediaType.ALL)
-    HttpResponse<?> insertFiles(HttpRequest<?> http, String pipe, @Body byte @Nullable [] body) {
-        byte[] sent = body == null ? new byte[0] : body;
+    HttpResponse<?> insertFiles(HttpRequest<?> http, String pipe) {
         boolean lines = http.getContentType()
                 .filter(type -> type.getName().equals(MediaType.TEXT_PLAIN))
                 .isPresent();
@@ -54,7 +53,8 @@ final class PipeController {
                 http,
                 pipe,
                 Role.LOADER,
-                api -> api.insertFiles(lines ? SubmittedFiles.ofLines(sent) : SubmittedFiles.ofJson(sent), requestId));
+                api -> api.insertFiles(
+                        bodies.parse(http, lines ? SubmittedFiles::ofLines : SubmittedFiles::ofJson), requestId));
     }
 
     @Get("/{pipe:.+}/insertReport")

@@ -5,7 +5,6 @@ import dev.penstock.service.wire.RequestBodies;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
-import io.micronaut.http.annotation.Body;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
@@ -17,15 +16,18 @@ import io.micronaut.scheduling.annotation.ExecuteOn;
 @ExecuteOn(TaskExecutors.IO)
 final class QueryController {
     private final Queries queries;
+    private final IncomingBodies bodies;
 
-    QueryController(Backend backend) {
+    QueryController(Backend backend, IncomingBodies bodies) {
+        this.bodies = bodies;
         this.queries = backend.drivers().queries();
     }
 
     @Post(value = "/queries/v1/query-request", consumes = MediaType.ALL, produces = MediaType.ALL)
-    HttpResponse<?> submit(HttpRequest<?> http, @Body byte[] body) {
+    HttpResponse<?> submit(HttpRequest<?> http) {
         String requestId = http.getParameters().getFirst("requestId").orElse("");
-        return DriverReplies.to(http, client -> queries.submit(client, RequestBodies.parse(body), requestId));
+        return DriverReplies.to(
+                http, client -> queries.submit(client, bodies.parse(http, RequestBodies::parse), requestId));
     }
 
     @Get(value = "/queries/{id}/result", produces = MediaType.ALL)
@@ -52,8 +54,9 @@ final class QueryController {
     }
 
     @Post(value = "/queries/v1/abort-request", consumes = MediaType.ALL, produces = MediaType.ALL)
-    HttpResponse<?> cancelRequest(HttpRequest<?> http, @Body byte[] body) {
-        return DriverReplies.to(http, client -> queries.cancelRequest(client, RequestBodies.parse(body)));
+    HttpResponse<?> cancelRequest(HttpRequest<?> http) {
+        return DriverReplies.to(
+                http, client -> queries.cancelRequest(client, bodies.parse(http, RequestBodies::parse)));
     }
 
     @Post(value = "/queries/{id}/abort-request", consumes = MediaType.ALL, produces = MediaType.ALL)

@@ -31,6 +31,8 @@ final class Replies {
     static HttpResponse<?> attempt(Work work) {
         try {
             return work.respond();
+        } catch (IncomingBodies.Refusal e) {
+            return e.reply();
         } catch (IOException | RuntimeException e) {
             Outcome.Failed failed = Outcome.Failed.of(e);
             return failure(statusOf(failed), failed.error());

@@ -6,7 +6,6 @@ import dev.penstock.sql.tree.SqlException;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
-import io.micronaut.http.ServerHttpRequest;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Post;
 import io.micronaut.scheduling.TaskExecutors;
@@ -20,8 +19,10 @@ final class SessionController {
     static final String LOGIN = "/session/v1/login-request";
 
     private final Backend backend;
+    private final IncomingBodies bodies;
 
-    SessionController(Backend backend) {
+    SessionController(Backend backend, IncomingBodies bodies) {
+        this.bodies = bodies;
         this.backend = backend;
     }
 
@@ -31,8 +32,7 @@ final class SessionController {
             return DriverReplies.send(backend.drivers()
                     .logins()
                     .logIn(
-                            RequestBodies.parseLogin(
-                                    ((ServerHttpRequest<?>) http).byteBody().toInputStream()),
+                            RequestBodies.parseLogin(bodies.stream(http)),
                             http.getParameters().getFirst("databaseName").orElse(""),
                             http.getParameters().getFirst("schemaName").orElse(""),
                             Caller.addressOf(http)));

@@ -9,7 +9,6 @@ import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
-import io.micronaut.http.ServerHttpRequest;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Put;
@@ -30,8 +29,10 @@ final class StageFileController {
     }
 
     private final Backend backend;
+    private final IncomingBodies bodies;
 
-    StageFileController(Backend backend) {
+    StageFileController(Backend backend, IncomingBodies bodies) {
+        this.bodies = bodies;
         this.backend = backend;
     }
 
@@ -66,7 +67,7 @@ final class StageFileController {
             return Replies.badRequest("overwrite takes true or false.");
         }
         return answer(http, file -> {
-            try (InputStream body = ((ServerHttpRequest<?>) http).byteBody().toInputStream()) {
+            try (InputStream body = bodies.upload(http)) {
                 return files(http).upload(file, Boolean.parseBoolean(overwrite), body::transferTo)
                         ? HttpResponse.status(HttpStatus.CREATED)
                         : Replies.failure(

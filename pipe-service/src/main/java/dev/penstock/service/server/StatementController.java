@@ -16,13 +16,11 @@ import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
-import io.micronaut.http.annotation.Body;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
-import io.micronaut.web.router.exceptions.UnsatisfiedRouteException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,13 +40,15 @@ final class StatementController {
     private static final int LONGEST_REQUEST_ID = 200;
 
     private final Executions executions;
+    private final IncomingBodies bodies;
 
-    StatementController(Backend backend) {
+    StatementController(Backend backend, IncomingBodies bodies) {
+        this.bodies = bodies;
         this.executions = backend.executions();
     }
 
     @Post(value = StatementRequest.PATH, consumes = MediaType.ALL, produces = MediaType.ALL)
-    HttpResponse<?> execute(HttpRequest<?> http, @Body byte[] body) {
+    HttpResponse<?> execute(HttpRequest<?> http) {
         List<String> notices = new ArrayList<>();
         String requestId = http.getParameters()
                 .getFirst("requestId")
@@ -63,7 +63,9 @@ final class StatementController {
             if (requestId != null && requestId.length() > LONGEST_REQUEST_ID) {
                 throw new IllegalArgumentException("requestId is longer than 200 characters. Use a UUID.");
             }
-            request = StatementRequest.parse(body, notices);
+            request = bodies.parse(http, body -> StatementRequest.parse(body, notices));
+        } catch (IncomingBodies.Refusal e) {
+            return e.reply();
         } catch (IllegalArgumentException e) {
             return Replies.badRequest(String.valueOf(e.getMessage()));
         }
@@ -81,11 +83,6 @@ final class StatementController {
                     ? running(execution)
                     : answer(execution, arrow ? PATIENCE_FOR_ARROW : PATIENCE, notices);
         });
-    }
-
-    @io.micronaut.http.annotation.Error(UnsatisfiedRouteException.class)
-    HttpResponse<?> executeWithoutBody(HttpRequest<?> http) {
-        return execute(http, new byte[0]);
     }
 
     /** With {@code wait}, which is ours, a client hears of the end at once and need not ask in a loop. */

@@ -9,7 +9,6 @@ import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
-import io.micronaut.http.ServerHttpRequest;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Put;
@@ -28,8 +27,10 @@ final class TicketController {
     private static final Logger LOG = LoggerFactory.getLogger(TicketController.class);
 
     private final Backend backend;
+    private final IncomingBodies bodies;
 
-    TicketController(Backend backend) {
+    TicketController(Backend backend, IncomingBodies bodies) {
+        this.bodies = bodies;
         this.backend = backend;
     }
 
@@ -49,7 +50,7 @@ final class TicketController {
             return forbidden("a download");
         }
         return Replies.attempt(() -> {
-            try (InputStream body = ((ServerHttpRequest<?>) http).byteBody().toInputStream()) {
+            try (InputStream body = bodies.upload(http)) {
                 String sha256 = http.getHeaders().get("x-goog-meta-sfc-digest");
                 if (new RemoteTransfers(files(http))
                         .store(ticket.file(), ticket.deed() == Ticket.Deed.OVERWRITE, body, sha256)) {

@@ -1,9 +1,9 @@
 package dev.penstock.service.wire;
 
+import dev.penstock.query.rows.RowBatches;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.executions.Encoding;
 import dev.penstock.service.executions.Spool;
-import dev.penstock.service.statements.session.RowBatches;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.segments.StreamWriter;

@@ -58,11 +58,9 @@ class BackPressureTest extends ScenarioTest {
     void loadsThatWaitForMemorySaySoAndAllFinish() throws IOException {
         int pipes = 5;
 
-        StringBuilder config = new StringBuilder(
-                "memory: 512m\n" + warehouseSetting() + setup(bucket.stage("in/", s3.endpoint())) + "pipes:\n");
+        StringBuilder config = new StringBuilder("memory: 512m\n" + warehouseSetting() + setup(FOLDER) + "pipes:\n");
         for (int pipe = 0; pipe < pipes; pipe++) {
-            String key = "in/" + pipe + ".csv";
-            bucket.put(key, rows(pipe * MANY_ROWS, (pipe + 1) * MANY_ROWS, "a long enough name"));
+            penstock.land(pipe + ".csv", rows(pipe * MANY_ROWS, (pipe + 1) * MANY_ROWS, "a long enough name"));
 
             config.append("  p%d: {copy: COPY INTO t FROM @s/%d, backfill: true, start-paused: true}\n"
                     .formatted(pipe, pipe));

@@ -141,7 +141,7 @@ public final class QueryEngine implements AutoCloseable {
                     .allMatch(table -> snapshot.definitions()
                             .find(Table.class, table.name())
                             .equals(Optional.of(table)))) {
-                execution.start(plan, snapshot);
+                execution.start(plan, snapshot, store);
                 return;
             }
         }
@@ -153,6 +153,7 @@ public final class QueryEngine implements AutoCloseable {
                 namespace,
                 externals,
                 expression -> evaluate(expression, namespace, externals),
+                plan -> run(() -> plan),
                 Instant.now());
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
+import dev.penstock.query.scan.DirectScan;
 import dev.penstock.query.scan.ExternalScanFunction;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.query.scan.ScanFunction;
@@ -11,6 +12,7 @@ import dev.penstock.query.terms.KernelCall;
 import dev.penstock.query.translation.Plan;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.tables.Snapshot;
+import dev.penstock.store.tables.TableStore;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -47,6 +49,7 @@ final class RunningQuery implements Rows {
     private @Nullable Connection connection;
     private @Nullable ResultSet results;
     private Cancellation.Scope kernels = () -> {};
+    private @Nullable DirectScan direct;
     private boolean finished;
 
     RunningQuery(DuckDb duckDb, ScanFunction scans, ExternalScanFunction externalScans, QueryLimits limits) {
@@ -73,7 +76,7 @@ final class RunningQuery implements Rows {
         }
     }
 
-    void start(Plan translated, Snapshot snapshot) {
+    void start(Plan translated, Snapshot snapshot, TableStore store) {
         busy.lock();
         try {
             throwIfStopped();
@@ -87,7 +90,10 @@ final class RunningQuery implements Rows {
                 scans.open(scan, cancellation);
             }
             plan.externalScans().forEach(scan -> externalScans.open(scan, cancellation));
-            results = execute(prepare(ResultValues.sqlOf(plan)));
+            direct = Optional.ofNullable(plan.query())
+                    .flatMap(query -> DirectScan.of(query, plan.scans(), plan.columns(), store))
+                    .orElse(null);
+            results = direct == null ? execute(prepare(ResultValues.sqlOf(plan))) : null;
         } catch (SQLException failure) {
             throw fail(failure);
         } finally {
@@ -108,9 +114,9 @@ final class RunningQuery implements Rows {
                 return null;
             }
             throwIfStopped();
-            ResultSet rows = requireNonNull(results);
-            if (rows.next()) {
-                return ResultValues.row(rows, plan.columns());
+            List<@Nullable Object> row = direct == null ? nextResult() : nextDirect(direct);
+            if (row != null) {
+                return row;
             }
             throwIfStopped();
             finished = true;
@@ -144,8 +150,23 @@ final class RunningQuery implements Rows {
         }
     }
 
+    private @Nullable List<@Nullable Object> nextResult() throws SQLException {
+        ResultSet rows = requireNonNull(results);
+        return rows.next() ? ResultValues.row(rows, plan.columns()) : null;
+    }
+
+    private @Nullable List<@Nullable Object> nextDirect(DirectScan scan) {
+        try (Cancellation.Scope bound = cancellation.bind()) {
+            return scan.next();
+        } catch (RuntimeException failure) {
+            throwIfStopped();
+            throw failure;
+        }
+    }
+
     private PreparedStatement prepare(String sql) throws SQLException {
         throwIfStopped();
+        SqlSize.check(sql);
         PreparedStatement prepared = requireNonNull(connection).prepareStatement(sql);
         statement = prepared;
         return prepared;

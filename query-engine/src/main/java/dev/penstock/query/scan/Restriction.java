@@ -9,6 +9,7 @@ import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,6 +20,8 @@ import java.util.List;
  * @param slack by how many keys the constants may be off
  */
 public record Restriction(TableColumn column, Kind kind, List<Term> constants, long slack) {
+    private static final int CONSTANTS_PER_QUERY = 1000;
+
     public enum Kind {
         AT_LEAST,
         AT_MOST,
@@ -31,7 +34,18 @@ public record Restriction(TableColumn column, Kind kind, List<Term> constants, l
      */
     KeyBounds bounds(Evaluator evaluator) throws SQLException {
         List<KeyBounds.Pair> pairs = new ArrayList<>();
-        try (ResultSet values = evaluator.evaluate("SELECT unnest([" + Term.join(", ", constants) + "])")) {
+        for (int first = 0; first < constants.size(); first += CONSTANTS_PER_QUERY) {
+            addBounds(
+                    constants.subList(first, Math.min(first + CONSTANTS_PER_QUERY, constants.size())),
+                    evaluator,
+                    pairs);
+        }
+        return new KeyBounds(column, pairs);
+    }
+
+    private void addBounds(List<Term> some, Evaluator evaluator, List<KeyBounds.Pair> pairs) throws SQLException {
+        try (ResultSet values = evaluator.evaluate("SELECT unnest([" + Term.join(", ", some) + "])");
+                Statement plan = values.getStatement()) {
             while (values.next()) {
                 if (values.getObject(1) != null) {
                     long key = key(values);
@@ -41,7 +55,6 @@ public record Restriction(TableColumn column, Kind kind, List<Term> constants, l
                 }
             }
         }
-        return new KeyBounds(column, pairs);
     }
 
     /** Runs a query of DuckDB's. */

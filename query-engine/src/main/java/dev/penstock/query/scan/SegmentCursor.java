@@ -25,12 +25,7 @@ public final class SegmentCursor {
     /** Writes the next rows and says how many, which is none at the end. */
     int fill(ScanFunction.Pass pass, DuckDBDataChunkWriter output) {
         while (cursor.isSpent()) {
-            ColumnBatch next;
-            try {
-                next = nextBatch(pass);
-            } catch (IOException | StoreException failure) {
-                throw explain(failure, pass.scan().table());
-            }
+            ColumnBatch next = readBatch(pass);
             if (next == null) {
                 return 0;
             }
@@ -45,6 +40,16 @@ public final class SegmentCursor {
             }
         }
         return cursor.fill(pass.projection(), output);
+    }
+
+    /** Null after the last. */
+    @Nullable
+    ColumnBatch readBatch(ScanFunction.Pass pass) {
+        try {
+            return nextBatch(pass);
+        } catch (IOException | StoreException failure) {
+            throw explain(failure, pass.scan().table());
+        }
     }
 
     private @Nullable ColumnBatch nextBatch(ScanFunction.Pass pass) throws IOException {

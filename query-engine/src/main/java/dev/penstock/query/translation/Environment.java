@@ -1,6 +1,7 @@
 package dev.penstock.query.translation;
 
 import dev.penstock.query.external.ExternalTables;
+import dev.penstock.query.rows.Rows;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
@@ -13,7 +14,17 @@ import org.jspecify.annotations.Nullable;
  * @param now the time at which the query began
  */
 public record Environment(
-        Definitions definitions, Namespace namespace, ExternalTables externals, Constants constants, Instant now) {
+        Definitions definitions,
+        Namespace namespace,
+        ExternalTables externals,
+        Constants constants,
+        Runner runner,
+        Instant now) {
+    /** Runs a plan that reads no table. The caller closes the rows. */
+    public interface Runner {
+        Rows run(Plan plan);
+    }
+
     /** Works out an expression that names no column. */
     public interface Constants {
         @Nullable

@@ -7,6 +7,7 @@ import dev.penstock.copy.functions.terms.TypeRules;
 import dev.penstock.query.external.ExternalTables;
 import dev.penstock.query.functions.CallSite;
 import dev.penstock.query.functions.Functions;
+import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.terms.Arithmetic;
 import dev.penstock.query.terms.Casts;
 import dev.penstock.query.terms.Choices;
@@ -139,7 +140,16 @@ record ExpressionTranslator(QueryTranslator queries, Scope scope) implements Cal
         }
         if (expression instanceof Expression.InList in) {
             List<Term> terms = unified(in.operand(), in.candidates());
-            return terms.get(0) + " IN (" + Term.join(", ", terms.subList(1, terms.size())) + ")";
+            List<Term> candidates = terms.subList(1, terms.size());
+            String list = ConstantRows.suits(in.candidates())
+                    ? ConstantRows.of(
+                                    candidates.stream().map(List::of).toList(),
+                                    List.of(new ResultColumn(
+                                            "candidate", terms.get(0).type())),
+                                    queries.translation())
+                            .sql()
+                    : Term.join(", ", candidates);
+            return terms.get(0) + " IN (" + list + ")";
         }
         if (expression instanceof Expression.InQuery in) {
             Term operand = translate(in.operand());

@@ -38,6 +38,7 @@ public final class MatchTranslator {
                         .map(name -> new ResultColumn(name, ColumnType.Whole.INT))
                         .toList(),
                 translation.scans(),
-                translation.externalScans());
+                translation.externalScans(),
+                null);
     }
 }

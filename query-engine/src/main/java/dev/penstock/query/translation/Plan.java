@@ -9,9 +9,18 @@ import dev.penstock.store.types.ColumnType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A query in DuckDB's SQL, with the columns that it gives and the scans that it reads. */
-public record Plan(String sql, List<ResultColumn> columns, List<Scan> scans, List<ExternalScan> externalScans) {
-    public static final Plan NOTHING = new Plan("", List.of(), List.of(), List.of());
+/**
+ * A query in DuckDB's SQL, with the columns that it gives and the scans that it reads.
+ *
+ * @param query what it was translated from, if that was a query
+ */
+public record Plan(
+        String sql,
+        List<ResultColumn> columns,
+        List<Scan> scans,
+        List<ExternalScan> externalScans,
+        @Nullable Query query) {
+    public static final Plan NOTHING = new Plan("", List.of(), List.of(), List.of(), null);
 
     /**
      * Resolves every name and type of a query, refusing what is unknown, and spells it for DuckDB.
@@ -22,11 +31,15 @@ public record Plan(String sql, List<ResultColumn> columns, List<Scan> scans, Lis
         Translation translation = new Translation(environment, query);
         QueryTranslator queries = new QueryTranslator(translation);
         Output output = castTo == null ? queries.query(query, Scope.EMPTY) : queries.assigned(query, castTo);
-        List<ResultColumn> columns = output.columns().stream()
-                .map(column -> column.type().equals(TypeRules.UNTYPED)
-                        ? new ResultColumn(column.name(), ColumnType.Text.VARCHAR)
-                        : column)
-                .toList();
-        return new Plan(output.sql(), columns, translation.scans(), translation.externalScans());
+        List<ResultColumn> columns =
+                output.columns().stream().map(Plan::withStorableType).toList();
+        return new Plan(output.sql(), columns, translation.scans(), translation.externalScans(), query);
+    }
+
+    /** A column of nothing but NULL has no type, and leaves DuckDB as text. */
+    static ResultColumn withStorableType(ResultColumn column) {
+        return column.type().equals(TypeRules.UNTYPED)
+                ? new ResultColumn(column.name(), ColumnType.Text.VARCHAR)
+                : column;
     }
 }

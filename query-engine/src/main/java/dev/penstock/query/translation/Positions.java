@@ -1,6 +1,7 @@
 package dev.penstock.query.translation;
 
 import dev.penstock.sql.tree.Expression;
+import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.QueryBody.Select;
 import dev.penstock.sql.tree.Relation;
 import dev.penstock.sql.tree.SelectItem;
@@ -9,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds how many fields of its staged files a query reads. */
+/** Finds which columns and fields of staged files a query refers to. */
 final class Positions {
     private Positions() {}
 
@@ -27,6 +28,19 @@ final class Positions {
                 .filter(select -> select.from().stream().anyMatch(relation -> reads(relation, stage)))
                 .anyMatch(select -> select.items().stream().anyMatch(SelectItem.AllColumns.class::isInstance)
                         || all(Expression.Call.class, select.items()).stream().anyMatch(Positions::takesEveryColumn));
+    }
+
+    /** Whether an expression has the same meaning outside its query: it has no column, subquery, star or window. */
+    static boolean isConstant(Expression expression) {
+        return expression instanceof Expression.NumberLiteral
+                || expression instanceof Expression.TextLiteral
+                || all(Record.class, expression).stream()
+                        .noneMatch(part -> part instanceof Expression.Column
+                                || part instanceof Expression.Positional
+                                || part instanceof Query
+                                || (part instanceof Expression.Call call
+                                        && (call.window() != null
+                                                || !call.modifiers().isEmpty())));
     }
 
     private static boolean reads(Relation relation, Relation.Stage stage) {

@@ -136,18 +136,15 @@ record QueryTranslator(Translation translation) {
                                 .map(row -> expressions.translate(row.get(column)))
                                 .toList()))
                 .toList();
-        List<String> rows = IntStream.range(0, values.rows().size())
-                .mapToObj(row -> "("
-                        + Term.join(
-                                ", ",
-                                columns.stream().map(column -> column.get(row)).toList()) + ")")
+        List<List<Term>> rows = IntStream.range(0, values.rows().size())
+                .mapToObj(row -> columns.stream().map(column -> column.get(row)).toList())
                 .toList();
-        return new Output(
-                "VALUES " + Term.join(", ", rows),
-                IntStream.range(0, columns.size())
-                        .mapToObj(index -> new ResultColumn(
-                                "COLUMN" + (index + 1),
-                                columns.get(index).get(0).type()))
-                        .toList());
+        List<ResultColumn> results = IntStream.range(0, columns.size())
+                .mapToObj(index -> new ResultColumn(
+                        "COLUMN" + (index + 1), columns.get(index).get(0).type()))
+                .toList();
+        return ConstantRows.suits(values.rows().stream().flatMap(List::stream).toList())
+                ? ConstantRows.of(rows, results, translation)
+                : new Output(ConstantRows.valuesSql(rows), results);
     }
 }

@@ -14,22 +14,27 @@ import dev.penstock.copy.scan.Readings;
 import dev.penstock.copy.scan.SummedFile;
 import dev.penstock.copy.workers.MemoryAccount;
 import dev.penstock.objectstore.access.Location;
+import dev.penstock.query.rows.RowBatches;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.engine.Quantities;
 import dev.penstock.service.statements.session.Result;
-import dev.penstock.service.statements.session.RowBatches;
+import dev.penstock.service.statements.session.ResultTable;
+import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.RejectedRow;
+import dev.penstock.store.types.ColumnType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** VALIDATION_MODE: runs a COPY's own plan, and shows what it would do. */
@@ -85,7 +90,14 @@ record Validator(Engine engine, CopyRun run) {
                 });
             }
         }
-        return RowBatches.rowsOf(rows, run.plan.table().columns());
+        ResultTable<Integer> table = new ResultTable<>();
+        List<TableColumn> columns = run.plan.table().columns();
+        for (int i = 0; i < columns.size(); i++) {
+            ColumnType type = columns.get(i).type();
+            Column values = rows.column(i);
+            table.column(columns.get(i).name(), type, row -> RowBatches.valueAt(values, row, type));
+        }
+        return table.of(IntStream.range(0, rows.rows()).iterator());
     }
 
     private void addRows(

@@ -2,9 +2,9 @@ package dev.penstock.service.statements.relations;
 
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.query.rows.RowBatches;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.statements.session.ResultTable;
-import dev.penstock.service.statements.session.RowBatches;
 import dev.penstock.store.columns.ColumnBatch;
 import java.util.Iterator;
 import java.util.List;

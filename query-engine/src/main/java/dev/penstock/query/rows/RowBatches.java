@@ -1,14 +1,12 @@
-package dev.penstock.service.statements.session;
+package dev.penstock.query.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.query.rows.Rows;
 import dev.penstock.store.columns.BooleanColumn;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.columns.TextColumn;
-import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.types.ColumnType;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -18,7 +16,6 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between results, which are rows of objects, and column batches. */
@@ -39,16 +36,6 @@ public final class RowBatches {
             batch.addRows(1);
         }
         return batch.rows() == 0 ? null : batch;
-    }
-
-    public static Rows rowsOf(ColumnBatch batch, List<TableColumn> columns) {
-        ResultTable<Integer> table = new ResultTable<>();
-        for (int i = 0; i < columns.size(); i++) {
-            ColumnType type = columns.get(i).type();
-            Column column = batch.column(i);
-            table.column(columns.get(i).name(), type, row -> column.isNull(row) ? null : valueAt(column, row, type));
-        }
-        return table.of(IntStream.range(0, batch.rows()).iterator());
     }
 
     /** Appends a value of the class that {@link Rows} gives for the type. */
@@ -82,7 +69,11 @@ public final class RowBatches {
         return instant.getEpochSecond() * perSecond + instant.getNano() / (NANOSECONDS_PER_SECOND / perSecond);
     }
 
-    private static Object valueAt(Column column, int row, ColumnType type) {
+    /** A value of the class that {@link Rows} gives for the type. */
+    public static @Nullable Object valueAt(Column column, int row, ColumnType type) {
+        if (column.isNull(row)) {
+            return null;
+        }
         if (column instanceof TextColumn text) {
             return type instanceof ColumnType.Binary
                     ? Arrays.copyOfRange(text.bytes(), text.start(row), text.end(row))

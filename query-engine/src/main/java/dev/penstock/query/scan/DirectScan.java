@@ -1,0 +1,117 @@
+package dev.penstock.query.scan;
+
+import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.query.rows.RowBatches;
+import dev.penstock.sql.tree.Expression;
+import dev.penstock.sql.tree.Query;
+import dev.penstock.sql.tree.QueryBody;
+import dev.penstock.sql.tree.Relation;
+import dev.penstock.sql.tree.SelectItem;
+import dev.penstock.store.columns.ColumnBatch;
+import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.tables.TableStore;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a table's columns as they are stored, without DuckDB. DuckDB sets aside 2,048 values for each column at each
+ * step of a query, which for thousands of columns is more than its memory, however few rows are wanted.
+ */
+public final class DirectScan {
+    private static final int MIN_COLUMNS = 1000;
+
+    private final SegmentCursor cursor;
+    private final ScanFunction.Pass pass;
+    private final List<ResultColumn> columns;
+    private ColumnBatch batch = BatchCursor.NO_ROWS;
+    private long row;
+    private long rowsLeft;
+
+    private DirectScan(TableStore store, ScanFunction.Pass pass, List<ResultColumn> columns, Query query) {
+        this.cursor = new SegmentCursor(store);
+        this.pass = pass;
+        this.columns = columns;
+        this.row = query.offset();
+        this.rowsLeft = Objects.requireNonNullElse(query.limit(), Long.MAX_VALUE);
+    }
+
+    /**
+     * Empty unless the query only picks very many columns of one table, with at most a LIMIT and an OFFSET.
+     *
+     * @param scans and {@code results} are those of the query's translation
+     */
+    public static Optional<DirectScan> of(Query query, List<Scan> scans, List<ResultColumn> results, TableStore store) {
+        if (results.size() < MIN_COLUMNS
+                || scans.size() != 1
+                || !(query.body() instanceof QueryBody.Select select)
+                || !query.with().isEmpty()
+                || !query.orderBy().isEmpty()
+                || !isBare(select)) {
+            return Optional.empty();
+        }
+        Scan scan = scans.get(0);
+        List<TableColumn> stored = scan.table().columns();
+        Map<String, Integer> byName = new HashMap<>();
+        stored.forEach(column -> byName.put(column.name(), byName.size()));
+        List<Integer> picked = new ArrayList<>();
+        for (SelectItem item : select.items()) {
+            if (item instanceof SelectItem.AllColumns) {
+                IntStream.range(0, stored.size()).forEach(picked::add);
+            } else if (((SelectItem.Single) item).expression() instanceof Expression.Column column
+                    && byName.containsKey(column.name())) {
+                picked.add(byName.get(column.name()));
+            } else {
+                return Optional.empty();
+            }
+        }
+        // An INSERT may want other types than those stored.
+        if (!picked.stream()
+                .map(index -> stored.get(index).type())
+                .toList()
+                .equals(results.stream().map(ResultColumn::type).toList())) {
+            return Optional.empty();
+        }
+        var pass = new ScanFunction.Pass(scan, new Projection(picked, List.of(), List.of()), new AtomicInteger());
+        return Optional.of(new DirectScan(store, pass, results, query));
+    }
+
+    /** The next row, or null after the last. */
+    public @Nullable List<@Nullable Object> next() {
+        while (rowsLeft > 0 && row >= batch.rows()) {
+            ColumnBatch next = cursor.readBatch(pass);
+            if (next == null) {
+                return null;
+            }
+            row -= batch.rows();
+            batch = next;
+        }
+        if (rowsLeft == 0) {
+            return null;
+        }
+        List<@Nullable Object> values = new ArrayList<>(columns.size());
+        for (ResultColumn column : columns) {
+            values.add(RowBatches.valueAt(batch.column(values.size()), (int) row, column.type()));
+        }
+        row++;
+        rowsLeft--;
+        return values;
+    }
+
+    private static boolean isBare(QueryBody.Select select) {
+        return select.from().size() == 1
+                && select.from().get(0) instanceof Relation.Table table
+                && (table.alias() == null || table.alias().columns().isEmpty())
+                && !select.distinct()
+                && select.where() == null
+                && select.groupBy().isEmpty()
+                && select.having() == null
+                && select.qualify() == null;
+    }
+}
