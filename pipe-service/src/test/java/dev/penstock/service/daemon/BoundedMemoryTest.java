@@ -31,6 +31,8 @@ class BoundedMemoryTest extends DaemonTest {
 
         loadSparseJsonIntoAWideTable();
         queryOneFileTwentyTimesBesideACopy();
+        assertThat(penstock.refusal("SELECT 1 FROM VALUES " + "(1,2,3),".repeat(130_000) + "(1,2,3)"))
+                .contains("fit in memory");
         List<Socket> quiet = goQuietJustShortOfLargeBodies();
         assertThat(penstock.rows("SELECT LENGTH('" + "x".repeat(900_000) + "')"))
                 .containsExactly("900000");

@@ -33,6 +33,7 @@ final class Grammar extends StatementParser {
         getInterpreter().setPredictionMode(mode);
         removeErrorListeners();
         setErrorHandler(errors);
+        setTrimParseTree(true);
     }
 
     /** Matches a rule, and builds a tree of ours from the parse tree. */

@@ -1,6 +1,9 @@
 package dev.penstock.sql.parser;
 
 import dev.penstock.sql.tree.SqlException;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import org.antlr.v4.runtime.Token;
 
 /** The bounds on a statement, which keep parsing quick and every walk over its tree within the stack. */
@@ -10,7 +13,41 @@ final class Limits {
     private static final int IDENTIFIER_CHARACTERS = 255;
     private static final int COLUMN_NUMBER = 10_000;
 
+    /** The tokens and the parse tree take about this much of the heap for each token, of which they may have a third. */
+    private static final int HEAP_BYTES_PER_TOKEN = 256;
+
+    private static final long MAX_TOKENS = Runtime.getRuntime().maxMemory() / 3 / HEAP_BYTES_PER_TOKEN;
+    private static final int LONG_TEXT_CHARACTERS = 50_000;
+    private static final Semaphore LONG_TEXTS = new Semaphore(1, true);
+
     private Limits() {}
+
+    /** Parses one long text at a time, since several at once could fill the heap. */
+    static <T> T inTurnIfLong(String text, Supplier<T> parse) {
+        if (text.length() < LONG_TEXT_CHARACTERS) {
+            return parse.get();
+        }
+        try {
+            LONG_TEXTS.acquire();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("The wait to parse a long statement was interrupted.");
+        }
+        try {
+            return parse.get();
+        } finally {
+            LONG_TEXTS.release();
+        }
+    }
+
+    static void checkTokens(int count, Token first) {
+        if (count > MAX_TOKENS) {
+            throw SqlException.invalid(
+                    "The statement has more than the " + MAX_TOKENS + " words and symbols that fit in memory."
+                            + " Split it, load the data from a file, or raise the setting memory.",
+                    Terminals.position(first));
+        }
+    }
 
     static void checkSize(int bytes, Token first) {
         if (bytes > STATEMENT_BYTES) {

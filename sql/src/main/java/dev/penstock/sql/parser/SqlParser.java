@@ -31,12 +31,12 @@ public final class SqlParser {
 
     /** Reads exactly one statement. */
     public static Statement parse(String text) {
-        return statement(only(text));
+        return Limits.inTurnIfLong(text, () -> statement(only(text)));
     }
 
     /** Reads exactly one statement, which may have placeholders. */
     public static PreparedSql prepare(String text) {
-        return new PreparedSql(only(text));
+        return Limits.inTurnIfLong(text, () -> new PreparedSql(only(text)));
     }
 
     /** Reads {@code NAME = value} pairs, of which there may be none. */

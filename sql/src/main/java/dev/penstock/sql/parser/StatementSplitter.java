@@ -32,6 +32,7 @@ final class StatementSplitter {
         for (; token.getType() != SqlLexer.SEMICOLON && token.getType() != Token.EOF; token = lexer.nextToken()) {
             SyntaxErrors.refuseBrokenQuoting(token);
             Limits.checkSize(token.getStopIndex() - first.getStartIndex() + 1, first);
+            Limits.checkTokens(tokens.size(), first);
             if (OPENING.contains(token.getType())) {
                 Limits.checkDepth(++open, token);
             } else if (CLOSING.contains(token.getType())) {
