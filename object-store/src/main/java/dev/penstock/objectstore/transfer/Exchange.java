@@ -109,10 +109,14 @@ final class Exchange {
             /** The client reads the rest of a body before it reuses the connection, so closing can block too. */
             @Override
             public void close() throws IOException {
-                await(() -> {
-                    body.close();
-                    return body;
-                });
+                try {
+                    await(() -> {
+                        body.close();
+                        return body;
+                    });
+                } catch (StalledException | InterruptedIOException aborted) {
+                    // Aborting the connection has closed the body.
+                }
             }
         };
     }

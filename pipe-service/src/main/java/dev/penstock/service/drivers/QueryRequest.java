@@ -30,6 +30,6 @@ record QueryRequest(PreparedSql sql, Bindings bindings, JsonNode parameters, boo
 
     /** A statement may be described before it has all its values. */
     Statement statement() {
-        return describeOnly && bindings.values().size() < sql.valueCount() ? sql.withNulls() : bindings.applyTo(sql);
+        return describeOnly && bindings.count() < sql.valueCount() ? sql.withNulls() : bindings.applyTo(sql);
     }
 }

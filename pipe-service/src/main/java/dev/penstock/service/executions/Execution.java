@@ -6,11 +6,11 @@ import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.service.users.User;
-import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -43,11 +43,11 @@ public final class Execution {
 
     private final Class<? extends Statement> kind;
     private final Encoding encoding;
-    private final Duration timeout;
+
     private final Instant created = Instant.now();
     private final Control control = new Control();
     private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
-    private volatile boolean timedOut;
+    private volatile Outcome.@Nullable Failed timedOut;
     private volatile boolean told;
 
     Execution(Request request) {
@@ -56,7 +56,6 @@ public final class Execution {
         this.changesNothing = StatementRunner.changesNothing(request.statement());
         this.kind = request.statement().getClass();
         this.encoding = request.encoding();
-        this.timeout = request.timeout();
     }
 
     public String id() {
@@ -108,8 +107,8 @@ public final class Execution {
         return spool().map(Spool::isReadToItsEnd).orElse(told);
     }
 
-    void timeOut() {
-        timedOut = true;
+    void timeOut(Outcome.Failed reason) {
+        timedOut = reason;
         control.cancel();
     }
 
@@ -129,11 +128,7 @@ public final class Execution {
     }
 
     Outcome cancelled() {
-        if (!timedOut) {
-            return Outcome.Failed.of(Control.cancellation());
-        }
-        String message = "The statement reached its timeout of " + timeout.toSeconds() + " s, and was canceled.";
-        return new Outcome.Failed(new SqlException("000630", "57014", message, null), Outcome.Blame.TIMEOUT);
+        return Objects.requireNonNullElseGet(timedOut, () -> Outcome.Failed.of(Control.cancellation()));
     }
 
     void end(Outcome ended) {

@@ -6,6 +6,8 @@ import dev.penstock.service.engine.PeriodicJob;
 import dev.penstock.service.engine.Pools;
 import dev.penstock.service.statements.StatementRunner;
 import dev.penstock.service.users.User;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.catalog.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -82,9 +84,7 @@ public final class Executions implements AutoCloseable {
             byRequest.put(new RequestKey(user.name(), request.requestId()), execution);
         }
         running++;
-        Future<?> deadline = request.timeout().isZero()
-                ? CompletableFuture.completedFuture(null)
-                : clock.schedule(execution::timeOut, request.timeout().toMillis(), TimeUnit.MILLISECONDS);
+        Future<?> deadline = setDeadline(request, execution);
         execution.control().whenCancelled(() -> abandonSoon(execution));
         threads.execute(() -> {
             Outcome outcome = execution.run(request, runner, engine, bytesInMemory > MOST_BYTES_IN_MEMORY);
@@ -116,6 +116,32 @@ public final class Executions implements AutoCloseable {
         Pools.stop(threads, Duration.ofSeconds(2));
         clock.shutdownNow();
         all.forEach(execution -> execution.spool().ifPresent(Spool::discard));
+    }
+
+    /** The query engine keeps query-timeout for a query itself. Here it covers the rest, such as writing an INSERT's rows. */
+    private Future<?> setDeadline(Execution.Request request, Execution execution) {
+        Duration asked = request.timeout();
+        Duration ofQueries = engine.settings().queryTimeout();
+        if (isQuery(request.statement()) && (asked.isZero() || asked.compareTo(ofQueries) > 0)) {
+            return clock.schedule(
+                    () -> execution.timeOut(Outcome.Failed.of(engine.queries().timedOut())),
+                    ofQueries.toMillis(),
+                    TimeUnit.MILLISECONDS);
+        }
+        if (asked.isZero()) {
+            return CompletableFuture.completedFuture(null);
+        }
+        String message = "The statement reached its timeout of " + asked.toSeconds() + " s, and was canceled.";
+        Outcome.Failed reason =
+                new Outcome.Failed(new SqlException("000630", "57014", message, null), Outcome.Blame.TIMEOUT);
+        return clock.schedule(() -> execution.timeOut(reason), asked.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private static boolean isQuery(Statement statement) {
+        return statement instanceof Statement.Select
+                || statement instanceof Statement.Insert
+                || statement instanceof Statement.Delete
+                || statement instanceof Statement.CreateTableAs;
     }
 
     /**

@@ -95,6 +95,21 @@ record Binding(int number, Type type, List<@Nullable String> texts) {
                 : read(new Expression.Column(null, Relation.Batch.columnName(number), NOWHERE));
     }
 
+    /** One row's value of a batch, as if it were bound alone. */
+    Binding row(int index) {
+        return new Binding(number, type, texts.subList(index, index + 1));
+    }
+
+    /** Whether a column of its numbers would give some of them more decimals than they have. */
+    boolean mixesScales() {
+        return type == Type.FIXED
+                && present()
+                                .map(text -> Math.max(0, new BigDecimal(text).scale()))
+                                .distinct()
+                                .count()
+                        > 1;
+    }
+
     /** Leaves the values out, since they may be secrets. */
     @Override
     public String toString() {

@@ -7,16 +7,23 @@ import dev.penstock.sql.tree.Relation;
 import dev.penstock.sql.tree.Statement;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The values for a statement's placeholders, which the SQL API and the drivers send alike, as in <code>{"1": {"type":
  * "FIXED", "value": "7"}}</code>. In a batch, each value is an array.
- *
- * @param values constants, or for a batch, expressions on its columns
  */
-public record Bindings(List<Expression> values, Relation.@Nullable Batch batch) {
-    public static final Bindings NONE = new Bindings(List.of(), null);
+public final class Bindings {
+    public static final Bindings NONE = new Bindings(List.of(), List.of());
+
+    private final List<Binding> all;
+
+    /** Constants, or for a batch, expressions on its columns. */
+    private final List<Expression> values;
+
+    private Bindings(List<Binding> all, List<Expression> values) {
+        this.all = all;
+        this.values = values;
+    }
 
     /** Throws an {@link IllegalArgumentException} whose message is for the user, and quotes no value. */
     public static Bindings parse(JsonNode stated) {
@@ -31,15 +38,32 @@ public record Bindings(List<Expression> values, Relation.@Nullable Batch batch) 
             throw new IllegalArgumentException(
                     "In a batch, every binding needs as many values as the others, and at least one.");
         }
-        return rows == 1
-                ? new Bindings(all.stream().map(Binding::constant).toList(), null)
-                : new Bindings(
-                        all.stream().map(Binding::column).toList(),
-                        new Relation.Batch(all.stream().map(Binding::texts).toList()));
+        return new Bindings(
+                all,
+                all.stream()
+                        .map(rows == 1 ? Binding::constant : Binding::column)
+                        .toList());
+    }
+
+    public int count() {
+        return all.size();
     }
 
     public Statement applyTo(PreparedSql sql) {
-        return batch == null ? sql.bind(values) : sql.bind(values, batch);
+        int rows = all.isEmpty() ? 1 : all.get(0).texts().size();
+        if (rows == 1) {
+            return sql.bind(values);
+        }
+        // A column has one scale, which an expression could show: 1 || ' kg' would be '1.0 kg' beside 2.5.
+        if (all.stream().anyMatch(binding -> binding.mixesScales() && !sql.standsAlone(binding.number()))) {
+            return sql.bindRows(IntStream.range(0, rows)
+                    .mapToObj(row -> all.stream()
+                            .map(binding -> binding.row(row).constant())
+                            .toList())
+                    .toList());
+        }
+        return sql.bind(
+                values, new Relation.Batch(all.stream().map(Binding::texts).toList()));
     }
 
     /** Leaves the values out, since they may be secrets. */

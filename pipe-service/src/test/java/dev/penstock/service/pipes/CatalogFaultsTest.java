@@ -92,6 +92,16 @@ class CatalogFaultsTest extends DaemonTest {
                 .containsExactlyInAnyOrder("LOAD_FAILED", "LOADED", "LOADED");
     }
 
+    @Test
+    void queryTimeoutEndsAnInsertThatWaitsForTheCatalog() throws IOException, SQLException {
+        penstock.start("query-timeout: 1s\n" + setup(FOLDER));
+        try (Connection catalog = openCatalog();
+                Statement sql = catalog.createStatement()) {
+            sql.execute("BEGIN IMMEDIATE");
+            assertThat(penstock.refusal("INSERT INTO t VALUES (1, 'a')")).contains("query-timeout");
+        }
+    }
+
     private Connection openCatalog() throws SQLException {
         return DriverManager.getConnection("jdbc:sqlite:" + penstock.path("data/catalog.db"));
     }

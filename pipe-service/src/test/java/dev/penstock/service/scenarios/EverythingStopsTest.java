@@ -152,7 +152,7 @@ class EverythingStopsTest {
         for (Case statement : STATEMENTS) {
             if (statement.hangs().contains(hang)) {
                 String table = "t" + tables.size();
-                run("CREATE TABLE " + table + " AS SELECT -1 AS id, 'first' AS name");
+                run("CREATE TABLE " + table + " (id INT, name VARCHAR) AS SELECT -1, 'first'");
                 tables.add(table);
                 statements.add(statement.sql().replace("#", table));
             }

@@ -25,6 +25,17 @@ class LongInsertTest extends DaemonTest {
     }
 
     @Test
+    void numbersOfABatchKeepTheirOwnDecimalsInsideAnExpression() throws IOException {
+        penstock.start("setup: CREATE TABLE t (weight VARCHAR, name VARCHAR)");
+
+        penstock.post("""
+                {"statement": "INSERT INTO t VALUES (? || 'kg', ?)", "bindings": {
+                  "1": {"type": "FIXED", "value": ["1", "2.5", null]}, "2": {"type": "TEXT", "value": ["a", null, "c"]}}}""").rows();
+
+        assertThat(penstock.rows("SELECT * FROM t")).containsExactly("1kg a", "2.5kg null", "null c");
+    }
+
+    @Test
     void aLongListOfValuesGivesTheRowsOfShortOnesInItsOrder() throws IOException {
         List<List<String>> choices = List.of(
                 List.of("1", "-7", "2.5", "-2.5", "1e3", "'12'", "NULL", "9223372036854775807"),

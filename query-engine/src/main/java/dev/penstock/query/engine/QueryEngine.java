@@ -11,6 +11,7 @@ import dev.penstock.query.translation.Plan;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.QueryBody;
+import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.definitions.Namespace;
@@ -115,6 +116,11 @@ public final class QueryEngine implements AutoCloseable {
                     ? cause
                     : new IllegalStateException(failure.getCause());
         }
+    }
+
+    /** The error of a query that has run for longer than its limit. */
+    public SqlException timedOut() {
+        return Failures.timedOut(limits);
     }
 
     /** Cancels the queries that still run, and waits until they have stopped. */

@@ -81,17 +81,46 @@ public final class PreparedSql {
 
     /** Makes one INSERT of a whole batch. The values are expressions on its columns. */
     public Statement bind(List<Expression> values, Relation.Batch batch) {
+        Statement.Insert insert = batchInsert(values);
+        List<SelectItem> items = onlyRow(insert).stream()
+                .<SelectItem>map(value -> new SelectItem.Single(value, null, "value"))
+                .toList();
+        QueryBody select = new QueryBody.Select(false, items, List.of(batch), null, List.of(), null, null);
+        return new Statement.Insert(insert.table(), insert.columns(), insert.overwrite(), queryOf(select));
+    }
+
+    /** Makes one INSERT of a whole batch, with a row of VALUES for each list of values. */
+    public Statement bindRows(List<List<Expression>> batch) {
+        Statement.Insert insert = batchInsert(batch.get(0));
+        List<List<Expression>> rows =
+                batch.stream().map(values -> onlyRow(build(values))).toList();
+        return new Statement.Insert(
+                insert.table(), insert.columns(), insert.overwrite(), queryOf(new QueryBody.Values(rows)));
+    }
+
+    /** Whether each place of a batch's placeholder is a whole value of the INSERT's row, and not a part of one. */
+    public boolean standsAlone(int number) {
+        Expression marker = new Expression.Column(null, Relation.Batch.columnName(number), Relation.Batch.NOWHERE);
+        List<Expression> values = new ArrayList<>(Collections.nCopies(valueCount(), new Expression.NullLiteral()));
+        if (number <= values.size()) {
+            values.set(number - 1, marker);
+        }
+        return Collections.frequency(onlyRow(batchInsert(values)), marker)
+                == places.stream().filter(place -> place.number() == number).count();
+    }
+
+    private Statement.Insert batchInsert(List<Expression> values) {
         if (!takesBatches()) {
             throw SqlException.invalid(
                     "Only an INSERT of one row of VALUES takes a batch. Run this statement once for each row.");
         }
-        Statement.Insert insert = (Statement.Insert) bind(values);
-        List<SelectItem> items = ((QueryBody.Values) insert.query().body())
-                .rows().get(0).stream()
-                        .<SelectItem>map(value -> new SelectItem.Single(value, null, "value"))
-                        .toList();
-        QueryBody select = new QueryBody.Select(false, items, List.of(batch), null, List.of(), null, null);
-        return new Statement.Insert(insert.table(), insert.columns(), insert.overwrite(), queryOf(select));
+        return (Statement.Insert) bind(values);
+    }
+
+    private static List<Expression> onlyRow(Statement insert) {
+        return ((QueryBody.Values) ((Statement.Insert) insert).query().body())
+                .rows()
+                .get(0);
     }
 
     private static Query queryOf(QueryBody body) {
