@@ -113,10 +113,12 @@ final class ResumingDownload extends PinnedStream {
         return rest.body();
     }
 
+    /** The whole size is checked too, since the first response may have broken off inside its Content-Length. */
     private boolean covers(Response response, String range) {
+        long size = version().size();
         return response.contentRange() == null
-                ? remaining() == version().size()
-                : response.contentRange().startsWith("bytes " + range + "/");
+                ? remaining() == size && (response.contentLength() == null || response.contentLength() == size)
+                : response.contentRange().equals("bytes " + range + "/" + size);
     }
 
     /** Gives the connection back to the pool, where an abort would drop it. */

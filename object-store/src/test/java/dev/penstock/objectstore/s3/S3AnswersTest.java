@@ -90,6 +90,16 @@ class S3AnswersTest {
                 .hasMessageContaining("2-4");
     }
 
+    /** A connection that breaks inside the digits of Content-Length leaves a smaller number, under the right ETag. */
+    @Test
+    void aVersionWhoseSizeWasMisheardIsNotReadAsAShorterFile() {
+        ObjectInfo misheard = new ObjectInfo("a", 3, "hello", Instant.EPOCH);
+        assertThatThrownBy(() -> store.open(misheard, 0, 3)).isInstanceOf(Unavailable.class);
+
+        server.answer(request -> new Answer(206, "hel", Map.of("ETag", "\"hello\"", "Content-Range", "bytes 0-2/5")));
+        assertThatThrownBy(() -> store.open(misheard, 0, 3)).isInstanceOf(Unavailable.class);
+    }
+
     @Test
     void aListingThatCannotGoOnFailsRatherThanEnds() {
         server.answer(request -> listing("<IsTruncated>true</IsTruncated>"));
