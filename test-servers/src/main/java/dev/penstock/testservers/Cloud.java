@@ -6,11 +6,13 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
 import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequestEntry;
 
@@ -73,6 +75,16 @@ public final class Cloud implements AutoCloseable {
                 .putObject(request -> request.bucket(bucket).key(key), RequestBody.fromBytes(content))
                 .eTag();
         return new Event(key, content.length, etag.replace("\"", ""));
+    }
+
+    public Optional<byte[]> get(String key) {
+        try {
+            return Optional.of(s3.client()
+                    .getObjectAsBytes(request -> request.bucket(bucket).key(key))
+                    .asByteArray());
+        } catch (NoSuchKeyException e) {
+            return Optional.empty();
+        }
     }
 
     public void delete(List<String> keys) {

@@ -1,5 +1,7 @@
 package dev.penstock.testservers;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +16,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,11 +31,15 @@ public final class FaultyProxy implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(FaultyProxy.class);
     private static final int BUFFER_SIZE = 64 * 1024;
     private static final long UNCUT = Long.MAX_VALUE;
+    private static final int MAX_REQUEST_LINE_BYTES = 512;
+    private static final Pattern PLAIN_REQUEST = Pattern.compile("([A-Z]+) (/[^ ?]*) HTTP/");
 
     private final int serverPort;
     private final ServerSocket listener;
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final Queue<Long> cuts = new ConcurrentLinkedQueue<>();
+    private final Queue<Stall> stalls = new ConcurrentLinkedQueue<>();
+    private volatile BiConsumer<String, String> requestHook = (method, path) -> {};
     private volatile boolean refusing;
     private volatile Duration delay = Duration.ZERO;
 
@@ -89,6 +99,18 @@ public final class FaultyProxy implements AutoCloseable {
         cuts.add(bytes);
     }
 
+    /** Holds back the body of the next HTTP GET that has no query, wholly or to a byte a second. */
+    public Stall stallNextDownload(boolean trickle) {
+        Stall stall = new Stall(trickle);
+        stalls.add(stall);
+        return stall;
+    }
+
+    /** Gives the hook the method and path of each HTTP request that has no query, before the server gets it. */
+    public void beforeEachRequest(BiConsumer<String, String> hook) {
+        requestHook = hook;
+    }
+
     @Override
     public void close() {
         closeQuietly(listener);
@@ -112,6 +134,8 @@ public final class FaultyProxy implements AutoCloseable {
         private final Socket server = new Socket();
         private final AtomicLong bytesUntilCut = new AtomicLong(UNCUT);
 
+        private volatile @Nullable Stall stall;
+
         Link(Socket client) {
             this.client = client;
         }
@@ -120,7 +144,15 @@ public final class FaultyProxy implements AutoCloseable {
             client.setTcpNoDelay(true);
             server.setTcpNoDelay(true);
             server.connect(Lifecycle.socketAddress(serverPort));
-            inBackground(this::forwardRequests, this);
+            inBackground(
+                    () -> {
+                        try {
+                            forwardRequests();
+                        } finally {
+                            endStall(true);
+                        }
+                    },
+                    this);
             forwardResponses();
         }
 
@@ -133,8 +165,23 @@ public final class FaultyProxy implements AutoCloseable {
                     Long cut = cuts.poll();
                     bytesUntilCut.set(cut == null ? UNCUT : cut);
                 }
+                Matcher request = PLAIN_REQUEST.matcher(
+                        new String(buffer, 0, Math.min(count, MAX_REQUEST_LINE_BYTES), ISO_8859_1));
+                if (request.lookingAt()) {
+                    requestHook.accept(request.group(1), request.group(2));
+                    if (request.group(1).equals("GET")) {
+                        stall = stalls.poll();
+                    }
+                }
                 LockSupport.parkNanos(delay.toNanos());
                 server.getOutputStream().write(buffer, 0, count);
+            }
+        }
+
+        private void endStall(boolean byClient) {
+            Stall held = stall;
+            if (held != null) {
+                held.end(byClient);
             }
         }
 
@@ -142,6 +189,11 @@ public final class FaultyProxy implements AutoCloseable {
             InputStream responses = server.getInputStream();
             byte[] buffer = new byte[BUFFER_SIZE];
             for (int count = responses.read(buffer); count >= 0; count = responses.read(buffer)) {
+                Stall held = stall;
+                if (held != null) {
+                    held.holdBack(buffer, count, client.getOutputStream());
+                    return;
+                }
                 long allowed = bytesUntilCut.get();
                 client.getOutputStream().write(buffer, 0, (int) Math.min(count, allowed));
                 if (allowed != UNCUT && bytesUntilCut.addAndGet(-count) <= 0) {
@@ -152,6 +204,7 @@ public final class FaultyProxy implements AutoCloseable {
 
         @Override
         public void close() {
+            endStall(false);
             links.remove(this);
             closeQuietly(client);
             closeQuietly(server);

@@ -6,12 +6,15 @@ import dev.penstock.soak.rig.Repeater;
 import dev.penstock.soak.rig.Report;
 import dev.penstock.soak.rig.Rig;
 import dev.penstock.soak.traffic.Traffic;
+import dev.penstock.soak.writers.Purges;
+import dev.penstock.soak.writers.SlowWriters;
 import java.io.IOException;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutionException;
 
 /**
- * Loads files while the daemon is killed, its connections are cut, and events are repeated and dropped.
+ * Loads files while the daemon is killed, its connections are cut, its downloads stall, and events are repeated and dropped.
+ * Beside that, files are written slowly into a folder, and COPY with PURGE races their writers.
  *
  * @param olderFiles whether some files have only their event. A kill can hide that in SQS for 15 seconds
  */
@@ -36,17 +39,31 @@ public record Crashes(int kills, int files, boolean olderFiles) {
         var random = new SplittableRandom(seed);
         try (var traffic = new Traffic(report, random.split())) {
             traffic.uploader().writeOlderFiles(olderFiles ? files : 0);
-            try (var node = new Node(rig, traffic.config("3s"), javaOptions)) {
-                var killer = new Killer(node, traffic.reader(), random.split());
+            try (var node = new Node(rig, "local-roots: [slow, purged]\n" + traffic.config("3s"), javaOptions)) {
+                var staller = new Staller(traffic.cloud().s3Proxy(), node, report);
+                var killer = new Killer(node, traffic.reader(), staller, random.split());
                 var cutter = new Cutter(traffic.cloud().proxies(), random.split());
+                var slow = new SlowWriters(node);
+                var purges = new Purges(node, traffic.cloud(), random.nextLong());
+                SplittableRandom forHolder = random.split();
+                SplittableRandom forAppender = random.split();
                 try (var uploads = new Repeater("uploader", report, () -> upload(traffic));
                         var queries = new Repeater("reader", report, whileListening(node, () -> query(traffic, node)));
-                        var cuts = new Repeater("cutter", report, whileListening(node, cutter::cut))) {
+                        var cuts = new Repeater("cutter", report, whileListening(node, () -> cut(cutter, staller)));
+                        var stalls = new Repeater("staller", report, staller::stall);
+                        var holder = new Repeater("slow writer", report, () -> slow.writeOne(true, forHolder));
+                        var appender = new Repeater("slow appender", report, () -> slow.writeOne(false, forAppender));
+                        var rewriter = new Repeater("rewriter", report, purges::rewriteInFolder);
+                        var purgedHolder = new Repeater("slow writer under PURGE", report, purges::writeSlowly);
+                        var copies = new Repeater("COPY with PURGE", report, whileListening(node, purges::copy))) {
                     killUntilDone(rig, killer, traffic.ledger());
                 }
                 killer.report(report);
                 cutter.report(report);
+                staller.report();
                 traffic.settle(node.daemon());
+                slow.settle(report);
+                purges.settle(report);
                 node.checkStore();
             }
         }
@@ -67,6 +84,14 @@ public record Crashes(int kills, int files, boolean olderFiles) {
             traffic.uploader().sendRound();
         } else {
             Thread.sleep(PAUSE_MILLIS);
+        }
+    }
+
+    private static void cut(Cutter cutter, Staller staller) throws InterruptedException {
+        if (staller.wantsNoCuts()) {
+            Thread.sleep(PAUSE_MILLIS);
+        } else {
+            cutter.cut();
         }
     }
 

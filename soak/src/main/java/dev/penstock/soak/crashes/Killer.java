@@ -12,10 +12,12 @@ import java.util.random.RandomGenerator;
 /** Ends a node's daemons with {@code kill -9}. It goes by their progress, so a slow machine gets the same test. */
 final class Killer {
     private static final int START_UP_KILL_EVERY = 7;
+    private static final int AWAIT_STALL_EVERY = 7;
     private static final Duration LONGEST_LIFE = Duration.ofSeconds(30);
 
     private final Node node;
     private final TableReader reader;
+    private final Staller staller;
     private final RandomGenerator random;
     private long startUpMillis = 2000;
     private int kills;
@@ -23,7 +25,8 @@ final class Killer {
     private int whileLoading;
     private int afterAnAnswer;
 
-    Killer(Node node, TableReader reader, RandomGenerator random) {
+    Killer(Node node, TableReader reader, Staller staller, RandomGenerator random) {
+        this.staller = staller;
         this.node = node;
         this.reader = reader;
         this.random = random;
@@ -61,6 +64,9 @@ final class Killer {
         daemon.awaitListening();
         if (kills > 0) {
             startUpMillis = Duration.ofNanos(System.nanoTime() - started).toMillis();
+        }
+        if (kills % AWAIT_STALL_EVERY == 0) {
+            staller.awaitGivingUp();
         }
         Waits.within(
                 LONGEST_LIFE,

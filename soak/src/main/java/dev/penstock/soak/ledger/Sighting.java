@@ -7,10 +7,10 @@ import java.util.stream.IntStream;
 /** What one query saw of one version of a file. */
 public record Sighting(int file, int version, long rows, long distinctLines, long sumOfReadings, long padding) {
     /** Gives the rows that {@link #of(Row)} reads. */
-    public static String query(IdRange files) {
+    public static String query(String table, IdRange files) {
         return """
                 SELECT file_id, version, COUNT(*), COUNT(DISTINCT line), SUM(reading), SUM(LENGTH(padding))
-                FROM readings WHERE file_id >= %d AND file_id < %d GROUP BY file_id, version""".formatted(files.from(), files.until());
+                FROM %s WHERE file_id >= %d AND file_id < %d GROUP BY file_id, version""".formatted(table, files.from(), files.until());
     }
 
     public static Sighting of(Row row) {

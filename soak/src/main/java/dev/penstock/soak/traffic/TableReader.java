@@ -44,6 +44,8 @@ public final class TableReader {
     }
 
     static List<Sighting> ask(DaemonProcess daemon, IdRange files) throws IOException, InterruptedException {
-        return daemon.sql(Sighting.query(files)).stream().map(Sighting::of).toList();
+        return daemon.sql(Sighting.query("readings", files)).stream()
+                .map(Sighting::of)
+                .toList();
     }
 }
