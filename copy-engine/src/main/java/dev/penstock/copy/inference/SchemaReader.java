@@ -92,7 +92,7 @@ public final class SchemaReader {
             return files;
         }
         RecordShape twoFields = files.plan(files.columns(2).subList(0, 2)).shape();
-        return Readings.onlyOtherFit(files.format().reader(), twoFields, file, buffers, () -> false)
+        return Readings.onlyOtherFit(files.format().reader(), twoFields, file, buffers)
                 .map(files::readBy)
                 .orElse(files);
     }

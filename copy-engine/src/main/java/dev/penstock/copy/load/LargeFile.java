@@ -190,8 +190,7 @@ final class LargeFile {
                 mustReadAgain = true;
                 dropParsing();
             });
-            Optional<Format> other =
-                    Readings.onlyOtherFit(format, load.plan.shape(), LargeFile.this::open, buffers, () -> false);
+            Optional<Format> other = Readings.onlyOtherFit(format, load.plan.shape(), LargeFile.this::open, buffers);
             format = other.orElse(format);
             mustReadAgain |= other.isPresent();
         }

@@ -154,8 +154,7 @@ final class SmallFiles {
             Format format = load.plan.format().reader();
             if (!parse(job, stored, format, builder, false)) {
                 takeBack.run();
-                Format settled = Readings.onlyOtherFit(
-                                format, load.plan.shape(), () -> job.inMemory(stored), buffers, () -> false)
+                Format settled = Readings.onlyOtherFit(format, load.plan.shape(), () -> job.inMemory(stored), buffers)
                         .orElse(format);
                 parse(job, stored, settled, builder, true);
             }

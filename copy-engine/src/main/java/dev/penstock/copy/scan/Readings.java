@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import org.apache.commons.io.function.IOSupplier;
 
 /** Finds the way to read a file whose records do not fit the way that was tried. */
@@ -22,17 +21,13 @@ public final class Readings {
 
     /** The one other reading that fits every record, if there is exactly one. A wrong one shows within a few records. */
     public static Optional<Format> onlyOtherFit(
-            Format tried,
-            RecordShape shape,
-            IOSupplier<SummedFile> file,
-            SliceBuffer.Source buffers,
-            BooleanSupplier stopped)
+            Format tried, RecordShape shape, IOSupplier<SummedFile> file, SliceBuffer.Source buffers)
             throws IOException {
         List<Format> fitting = new ArrayList<>();
         for (Format reading : tried.otherReadings(shape)) {
             try (SummedFile stored = file.get();
                     Slices slices = reading.open(stored, shape, buffers)) {
-                if (allFit(slices, stopped)) {
+                if (allFit(slices)) {
                     fitting.add(reading);
                 }
             } catch (BadFile e) {
@@ -40,16 +35,16 @@ public final class Readings {
                 fitting.add(reading);
             }
         }
-        return fitting.size() == 1 && !stopped.getAsBoolean() ? Optional.of(fitting.get(0)) : Optional.empty();
+        return fitting.size() == 1 ? Optional.of(fitting.get(0)) : Optional.empty();
     }
 
-    private static boolean allFit(Slices slices, BooleanSupplier stopped) throws IOException {
+    private static boolean allFit(Slices slices) throws IOException {
         for (Slice next = slices.next(); next != null; next = slices.next()) {
             try (Slice slice = next) {
                 Records records = slice.records();
                 while (records.advance(new Rejections())) {
                     Cancellation.check();
-                    if (!records.allFit() || stopped.getAsBoolean()) {
+                    if (!records.allFit()) {
                         return false;
                     }
                 }

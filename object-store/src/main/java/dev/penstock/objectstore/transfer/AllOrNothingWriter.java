@@ -24,6 +24,9 @@ public abstract class AllOrNothingWriter extends ObjectWriter {
 
     protected abstract void append(byte[] source, int offset, int length) throws ObjectStoreException;
 
+    /** What {@link #flush} does. It promises nothing about durability. */
+    protected void sendBuffered() throws ObjectStoreException {}
+
     /** Returns false, and stores nothing, if the name is taken and may not be overwritten. */
     protected abstract boolean commit(boolean overwrite) throws ObjectStoreException;
 
@@ -41,6 +44,15 @@ public abstract class AllOrNothingWriter extends ObjectWriter {
         beginStep();
         append(source, offset, length);
         state = State.OPEN;
+    }
+
+    @Override
+    public final void flush() throws IOException {
+        if (state == State.OPEN) {
+            state = State.FAILED;
+            sendBuffered();
+            state = State.OPEN;
+        }
     }
 
     @Override

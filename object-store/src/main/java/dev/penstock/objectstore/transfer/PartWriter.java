@@ -11,7 +11,7 @@ import software.amazon.awssdk.core.sync.RequestBody;
 
 /** Holds at most one part in memory. An object that fits in it takes a single request; others go part by part. */
 public abstract class PartWriter extends AllOrNothingWriter {
-    private static final int PART_BYTES = 8 * 1024 * 1024;
+    public static final int PART_BYTES = 8 * 1024 * 1024;
     private static final int MAX_PARTS = 10_000;
 
     private byte[] part = new byte[0];
@@ -48,6 +48,15 @@ public abstract class PartWriter extends AllOrNothingWriter {
         }
     }
 
+    /** Sends a part that is full, and lets its memory go. A smaller one can only be sent last. */
+    @Override
+    protected final void sendBuffered() throws ObjectStoreException {
+        if (partLength == PART_BYTES) {
+            flushPart();
+            part = new byte[0];
+        }
+    }
+
     @Override
     protected final boolean commit(boolean overwrite) throws ObjectStoreException {
         String ifNoneMatch = overwrite ? null : "*";
@@ -55,7 +64,9 @@ public abstract class PartWriter extends AllOrNothingWriter {
             if (partsSent == 0) {
                 sendWhole(partAsBody(), ifNoneMatch);
             } else {
-                flushPart();
+                if (partLength > 0) {
+                    flushPart();
+                }
                 joinParts(ifNoneMatch);
             }
             return true;

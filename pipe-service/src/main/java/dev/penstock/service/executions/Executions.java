@@ -28,7 +28,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the statements of every protocol in the background, and keeps their results for their clients. Thread-safe. */
 public final class Executions implements AutoCloseable {
-    private static final int MOST_RUNNING = 200;
+    private static final int MAX_RUNNING = 200;
+
+    /** So many of a user's statements may run past that limit, so that one user cannot lock the others out. */
+    private static final int ASSURED_PER_USER = 8;
 
     /** How long a cancelled statement has to end by itself. */
     private static final Duration TIME_TO_STOP = Duration.ofMillis(500);
@@ -72,11 +75,11 @@ public final class Executions implements AutoCloseable {
         if (earlier.isPresent()) {
             return earlier.get();
         }
-        if (running == MOST_RUNNING || threads.isShutdown()) {
+        if ((running >= MAX_RUNNING && runningOf(user) >= ASSURED_PER_USER) || threads.isShutdown()) {
             throw new StoreException(
                     threads.isShutdown()
                             ? "Penstock is stopping."
-                            : MOST_RUNNING + " statements are running, which is the limit. Try again.");
+                            : MAX_RUNNING + " statements are running, which is the limit. Try again.");
         }
         Execution execution = new Execution(request);
         longestUnusedFirst.put(execution.id(), execution);
@@ -135,6 +138,13 @@ public final class Executions implements AutoCloseable {
         Outcome.Failed reason =
                 new Outcome.Failed(new SqlException("000630", "57014", message, null), Outcome.Blame.TIMEOUT);
         return clock.schedule(() -> execution.timeOut(reason), asked.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private long runningOf(User user) {
+        return longestUnusedFirst.values().stream()
+                .filter(execution ->
+                        execution.outcome().isEmpty() && execution.user.name().equals(user.name()))
+                .count();
     }
 
     private static boolean isQuery(Statement statement) {

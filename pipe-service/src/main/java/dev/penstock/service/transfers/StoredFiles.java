@@ -5,6 +5,7 @@ import dev.penstock.copy.plan.FilePattern;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.access.ObjectStream;
 import dev.penstock.objectstore.access.ObjectWriter;
+import dev.penstock.objectstore.transfer.PartWriter;
 import dev.penstock.service.engine.Engine;
 import dev.penstock.service.statements.files.OpenStage;
 import dev.penstock.service.users.Role;
@@ -18,6 +19,7 @@ import java.io.InterruptedIOException;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
 
 /** The internal stages of the store that this process has open, as one user may use them. */
 public final class StoredFiles implements StageFiles {
@@ -56,11 +58,20 @@ public final class StoredFiles implements StageFiles {
         user.require(Role.LOADER, "PUT");
         OpenStage target = open(file);
         try (ObjectWriter writer = target.store().create(target.location().key())) {
-            content.writeTo(writer);
-            if (!open(file).location().equals(target.location())) {
-                throw OpenStage.failure("The stage was replaced during the upload. Send the file again.");
+            IOSupplier<Boolean> finish = () -> {
+                if (!open(file).location().equals(target.location())) {
+                    throw OpenStage.failure("The stage was replaced during the upload. Send the file again.");
+                }
+                return finish(writer, target, overwrite);
+            };
+            if (!(writer instanceof PartWriter)) {
+                content.writeTo(writer);
+                return finish.get();
             }
-            return finish(writer, target, overwrite);
+            try (PartSpool spool = new PartSpool(writer, engine.scratchFolder())) {
+                content.writeTo(spool);
+                return spool.handOver(finish);
+            }
         } catch (ObjectStoreException.Unreadable e) {
             throw OpenStage.failure(String.valueOf(e.getMessage()));
         }

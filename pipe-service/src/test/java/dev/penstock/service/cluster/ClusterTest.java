@@ -68,6 +68,21 @@ class ClusterTest extends DaemonTest {
                 .doesNotContain("catalog.db", "tables", "stages", "secret.key");
     }
 
+    @Test
+    void anUploadToABucketIsWholeWhereverItsLastPartEnds() throws IOException {
+        penstock.start(shared.warehouse);
+        for (int size : List.of(0, 8 << 20, (8 << 20) + 1)) {
+            String path = "/api/v2/stage-files/content?location=@~/" + size;
+            String content = "0123456789".repeat(1 << 20).substring(0, size);
+
+            assertThat(penstock.send(penstock.loggedIn(path).PUT(BodyPublishers.ofString(content)))
+                            .status())
+                    .isEqualTo(201);
+            assertThat(penstock.send(penstock.loggedIn(path)).body().equals(content))
+                    .isTrue();
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void ofTwoNodesThatTakeOneNameAtOnceOneRefusesIt(boolean inFolder, @TempDir Path lake) throws IOException {

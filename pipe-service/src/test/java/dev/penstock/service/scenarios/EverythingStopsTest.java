@@ -2,6 +2,7 @@ package dev.penstock.service.scenarios;
 
 import static dev.penstock.service.fixture.Penstock.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.copy.workers.MemoryAccount;
 import dev.penstock.copy.workers.MemoryBudget;
@@ -18,6 +19,8 @@ import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.statements.StatementRunner;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
+import dev.penstock.service.users.Role;
+import dev.penstock.service.users.User;
 import dev.penstock.service.wire.JsonChunks;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.store.definitions.Namespace;
@@ -33,6 +36,7 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +46,7 @@ import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -182,6 +187,26 @@ class EverythingStopsTest {
         }
         assertThat(run("SHOW LOADS")).isEmpty();
         assertThat(run("LIST @s")).hasSize(2);
+    }
+
+    @Test
+    void oneUserWhoFillsEverySlotLocksNoOtherOutAndGetsThemBackOnCancelling() throws Exception {
+        try (AutoCloseable hanging = begin(Hang.SILENT_STAGE)) {
+            List<Execution> stuck = Stream.generate(() -> start("LIST @s", Duration.ZERO))
+                    .limit(200)
+                    .toList();
+            assertThatThrownBy(() -> start("SHOW TABLES", Duration.ZERO)).hasMessageContaining("the limit");
+            Session other = new Session(new User("OTHER", Role.READER), Namespace.DEFAULT, List.of());
+            assertThat(executions
+                            .start(new Execution.Request(
+                                    SqlParser.parse("SHOW TABLES"), other, new JsonChunks(), null, Duration.ZERO))
+                            .await(PATIENCE))
+                    .containsInstanceOf(Outcome.Succeeded.class);
+
+            stuck.forEach(execution -> execution.control().cancel());
+            assertAllFail(Collections.nCopies(stuck.size(), "LIST @s"), stuck, "canceled");
+            assertThat(start("SHOW TABLES", Duration.ZERO).await(PATIENCE)).containsInstanceOf(Outcome.Succeeded.class);
+        }
     }
 
     /** Closing the result ends the hang. */

@@ -112,7 +112,7 @@ record Validator(Engine engine, CopyRun run) {
             }
             Optional<Format> other = scan.allFit() || !mayReadOtherwise
                     ? Optional.empty()
-                    : Readings.onlyOtherFit(reader, run.plan.shape(), () -> open(file, account), buffers, () -> false);
+                    : Readings.onlyOtherFit(reader, run.plan.shape(), () -> open(file, account), buffers);
             List<RejectedRow> rejected = scan.tally().rejectedRows();
             if (other.isPresent()) {
                 rows.truncate(first);
