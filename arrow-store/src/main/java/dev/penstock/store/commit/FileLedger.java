@@ -175,11 +175,11 @@ final class FileLedger {
     }
 
     private static Reason reasonFor(Load load, boolean reload) {
-        if (reload) {
-            return Reason.RELOAD_FAILED;
-        }
         if (load.status() == LoadStatus.HELD) {
             return Reason.HELD;
+        }
+        if (reload) {
+            return Reason.RELOAD_FAILED;
         }
         return load.error() != null && load.error().isOfAccess() ? Reason.UNREADABLE : Reason.FAILED;
     }

@@ -1,6 +1,7 @@
 package dev.penstock.store.commit;
 
 import dev.penstock.store.cancellation.Cancellation;
+import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.QualifiedName;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out an operator's decisions about a pipe's files. Each call is one transaction. */
 public final class PipeOrders {
@@ -42,12 +44,31 @@ public final class PipeOrders {
 
     /** Forgets that the files failed or are held, and for a reload, that they were skipped. They are due at once. */
     public void requeue(QualifiedName pipe, QualifiedName table, List<Announcement> files, boolean reload) {
+        requeue(pipe, table, files, reload, null);
+    }
+
+    /** Queues a reload of one version. If the file has another by its turn, that one is held. */
+    public void reloadVersion(QualifiedName table, Announcement file, String etag) {
+        requeue(file.pipe(), table, List.of(file), true, etag);
+    }
+
+    private void requeue(
+            QualifiedName pipe,
+            QualifiedName table,
+            List<Announcement> files,
+            boolean reload,
+            @Nullable String onlyEtag) {
         List<String> locations = files.stream().map(Announcement::location).toList();
         Cancellation cancellation = Cancellation.current();
         catalog.write(handle -> {
             setAside.clear(handle, pipe, null, locations);
             SkippedFiles.remove(handle, table, reload ? locations : List.of());
             int added = queue.hasten(handle, pipe, files, reload);
+            if (reload) {
+                Batch versions = new Batch(handle, "UPDATE queue SET reload_etag = ? WHERE pipe = ? AND location = ?");
+                locations.forEach(location -> versions.add(onlyEtag, pipe.toString(), location));
+                versions.execute();
+            }
             cancellation.beginCommit();
             return added;
         });

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param attempts how often it has been claimed before
  * @param crashes how many of those claims ended with their process
  * @param reload whether it is to replace its earlier rows, whatever its content
+ * @param reloadEtag the only version that the reload is for, if there is one
  * @param etags of the versions that were announced, as far as they are known
  * @param versionsKnown whether every announcement gave an ETag
  * @param trouble why it was last put off
@@ -27,6 +28,7 @@ public record QueuedFile(
         int attempts,
         int crashes,
         boolean reload,
+        @Nullable String reloadEtag,
         List<String> etags,
         boolean versionsKnown,
         @Nullable String trouble,
@@ -35,7 +37,7 @@ public record QueuedFile(
     static final int CRASHES_OF_A_SUSPECT = 3;
 
     static final String COLUMNS =
-            "id, location, size, arrived_at, announcements, attempts, crashes, reload, etags, trouble, lease_id";
+            "id, location, size, arrived_at, announcements, attempts, crashes, reload, etags, trouble, lease_id, reload_etag";
 
     private static final String UNKNOWN_VERSION = "<>";
 
@@ -62,6 +64,7 @@ public record QueuedFile(
                 row.getInt(6),
                 row.getInt(7),
                 row.getLong(8) > 0,
+                row.getLong(8) > 0 ? row.getString(12) : null,
                 etags.isEmpty()
                         ? List.of()
                         : List.of(etags.substring(1, etags.length() - 1).split("><", -1)),

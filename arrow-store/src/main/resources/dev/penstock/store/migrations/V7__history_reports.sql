@@ -20,3 +20,6 @@ WHERE pipe IS NOT NULL AND status IN ('LOADED', 'PARTIALLY_LOADED') GROUP BY pip
 -- For a COPY that aborted, the last statement that had succeeded in its session.
 ALTER TABLE copy_jobs ADD COLUMN previous_query_id TEXT;
 CREATE INDEX copy_jobs_aborted ON copy_jobs (previous_query_id) WHERE previous_query_id IS NOT NULL;
+
+-- The only version that an order to reload is for, or NULL for any.
+ALTER TABLE queue ADD COLUMN reload_etag TEXT;

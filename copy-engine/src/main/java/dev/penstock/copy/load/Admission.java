@@ -47,6 +47,15 @@ final class Admission {
             throw new BadFile(
                     "The PATTERN backtracks too long on this name to tell whether it matches. Simplify its repetitions.");
         }
+        String reloadEtag = job.file.reloadEtag();
+        if (reloadEtag != null
+                && !request.source().isSameOrCopy(reloadEtag, pin(job, source).etag())) {
+            job.endUnread(
+                    LoadStatus.HELD,
+                    LoadError.ofFile("The file was written again after its reload was ordered."
+                            + " ALTER PIPE can RELOAD this version, or SKIP it."));
+            return false;
+        }
         LoadedFile seen = job.counted;
         boolean troubled = job.setAside != null && stillStands(job.setAside.reason());
         if (seen == null && !troubled && job.skips == null) {
@@ -61,10 +70,7 @@ final class Admission {
         if (job.isSettledByListing() || (troubled && isOnlyAnnouncedAs(job, requireNonNull(job.setAside)))) {
             return skip(job, new FileOutcome.AlreadySetAside(job.url()));
         }
-        Location location = job.file.location();
-        ObjectInfo current = source.stat(location.key()).orElseThrow(() -> new ObjectStoreException.Missing(location));
-        job.pinned = current;
-        job.found(current);
+        ObjectInfo current = pin(job, source);
         if ((job.skips != null && job.skips.test(current.etag()))
                 || (troubled && requireNonNull(job.setAside).etag().equals(current.etag()))) {
             return skip(job, new FileOutcome.AlreadySetAside(job.url()));
@@ -74,6 +80,18 @@ final class Admission {
 
     private static boolean isOnlyAnnouncedAs(FileJob job, SetAsideFiles.SetAside version) {
         return job.file.announced().equals(List.of(version.etag()));
+    }
+
+    /** Looks up the current version, which is then the only one that may be read. */
+    private static ObjectInfo pin(FileJob job, MeteredSource source) throws IOException {
+        if (job.pinned != null) {
+            return job.pinned;
+        }
+        Location location = job.file.location();
+        ObjectInfo current = source.stat(location.key()).orElseThrow(() -> new ObjectStoreException.Missing(location));
+        job.pinned = current;
+        job.found(current);
+        return current;
     }
 
     private boolean stillStands(SetAsideFiles.Reason reason) {

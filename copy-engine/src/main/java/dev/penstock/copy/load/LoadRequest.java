@@ -29,6 +29,7 @@ public record LoadRequest(
      * @param attempts how often it has been tried before
      * @param announced the ETags of its events, or none unless every one of them had one
      * @param reload whether it replaces all its earlier rows, whatever its content
+     * @param reloadEtag the only version that the reload is for, if there is one
      */
     public record File(
             Location location,
@@ -37,9 +38,10 @@ public record LoadRequest(
             Instant arrived,
             int attempts,
             List<String> announced,
-            boolean reload) {
+            boolean reload,
+            @Nullable String reloadEtag) {
         public File(Location location, long size, @Nullable String etag, Instant arrived, int attempts) {
-            this(location, size, etag, arrived, attempts, List.of(), false);
+            this(location, size, etag, arrived, attempts, List.of(), false, null);
         }
     }
 }

@@ -90,7 +90,8 @@ final class MicroBatch {
                         file.arrived(),
                         file.attempts(),
                         file.versionsKnown() ? file.etags() : List.of(),
-                        file.reload()))
+                        file.reload(),
+                        file.reloadEtag()))
                 .filter(file -> pipe.plan().files().covers(file.location())
                         || OverlongLocations.isShortened(file.location().key()))
                 .toList();

@@ -355,6 +355,14 @@ class AlterPipeTest extends DaemonTest {
         penstock.rows("ALTER PIPE p RESUME");
         eventually(() -> assertThat(loadId("HELD")).isNotEqualTo(hold));
 
+        String overtaken = loadId("HELD");
+        penstock.rows("ALTER PIPE p PAUSE");
+        penstock.rows("ALTER PIPE p RELOAD " + overtaken);
+        penstock.land("a.csv", "3,latest");
+        penstock.rows("ALTER PIPE p RESUME");
+        eventually(() -> assertThat(loadId("HELD")).isNotEqualTo(overtaken));
+        assertThat(penstock.ids()).containsExactly(1);
+
         String skipped = loadId("HELD");
         penstock.rows("ALTER PIPE p SKIP " + skipped);
         assertThat(penstock.rows("ALTER PIPE p RETRY " + loadId("SKIPPED"))).containsExactly("a.csv SENT");

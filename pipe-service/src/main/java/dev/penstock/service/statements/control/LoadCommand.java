@@ -108,10 +108,10 @@ record LoadCommand(TableStore store, PipePaths paths, Verb verb, long loadId, bo
             throw refusal(load, "is " + load.status() + ", not failed or skipped");
         }
         SetAside aside = records.setAside().get(load.location());
-        return aside != null && aside.reason() == Reason.RELOAD_FAILED ? reload(load, records) : requeue(load, false);
+        return aside != null && aside.reason() == Reason.RELOAD_FAILED ? reload(load, records) : requeue(load);
     }
 
-    /** A reload reads the file's present content, so that must be the line's. */
+    /** A reload reads the file's present content, so that must be the line's, both now and at its turn. */
     private Runnable reload(Load load, FileRecords records) {
         Location file = Location.parse(load.location());
         if (!pipe().takes(file)) {
@@ -127,11 +127,11 @@ record LoadCommand(TableStore store, PipePaths paths, Verb verb, long loadId, bo
         if (!etag.isEmpty() && !pipe().source().isSameOrCopy(etag, present.etag())) {
             throw refusal(load, "has been written again since that load");
         }
-        return requeue(load, true);
+        return () -> store.orders().reloadVersion(pipe().table(), announcement(load), present.etag());
     }
 
-    private Runnable requeue(Load load, boolean reload) {
-        return () -> store.orders().requeue(pipe().name(), pipe().table(), List.of(announcement(load)), reload);
+    private Runnable requeue(Load load) {
+        return () -> store.orders().requeue(pipe().name(), pipe().table(), List.of(announcement(load)), false);
     }
 
     private Announcement announcement(Load load) {
