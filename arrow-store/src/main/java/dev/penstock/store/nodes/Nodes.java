@@ -29,6 +29,7 @@ public final class Nodes {
     private final Catalog catalog;
     private final String now;
     private final String expiry;
+    private final FileLocks fileLocks = new FileLocks(this);
     private final Object presence = new Object();
     private volatile String config = "";
     private volatile Duration ownLongestQuery = Duration.ZERO;
@@ -133,17 +134,18 @@ public final class Nodes {
         }
     }
 
-    /**
-     * Takes a lock that no other node holds, for one lease term at most. Threads of one node must keep out of each
-     * other's way by themselves.
-     */
-    public void lock(String name) throws InterruptedException {
+    public FileLocks fileLocks() {
+        return fileLocks;
+    }
+
+    /** Takes a lock that no other node holds, for one lease term at most. It does not keep out this node's threads. */
+    void lock(String name) throws InterruptedException {
         while (!alone && !take(name)) {
             Thread.sleep(BETWEEN_TRIES.toMillis());
         }
     }
 
-    public void unlock(String name) {
+    void unlock(String name) {
         if (!alone) {
             catalog.write(handle -> handle.execute("DELETE FROM locks WHERE name = ? AND node = ?", name, id));
         }

@@ -51,6 +51,9 @@ record GuardedDelete(Disk disk, boolean writtenInPlace) {
                             + HexFormat.of()
                                     .toHexDigits(ThreadLocalRandom.current().nextInt()) + "-"
                             + file.path().getFileName());
+            if (new LocalFile(file.location(), hidden).isTooLong()) {
+                throw new Unguarded("its name is too long for the prefix under which it would be checked.");
+            }
             disk.rename(file.path(), hidden);
             deleteOrRestore(file, hidden, hash(etag));
         } catch (NoSuchFileException alreadyGone) {

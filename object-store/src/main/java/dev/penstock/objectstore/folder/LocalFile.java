@@ -104,7 +104,7 @@ record LocalFile(Location location, Path path) {
         return new Unreadable("Cannot read " + location() + ": " + reason(failure) + ".", failure);
     }
 
-    private boolean isTooLong() {
+    boolean isTooLong() {
         return path.toString().getBytes(UTF_8).length > LONGEST_PATH_BYTES
                 || Stream.of(path.toString().split("/", -1))
                         .anyMatch(name -> name.getBytes(UTF_8).length > LONGEST_NAME_BYTES);

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStoreException.Changed;
 import dev.penstock.objectstore.access.ObjectStoreException.Unfinished;
+import dev.penstock.objectstore.access.ObjectStoreException.Unguarded;
 import dev.penstock.objectstore.access.ObjectStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -111,6 +112,14 @@ class WritersInFoldersTest {
         Files.delete(file);
         assertThat(list()).containsExactly(key);
         assertThat(read()).isEqualTo("2,new");
+    }
+
+    @Test
+    void aNameThatLeavesNoRoomForTheHiddenPrefixIsRefusedAsUnguarded() throws IOException {
+        String longKey =
+                Files.move(file, folder.resolve("a".repeat(250))).toString().substring(1);
+
+        assertThatThrownBy(() -> store.deleteIfUnchanged(longKey, etag)).isInstanceOf(Unguarded.class);
     }
 
     private Path replace() throws IOException {

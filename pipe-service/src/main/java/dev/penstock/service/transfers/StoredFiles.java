@@ -13,20 +13,12 @@ import dev.penstock.service.users.User;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
-import dev.penstock.store.nodes.Nodes;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
 
 /** The internal stages of the store that this process has open, as one user may use them. */
 public final class StoredFiles implements StageFiles {
-    /** Locks, by the hash of a location. They keep two uploads apart on a server that ignores conditional writes. */
-    private static final List<ReentrantLock> FINISHING =
-            Stream.generate(ReentrantLock::new).limit(1024).toList();
-
     private final Engine engine;
     private final User user;
 
@@ -89,33 +81,13 @@ public final class StoredFiles implements StageFiles {
     }
 
     private boolean finish(ObjectWriter writer, OpenStage target, boolean overwrite) throws IOException {
-        int stripe = Math.floorMod(target.location().toString().hashCode(), FINISHING.size());
-        try {
-            FINISHING.get(stripe).lockInterruptibly();
-            try {
-                if (overwrite) {
-                    writer.finish();
-                    return true;
-                }
-                return finishIfAbsent(writer, target, "PUT " + stripe);
-            } finally {
-                FINISHING.get(stripe).unlock();
+        return engine.store().nodes().fileLocks().change(target.location(), () -> {
+            if (!overwrite) {
+                return !exists(target) && writer.finishIfAbsent();
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("The upload was interrupted.");
-        }
-    }
-
-    private boolean finishIfAbsent(ObjectWriter writer, OpenStage target, String clusterLock)
-            throws IOException, InterruptedException {
-        Nodes nodes = engine.store().nodes();
-        nodes.lock(clusterLock);
-        try {
-            return !exists(target) && writer.finishIfAbsent();
-        } finally {
-            nodes.unlock(clusterLock);
-        }
+            writer.finish();
+            return true;
+        });
     }
 
     private static boolean exists(OpenStage file) throws IOException {

@@ -90,13 +90,23 @@ record Purge(TableStore store, CompiledPipes pipes, CopyRun run, Instant started
         try {
             run.source.deleteIfUnchanged(file.key(), loaded.etag());
         } catch (Unguarded e) {
-            if (!writeOnce) {
+            if (file.scheme() == Location.Scheme.STAGE) {
+                store.nodes().fileLocks().change(file, () -> checkThenDelete(file, loaded));
+            } else if (writeOnce) {
+                checkThenDelete(file, loaded);
+            } else {
                 throw e;
             }
-            if (current(file, loaded).isPresent()) {
-                run.source.delete(file.key());
-            }
         }
+    }
+
+    /** Safe only while nothing can write the file. */
+    private boolean checkThenDelete(Location file, FileVersion loaded) throws IOException {
+        boolean present = current(file, loaded).isPresent();
+        if (present) {
+            run.source.delete(file.key());
+        }
+        return present;
     }
 
     /** Catches what a folder's ETag and open files do not show: a writer between two appends, and a rewrite that keeps the date. */
