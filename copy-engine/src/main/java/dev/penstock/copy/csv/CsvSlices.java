@@ -78,6 +78,11 @@ final class CsvSlices implements Slices {
     }
 
     @Override
+    public boolean isSeparatedBySemicolons() {
+        return Arrays.equals(options.dialect().separator(), new byte[] {';'});
+    }
+
+    @Override
     public long linesSkipped() {
         return linesSkipped;
     }

@@ -56,15 +56,22 @@ record HeaderSearch(CsvOptions options, WantedColumns wanted) {
         return (!inDoubt || line.size() > filledFields(stated)) && wanted.countNamedIn(line, needed) == needed;
     }
 
-    /** Whether what stands above the header could be a table of its own. */
+    /** Whether a line above the header could be a row, of that header or of the first line. */
     private boolean wouldSkipRows(RecordText stated, List<RecordText> between, RecordText header) {
-        return header.hasWidth(filledFields(stated.in(header.dialect())))
-                && between.stream().anyMatch(line -> couldBeRow(line.in(header.dialect()), header));
+        boolean headsItsOwnRows = stated.size() > 1
+                && !between.isEmpty()
+                && between.get(0).isAsWideAs(stated)
+                && (!header.dialect().equals(stated.dialect()) || wanted.countNamedIn(stated, 1) > 0);
+        // A spreadsheet pads each line of a title to the table's width, so one filled cell makes no row there.
+        int fewestFilled = header.hasWidth(filledFields(stated.in(header.dialect()))) ? 1 : 2;
+        return headsItsOwnRows
+                || between.stream()
+                        .map(line -> line.in(header.dialect()))
+                        .anyMatch(line -> filledFields(line) >= fewestFilled && couldBeRow(line, header));
     }
 
     private boolean couldBeRow(RecordText line, RecordText header) {
         return line.isAsWideAs(header)
-                && filledFields(line) > 0
                 && IntStream.range(0, Math.min(line.size(), header.size()))
                         .allMatch(position -> couldHold(header.get(position), line.get(position)));
     }

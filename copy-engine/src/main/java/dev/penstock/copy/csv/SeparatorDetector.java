@@ -33,8 +33,12 @@ record SeparatorDetector(CsvOptions options, WantedColumns wanted) {
             return first.dialect();
         }
         if (options.hasHeader()) {
+            // Where the usual separator fits, one name inside a cell of the header, as in "lat;lon", is chance.
             RecordText bestNamed = Stream.concat(
-                            Stream.of(first), rivals.stream().filter(this::splitsData))
+                            Stream.of(first),
+                            rivals.stream()
+                                    .filter(rival ->
+                                            splitsData(rival) && (countNames(rival) > 1 || !fitsWithData(first))))
                     .max(Comparator.comparingInt(this::countNames))
                     .orElseThrow();
             if (countNames(bestNamed) > 0) {
@@ -84,8 +88,12 @@ record SeparatorDetector(CsvOptions options, WantedColumns wanted) {
         if (!allHolding(separator, commaRows, (position, value) -> takesText(position))) {
             return true;
         }
-        // Text often holds a semicolon or a bar, but seldom a tab.
-        if (separator.equals("\t") || allHolding(",", rivalRows, this::isDecimal)) {
+        // Text often holds a semicolon or a bar, but seldom a tab, unless at its end. Decimal commas go with
+        // semicolons.
+        boolean inDoubt = separator.equals("\t")
+                ? rivalRows.stream().anyMatch(row -> !row.get(row.size() - 1).isEmpty())
+                : separator.equals(";") && allHolding(",", rivalRows, this::isDecimal);
+        if (inDoubt) {
             String other = rival.dialect().spellSeparator();
             throw new BadFile(
                     "Both ',' and " + other + " could separate the fields of this file. State FIELD_DELIMITER = "
@@ -129,7 +137,11 @@ record SeparatorDetector(CsvOptions options, WantedColumns wanted) {
     private boolean isDecimal(int position, String value) {
         return DECIMAL_COMMA.matcher(value).matches()
                 && wanted.at(position)
-                        .map(field -> field.text() || (field.isNumber() && !(field.type() instanceof ColumnType.Whole)))
+                        .map(field -> field.text() || (field.isNumber() && !isWhole(field.type())))
                         .orElse(true);
+    }
+
+    private static boolean isWhole(ColumnType type) {
+        return type instanceof ColumnType.Whole || (type instanceof ColumnType.Decimal decimal && decimal.scale() == 0);
     }
 }

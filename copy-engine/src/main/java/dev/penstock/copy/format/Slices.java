@@ -29,6 +29,11 @@ public interface Slices extends AutoCloseable {
         return false;
     }
 
+    /** Whether semicolons separate its fields, as they do where the comma is the decimal mark. */
+    default boolean isSeparatedBySemicolons() {
+        return false;
+    }
+
     /** How many lines stand above the first slice. */
     default long linesSkipped() {
         return 0;

@@ -3,11 +3,9 @@ package dev.penstock.copy.rows;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.text.DecimalMark;
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the first values of each number field in one file prove about its decimal mark. Thread-safe. */
@@ -15,7 +13,7 @@ public final class DecimalMarks {
     private final Slices file;
     private final RecordShape shape;
     private volatile @Nullable Boolean hasCommas;
-    private volatile @Nullable List<DecimalMark> marks;
+    private volatile @Nullable List<Evidence> evidence;
 
     DecimalMarks(Slices file, RecordShape shape) {
         this.file = file;
@@ -26,15 +24,14 @@ public final class DecimalMarks {
     boolean hasCommas() {
         Boolean known = hasCommas;
         if (known == null) {
-            known = file.mayHaveDecimalCommas()
-                    && (marks().contains(DecimalMark.COMMA) || marks().contains(DecimalMark.MIXED));
+            known = file.mayHaveDecimalCommas() && evidence().stream().anyMatch(Evidence::suggestsCommas);
             hasCommas = known;
         }
         return known;
     }
 
     DecimalMark of(int field) {
-        return marks().get(field);
+        return evidence().get(field).mark;
     }
 
     List<String> notes() {
@@ -46,36 +43,76 @@ public final class DecimalMarks {
                 : List.of();
     }
 
-    private List<DecimalMark> marks() {
-        List<DecimalMark> known = marks;
-        return known != null ? known : prove();
+    private List<Evidence> evidence() {
+        List<Evidence> known = evidence;
+        return known != null ? known : gather();
     }
 
-    private synchronized List<DecimalMark> prove() {
-        List<DecimalMark> known = marks;
+    private synchronized List<Evidence> gather() {
+        List<Evidence> known = evidence;
         if (known == null) {
-            List<DecimalMark> found =
-                    new ArrayList<>(Collections.nCopies(shape.fields().size(), DecimalMark.UNSEEN));
+            List<Evidence> columns =
+                    Stream.generate(Evidence::new).limit(shape.fields().size()).toList();
             DecimalMark.Detector detector = new DecimalMark.Detector();
-            BitSet unmarked = new BitSet();
-            BitSet padded = new BitSet();
-            SampleValues.scan(file, shape, field -> shape.fields().get(field).isNumber(), (field, bytes, from, to) -> {
-                DecimalMark mark = detector.provenBy(bytes, from, to);
-                found.set(field, found.get(field).and(mark));
-                if (mark == DecimalMark.UNSEEN) {
-                    unmarked.set(field);
-                } else if (bytes[to - 1] == '0') {
-                    padded.set(field);
-                }
-            });
-            // A program that pads 1.2 to 1.200 would also pad 950, so beside that the point may well group thousands.
-            padded.and(unmarked);
-            padded.stream()
-                    .filter(field -> found.get(field) == DecimalMark.AMBIGUOUS && file.mayHaveDecimalCommas())
-                    .forEach(field -> found.set(field, DecimalMark.MIXED));
-            known = List.copyOf(found);
-            marks = known;
+            SampleValues.scan(
+                    file,
+                    shape,
+                    field -> shape.fields().get(field).isNumber(),
+                    (field, bytes, from, to) -> columns.get(field).add(detector.provenBy(bytes, from, to), bytes, to));
+            boolean anyPoint = columns.stream().anyMatch(column -> column.mark == DecimalMark.POINT);
+            columns.stream()
+                    .filter(column -> column.isInDoubt(file.isSeparatedBySemicolons(), anyPoint))
+                    .forEach(column -> column.mark = DecimalMark.MIXED);
+            known = columns;
+            evidence = known;
         }
         return known;
+    }
+
+    /** What the values of one column show. */
+    private static final class Evidence {
+        private DecimalMark mark = DecimalMark.UNSEEN;
+        private int provePoint;
+        private int proveComma;
+
+        /** Values such as 1.500, which a decimal comma would make a thousand times larger. */
+        private int ambiguousPoints;
+
+        private boolean hasUnmarked;
+        private boolean hasPadded;
+
+        void add(DecimalMark proven, byte[] bytes, int end) {
+            mark = mark.and(proven);
+            provePoint += proven == DecimalMark.POINT ? 1 : 0;
+            proveComma += proven == DecimalMark.COMMA ? 1 : 0;
+            hasUnmarked |= proven == DecimalMark.UNSEEN;
+            if (proven == DecimalMark.AMBIGUOUS) {
+                hasPadded |= bytes[end - 1] == '0';
+                int last = end - 1;
+                while (bytes[last] != '.' && bytes[last] != ',') {
+                    last--;
+                }
+                ambiguousPoints += bytes[last] == '.' ? 1 : 0;
+            }
+        }
+
+        boolean isInDoubt(boolean betweenSemicolons, boolean anotherProvesPoint) {
+            if (mark == DecimalMark.COMMA) {
+                // The values that prove the comma may be mistakes.
+                return ambiguousPoints > 0
+                        && (anotherProvesPoint || (!betweenSemicolons && ambiguousPoints > proveComma));
+            }
+            // A program that pads 1.2 to 1.200 would also pad 950, so beside that the point may well group thousands.
+            return mark == DecimalMark.AMBIGUOUS
+                    && betweenSemicolons
+                    && !anotherProvesPoint
+                    && hasPadded
+                    && hasUnmarked;
+        }
+
+        /** A few commas among more points are mistakes, which cast no doubt on the file's other numbers. */
+        boolean suggestsCommas() {
+            return mark == DecimalMark.COMMA || (mark == DecimalMark.MIXED && proveComma >= provePoint);
+        }
     }
 }

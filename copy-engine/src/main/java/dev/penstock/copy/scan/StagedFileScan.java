@@ -12,6 +12,7 @@ import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.history.LoadError;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,8 @@ public final class StagedFileScan implements AutoCloseable {
     private MemoryAccount account;
     private @Nullable ObjectInfo version;
     private @Nullable FileScan scan;
-    private long batchesGiven;
+    private long rowsGiven;
+    private long rowsToPassOver;
 
     /** @param query the same object for all the scans of one query */
     public StagedFileScan(CopyPlan plan, ObjectStore store, String key, Workers workers, Object query) {
@@ -64,13 +66,22 @@ public final class StagedFileScan implements AutoCloseable {
     private Optional<ColumnBatch> read() throws IOException {
         FileScan open = scan != null ? scan : open();
         ColumnBatch batch = open.next();
+        for (; batch != null && rowsToPassOver >= batch.rows(); batch = open.next()) {
+            rowsToPassOver -= batch.rows();
+        }
+        if (batch != null && rowsToPassOver > 0) {
+            BitSet given = new BitSet();
+            given.set(0, (int) rowsToPassOver);
+            batch.remove(0, given);
+            rowsToPassOver = 0;
+        }
         // An interruption must not pass for a fault of the file.
         Cancellation.check();
         LoadError error = open.tally().error();
         if (error != null) {
             throw new BadFile(error);
         }
-        batchesGiven++;
+        rowsGiven += batch == null ? 0 : batch.rows();
         return Optional.ofNullable(batch);
     }
 
@@ -81,10 +92,7 @@ public final class StagedFileScan implements AutoCloseable {
         FileScan opened =
                 new FileScan(plan, plan.format().reader(), SummedFile.of(stream, source), slices.forScan(account));
         scan = opened;
-        // The same bytes always give the same batches.
-        for (long passed = 0; passed < batchesGiven; passed++) {
-            opened.next();
-        }
+        rowsToPassOver = rowsGiven;
         return opened;
     }
 }

@@ -22,6 +22,7 @@ public final class EpochEvidence {
 
     private static final long YEAR_2 = EpochUnit.startOfYear(2);
     private static final long YEAR_1972 = EpochUnit.startOfYear(1972);
+    private static final long YEAR_1980 = EpochUnit.startOfYear(1980);
     private static final long YEAR_2005 = EpochUnit.startOfYear(2005);
     private static final long YEAR_2040 = EpochUnit.startOfYear(2040);
     private static final long YEAR_9999 = EpochUnit.startOfYear(9999);
@@ -58,6 +59,10 @@ public final class EpochEvidence {
             return new Unproven(true, compactDates + otherValues == 0);
         }
         EpochUnit unit = coarsestForNearlyAll(values);
+        if (otherValues > epochCount) {
+            // Among dates of other forms, a few numbers say nothing about other numbers.
+            return new Unproven(true, false);
+        }
         if (allSpellDates || isUnclear(unit, values)) {
             return new Unproven(false, false);
         }
@@ -71,6 +76,7 @@ public final class EpochEvidence {
         return new Proven(
                 unit,
                 old > 0 && old >= recentIfCoarser,
+                old >= STRAY_RATIO * Math.max(1, recentIfCoarser),
                 compactDates * STRAY_RATIO >= epochCount,
                 LongStream.of(values).anyMatch(value -> !suits(unit, value)));
     }
@@ -111,11 +117,11 @@ public final class EpochEvidence {
         return unit.holds(value) && (unit.toSeconds(value) < YEAR_2 || unit.toSeconds(value) >= YEAR_9999);
     }
 
-    /** The unit, if any, in which a number is near the present. */
-    private static @Nullable EpochUnit unitIfRecent(long value) {
+    /** The unit, if any, in which a number is a time between this second and the year 2040. */
+    private static @Nullable EpochUnit unitIfRecent(long value, long since) {
         for (EpochUnit unit : EpochUnit.values()) {
             if (unit.toSeconds(value) < YEAR_2040) {
-                return unit.toSeconds(value) >= YEAR_2005 ? unit : null;
+                return unit.toSeconds(value) >= since ? unit : null;
             }
         }
         return null;
@@ -123,7 +129,7 @@ public final class EpochEvidence {
 
     private static boolean isRecentInCoarserUnit(EpochUnit unit, long value) {
         // The comparison clears nearly every value of a column without a division.
-        EpochUnit recent = value < YEAR_2040 * (unit.perSecond / 1000) ? unitIfRecent(value) : null;
+        EpochUnit recent = value < YEAR_2040 * (unit.perSecond / 1000) ? unitIfRecent(value, YEAR_1980) : null;
         return recent != null && recent.perSecond < unit.perSecond;
     }
 
@@ -146,22 +152,26 @@ public final class EpochEvidence {
             if (number.value == 0) {
                 return takesZero ? EpochUnit.SECONDS : null;
             }
-            return takesRecent ? unitIfRecent(number.value) : null;
+            return takesRecent ? unitIfRecent(number.value, YEAR_2005) : null;
         }
     }
 
     private static final class Proven extends EpochRule {
         private final EpochUnit unit;
 
-        /** Whether the column has old dates, among which one in January 1970 is no surprise. */
+        /** Whether the column has dates from before 2005. */
         private final boolean reachesBack;
+
+        /** Whether it has so many that one in January 1970 is no surprise. */
+        private final boolean hasManyOld;
 
         private final boolean hasCompactDates;
         private final boolean hasStrays;
 
-        Proven(EpochUnit unit, boolean reachesBack, boolean hasCompactDates, boolean hasStrays) {
+        Proven(EpochUnit unit, boolean reachesBack, boolean hasManyOld, boolean hasCompactDates, boolean hasStrays) {
             this.unit = unit;
             this.reachesBack = reachesBack;
+            this.hasManyOld = hasManyOld;
             this.hasCompactDates = hasCompactDates;
             this.hasStrays = hasStrays;
         }
@@ -169,12 +179,17 @@ public final class EpochEvidence {
         @Override
         @Nullable
         EpochUnit unitOf(EpochText number) {
-            return isCompactDate(number) || !suits(unit, number.value) || looksCoarser(number) ? null : unit;
+            return isCompactDate(number)
+                            || !suits(unit, number.value)
+                            || looksCoarser(number)
+                            || looksLikeAnotherForm(number)
+                    ? null
+                    : unit;
         }
 
         @Override
         boolean isContradictedBy(EpochText number) {
-            return !number.hasDateLength() && (looksCoarser(number) || !hasStrays);
+            return !number.hasDateLength() && !looksLikeAnotherForm(number) && (looksCoarser(number) || !hasStrays);
         }
 
         @Override
@@ -187,7 +202,12 @@ public final class EpochEvidence {
         }
 
         private boolean looksCoarser(EpochText number) {
-            return !reachesBack && isRecentInCoarserUnit(unit, number.value);
+            return !hasManyOld && isRecentInCoarserUnit(unit, number.value);
+        }
+
+        /** A year, a spreadsheet's serial or a month such as 202401 is far likelier than the first days of 1970. */
+        private boolean looksLikeAnotherForm(EpochText number) {
+            return !hasManyOld && number.value >= 1000 && number.value < 1_000_000;
         }
     }
 }

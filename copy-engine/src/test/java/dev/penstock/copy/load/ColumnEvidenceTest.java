@@ -34,6 +34,28 @@ class ColumnEvidenceTest extends SiteTest {
     }
 
     @Test
+    void aStrayCommaNeverMakesItsColumnAThousandTimesLarger() throws IOException {
+        site.table("w NUMBER(10,3), p FLOAT");
+
+        for (String file :
+                List.of("1.125,2.5\n\"2,5\",1.1\n", "1.125,1\n2.375,1\n\"2,5\",1\n", "1.125;2.5\n10.100.200;1.1\n")) {
+            assertThat(error(site.load("", file))).as(file).contains("DECIMAL_SEPARATOR");
+        }
+        assertThat(site.load("ON_ERROR = CONTINUE", "1.125,2.5\n2.375,3.75\n1,\"9,99\"\n")
+                        .rows())
+                .isEqualTo(new RowCounts(3, 2, 1));
+    }
+
+    @Test
+    void commasInTextCastNoDoubtOnPlainNumbers() throws IOException {
+        site.table("w NUMBER(10,3), s VARCHAR");
+        reads("", "0,\"$1,200\"\n1.250,b\n", "0.000|$1,200", "1.250|b");
+
+        site.table("w NUMBER(10,3), p FLOAT");
+        reads("", "0;3.14\n1.250;2.5\n", "0.000|3.14", "1.250|2.5");
+    }
+
+    @Test
     void thousandsAreReadWhereTheColumnProvesItsDecimalPoint() throws IOException {
         site.table("n FLOAT");
         reads("", "\"1,500\"\n2.25\n1.500\n", "1500.0", "2.25", "1.5");
@@ -125,6 +147,8 @@ class ColumnEvidenceTest extends SiteTest {
             strings = {
                 "1709287200 1709287200000",
                 "1709287200 32503593600",
+                "1709287200000 946684800",
+                "1709287200000 946684800000 1709287200",
                 "12345678901",
                 "202401311000",
                 "157766400000000",
@@ -133,6 +157,18 @@ class ColumnEvidenceTest extends SiteTest {
     void anUnclearUnitIsAnErrorThatSaysHowToStateIt(String values) throws IOException {
         site.table("born TIMESTAMP");
         assertThat(error(site.load("", values.replace(' ', '\n')))).contains("TIMESTAMP_FORMAT = 'EPOCH_SECONDS'");
+    }
+
+    @Test
+    void anEpochDoesNotTurnOtherNumbersInto1970() throws IOException {
+        site.table("born DATE");
+
+        assertThat(site.load("ON_ERROR = CONTINUE", "2024-01-31\n2024-02-01\n45000\n0\n5551234567\n")
+                        .rows())
+                .isEqualTo(new RowCounts(5, 2, 3));
+        assertThat(site.load("ON_ERROR = CONTINUE", "1709287200\n2024\n202401\n")
+                        .rows())
+                .isEqualTo(new RowCounts(3, 1, 2));
     }
 
     @Test

@@ -17,11 +17,12 @@ class CsvExportsTest extends SiteTest {
     @Test
     void theHeaderShowsTheSeparatorEvenWhereCommasWouldFit() throws IOException {
         site.table("name VARCHAR, price VARCHAR");
-        for (String header : List.of("name;price", "Produkt;Preis", "name;price, net")) {
+        for (String header : List.of("name;price", "Produkt;Preis")) {
             assertThat(reads(HEADER, header + "\r\ntea;1,50\r\ncoffee;12,99\r\n", "tea|1,50", "coffee|12,99")
                             .notes())
                     .isEqualTo("Read with FIELD_DELIMITER = ';'.");
         }
+        fails(HEADER, "name;price, net\ntea;1,50\n", "0:0 Both ',' and ';' could separate");
         reads(HEADER, "a\tb\nSmith, J\t1\n", "Smith, J|1");
         reads(HEADER, "name,price\ntea;1,50\n", "tea;1|50");
         reads(HEADER + " FIELD_DELIMITER = ','", "name;price\ntea;1,50\n", "tea;1|50");
@@ -138,5 +139,31 @@ class CsvExportsTest extends SiteTest {
         LoadResult result = site.run("COPY INTO t " + statement + " FORCE = TRUE", site.write("file", content));
         Load load = result.files().get(0).line().orElseThrow();
         return load.error() == null ? site.rowsByFile(result).get(0) : List.of(error(load));
+    }
+
+    @Test
+    void rowsAboveALineThatLooksLikeAHeaderAreNeverSkipped() throws IOException {
+        String byName = "MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE " + format("PARSE_HEADER = TRUE");
+        assertThat(site.load(byName, "ts,name\n1,hello\n2,bye\n3,select;id;name;x\n")
+                        .rows()
+                        .loaded())
+                .isEqualTo(3);
+
+        assertThat(site.load(format("SKIP_HEADER = 1"), "# part 1\n1,a\n2,b\nid,name\n3,c\n")
+                        .status())
+                .isEqualTo(LoadStatus.LOAD_FAILED);
+    }
+
+    @Test
+    void aSeparatorInsideTextDoesNotUnseatTheComma() throws IOException {
+        site.table("name VARCHAR, tag VARCHAR");
+        reads("SKIP_HEADER = 1", "Item,Type|Tag\ntea,x|y\n", "tea|x|y");
+
+        site.table("id NUMBER(38,0), ids VARCHAR");
+        reads("", "1,10|20\n2,30|red\n", "1|10|20", "2|30|red");
+        reads("", "1,10;20\n", "1|10;20");
+
+        site.table("name VARCHAR, quantity INT");
+        reads("", "tea,150\t\n", "tea|150");
     }
 }

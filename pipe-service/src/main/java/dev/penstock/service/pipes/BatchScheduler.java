@@ -203,7 +203,10 @@ final class BatchScheduler implements AutoCloseable {
                 .allMatch(file -> file instanceof FileOutcome.Postponed postponed
                         && postponed.wasTried()
                         && !file.waitsForWriter());
-        if (claim.full() && allFailed) {
+        // A few retries that fail again must not keep new files waiting.
+        boolean fewRetries =
+                claim.files().get(0).trouble() != null && claim.files().size() < gate.filesPerBatch();
+        if (claim.full() && allFailed && !fewRetries) {
             gate.backOff();
         } else {
             gate.succeeded();

@@ -55,6 +55,9 @@ record Purge(TableStore store, CompiledPipes pipes, CopyRun run, Instant started
 
     /** Says why not, if the file stays. */
     private Optional<String> delete(Load load) {
+        if (Thread.currentThread().isInterrupted()) {
+            return Optional.of("the statement was cancelled.");
+        }
         if (load.rows().rejected() > 0) {
             return Optional.of("some of its rows were rejected.");
         }
