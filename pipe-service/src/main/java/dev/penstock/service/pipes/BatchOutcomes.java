@@ -122,7 +122,10 @@ final class BatchOutcomes {
                         LoadStatus.MISSING,
                         etag,
                         LoadError.ofMissing("The version with ETag " + etag
-                                + " was overwritten before its turn, and never read."))))
+                                + " was overwritten before its turn, and never read."
+                                + (Location.parse(file.location()).scheme() == Location.Scheme.AZURE
+                                        ? " If only the blob's metadata was set, which changes its ETag too, nothing is missing."
+                                        : "")))))
                 .toList();
     }
 
