@@ -86,7 +86,13 @@ class ArchiveTest {
         assertThat(outputOf(check, 1)).contains("Put its jar in Penstock's plugins folder");
 
         // Any jar that the archive lacks will do, since the check only loads the class.
-        Files.copy(Path.of(Test.class.getProtectionDomain().getCodeSource().getLocation().toURI()), site.resolve("login.jar"));
+        Files.copy(
+                Path.of(Test.class
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toURI()),
+                site.resolve("login.jar"));
         check.environment().put("PENSTOCK_PLUGINS", site.toString());
         outputOf(check, 0);
     }

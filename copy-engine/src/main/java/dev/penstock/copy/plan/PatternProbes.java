@@ -16,6 +16,10 @@ final class PatternProbes {
     private static final Pattern LITERAL = Pattern.compile("(?s)\\\\Q.*?(?:\\\\E|\\z)|\\\\[pPxN]\\{[^}]*}|\\\\c?.|.");
     private static final Pattern CLASS_START = Pattern.compile("\\[\\^?]?");
 
+    private static final Pattern COMMENTS_FLAG = Pattern.compile("\\(\\?[a-zA-Z-]*x");
+    private static final Pattern LEADING_COMMENTS_FLAG = Pattern.compile("\\(\\?[a-zA-Z]*x[a-zA-Z]*\\)");
+    private static final Pattern QUOTED_OR_IGNORED = Pattern.compile("\\\\Q(?s:.*?)(?:\\\\E|\\z)|\\\\(?s:.)|\\s|#.*");
+
     private final String regex;
     private final StringBuilder probed = new StringBuilder();
     private int at;
@@ -26,20 +30,34 @@ final class PatternProbes {
 
     /** Takes a valid expression. The result must be matched with transparent bounds. */
     static String insertInto(String regex) {
-        PatternProbes rewriter = new PatternProbes(regex);
-        while (rewriter.at < regex.length()) {
+        String plain = withoutComments(regex);
+        if (COMMENTS_FLAG.matcher(plain).find()) {
+            // Where the flag x holds for only a part, the items cannot be told apart.
+            return regex;
+        }
+        PatternProbes rewriter = new PatternProbes(plain);
+        while (rewriter.at < plain.length()) {
             rewriter.copyItem();
         }
         return rewriter.probed.toString();
     }
 
+    /** Takes out a leading flag x, and the blanks and comments that it allows. */
+    private static String withoutComments(String regex) {
+        Matcher flags = LEADING_COMMENTS_FLAG.matcher(regex);
+        if (!flags.lookingAt() || COMMENTS_FLAG.matcher(regex).find(flags.end())) {
+            return regex;
+        }
+        String rest = QUOTED_OR_IGNORED
+                .matcher(regex.substring(flags.end()))
+                .replaceAll(part -> part.group().startsWith("\\") ? "$0" : "");
+        return flags.group().replace("x", "") + rest;
+    }
+
     private void copyItem() {
         String group = take(GROUP_START);
         if (!group.isEmpty()) {
-            if (group.matches("\\(\\?[a-zA-Z]*x.*")) {
-                throw new IllegalArgumentException(
-                        "A pattern cannot have the flag x. Write it without blanks and comments.");
-            }
+
             probed.append(group).append(group.endsWith(")") ? "" : PROBE);
             return;
         }

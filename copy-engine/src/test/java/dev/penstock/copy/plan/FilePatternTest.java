@@ -37,9 +37,19 @@ class FilePatternTest {
     }
 
     @Test
+    void aPatternMayHaveBlanksAndComments() {
+        for (String regex : List.of(
+                "(?x) .* \\  [ a-c ]+ # a name (\n \\.csv", "(?ix).*\\ ABC \\Q.csv\\E", "day(?x: \\  abc ).csv")) {
+            assertThat(FilePattern.of(regex).test("day abc.csv")).as(regex).isEqualTo(FilePattern.Match.YES);
+            assertThat(FilePattern.of(regex).test("dayabc.csv")).as(regex).isEqualTo(FilePattern.Match.NO);
+        }
+    }
+
+    @Test
     void aPatternThatWouldRunForYearsIsGivenUpWhetherOrNotItReadsTheText() {
         for (String regex : List.of(
                 "(.*a){30}b",
+                "(?x)" + "( | ) ".repeat(60) + "(?!)",
                 "(|)".repeat(60) + "(?!)",
                 "^?".repeat(60) + "(?!)",
                 "((){999999999}){999999999}",
