@@ -3,6 +3,8 @@ package dev.penstock.copy.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.copy.workers.MemoryAccount;
+import dev.penstock.copy.workers.MemoryBudget;
 import dev.penstock.copy.workers.Reservation;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStoreException;
@@ -14,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.function.Uncheck;
 import org.awaitility.Awaitility;
@@ -83,6 +86,37 @@ class InterruptedLoadsTest extends SiteTest {
         site.source = beforeRead(5, () -> Uncheck.run(() -> site.write("f", newRow.repeat(800_000))));
         assertThat(site.copy("", "f").get(0)).isInstanceOf(FileOutcome.Postponed.class);
         assertThat(site.segmentFiles()).isEmpty();
+    }
+
+    /** The first reads compare the file with its loaded version, and the later ones load it. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 20})
+    void aGrownFileThatIsEvictedStartsAgainAndStillReplacesItsRows(int stallAtRead) throws IOException {
+        site.workers(128 << 20, 1 << 16);
+        site.copy("", site.write("f", numbered(20_000)));
+        site.write("f", numbered(150_000));
+        MemoryBudget budget = site.workers.budget();
+        MemoryAccount olderSlowReader = budget.open(this, site.source);
+        olderSlowReader.rate().beginWait();
+        Awaitility.await().until(olderSlowReader::isSlow);
+
+        CompletableFuture<Boolean> evicted = new CompletableFuture<>();
+        site.source = beforeRead(stallAtRead, () -> {
+            var unused = CompletableFuture.runAsync(
+                    () -> budget.reserveForRewrite(32 << 20).close());
+            try {
+                new CountDownLatch(1).await();
+            } catch (InterruptedException e) {
+                evicted.complete(true);
+                Thread.currentThread().interrupt();
+            }
+        });
+        try (Reservation slowLane = olderSlowReader.reserve(MemoryBudget.Use.FILE, 12 << 20)) {
+            site.copy("", "f");
+        }
+
+        assertThat(evicted).isCompleted();
+        assertThat(site.rows().equals(rowsOf(numbered(150_000)))).isTrue();
     }
 
     private ObjectStore beforeRead(int number, Runnable action) {
