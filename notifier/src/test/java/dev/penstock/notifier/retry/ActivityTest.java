@@ -7,7 +7,9 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.slf4j.LoggerFactory;
@@ -42,6 +44,20 @@ class ActivityTest {
                 .containsExactly(
                         "Listener uploads: Cannot store events: attempt 1. It keeps trying.",
                         "Listener uploads can store events again.");
+    }
+
+    @Test
+    void anErrorOutsideAnActivityDoesNotEndTheListenersThread() {
+        AtomicInteger steps = new AtomicInteger();
+
+        workers.repeat(Duration.ofMillis(10), () -> {
+            if (steps.incrementAndGet() == 1) {
+                throw new OutOfMemoryError("once");
+            }
+        });
+
+        Awaitility.await().until(() -> steps.get() > 1);
+        workers.stop(() -> {});
     }
 
     @Test
