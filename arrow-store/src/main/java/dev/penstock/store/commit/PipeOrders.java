@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -59,8 +60,7 @@ public final class PipeOrders {
             boolean reload,
             @Nullable String onlyEtag) {
         List<String> locations = files.stream().map(Announcement::location).toList();
-        Cancellation cancellation = Cancellation.current();
-        catalog.write(handle -> {
+        commit(handle -> {
             setAside.clear(handle, pipe, null, locations);
             SkippedFiles.remove(handle, table, reload ? locations : List.of());
             int added = queue.hasten(handle, pipe, files, reload);
@@ -69,29 +69,20 @@ public final class PipeOrders {
                 locations.forEach(location -> versions.add(onlyEtag, pipe.toString(), location));
                 versions.execute();
             }
-            cancellation.beginCommit();
             return added;
         });
     }
 
     /** Queues files as their events would. */
     public void refresh(QualifiedName pipe, List<Announcement> files) {
-        Cancellation cancellation = Cancellation.current();
-        catalog.write(handle -> {
-            int added = queue.announce(handle, pipe.toString(), files);
-            cancellation.beginCommit();
-            return added;
-        });
+        commit(handle -> queue.announce(handle, pipe.toString(), files));
     }
 
     /** Ends a file's skip and queues it, so that it loads, fails or is held as if it had not been skipped. */
     public void undoSkip(QualifiedName table, Announcement file) {
-        Cancellation cancellation = Cancellation.current();
-        catalog.write(handle -> {
+        commit(handle -> {
             SkippedFiles.remove(handle, table, List.of(file.location()));
-            int added = queue.hasten(handle, file.pipe(), List.of(file), false);
-            cancellation.beginCommit();
-            return added;
+            return queue.hasten(handle, file.pipe(), List.of(file), false);
         });
     }
 
@@ -107,8 +98,7 @@ public final class PipeOrders {
      * @param seenAt on the catalog's clock: a file announced since may have another version, and stays queued
      */
     public List<Version> skip(QualifiedName pipe, Table table, List<Version> files, long seenAt) {
-        Cancellation cancellation = Cancellation.current();
-        return catalog.write(handle -> {
+        return commit(handle -> {
             DefinitionStore.holdOffCommits(handle, table);
             List<Version> skipped = skippable(handle, pipe, table, files);
             List<String> locations = skipped.stream().map(Version::location).toList();
@@ -117,8 +107,17 @@ public final class PipeOrders {
             List<Load> lines = linesFor(handle, table, skipped);
             LoadHistory.append(handle, table.name(), pipe, lines);
             SkippedFiles.put(handle, table.name(), lines);
-            cancellation.beginCommit();
             return skipped;
+        });
+    }
+
+    /** A transaction that is rolled back if this thread's statement has been cancelled. */
+    private <T> T commit(Function<Handle, T> work) {
+        Cancellation cancellation = Cancellation.current();
+        return catalog.write(handle -> {
+            T result = work.apply(handle);
+            cancellation.beginCommit();
+            return result;
         });
     }
 

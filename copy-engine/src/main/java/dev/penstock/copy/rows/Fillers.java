@@ -25,7 +25,6 @@ import dev.penstock.store.types.ColumnType;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** Makes the code that appends a window's values to a column, for each kind of source. */
 final class Fillers {
@@ -69,7 +68,7 @@ final class Fillers {
                     (FixedColumn) target,
                     (row, fault) -> window.rejections.reject(row, 0, fault));
         }
-        return target -> IntStream.range(0, window.size()).forEach(row -> target.appendNull());
+        return target -> target.appendNulls(window.size());
     }
 
     /** The field at which a fault in the source is placed. */

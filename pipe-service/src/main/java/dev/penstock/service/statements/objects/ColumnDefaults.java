@@ -18,7 +18,6 @@ import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a column gets when a statement gives it no value. A DEFAULT is worked out as a COPY works it out. */
@@ -62,7 +61,7 @@ final class ColumnDefaults {
 
     private static Filler ofDefault(TableColumn column, ZoneId zone) {
         if (column.defaultSql() == null) {
-            return (target, rows) -> IntStream.range(0, rows).forEach(row -> target.appendNull());
+            return (target, rows) -> target.appendNulls(rows);
         }
         Evaluator evaluator = new ExpressionCompiler(zone)
                 .compile(
