@@ -18,19 +18,22 @@
   </licenses>
 
   <modules>
-    <module>test-servers</module>
-    <module>test-daemon</module>
+    <module>testing/servers</module>
+    <module>testing/daemon</module>
     <module>sql</module>
     <module>notifier</module>
     <module>object-store</module>
     <module>arrow-store</module>
+    <module>expressions</module>
     <module>copy-engine</module>
     <module>query-engine</module>
     <module>pipe-service</module>
-    <module>driver-tests</module>
-    <module>release</module>
+    <module>cli</module>
+    <module>testing/service</module>
+    <module>testing/drivers</module>
+    <module>deploy/archive</module>
     <module>benchmarks</module>
-    <module>soak</module>
+    <module>testing/soak</module>
   </modules>
 
   <properties>
@@ -83,6 +86,11 @@
       </dependency>
       <dependency>
         <groupId>dev.penstock</groupId>
+        <artifactId>expressions</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
         <artifactId>copy-engine</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -94,6 +102,11 @@
       <dependency>
         <groupId>dev.penstock</groupId>
         <artifactId>pipe-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>cli</artifactId>
         <version>${project.version}</version>
       </dependency>
 

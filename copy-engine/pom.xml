@@ -9,38 +9,16 @@
   </parent>
 
   <artifactId>copy-engine</artifactId>
-  <description>Formats and conversions: a file in, column batches out.</description>
+  <description>File formats: a file in, column batches out.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.penstock</groupId>
-      <artifactId>arrow-store</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.penstock</groupId>
-      <artifactId>sql</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
+      <artifactId>expressions</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-text</artifactId>
-      <version>1.15.0</version>
-    </dependency>
-    <dependency>
-      <groupId>com.google.re2j</groupId>
-      <artifactId>re2j</artifactId>
-      <version>1.8</version>
-    </dependency>
-    <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
     </dependency>
     <dependency>
       <groupId>org.brotli</groupId>
@@ -51,11 +29,6 @@
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-format-structures</artifactId>
       <version>1.18.1</version>
-    </dependency>
-    <dependency>
-      <groupId>ch.randelshofer</groupId>
-      <artifactId>fastdoubleparser</artifactId>
-      <version>2.0.1</version>
     </dependency>
     <dependency>
       <groupId>org.apache.avro</groupId>

@@ -9,7 +9,7 @@ RUN --mount=type=cache,target=/root/.m2 \
     bin/penstock --version \
     && mkdir /release \
     && cp -R bin LICENSE /release \
-    && if [ -d pipe-service ]; then cd pipe-service/target; fi \
+    && if [ -d cli ]; then cd cli/target; fi \
     && cp -R penstock.jar lib /release \
     && chmod -R a+rX /release
 

@@ -3,10 +3,10 @@ package dev.penstock.store.backup;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.location.DataFolder;
+import dev.penstock.store.location.StoreSettings;
+import dev.penstock.store.location.WarehouseRoot;
 import dev.penstock.store.segments.Segment;
-import dev.penstock.store.site.DataFolder;
-import dev.penstock.store.site.StoreSettings;
-import dev.penstock.store.site.WarehouseRoot;
 import dev.penstock.store.tables.ReadOnlyStore;
 import dev.penstock.store.verify.DamagedSegment;
 import dev.penstock.store.verify.LiveSegments;
@@ -29,7 +29,7 @@ import org.jdbi.v3.core.Handle;
  * copies only what is new.
  */
 public final class Backup {
-    private static final int MOST_MOMENTS = 100;
+    private static final int MAX_MOMENTS = 100;
 
     public record Summary(long segments, long bytes) {}
 
@@ -79,7 +79,7 @@ public final class Backup {
                 break;
             }
             requireRetired(gone);
-            if (moment == MOST_MOMENTS) {
+            if (moment == MAX_MOMENTS) {
                 throw new IOException("Segments were deleted faster than they could be copied. Run VACUUM less often.");
             }
         }

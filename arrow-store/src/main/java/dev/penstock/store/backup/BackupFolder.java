@@ -1,7 +1,7 @@
 package dev.penstock.store.backup;
 
 import dev.penstock.store.catalog.StoreException;
-import dev.penstock.store.site.DataFolder;
+import dev.penstock.store.location.DataFolder;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,6 +1,6 @@
 package dev.penstock.store.backup;
 
-import dev.penstock.store.site.DataFolder;
+import dev.penstock.store.location.DataFolder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

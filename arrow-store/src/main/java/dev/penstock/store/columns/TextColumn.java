@@ -15,12 +15,12 @@ public final class TextColumn extends Column {
     /** The code of a null row that was appended. One read from a segment has another, so ask {@link #isNull}. */
     public static final short NO_CODE = -1;
 
-    private static final int MOST_ENTRIES = Dictionary.CAPACITY / 2;
-    private static final int MOST_DICTIONARY_BYTES = 1 << 20;
+    private static final int MAX_ENTRIES = Dictionary.CAPACITY / 2;
+    private static final int MAX_DICTIONARY_BYTES = 1 << 20;
     /** Even a few thousand distinct values all look new at first, so variety is not judged before this. */
     private static final int ENTRIES_BEFORE_JUDGING = 4096;
     /** A coded column may yet turn plain, so it counts for at least this fraction of its plain size. */
-    private static final int MOST_EXPANSION = 8;
+    private static final int MAX_EXPANSION = 8;
 
     private ByteStrings strings;
     private byte @Nullable [] codes;
@@ -83,7 +83,7 @@ public final class TextColumn extends Column {
     }
 
     public void append(byte[] bytes, int from, int to) {
-        if (dictionary == null || to - from > MOST_DICTIONARY_BYTES) {
+        if (dictionary == null || to - from > MAX_DICTIONARY_BYTES) {
             turnPlain();
             strings.append(bytes, from, to);
             size++;
@@ -202,7 +202,7 @@ public final class TextColumn extends Column {
     public long byteSize() {
         long stringBytes = dictionary == null
                 ? strings.dataBytes() + strings.offsetBytes()
-                : Math.max(dictionary.byteSize(), plainBytes / MOST_EXPANSION);
+                : Math.max(dictionary.byteSize(), plainBytes / MAX_EXPANSION);
         return stringBytes + (codes == null ? 0 : (long) size * Short.BYTES);
     }
 
@@ -248,8 +248,8 @@ public final class TextColumn extends Column {
 
     private boolean isTooVaried() {
         int entries = strings.size();
-        return entries >= MOST_ENTRIES
-                || strings.dataBytes() > MOST_DICTIONARY_BYTES
+        return entries >= MAX_ENTRIES
+                || strings.dataBytes() > MAX_DICTIONARY_BYTES
                 || (entries > ENTRIES_BEFORE_JUDGING && entries > size / 4 * 3);
     }
 }

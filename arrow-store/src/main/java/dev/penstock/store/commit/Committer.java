@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 public final class Committer {
     private static final Logger LOG = LoggerFactory.getLogger(Committer.class);
 
-    private static final int MOST_REWRITES = 3;
+    private static final int MAX_REWRITES = 3;
 
     @FunctionalInterface
     private interface Attempt {
@@ -162,7 +162,7 @@ public final class Committer {
                 });
                 return;
             } catch (Overtaken overtaken) {
-                if (tries == MOST_REWRITES) {
+                if (tries == MAX_REWRITES) {
                     throw overtaken;
                 }
                 rewrite.discard();

@@ -23,9 +23,9 @@ public final class FileQueue {
     /** What a file of unknown size counts for when a batch is filled. */
     private static final long ASSUMED_BYTES = 1 << 20;
 
-    private static final int MOST_ETAG_CHARACTERS = 2000;
+    private static final int MAX_ETAG_CHARACTERS = 2000;
     private static final Duration FIRST_DELAY_AFTER_CRASHES = Duration.ofSeconds(2);
-    private static final int MOST_DOUBLINGS = 13;
+    private static final int MAX_DOUBLINGS = 13;
 
     /** Nodes that lock queues in one order cannot deadlock over them. */
     private static final Comparator<QualifiedName> LOCKING_ORDER = Comparator.comparing(QualifiedName::toString);
@@ -131,7 +131,7 @@ public final class FileQueue {
                                     + " WHERE lease_id = :lease AND crashes >= :first")
                     .bind("delay", FIRST_DELAY_AFTER_CRASHES.toMillis())
                     .bind("first", QueuedFile.CRASHES_OF_A_SUSPECT)
-                    .bind("most", MOST_DOUBLINGS)
+                    .bind("most", MAX_DOUBLINGS)
                     .bind("lease", lease.id())
                     .execute();
             release(handle, lease);
@@ -179,7 +179,7 @@ public final class FileQueue {
                 String etag = QueuedFile.listed(file.etag());
                 repeats.add(
                         file.size(),
-                        MOST_ETAG_CHARACTERS,
+                        MAX_ETAG_CHARACTERS,
                         etag,
                         etag,
                         QueuedFile.CRASHES_OF_A_SUSPECT,

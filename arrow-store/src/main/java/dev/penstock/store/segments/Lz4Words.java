@@ -14,7 +14,7 @@ final class Lz4Words {
     private static final int SLOT_BITS = 13;
     private static final long MIX = 0x9E3779B97F4A7C15L;
     private static final int SHORTEST_MATCH = 4;
-    private static final int MOST_NEW_BYTES = Long.BYTES - SHORTEST_MATCH;
+    private static final int MAX_NEW_BYTES = Long.BYTES - SHORTEST_MATCH;
     /** LZ4 wants a block to end in literals, with no match starting in its last twelve bytes. */
     private static final int LITERAL_TAIL = 2 * Long.BYTES;
     /** The largest count that a token holds; further bytes add to it. */
@@ -43,7 +43,7 @@ final class Lz4Words {
             }
             long difference = number ^ Bytes.getLong(source, from + at - Long.BYTES);
             int newBytes = seen ? 0 : Long.BYTES - (Long.numberOfLeadingZeros(difference) >>> 3);
-            if (newBytes > MOST_NEW_BYTES) {
+            if (newBytes > MAX_NEW_BYTES) {
                 continue;
             }
             if (unwritten == at) {
@@ -56,12 +56,12 @@ final class Lz4Words {
             out += Short.BYTES;
             unwritten = at + Long.BYTES;
         }
-        return writeLiterals(source, from + unwritten, length - unwritten, MOST_NEW_BYTES, target, out) - offset;
+        return writeLiterals(source, from + unwritten, length - unwritten, MAX_NEW_BYTES, target, out) - offset;
     }
 
     /** The match that follows the literals is the rest of a number that has so many new bytes. */
     private static int token(int literals, int newBytes) {
-        return (literals << 4) | (MOST_NEW_BYTES - newBytes);
+        return (literals << 4) | (MAX_NEW_BYTES - newBytes);
     }
 
     /** Writes a token and any number of literals, and gives the position after them. */

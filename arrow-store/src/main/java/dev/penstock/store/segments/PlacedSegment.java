@@ -9,7 +9,7 @@ import java.util.Set;
  *
  * @param merges the most times that compaction has copied any of its rows
  */
-record PlacedSegment(Segment segment, List<RowRun> runs, Place place, int merges) {
+record PlacedSegment(Segment segment, List<RowRun> runs, SegmentPosition place, int merges) {
     /** The rows that came from any of the loads. */
     BitSet rowsOf(Set<Long> loadIds) {
         BitSet rows = new BitSet();

@@ -144,7 +144,7 @@ public final class Rewrite {
                 copier.copy(input, leftOut);
             }
             List<PlacedSegment> outputs = new ArrayList<>();
-            Place place = inputs.get(0).place();
+            SegmentPosition place = inputs.get(0).place();
             for (WrittenSegment written : copier.finish()) {
                 outputs.add(new PlacedSegment(written.segment(), written.runs(), place, merges));
                 place = place.after(written.segment());

@@ -87,10 +87,11 @@ public final class SegmentCatalog {
 
     /** Adds segments of new rows. Those that share an arrival come in the order of their rows. */
     public static void add(Handle handle, Table table, List<WrittenSegment> added) {
-        Map<Long, Place> nextPlaces = new HashMap<>();
+        Map<Long, SegmentPosition> nextPlaces = new HashMap<>();
         List<PlacedSegment> placed = new ArrayList<>();
         for (WrittenSegment written : added) {
-            Place place = nextPlaces.getOrDefault(written.arrival(), new Place(written.arrival(), 0));
+            SegmentPosition place =
+                    nextPlaces.getOrDefault(written.arrival(), new SegmentPosition(written.arrival(), 0));
             placed.add(new PlacedSegment(written.segment(), written.runs(), place, 0));
             nextPlaces.put(written.arrival(), place.after(written.segment()));
         }
@@ -172,7 +173,7 @@ public final class SegmentCatalog {
                 .map((row, context) -> new PlacedSegment(
                         segment(row),
                         runs,
-                        new Place(row.getLong("arrival"), row.getLong("arrival_row")),
+                        new SegmentPosition(row.getLong("arrival"), row.getLong("arrival_row")),
                         row.getInt("merges")))
                 .findOne();
     }

@@ -4,7 +4,7 @@ import dev.penstock.objectstore.access.Location;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.commit.Committer;
 import dev.penstock.store.commit.FileRecords;
-import dev.penstock.store.commit.PipeOrders;
+import dev.penstock.store.commit.PipeCommands;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.QualifiedName;
@@ -17,12 +17,16 @@ import dev.penstock.store.history.LoadHistory;
 import dev.penstock.store.history.LoadedFiles;
 import dev.penstock.store.history.OverlongLocations;
 import dev.penstock.store.leases.Leases;
+import dev.penstock.store.location.StoreSettings;
+import dev.penstock.store.location.StoreSite;
+import dev.penstock.store.maintenance.Cleaner;
+import dev.penstock.store.maintenance.Compactor;
 import dev.penstock.store.nodes.ConfigTurns;
 import dev.penstock.store.nodes.Nodes;
 import dev.penstock.store.queue.AlertOutbox;
 import dev.penstock.store.queue.FileQueue;
+import dev.penstock.store.queue.PipeErrors;
 import dev.penstock.store.queue.PipeScopes;
-import dev.penstock.store.queue.PipeTroubles;
 import dev.penstock.store.queue.QueueReader;
 import dev.penstock.store.queue.SetAsideFiles;
 import dev.penstock.store.queue.UnreadableMessages;
@@ -30,10 +34,6 @@ import dev.penstock.store.segments.Segment;
 import dev.penstock.store.segments.SegmentCatalog;
 import dev.penstock.store.segments.Warehouse;
 import dev.penstock.store.sequences.Sequences;
-import dev.penstock.store.site.StoreSettings;
-import dev.penstock.store.site.StoreSite;
-import dev.penstock.store.upkeep.Cleaner;
-import dev.penstock.store.upkeep.Compactor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -112,8 +112,8 @@ public final class TableStore implements AutoCloseable {
         return catalog.leaseTerm();
     }
 
-    public PipeTroubles troubles() {
-        return new PipeTroubles(catalog);
+    public PipeErrors troubles() {
+        return new PipeErrors(catalog);
     }
 
     public Warehouse warehouse() {
@@ -164,8 +164,8 @@ public final class TableStore implements AutoCloseable {
         return new QueueReader(catalog);
     }
 
-    public PipeOrders orders() {
-        return new PipeOrders(catalog, leases);
+    public PipeCommands orders() {
+        return new PipeCommands(catalog, leases);
     }
 
     public AlertOutbox alerts() {

@@ -11,7 +11,7 @@ import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.history.LocationSearch;
 import dev.penstock.store.history.PipeTotals;
 import dev.penstock.store.leases.Leases;
-import dev.penstock.store.site.DataFolder;
+import dev.penstock.store.location.DataFolder;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.testservers.PostgresServer;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import dev.penstock.objectstore.folder.FolderStore;
 import dev.penstock.store.catalog.Dialect;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.leases.Lease;
-import dev.penstock.store.site.DataFolder;
+import dev.penstock.store.location.DataFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,18 +60,18 @@ class CompactionTest extends StoreFixture {
     void aTrickleOfAThousandFilesHasEachRowCopiedAtMostThreeTimes() throws IOException {
         List<String> loaded = new ArrayList<>();
         long copied = 0;
-        int mostSegments = 0;
+        int maxSegments = 0;
         for (int i = 0; i < 1000; i++) {
             load(file("f" + i, "r" + i));
             loaded.add("r" + i);
             copied += store.compactor().runRound().rows();
-            mostSegments = Math.max(mostSegments, segments().size());
+            maxSegments = Math.max(maxSegments, segments().size());
         }
 
         assertThat(rows()).isEqualTo(loaded);
         assertThat(segments()).hasSize(1);
         assertThat(copied).isBetween(1000L, 3000L);
-        assertThat(mostSegments).isEqualTo(27);
+        assertThat(maxSegments).isEqualTo(27);
     }
 
     @Test

@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
-import dev.penstock.store.commit.PipeOrders.Version;
+import dev.penstock.store.commit.PipeCommands.Version;
 import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.Claim;
 import dev.penstock.store.queue.QueuedFile;

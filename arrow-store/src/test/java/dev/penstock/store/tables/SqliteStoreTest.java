@@ -9,7 +9,7 @@ import dev.penstock.objectstore.folder.FolderStore;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.Dialect;
 import dev.penstock.store.catalog.StoreException;
-import dev.penstock.store.site.DataFolder;
+import dev.penstock.store.location.DataFolder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -9,7 +9,7 @@ import java.util.function.Function;
 
 /** What every loader is asked to do. */
 public record Job(DataSet data, Mapping mapping, DateStyle dates) {
-    private static final int MOST_FIELDS_MIXED = 16;
+    private static final int MAX_FIELDS_MIXED = 16;
 
     /** How a record becomes a row. */
     public enum Mapping {
@@ -40,7 +40,7 @@ public record Job(DataSet data, Mapping mapping, DateStyle dates) {
     String fingerprint(String table, Function<Field, String> value) {
         String terms = eachField(field -> field.term(value.apply(field)) + " AS " + field.flatName());
         String row = data.fields().stream()
-                .limit(MOST_FIELDS_MIXED)
+                .limit(MAX_FIELDS_MIXED)
                 .map(field -> "COALESCE(" + field.flatName() + " % 1009, 0)")
                 .collect(joining(" + "));
         return "SELECT COUNT(*), SUM(ABS(" + row + ") % 997), "

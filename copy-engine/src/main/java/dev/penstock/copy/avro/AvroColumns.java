@@ -1,7 +1,7 @@
 package dev.penstock.copy.avro;
 
 import dev.penstock.copy.format.SourceColumn;
-import dev.penstock.copy.spelling.TypedFiles;
+import dev.penstock.copy.typed.TypedFiles;
 import dev.penstock.store.types.ColumnType;
 import java.util.List;
 import java.util.UUID;

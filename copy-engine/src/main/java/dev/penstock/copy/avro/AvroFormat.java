@@ -1,6 +1,5 @@
 package dev.penstock.copy.avro;
 
-import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.RecordShape;
@@ -8,8 +7,9 @@ import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.FileCompression;
 import dev.penstock.copy.input.SliceBuffer;
-import dev.penstock.copy.spelling.StringOptions;
-import dev.penstock.copy.spelling.TypedFiles;
+import dev.penstock.copy.typed.StringOptions;
+import dev.penstock.copy.typed.TypedFiles;
+import dev.penstock.expressions.names.Options;
 import java.io.IOException;
 import java.io.InputStream;
 

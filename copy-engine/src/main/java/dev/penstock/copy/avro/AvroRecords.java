@@ -6,13 +6,13 @@ import dev.penstock.copy.format.NameMatches;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Records.Place;
 import dev.penstock.copy.format.Rejections;
-import dev.penstock.copy.format.TextValues;
-import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.json.JsonLines;
-import dev.penstock.copy.spelling.Speller;
-import dev.penstock.copy.spelling.StringOptions;
-import dev.penstock.copy.spelling.TypedFiles;
-import dev.penstock.copy.text.BadValue;
+import dev.penstock.copy.typed.StringOptions;
+import dev.penstock.copy.typed.TypedFiles;
+import dev.penstock.copy.typed.ValueFormatter;
+import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.TextValues;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ final class AvroRecords implements Records {
 
     private final AvroLayout layout;
     private final Iterator<Block> blocks;
-    private final Speller json = new Speller();
+    private final ValueFormatter json = new ValueFormatter();
     private @Nullable JsonTranscoder block;
     private Records piece;
     private long linesBefore;
@@ -106,8 +106,8 @@ final class AvroRecords implements Records {
     }
 
     @Override
-    public String rawText(int row, int mostBytes) {
-        return piece.rawText(row, mostBytes);
+    public String rawText(int row, int maxBytes) {
+        return piece.rawText(row, maxBytes);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.penstock.copy.avro;
 
-import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.FileCompression;
-import dev.penstock.copy.text.BadValue;
+import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package dev.penstock.copy.avro;
 
-import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.expressions.text.BadFile;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

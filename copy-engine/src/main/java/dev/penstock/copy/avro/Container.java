@@ -6,7 +6,7 @@ import static org.apache.avro.file.DataFileConstants.MAGIC;
 import static org.apache.avro.file.DataFileConstants.SCHEMA;
 import static org.apache.avro.file.DataFileConstants.SYNC_SIZE;
 
-import dev.penstock.copy.input.BadFile;
+import dev.penstock.expressions.text.BadFile;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * a damaged length asks, so the framing is read here.
  */
 final class Container implements AutoCloseable {
-    private static final int MOST_METADATA_BYTES = 16 << 20;
+    private static final int MAX_METADATA_BYTES = 16 << 20;
 
     private final InputStream source;
     private final BinaryDecoder numbers;
@@ -44,8 +44,8 @@ final class Container implements AutoCloseable {
         for (long left = readNumber(Container::itemCount);
                 left > 0;
                 left = left > 1 ? left - 1 : readNumber(Container::itemCount)) {
-            String key = new String(readBytes(MOST_METADATA_BYTES), UTF_8);
-            String value = new String(readBytes(MOST_METADATA_BYTES), UTF_8);
+            String key = new String(readBytes(MAX_METADATA_BYTES), UTF_8);
+            String value = new String(readBytes(MAX_METADATA_BYTES), UTF_8);
             schemaText = key.equals(SCHEMA) ? value : schemaText;
             codecName = key.equals(CODEC) ? value : codecName;
         }

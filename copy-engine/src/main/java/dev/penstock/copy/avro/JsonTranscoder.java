@@ -3,11 +3,11 @@ package dev.penstock.copy.avro;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.copy.format.FormatSettings;
-import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.SliceBuffer;
-import dev.penstock.copy.spelling.Speller;
-import dev.penstock.copy.spelling.TypedFiles;
-import dev.penstock.copy.text.BadValue;
+import dev.penstock.copy.typed.TypedFiles;
+import dev.penstock.copy.typed.ValueFormatter;
+import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadValue;
 import dev.penstock.store.columns.Bytes;
 import java.io.IOException;
 import org.apache.avro.io.BinaryDecoder;
@@ -16,13 +16,13 @@ import org.apache.avro.io.DecoderFactory;
 /** Writes the records of one block as JSON, with no objects in between. A union becomes the value that it holds. */
 final class JsonTranscoder {
     private final AvroLayout layout;
-    private final Speller out;
+    private final ValueFormatter out;
     private final BinaryDecoder in;
     private long left;
     private int recordStart;
     private byte[] bytes = new byte[SliceBuffer.PADDING];
 
-    JsonTranscoder(AvroLayout layout, Block block, Speller out) {
+    JsonTranscoder(AvroLayout layout, Block block, ValueFormatter out) {
         this.layout = layout;
         this.out = out;
         this.in = DecoderFactory.get().binaryDecoder(block.bytes(), block.from(), block.length(), null);

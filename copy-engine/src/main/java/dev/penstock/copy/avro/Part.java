@@ -1,7 +1,7 @@
 package dev.penstock.copy.avro;
 
-import dev.penstock.copy.input.BadFile;
-import dev.penstock.copy.spelling.Speller;
+import dev.penstock.copy.typed.ValueFormatter;
+import dev.penstock.expressions.text.BadFile;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -59,7 +59,7 @@ final class Part {
     }
 
     private static byte[] quoted(String before, String name, String after) {
-        Speller json = new Speller();
+        ValueFormatter json = new ValueFormatter();
         json.ascii(before);
         json.quoted(name);
         json.ascii(after);

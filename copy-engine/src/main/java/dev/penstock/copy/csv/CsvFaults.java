@@ -1,7 +1,7 @@
 package dev.penstock.copy.csv;
 
 import dev.penstock.copy.format.RecordShape;
-import dev.penstock.copy.text.BadValue;
+import dev.penstock.expressions.text.BadValue;
 
 /** The messages for malformed records. Where Snowflake has one for the fault, ours starts with it. */
 final class CsvFaults {

@@ -2,7 +2,6 @@ package dev.penstock.copy.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.RecordShape;
@@ -13,6 +12,7 @@ import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.input.Slicer;
 import dev.penstock.copy.input.TextEncoding;
 import dev.penstock.copy.input.TextInput;
+import dev.penstock.expressions.names.Options;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;

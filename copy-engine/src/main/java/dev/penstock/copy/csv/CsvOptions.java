@@ -3,9 +3,9 @@ package dev.penstock.copy.csv;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.FormatSettings;
-import dev.penstock.copy.text.BinaryFormat;
+import dev.penstock.expressions.names.Options;
+import dev.penstock.expressions.text.BinaryFormat;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;

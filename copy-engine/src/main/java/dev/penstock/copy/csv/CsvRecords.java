@@ -7,10 +7,10 @@ import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Records.Place;
 import dev.penstock.copy.format.Rejections;
-import dev.penstock.copy.format.TextValues;
 import dev.penstock.copy.input.Slicer;
-import dev.penstock.copy.text.BadValue;
-import dev.penstock.copy.text.Utf8;
+import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.TextValues;
+import dev.penstock.expressions.text.Utf8;
 import dev.penstock.store.types.ColumnType;
 
 /** The records of one slice: skips empty lines, rejects malformed records, and lines the rest up in windows. */
@@ -19,8 +19,8 @@ final class CsvRecords implements Records {
     /** Wide records overrun the window to this many, so that each column's loop has a run to work on. */
     private static final int FEWEST_ROWS = 64;
 
-    private static final int MOST_BYTES = 1 << 20;
-    private static final int MOST_ROWS = 1024;
+    private static final int MAX_BYTES = 1 << 20;
+    private static final int MAX_ROWS = 1024;
 
     private final CsvLayout layout;
     private final byte[] bytes;
@@ -28,7 +28,7 @@ final class CsvRecords implements Records {
     private final RecordScanner scanner;
     private final FieldDecoder decoder;
     private final int width;
-    private final int mostRows;
+    private final int maxRows;
     private final boolean startsFile;
 
     /** A longer record is examined. That is every record, where the scanner does not see all that may be wrong. */
@@ -57,8 +57,8 @@ final class CsvRecords implements Records {
                 layout.options().fields(),
                 (fault, row) -> windowRejections.reject(row, decodedField, fault));
         this.width = layout.width();
-        this.mostRows = Math.max(
-                FEWEST_ROWS, Math.min(MOST_ROWS, (1 << 16) / layout.shape().rowWidth()));
+        this.maxRows = Math.max(
+                FEWEST_ROWS, Math.min(MAX_ROWS, (1 << 16) / layout.shape().rowWidth()));
         this.startsFile = startsFile;
         this.allFit = layout.matchesAnyName();
         this.longestUsual = (layout.options().multiLine() || layout.dialect().terminator() == null)
@@ -144,10 +144,10 @@ final class CsvRecords implements Records {
     }
 
     @Override
-    public String rawText(int row, int mostBytes) {
+    public String rawText(int row, int maxBytes) {
         int start = scanner.bounds[row * (width + 1)] + scanner.gap;
-        RecordScanner again = new RecordScanner(
-                layout.dialect(), bytes, start, (int) Math.min(piece.end(), (long) start + mostBytes));
+        RecordScanner again =
+                new RecordScanner(layout.dialect(), bytes, start, (int) Math.min(piece.end(), (long) start + maxBytes));
         return again.next() ? new String(bytes, start, again.recordEnd - start, UTF_8) : "";
     }
 
@@ -183,8 +183,7 @@ final class CsvRecords implements Records {
 
     private boolean isWindowFull(int next) {
         int taken = next - windowStart;
-        return rows >= mostRows
-                || (taken >= WINDOW_BYTES && (rows >= FEWEST_ROWS || (rows > 0 && taken >= MOST_BYTES)));
+        return rows >= maxRows || (taken >= WINDOW_BYTES && (rows >= FEWEST_ROWS || (rows > 0 && taken >= MAX_BYTES)));
     }
 
     private boolean isTooLong(int start) {
@@ -220,7 +219,7 @@ final class CsvRecords implements Records {
         scanner.resize(first, fault == null ? Math.min(fields, width) : 0, width);
         if (fault != null) {
             if (faultOffsets.length == 0) {
-                faultOffsets = new int[mostRows];
+                faultOffsets = new int[maxRows];
             }
             faultOffsets[rows] = offset;
             rejections.reject(rows, Rejections.WHOLE_RECORD, fault);

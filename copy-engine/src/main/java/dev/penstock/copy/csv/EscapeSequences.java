@@ -1,6 +1,6 @@
 package dev.penstock.copy.csv;
 
-import dev.penstock.copy.binding.Options;
+import dev.penstock.expressions.names.Options;
 
 /** The DECODE_ESCAPES option: what an escape character means before a letter or a digit, as in {@code \n}. */
 enum EscapeSequences {

@@ -1,8 +1,8 @@
 package dev.penstock.copy.csv;
 
-import dev.penstock.copy.format.TextValues;
 import dev.penstock.copy.input.SliceBuffer;
-import dev.penstock.copy.text.BadValue;
+import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.TextValues;
 import dev.penstock.store.columns.Bytes;
 import java.util.BitSet;
 import java.util.function.ObjIntConsumer;

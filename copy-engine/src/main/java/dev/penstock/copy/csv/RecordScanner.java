@@ -19,7 +19,7 @@ final class RecordScanner {
     }
 
     /** No table has more columns, so further fields are only counted. */
-    private static final int MOST_FIELDS_KEPT = 10_001;
+    private static final int MAX_FIELDS_KEPT = 10_001;
 
     final int gap;
     int[] bounds = new int[4 * ByteSearch.BLOCK];
@@ -148,7 +148,7 @@ final class RecordScanner {
 
     /** How many of the last record's fields have bounds. */
     int fieldsKept() {
-        return Math.min(fields, MOST_FIELDS_KEPT);
+        return Math.min(fields, MAX_FIELDS_KEPT);
     }
 
     boolean lastFieldIsBlank() {
@@ -181,7 +181,7 @@ final class RecordScanner {
         if (count + ByteSearch.BLOCK + 2 <= bounds.length) {
             return count;
         }
-        int kept = Math.min(count, first + MOST_FIELDS_KEPT + 2);
+        int kept = Math.min(count, first + MAX_FIELDS_KEPT + 2);
         if (kept < count) {
             fields += count - kept;
             bounds[kept - 1] = bounds[count - 1];

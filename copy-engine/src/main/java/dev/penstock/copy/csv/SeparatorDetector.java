@@ -2,7 +2,7 @@ package dev.penstock.copy.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.copy.input.BadFile;
+import dev.penstock.expressions.text.BadFile;
 import dev.penstock.store.types.ColumnType;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,5 +1,6 @@
 package dev.penstock.copy.format;
 
+import dev.penstock.expressions.text.TextValues;
 import dev.penstock.store.columns.Column;
 
 /**
@@ -27,7 +28,7 @@ public interface Records {
     }
 
     /** A record as its file spells it, or as JSON, cut to about so many bytes. */
-    String rawText(int row, int mostBytes);
+    String rawText(int row, int maxBytes);
 
     /** How the names in the records so far have matched the {@link Selector.Named} fields. */
     default NameMatches names() {

@@ -1,6 +1,6 @@
 package dev.penstock.copy.format;
 
-import dev.penstock.copy.text.BadValue;
+import dev.penstock.expressions.text.BadValue;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;

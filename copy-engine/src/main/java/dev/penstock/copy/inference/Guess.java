@@ -1,6 +1,6 @@
 package dev.penstock.copy.inference;
 
-import dev.penstock.copy.text.DateTimeForm;
+import dev.penstock.expressions.text.DateTimeForm;
 import dev.penstock.store.types.ColumnType;
 import java.math.BigDecimal;
 import java.math.MathContext;

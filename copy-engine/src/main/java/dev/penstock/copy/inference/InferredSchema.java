@@ -1,7 +1,7 @@
 package dev.penstock.copy.inference;
 
 import dev.penstock.copy.format.NameRule;
-import dev.penstock.copy.input.BadFile;
+import dev.penstock.expressions.text.BadFile;
 import dev.penstock.store.types.ColumnType;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns of some files, in order of first appearance, each of a type that holds what all of them have in it. */
 public final class InferredSchema {
-    private static final int MOST_COLUMNS = 10_000;
-    private static final int MOST_FILES_NAMED = 100;
+    private static final int MAX_COLUMNS = 10_000;
+    private static final int MAX_FILES_NAMED = 100;
 
     /** A column, with the first of the files that have it. */
     public record Inferred(String name, ColumnType type, Origin origin, List<String> files) {}
@@ -72,17 +72,17 @@ public final class InferredSchema {
             Evidence ours = columns.computeIfAbsent(name, absent -> new Evidence(theirs.origin));
             ours.guess = ours.guess.widen(theirs.guess);
             Optional.ofNullable(theirs.declared).ifPresent(ours::declare);
-            theirs.files.stream().limit(MOST_FILES_NAMED - ours.files.size()).forEach(ours.files::add);
+            theirs.files.stream().limit(MAX_FILES_NAMED - ours.files.size()).forEach(ours.files::add);
         });
     }
 
     Evidence column(String name, int position, String file) throws BadFile {
         Evidence evidence = columns.computeIfAbsent(
                 ignoreCase ? nameRule.normalize(name) : name, absent -> new Evidence(new Origin(name, position)));
-        if (columns.size() > MOST_COLUMNS) {
+        if (columns.size() > MAX_COLUMNS) {
             throw new BadFile("The file has over 10,000 different names. Load it into a VARIANT.");
         }
-        if (evidence.files.size() < MOST_FILES_NAMED) {
+        if (evidence.files.size() < MAX_FILES_NAMED) {
             evidence.files.add(file);
         }
         return evidence;

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.penstock.copy.csv.CsvFormat;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.SourceColumn;
-import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.ErrorPolicy;
@@ -17,7 +16,8 @@ import dev.penstock.copy.plan.StagedFiles;
 import dev.penstock.copy.scan.FileScan;
 import dev.penstock.copy.scan.Readings;
 import dev.penstock.copy.scan.SummedFile;
-import dev.penstock.copy.text.JsonText;
+import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.JsonText;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.columns.TextColumn;
 import dev.penstock.store.definitions.TableColumn;
@@ -46,12 +46,12 @@ public final class SchemaReader {
             String name,
             SliceBuffer.Source buffers,
             InferredSchema schema,
-            long mostRecords) {
+            long maxRecords) {
         this.file = file;
         this.name = name;
         this.buffers = buffers;
         this.schema = schema;
-        this.recordsLeft = mostRecords;
+        this.recordsLeft = maxRecords;
     }
 
     public void read(StagedFiles stated) throws IOException {

@@ -1,6 +1,7 @@
 package dev.penstock.copy.input;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.penstock.expressions.text.BadFile;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -78,7 +79,7 @@ public enum FileCompression {
     }
 
     private InputStream decoder(InputStream source, String advice) throws IOException {
-        return new BlamingStream(
+        return new DecodeErrorStream(
                 () -> open(new BufferedInputStream(source, READ_BYTES)),
                 cause -> "The file is not whole " + this + " data (" + cause + "). " + advice);
     }

@@ -1,5 +1,6 @@
 package dev.penstock.copy.input;
 
+import dev.penstock.expressions.text.BadFile;
 import java.io.IOException;
 
 /** Memory for one slice of a file. Its array has {@link #PADDING} more bytes, which readers may load but not trust. */

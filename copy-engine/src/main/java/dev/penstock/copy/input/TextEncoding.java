@@ -51,7 +51,7 @@ public record TextEncoding(Charset charset, boolean replaceInvalid, boolean skip
         Reader text = replaceInvalid
                 ? new InputStreamReader(marked, actual)
                 : new InputStreamReader(marked, actual.newDecoder());
-        return new BlamingStream(
+        return new DecodeErrorStream(
                 () -> ReaderInputStream.builder()
                         .setReader(text)
                         .setCharset(UTF_8)

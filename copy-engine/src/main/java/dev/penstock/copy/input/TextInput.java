@@ -3,7 +3,8 @@ package dev.penstock.copy.input;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.copy.binding.Options;
+import dev.penstock.expressions.names.Options;
+import dev.penstock.expressions.text.BadFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
@@ -16,7 +17,7 @@ import org.apache.commons.io.function.IOFunction;
 public record TextInput(FileCompression compression, TextEncoding encoding) {
     private static final int HEAD_BYTES = 512;
     private static final int BLANKS = (1 << '\t') | (1 << '\n') | (1 << '\r');
-    private static final int MOST_KINDS_OF_CONTROL = 4;
+    private static final int MAX_KINDS_OF_CONTROL = 4;
 
     /** UTF-16 and UTF-32, and the other types of file, for which the formats have better words. */
     private static final Pattern KNOWN_START =
@@ -71,7 +72,7 @@ public record TextInput(FileCompression compression, TextEncoding encoding) {
             ascii &= next >= 0;
         }
         return !ascii
-                && Integer.bitCount(controls & ~BLANKS) > MOST_KINDS_OF_CONTROL
+                && Integer.bitCount(controls & ~BLANKS) > MAX_KINDS_OF_CONTROL
                 && !KNOWN_START.matcher(new String(head, ISO_8859_1)).lookingAt();
     }
 }

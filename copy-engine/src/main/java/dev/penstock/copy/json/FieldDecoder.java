@@ -2,8 +2,8 @@ package dev.penstock.copy.json;
 
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Selector;
-import dev.penstock.copy.format.TextValues;
 import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.expressions.text.TextValues;
 import dev.penstock.store.columns.Bytes;
 import dev.penstock.store.types.ColumnType;
 import java.util.Arrays;

@@ -2,7 +2,7 @@ package dev.penstock.copy.json;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.penstock.copy.text.BadValue;
+import dev.penstock.expressions.text.BadValue;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -180,7 +180,7 @@ final class JsonFaults {
             case TOO_MANY_KEYS ->
                 near(
                         at,
-                        "the document has over " + KnownKeys.MOST_IN_A_RECORD + " different keys and nested values",
+                        "the document has over " + KnownKeys.MAX_IN_A_RECORD + " different keys and nested values",
                         "Split it.");
             case TOO_LONG -> tooLong();
         };

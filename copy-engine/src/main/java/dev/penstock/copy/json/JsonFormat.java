@@ -1,6 +1,5 @@
 package dev.penstock.copy.json;
 
-import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.RecordShape;
@@ -10,6 +9,7 @@ import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.input.Slicer;
 import dev.penstock.copy.input.TextInput;
+import dev.penstock.expressions.names.Options;
 import java.io.IOException;
 
 /** JSON documents, one to a line or laid out in any other way, or the elements of top-level arrays. */

@@ -2,8 +2,8 @@ package dev.penstock.copy.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.FormatSettings;
+import dev.penstock.expressions.names.Options;
 import java.util.List;
 
 /**

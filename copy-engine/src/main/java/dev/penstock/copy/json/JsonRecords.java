@@ -6,7 +6,7 @@ import dev.penstock.copy.format.NameMatches;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Records.Place;
 import dev.penstock.copy.format.Rejections;
-import dev.penstock.copy.format.TextValues;
+import dev.penstock.expressions.text.TextValues;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -18,10 +18,10 @@ final class JsonRecords implements Records {
     /** Long records overrun the window to this many, so that each column's loop has a run to work on. */
     private static final int FEWEST_ROWS = 32;
 
-    private static final int MOST_BYTES = 128 << 10;
-    private static final int MOST_ROWS = 1024;
+    private static final int MAX_BYTES = 128 << 10;
+    private static final int MAX_ROWS = 1024;
     private static final int FIRST_ROWS = 128;
-    private static final int MOST_SLOTS = 1 << 17;
+    private static final int MAX_SLOTS = 1 << 17;
 
     private final Selection selection;
     private final Span span;
@@ -29,7 +29,7 @@ final class JsonRecords implements Records {
     private final DocumentParser parser;
     private final FieldDecoder decoder;
     private final int width;
-    private final int mostRows;
+    private final int maxRows;
     private final BitSet looseRows = new BitSet();
 
     private int rows;
@@ -49,7 +49,7 @@ final class JsonRecords implements Records {
         this.parser = reader.parser;
         this.decoder = new FieldDecoder(span.bytes(), layout, parser, looseRows);
         this.width = selection.width();
-        this.mostRows = Math.max(1, Math.min(MOST_ROWS, MOST_SLOTS / Math.max(1, width)));
+        this.maxRows = Math.max(1, Math.min(MAX_ROWS, MAX_SLOTS / Math.max(1, width)));
         this.countedTo = span.from();
         this.counted = firstPlace();
     }
@@ -60,7 +60,7 @@ final class JsonRecords implements Records {
         looseRows.clear();
         int windowStart = reader.position();
         for (rows = 0;
-                rows < mostRows && reader.position() - windowStart < (rows < FEWEST_ROWS ? MOST_BYTES : WINDOW_BYTES);
+                rows < maxRows && reader.position() - windowStart < (rows < FEWEST_ROWS ? MAX_BYTES : WINDOW_BYTES);
                 rows++) {
             if (rows == starts.length) {
                 grow();
@@ -95,10 +95,10 @@ final class JsonRecords implements Records {
     }
 
     @Override
-    public String rawText(int row, int mostBytes) {
+    public String rawText(int row, int maxBytes) {
         int end = ends[row];
-        if (end - starts[row] > mostBytes) {
-            end = starts[row] + mostBytes;
+        if (end - starts[row] > maxBytes) {
+            end = starts[row] + maxBytes;
             while (end > starts[row] && (span.bytes()[end] & 0xC0) == 0x80) {
                 end--;
             }
@@ -142,7 +142,7 @@ final class JsonRecords implements Records {
 
     /** Most files are small, and need no full window. */
     private void grow() {
-        int capacity = Math.min(mostRows, Math.max(FIRST_ROWS, 4 * rows));
+        int capacity = Math.min(maxRows, Math.max(FIRST_ROWS, 4 * rows));
         starts = Arrays.copyOf(starts, capacity);
         ends = Arrays.copyOf(ends, capacity);
         faultOffsets = Arrays.copyOf(faultOffsets, capacity);

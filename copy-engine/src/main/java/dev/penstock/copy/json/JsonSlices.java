@@ -7,7 +7,7 @@ import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.input.Slicer;
 import dev.penstock.copy.json.JsonFormat.OuterArray;
-import dev.penstock.copy.text.Utf8;
+import dev.penstock.expressions.text.Utf8;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

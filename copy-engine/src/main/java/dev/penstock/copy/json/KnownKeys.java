@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** The keys met so far, by their object's place and their bytes, for when the expected key does not come. */
 final class KnownKeys {
     /** A record may add so many keys, objects and arrays at new paths, each of which takes memory until it ends. */
-    static final int MOST_IN_A_RECORD = 1_000_000;
+    static final int MAX_IN_A_RECORD = 1_000_000;
 
     /** Where keys are data, they never repeat, and so are not kept for ever. */
-    private static final int MOST_KEPT = 1 << 15;
+    private static final int MAX_KEPT = 1 << 15;
 
     private static final int FIRST_CAPACITY = 64;
 
@@ -38,7 +38,7 @@ final class KnownKeys {
 
     /** The place of a whole document. */
     Member startRecord() {
-        if (count > MOST_KEPT) {
+        if (count > MAX_KEPT) {
             forget();
         }
         countBeforeRecord = count;
@@ -84,7 +84,7 @@ final class KnownKeys {
     }
 
     private void countOneMore(int at) {
-        if (++count - countBeforeRecord > MOST_IN_A_RECORD) {
+        if (++count - countBeforeRecord > MAX_IN_A_RECORD) {
             throw new Malformed(Malformed.Kind.TOO_MANY_KEYS, at);
         }
     }

@@ -1,7 +1,7 @@
 package dev.penstock.copy.json;
 
 import dev.penstock.copy.format.Records.Place;
-import dev.penstock.copy.text.Utf8;
+import dev.penstock.expressions.text.Utf8;
 import dev.penstock.store.columns.Bytes;
 
 /** Finds line feeds, eight bytes at a time. */

@@ -1,6 +1,6 @@
 package dev.penstock.copy.json;
 
-import dev.penstock.copy.text.BadValue;
+import dev.penstock.expressions.text.BadValue;
 import org.jspecify.annotations.Nullable;
 
 /** Steps through the records of a span: what may stand between them, and how far a fault reaches. */

@@ -2,8 +2,8 @@ package dev.penstock.copy.json;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.penstock.copy.text.BadValue;
-import dev.penstock.copy.text.Utf8;
+import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.Utf8;
 import dev.penstock.store.columns.Bytes;
 import java.util.Arrays;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.penstock.copy.load;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.ContentChecksum;
 import dev.penstock.copy.plan.FilePattern;
 import dev.penstock.copy.scan.MeteredSource;
+import dev.penstock.expressions.text.BadFile;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStoreException;

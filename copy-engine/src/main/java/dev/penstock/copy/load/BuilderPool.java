@@ -8,7 +8,7 @@ import dev.penstock.copy.workers.Spares;
 /** The row builders that were used last, so that a busy pipe's next slice finds its buffers grown and in cache. */
 final class BuilderPool {
     /** A builder never goes back to a dictionary that it has given up, so it is retired before data can drift far. */
-    private static final int MOST_BATCHES = 256;
+    private static final int MAX_BATCHES = 256;
 
     private final Numbering numbering;
     private final Spares<RowBuilder> spares;
@@ -23,7 +23,7 @@ final class BuilderPool {
     }
 
     void giveBack(RowBuilder drained) {
-        if (drained.batchesDrained() < MOST_BATCHES) {
+        if (drained.batchesDrained() < MAX_BATCHES) {
             spares.put(drained);
         }
     }

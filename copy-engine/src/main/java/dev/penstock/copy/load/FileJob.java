@@ -2,10 +2,10 @@ package dev.penstock.copy.load;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.rows.FileTally;
 import dev.penstock.copy.scan.MeteredSource;
 import dev.penstock.copy.scan.SummedFile;
+import dev.penstock.expressions.text.BadFile;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.access.ObjectStream;

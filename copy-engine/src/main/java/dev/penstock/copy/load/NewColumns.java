@@ -4,11 +4,11 @@ import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.Selector;
 import dev.penstock.copy.inference.InferredSchema;
 import dev.penstock.copy.inference.SchemaReader;
-import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.StagedFiles;
 import dev.penstock.copy.scan.SummedFile;
+import dev.penstock.expressions.text.BadFile;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
@@ -21,8 +21,8 @@ import org.apache.commons.io.function.IOSupplier;
 
 /** Gathers the names that a load's files have and its table lacks, and adds them as columns. Thread-safe. */
 final class NewColumns {
-    private static final int MOST_PER_FILE = 100;
-    private static final int MOST_COLUMNS = 10_000;
+    private static final int MAX_PER_FILE = 100;
+    private static final int MAX_COLUMNS = 10_000;
     private static final int LONGEST_NAME = 255;
 
     private final CopyPlan plan;
@@ -43,7 +43,7 @@ final class NewColumns {
                 .read(new StagedFiles(plan.stage(), plan.files(), plan.format(), plan.settings())
                         .readBy(reader.findingHeaderOf(plan.shape())));
         List<InferredSchema.Inferred> lacking = lackingFrom(plan.table(), schema);
-        if (lacking.size() > MOST_PER_FILE || plan.table().columns().size() + lacking.size() > MOST_COLUMNS) {
+        if (lacking.size() > MAX_PER_FILE || plan.table().columns().size() + lacking.size() > MAX_COLUMNS) {
             throw new BadFile("The file would add " + lacking.size()
                     + " columns. One file may add 100, and a table may have 10,000."
                     + " Add them with ALTER TABLE, or load the file into a VARIANT.");
@@ -67,7 +67,7 @@ final class NewColumns {
                     .ifPresent(table -> {
                         List<TableColumn> columns = new ArrayList<>(table.columns());
                         lackingFrom(table, found).stream()
-                                .limit(MOST_COLUMNS - columns.size())
+                                .limit(MAX_COLUMNS - columns.size())
                                 .forEach(column -> columns.add(
                                         new TableColumn(draft.newId(), column.name(), column.type(), true)));
                         draft.put(table.withColumns(columns));

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class ColumnReader {
     static final int WINDOW_ROWS = 1024;
 
-    private static final int MOST_WINDOW_ENTRIES = 1 << 24;
+    private static final int MAX_WINDOW_ENTRIES = 1 << 24;
 
     private final Stripe.Chunk chunk;
     private final Node.Leaf leaf;
@@ -65,7 +65,7 @@ final class ColumnReader {
     /** About the most that a row may take. */
     long bytesPerRow() {
         long bytesPerEntry = Long.BYTES + (dictionary == null ? 0L : dictionary.longest());
-        return chunk.bytesPerRow() + Math.min(chunk.entriesPerRow(), MOST_WINDOW_ENTRIES) * bytesPerEntry;
+        return chunk.bytesPerRow() + Math.min(chunk.entriesPerRow(), MAX_WINDOW_ENTRIES) * bytesPerEntry;
     }
 
     void read(int rows) {
@@ -106,12 +106,12 @@ final class ColumnReader {
     }
 
     /** Appends the window by its codes, if both sides have a dictionary and no string is too long; otherwise false. */
-    boolean appendCoded(TextColumn target, int mostBytes) {
+    boolean appendCoded(TextColumn target, int maxBytes) {
         if (decoded > 0
                 || !target.isCoded()
                 || dictionary == null
                 || !dictionary.isSmall()
-                || dictionary.longest() > mostBytes) {
+                || dictionary.longest() > maxBytes) {
             return false;
         }
         dictionary.appendStrings(codes, entries, target);
@@ -180,7 +180,7 @@ final class ColumnReader {
     /** Adds the page's next entries to the window. */
     private void decode(int count) {
         int end = entries + count;
-        if (end > MOST_WINDOW_ENTRIES) {
+        if (end > MAX_WINDOW_ENTRIES) {
             throw Unreadable.unsupported("lists of millions of items in column " + leaf.path(), "Split them up.");
         }
         definitions = withRoom(definitions, end);

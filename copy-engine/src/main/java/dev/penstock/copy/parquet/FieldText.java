@@ -3,9 +3,9 @@ package dev.penstock.copy.parquet;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.copy.format.Selector;
-import dev.penstock.copy.format.TextValues;
-import dev.penstock.copy.spelling.Speller;
-import dev.penstock.copy.spelling.StringOptions;
+import dev.penstock.copy.typed.StringOptions;
+import dev.penstock.copy.typed.ValueFormatter;
+import dev.penstock.expressions.text.TextValues;
 import dev.penstock.store.types.ColumnType;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -20,11 +20,11 @@ final class FieldText {
     private final ColumnReader[] columns;
     private final StringOptions strings;
     private final boolean changesStrings;
-    private final Speller out;
+    private final ValueFormatter out;
     private final ScalarWriter scalars;
     private final JsonAssembler assembler;
 
-    FieldText(Selection.Pick pick, ColumnReader[] columns, ParquetOptions options, Speller out) {
+    FieldText(Selection.Pick pick, ColumnReader[] columns, ParquetOptions options, ValueFormatter out) {
         this.node = requireNonNull(pick.node());
         this.rest = pick.rest();
         this.json = pick.field().type() instanceof ColumnType.Json;

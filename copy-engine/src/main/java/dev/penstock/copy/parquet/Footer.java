@@ -19,7 +19,7 @@ final class Footer {
     /** Enough for most footers, so that one request to the store finds and reads them. */
     private static final int GUESSED_BYTES = 16 << 10;
 
-    private static final int MOST_BYTES = 64 << 20;
+    private static final int MAX_BYTES = 64 << 20;
 
     private Footer() {}
 
@@ -37,7 +37,7 @@ final class Footer {
         int length = Bytes.getInt(tail, tail.length - TRAILER_BYTES);
         Unreadable.check(
                 length > 0 && length <= file.size() - TRAILER_BYTES - MAGIC_BYTES, "its footer is longer than itself");
-        if (length > MOST_BYTES) {
+        if (length > MAX_BYTES) {
             throw Unreadable.unsupported("a footer of over 64 MiB", "Write fewer row groups to a file.");
         }
         if (length + TRAILER_BYTES > tail.length) {

@@ -17,7 +17,7 @@ import org.apache.parquet.format.PageType;
  * rows, so a stripe takes every page that it touches, and each column's dictionary.
  */
 final class GroupCutter {
-    private static final int MOST_HEADER_BYTES = 16 << 20;
+    private static final int MAX_HEADER_BYTES = 16 << 20;
 
     /** A data page, in which the rows from {@code firstRow} up to {@code endRow} start. */
     private record Located(Stripe.Span span, long firstRow, long endRow) {}
@@ -88,7 +88,7 @@ final class GroupCutter {
                 .get()) {
             while (source.getCount() < whole.length()) {
                 long start = source.getCount();
-                PageHeader header = Thrift.read(new PageHeader(), source, MOST_HEADER_BYTES, "a page header");
+                PageHeader header = Thrift.read(new PageHeader(), source, MAX_HEADER_BYTES, "a page header");
                 Page.checkSize(header, whole.length() - source.getCount());
                 long started = passPage(header, chunk, source);
                 Stripe.Span span = new Stripe.Span(whole.offset() + start, source.getCount() - start);

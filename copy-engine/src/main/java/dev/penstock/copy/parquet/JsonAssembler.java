@@ -1,17 +1,17 @@
 package dev.penstock.copy.parquet;
 
-import dev.penstock.copy.spelling.Speller;
-import dev.penstock.copy.text.BadValue;
+import dev.penstock.copy.typed.ValueFormatter;
+import dev.penstock.expressions.text.BadValue;
 import java.util.Arrays;
 
 /** Puts a row's nested value together from the levels of its columns, as JSON. */
 final class JsonAssembler {
     private static final String DISAGREEMENT = "the columns of a nested value disagree";
 
-    private final Speller out;
+    private final ValueFormatter out;
     private final ScalarWriter scalars;
     private final ColumnReader[] columns;
-    private final int mostBytes;
+    private final int maxBytes;
     /** For each stored column, its next entry and the end of the row's entries. */
     private final int[] next;
 
@@ -19,11 +19,11 @@ final class JsonAssembler {
     private int start;
 
     /** The columns are in the file's order; those of the values asked for must be there. */
-    JsonAssembler(Speller out, ScalarWriter scalars, ColumnReader[] columns, int mostBytes) {
+    JsonAssembler(ValueFormatter out, ScalarWriter scalars, ColumnReader[] columns, int maxBytes) {
         this.out = out;
         this.scalars = scalars;
         this.columns = columns;
-        this.mostBytes = mostBytes;
+        this.maxBytes = maxBytes;
         this.next = new int[columns.length];
         this.ends = new int[columns.length];
     }
@@ -58,11 +58,11 @@ final class JsonAssembler {
         } else {
             writeItems(repeated, first);
         }
-        if (out.length() - start > mostBytes) {
+        if (out.length() - start > maxBytes) {
             throw new BadValue(
                     "100069",
                     "22P02",
-                    "The value is longer than the limit of " + mostBytes + " bytes as JSON. Load its parts instead.");
+                    "The value is longer than the limit of " + maxBytes + " bytes as JSON. Load its parts instead.");
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.penstock.copy.parquet;
 
-import dev.penstock.copy.spelling.TypedFiles;
+import dev.penstock.copy.typed.TypedFiles;
 import dev.penstock.store.types.ColumnType;
 import java.util.UUID;
 import org.apache.parquet.format.LogicalType;
@@ -157,7 +157,7 @@ record Meaning(Kind kind, int precision, int scale) {
                 (whole || bytes)
                         && scale >= 0
                         && precision >= Math.max(1, scale)
-                        && precision <= TypedFiles.MOST_DECLARED_DIGITS;
+                        && precision <= TypedFiles.MAX_DECLARED_DIGITS;
             case DATE -> stored == Type.INT32;
             case LOCAL_TIMESTAMP, UTC_TIMESTAMP -> stored == Type.INT64;
             case FLOAT16 -> fixed && width == Short.BYTES;

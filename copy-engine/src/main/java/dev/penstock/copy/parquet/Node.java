@@ -1,6 +1,6 @@
 package dev.penstock.copy.parquet;
 
-import dev.penstock.copy.spelling.TypedFiles;
+import dev.penstock.copy.typed.TypedFiles;
 import dev.penstock.store.types.ColumnType;
 import java.util.List;
 import org.apache.parquet.format.Type;

@@ -10,7 +10,7 @@ import org.apache.parquet.format.PageType;
 
 /** A data page of either version, unpacked and split into its parts. */
 record Page(RunDecoder repetitions, RunDecoder definitions, Encoding encoding, Cursor values) {
-    static final int MOST_BYTES = 256 << 20;
+    static final int MAX_BYTES = 256 << 20;
 
     /** Reads the next header of a chunk, and checks the page that follows against it. */
     static PageHeader header(Cursor chunk) {
@@ -35,7 +35,7 @@ record Page(RunDecoder repetitions, RunDecoder definitions, Encoding encoding, C
     static void checkSize(PageHeader header, long bytesLeft) {
         int stored = header.getCompressed_page_size();
         Unreadable.check(stored >= 0 && stored <= bytesLeft, "a page is longer than its column");
-        if (Math.max(stored, header.getUncompressed_page_size()) > MOST_BYTES) {
+        if (Math.max(stored, header.getUncompressed_page_size()) > MAX_BYTES) {
             throw Unreadable.unsupported("a page of over 256 MiB", "Write it with smaller pages.");
         }
     }

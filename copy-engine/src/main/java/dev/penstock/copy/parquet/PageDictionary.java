@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The dictionary of one column chunk. What is true of its entries need not be checked for each row. */
 final class PageDictionary {
-    private static final int MOST_BYTES_COPIED = 2 << 20;
+    private static final int MAX_BYTES_COPIED = 2 << 20;
 
     private final boolean small;
     private final Values entries;
@@ -27,7 +27,7 @@ final class PageDictionary {
         Unreadable.check(
                 size >= 0 && size <= (leastBytes == 0 ? 2 : page.remaining() / leastBytes),
                 "a dictionary has a wrong count of entries");
-        small = page.remaining() <= MOST_BYTES_COPIED;
+        small = page.remaining() <= MAX_BYTES_COPIED;
         entries = new Values(leaf.holdsBytes());
         entries.reserve(size + 1);
         ValueDecoder.of(Encoding.PLAIN, leaf, page).read(entries, 0, size);

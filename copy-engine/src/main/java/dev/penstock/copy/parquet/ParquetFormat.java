@@ -1,12 +1,12 @@
 package dev.penstock.copy.parquet;
 
-import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.expressions.names.Options;
 import java.io.IOException;
 import org.apache.parquet.format.FileMetaData;
 

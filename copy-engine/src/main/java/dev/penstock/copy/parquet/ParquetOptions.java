@@ -1,9 +1,9 @@
 package dev.penstock.copy.parquet;
 
-import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.FormatSettings;
-import dev.penstock.copy.spelling.StringOptions;
-import dev.penstock.copy.spelling.TypedFiles;
+import dev.penstock.copy.typed.StringOptions;
+import dev.penstock.copy.typed.TypedFiles;
+import dev.penstock.expressions.names.Options;
 
 /** The options of {@code TYPE = PARQUET}, with the limits that bear on it. */
 record ParquetOptions(boolean binaryAsText, StringOptions strings, int maxRecordBytes, int maxNesting) {

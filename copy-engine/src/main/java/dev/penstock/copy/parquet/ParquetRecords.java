@@ -6,10 +6,10 @@ import dev.penstock.copy.format.NameMatches;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Records.Place;
 import dev.penstock.copy.format.Rejections;
-import dev.penstock.copy.format.TextValues;
-import dev.penstock.copy.spelling.Speller;
-import dev.penstock.copy.spelling.TypedFiles;
-import dev.penstock.copy.text.BadValue;
+import dev.penstock.copy.typed.TypedFiles;
+import dev.penstock.copy.typed.ValueFormatter;
+import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.TextValues;
 import dev.penstock.store.columns.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,7 +32,7 @@ final class ParquetRecords implements Records {
 
     private final List<ColumnReader> readers = new ArrayList<>();
     private final Map<Integer, FieldText> fieldTexts = new HashMap<>();
-    private final Speller text = new Speller();
+    private final ValueFormatter text = new ValueFormatter();
     private final TextValues values = new TextValues();
     private final long[] scratch = new long[ColumnReader.WINDOW_ROWS];
     private Rejections rejections = new Rejections();
@@ -152,18 +152,18 @@ final class ParquetRecords implements Records {
 
     /** The columns that were read, as a JSON object. It stops at a value that JSON cannot hold. */
     @Override
-    public String rawText(int row, int mostBytes) {
+    public String rawText(int row, int maxBytes) {
         if (damaged || readers.isEmpty()) {
             return "{}";
         }
-        Speller raw = new Speller();
+        ValueFormatter raw = new ValueFormatter();
         try {
-            new JsonAssembler(raw, new ScalarWriter(raw, true, TypedFiles.VARIANT), columns, mostBytes)
+            new JsonAssembler(raw, new ScalarWriter(raw, true, TypedFiles.VARIANT), columns, maxBytes)
                     .writeRow(selection.partRead(), row);
         } catch (BadValue | Unreadable stopped) {
             raw.ascii("...");
         }
-        return new String(raw.bytes(), 0, Math.min(raw.length(), mostBytes), UTF_8);
+        return new String(raw.bytes(), 0, Math.min(raw.length(), maxBytes), UTF_8);
     }
 
     @Override

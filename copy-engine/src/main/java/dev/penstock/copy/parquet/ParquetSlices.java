@@ -5,8 +5,8 @@ import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.format.StoredFile;
-import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.expressions.text.BadFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -26,7 +26,7 @@ final class ParquetSlices implements Slices {
 
     private static final int SAMPLE_BYTES = 1 << 20;
     private static final int BUFFERS_PER_STRIPE = 4;
-    private static final int MOST_STRIPE_BYTES = 1 << 30;
+    private static final int MAX_STRIPE_BYTES = 1 << 30;
     /** To read past a gap this small costs less than another request to the store. */
     private static final int SMALL_GAP_BYTES = 16 << 10;
 
@@ -128,7 +128,7 @@ final class ParquetSlices implements Slices {
             if (bytes > capacity && !stripes.isEmpty()) {
                 break;
             }
-            if (bytes > MOST_STRIPE_BYTES) {
+            if (bytes > MAX_STRIPE_BYTES) {
                 throw Unreadable.unsupported("pages that take over 1 GiB together", "Write it with smaller pages.");
             }
             rows += waiting.getFirst().rows();

@@ -3,21 +3,21 @@ package dev.penstock.copy.parquet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.copy.parquet.Meaning.Kind;
-import dev.penstock.copy.spelling.Speller;
-import dev.penstock.copy.text.BadValue;
-import dev.penstock.copy.text.JsonText;
+import dev.penstock.copy.typed.ValueFormatter;
+import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.JsonText;
 import dev.penstock.store.types.ColumnType;
 import java.util.Arrays;
 import java.util.UUID;
 
 /** Spells single values, as bare text or as JSON. A value that has no such spelling is a {@link BadValue}. */
 final class ScalarWriter {
-    private final Speller out;
+    private final ValueFormatter out;
     private final boolean replaceInvalid;
     private final ColumnType destination;
 
     /** The destination is the type that the text will be converted to. */
-    ScalarWriter(Speller out, boolean replaceInvalid, ColumnType destination) {
+    ScalarWriter(ValueFormatter out, boolean replaceInvalid, ColumnType destination) {
         this.out = out;
         this.replaceInvalid = replaceInvalid;
         this.destination = destination;

@@ -13,9 +13,9 @@ final class Thrift {
     private Thrift() {}
 
     /** Fills a structure from a stream in which at most so many bytes can belong to it. */
-    static <T extends TBase<?, ?>> T read(T structure, InputStream source, long mostBytes, String what) {
+    static <T extends TBase<?, ?>> T read(T structure, InputStream source, long maxBytes, String what) {
         try {
-            structure.read(new TCompactProtocol(new TIOStreamTransport(source), mostBytes, mostBytes));
+            structure.read(new TCompactProtocol(new TIOStreamTransport(source), maxBytes, maxBytes));
             return structure;
         } catch (TException | RuntimeException | StackOverflowError e) {
             if (e.getCause() instanceof IOException ofStore) {

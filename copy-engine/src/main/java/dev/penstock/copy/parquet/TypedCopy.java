@@ -239,12 +239,12 @@ final class TypedCopy {
         return true;
     }
 
-    private boolean appendBytes(TextColumn target, int mostBytes) {
-        if (source.appendCoded(target, mostBytes)) {
+    private boolean appendBytes(TextColumn target, int maxBytes) {
+        if (source.appendCoded(target, maxBytes)) {
             return true;
         }
         Values values = source.values();
-        if (values.longest(rows) > mostBytes) {
+        if (values.longest(rows) > maxBytes) {
             return false;
         }
         for (int row = 0; row < rows; row++) {

@@ -1,8 +1,8 @@
 package dev.penstock.copy.parquet;
 
-import dev.penstock.copy.input.BadFile;
-import dev.penstock.copy.spelling.TypedFiles;
-import dev.penstock.copy.text.BadValue;
+import dev.penstock.copy.typed.TypedFiles;
+import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadValue;
 
 /** A fault of a file as a whole, on its way from deep in a decoder to where it can be reported. */
 final class Unreadable extends RuntimeException {

@@ -129,7 +129,7 @@ interface ValueDecoder {
                             "a page has a value of an impossible length");
                     length = prefix + suffix;
                     expanded += length;
-                    if (expanded > Page.MOST_BYTES) {
+                    if (expanded > Page.MAX_BYTES) {
                         throw Unreadable.unsupported(
                                 "shared prefixes that expand to over 256 MiB at once", "Write it with PLAIN.");
                     }

@@ -1,7 +1,7 @@
 package dev.penstock.copy.parquet;
 
-import dev.penstock.copy.text.BadValue;
-import dev.penstock.copy.text.Utf8;
+import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.Utf8;
 import java.util.Arrays;
 
 /**

@@ -1,11 +1,11 @@
 package dev.penstock.copy.plan;
 
-import dev.penstock.copy.binding.Options;
-import dev.penstock.copy.binding.Suggestions;
 import dev.penstock.copy.csv.CsvFormat;
 import dev.penstock.copy.format.NameRule;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Selector;
+import dev.penstock.expressions.names.Options;
+import dev.penstock.expressions.names.Suggestions;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.Position;

@@ -1,7 +1,7 @@
 package dev.penstock.copy.plan;
 
-import dev.penstock.copy.binding.Names;
-import dev.penstock.copy.binding.Options;
+import dev.penstock.expressions.names.Names;
+import dev.penstock.expressions.names.Options;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.SqlException;

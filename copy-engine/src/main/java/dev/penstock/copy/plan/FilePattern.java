@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class FilePattern {
     public static final FilePattern ANY = new FilePattern("", null);
 
-    private static final int MOST_STEPS = 5_000_000;
+    private static final int MAX_STEPS = 5_000_000;
 
     public enum Match {
         YES,
@@ -93,7 +93,7 @@ public final class FilePattern {
         }
 
         private void step() {
-            if (++steps > MOST_STEPS) {
+            if (++steps > MAX_STEPS) {
                 throw new OutOfSteps();
             }
         }

@@ -1,15 +1,15 @@
 package dev.penstock.copy.plan;
 
 import dev.penstock.copy.avro.AvroFormat;
-import dev.penstock.copy.binding.Names;
-import dev.penstock.copy.binding.Options;
-import dev.penstock.copy.convert.ValueFormats;
 import dev.penstock.copy.csv.CsvFormat;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.json.JsonFormat;
 import dev.penstock.copy.parquet.ParquetFormat;
 import dev.penstock.copy.xml.XmlFormat;
+import dev.penstock.expressions.convert.ValueFormats;
+import dev.penstock.expressions.names.Names;
+import dev.penstock.expressions.names.Options;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;

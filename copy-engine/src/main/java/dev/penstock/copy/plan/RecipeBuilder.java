@@ -2,14 +2,14 @@ package dev.penstock.copy.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.copy.binding.Types;
-import dev.penstock.copy.convert.ValueFormats;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Selector;
-import dev.penstock.copy.functions.Assignment;
-import dev.penstock.copy.functions.ExpressionCompiler;
-import dev.penstock.copy.functions.Input;
-import dev.penstock.copy.functions.Inputs;
+import dev.penstock.expressions.convert.ValueFormats;
+import dev.penstock.expressions.functions.Assignment;
+import dev.penstock.expressions.functions.ExpressionCompiler;
+import dev.penstock.expressions.functions.Input;
+import dev.penstock.expressions.functions.Inputs;
+import dev.penstock.expressions.names.Types;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Name;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class RecipeBuilder {
     private static final ColumnType VARIANT = new ColumnType.Json(ColumnType.Json.Kind.VARIANT);
     private static final ColumnType ANY_TEXT = new ColumnType.Text(Integer.MAX_VALUE);
-    private static final int MOST_POSITIONS = 10_000;
+    private static final int MAX_POSITIONS = 10_000;
 
     private final Table table;
     private final FormatOptions format;
@@ -170,7 +170,7 @@ final class RecipeBuilder {
             return Optional.empty();
         }
         checkQualifier(positional.table(), alias);
-        if (positional.number() > (format.isDelimited() ? MOST_POSITIONS : 1)) {
+        if (positional.number() > (format.isDelimited() ? MAX_POSITIONS : 1)) {
             String limit = format.isDelimited()
                     ? "A record has at most 10,000 fields."
                     : "A " + format.type() + " record is one value, $1. Pick a field of it with $1:name.";

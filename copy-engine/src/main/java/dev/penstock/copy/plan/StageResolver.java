@@ -1,6 +1,6 @@
 package dev.penstock.copy.plan;
 
-import dev.penstock.copy.binding.Options;
+import dev.penstock.expressions.names.Options;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;

@@ -1,6 +1,6 @@
 package dev.penstock.copy.plan;
 
-import dev.penstock.copy.binding.Options;
+import dev.penstock.expressions.names.Options;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,8 +23,8 @@ public record StatementOptions(
     public static final StatementOptions NONE =
             new StatementOptions(List.of(), false, false, false, Long.MAX_VALUE, false, null);
 
-    private static final int MOST_FILES = 1000;
-    private static final int MOST_ROWS_SHOWN = 100_000;
+    private static final int MAX_FILES = 1000;
+    private static final int MAX_ROWS_SHOWN = 100_000;
 
     /** What a VALIDATION_MODE shows in place of loading. */
     public sealed interface Validation {
@@ -47,7 +47,7 @@ public record StatementOptions(
 
     static StatementOptions read(Options options) {
         List<String> files = options.texts("FILES").orElse(List.of());
-        if (files.size() > MOST_FILES
+        if (files.size() > MAX_FILES
                 || (files.isEmpty() && options.find("FILES").isPresent())) {
             throw options.invalid("FILES", "FILES takes from 1 to 1,000 names. For more, use PATTERN.");
         }
@@ -71,7 +71,7 @@ public record StatementOptions(
     private static Validation validation(String text) {
         Matcher mode = Pattern.compile("(?i)RETURN_(?:([0-9]{1,6})_ROWS|(ALL_)?ERRORS)")
                 .matcher(text);
-        if (!mode.matches() || (mode.group(1) != null && Integer.parseInt(mode.group(1)) > MOST_ROWS_SHOWN)) {
+        if (!mode.matches() || (mode.group(1) != null && Integer.parseInt(mode.group(1)) > MAX_ROWS_SHOWN)) {
             throw new IllegalArgumentException(
                     "It takes RETURN_ERRORS, RETURN_ALL_ERRORS or RETURN_n_ROWS, with n up to 100000.");
         }

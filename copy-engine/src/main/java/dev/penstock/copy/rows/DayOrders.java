@@ -2,7 +2,7 @@ package dev.penstock.copy.rows;
 
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Slices;
-import dev.penstock.copy.text.DayOrder;
+import dev.penstock.expressions.text.DayOrder;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -2,7 +2,7 @@ package dev.penstock.copy.rows;
 
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Slices;
-import dev.penstock.copy.text.DecimalMark;
+import dev.penstock.expressions.text.DecimalMark;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

@@ -1,9 +1,9 @@
 package dev.penstock.copy.rows;
 
-import dev.penstock.copy.convert.Converter;
 import dev.penstock.copy.format.Records;
-import dev.penstock.copy.functions.Evaluator;
 import dev.penstock.copy.plan.ColumnSource;
+import dev.penstock.expressions.convert.Converter;
+import dev.penstock.expressions.functions.Evaluator;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.types.ColumnType;

@@ -2,9 +2,9 @@ package dev.penstock.copy.rows;
 
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Slices;
-import dev.penstock.copy.text.EpochEvidence;
-import dev.penstock.copy.text.EpochRule;
-import dev.penstock.copy.text.EpochUnit;
+import dev.penstock.expressions.text.EpochEvidence;
+import dev.penstock.expressions.text.EpochRule;
+import dev.penstock.expressions.text.EpochUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

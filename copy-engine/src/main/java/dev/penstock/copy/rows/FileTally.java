@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds up the slices of one file, in order, and judges it by ON_ERROR. */
 public final class FileTally {
-    public static final int MOST_ROWS_KEPT = 1000;
+    public static final int MAX_ROWS_KEPT = 1000;
 
     /** Once a file has failed, its errors are counted only this far. */
-    private static final int MOST_ERRORS_COUNTED = 10_000;
+    private static final int MAX_ERRORS_COUNTED = 10_000;
 
     private final CopyPlan plan;
     private final ErrorPolicy policy;
@@ -28,7 +28,7 @@ public final class FileTally {
     private final List<RejectedRow> kept = new ArrayList<>();
     // These two are read by the threads that parse later slices.
     private volatile long parsed;
-    private volatile int roomToKeep = MOST_ROWS_KEPT;
+    private volatile int roomToKeep = MAX_ROWS_KEPT;
     private long rejected;
     private long lines;
     private long emptyLines;
@@ -51,7 +51,7 @@ public final class FileTally {
     public void add(SliceTally slice) {
         long linesAbove = file.linesSkipped() + lines;
         slice.kept.stream().limit(roomToKeep).forEach(row -> kept.add(row.movedDown(parsed, linesAbove)));
-        roomToKeep = MOST_ROWS_KEPT - kept.size();
+        roomToKeep = MAX_ROWS_KEPT - kept.size();
         if (fatalError == null && slice.fatalError != null) {
             fatalError = slice.fatalError.movedDown(linesAbove);
         }
@@ -70,7 +70,7 @@ public final class FileTally {
     public boolean isWorthReadingOn() {
         return !isHopeless()
                 || (fatalError == null
-                        && rejected < MOST_ERRORS_COUNTED
+                        && rejected < MAX_ERRORS_COUNTED
                         && !(policy instanceof ErrorPolicy.AbortStatement));
     }
 

@@ -2,8 +2,8 @@ package dev.penstock.copy.rows;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.copy.convert.Converter;
-import dev.penstock.copy.text.BadValue;
+import dev.penstock.expressions.convert.Converter;
+import dev.penstock.expressions.text.BadValue;
 import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.types.ColumnType;

@@ -6,7 +6,7 @@ import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.plan.CopyPlan;
-import dev.penstock.copy.text.BadValue;
+import dev.penstock.expressions.text.BadValue;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.ColumnBatch;

@@ -4,7 +4,7 @@ import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.format.Slices;
-import dev.penstock.copy.format.TextValues;
+import dev.penstock.expressions.text.TextValues;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 

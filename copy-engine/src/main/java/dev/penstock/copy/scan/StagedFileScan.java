@@ -1,10 +1,10 @@
 package dev.penstock.copy.scan;
 
-import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.workers.MemoryAccount;
 import dev.penstock.copy.workers.SlicePool;
 import dev.penstock.copy.workers.Workers;
+import dev.penstock.expressions.text.BadFile;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStream;

@@ -1,8 +1,8 @@
 package dev.penstock.copy.scan;
 
 import dev.penstock.copy.format.StoredFile;
-import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.ContentChecksum;
+import dev.penstock.expressions.text.BadFile;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStream;
 import java.io.ByteArrayInputStream;

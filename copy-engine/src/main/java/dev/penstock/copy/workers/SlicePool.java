@@ -16,16 +16,16 @@ public final class SlicePool {
     /** One huge value is copied into a column, into the codec's scratch, and from there once more. */
     private static final int COST_PER_BYTE_OF_HUGE_RECORD = 4;
 
-    private static final int MOST_SLICES_KEPT_AS_ONE = 8;
+    private static final int MAX_SLICES_KEPT_AS_ONE = 8;
 
     private final int sliceBytes;
 
     private final Spares<byte[]> spares;
 
-    SlicePool(int sliceBytes, int mostSpare) {
+    SlicePool(int sliceBytes, int maxSpare) {
         this.sliceBytes = sliceBytes;
 
-        this.spares = new Spares<>(mostSpare);
+        this.spares = new Spares<>(maxSpare);
     }
 
     public int sliceBytes() {
@@ -65,7 +65,7 @@ public final class SlicePool {
     }
 
     private boolean isWorthKeeping(int capacity) {
-        return capacity <= (long) MOST_SLICES_KEPT_AS_ONE * sliceBytes;
+        return capacity <= (long) MAX_SLICES_KEPT_AS_ONE * sliceBytes;
     }
 
     private final class Reserving implements SliceBuffer.Source {

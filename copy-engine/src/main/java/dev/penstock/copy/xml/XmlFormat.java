@@ -2,16 +2,19 @@ package dev.penstock.copy.xml;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.format.StoredFile;
-import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.input.TextEncoding;
 import dev.penstock.copy.input.TextInput;
+import dev.penstock.expressions.names.Options;
+import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.xml.ElementReader;
+import dev.penstock.expressions.xml.XmlErrors;
+import dev.penstock.expressions.xml.XmlOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -32,7 +35,12 @@ public final class XmlFormat implements Format {
     private XmlFormat(Options options, FormatSettings settings) {
         this.input = TextInput.read(options);
         this.encodingIsStated = options.find("ENCODING").isPresent();
-        this.options = XmlOptions.read(options, settings);
+        this.options = new XmlOptions(
+                options.flag("STRIP_OUTER_ELEMENT").orElse(false),
+                options.flag("PRESERVE_SPACE").orElse(false),
+                !options.flag("DISABLE_AUTO_CONVERT").orElse(false),
+                settings.maxRecordBytes(),
+                settings.maxNesting());
         // In JSON, an element is an object that may hold an array.
         this.settings = new FormatSettings(
                 settings.timeZone(),
@@ -64,7 +72,7 @@ public final class XmlFormat implements Format {
         try {
             return TextEncoding.charsetNamed(declared.group(1));
         } catch (IllegalArgumentException unknown) {
-            throw XmlFaults.at(null, unknown.getMessage() + " State the file's ENCODING.");
+            throw XmlErrors.at(null, unknown.getMessage() + " State the file's ENCODING.");
         }
     }
 }

@@ -3,7 +3,7 @@ package dev.penstock.copy.xml;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Records.Place;
 import dev.penstock.copy.format.Rejections;
-import dev.penstock.copy.format.TextValues;
+import dev.penstock.expressions.text.TextValues;
 
 /** Records of JSON, each placed at the line of the XML file on which its element opens. */
 final class XmlRecords implements Records {
@@ -31,8 +31,8 @@ final class XmlRecords implements Records {
     }
 
     @Override
-    public String rawText(int row, int mostBytes) {
-        return json.rawText(row, mostBytes);
+    public String rawText(int row, int maxBytes) {
+        return json.rawText(row, maxBytes);
     }
 
     @Override

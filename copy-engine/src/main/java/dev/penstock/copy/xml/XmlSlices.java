@@ -7,6 +7,7 @@ import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.json.JsonLines;
+import dev.penstock.expressions.xml.ElementReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayDeque;

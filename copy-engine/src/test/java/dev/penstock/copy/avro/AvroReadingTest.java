@@ -1,8 +1,8 @@
 package dev.penstock.copy.avro;
 
-import static dev.penstock.copy.spelling.FileReading.at;
-import static dev.penstock.copy.spelling.FileReading.named;
-import static dev.penstock.copy.spelling.TypedFiles.VARIANT;
+import static dev.penstock.copy.typed.FileReading.at;
+import static dev.penstock.copy.typed.FileReading.named;
+import static dev.penstock.copy.typed.TypedFiles.VARIANT;
 import static dev.penstock.store.types.ColumnType.Text.VARCHAR;
 import static dev.penstock.store.types.ColumnType.Whole.INT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,8 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.SourceColumn;
-import dev.penstock.copy.input.BadFile;
-import dev.penstock.copy.spelling.FileReading;
+import dev.penstock.copy.typed.FileReading;
+import dev.penstock.expressions.text.BadFile;
 import dev.penstock.store.types.ColumnType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -19,7 +19,7 @@ import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.format.Slices;
-import dev.penstock.copy.input.BadFile;
+import dev.penstock.expressions.text.BadFile;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.Arrays;

@@ -3,7 +3,6 @@ package dev.penstock.copy.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.NameRule;
@@ -14,8 +13,9 @@ import dev.penstock.copy.format.Selector;
 import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.format.StoredFile;
-import dev.penstock.copy.format.TextValues;
 import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.expressions.names.Options;
+import dev.penstock.expressions.text.TextValues;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.store.types.ColumnType;
 import java.io.ByteArrayInputStream;

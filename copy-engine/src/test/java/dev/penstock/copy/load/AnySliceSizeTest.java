@@ -196,9 +196,9 @@ class AnySliceSizeTest extends SiteTest {
                 + (style.bareEscape().isEmpty() ? "" : "z");
     }
 
-    private static String text(Random random, int mostPieces) {
+    private static String text(Random random, int maxPieces) {
         return Stream.generate(() -> pick(random, PIECES))
-                .limit(random.nextInt(mostPieces))
+                .limit(random.nextInt(maxPieces))
                 .collect(Collectors.joining());
     }
 

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.penstock.copy.binding.Types;
 import dev.penstock.copy.inference.InferredSchema;
 import dev.penstock.copy.inference.SchemaReader;
 import dev.penstock.copy.parquet.PagesTest;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.StagedFiles;
 import dev.penstock.copy.scan.SummedFile;
-import dev.penstock.copy.spelling.FileReading;
+import dev.penstock.copy.typed.FileReading;
+import dev.penstock.expressions.names.Types;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Statement;

@@ -3,13 +3,13 @@ package dev.penstock.copy.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.copy.binding.Names;
-import dev.penstock.copy.binding.Types;
 import dev.penstock.copy.plan.CopyCompiler;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.ReadSettings;
 import dev.penstock.copy.plan.StageResolver;
 import dev.penstock.copy.workers.Workers;
+import dev.penstock.expressions.names.Names;
+import dev.penstock.expressions.names.Types;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.folder.FolderStore;
 import dev.penstock.sql.parser.SqlParser;

@@ -1,15 +1,15 @@
 package dev.penstock.copy.parquet;
 
 import static dev.penstock.copy.parquet.ParquetReadingTest.reading;
-import static dev.penstock.copy.spelling.FileReading.at;
-import static dev.penstock.copy.spelling.TypedFiles.VARIANT;
+import static dev.penstock.copy.typed.FileReading.at;
+import static dev.penstock.copy.typed.TypedFiles.VARIANT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
-import dev.penstock.copy.input.BadFile;
-import dev.penstock.copy.spelling.FileReading;
+import dev.penstock.copy.typed.FileReading;
+import dev.penstock.expressions.text.BadFile;
 import dev.penstock.store.types.ColumnType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.penstock.copy.parquet;
 
-import static dev.penstock.copy.spelling.FileReading.at;
-import static dev.penstock.copy.spelling.FileReading.named;
-import static dev.penstock.copy.spelling.TypedFiles.VARIANT;
+import static dev.penstock.copy.typed.FileReading.at;
+import static dev.penstock.copy.typed.FileReading.named;
+import static dev.penstock.copy.typed.TypedFiles.VARIANT;
 import static dev.penstock.store.types.ColumnType.Binary.BINARY;
 import static dev.penstock.store.types.ColumnType.Text.VARCHAR;
 import static dev.penstock.store.types.ColumnType.Whole.INT;
@@ -12,8 +12,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.SourceColumn;
-import dev.penstock.copy.input.BadFile;
-import dev.penstock.copy.spelling.FileReading;
+import dev.penstock.copy.typed.FileReading;
+import dev.penstock.expressions.text.BadFile;
 import dev.penstock.store.types.ColumnType;
 import java.io.IOException;
 import java.nio.file.Path;

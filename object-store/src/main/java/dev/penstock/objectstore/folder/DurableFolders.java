@@ -12,7 +12,7 @@ import java.util.Set;
  * died before syncing its name. So each name on the way to it is synced once by this process.
  */
 final class DurableFolders {
-    private static final int MOST_REMEMBERED = 10_000;
+    private static final int MAX_REMEMBERED = 10_000;
 
     private final Disk disk;
     private final Set<Path> synced = new HashSet<>();
@@ -38,7 +38,7 @@ final class DurableFolders {
             disk.createFolder(folder);
         }
         disk.syncFolder(parent);
-        if (synced.size() == MOST_REMEMBERED) {
+        if (synced.size() == MAX_REMEMBERED) {
             synced.clear();
         }
         synced.add(folder);

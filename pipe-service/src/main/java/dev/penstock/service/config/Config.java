@@ -1,7 +1,7 @@
 package dev.penstock.service.config;
 
-import dev.penstock.service.engine.EngineSettings;
-import dev.penstock.service.users.Account;
+import dev.penstock.service.runtime.EngineSettings;
+import dev.penstock.service.runtime.users.Account;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.QualifiedName;
 import java.time.Duration;

@@ -1,18 +1,18 @@
 package dev.penstock.service.config;
 
-import dev.penstock.service.engine.DefinitionContext;
-import dev.penstock.service.engine.Engine;
-import dev.penstock.service.engine.EngineSettings;
-import dev.penstock.service.secrets.SecretBox;
-import dev.penstock.service.stages.Stages;
+import dev.penstock.service.runtime.DefinitionContext;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.EngineSettings;
+import dev.penstock.service.runtime.secrets.SecretBox;
+import dev.penstock.service.runtime.stages.Stages;
 import dev.penstock.service.statements.objects.Definer;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.Namespace;
-import dev.penstock.store.site.PrivateFiles;
-import dev.penstock.store.site.WarehouseRoot;
+import dev.penstock.store.location.PrivateFiles;
+import dev.penstock.store.location.WarehouseRoot;
 import dev.penstock.store.tables.ReadOnlyStore;
 import java.util.stream.Stream;
 import org.slf4j.Logger;

@@ -2,14 +2,14 @@ package dev.penstock.service.config;
 
 import dev.penstock.copy.plan.FilePattern;
 import dev.penstock.copy.plan.ReadSettings;
-import dev.penstock.service.engine.EngineSettings;
-import dev.penstock.service.engine.IntakeLimits;
-import dev.penstock.service.engine.Quantities;
-import dev.penstock.service.engine.Retention;
-import dev.penstock.service.stages.LocalFolders;
+import dev.penstock.service.runtime.EngineSettings;
+import dev.penstock.service.runtime.IntakeLimits;
+import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.Retention;
+import dev.penstock.service.runtime.stages.LocalFolders;
 import dev.penstock.service.statements.objects.PipeSettings;
 import dev.penstock.store.definitions.Pipe;
-import dev.penstock.store.site.StoreSettings;
+import dev.penstock.store.location.StoreSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ConfigFile {
     private static final long LEAST_MEMORY_BYTES = 512L << 20;
-    private static final long MOST_RECORD_BYTES = 512L << 20;
+    private static final long MAX_RECORD_BYTES = 512L << 20;
     private static final List<String> RELOADED_KEYS = List.of("users", "listeners", "setup", "setup-files", "pipes");
 
     private final SourceFile source;
@@ -181,12 +181,12 @@ public final class ConfigFile {
                         root.parsed("min-free-disk", Quantities::size)
                                 .orElse(IntakeLimits.DEFAULT.leastFreeDiskBytes()),
                         root.parsed("max-queued-files", Scalars::fileCount)
-                                .orElse(IntakeLimits.DEFAULT.mostQueuedFiles())));
+                                .orElse(IntakeLimits.DEFAULT.maxQueuedFiles())));
     }
 
     private ReadSettings reading(long memory) {
         // A record is held several times over while it is converted and compressed.
-        long largestRecord = root.isSound("memory") ? Math.min(memory / 16, MOST_RECORD_BYTES) : MOST_RECORD_BYTES;
+        long largestRecord = root.isSound("memory") ? Math.min(memory / 16, MAX_RECORD_BYTES) : MAX_RECORD_BYTES;
         long maxRecordBytes = root.parsed(
                         "max-record-size",
                         text -> Scalars.sizeWithin(

@@ -1,7 +1,7 @@
 package dev.penstock.service.config;
 
-import dev.penstock.copy.binding.Suggestions;
-import dev.penstock.service.engine.Quantities;
+import dev.penstock.expressions.names.Suggestions;
+import dev.penstock.service.runtime.Quantities;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.SqlException;
@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Reads single values of the config. Each refuses with an {@link IllegalArgumentException} worded for users. */
 final class Scalars {
-    private static final int MOST_NESTING = 10_000;
+    private static final int MAX_NESTING = 10_000;
 
     private Scalars() {}
 
@@ -47,8 +47,8 @@ final class Scalars {
 
     static int nesting(String text) {
         require(
-                text.matches("[1-9][0-9]{0,4}") && Integer.parseInt(text) <= MOST_NESTING,
-                "It takes a number from 1 to " + MOST_NESTING + ".");
+                text.matches("[1-9][0-9]{0,4}") && Integer.parseInt(text) <= MAX_NESTING,
+                "It takes a number from 1 to " + MAX_NESTING + ".");
         return Integer.parseInt(text);
     }
 

@@ -1,6 +1,6 @@
 package dev.penstock.service.config;
 
-import dev.penstock.copy.binding.Suggestions;
+import dev.penstock.expressions.names.Suggestions;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package dev.penstock.service.config;
 
-import dev.penstock.service.engine.EngineSettings;
+import dev.penstock.service.runtime.EngineSettings;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -44,7 +44,7 @@ enum StartKey {
             case KEEP_REJECTS -> engine.retention().rejectedRows();
             case KEEP_UNREADABLE_MESSAGES -> engine.retention().unreadableMessages();
             case MIN_FREE_DISK -> engine.intake().leastFreeDiskBytes();
-            case MAX_QUEUED_FILES -> engine.intake().mostQueuedFiles();
+            case MAX_QUEUED_FILES -> engine.intake().maxQueuedFiles();
         };
     }
 

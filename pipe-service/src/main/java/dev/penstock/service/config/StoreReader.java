@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.s3.S3Access;
-import dev.penstock.service.engine.Quantities;
+import dev.penstock.service.runtime.Quantities;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.CatalogAddress;
 import dev.penstock.store.catalog.Postgres;
-import dev.penstock.store.site.StoreSettings;
+import dev.penstock.store.location.StoreSettings;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;

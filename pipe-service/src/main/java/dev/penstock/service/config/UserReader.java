@@ -2,11 +2,11 @@ package dev.penstock.service.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.service.users.Account;
-import dev.penstock.service.users.KeyPairs;
-import dev.penstock.service.users.PasswordHash;
-import dev.penstock.service.users.Role;
-import dev.penstock.service.users.User;
+import dev.penstock.service.runtime.users.Account;
+import dev.penstock.service.runtime.users.KeyPairs;
+import dev.penstock.service.runtime.users.PasswordHash;
+import dev.penstock.service.runtime.users.Role;
+import dev.penstock.service.runtime.users.User;
 import java.security.interfaces.RSAPublicKey;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.penstock.service.pipes;
 
-import dev.penstock.service.engine.Engine;
-import dev.penstock.service.engine.IntakeLimits;
-import dev.penstock.service.engine.Quantities;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.IntakeLimits;
+import dev.penstock.service.runtime.Quantities;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.queue.Announcement;
 import java.io.IOException;
@@ -46,7 +46,7 @@ final class BackPressure {
 
     /** Why a running pipe with so many files waiting goes slower than it could, if it does. */
     Optional<String> slowdown(long waiting) {
-        if (waiting > limits.mostQueuedFiles()) {
+        if (waiting > limits.maxQueuedFiles()) {
             return Optional.of(
                     "More files wait than max-queued-files, so events and listings are taken in more slowly.");
         }
@@ -69,7 +69,7 @@ final class BackPressure {
     /** Takes note of the queues of the pipes that are working theirs off; waiting for any other would not help. */
     synchronized void update(Map<QualifiedName, Long> draining) {
         overfull = draining.entrySet().stream()
-                .filter(queue -> queue.getValue() > limits.mostQueuedFiles())
+                .filter(queue -> queue.getValue() > limits.maxQueuedFiles())
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
         notifyAll();

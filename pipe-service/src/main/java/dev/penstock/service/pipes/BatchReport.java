@@ -2,7 +2,7 @@ package dev.penstock.service.pipes;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.service.engine.Quantities;
+import dev.penstock.service.runtime.Quantities;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.history.Load;
@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
  */
 record BatchReport(QualifiedName pipe, List<FileOutcome> files, Duration loading, Duration committing) {
     private static final Logger LOG = LoggerFactory.getLogger(BatchReport.class);
-    private static final int MOST_FILES_NAMED = 10;
+    private static final int MAX_FILES_NAMED = 10;
 
     /** The lines that the batch added to the history. */
     List<Load> loads() {
@@ -66,7 +66,7 @@ record BatchReport(QualifiedName pipe, List<FileOutcome> files, Duration loading
                         millis);
         loads.stream()
                 .filter(load -> load.error() != null)
-                .limit(MOST_FILES_NAMED)
+                .limit(MAX_FILES_NAMED)
                 .forEach(load -> LOG.atWarn()
                         .addKeyValue("pipe", pipe.toString())
                         .addKeyValue("file", load.location())

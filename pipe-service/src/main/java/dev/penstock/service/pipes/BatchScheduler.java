@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.copy.load.LoadProgress;
 import dev.penstock.copy.workers.Workers;
-import dev.penstock.service.engine.Engine;
-import dev.penstock.service.engine.Pools;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.Pools;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.definitions.QualifiedName;

@@ -1,7 +1,7 @@
 package dev.penstock.service.pipes;
 
-import dev.penstock.copy.binding.Names;
 import dev.penstock.copy.plan.FileSelection;
+import dev.penstock.expressions.names.Names;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;

@@ -7,7 +7,7 @@ import dev.penstock.notifier.delivery.Delivery;
 import dev.penstock.notifier.delivery.Inbox;
 import dev.penstock.notifier.delivery.UnreadableMessage;
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.service.engine.Quantities;
+import dev.penstock.service.runtime.Quantities;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.history.OverlongLocations;
 import dev.penstock.store.queue.Announcement;

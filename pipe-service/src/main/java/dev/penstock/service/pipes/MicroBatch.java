@@ -4,8 +4,8 @@ import dev.penstock.copy.load.LoadRequest;
 import dev.penstock.copy.load.LoadResult;
 import dev.penstock.copy.load.TableEvolved;
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.service.engine.Engine;
-import dev.penstock.service.engine.Quantities;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.Quantities;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.commit.Commit;
@@ -44,11 +44,11 @@ final class MicroBatch {
     private final Engine engine;
     private final ReadyPipe pipe;
     private final Claim claim;
-    private final Stragglers stragglers;
+    private final UnreadableFileDetector stragglers;
     private final BatchOutcomes outcomes;
     private final long started = System.nanoTime();
 
-    MicroBatch(Engine engine, ReadyPipe pipe, Claim claim, Stragglers stragglers) {
+    MicroBatch(Engine engine, ReadyPipe pipe, Claim claim, UnreadableFileDetector stragglers) {
         this.stragglers = stragglers;
         this.outcomes = new BatchOutcomes(engine.store(), pipe, claim);
         this.engine = engine;

@@ -2,7 +2,7 @@ package dev.penstock.service.pipes;
 
 import dev.penstock.copy.workers.MemoryBudget;
 import dev.penstock.copy.workers.Workers;
-import dev.penstock.service.engine.Engine;
+import dev.penstock.service.runtime.Engine;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;

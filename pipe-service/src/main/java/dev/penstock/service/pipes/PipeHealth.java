@@ -4,7 +4,7 @@ import dev.penstock.notifier.delivery.Listener;
 import dev.penstock.notifier.delivery.ListenerStatus;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.queue.Announcement;
-import dev.penstock.store.queue.PipeTroubles;
+import dev.penstock.store.queue.PipeErrors;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -35,7 +35,7 @@ public final class PipeHealth {
 
     private record Trouble(QualifiedName pipe, Step step) {}
 
-    private final PipeTroubles shared;
+    private final PipeErrors shared;
     private final Map<Trouble, String> troubles = new ConcurrentHashMap<>();
     private final Map<QualifiedName, Forwarded> forwarded = new ConcurrentHashMap<>();
     private final Set<QualifiedName> withSlowStage = ConcurrentHashMap.newKeySet();
@@ -45,7 +45,7 @@ public final class PipeHealth {
     /** Whether this process runs pipes at all. */
     volatile boolean served;
 
-    PipeHealth(PipeTroubles shared) {
+    PipeHealth(PipeErrors shared) {
         this.shared = shared;
     }
 
@@ -98,7 +98,7 @@ public final class PipeHealth {
     }
 
     /** The same for the caretaker's work, which the other nodes learn of through the catalog. */
-    void share(QualifiedName pipe, PipeTroubles.Step step, @Nullable String trouble) {
+    void share(QualifiedName pipe, PipeErrors.Step step, @Nullable String trouble) {
         String before = shared.find(pipe, step).orElse(null);
         if (!Objects.equals(before, trouble)) {
             shared.put(pipe, step, trouble);

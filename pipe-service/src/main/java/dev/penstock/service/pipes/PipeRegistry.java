@@ -2,7 +2,7 @@ package dev.penstock.service.pipes;
 
 import dev.penstock.copy.plan.CopyCompiler;
 import dev.penstock.copy.plan.CopyPlan;
-import dev.penstock.service.engine.Engine;
+import dev.penstock.service.runtime.Engine;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;

@@ -3,13 +3,13 @@ package dev.penstock.service.pipes;
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.notifier.delivery.Listener;
 import dev.penstock.notifier.folder.FolderListener;
-import dev.penstock.service.alerts.Announcer;
-import dev.penstock.service.engine.Engine;
-import dev.penstock.service.engine.PeriodicJob;
-import dev.penstock.service.engine.Pools;
+import dev.penstock.service.pipes.alerts.Announcer;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.PeriodicJob;
+import dev.penstock.service.runtime.Pools;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.queue.Announcement;
-import dev.penstock.store.queue.PipeTroubles;
+import dev.penstock.store.queue.PipeErrors;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -53,7 +53,7 @@ public final class PipeService implements AutoCloseable {
         this.scheduler = new BatchScheduler(engine, registry, metrics);
         this.sweeper = new Sweeper(engine.store(), registry, new SweepFinds());
         this.announcer = new Announcer(
-                engine, (pipe, trouble) -> registry.health().share(pipe, PipeTroubles.Step.NOTIFYING, trouble));
+                engine, (pipe, trouble) -> registry.health().share(pipe, PipeErrors.Step.NOTIFYING, trouble));
         firstListeners.putAll(configuredListeners);
         firstListeners.put(FOLDER_LISTENER, folders);
     }

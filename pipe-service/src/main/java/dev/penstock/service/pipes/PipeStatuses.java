@@ -1,10 +1,10 @@
 package dev.penstock.service.pipes;
 
-import dev.penstock.service.engine.Engine;
 import dev.penstock.service.pipes.PipeHealth.Step;
+import dev.penstock.service.runtime.Engine;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.queue.Backlog;
-import dev.penstock.store.queue.PipeTroubles;
+import dev.penstock.store.queue.PipeErrors;
 import dev.penstock.store.queue.QueuedFile;
 import dev.penstock.store.queue.SetAsideFiles;
 import dev.penstock.store.queue.SetAsideFiles.Reason;
@@ -39,8 +39,8 @@ public final class PipeStatuses {
         Map<String, List<SetAsideFiles.Count>> troubled =
                 store.setAside().countTroubled().stream().collect(Collectors.groupingBy(SetAsideFiles.Count::pipe));
         Map<String, Long> alerts = store.alerts().counts();
-        Map<String, String> unlisted = store.troubles().of(PipeTroubles.Step.LISTING);
-        Map<String, String> unannounced = store.troubles().of(PipeTroubles.Step.NOTIFYING);
+        Map<String, String> unlisted = store.troubles().of(PipeErrors.Step.LISTING);
+        Map<String, String> unannounced = store.troubles().of(PipeErrors.Step.NOTIFYING);
         Optional<String> diskShortage = pressure.diskShortage();
         List<PipeStatus> statuses = new ArrayList<>();
         for (Pipe pipe : pipes.definitions()) {

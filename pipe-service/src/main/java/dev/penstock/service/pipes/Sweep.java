@@ -5,7 +5,7 @@ import dev.penstock.copy.plan.FileSelection;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStoreException.Unreadable;
-import dev.penstock.service.engine.Quantities;
+import dev.penstock.service.runtime.Quantities;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.history.OverlongLocations;
 import dev.penstock.store.queue.Announcement;

@@ -1,12 +1,12 @@
 package dev.penstock.service.pipes;
 
 import dev.penstock.copy.workers.Workers;
-import dev.penstock.service.engine.Pools;
+import dev.penstock.service.runtime.Pools;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Stage;
-import dev.penstock.store.queue.PipeTroubles;
+import dev.penstock.store.queue.PipeErrors;
 import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
 import java.time.Duration;
@@ -130,7 +130,7 @@ final class Sweeper implements AutoCloseable {
     /** Gives the trouble back, or that of recording it, so that the sweep is repeated until its outcome is on record. */
     private @Nullable String share(List<ReadyPipe> pipes, @Nullable String trouble) {
         try {
-            pipes.forEach(pipe -> registry.health().share(pipe.name(), PipeTroubles.Step.LISTING, trouble));
+            pipes.forEach(pipe -> registry.health().share(pipe.name(), PipeErrors.Step.LISTING, trouble));
             return trouble;
         } catch (StoreException e) {
             return String.valueOf(e.getMessage());

@@ -1,8 +1,8 @@
 package dev.penstock.service.statements;
 
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.engine.Engine;
 import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.statements.control.PipeStatements;
 import dev.penstock.service.statements.files.FileStatements;
 import dev.penstock.service.statements.loads.CopyExecutor;

@@ -1,7 +1,7 @@
 package dev.penstock.service.statements;
 
-import dev.penstock.service.users.Role;
-import dev.penstock.service.users.User;
+import dev.penstock.service.runtime.users.Role;
+import dev.penstock.service.runtime.users.User;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
 import dev.penstock.sql.tree.Statement;

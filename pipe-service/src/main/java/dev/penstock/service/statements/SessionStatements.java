@@ -1,6 +1,6 @@
 package dev.penstock.service.statements;
 
-import dev.penstock.copy.binding.Options;
+import dev.penstock.expressions.names.Options;
 import dev.penstock.service.statements.objects.ObjectStatements;
 import dev.penstock.service.statements.session.LikeFilter;
 import dev.penstock.service.statements.session.Parameters;

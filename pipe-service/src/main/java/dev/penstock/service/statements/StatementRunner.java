@@ -1,12 +1,12 @@
 package dev.penstock.service.statements;
 
-import dev.penstock.service.engine.Engine;
 import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.relations.RecentResults;
 import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
-import dev.penstock.service.users.User;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Statement;
 

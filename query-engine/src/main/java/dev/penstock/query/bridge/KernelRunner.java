@@ -1,6 +1,6 @@
 package dev.penstock.query.bridge;
 
-import dev.penstock.copy.functions.terms.Results;
+import dev.penstock.expressions.functions.terms.Results;
 import dev.penstock.query.kernels.KernelFailure;
 import dev.penstock.query.terms.KernelCall;
 import dev.penstock.query.terms.Transfer;

@@ -2,7 +2,7 @@ package dev.penstock.query.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.copy.functions.terms.TypeRules;
+import dev.penstock.expressions.functions.terms.TypeRules;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.terms.Moments;
 import dev.penstock.query.translation.Plan;

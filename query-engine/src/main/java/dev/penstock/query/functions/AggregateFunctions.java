@@ -4,7 +4,7 @@ import static dev.penstock.query.functions.Signature.Kind.AGGREGATE;
 import static dev.penstock.query.functions.Signature.Kind.ORDERED_AGGREGATE;
 import static dev.penstock.store.types.ColumnType.Whole.INT;
 
-import dev.penstock.copy.functions.terms.TypeRules;
+import dev.penstock.expressions.functions.terms.TypeRules;
 import dev.penstock.query.terms.Arithmetic;
 import dev.penstock.query.terms.Casts;
 import dev.penstock.query.terms.Coercions;

@@ -1,6 +1,6 @@
 package dev.penstock.query.functions;
 
-import dev.penstock.copy.functions.terms.TypeRules;
+import dev.penstock.expressions.functions.terms.TypeRules;
 import dev.penstock.query.terms.Choices;
 import dev.penstock.query.terms.Coercions;
 import dev.penstock.query.terms.Term;

@@ -2,7 +2,7 @@ package dev.penstock.query.functions;
 
 import static dev.penstock.store.types.ColumnType.Whole.INT;
 
-import dev.penstock.copy.functions.terms.TypeRules;
+import dev.penstock.expressions.functions.terms.TypeRules;
 import dev.penstock.query.terms.Casts;
 import dev.penstock.query.terms.Coercions;
 import dev.penstock.query.terms.DatePart;

@@ -1,7 +1,7 @@
 package dev.penstock.query.functions;
 
-import dev.penstock.copy.binding.Suggestions;
-import dev.penstock.copy.functions.Kernels;
+import dev.penstock.expressions.functions.Kernels;
+import dev.penstock.expressions.names.Suggestions;
 import dev.penstock.query.functions.Signature.Kind;
 import dev.penstock.query.terms.KernelCall;
 import dev.penstock.query.terms.Term;

@@ -3,7 +3,7 @@ package dev.penstock.query.functions;
 import static dev.penstock.query.functions.Signature.Kind.ORDERED_AGGREGATE;
 import static dev.penstock.store.types.ColumnType.Text.VARCHAR;
 
-import dev.penstock.copy.functions.terms.TypeRules;
+import dev.penstock.expressions.functions.terms.TypeRules;
 import dev.penstock.query.terms.Casts;
 import dev.penstock.query.terms.Coercions;
 import dev.penstock.query.terms.KernelCall;

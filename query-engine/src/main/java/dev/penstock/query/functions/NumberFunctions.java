@@ -4,7 +4,7 @@ import static dev.penstock.query.functions.Registry.Parameter.REAL;
 import static dev.penstock.query.functions.Registry.Parameter.WHOLE;
 import static dev.penstock.store.types.ColumnType.Whole.INT;
 
-import dev.penstock.copy.functions.terms.TypeRules;
+import dev.penstock.expressions.functions.terms.TypeRules;
 import dev.penstock.query.terms.Arithmetic;
 import dev.penstock.query.terms.Casts;
 import dev.penstock.query.terms.Choices;

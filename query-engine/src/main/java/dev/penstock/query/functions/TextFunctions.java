@@ -1,6 +1,6 @@
 package dev.penstock.query.functions;
 
-import static dev.penstock.copy.functions.terms.TypeRules.BOOLEAN;
+import static dev.penstock.expressions.functions.terms.TypeRules.BOOLEAN;
 import static dev.penstock.query.functions.Registry.Parameter.TEXT;
 import static dev.penstock.query.functions.Registry.Parameter.WHOLE;
 import static dev.penstock.store.types.ColumnType.Text.VARCHAR;

@@ -4,7 +4,7 @@ import static dev.penstock.query.functions.Signature.Kind.NAVIGATION;
 import static dev.penstock.query.functions.Signature.Kind.RANKING;
 import static dev.penstock.store.types.ColumnType.Whole.INT;
 
-import dev.penstock.copy.functions.terms.TypeRules;
+import dev.penstock.expressions.functions.terms.TypeRules;
 import dev.penstock.query.terms.Coercions;
 import dev.penstock.query.terms.Term;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.penstock.query.kernels;
 
-import static dev.penstock.copy.functions.terms.JsonBytes.quote;
+import static dev.penstock.expressions.functions.terms.JsonBytes.quote;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.penstock.copy.text.JsonText;
+import dev.penstock.expressions.text.JsonText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;

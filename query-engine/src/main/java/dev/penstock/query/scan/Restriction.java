@@ -1,6 +1,6 @@
 package dev.penstock.query.scan;
 
-import dev.penstock.copy.functions.terms.TypeRules;
+import dev.penstock.expressions.functions.terms.TypeRules;
 import dev.penstock.query.terms.Term;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.segments.ColumnRange;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.penstock.copy.functions.Kernels;
+import dev.penstock.expressions.functions.Kernels;
 import dev.penstock.store.types.ColumnType;
 import java.math.BigDecimal;
 import java.time.ZoneId;

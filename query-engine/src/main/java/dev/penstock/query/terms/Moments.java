@@ -1,9 +1,9 @@
 package dev.penstock.query.terms;
 
-import static dev.penstock.copy.functions.terms.TypeRules.isZoned;
-import static dev.penstock.copy.functions.terms.TypeRules.precision;
+import static dev.penstock.expressions.functions.terms.TypeRules.isZoned;
+import static dev.penstock.expressions.functions.terms.TypeRules.precision;
 
-import dev.penstock.copy.functions.terms.TypeRules;
+import dev.penstock.expressions.functions.terms.TypeRules;
 import dev.penstock.query.kernels.ZoneKernel;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;

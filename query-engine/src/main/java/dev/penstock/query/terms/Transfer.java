@@ -1,6 +1,6 @@
 package dev.penstock.query.terms;
 
-import dev.penstock.copy.functions.terms.TypeRules;
+import dev.penstock.expressions.functions.terms.TypeRules;
 import dev.penstock.store.types.ColumnType;
 import org.duckdb.DuckDBColumnType;
 

@@ -1,9 +1,9 @@
 package dev.penstock.query.translation;
 
-import static dev.penstock.copy.functions.terms.TypeRules.BOOLEAN;
+import static dev.penstock.expressions.functions.terms.TypeRules.BOOLEAN;
 
-import dev.penstock.copy.binding.Types;
-import dev.penstock.copy.functions.terms.TypeRules;
+import dev.penstock.expressions.functions.terms.TypeRules;
+import dev.penstock.expressions.names.Types;
 import dev.penstock.query.external.ExternalTables;
 import dev.penstock.query.functions.CallSite;
 import dev.penstock.query.functions.Functions;

@@ -1,6 +1,6 @@
 package dev.penstock.query.translation;
 
-import dev.penstock.copy.binding.Names;
+import dev.penstock.expressions.names.Names;
 import dev.penstock.query.external.Argument;
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.external.ExternalTables;

@@ -1,10 +1,10 @@
 package dev.penstock.query.translation;
 
-import static dev.penstock.copy.functions.terms.TypeRules.VARIANT;
+import static dev.penstock.expressions.functions.terms.TypeRules.VARIANT;
 import static dev.penstock.store.types.ColumnType.Text.VARCHAR;
 import static dev.penstock.store.types.ColumnType.Whole.INT;
 
-import dev.penstock.copy.functions.terms.TypeRules;
+import dev.penstock.expressions.functions.terms.TypeRules;
 import dev.penstock.query.kernels.FlattenKernel;
 import dev.penstock.query.kernels.FlattenKernel.Part;
 import dev.penstock.query.rows.ResultColumn;

@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands DuckDB the rows of a long INSERT as data. As SQL, each value would cost it kilobytes outside its memory limit. */
 final class LiteralRows {
-    private static final int MOST_ROWS_AS_SQL = 100;
+    private static final int MAX_ROWS_AS_SQL = 100;
 
     private LiteralRows() {}
 
     /** Empty if the list is short, or has a value that might convert otherwise from its text. */
     static Optional<Query> asBatch(QueryBody.Values values, List<ColumnType> targets) {
-        if (values.rows().size() <= MOST_ROWS_AS_SQL) {
+        if (values.rows().size() <= MAX_ROWS_AS_SQL) {
             return Optional.empty();
         }
         List<List<@Nullable String>> columns = new ArrayList<>();

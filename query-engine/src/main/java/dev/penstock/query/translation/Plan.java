@@ -1,6 +1,6 @@
 package dev.penstock.query.translation;
 
-import dev.penstock.copy.functions.terms.TypeRules;
+import dev.penstock.expressions.functions.terms.TypeRules;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.scan.ExternalScan;
 import dev.penstock.query.scan.Scan;

@@ -1,6 +1,6 @@
 package dev.penstock.query.translation;
 
-import dev.penstock.copy.binding.Suggestions;
+import dev.penstock.expressions.names.Suggestions;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Name;

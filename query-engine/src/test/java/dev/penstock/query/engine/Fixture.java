@@ -3,7 +3,7 @@ package dev.penstock.query.engine;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.copy.binding.Types;
+import dev.penstock.expressions.names.Types;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Statement;

@@ -2,11 +2,11 @@ package dev.penstock.query.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.copy.convert.ValueFormats;
-import dev.penstock.copy.functions.ExpressionCompiler;
-import dev.penstock.copy.text.BinaryFormat;
-import dev.penstock.copy.text.DateTimeFormat;
-import dev.penstock.copy.text.NumberStyle;
+import dev.penstock.expressions.convert.ValueFormats;
+import dev.penstock.expressions.functions.ExpressionCompiler;
+import dev.penstock.expressions.text.BinaryFormat;
+import dev.penstock.expressions.text.DateTimeFormat;
+import dev.penstock.expressions.text.NumberStyle;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.SqlException;

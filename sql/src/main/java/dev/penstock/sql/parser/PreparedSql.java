@@ -27,7 +27,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
  * none is ever read as SQL. For one thread.
  */
 public final class PreparedSql {
-    private static final int MOST_VALUES = 100_000;
+    private static final int MAX_VALUES = 100_000;
 
     private record Place(PlaceholderContext placeholder, int number) {}
 
@@ -146,7 +146,7 @@ public final class PreparedSql {
         if (!places.isEmpty() && numbered != (places.get(0).placeholder().NUMBER() != null)) {
             throw SqlException.invalid("A statement has placeholders as ? or as :1, not both.", position);
         }
-        int number = numbered ? (int) Terminals.wholeNumber(placeholder.getStop(), MOST_VALUES) : places.size() + 1;
+        int number = numbered ? (int) Terminals.wholeNumber(placeholder.getStop(), MAX_VALUES) : places.size() + 1;
         if (number == 0) {
             throw SqlException.invalid("Placeholders are numbered from :1.", position);
         }

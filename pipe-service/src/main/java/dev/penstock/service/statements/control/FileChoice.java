@@ -1,13 +1,13 @@
 package dev.penstock.service.statements.control;
 
-import dev.penstock.copy.binding.Options;
+import dev.penstock.expressions.names.Options;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.engine.Moments;
-import dev.penstock.service.engine.Quantities;
 import dev.penstock.service.pipes.ReadyPipe;
+import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.TimestampLiterals;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
@@ -32,17 +32,17 @@ import org.jspecify.annotations.Nullable;
  */
 record FileChoice(
         @Nullable Set<String> named, Location prefix, Instant after, Instant before, boolean bare, boolean dryRun) {
-    private static final int MOST_NAMED = 1_000_000;
+    private static final int MAX_NAMED = 1_000_000;
 
     /** Past this many names, a listing takes fewer requests than asking for each. */
-    private static final int MOST_ASKED_FOR = 100;
+    private static final int MAX_ASKED_FOR = 100;
 
     static FileChoice read(Statement.PipeOrder order, PipePaths paths, ZoneId zone, Function<Query, Rows> queries) {
         Options options = new Options(order.options(), order.verb().name());
         Optional<List<String>> listed = options.texts("FILES");
         Optional<String> prefix = options.text("PREFIX");
-        Optional<Instant> after = options.parsed("MODIFIED_AFTER", text -> Moments.parse(text, zone));
-        Optional<Instant> before = options.parsed("MODIFIED_BEFORE", text -> Moments.parse(text, zone));
+        Optional<Instant> after = options.parsed("MODIFIED_AFTER", text -> TimestampLiterals.parse(text, zone));
+        Optional<Instant> before = options.parsed("MODIFIED_BEFORE", text -> TimestampLiterals.parse(text, zone));
         boolean dryRun = options.flag("DRY_RUN").orElse(false);
         options.finish();
         Set<String> named = listed.isEmpty() ? null : new LinkedHashSet<>();
@@ -79,7 +79,7 @@ record FileChoice(
     /** Visits the files in the stage whose names are meant and that the pipe takes. */
     void forEachPresent(ReadyPipe pipe, ObjectStore.Visitor visitor) throws IOException {
         Predicate<Location> meant = file -> pipe.takes(file) && allows(file.toString());
-        if (named == null || named.size() > MOST_ASKED_FOR) {
+        if (named == null || named.size() > MAX_ASKED_FOR) {
             pipe.source()
                     .list(
                             pipe.plan().files().isInside(prefix)
@@ -105,8 +105,8 @@ record FileChoice(
             for (List<@Nullable Object> row = names.next(); row != null; row = names.next()) {
                 if (row.get(0) instanceof String name
                         && named.add(paths.locate(name).toString())
-                        && named.size() > MOST_NAMED) {
-                    throw SqlException.invalid("FILES takes at most " + Quantities.count(MOST_NAMED, "name")
+                        && named.size() > MAX_NAMED) {
+                    throw SqlException.invalid("FILES takes at most " + Quantities.count(MAX_NAMED, "name")
                             + ". Use several statements, or MODIFIED_BEFORE.");
                 }
             }

@@ -2,8 +2,8 @@ package dev.penstock.service.statements.control;
 
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectStore;
-import dev.penstock.service.engine.Engine;
 import dev.penstock.service.pipes.CompiledPipes;
+import dev.penstock.service.runtime.Engine;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Stage;

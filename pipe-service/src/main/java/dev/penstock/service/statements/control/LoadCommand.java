@@ -1,6 +1,6 @@
 package dev.penstock.service.statements.control;
 
-import dev.penstock.copy.binding.Options;
+import dev.penstock.expressions.names.Options;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.service.pipes.ReadyPipe;
@@ -9,7 +9,7 @@ import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.sql.tree.Statement.PipeOrder.Verb;
 import dev.penstock.store.commit.FileRecords;
-import dev.penstock.store.commit.PipeOrders.Version;
+import dev.penstock.store.commit.PipeCommands.Version;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.HistoryLine;
 import dev.penstock.store.history.Load;
@@ -60,7 +60,7 @@ record LoadCommand(TableStore store, PipePaths paths, Verb verb, long loadId, bo
         if (!dryRun) {
             action.run();
         }
-        OrderReport report = new OrderReport(
+        CommandReport report = new CommandReport(
                 paths,
                 verb,
                 new FileChoice(Set.of(location), pipe().location(), Instant.MIN, Instant.MAX, false, dryRun));

@@ -4,7 +4,7 @@ import dev.penstock.copy.plan.FilePattern;
 import dev.penstock.copy.plan.FileSelection;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.service.pipes.ReadyPipe;
-import dev.penstock.service.statements.control.Finding.Verdict;
+import dev.penstock.service.statements.control.FileExplanation.Verdict;
 import dev.penstock.service.statements.loads.FileNames;
 import dev.penstock.store.definitions.Definitions;
 
@@ -14,16 +14,17 @@ import dev.penstock.store.definitions.Definitions;
  * @param inSomePipe whether the file is in any pipe's location, in which case moving it is no advice
  */
 record PassedOver(ReadyPipe pipe, Location file, boolean inSomePipe, Definitions definitions) {
-    Finding finding() {
+    FileExplanation finding() {
         FileSelection files = pipe.plan().files();
         if (!files.isInside(file)) {
-            return new Finding(
+            return new FileExplanation(
                     Verdict.OUTSIDE_LOCATION, outside(files.location().toString()));
         }
         if (files.isData(file) && !files.covers(file)) {
-            return new Finding(Verdict.PATTERN_MISSED, missed(files.pattern().toString(), files.testedPath(file)));
+            return new FileExplanation(
+                    Verdict.PATTERN_MISSED, missed(files.pattern().toString(), files.testedPath(file)));
         }
-        return new Finding(
+        return new FileExplanation(
                 Verdict.NOT_DATA,
                 "Pipes pass over folder markers, _SUCCESS, names that start with a dot, _temporary/, processing-failed/"
                         + " and, in a folder, *.tmp and *.part. Rename it, or load it with COPY INTO.");

@@ -1,11 +1,11 @@
 package dev.penstock.service.statements.control;
 
-import dev.penstock.copy.binding.Names;
-import dev.penstock.service.engine.Engine;
+import dev.penstock.expressions.names.Names;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.pipes.PipeStatus;
 import dev.penstock.service.pipes.PipeStatuses;
 import dev.penstock.service.pipes.ReadyPipe;
+import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.statements.objects.ObjectStatements;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
@@ -41,18 +41,18 @@ public record PipeStatements(Engine engine, PipeRegistry pipes, ObjectStatements
         FileFinder finder = new FileFinder(engine, pipes.current(), namespace);
         FileFinder.Found found = finder.find(statement.file(), statement.position());
         List<String> notices = new ArrayList<>(finder.notices());
-        List<FileStory.Line> lines = new ArrayList<>();
+        List<ExplainFile.Line> lines = new ArrayList<>();
         for (FoundFile file : found.files()) {
-            lines.addAll(
-                    new FileStory(file, found.suggestions(), engine.store(), statuses, pipes.current()).tell(notices));
+            lines.addAll(new ExplainFile(file, found.suggestions(), engine.store(), statuses, pipes.current())
+                    .tell(notices));
         }
         if (found.files().isEmpty()) {
-            Finding none =
-                    new Finding(Finding.Verdict.NOT_FOUND, "No stage has such a file, and none has been loaded.");
-            lines.add(
-                    new FileStory.Line(statement.file(), null, null, none.and(FileStory.advice(found.suggestions()))));
+            FileExplanation none = new FileExplanation(
+                    FileExplanation.Verdict.NOT_FOUND, "No stage has such a file, and none has been loaded.");
+            lines.add(new ExplainFile.Line(
+                    statement.file(), null, null, none.and(ExplainFile.advice(found.suggestions()))));
         }
-        return new Result(FileStory.layout().of(lines), notices);
+        return new Result(ExplainFile.layout().of(lines), notices);
     }
 
     private Result carryOut(Statement.PipeOrder order, Session session) {
@@ -79,6 +79,6 @@ public record PipeStatements(Engine engine, PipeRegistry pipes, ObjectStatements
                 paths,
                 engine.settings().reading().timeZone(),
                 query -> queries.run(query, session, List.of(ColumnType.Text.VARCHAR)));
-        return new FileOrder(engine.store(), paths, order.verb(), choice).carryOut();
+        return new FileCommand(engine.store(), paths, order.verb(), choice).carryOut();
     }
 }

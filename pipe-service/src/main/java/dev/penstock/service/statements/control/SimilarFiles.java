@@ -1,7 +1,7 @@
 package dev.penstock.service.statements.control;
 
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.service.engine.Quantities;
+import dev.penstock.service.runtime.Quantities;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.HistoryReader;
 import dev.penstock.store.history.LocationSearch;

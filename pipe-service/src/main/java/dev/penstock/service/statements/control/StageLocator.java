@@ -1,9 +1,9 @@
 package dev.penstock.service.statements.control;
 
-import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.plan.StageResolver;
+import dev.penstock.expressions.names.Options;
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.service.engine.Engine;
+import dev.penstock.service.runtime.Engine;
 import dev.penstock.sql.tree.StagePath;
 import dev.penstock.store.definitions.Namespace;
 import java.util.List;

@@ -1,14 +1,14 @@
 package dev.penstock.service.statements.files;
 
-import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.plan.FilePattern;
+import dev.penstock.expressions.names.Options;
 import dev.penstock.objectstore.access.ObjectInfo;
-import dev.penstock.service.engine.Engine;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.users.Role;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.service.statements.session.StatementFamily;
-import dev.penstock.service.users.Role;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import java.io.IOException;

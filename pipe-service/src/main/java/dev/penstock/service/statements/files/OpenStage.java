@@ -1,14 +1,14 @@
 package dev.penstock.service.statements.files;
 
-import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.plan.FilePattern;
 import dev.penstock.copy.plan.FileSelection;
 import dev.penstock.copy.plan.StageResolver;
+import dev.penstock.expressions.names.Options;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
-import dev.penstock.service.engine.Engine;
-import dev.penstock.service.stages.Stages;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.stages.Stages;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
 import dev.penstock.store.definitions.Definitions;
@@ -21,7 +21,7 @@ import java.util.List;
 
 /** A place in a stage, and the store that holds its files. */
 public record OpenStage(Stage stage, Location location, ObjectStore store) {
-    private static final int MOST_FILES = 100_000;
+    private static final int MAX_FILES = 100_000;
 
     public static OpenStage at(StagePath path, Options options, Namespace namespace, Engine engine) {
         Definitions definitions = engine.store().definitions().current();
@@ -47,7 +47,7 @@ public record OpenStage(Stage stage, Location location, ObjectStore store) {
             if (match == FilePattern.Match.YES) {
                 files.add(file);
             }
-            if (files.size() > MOST_FILES) {
+            if (files.size() > MAX_FILES) {
                 throw SqlException.invalid("More than 100,000 files match, which is the limit for one statement."
                         + " Narrow the path, or add a PATTERN.");
             }

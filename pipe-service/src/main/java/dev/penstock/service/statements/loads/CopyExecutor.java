@@ -6,13 +6,13 @@ import dev.penstock.copy.load.TableEvolved;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.StatementOptions;
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.engine.Engine;
 import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.users.Role;
 import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.service.statements.session.Session;
-import dev.penstock.service.users.Role;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.cancellation.Cancellation;
@@ -29,7 +29,7 @@ import java.util.function.Supplier;
 /** A manual COPY INTO: lists the location, loads what the table lacks, and commits it all at once. */
 public final class CopyExecutor {
     /** Each lost race means that another writer has loaded some of the files, so the next try has less to do. */
-    private static final int MOST_TRIES = 20;
+    private static final int MAX_TRIES = 20;
 
     private final Engine engine;
     private final PipeRegistry pipes;
@@ -53,12 +53,12 @@ public final class CopyExecutor {
                     return new Validator(engine, run).show(plan.options().validation());
                 }
                 LoadResult loaded = load(run, session, queryId);
-                if (run.commit(loaded, queryId).endsStatement("loaded", tries == MOST_TRIES)) {
+                if (run.commit(loaded, queryId).endsStatement("loaded", tries == MAX_TRIES)) {
                     return conclude(run, loaded.files());
                 }
 
             } catch (TableEvolved e) {
-                if (tries == MOST_TRIES) {
+                if (tries == MAX_TRIES) {
                     throw new StoreException("Nothing was loaded. The files keep bringing new columns.", e);
                 }
             } catch (IOException e) {

@@ -1,7 +1,7 @@
 package dev.penstock.service.statements.loads;
 
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.service.stages.Stages;
+import dev.penstock.service.runtime.stages.Stages;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Stage;
 

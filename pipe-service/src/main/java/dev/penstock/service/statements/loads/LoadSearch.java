@@ -29,10 +29,10 @@ import org.jspecify.annotations.Nullable;
 /** The filters of SHOW LOADS. The catalog narrows the lines down, and the name as it is shown decides. */
 final class LoadSearch {
     /** How many of a pipe's waiting files, of those that may match, are looked at. */
-    private static final long MOST_WAITING = 100_000;
+    private static final long MAX_WAITING = 100_000;
 
     private static final Set<LoadStatus> WAITING = Set.of(LoadStatus.QUEUED, LoadStatus.LOADING);
-    private static final int MOST_SPELLINGS = 50;
+    private static final int MAX_SPELLINGS = 50;
     private static final Pattern PLAIN_TEXT = Pattern.compile("(?s)(?:[^%_\\\\]|\\\\.){1,200}");
 
     private final TableStore store;
@@ -65,7 +65,7 @@ final class LoadSearch {
         List<HistoryLine> lines = new ArrayList<>();
         // The queue is read first, so that a file that commits meanwhile is not missed.
         if (loadId == null && (statuses.isEmpty() || !Collections.disjoint(statuses, WAITING))) {
-            tablesByPipe.forEach((pipe, table) -> store.waiting().search(pipe, table, locations, MOST_WAITING).stream()
+            tablesByPipe.forEach((pipe, table) -> store.waiting().search(pipe, table, locations, MAX_WAITING).stream()
                     .filter(matches)
                     .limit(limit)
                     .forEach(lines::add));
@@ -88,7 +88,7 @@ final class LoadSearch {
                 .filter(Stage::internal)
                 .flatMap(stage -> pathsAfterName(text, stage).map(path -> stage.url() + path))
                 .toList();
-        return text.isEmpty() || ofStages.size() > MOST_SPELLINGS
+        return text.isEmpty() || ofStages.size() > MAX_SPELLINGS
                 ? LocationSearch.ANY
                 : new LocationSearch(
                         Stream.concat(Stream.of(text), ofStages.stream()).toList());

@@ -2,16 +2,16 @@ package dev.penstock.service.statements.loads;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.copy.binding.Names;
+import dev.penstock.expressions.names.Names;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.engine.Engine;
-import dev.penstock.service.engine.Quantities;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.pipes.PipeState;
 import dev.penstock.service.pipes.PipeStatus;
 import dev.penstock.service.pipes.PipeStatuses;
 import dev.penstock.service.pipes.ReadyPipe;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.Quantities;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.service.statements.session.Session;
@@ -41,9 +41,9 @@ import org.jspecify.annotations.Nullable;
 /** The SHOW statements about loading. */
 public final class ShowExecutor implements StatementFamily {
     private static final long DEFAULT_ROWS = 10_000;
-    private static final long MOST_ROWS = 100_000;
+    private static final long MAX_ROWS = 100_000;
     /** A message may be a megabyte long. */
-    private static final long MOST_MESSAGES = 100;
+    private static final long MAX_MESSAGES = 100;
 
     private final Engine engine;
     private final TableStore store;
@@ -69,7 +69,7 @@ public final class ShowExecutor implements StatementFamily {
     }
 
     private Result loads(Statement.ShowLoads show, Namespace namespace) {
-        long limit = limit(show.limit(), DEFAULT_ROWS, MOST_ROWS);
+        long limit = limit(show.limit(), DEFAULT_ROWS, MAX_ROWS);
         QualifiedName table = show.table() == null ? null : Names.qualify(Table.class, show.table(), namespace);
         QualifiedName pipe = show.pipe() == null ? null : Names.qualify(Pipe.class, show.pipe(), namespace);
         List<ReadyPipe> shown = pipes.refresh().ready().values().stream()
@@ -163,7 +163,7 @@ public final class ShowExecutor implements StatementFamily {
                 .text("source", UnreadableMessages.Kept::source)
                 .text("reason", UnreadableMessages.Kept::reason)
                 .text("body", message -> new String(message.body(), UTF_8))
-                .of(store.unreadableMessages().newest(limit(show.limit(), MOST_MESSAGES, MOST_MESSAGES)));
+                .of(store.unreadableMessages().newest(limit(show.limit(), MAX_MESSAGES, MAX_MESSAGES)));
         return new Result(rows, List.of());
     }
 

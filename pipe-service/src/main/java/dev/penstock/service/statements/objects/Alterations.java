@@ -1,11 +1,11 @@
 package dev.penstock.service.statements.objects;
 
-import dev.penstock.copy.binding.Names;
-import dev.penstock.copy.binding.Options;
-import dev.penstock.service.alerts.Destinations;
-import dev.penstock.service.engine.DefinitionContext;
-import dev.penstock.service.engine.Engine;
-import dev.penstock.service.stages.Stages;
+import dev.penstock.expressions.names.Names;
+import dev.penstock.expressions.names.Options;
+import dev.penstock.service.pipes.alerts.Destinations;
+import dev.penstock.service.runtime.DefinitionContext;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.stages.Stages;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;

@@ -2,7 +2,7 @@ package dev.penstock.service.statements.objects;
 
 import dev.penstock.query.rows.RowBatches;
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.engine.Engine;
+import dev.penstock.service.runtime.Engine;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.definitions.Table;

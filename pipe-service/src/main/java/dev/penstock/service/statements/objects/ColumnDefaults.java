@@ -1,11 +1,11 @@
 package dev.penstock.service.statements.objects;
 
-import dev.penstock.copy.convert.ValueFormats;
-import dev.penstock.copy.functions.Evaluator;
-import dev.penstock.copy.functions.ExpressionCompiler;
 import dev.penstock.copy.rows.Numbering;
-import dev.penstock.copy.text.BadValue;
-import dev.penstock.service.engine.Engine;
+import dev.penstock.expressions.convert.ValueFormats;
+import dev.penstock.expressions.functions.Evaluator;
+import dev.penstock.expressions.functions.ExpressionCompiler;
+import dev.penstock.expressions.text.BadValue;
+import dev.penstock.service.runtime.Engine;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Position;

@@ -1,12 +1,12 @@
 package dev.penstock.service.statements.objects;
 
-import dev.penstock.copy.binding.Names;
-import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.plan.CopyCompiler;
 import dev.penstock.copy.plan.FormatOptions;
-import dev.penstock.service.alerts.Destinations;
-import dev.penstock.service.engine.DefinitionContext;
-import dev.penstock.service.stages.Stages;
+import dev.penstock.expressions.names.Names;
+import dev.penstock.expressions.names.Options;
+import dev.penstock.service.pipes.alerts.Destinations;
+import dev.penstock.service.runtime.DefinitionContext;
+import dev.penstock.service.runtime.stages.Stages;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.CreateMode;

@@ -1,10 +1,10 @@
 package dev.penstock.service.statements.objects;
 
-import dev.penstock.copy.binding.Names;
-import dev.penstock.copy.binding.Options;
+import dev.penstock.expressions.names.Names;
+import dev.penstock.expressions.names.Options;
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.engine.Engine;
 import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Option;

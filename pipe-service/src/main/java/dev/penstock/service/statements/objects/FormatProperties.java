@@ -1,6 +1,6 @@
 package dev.penstock.service.statements.objects;
 
-import dev.penstock.copy.binding.Options;
+import dev.penstock.expressions.names.Options;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.OptionValue;

@@ -1,9 +1,9 @@
 package dev.penstock.service.statements.objects;
 
-import dev.penstock.copy.binding.Names;
-import dev.penstock.copy.binding.Suggestions;
+import dev.penstock.expressions.names.Names;
+import dev.penstock.expressions.names.Suggestions;
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.engine.Engine;
+import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.service.statements.session.Session;
@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 /** INSERT, which adds all its rows or none. */
 record Inserts(Engine engine, ObjectStatements.Queries queries) {
     /** A try is lost only when the table's definition changes during it. */
-    private static final int MOST_TRIES = 5;
+    private static final int MAX_TRIES = 5;
 
     Result run(Statement.Insert insert, Session session) {
         long count = insert.overwrite() ? overwrite(insert, session) : append(insert, session);
@@ -46,7 +46,7 @@ record Inserts(Engine engine, ObjectStatements.Queries queries) {
                     engine.store().definitions().current());
             try (TableWriter writer = new TableWriter(engine, table)) {
                 long count = write(insert, table, session, writer);
-                if (writer.commit().endsStatement("inserted", tries == MOST_TRIES)) {
+                if (writer.commit().endsStatement("inserted", tries == MAX_TRIES)) {
                     return count;
                 }
             }

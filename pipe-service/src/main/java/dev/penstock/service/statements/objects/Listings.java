@@ -1,6 +1,6 @@
 package dev.penstock.service.statements.objects;
 
-import dev.penstock.copy.binding.Names;
+import dev.penstock.expressions.names.Names;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.pipes.BrokenPipe;

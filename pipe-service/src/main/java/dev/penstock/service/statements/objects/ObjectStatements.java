@@ -1,9 +1,9 @@
 package dev.penstock.service.statements.objects;
 
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.engine.DefinitionContext;
-import dev.penstock.service.engine.Engine;
 import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.runtime.DefinitionContext;
+import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.service.statements.session.StatementFamily;

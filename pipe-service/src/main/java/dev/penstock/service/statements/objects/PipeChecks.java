@@ -1,8 +1,8 @@
 package dev.penstock.service.statements.objects;
 
-import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.plan.CopyCompiler;
 import dev.penstock.copy.plan.CopyPlan;
+import dev.penstock.expressions.names.Options;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;

@@ -1,8 +1,8 @@
 package dev.penstock.service.statements.objects;
 
-import dev.penstock.copy.binding.Options;
-import dev.penstock.copy.binding.Suggestions;
-import dev.penstock.service.engine.Quantities;
+import dev.penstock.expressions.names.Options;
+import dev.penstock.expressions.names.Suggestions;
+import dev.penstock.service.runtime.Quantities;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;

@@ -1,8 +1,8 @@
 package dev.penstock.service.statements.objects;
 
-import dev.penstock.copy.binding.Options;
-import dev.penstock.copy.binding.Types;
-import dev.penstock.service.engine.DefinitionContext;
+import dev.penstock.expressions.names.Options;
+import dev.penstock.expressions.names.Types;
+import dev.penstock.service.runtime.DefinitionContext;
 import dev.penstock.sql.tree.ColumnDefinition;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
@@ -22,7 +22,7 @@ import java.util.function.LongSupplier;
 
 /** Makes tables and their columns from what statements say of them. */
 record TableShapes(DefinitionContext context, LongSupplier ids, List<String> notices) {
-    private static final int MOST_COLUMNS = 10_000;
+    private static final int MAX_COLUMNS = 10_000;
 
     Table define(QualifiedName name, Statement.TableCreation create, List<TableColumn> columns) {
         return finish(new Table(name, ids.getAsLong(), ids.getAsLong(), columns, Table.Compression.LZ4, ""), create);
@@ -119,7 +119,7 @@ record TableShapes(DefinitionContext context, LongSupplier ids, List<String> not
     }
 
     private static Table checked(Table table, Name name) {
-        if (table.columns().size() > MOST_COLUMNS) {
+        if (table.columns().size() > MAX_COLUMNS) {
             throw SqlException.invalid("A table may have at most 10,000 columns.", name.position());
         }
         return table;

@@ -1,7 +1,7 @@
 package dev.penstock.service.statements.objects;
 
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.engine.Engine;
+import dev.penstock.service.runtime.Engine;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.commit.Commit;

@@ -1,12 +1,12 @@
 package dev.penstock.service.statements.objects;
 
-import dev.penstock.copy.binding.Names;
-import dev.penstock.copy.binding.Types;
+import dev.penstock.expressions.names.Names;
+import dev.penstock.expressions.names.Types;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.engine.DefinitionContext;
-import dev.penstock.service.engine.Engine;
-import dev.penstock.service.engine.Quantities;
+import dev.penstock.service.runtime.DefinitionContext;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.Quantities;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.tree.ColumnDefinition;

@@ -1,7 +1,7 @@
 package dev.penstock.service.statements.relations;
 
 import dev.penstock.query.external.Argument;
-import dev.penstock.service.engine.Moments;
+import dev.penstock.service.runtime.TimestampLiterals;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Position;
@@ -88,7 +88,7 @@ final class FunctionArguments {
 
     private Instant parseMoment(String parameter, String text) {
         try {
-            return Moments.parse(text, zone);
+            return TimestampLiterals.parse(text, zone);
         } catch (IllegalArgumentException e) {
             throw wrong(parameter, "a timestamp");
         }

@@ -11,7 +11,7 @@ import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.query.external.Argument;
 import dev.penstock.query.external.ExternalTable;
-import dev.penstock.service.engine.Engine;
+import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.statements.loads.StageListing;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.parser.SqlParser;
@@ -78,7 +78,7 @@ record InferSchema(Engine engine, Namespace namespace) {
     private List<InferredSchema.Inferred> infer(
             StagedFiles files, ObjectStore source, FunctionArguments arguments, boolean ignoreCase) {
         InferredSchema schema = new InferredSchema(ignoreCase, files.settings().nameRule());
-        long mostRecords = arguments.count("MAX_RECORDS_PER_FILE").orElse(Long.MAX_VALUE);
+        long maxRecords = arguments.count("MAX_RECORDS_PER_FILE").orElse(Long.MAX_VALUE);
         String stageKey = Location.parse(files.stage().url()).key();
         Location current = null;
         try {
@@ -92,7 +92,7 @@ record InferSchema(Engine engine, Namespace namespace) {
                                     file.key().substring(stageKey.length()),
                                     engine.workers().slices().forLoad(account, () -> {}),
                                     schema,
-                                    mostRecords)
+                                    maxRecords)
                             .read(files);
                     return schema;
                 });

@@ -1,6 +1,6 @@
 package dev.penstock.service.statements.relations;
 
-import dev.penstock.copy.binding.Names;
+import dev.penstock.expressions.names.Names;
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.service.statements.session.SnowflakeType;

@@ -3,8 +3,8 @@ package dev.penstock.service.statements.relations;
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
+import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.session.ResultTable;
-import dev.penstock.service.users.User;
 import dev.penstock.sql.tree.SqlException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The last small results, kept in memory for RESULT_SCAN. Thread-safe. */
 public final class RecentResults {
-    private static final long MOST_BYTES_EACH = 8 << 20;
-    private static final long MOST_BYTES = 32 << 20;
-    private static final int MOST_RESULTS = 500;
+    private static final long MAX_BYTES_EACH = 8 << 20;
+    private static final long MAX_BYTES = 32 << 20;
+    private static final int MAX_RESULTS = 500;
     private static final int BYTES_PER_VALUE = 48;
 
     private record Kept(String user, List<ResultColumn> columns, List<List<@Nullable Object>> rows, long bytes) {}
@@ -42,9 +42,9 @@ public final class RecentResults {
             @Override
             public @Nullable List<@Nullable Object> next() {
                 List<@Nullable Object> row = rows.next();
-                if (size <= MOST_BYTES_EACH && row == null) {
+                if (size <= MAX_BYTES_EACH && row == null) {
                     keep(queryId, new Kept(user.name(), columns(), read, size));
-                } else if (size <= MOST_BYTES_EACH && row != null) {
+                } else if (size <= MAX_BYTES_EACH && row != null) {
                     read.add(row);
                     size += row.stream().mapToLong(RecentResults::sizeOf).sum();
                 }
@@ -75,7 +75,7 @@ public final class RecentResults {
         if (oldestFirst.put(queryId, result) == null) {
             bytes += result.bytes();
         }
-        while (bytes > MOST_BYTES || oldestFirst.size() > MOST_RESULTS) {
+        while (bytes > MAX_BYTES || oldestFirst.size() > MAX_RESULTS) {
             dropOne();
         }
     }

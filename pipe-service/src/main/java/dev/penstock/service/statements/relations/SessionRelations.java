@@ -1,13 +1,13 @@
 package dev.penstock.service.statements.relations;
 
-import dev.penstock.copy.binding.Options;
 import dev.penstock.copy.plan.StagedFiles;
+import dev.penstock.expressions.names.Options;
 import dev.penstock.query.external.Argument;
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.external.ExternalTables;
 import dev.penstock.query.external.SessionFact;
-import dev.penstock.service.engine.Engine;
 import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.statements.control.StatusReports;
 import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Session;

@@ -2,19 +2,19 @@ package dev.penstock.service.statements.relations;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.copy.input.BadFile;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.StagedFiles;
 import dev.penstock.copy.scan.MeteredSource;
 import dev.penstock.copy.scan.StagedFileScan;
 import dev.penstock.copy.scan.SummedFile;
 import dev.penstock.copy.workers.Workers;
+import dev.penstock.expressions.text.BadFile;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.rows.ResultColumn;
-import dev.penstock.service.stages.Stages;
+import dev.penstock.service.runtime.stages.Stages;
 import dev.penstock.service.statements.loads.CopyRun;
 import dev.penstock.service.statements.loads.StageListing;
 import dev.penstock.service.statements.session.Control;

@@ -1,10 +1,10 @@
 package dev.penstock.service.statements.rows;
 
-import dev.penstock.copy.binding.Names;
 import dev.penstock.copy.workers.Reservation;
+import dev.penstock.expressions.names.Names;
 import dev.penstock.query.engine.MatchingRows;
 import dev.penstock.query.external.ExternalTables;
-import dev.penstock.service.engine.Engine;
+import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.tree.Statement;
@@ -20,7 +20,7 @@ import java.util.List;
 /** DELETE, which removes all the rows that matched when it began, or none. */
 public record DeleteExecutor(Engine engine) {
     /** A try is lost only when the table's definition changes, or another DELETE or a REPLACE takes the same segment. */
-    private static final int MOST_TRIES = 5;
+    private static final int MAX_TRIES = 5;
 
     public Result execute(Statement.Delete delete, Namespace namespace, ExternalTables externals) {
         for (int tries = 1; ; tries++) {
@@ -32,7 +32,7 @@ public record DeleteExecutor(Engine engine) {
             try (Reservation memory = engine.workers().budget().reserveForRewrite(Rewrite.MEMORY_BYTES);
                     Deletion deletion = engine.store().committer().startDeletion(table)) {
                 removeMatches(engine.queries().match(delete, namespace, externals), deletion);
-                if (deletion.commit().endsStatement("deleted", tries == MOST_TRIES)) {
+                if (deletion.commit().endsStatement("deleted", tries == MAX_TRIES)) {
                     return new Result(
                             new ResultTable<Deletion>()
                                     .number("number of rows deleted", Deletion::rows)

@@ -1,6 +1,6 @@
 package dev.penstock.service.statements.rows;
 
-import dev.penstock.copy.binding.Names;
+import dev.penstock.expressions.names.Names;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.tree.Name;
@@ -9,8 +9,8 @@ import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.maintenance.Vacuumed;
 import dev.penstock.store.tables.TableStore;
-import dev.penstock.store.upkeep.Vacuumed;
 import java.io.IOException;
 import java.util.List;
 

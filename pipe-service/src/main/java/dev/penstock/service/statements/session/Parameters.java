@@ -27,8 +27,8 @@ public final class Parameters {
 
     private static final String TIMEZONE = "TIMEZONE";
     private static final String TIMEOUT = "STATEMENT_TIMEOUT_IN_SECONDS";
-    private static final String MOST_ROWS = "ROWS_PER_RESULTSET";
-    private static final int MOST_SET = 100;
+    private static final String MAX_ROWS = "ROWS_PER_RESULTSET";
+    private static final int MAX_SET = 100;
     private static final int LONGEST_VALUE = 2000;
     private static final String FORMATS = "Format values in the query, or in the client.";
     private static final Fixed JSON = new Fixed("JSON", "Drivers get their results as JSON.");
@@ -39,7 +39,7 @@ public final class Parameters {
 
     /** JDBC cannot fetch chunks unless it is told the most mebibytes of one. */
     private static final Map<String, String> DEFAULTS =
-            Map.of("QUERY_TAG", "", TIMEOUT, "0", MOST_ROWS, "0", "CLIENT_RESULT_CHUNK_SIZE", "16");
+            Map.of("QUERY_TAG", "", TIMEOUT, "0", MAX_ROWS, "0", "CLIENT_RESULT_CHUNK_SIZE", "16");
 
     private static final Map<String, Fixed> FIXED = Map.ofEntries(
             Map.entry("AUTOCOMMIT", new Fixed("true", NO_TRANSACTIONS)),
@@ -87,14 +87,14 @@ public final class Parameters {
             return this;
         }
         require(
-                !Set.of(TIMEOUT, MOST_ROWS).contains(name) || value.matches("[0-9]{1,10}"),
+                !Set.of(TIMEOUT, MAX_ROWS).contains(name) || value.matches("[0-9]{1,10}"),
                 name + " takes a whole number, or 0 for no limit.");
         require(
                 value.length() <= LONGEST_VALUE,
                 name + " is longer than the limit of " + LONGEST_VALUE + " characters.");
         Map<String, String> more = new HashMap<>(values);
         more.put(name, value);
-        require(more.size() <= MOST_SET, "A session can set at most " + MOST_SET + " parameters.");
+        require(more.size() <= MAX_SET, "A session can set at most " + MAX_SET + " parameters.");
         return new Parameters(more);
     }
 
@@ -109,8 +109,8 @@ public final class Parameters {
         return Duration.ofSeconds(Long.parseLong(values.getOrDefault(TIMEOUT, "0")));
     }
 
-    public long mostRows() {
-        long most = Long.parseLong(values.getOrDefault(MOST_ROWS, "0"));
+    public long maxRows() {
+        long most = Long.parseLong(values.getOrDefault(MAX_ROWS, "0"));
         return most == 0 ? Long.MAX_VALUE : most;
     }
 

@@ -1,6 +1,6 @@
 package dev.penstock.service.statements.session;
 
-import dev.penstock.service.users.User;
+import dev.penstock.service.runtime.users.User;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.QualifiedName;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ public final class Session {
     public static final String SERVER_VERSION =
             Objects.requireNonNullElse(Session.class.getPackage().getImplementationVersion(), "0.0.0");
 
-    private static final int MOST_QUERY_IDS = 20;
+    private static final int MAX_QUERY_IDS = 20;
 
     private final User user;
     private final List<String> queryIds;
@@ -62,6 +62,6 @@ public final class Session {
 
     public synchronized void noteQuery(String id) {
         queryIds.add(id);
-        queryIds.subList(0, Math.max(0, queryIds.size() - MOST_QUERY_IDS)).clear();
+        queryIds.subList(0, Math.max(0, queryIds.size() - MAX_QUERY_IDS)).clear();
     }
 }

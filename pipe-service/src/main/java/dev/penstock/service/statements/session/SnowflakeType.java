@@ -12,7 +12,7 @@ public record SnowflakeType(
         @Nullable Integer precision,
         @Nullable Integer scale,
         @Nullable Integer length) {
-    private static final int MOST_BYTES_PER_CHARACTER = 4;
+    private static final int MAX_BYTES_PER_CHARACTER = 4;
 
     public static SnowflakeType of(ColumnType type) {
         if (type instanceof ColumnType.Whole whole) {
@@ -41,7 +41,7 @@ public record SnowflakeType(
     public @Nullable Long byteLength() {
         return length == null
                 ? null
-                : Long.valueOf((long) length * (name.equals("text") ? MOST_BYTES_PER_CHARACTER : 1));
+                : Long.valueOf((long) length * (name.equals("text") ? MAX_BYTES_PER_CHARACTER : 1));
     }
 
     /** The {@code data_type} of SHOW COLUMNS. */

@@ -1,0 +1,84 @@
+package dev.penstock.store.maintenance;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.leases.Lease;
+import dev.penstock.store.leases.Leases;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * Finds merges at a cost that follows what was committed since the last look, not what is stored: only a new
+ * segment can make a merge worthwhile, and only among its neighbours. The first look reads every live segment's size.
+ */
+final class Candidates {
+    private static final String LIVE = "SELECT " + SegmentSize.COLUMNS + " FROM segments WHERE retired_at IS NULL AND ";
+
+    private final Catalog catalog;
+    private final Leases leases;
+
+    /** By generation, the earliest arrival whose neighbours have yet to be dealt with. */
+    private final Map<Long, Long> due = new TreeMap<>();
+
+    private long firstUnseenId;
+
+    Candidates(Catalog catalog, Leases leases) {
+        this.catalog = catalog;
+        this.leases = leases;
+    }
+
+    /** The generations that may have something to merge. Each stays so until it is {@linkplain #settle settled}. */
+    List<Long> look() {
+        firstUnseenId = catalog.read(handle -> {
+            long next = firstUnseenId;
+            try (var unseen = handle.select(LIVE + "id >= ? ORDER BY id", firstUnseenId)
+                    .map((row, context) -> SegmentSize.of(row))
+                    .iterator()) {
+                while (unseen.hasNext()) {
+                    SegmentSize segment = unseen.next();
+                    next = segment.id() + 1;
+                    due.merge(segment.generation(), segment.arrival(), Math::min);
+                }
+            }
+            // An open lease will commit lower ids than those seen, or by ending will let a merge span its place.
+            return leases.stillOpen(handle).stream()
+                    .mapToLong(lease -> lease.loadId(0))
+                    .reduce(next, Math::min);
+        });
+        return List.copyOf(due.keySet());
+    }
+
+    List<List<SegmentSize>> merges(long generation) {
+        long from = requireNonNull(due.get(generation));
+        return catalog.read(handle -> {
+            List<SegmentSize> segments = handle.select(
+                            LIVE + "generation = ? AND arrival < ? ORDER BY arrival DESC, arrival_row DESC LIMIT ?",
+                            generation,
+                            from,
+                            MergePolicy.MAX_INPUTS)
+                    .map((row, context) -> SegmentSize.of(row))
+                    .withStream(earlier -> earlier.takeWhile(SegmentSize::isMergeable)
+                            .collect(Collectors.toCollection(ArrayList::new)));
+            Collections.reverse(segments);
+            handle.select(LIVE + "generation = ? AND arrival >= ? ORDER BY arrival, arrival_row", generation, from)
+                    .map((row, context) -> SegmentSize.of(row))
+                    .forEach(segments::add);
+            return MergePolicy.choose(
+                    segments,
+                    leases.stillOpen(handle).stream()
+                            .filter(lease -> lease.generation() == generation)
+                            .map(Lease::id)
+                            .collect(Collectors.toCollection(TreeSet::new)));
+        });
+    }
+
+    void settle(long generation) {
+        due.remove(generation);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.penstock.store.maintenance;
+
+import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.commit.Committer;
+import dev.penstock.store.definitions.DefinitionStore;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.history.HistoryFilter;
+import dev.penstock.store.history.LoadHistory;
+import dev.penstock.store.leases.Lease;
+import dev.penstock.store.leases.Leases;
+import dev.penstock.store.segments.Warehouse;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Removes what nothing can need any more. Any node may call it at any time. */
+public final class Cleaner {
+    private static final Logger LOG = LoggerFactory.getLogger(Cleaner.class);
+
+    private final Catalog catalog;
+    private final Warehouse warehouse;
+    private final DefinitionStore definitions;
+    private final Leases leases;
+    private final Committer committer;
+    private final RetiredSegments retired;
+
+    public Cleaner(
+            Catalog catalog, Warehouse warehouse, DefinitionStore definitions, Leases leases, Committer committer) {
+        this.catalog = catalog;
+        this.warehouse = warehouse;
+        this.definitions = definitions;
+        this.leases = leases;
+        this.committer = committer;
+        this.retired = new RetiredSegments(catalog, warehouse);
+    }
+
+    /** Clears up after dead writers, and deletes the segments that were retired longer ago than any query may run. */
+    public void tidy(Duration longestQuery) throws IOException {
+        List<Lease> abandoned = leases.abandoned(false);
+        abandoned.forEach(committer::clearUpAfter);
+        if (!abandoned.isEmpty()) {
+            LOG.info("Cleared up after writers that are gone or stand still: {}.", abandoned.size());
+        }
+        leases.forgetCommitted();
+        retired.remove(longestQuery, null);
+    }
+
+    /** The room that retired segments take. */
+    public long retiredBytes() {
+        return retired.bytes();
+    }
+
+    /** Lists the whole warehouse, so call it seldom. */
+    public Removed removeOrphans() throws IOException {
+        return new Orphans(catalog, warehouse, definitions, leases).remove();
+    }
+
+    /** Removes the records that have been kept for so long. Zero keeps them for ever. */
+    public void expire(Duration rejectedRows, Duration unreadableMessages) {
+        Expiry expiry = new Expiry(catalog);
+        if (!rejectedRows.isZero()) {
+            expiry.expireRejectedRows(rejectedRows);
+            expiry.expireCopyJobs(rejectedRows);
+        }
+        if (!unreadableMessages.isZero()) {
+            expiry.expireUnreadableMessages(unreadableMessages);
+        }
+        expiry.forgetEndedGenerations(definitions);
+    }
+
+    /** Whether a table of this name, perhaps dropped, has left anything that {@link #vacuum} could erase. */
+    public boolean hasTracesOf(QualifiedName table) {
+        return retired.existOf(table)
+                || !catalog.read(handle -> LoadHistory.newest(handle, HistoryFilter.ALL.of(table, null), 1))
+                        .isEmpty();
+    }
+
+    /**
+     * Erases at once every copy of a row that is not in its table now, whatever query may be reading it.
+     *
+     * @param table null for all; otherwise every table that has had the name
+     */
+    public Vacuumed vacuum(@Nullable QualifiedName table) throws IOException {
+        // A merge that began before a DELETE cannot commit, but its files hold the deleted rows.
+        catalog.read(leases::compacting).forEach(committer::abandon);
+        leases.abandoned(false).forEach(committer::clearUpAfter);
+        Removed segments = retired.remove(Duration.ZERO, table);
+        Removed orphans = removeOrphans();
+        CatalogEraser eraser = new CatalogEraser(catalog);
+        CatalogEraser.Counts erased = eraser.eraseErrors(table);
+        eraser.eraseFreedSpace();
+        return new Vacuumed(segments, orphans, erased.rejectedRows(), erased.errors());
+    }
+}

@@ -1,0 +1,41 @@
+package dev.penstock.store.maintenance;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/**
+ * What compaction needs to know of a live segment.
+ *
+ * @param runs its rows in {@code row_runs}, all of which a merge writes again in one transaction
+ */
+record SegmentSize(long id, long generation, long arrival, long rows, long bytes, long runs, int merges) {
+    static final String COLUMNS = "id, generation, arrival, row_count, byte_count, run_count, merges";
+
+    private static final double FULL_BYTES = 64 << 20;
+    private static final double FULL_ROWS = 16 << 20;
+    private static final double FULL_RUNS = 40_000;
+    private static final double SMALL_SHARE = 1.0 / 8;
+
+    /** Growth alone keeps to this nearly always, but not for outputs that their dictionaries cut short. */
+    private static final int MAX_MERGES = 6;
+
+    static SegmentSize of(ResultSet row) throws SQLException {
+        return new SegmentSize(
+                row.getLong(1),
+                row.getLong(2),
+                row.getLong(3),
+                row.getLong(4),
+                row.getLong(5),
+                row.getLong(6),
+                row.getInt(7));
+    }
+
+    /** How much of a full segment this is, by the limit that it comes nearest to. */
+    double share() {
+        return Math.max(bytes / FULL_BYTES, Math.max(rows / FULL_ROWS, runs / FULL_RUNS));
+    }
+
+    boolean isMergeable() {
+        return share() < SMALL_SHARE && merges < MAX_MERGES;
+    }
+}

@@ -1,0 +1,8 @@
+package dev.penstock.store.maintenance;
+
+/**
+ * What a VACUUM erased.
+ *
+ * @param errors the lines of the history whose error lost its text
+ */
+public record Vacuumed(Removed segments, Removed orphans, long rejectedRows, long errors) {}

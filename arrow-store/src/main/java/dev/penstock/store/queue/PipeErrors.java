@@ -1,0 +1,40 @@
+package dev.penstock.store.queue;
+
+import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.definitions.QualifiedName;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What holds up the steps of a pipe that one node takes for all, kept where every node can report it. */
+public record PipeErrors(Catalog catalog) {
+    public enum Step {
+        LISTING,
+        NOTIFYING
+    }
+
+    /** Notes trouble, or with null, its end. */
+    public void put(QualifiedName pipe, Step step, @Nullable String trouble) {
+        catalog.write(handle -> trouble == null
+                ? handle.execute("DELETE FROM pipe_troubles WHERE pipe = ? AND step = ?", pipe.toString(), step.name())
+                : handle.execute("""
+                        INSERT INTO pipe_troubles (pipe, step, trouble) VALUES (?, ?, ?)
+                        ON CONFLICT (pipe, step) DO UPDATE SET trouble = excluded.trouble""", pipe.toString(), step.name(), trouble));
+    }
+
+    public Optional<String> find(QualifiedName pipe, Step step) {
+        return catalog.read(handle -> handle.select(
+                        "SELECT trouble FROM pipe_troubles WHERE pipe = ? AND step = ?", pipe.toString(), step.name())
+                .mapTo(String.class)
+                .findOne());
+    }
+
+    /** By the pipe's name. */
+    public Map<String, String> of(Step step) {
+        return catalog.read(
+                handle -> handle.select("SELECT pipe, trouble FROM pipe_troubles WHERE step = ?", step.name())
+                        .map((row, context) -> Map.entry(row.getString(1), row.getString(2)))
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    }
+}

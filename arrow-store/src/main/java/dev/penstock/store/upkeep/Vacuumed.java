@@ -1,8 +1,0 @@
-package dev.penstock.store.upkeep;
-
-/**
- * What a VACUUM erased.
- *
- * @param errors the lines of the history whose error lost its text
- */
-public record Vacuumed(Removed segments, Removed orphans, long rejectedRows, long errors) {}

@@ -1,0 +1,101 @@
+package dev.penstock.cli;
+
+import dev.penstock.service.statements.session.Control;
+import dev.penstock.service.statements.session.Result;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.io.function.IOFunction;
+
+/**
+ * Waits for one statement at a time, shows its progress, and answers Ctrl-C. The first cancels the statement, the second
+ * gives up waiting to hear how it ended, and the third ends the process.
+ */
+final class Foreground {
+    /** What a shell gives for a process that SIGINT ended. */
+    static final int INTERRUPTED_STATUS = 130;
+
+    private static final long REDRAW_MILLIS = 250;
+
+    private final Terminal terminal;
+    private final AtomicInteger presses = new AtomicInteger();
+    private volatile Control control = new Control();
+
+    Foreground(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** Takes a Ctrl-C, on any thread. */
+    void interrupt() {
+        if (presses.incrementAndGet() > 2) {
+            System.exit(INTERRUPTED_STATUS);
+        }
+        control.cancel();
+    }
+
+    boolean isInterrupted() {
+        return presses.get() > 0;
+    }
+
+    void forgetInterrupts() {
+        presses.set(0);
+    }
+
+    /** The statement stays cancellable while its rows are read, until {@link #release}. */
+    Result await(IOFunction<Control, Result> statement) throws IOException {
+        Control own = new Control();
+        control = own;
+        if (isInterrupted()) {
+            throw Control.cancellation();
+        }
+        CompletableFuture<Result> outcome = start(statement, own);
+        try (ProgressLine line = new ProgressLine(terminal)) {
+            while (true) {
+                try {
+                    return outcome.get(REDRAW_MILLIS, TimeUnit.MILLISECONDS);
+                } catch (TimeoutException stillRunning) {
+                    if (presses.get() > 1 && outcome.cancel(false)) {
+                        throw new IOException(
+                                "Stopped waiting. The statement may still be running, and may yet take effect.",
+                                stillRunning);
+                    }
+                    line.show(own);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("The wait for the statement was interrupted.", e);
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof IOException failure) {
+                throw failure;
+            }
+            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e.getCause());
+        }
+    }
+
+    void release() {
+        control.release();
+    }
+
+    private static CompletableFuture<Result> start(IOFunction<Control, Result> statement, Control control) {
+        CompletableFuture<Result> outcome = new CompletableFuture<>();
+        Thread thread = new Thread(
+                () -> {
+                    try {
+                        Result result = statement.apply(control);
+                        if (!outcome.complete(result)) {
+                            result.close();
+                        }
+                    } catch (IOException | RuntimeException | Error failure) {
+                        outcome.completeExceptionally(failure);
+                    }
+                },
+                "statement");
+        thread.setDaemon(true);
+        thread.start();
+        return outcome;
+    }
+}

@@ -1,0 +1,53 @@
+package dev.penstock.cli;
+
+import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.statements.session.Control;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+
+/** A line on standard error that is redrawn while a statement runs, and wiped when it ends. */
+final class ProgressLine implements AutoCloseable {
+    /** With wrapping off, a narrow window cuts the line short, rather than fill with copies of it. */
+    private static final String WRAP_OFF = "\033[?7l";
+
+    private static final String WRAP_ON = "\033[?7h";
+    private static final String WIPE = "\r\033[K";
+
+    private final Terminal terminal;
+    private final long start = System.nanoTime();
+    private boolean shown;
+
+    ProgressLine(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    void show(Control control) {
+        if (terminal.watched()) {
+            String state = control.getAsBoolean()
+                    ? "Canceling. Ctrl-C again stops waiting"
+                    : control.progress().map(ProgressLine::describe).orElse("Running");
+            long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start);
+            terminal.err()
+                    .append(WIPE + WRAP_OFF + state + " (" + seconds + " s)" + WRAP_ON)
+                    .flush();
+            shown = true;
+        }
+    }
+
+    @Override
+    public void close() {
+        if (shown) {
+            terminal.err().append(WIPE).flush();
+        }
+    }
+
+    private static String describe(Control.Progress progress) {
+        String files = String.format(
+                Locale.ROOT, "%,d of %s, ", progress.filesDone(), Quantities.count(progress.files(), "file"));
+        if (progress instanceof Control.Progress.Transfer transfer) {
+            return files + Quantities.describeBytes(transfer.bytesDone()) + " of "
+                    + Quantities.describeBytes(transfer.bytes());
+        }
+        return files + Quantities.count(((Control.Progress.Load) progress).rowsRead(), "row") + " read";
+    }
+}

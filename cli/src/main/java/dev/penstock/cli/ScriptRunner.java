@@ -1,0 +1,181 @@
+package dev.penstock.cli;
+
+import dev.penstock.cli.connections.SqlConnection;
+import dev.penstock.cli.scripts.ScriptText;
+import dev.penstock.cli.scripts.Scripts;
+import dev.penstock.cli.scripts.ShellCommand;
+import dev.penstock.cli.scripts.ShellOption;
+import dev.penstock.query.rows.Rows;
+import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.ResultTable;
+import dev.penstock.service.statements.transfers.ClientPaths;
+import dev.penstock.service.statements.transfers.Transfers;
+import dev.penstock.sql.parser.StatementSource;
+import dev.penstock.sql.tree.Position;
+import dev.penstock.sql.tree.SqlException;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Runs the statements and commands of scripts in turn, and prints what they give. */
+final class ScriptRunner {
+    private static final int DEEPEST_SOURCE = 20;
+
+    private final SqlConnection connection;
+    private final Settings settings;
+    private final Terminal terminal;
+    private final Foreground foreground;
+    private boolean failed;
+    private boolean stopsAtFailure;
+    private boolean exited;
+    private int depth;
+
+    ScriptRunner(SqlConnection connection, Settings settings, Terminal terminal) {
+        this.connection = connection;
+        this.settings = settings;
+        this.terminal = terminal;
+        this.foreground = new Foreground(terminal);
+    }
+
+    /** Runs a script as the process's whole work, and gives the exit status. */
+    int runAlone(String script) throws IOException {
+        try (Signals.Handling ignored = Signals.handle("INT", this::interrupt)) {
+            run(script);
+        }
+        return foreground.isInterrupted() ? Foreground.INTERRUPTED_STATUS : failed ? 1 : 0;
+    }
+
+    void run(String script) throws IOException {
+        failed = false;
+        stopsAtFailure = false;
+        foreground.forgetInterrupts();
+        run(script, "");
+    }
+
+    /** Takes a Ctrl-C, on any thread. */
+    void interrupt() {
+        foreground.interrupt();
+    }
+
+    boolean hasExited() {
+        return exited;
+    }
+
+    private void run(String script, String ofFile) throws IOException {
+        List<StatementSource> steps;
+        try {
+            steps = Scripts.split(script);
+        } catch (SqlException e) {
+            report(e, new StatementSource(script, new Position(1, 1)), ofFile);
+            return;
+        }
+        for (StatementSource step : steps) {
+            if (exited || stopsAtFailure) {
+                return;
+            }
+            if (foreground.isInterrupted()) {
+                terminal.tell(
+                        "Notice: Nothing was run from line " + step.start().line() + ofFile + " on.");
+                return;
+            }
+            try {
+                if (Scripts.isCommand(step.text())) {
+                    obey(ShellCommand.parse(step.text()));
+                } else {
+                    execute(settings.substituteInSql(step.text()));
+                }
+            } catch (SqlException e) {
+                report(e, step, ofFile);
+            }
+            if (terminal.out().checkError()) {
+                throw new IOException("The result could not be written in full, so no further statement was run.");
+            }
+        }
+    }
+
+    private void report(SqlException error, StatementSource step, String ofFile) {
+        failed = true;
+        stopsAtFailure = foreground.isInterrupted() || settings.isOn(ShellOption.EXIT_ON_ERROR);
+        Position place = error.position() == null ? step.start() : step.inScript(error.position());
+        terminal.tell("Error " + error.code() + " (" + error.sqlState() + ") at line " + place.line() + ", column "
+                + place.column() + ofFile + ": " + error.getMessage());
+    }
+
+    private void execute(String statement) throws IOException {
+        long start = System.nanoTime();
+        try (Result result = foreground.await(control -> Transfers.isTransfer(statement)
+                ? new Transfers(connection.files(), new ClientPaths(Path.of("").toAbsolutePath(), terminal.home()))
+                        .run(statement, connection.namespace(), control)
+                : connection.run(statement, control))) {
+            CountedRows rows = new CountedRows(result.rows(), foreground);
+            print(rows);
+            result.notices().forEach(notice -> terminal.tell("Notice: " + notice));
+            if (foreground.isInterrupted()) {
+                terminal.tell("Notice: The statement had finished before it could be canceled.");
+            }
+            if (settings.isOn(ShellOption.TIMING)) {
+                terminal.tell(String.format(
+                        Locale.ROOT,
+                        "%s produced in %.3f s.",
+                        Quantities.count(rows.count(), "row"),
+                        (System.nanoTime() - start) / 1e9));
+            }
+        } finally {
+            foreground.release();
+        }
+    }
+
+    private void obey(ShellCommand.Call call) throws IOException {
+        String argument = settings.substitute(call.argument());
+        switch (call.command()) {
+            case DEFINE -> settings.variables.define(argument.replaceFirst("=\\s+", "="));
+            case EXIT -> exited = true;
+            case PRINT -> terminal.print(argument);
+            case SET -> settings.set(argument);
+            case SOURCE -> source(argument.replaceFirst("^(['\"])(.*)\\1$", "$2"));
+            case HELP ->
+                print(new ResultTable<ShellCommand>()
+                        .text("command", ShellCommand::usage)
+                        .text("aliases", ShellCommand::aliases)
+                        .text("description", ShellCommand::description)
+                        .of(List.of(ShellCommand.values())));
+            case OPTIONS ->
+                print(new ResultTable<ShellOption>()
+                        .text("name", ShellOption::word)
+                        .text("value", settings::get)
+                        .text("description", ShellOption::description)
+                        .of(List.of(ShellOption.values())));
+            case VARIABLES ->
+                print(new ResultTable<Map.Entry<String, String>>()
+                        .text("name", Map.Entry::getKey)
+                        .text("value", Map.Entry::getValue)
+                        .of(List.copyOf(settings.variables.all().entrySet())));
+        }
+    }
+
+    private void source(String name) throws IOException {
+        if (depth == DEEPEST_SOURCE) {
+            throw SqlException.invalid("!source goes " + DEEPEST_SOURCE + " files deep at most. Does one run itself?");
+        }
+        String script;
+        try {
+            script = ScriptText.of(name.startsWith("~/") ? terminal.home().resolve(name.substring(2)) : Path.of(name));
+        } catch (IOException | InvalidPathException e) {
+            throw SqlException.invalid(String.valueOf(e.getMessage()));
+        }
+        depth++;
+        try {
+            run(script, " of " + name);
+        } finally {
+            depth--;
+        }
+    }
+
+    private void print(Rows rows) throws IOException {
+        settings.format().print(rows, settings.isOn(ShellOption.HEADER), terminal);
+    }
+}

@@ -1,0 +1,30 @@
+package dev.penstock.cli;
+
+import dev.penstock.cli.connections.SqlConnection;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "status", description = "Shows how each pipe is getting on, and why if it is not.", sortOptions = false)
+final class StatusCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    SqlTarget target = new SqlTarget();
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = OutputFormat.CHOICES)
+    OutputFormat format = OutputFormat.TABLE;
+
+    StatusCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        try (SqlConnection connection = target.connect(terminal, terminal::readPassword)) {
+            return new ScriptRunner(connection, new Settings(format, false), terminal).runAlone("SHOW PIPE STATUS");
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package dev.penstock.cli;
+
+import ch.qos.logback.classic.Level;
+import dev.penstock.service.runtime.Quantities;
+import dev.penstock.store.tables.ReadOnlyStore;
+import dev.penstock.store.verify.Verifier;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+
+@Command(name = "verify", description = "Checks segments against their checksums, and rows against the history.")
+final class VerifyCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @ArgGroup
+    FolderTarget target = new FolderTarget();
+
+    VerifyCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        Logging.start(Level.WARN);
+        try (ReadOnlyStore store = ReadOnlyStore.open(target.find(terminal.environment()))) {
+            Verifier.Summary summary = Verifier.verify(store, fault -> terminal.tell("Fault: " + fault));
+            terminal.print("Checked " + Quantities.count(summary.segments(), "segment") + " ("
+                    + Quantities.describeBytes(summary.bytes()) + ") and " + Quantities.count(summary.loads(), "load")
+                    + ": " + Quantities.count(summary.faults(), "fault") + ".");
+            return summary.faults() == 0 ? 0 : 1;
+        }
+    }
+}

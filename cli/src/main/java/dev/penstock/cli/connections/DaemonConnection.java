@@ -1,0 +1,68 @@
+package dev.penstock.cli.connections;
+
+import dev.penstock.service.api.wire.ReplyReader;
+import dev.penstock.service.api.wire.StatementRequest;
+import dev.penstock.service.statements.session.Control;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.Session;
+import dev.penstock.service.statements.transfers.StageFiles;
+import dev.penstock.store.definitions.Namespace;
+import java.io.IOException;
+import java.time.Duration;
+
+/** Runs statements on a daemon. Each request carries the session's state, which so outlives a login and a restart. */
+public final class DaemonConnection implements SqlConnection {
+    private final DaemonClient daemon;
+    private volatile Session session = new Session(Namespace.DEFAULT);
+
+    public DaemonConnection(DaemonClient daemon) {
+        this.daemon = daemon;
+    }
+
+    @Override
+    public Result run(String statement, Control control) throws IOException {
+        ReplyReader.Reply reply = send(statement, control);
+        Session after = new Session(session.user(), reply.namespace(), session.queryIds());
+        after.noteQuery(reply.handle());
+        session = after;
+        return reply.result();
+    }
+
+    @Override
+    public Result runAside(String statement) throws IOException {
+        return send(statement, new Control()).result();
+    }
+
+    @Override
+    public String user() throws IOException {
+        return daemon.user();
+    }
+
+    @Override
+    public Namespace namespace() {
+        return session.namespace();
+    }
+
+    @Override
+    public StageFiles files() {
+        return new DaemonFiles(daemon);
+    }
+
+    @Override
+    public void close() {
+        daemon.logOut();
+    }
+
+    /** Asks for the handle at once, since nothing can be cancelled without it. */
+    private ReplyReader.Reply send(String statement, Control control) throws IOException {
+        byte[] request =
+                new StatementRequest(statement, session.namespace(), session.queryIds(), Duration.ZERO).toJson();
+        return daemon.send("POST", StatementRequest.PATH + "?async=true", http -> {
+            if (control.getAsBoolean()) {
+                throw Control.cancellation();
+            }
+            DaemonClient.writeJson(request, http);
+            return daemon.reply(http, control);
+        });
+    }
+}

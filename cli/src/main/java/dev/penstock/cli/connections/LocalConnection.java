@@ -1,0 +1,65 @@
+package dev.penstock.cli.connections;
+
+import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.EngineSettings;
+import dev.penstock.service.runtime.stages.LocalFolders;
+import dev.penstock.service.runtime.users.User;
+import dev.penstock.service.statements.StatementRunner;
+import dev.penstock.service.statements.session.Control;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.Session;
+import dev.penstock.service.statements.transfers.StageFiles;
+import dev.penstock.service.statements.transfers.StoredFiles;
+import dev.penstock.sql.parser.SqlParser;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.definitions.Namespace;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Runs statements in this process, on a data folder that no daemon has open. */
+public final class LocalConnection implements SqlConnection {
+    private final Engine engine;
+    private final StatementRunner runner;
+    private final Session session = new Session(Namespace.DEFAULT);
+
+    public LocalConnection(Path dataFolder) throws IOException {
+        this.engine = Engine.open(EngineSettings.of(
+                dataFolder.toAbsolutePath(), LocalFolders.anywhere(Path.of("").toAbsolutePath())));
+        this.runner = new StatementRunner(engine, new PipeRegistry(engine));
+    }
+
+    @Override
+    public Result run(String statement, Control control) {
+        try {
+            return runner.run(SqlParser.parse(statement), session, control);
+        } catch (SqlException e) {
+            throw control.getAsBoolean() ? Control.cancellation() : e;
+        }
+    }
+
+    @Override
+    public Result runAside(String statement) {
+        return runner.run(statement, new Session(session.namespace()));
+    }
+
+    @Override
+    public String user() {
+        return User.ADMIN.name();
+    }
+
+    @Override
+    public Namespace namespace() {
+        return session.namespace();
+    }
+
+    @Override
+    public StageFiles files() {
+        return new StoredFiles(engine, User.ADMIN);
+    }
+
+    @Override
+    public void close() {
+        engine.close();
+    }
+}

@@ -1,7 +1,0 @@
-package dev.penstock.copy.functions;
-
-/** An expression that is compiled for a column of a table. Immutable, and shared among threads. */
-@FunctionalInterface
-public interface Assignment {
-    Evaluator newEvaluator();
-}

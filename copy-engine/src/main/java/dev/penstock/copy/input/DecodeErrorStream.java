@@ -1,0 +1,46 @@
+package dev.penstock.copy.input;
+
+import dev.penstock.expressions.text.BadFile;
+import dev.penstock.objectstore.access.ObjectStoreException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.apache.commons.io.function.IOSupplier;
+
+/** Wraps a decoder so that its own failures are the file's fault, while those of the store below it pass through. */
+final class DecodeErrorStream extends InputStream {
+    private final InputStream decoder;
+    private final UnaryOperator<String> explanation;
+
+    /** The explanation turns the decoder's terse cause into a message for users. */
+    DecodeErrorStream(IOSupplier<InputStream> decoder, UnaryOperator<String> explanation) throws IOException {
+        this.explanation = explanation;
+        this.decoder = blaming(decoder);
+    }
+
+    @Override
+    public int read() throws IOException {
+        return blaming(decoder::read);
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+        return blaming(() -> decoder.read(bytes, offset, length));
+    }
+
+    @Override
+    public void close() throws IOException {
+        decoder.close();
+    }
+
+    private <T> T blaming(IOSupplier<T> step) throws IOException {
+        try {
+            return step.get();
+        } catch (ObjectStoreException | BadFile e) {
+            throw e;
+        } catch (IOException e) {
+            throw new BadFile(explanation.apply(Objects.toString(e.getMessage(), "it ends too soon")));
+        }
+    }
+}

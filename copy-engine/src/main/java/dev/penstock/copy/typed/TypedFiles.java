@@ -1,0 +1,54 @@
+package dev.penstock.copy.typed;
+
+import dev.penstock.expressions.names.Options;
+import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadValue;
+import dev.penstock.store.types.ColumnType;
+
+/** What the formats whose files declare their types have in common. */
+public final class TypedFiles {
+    public static final ColumnType VARIANT = new ColumnType.Json(ColumnType.Json.Kind.VARIANT);
+    public static final ColumnType OBJECT = new ColumnType.Json(ColumnType.Json.Kind.OBJECT);
+    public static final ColumnType ARRAY = new ColumnType.Json(ColumnType.Json.Kind.ARRAY);
+
+    /** The most digits that a file may declare for a decimal. */
+    public static final int MAX_DECLARED_DIGITS = 1000;
+
+    private static final int MAX_WHOLE_DIGITS = 18;
+    private static final int MAX_DECIMAL_DIGITS = 38;
+
+    private TypedFiles() {}
+
+    /** Typed values reach the conversions as {@link ValueFormatter} writes them, so no other spelling may be stated. */
+    public static void refuseSpellings(Options options) {
+        options.refuse(
+                "does not apply to files that declare their types. Convert the value in a SELECT instead.",
+                "DATE_FORMAT",
+                "TIME_FORMAT",
+                "TIMESTAMP_FORMAT",
+                "BINARY_FORMAT",
+                "DECIMAL_SEPARATOR",
+                "THOUSANDS_SEPARATOR");
+    }
+
+    /** The column type that holds every value of a declared decimal. */
+    public static ColumnType decimal(int precision, int scale) {
+        if (precision > MAX_DECIMAL_DIGITS) {
+            return ColumnType.Text.VARCHAR;
+        }
+        return scale == 0 && precision <= MAX_WHOLE_DIGITS
+                ? new ColumnType.Whole(precision)
+                : new ColumnType.Decimal(precision, scale);
+    }
+
+    /** For times with 3, 6 or 9 digits after the seconds. */
+    public static long unitsPerSecond(int digits) {
+        return digits == 3 ? 1_000 : digits == 6 ? 1_000_000 : 1_000_000_000;
+    }
+
+    /** A fault of a file that shows only while its records are decoded. */
+    public static BadValue failingFile(BadFile fault) {
+        return new BadValue(
+                fault.error().code(), fault.error().sqlState(), fault.error().message(), true);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.penstock.expressions.convert;
+
+import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.DateTimeFormat;
+import dev.penstock.expressions.text.TextValues;
+import dev.penstock.store.columns.Column;
+import dev.penstock.store.types.ColumnType;
+import dev.penstock.store.types.ColumnType.Binary;
+import dev.penstock.store.types.ColumnType.Bool;
+import dev.penstock.store.types.ColumnType.Text;
+import dev.penstock.store.types.ColumnType.Time;
+import dev.penstock.store.types.ColumnType.Timestamp;
+
+/** Gives a cast's errors advice of their own, since the file's options, which a load's errors name, would not help. */
+record CastConverter(Converter parser, ColumnType type, DateTimeFormat format) implements Converter {
+    private static final String UNREADABLE = " is not recognized.";
+    private static final String EPOCH_ADVICE =
+            "A cast takes the unit of an epoch from its length, which does not show it here;"
+                    + " give its scale, as in TO_TIMESTAMP($1::INT, 3)";
+
+    @Override
+    public void appendRun(TextValues values, int first, int end, Column target) {
+        int base = target.size() - first;
+        try {
+            parser.appendRun(values, first, end, target);
+        } catch (BadValue fault) {
+            int row = target.size() - base;
+            throw reworded(fault, BadValue.quote(values.bytes(), values.start(row), values.end(row)));
+        }
+    }
+
+    private BadValue reworded(BadValue fault, String value) {
+        String message = String.valueOf(fault.getMessage());
+        int verdict = message.indexOf(value + UNREADABLE);
+        if (verdict >= 0) {
+            message = message.substring(0, verdict) + value + UNREADABLE + " "
+                    + (message.contains("EPOCH_SECONDS") ? EPOCH_ADVICE : advice())
+                    + ", or use TRY_CAST or a TRY_TO_ function to get NULL.";
+        } else if (type instanceof Text && message.contains("TRUNCATECOLUMNS")) {
+            message = "String " + value + " is too long for " + type + ". Cast to a longer type, or cut it with LEFT.";
+        }
+        return new BadValue(fault.code(), fault.sqlState(), message);
+    }
+
+    private String advice() {
+        if (!format.equals(DateTimeFormat.AUTO)) {
+            return "It is no real date or time in the format '" + format + "'; correct the value or the format";
+        }
+        if (type instanceof ColumnType.Date || type instanceof Time || type instanceof Timestamp) {
+            String function = type instanceof Timestamp ? "TO_TIMESTAMP" : type instanceof Time ? "TO_TIME" : "TO_DATE";
+            return "A cast reads the usual forms, with the month first around slashes; state the format in " + function;
+        }
+        if (type instanceof Bool) {
+            return "A boolean is true, t, yes, y, on or 1, or false, f, no, n, off or 0; correct it";
+        }
+        return type instanceof Binary
+                ? "A cast reads pairs of hexadecimal digits; state the format in TO_BINARY"
+                : "A cast reads a plain number; state its format in TO_NUMBER";
+    }
+}

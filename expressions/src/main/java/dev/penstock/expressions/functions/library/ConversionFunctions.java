@@ -1,0 +1,116 @@
+package dev.penstock.expressions.functions.library;
+
+import static dev.penstock.expressions.functions.terms.TypeRules.BOOLEAN;
+import static dev.penstock.expressions.functions.terms.TypeRules.DATE;
+import static dev.penstock.expressions.functions.terms.TypeRules.INSTANT;
+import static dev.penstock.expressions.functions.terms.TypeRules.REAL;
+import static dev.penstock.expressions.functions.terms.TypeRules.TIMESTAMP;
+import static dev.penstock.expressions.functions.terms.TypeRules.VARCHAR;
+
+import dev.penstock.expressions.functions.terms.Casts;
+import dev.penstock.expressions.functions.terms.MomentFormat;
+import dev.penstock.expressions.functions.terms.Rowwise;
+import dev.penstock.expressions.functions.terms.Term;
+import dev.penstock.expressions.functions.terms.TypeRules;
+import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.DateTimeFormat;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.types.ColumnType;
+import dev.penstock.store.types.ColumnType.Binary;
+import dev.penstock.store.types.ColumnType.Decimal;
+import dev.penstock.store.types.ColumnType.Time;
+import dev.penstock.store.types.ColumnType.Timestamp;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+
+/** TO_x and TRY_TO_x. */
+final class ConversionFunctions {
+    private static final ColumnType TIME = new Time(ColumnType.MICROSECONDS);
+
+    private ConversionFunctions() {}
+
+    static void addTo(Library library) {
+        library.defineWithTry("TO_BOOLEAN", 1, call -> Casts.cast(call.get(0), BOOLEAN));
+        library.defineWithTry("TO_DOUBLE", 2, call -> number(call, REAL));
+        library.defineWithTry("TO_NUMBER TO_DECIMAL TO_NUMERIC", 4, ConversionFunctions::exactNumber);
+        library.defineWithTry("TO_DATE", 2, call -> temporal(call, DATE));
+        library.defineWithTry("TO_TIME", 2, call -> temporal(call, TIME));
+        library.defineWithTry("TO_TIMESTAMP TO_TIMESTAMP_NTZ", 2, call -> temporal(call, TIMESTAMP));
+        library.defineWithTry("TO_TIMESTAMP_LTZ TO_TIMESTAMP_TZ", 2, call -> temporal(call, INSTANT));
+        library.define(
+                "DATE",
+                1,
+                2,
+                call -> call.size() == 1 && TypeRules.isExact(call.get(0).type())
+                        ? Casts.cast(call.text(0), DATE)
+                        : temporal(call, DATE));
+        library.define("TIME", 1, 2, call -> temporal(call, TIME));
+        library.define("TO_VARIANT", 1, 1, call -> call.variant(0));
+        library.define("TO_CHAR TO_VARCHAR", 1, 2, call -> call.size() == 1 ? call.text(0) : formatted(call));
+    }
+
+    private static Term temporal(Arguments call, ColumnType type) {
+        if (call.size() == 1) {
+            return Casts.cast(call.get(0), type);
+        }
+        if (type instanceof Timestamp
+                && !call.isLiteralText(1)
+                && TypeRules.isNumber(call.get(1).type())) {
+            int scale = call.literalNumberOr(1, 0, 9, 0);
+            Term count = TypeRules.isNumber(call.get(0).type())
+                    ? call.get(0)
+                    : Casts.cast(call.get(0), TypeRules.decimal(9));
+            return Casts.ofEpoch(
+                    count, scale, new Timestamp(Math.max(scale, ColumnType.MICROSECONDS), TypeRules.isZoned(type)));
+        }
+        try {
+            return Casts.parse(call.text(0), type, DateTimeFormat.of(call.literalText(1)));
+        } catch (IllegalArgumentException malformed) {
+            throw SqlException.invalid(String.valueOf(malformed.getMessage()));
+        }
+    }
+
+    private static Term exactNumber(Arguments call) {
+        int first = call.isLiteralText(1) ? 2 : 1;
+        if (call.size() > first + 2) {
+            throw call.wrong(1, "a format in single quotes");
+        }
+        int precision = call.literalNumberOr(first, 1, TypeRules.MAX_PRECISION, TypeRules.MAX_PRECISION);
+        ColumnType type = new Decimal(precision, call.literalNumberOr(first + 1, 0, precision, 0));
+        return first == 2 ? number(call, type) : Casts.cast(call.get(0), type);
+    }
+
+    private static Term number(Arguments call, ColumnType type) {
+        if (call.size() == 1) {
+            return Casts.cast(call.get(0), type);
+        }
+        NumberFormat format = NumberFormat.of(call.literalText(1));
+        return Casts.cast(
+                Rowwise.map(
+                        VARCHAR,
+                        List.of(call.text(0)),
+                        row -> format.plainNumber(row.text(0))
+                                .orElseThrow(() -> new BadValue(
+                                        "100038",
+                                        "22018",
+                                        "Numeric value " + row.quoted(0)
+                                                + " is not recognized. It does not fit the format '"
+                                                + call.literalText(1)
+                                                + "'; correct the value or the format."))),
+                type);
+    }
+
+    private static Term formatted(Arguments call) {
+        ColumnType type = call.get(0).type();
+        String pattern = call.literalText(1);
+        if (type instanceof Binary) {
+            return EncodingFunctions.encode(call.get(0), EncodingFunctions.binaryFormat(call));
+        }
+        if (TypeRules.isNumber(type) || (!TypeRules.isTemporal(type) && NumberFormat.isOne(pattern))) {
+            NumberFormat format = NumberFormat.of(pattern);
+            return Rowwise.map(VARCHAR, List.of(call.number(0)), row -> format.write(row.decimal(0)));
+        }
+        DateTimeFormatter format = MomentFormat.compile(pattern);
+        return Rowwise.map(VARCHAR, List.of(call.temporal(0)), row -> format.format(row.moment(0)));
+    }
+}

@@ -1,0 +1,130 @@
+package dev.penstock.expressions.functions.library;
+
+import static dev.penstock.expressions.functions.terms.TypeRules.BOOLEAN;
+import static dev.penstock.expressions.functions.terms.TypeRules.INT;
+import static dev.penstock.expressions.functions.terms.TypeRules.VARCHAR;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import dev.penstock.expressions.functions.terms.Row;
+import dev.penstock.expressions.functions.terms.Rowwise;
+import dev.penstock.expressions.functions.terms.Term;
+import dev.penstock.expressions.functions.terms.TextBuffer;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Functions of regular expressions, with Snowflake's order of arguments. */
+final class RegexFunctions {
+    private RegexFunctions() {}
+
+    static void addTo(Library library) {
+        library.define("RLIKE REGEXP_LIKE", 2, 3, call -> {
+            Function<Row, Pattern> pattern = Regexes.of(call, 2);
+            return Rowwise.map(
+                    BOOLEAN,
+                    List.of(call.text(0), call.text(1)),
+                    row -> pattern.apply(row)
+                            .matcher(InterruptibleText.of(row.text(0)))
+                            .matches());
+        });
+        library.define("REGEXP_COUNT", 2, 4, RegexFunctions::count);
+        library.define("REGEXP_SUBSTR", 2, 6, RegexFunctions::substring);
+        library.define("REGEXP_REPLACE", 2, 6, RegexFunctions::replace);
+    }
+
+    private static Term count(Arguments call) {
+        Function<Row, Pattern> pattern = Regexes.of(call, 3);
+        return Rowwise.map(INT, List.of(call.text(0), call.text(1), call.wholeOr(2, 1)), row -> {
+            Matches matches = new Matches(pattern.apply(row), text(row, searchStart(row), row.end(0)));
+            int count = 0;
+            while (matches.advance()) {
+                count++;
+            }
+            return count;
+        });
+    }
+
+    private static Term substring(Arguments call) {
+        Function<Row, Pattern> pattern = Regexes.of(call, 4);
+        boolean extracts = call.literalTextOr(4, "").contains("e");
+        int statedGroup = call.literalNumberOr(5, 0, 1024, -1);
+        return Rowwise.map(
+                VARCHAR, List.of(call.text(0), call.text(1), call.wholeOr(2, 1), call.wholeOr(3, 1)), row -> {
+                    Matches matches = new Matches(pattern.apply(row), text(row, searchStart(row), row.end(0)));
+                    Matcher matcher = matches.current();
+                    int group = statedGroup >= 0 ? statedGroup : extracts ? Math.min(1, matcher.groupCount()) : 0;
+                    for (long left = atLeast(1, row, 3); left > 0; left--) {
+                        if (!matches.advance()) {
+                            return null;
+                        }
+                    }
+                    return group(matcher, group, row);
+                });
+    }
+
+    /** Occurrence 0 stands for all of them. */
+    private static Term replace(Arguments call) {
+        Function<Row, Pattern> pattern = Regexes.of(call, 5);
+        List<Term> arguments =
+                List.of(call.text(0), call.text(1), call.wholeOr(3, 1), call.wholeOr(4, 0), call.textOr(2, ""));
+        return Rowwise.of(VARCHAR, arguments, (row, result) -> {
+            int start = searchStart(row);
+            long occurrence = atLeast(0, row, 3);
+            String text = text(row, start, row.end(0));
+            Matches matches = new Matches(pattern.apply(row), text);
+            TextBuffer buffer = row.buffer().append(row.bytes(0), row.start(0), start);
+            Matcher matcher = matches.current();
+            int copied = 0;
+            for (long found = 1; (occurrence == 0 || found <= occurrence) && matches.advance(); found++) {
+                if (occurrence == 0 || found == occurrence) {
+                    appendReplacement(buffer.append(text.substring(copied, matcher.start())), matcher, row);
+                    copied = matcher.end();
+                }
+            }
+            buffer.append(text.substring(copied)).writeTo(result);
+        });
+    }
+
+    /** A backslash and a digit stand for a group, and two backslashes for one. */
+    private static void appendReplacement(TextBuffer buffer, Matcher matcher, Row row) {
+        byte[] replacement = row.bytes(4);
+        int end = row.end(4);
+        int at = row.start(4);
+        while (at < end) {
+            byte next = replacement[at++];
+            int escaped = next == '\\' && at < end ? replacement[at] : 0;
+            if (escaped >= '0' && escaped <= '9') {
+                buffer.append(Objects.requireNonNullElse(group(matcher, escaped - '0', row), ""));
+                at++;
+            } else {
+                buffer.appendByte(next);
+                at += escaped == '\\' ? 1 : 0;
+            }
+        }
+    }
+
+    private static @Nullable String group(Matcher matcher, int group, Row row) {
+        if (group > matcher.groupCount()) {
+            throw row.refuse(1, "is a pattern with no group " + group + ". Put the part to keep in parentheses.");
+        }
+        return matcher.group(group);
+    }
+
+    private static int searchStart(Row row) {
+        return Characters.skip(row.bytes(0), row.start(0), row.end(0), atLeast(1, row, 2) - 1);
+    }
+
+    private static long atLeast(int least, Row row, int argument) {
+        if (row.whole(argument) < least) {
+            throw row.refuse(argument, "is no position or occurrence. Count from " + least + ".");
+        }
+        return row.whole(argument);
+    }
+
+    private static String text(Row row, int from, int to) {
+        return new String(row.bytes(0), from, to - from, UTF_8);
+    }
+}

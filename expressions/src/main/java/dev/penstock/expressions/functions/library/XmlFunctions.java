@@ -1,0 +1,62 @@
+package dev.penstock.expressions.functions.library;
+
+import static dev.penstock.expressions.functions.terms.TypeRules.OBJECT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.expressions.functions.terms.JsonBytes;
+import dev.penstock.expressions.functions.terms.Row;
+import dev.penstock.expressions.functions.terms.Rowwise;
+import dev.penstock.expressions.functions.terms.Term;
+import dev.penstock.expressions.xml.XmlText;
+import dev.penstock.store.types.ColumnType.Text;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Functions of XML, which a VARIANT holds as objects with the tag under {@code @} and the content under {@code $}. */
+final class XmlFunctions {
+    private static final byte[] TAG = {'@'};
+
+    private XmlFunctions() {}
+
+    static void addTo(Library library) {
+        library.define(
+                "PARSE_XML",
+                1,
+                1,
+                call -> Rowwise.map(OBJECT, List.of(JsonFunctions.blankAsNull(call.text(0))), XmlFunctions::parse));
+        library.define("CHECK_XML", 1, 1, call -> JsonFunctions.mistakeIn(call.text(0), XmlFunctions::parse));
+        library.define("XMLGET", 2, 3, call -> {
+            if (call.get(0).type() instanceof Text) {
+                throw call.wrong(0, "a VARIANT, such as PARSE_XML gives");
+            }
+            Term content = JsonFunctions.get(call.document(0), Term.text("$"));
+            return Rowwise.map(
+                    OBJECT,
+                    List.of(library.call("TO_ARRAY", List.of(content)), call.text(1), call.wholeOr(2, 0)),
+                    XmlFunctions::child);
+        });
+    }
+
+    private static byte[] parse(Row row) {
+        return XmlText.toJson(row.bytes(0), row.start(0), row.end(0));
+    }
+
+    /** Among an array of children, the one of a tag and an instance, which counts from 0. */
+    private static byte @Nullable [] child(Row row) {
+        byte[] json = row.bytes(0);
+        byte[] wanted = JsonBytes.quote(row.text(1)).getBytes(UTF_8);
+        long instance = 0;
+        for (int from = row.start(0) + 1; from < row.end(0) - 1; ) {
+            int to = JsonBytes.valueEnd(json, from, row.end(0));
+            int tag = JsonBytes.member(json, from, to, TAG, 0, TAG.length);
+            boolean matches = tag != JsonBytes.ABSENT
+                    && Arrays.equals(json, tag, JsonBytes.valueEnd(json, tag, to), wanted, 0, wanted.length);
+            if (matches && instance++ == row.whole(2)) {
+                return Arrays.copyOfRange(json, from, to);
+            }
+            from = to + 1;
+        }
+        return null;
+    }
+}

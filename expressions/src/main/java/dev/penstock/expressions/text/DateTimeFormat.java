@@ -1,0 +1,107 @@
+package dev.penstock.expressions.text;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A DATE_FORMAT, TIME_FORMAT or TIMESTAMP_FORMAT, in Snowflake's elements. Immutable, and shared among threads. */
+public final class DateTimeFormat {
+    private static final Pattern ENDS_IN_UTC = Pattern.compile("(Z|UTC|GMT)\"?$");
+
+    public static final DateTimeFormat AUTO = new DateTimeFormat("AUTO", List.of());
+
+    private final String pattern;
+    private final FormatElement[] elements;
+    private final boolean endsInUtc;
+    private final @Nullable EpochUnit epochUnit;
+
+    /** Where the format spells one of the shapes that {@link IsoText} reads, the length of that shape; else -1. */
+    private final int isoLength;
+
+    private final byte isoSeparator;
+
+    private DateTimeFormat(String pattern, List<FormatElement> elements) {
+        this.pattern = pattern;
+        this.epochUnit = epochUnitNamed(pattern);
+        this.elements = elements.toArray(FormatElement[]::new);
+        this.endsInUtc = ENDS_IN_UTC.matcher(pattern).find();
+        this.isoLength = switch (pattern.toUpperCase(Locale.ROOT)) {
+            case "HH24:MI:SS" -> IsoText.TIME_LENGTH;
+            case "YYYY-MM-DD" -> IsoText.DATE_LENGTH;
+            case "YYYY-MM-DD HH24:MI:SS", "YYYY-MM-DDTHH24:MI:SS", "YYYY-MM-DD\"T\"HH24:MI:SS" ->
+                IsoText.DATE_LENGTH + 1 + IsoText.TIME_LENGTH;
+            default -> -1;
+        };
+        this.isoSeparator = isoLength > IsoText.DATE_LENGTH
+                ? (byte) pattern.replace("\"", "").charAt(IsoText.DATE_LENGTH)
+                : 0;
+    }
+
+    /**
+     * Compiles a format. {@code AUTO}, in any case, gives {@link #AUTO}. {@code EPOCH_SECONDS} and its
+     * like read all that AUTO does, and state the unit of a bare number.
+     *
+     * @throws IllegalArgumentException with a sentence for the user, if it is not a valid format
+     */
+    public static DateTimeFormat of(String pattern) {
+        String stripped = pattern.strip();
+        if (epochUnitNamed(stripped) != null) {
+            return new DateTimeFormat(stripped, List.of());
+        }
+        return stripped.equalsIgnoreCase("AUTO")
+                ? AUTO
+                : new DateTimeFormat(stripped, FormatCompiler.compile(stripped));
+    }
+
+    private static @Nullable EpochUnit epochUnitNamed(String pattern) {
+        return Stream.of(EpochUnit.values())
+                .filter(unit -> unit.formatName().equalsIgnoreCase(pattern))
+                .findFirst()
+                .orElse(null);
+    }
+
+    public @Nullable EpochUnit epochUnit() {
+        return epochUnit;
+    }
+
+    boolean isAuto() {
+        return elements.length == 0;
+    }
+
+    /** Whether this format would take the text, supposing that {@link IsoText} does. */
+    boolean allowsIso(byte[] bytes, int from, int to) {
+        return isAuto()
+                || (to - from == isoLength && (isoSeparator == 0 || bytes[from + IsoText.DATE_LENGTH] == isoSeparator));
+    }
+
+    boolean read(DateTimeCursor text) {
+        // A final Z is a literal to the format, but it still says which clock the writer meant.
+        if (endsInUtc) {
+            text.offsetSeconds = 0;
+        }
+        for (FormatElement element : elements) {
+            if (!element.read(text)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof DateTimeFormat format && pattern.equals(format.pattern);
+    }
+
+    @Override
+    public int hashCode() {
+        return pattern.hashCode();
+    }
+
+    /** The format as it was stated. */
+    @Override
+    public String toString() {
+        return pattern;
+    }
+}

@@ -1,0 +1,86 @@
+package dev.penstock.expressions.text;
+
+/**
+ * Text to an exact 128-bit decimal. Extra fraction digits round half away from zero, except at scale 0, where the
+ * rules of {@link WholeNumbers} hold.
+ */
+public final class Decimals {
+    private static final int MAX_PRECISION = 38;
+
+    private final ShortNumber number;
+    private final Numeral numeral;
+    private final int precision;
+    private final int scale;
+    private final boolean rounds;
+
+    public Decimals(NumberStyle style, int precision, int scale) {
+        this(style, precision, scale, false);
+    }
+
+    public Decimals(NumberStyle style, int precision, int scale, boolean roundsToWhole) {
+        if (precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision) {
+            throw new IllegalArgumentException("NUMBER(" + precision + "," + scale
+                    + ") needs a precision from 1 to 38, and a scale from 0 to the precision.");
+        }
+        this.number = new ShortNumber(style);
+        this.numeral = new Numeral(style);
+        this.precision = precision;
+        this.scale = scale;
+        this.rounds = roundsToWhole || scale > 0;
+    }
+
+    /** Writes the unscaled value at {@code out[offset]}, as 16 little-endian bytes in two's complement. */
+    public void parse(byte[] bytes, int from, int to, byte[] out, int offset) {
+        if (number.read(bytes, from, to)) {
+            int zeros = scale - number.fractionDigits;
+            if (zeros >= 0
+                    && zeros <= Digits.MAX_COUNT
+                    && number.digits < Digits.powerOfTen(Math.min(precision - zeros, Digits.MAX_COUNT))) {
+                long signed = (number.digits ^ number.signMask) - number.signMask;
+                long factor = Digits.powerOfTen(zeros);
+                write(out, offset, Math.multiplyHigh(signed, factor), signed * factor);
+                return;
+            }
+        }
+        parseAnyShape(bytes, from, to, out, offset);
+    }
+
+    private void parseAnyShape(byte[] bytes, int from, int to, byte[] out, int offset) {
+        if (!rounds) {
+            numeral.readWhole(bytes, from, to);
+        } else {
+            numeral.read(bytes, from, to);
+            numeral.round(scale);
+        }
+        long count = numeral.wholeDigits() + scale;
+        if (count > precision) {
+            throw NumberErrors.outOfRange(
+                    bytes,
+                    from,
+                    to,
+                    "It has more digits before the point than the " + (precision - scale) + " that NUMBER(" + precision
+                            + "," + scale + ") holds; declare a wider column, or FLOAT.");
+        }
+        long high = 0;
+        long low = 0;
+        for (int index = 0; index < count; index++) {
+            // The low half is unsigned, which multiplyHigh does not know: it comes out 10 short if the top bit is set.
+            high = high * 10 + Math.multiplyHigh(low, 10) + (low < 0 ? 10 : 0);
+            int digit = numeral.digit(index);
+            low = low * 10 + digit;
+            if (Long.compareUnsigned(low, digit) < 0) {
+                high++;
+            }
+        }
+        if (numeral.negative()) {
+            write(out, offset, low == 0 ? -high : ~high, -low);
+        } else {
+            write(out, offset, high, low);
+        }
+    }
+
+    private static void write(byte[] out, int offset, long high, long low) {
+        Words.write(out, offset, low);
+        Words.write(out, offset + Long.BYTES, high);
+    }
+}

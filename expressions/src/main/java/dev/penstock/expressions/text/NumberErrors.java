@@ -1,0 +1,83 @@
+package dev.penstock.expressions.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.regex.Pattern;
+
+/** The wording of errors in numbers. */
+final class NumberErrors {
+    private static final int LONGEST_PUNCTUATED = 100;
+    private static final Pattern PUNCTUATED = Pattern.compile("[-+]?\\d*[.,'’_\\h][\\d.,'’_\\h]*\\d");
+
+    private static final Pattern OTHER_MINUS = Pattern.compile("[\u2212\u2013][\\d.,]+|[\\d.,]+-|\\([\\d.,]+\\)");
+
+    private NumberErrors() {}
+
+    static BadValue notRecognized(byte[] bytes, int from, int to, NumberStyle style) {
+        int start = Blanks.start(bytes, from, to);
+        int length = Blanks.end(bytes, start, to) - start;
+        String advice = "It is not a number; correct it, list it in NULL_IF, or load the column as VARCHAR.";
+        if (length == 0) {
+            advice = BadValue.EMPTY;
+        } else if (length <= LONGEST_PUNCTUATED
+                && OTHER_MINUS.matcher(new String(bytes, start, length, UTF_8)).matches()) {
+            advice =
+                    "A negative number needs a plain minus before its digits, as in -2.75; export the column in that format.";
+        } else if (length <= LONGEST_PUNCTUATED
+                && PUNCTUATED.matcher(new String(bytes, start, length, UTF_8)).matches()) {
+            advice = "It does not fit " + describe(style) + "; state the file's own, such as"
+                    + " THOUSANDS_SEPARATOR = ',' for 1,234.5 or DECIMAL_SEPARATOR = ',' for 12,5.";
+        }
+        return notRecognized(bytes, from, to, advice);
+    }
+
+    /** Other values of the column may have been read with the wrong mark, so this fails the file. */
+    static BadValue doubtfulMark(byte[] bytes, int from, int to) {
+        return new BadValue(
+                "100038",
+                "22018",
+                "Numeric value " + BadValue.quote(bytes, from, to)
+                        + " is not recognized. The column's first values do not show which mark is the decimal one;"
+                        + " state DECIMAL_SEPARATOR = ',' THOUSANDS_SEPARATOR = '.', or DECIMAL_SEPARATOR = '.' THOUSANDS_SEPARATOR = ','.",
+                true);
+    }
+
+    static BadValue fraction(byte[] bytes, int from, int to) {
+        return notRecognized(
+                bytes,
+                from,
+                to,
+                "It has a fraction, and the column holds whole numbers;"
+                        + " use FLOAT or a NUMBER with a scale, or round it with a cast.");
+    }
+
+    static BadValue cutShort(byte[] bytes, int from, int to) {
+        return notRecognized(
+                bytes,
+                from,
+                to,
+                "It looks like a long number whose last digits a spreadsheet has dropped;"
+                        + " export the column as text, or load it as FLOAT.");
+    }
+
+    static BadValue outOfRange(byte[] bytes, int from, int to, String advice) {
+        return new BadValue(
+                "100039", "22003", "Numeric value " + BadValue.quote(bytes, from, to) + " is out of range. " + advice);
+    }
+
+    private static BadValue notRecognized(byte[] bytes, int from, int to, String advice) {
+        return new BadValue(
+                "100038",
+                "22018",
+                "Numeric value " + BadValue.quote(bytes, from, to) + " is not recognized. " + advice);
+    }
+
+    private static String describe(NumberStyle style) {
+        String groups = style.thousandsSeparator() == 0
+                ? "no thousands separator"
+                : style.thousandsSeparator() == NumberStyle.ANY
+                        ? "groups of three digits"
+                        : "'" + style.thousandsSeparator() + "' between groups of three digits";
+        return "'" + style.decimalSeparator() + "' before the fraction and " + groups;
+    }
+}

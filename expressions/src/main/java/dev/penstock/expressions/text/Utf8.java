@@ -1,0 +1,92 @@
+package dev.penstock.expressions.text;
+
+import java.util.HexFormat;
+
+/** Checks and measures UTF-8 without decoding it. */
+public final class Utf8 {
+    private static final int BLOCK = 4 * Long.BYTES;
+    private static final int LONGEST_CHARACTER = 4;
+
+    /** So many bytes at a time are passed over if they are ASCII. */
+    private static final int STRETCH = 128;
+
+    /** How much of a long value a message shows before its invalid byte. */
+    private static final int CONTEXT_BYTES = 60;
+
+    private Utf8() {}
+
+    public static boolean isAscii(byte[] bytes, int from, int to) {
+        // Nearly all text is ASCII to its end, so the words are merged and tested once.
+        long merged = 0;
+        int at = from;
+        for (; at <= to - BLOCK; at += BLOCK) {
+            merged |= (Words.read(bytes, at) | Words.read(bytes, at + 8))
+                    | (Words.read(bytes, at + 16) | Words.read(bytes, at + 24));
+        }
+        for (; at <= to - Long.BYTES; at += Long.BYTES) {
+            merged |= Words.read(bytes, at);
+        }
+        return ((merged | Words.first(Words.read(bytes, at), to - at)) & Words.HIGH_BITS) == 0;
+    }
+
+    /** Throws a {@link BadValue} unless the text is well-formed UTF-8. */
+    public static void check(byte[] bytes, int from, int to) {
+        long state = Utf8Machine.BETWEEN;
+        for (int at = from; at < to; at += STRETCH) {
+            int end = Math.min(at + STRETCH, to);
+            if (!Utf8Machine.isBetween(state) || !isAscii(bytes, at, end)) {
+                state = Utf8Machine.after(state, bytes, at, end);
+            }
+        }
+        if (!Utf8Machine.isBetween(state)) {
+            throw invalid(bytes, from, to);
+        }
+    }
+
+    /** The number of code points in well-formed text. */
+    public static int characters(byte[] bytes, int from, int to) {
+        int continuations = 0;
+        int at = from;
+        for (; at <= to - Long.BYTES; at += Long.BYTES) {
+            continuations += continuations(Words.read(bytes, at));
+        }
+        return to - from - continuations - continuations(Words.first(Words.read(bytes, at), to - at));
+    }
+
+    /** The length of the character at {@code at}, or 0 if it is malformed. Reads nothing past {@code to}. */
+    static int sequenceLength(byte[] bytes, int at, int to) {
+        for (int length = 1; length <= Math.min(LONGEST_CHARACTER, to - at); length++) {
+            if (Utf8Machine.isBetween(Utf8Machine.after(Utf8Machine.BETWEEN, bytes, at, at + length))) {
+                return length;
+            }
+        }
+        return 0;
+    }
+
+    private static boolean isContinuation(byte value) {
+        return (value & 0xC0) == 0x80;
+    }
+
+    /** Counts the bytes that start with the bits 10. */
+    private static int continuations(long word) {
+        return Long.bitCount(word & ~(word << 1) & Words.HIGH_BITS);
+    }
+
+    private static BadValue invalid(byte[] bytes, int from, int to) {
+        int at = from;
+        for (int length = sequenceLength(bytes, at, to); length > 0; length = sequenceLength(bytes, at, to)) {
+            at += length;
+        }
+        int shown = Math.max(from, at - CONTEXT_BYTES);
+        while (shown < at && isContinuation(bytes[shown])) {
+            shown++;
+        }
+        return new BadValue(
+                "100144",
+                "22000",
+                "Invalid UTF8 detected in string " + (shown > from ? "..." : "") + BadValue.quote(bytes, shown, to)
+                        + ". Byte " + (at - from + 1) + ", 0x"
+                        + HexFormat.of().withUpperCase().toHexDigits(bytes[at])
+                        + ", starts no valid character; state the file's ENCODING, such as 'WINDOWS1252'.");
+    }
+}

@@ -1,0 +1,34 @@
+package dev.penstock.expressions.xml;
+
+import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadValue;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** One XML document as the JSON that a VARIANT holds. */
+public final class XmlText {
+    private static final XmlOptions DEFAULTS = new XmlOptions(false, false, true, 64 << 20, 1000);
+
+    private XmlText() {}
+
+    /** Compact JSON for UTF-8 that holds exactly one element. Otherwise it throws a {@link BadValue}. */
+    public static byte[] toJson(byte[] bytes, int from, int to) {
+        try (ElementReader reader =
+                new ElementReader(new ByteArrayInputStream(bytes, from, to - from), to - from, DEFAULTS)) {
+            byte[] json = reader.next();
+            if (json == null || reader.next() != null) {
+                throw new BadValue(
+                        XmlErrors.CODE,
+                        XmlErrors.SQL_STATE,
+                        XmlErrors.PREFIX + BadValue.quote(bytes, from, to) + " is not one element. Put it all in one.");
+            }
+            return json;
+        } catch (BadFile malformed) {
+            throw new BadValue(
+                    XmlErrors.CODE, XmlErrors.SQL_STATE, malformed.error().message());
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+    }
+}

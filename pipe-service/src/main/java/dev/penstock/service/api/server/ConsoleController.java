@@ -1,0 +1,77 @@
+package dev.penstock.service.api.server;
+
+import io.micronaut.http.HttpHeaders;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.HttpStatus;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.MutableHttpResponse;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Get;
+import io.micronaut.scheduling.TaskExecutors;
+import io.micronaut.scheduling.annotation.ExecuteOn;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32;
+
+/** Serves the console's files from the jar. They hold no data, which the browser asks the SQL API for. */
+@Controller
+@ExecuteOn(TaskExecutors.IO)
+final class ConsoleController {
+    /** With no Trusted Types policy allowed, the browser refuses every way of turning a string into markup or code. */
+    private static final String POLICY = String.join(
+            "; ",
+            "default-src 'none'",
+            "script-src 'self'",
+            "style-src 'self'",
+            "img-src 'self'",
+            "connect-src 'self'",
+            "base-uri 'none'",
+            "form-action 'none'",
+            "frame-ancestors 'none'",
+            "require-trusted-types-for 'script'",
+            "trusted-types 'none'");
+
+    private static final Pattern FILE_NAME = Pattern.compile("[a-z0-9-]+\\.(js|css|svg)");
+    private static final Map<String, String> TYPES =
+            Map.of("js", "text/javascript", "css", "text/css", "svg", "image/svg+xml");
+
+    @Get(value = "/", produces = MediaType.ALL)
+    HttpResponse<?> page(HttpRequest<?> http) throws IOException {
+        return serve(http, "index.html", MediaType.TEXT_HTML);
+    }
+
+    @Get(value = "/console/{name}", produces = MediaType.ALL)
+    HttpResponse<?> file(HttpRequest<?> http, String name) throws IOException {
+        Matcher file = FILE_NAME.matcher(name);
+        return file.matches()
+                ? serve(http, name, TYPES.getOrDefault(file.group(1), MediaType.TEXT_PLAIN))
+                : HttpResponse.notFound();
+    }
+
+    /** A browser asks each time whether its copy still holds, so an upgrade never mixes old modules with new. */
+    private static HttpResponse<?> serve(HttpRequest<?> http, String name, String type) throws IOException {
+        byte[] content;
+        try (InputStream resource = ConsoleController.class.getResourceAsStream("/console/" + name)) {
+            if (resource == null) {
+                return HttpResponse.notFound();
+            }
+            content = resource.readAllBytes();
+        }
+        CRC32 checksum = new CRC32();
+        checksum.update(content);
+        String tag = "\"" + Long.toHexString(checksum.getValue()) + "\"";
+        MutableHttpResponse<byte[]> reply = tag.equals(http.getHeaders().get(HttpHeaders.IF_NONE_MATCH))
+                ? HttpResponse.status(HttpStatus.NOT_MODIFIED)
+                : HttpResponse.ok(content).contentType(type + "; charset=utf-8");
+        return reply.header(HttpHeaders.ETAG, tag)
+                .header(HttpHeaders.CACHE_CONTROL, "no-cache")
+                .header("Content-Security-Policy", POLICY)
+                .header("Cross-Origin-Opener-Policy", "same-origin")
+                .header("Referrer-Policy", "no-referrer")
+                .header("X-Content-Type-Options", "nosniff");
+    }
+}

@@ -1,0 +1,92 @@
+package dev.penstock.service.api.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.penstock.service.api.wire.ReplyWriter;
+import dev.penstock.service.runtime.users.User;
+import dev.penstock.service.statements.executions.Outcome;
+import dev.penstock.service.statements.transfers.StageFiles;
+import dev.penstock.sql.tree.SqlException;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.HttpStatus;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.MutableHttpResponse;
+import io.micronaut.http.server.types.files.StreamedFile;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** Turns results and failures into responses. */
+final class Replies {
+    private static final int MAX_BYTES_AT_ONCE = 256 << 10;
+
+    @FunctionalInterface
+    interface Work {
+        HttpResponse<?> respond() throws IOException;
+    }
+
+    private Replies() {}
+
+    /** The work's response, or else one whose status says who is at fault. */
+    static HttpResponse<?> attempt(Work work) {
+        try {
+            return work.respond();
+        } catch (IncomingBodies.Refusal e) {
+            return e.reply();
+        } catch (IOException | RuntimeException e) {
+            Outcome.Failed failed = Outcome.Failed.of(e);
+            return failure(statusOf(failed), failed.error());
+        }
+    }
+
+    static HttpStatus statusOf(Outcome.Failed failed) {
+        return switch (failed.blame()) {
+            case STATEMENT ->
+                failed.error() instanceof User.Forbidden ? HttpStatus.FORBIDDEN : HttpStatus.UNPROCESSABLE_ENTITY;
+            case TIMEOUT -> HttpStatus.REQUEST_TIMEOUT;
+            case STORE -> HttpStatus.SERVICE_UNAVAILABLE;
+            case PENSTOCK -> HttpStatus.INTERNAL_SERVER_ERROR;
+        };
+    }
+
+    /** Sends content of about this size, and closes it. */
+    static HttpResponse<?> content(InputStream content, long bytes, MediaType type) throws IOException {
+        if (bytes > MAX_BYTES_AT_ONCE) {
+            return HttpResponse.ok(new StreamedFile(content, type))
+                    .contentType(type)
+                    .header("Cache-Control", "no-store");
+        }
+        try (content) {
+            return HttpResponse.ok(content.readAllBytes()).contentType(type).header("Cache-Control", "no-store");
+        }
+    }
+
+    /** Streams a staged file under its length, by which a client can tell that it was cut short. */
+    static HttpResponse<?> download(StageFiles.Download download) {
+        return HttpResponse.ok(new StreamedFile(
+                        download.content(),
+                        MediaType.APPLICATION_OCTET_STREAM_TYPE,
+                        System.currentTimeMillis(),
+                        download.size()))
+                .contentType(MediaType.APPLICATION_OCTET_STREAM_TYPE)
+                .header("Cache-Control", "no-store");
+    }
+
+    static MutableHttpResponse<byte[]> json(JsonNode body) {
+        return json(HttpStatus.OK, body.toString().getBytes(UTF_8));
+    }
+
+    static MutableHttpResponse<byte[]> json(HttpStatus status, byte[] body) {
+        return HttpResponse.<byte[]>status(status)
+                .contentType(MediaType.APPLICATION_JSON_TYPE)
+                .body(body);
+    }
+
+    static HttpResponse<byte[]> badRequest(String message) {
+        return failure(HttpStatus.BAD_REQUEST, HttpErrors.badRequest(message));
+    }
+
+    static MutableHttpResponse<byte[]> failure(HttpStatus status, SqlException error) {
+        return json(status, ReplyWriter.failure(error));
+    }
+}

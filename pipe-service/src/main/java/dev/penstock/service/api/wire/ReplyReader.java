@@ -1,0 +1,213 @@
+package dev.penstock.service.api.wire;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.query.rows.Rows;
+import dev.penstock.service.statements.session.Control;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.sql.tree.Position;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.definitions.Namespace;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what {@link ReplyWriter} writes, streaming the rows. It binds no objects, which would double a client's start-up. */
+public final class ReplyReader implements Rows {
+    /** A statement's result and id, and the namespace that it left the session in. */
+    public record Reply(Result result, String handle, Namespace namespace) {}
+
+    /** Fetches the rest of what is known of a statement. */
+    public interface Fetcher {
+        InputStream send(String method, String pathAndQuery) throws IOException;
+    }
+
+    /** How stale the progress may be, and how late a cancellation. */
+    private static final int WAIT_MILLIS = 250;
+
+    private final Fetcher fetcher;
+    private final Control control;
+    private JsonParser json;
+    private String handle = "";
+    private int partitions;
+    private int partition;
+    private final List<ResultColumn> columns = new ArrayList<>();
+
+    private ReplyReader(JsonParser json, Fetcher fetcher, Control control) {
+        this.fetcher = fetcher;
+        this.control = control;
+        this.json = json;
+    }
+
+    /**
+     * Reads up to the first row, waiting for as long as the statement runs. The control learns of its progress, and
+     * may cancel it; what is given or thrown then is how it really ended.
+     *
+     * @throws SqlException if the reply is of a failure
+     */
+    public static Reply read(InputStream body, Fetcher fetcher, Control control) throws IOException {
+        ReplyReader reader = new ReplyReader(ReplyWriter.JSON.createParser(body), fetcher, control);
+        Reply reply = reader.readHead();
+        while (reply == null) {
+            if (control.getAsBoolean()) {
+                fetcher.send("POST", reader.path() + "/cancel").close();
+            }
+            reader.fetch("?wait=" + WAIT_MILLIS);
+            reply = reader.readHead();
+        }
+        return reply;
+    }
+
+    @Override
+    public List<ResultColumn> columns() {
+        return columns;
+    }
+
+    @Override
+    public @Nullable List<@Nullable Object> next() {
+        try {
+            while (json.nextToken() != JsonToken.START_ARRAY) {
+                if (++partition >= partitions) {
+                    return null;
+                }
+                fetch("?partition=" + partition);
+                readHead();
+            }
+            List<@Nullable Object> row = new ArrayList<>();
+            while (json.nextToken() != JsonToken.END_ARRAY) {
+                row.add(
+                        json.hasToken(JsonToken.VALUE_NULL)
+                                ? null
+                                : WireValues.decode(columns.get(row.size()).type(), json.getText()));
+            }
+            return row;
+        } catch (IOException e) {
+            throw new UncheckedIOException("The daemon's reply was cut short.", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            json.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void fetch(String query) throws IOException {
+        json.close();
+        json = ReplyWriter.JSON.createParser(fetcher.send("GET", path() + query));
+    }
+
+    private String path() {
+        return StatementRequest.PATH + "/" + handle;
+    }
+
+    /** Null while the statement runs. */
+    private @Nullable Reply readHead() throws IOException {
+        String code = "";
+        String sqlState = "";
+        String message = "The reply is not one of Penstock's.";
+        String database = "";
+        String schema = "";
+        int line = 0;
+        int column = 0;
+        List<String> notices = new ArrayList<>();
+        json.nextToken();
+        for (String field = nextField(); field != null; field = nextField()) {
+            switch (field) {
+                case "code" -> code = json.getText();
+                case "sqlState" -> sqlState = json.getText();
+                case "message" -> message = json.getText();
+                case "line" -> line = json.getIntValue();
+                case "column" -> column = json.getIntValue();
+                case "statementHandle" -> handle = json.getText();
+                case "finalDatabaseName" -> database = json.getText();
+                case "finalSchemaName" -> schema = json.getText();
+                case "notices" -> {
+                    while (json.nextToken() == JsonToken.VALUE_STRING) {
+                        notices.add(json.getText());
+                    }
+                }
+                case "progress" -> readProgress();
+                case "resultSetMetaData" -> readMetadata();
+                case "data" -> {
+                    return new Reply(new Result(this, notices), handle, new Namespace(database, schema));
+                }
+                default -> json.skipChildren();
+            }
+        }
+        close();
+        if (code.equals(ReplyWriter.RUNNING)) {
+            return null;
+        }
+        throw new SqlException(code, sqlState, message, line == 0 ? null : new Position(line, column));
+    }
+
+    private void readProgress() throws IOException {
+        long filesDone = 0;
+        long files = 0;
+        long rowsRead = 0;
+        for (String field = nextField(); field != null; field = nextField()) {
+            switch (field) {
+                case "filesDone" -> filesDone = json.getLongValue();
+                case "files" -> files = json.getLongValue();
+                case "rowsRead" -> rowsRead = json.getLongValue();
+                default -> json.skipChildren();
+            }
+        }
+        Control.Progress progress = new Control.Progress.Load(filesDone, files, rowsRead);
+        control.reportBy(() -> progress);
+    }
+
+    private void readMetadata() throws IOException {
+        for (String field = nextField(); field != null; field = nextField()) {
+            if (field.equals("partitionInfo")) {
+                for (; json.nextToken() == JsonToken.START_OBJECT; json.skipChildren()) {
+                    partitions++;
+                }
+                continue;
+            }
+            if (!field.equals("rowType")) {
+                json.skipChildren();
+                continue;
+            }
+            while (json.nextToken() == JsonToken.START_OBJECT) {
+                columns.add(readColumn());
+            }
+        }
+    }
+
+    private ResultColumn readColumn() throws IOException {
+        String name = "";
+        String type = "";
+        int precision = 0;
+        int scale = 0;
+        int length = 0;
+        for (String field = nextField(); field != null; field = nextField()) {
+            switch (field) {
+                case "name" -> name = json.getText();
+                case "type" -> type = json.getText();
+                case "precision" -> precision = json.getValueAsInt();
+                case "scale" -> scale = json.getValueAsInt();
+                case "length" -> length = json.getValueAsInt();
+                default -> json.skipChildren();
+            }
+        }
+        return new ResultColumn(name, WireValues.typeOf(new WireValues.WireType(type, precision, scale, length)));
+    }
+
+    /** Moves to the next field's value and gives its name, or null at the end of the object. */
+    private @Nullable String nextField() throws IOException {
+        String name = json.nextFieldName();
+        if (name != null) {
+            json.nextToken();
+        }
+        return name;
+    }
+}

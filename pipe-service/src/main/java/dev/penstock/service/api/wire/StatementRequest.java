@@ -1,0 +1,95 @@
+package dev.penstock.service.api.wire;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.penstock.store.definitions.Namespace;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The body of {@code POST /api/v2/statements}.
+ *
+ * @param previousHandles the ids of the session's earlier statements, the newest last
+ */
+public record StatementRequest(
+        String statement, Namespace namespace, List<String> previousHandles, Duration timeout, Bindings bindings) {
+    public static final String PATH = "/api/v2/statements";
+
+    /** Snowflake's clients send these as a matter of course. They name things that Penstock does not have. */
+    private static final List<String> WITHOUT_EFFECT = List.of("warehouse", "role");
+
+    private static final String HANDLES = "previousStatementHandles";
+    private static final List<String> READ = List.of("statement", "database", "schema", "timeout", "bindings", HANDLES);
+
+    public StatementRequest(String statement, Namespace namespace, List<String> previousHandles, Duration timeout) {
+        this(statement, namespace, previousHandles, timeout, Bindings.NONE);
+    }
+
+    /**
+     * Reads a body, and adds a notice for each field that has no effect.
+     *
+     * @throws IllegalArgumentException with a message for the user
+     */
+    public static StatementRequest parse(byte[] body, List<String> notices) {
+        JsonNode request = RequestBodies.parse(body);
+        if (!request.path("statement").isTextual()) {
+            throw new IllegalArgumentException("The body needs a \"statement\" that is a string.");
+        }
+        for (Map.Entry<String, JsonNode> field : request.properties()) {
+            boolean empty = field.getValue().isNull()
+                    || (field.getValue().isContainerNode() && field.getValue().isEmpty());
+            if (!empty && WITHOUT_EFFECT.contains(field.getKey())) {
+                notices.add("The request's \"" + field.getKey() + "\" has no effect.");
+            } else if (!empty && !READ.contains(field.getKey())) {
+                throw new IllegalArgumentException("\"" + field.getKey() + "\" is not supported. A request takes "
+                        + String.join(", ", READ) + ".");
+            }
+        }
+        Namespace namespace = new Namespace(
+                request.path("database").asText(Namespace.DEFAULT.database()),
+                request.path("schema").asText(Namespace.DEFAULT.schema()));
+        return new StatementRequest(
+                request.path("statement").asText(),
+                namespace,
+                handles(request.path(HANDLES)),
+                timeout(request.path("timeout")),
+                Bindings.parse(request.path("bindings")));
+    }
+
+    private static Duration timeout(JsonNode seconds) {
+        if (!seconds.asText("0").matches("[0-9]{0,9}")) {
+            throw new IllegalArgumentException("\"timeout\" takes a whole number of seconds, or 0 for none.");
+        }
+        return Duration.ofSeconds(seconds.asLong());
+    }
+
+    private static List<String> handles(JsonNode stated) {
+        boolean absent = stated.isMissingNode() || stated.isNull();
+        if (!absent && !(stated.isArray() && stated.valueStream().allMatch(JsonNode::isTextual))) {
+            throw new IllegalArgumentException("\"" + HANDLES + "\" must be an array of strings.");
+        }
+        return stated.valueStream().map(JsonNode::asText).toList();
+    }
+
+    public byte[] toJson() throws IOException {
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        try (JsonGenerator json = ReplyWriter.JSON.createGenerator(body)) {
+            json.writeStartObject();
+            json.writeStringField("statement", statement);
+            json.writeStringField("database", namespace.database());
+            json.writeStringField("schema", namespace.schema());
+            json.writeFieldName(HANDLES);
+            json.writeArray(previousHandles.toArray(String[]::new), 0, previousHandles.size());
+        }
+        return body.toByteArray();
+    }
+
+    /** Leaves the statement out, since it may hold a secret. */
+    @Override
+    public String toString() {
+        return "StatementRequest in " + namespace;
+    }
+}

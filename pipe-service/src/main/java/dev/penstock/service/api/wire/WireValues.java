@@ -1,0 +1,124 @@
+package dev.penstock.service.api.wire;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.penstock.service.statements.session.SnowflakeType;
+import dev.penstock.store.types.ColumnType;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Types and values as Snowflake's SQL API spells them, where every value is a string. */
+public final class WireValues {
+    private static final int NANOSECOND_DIGITS = 9;
+
+    /** A column's type on the wire. Times carry their precision as the scale. */
+    record WireType(
+            String name,
+            @Nullable Integer precision,
+            @Nullable Integer scale,
+            @Nullable Integer length) {}
+
+    private WireValues() {}
+
+    static WireType describe(ColumnType type) {
+        SnowflakeType described = SnowflakeType.of(type);
+        return new WireType(described.name(), described.precision(), described.scale(), described.length());
+    }
+
+    /** The inverse of {@link #describe}, except that every number is a decimal. */
+    static ColumnType typeOf(WireType type) {
+        int scale = Objects.requireNonNullElse(type.scale(), 0);
+        return switch (type.name()) {
+            case "fixed" -> new ColumnType.Decimal(requireNonNull(type.precision()), scale);
+            case "real" -> new ColumnType.Real();
+            case "boolean" -> new ColumnType.Bool();
+            case "text" -> new ColumnType.Text(requireNonNull(type.length()));
+            case "binary" -> new ColumnType.Binary(requireNonNull(type.length()));
+            case "date" -> new ColumnType.Date();
+            case "time" -> new ColumnType.Time(scale);
+            case "timestamp_ntz", "timestamp_ltz" ->
+                new ColumnType.Timestamp(scale, type.name().equals("timestamp_ltz"));
+            default ->
+                new ColumnType.Json(ColumnType.Json.Kind.valueOf(type.name().toUpperCase(Locale.ROOT)));
+        };
+    }
+
+    public static String encode(Object value) {
+        if (value instanceof BigDecimal decimal) {
+            return decimal.toPlainString();
+        }
+        if (value instanceof Double number) {
+            return floatText(number);
+        }
+        if (value instanceof byte[] bytes) {
+            return HexFormat.of().withUpperCase().formatHex(bytes);
+        }
+        if (value instanceof LocalDate date) {
+            return Long.toString(date.toEpochDay());
+        }
+        if (value instanceof LocalTime time) {
+            return seconds(Instant.EPOCH.plusNanos(time.toNanoOfDay()));
+        }
+        if (value instanceof LocalDateTime timestamp) {
+            return seconds(timestamp.toInstant(ZoneOffset.UTC));
+        }
+        return value instanceof Instant instant ? seconds(instant) : value.toString();
+    }
+
+    /** The shortest digits that give the value back. Java turns to exponents at ten million, long before people do. */
+    private static String floatText(double value) {
+        String text = NumberOutput.toString(value, true);
+        double magnitude = Math.abs(value);
+        if (magnitude >= 1e-6 && magnitude < 1e16 && text.indexOf('E') >= 0) {
+            return new BigDecimal(text).stripTrailingZeros().toPlainString();
+        }
+        return text.endsWith(".0") ? text.substring(0, text.length() - 2) : text;
+    }
+
+    static Object decode(ColumnType type, String text) {
+        if (type instanceof ColumnType.Decimal) {
+            return new BigDecimal(text);
+        }
+        if (type instanceof ColumnType.Real) {
+            return Double.valueOf(text);
+        }
+        if (type instanceof ColumnType.Bool) {
+            return Boolean.valueOf(text);
+        }
+        if (type instanceof ColumnType.Binary) {
+            return HexFormat.of().parseHex(text);
+        }
+        if (type instanceof ColumnType.Date) {
+            return LocalDate.ofEpochDay(Long.parseLong(text));
+        }
+        if (type instanceof ColumnType.Time) {
+            return LocalTime.ofInstant(instant(text), ZoneOffset.UTC);
+        }
+        if (type instanceof ColumnType.Timestamp timestamp) {
+            return timestamp.zoned() ? instant(text) : LocalDateTime.ofInstant(instant(text), ZoneOffset.UTC);
+        }
+        return text;
+    }
+
+    private static String seconds(Instant instant) {
+        return BigDecimal.valueOf(instant.getNano(), NANOSECOND_DIGITS)
+                .add(BigDecimal.valueOf(instant.getEpochSecond()))
+                .toPlainString();
+    }
+
+    private static Instant instant(String seconds) {
+        BigDecimal[] parts = new BigDecimal(seconds).divideAndRemainder(BigDecimal.ONE);
+        return Instant.ofEpochSecond(
+                parts[0].longValueExact(),
+                parts[1].movePointRight(NANOSECOND_DIGITS).longValueExact());
+    }
+}

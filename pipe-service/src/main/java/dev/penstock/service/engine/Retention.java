@@ -1,8 +1,0 @@
-package dev.penstock.service.engine;
-
-import java.time.Duration;
-
-/** How long to keep what only an operator reads. Zero keeps it for ever. */
-public record Retention(Duration rejectedRows, Duration unreadableMessages) {
-    public static final Retention DEFAULT = new Retention(Duration.ofDays(30), Duration.ofDays(30));
-}

@@ -1,0 +1,50 @@
+package dev.penstock.service.pipes;
+
+import dev.penstock.store.commit.FileOutcome;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Tells an object that alone cannot be read from a store that is in trouble: it fails time after time, and in between
+ * its pipe reads others.
+ */
+final class UnreadableFileDetector {
+    /** Even where every second request is throttled, one file in a billion has such a run. */
+    private static final int MAX_STRIKES = 30;
+
+    private record Strikes(int count, long batchesReadThen) {}
+
+    private final Map<String, Strikes> strikes = new HashMap<>();
+    private long batchesRead;
+
+    /** Takes note of a batch, and gives the files in it to give up on. */
+    synchronized Set<String> judge(List<FileOutcome> files) {
+        if (files.stream().anyMatch(FileOutcome.Loaded.class::isInstance)) {
+            batchesRead++;
+        }
+        Set<String> hopeless = new HashSet<>();
+        for (FileOutcome file : files) {
+            if (file instanceof FileOutcome.Postponed postponed && !postponed.wasTried()) {
+                continue;
+            }
+            Strikes before = strikes.remove(file.location());
+            if (file instanceof FileOutcome.Postponed && !file.waitsForWriter()) {
+                int count = before == null ? 0 : before.count() + (before.batchesReadThen() < batchesRead ? 1 : 0);
+                if (count < MAX_STRIKES) {
+                    strikes.put(file.location(), new Strikes(count, batchesRead));
+                } else {
+                    hopeless.add(file.location());
+                }
+            }
+        }
+        return hopeless;
+    }
+
+    /** For when no file waits, since some may have left the queue by another way. */
+    synchronized void clear() {
+        strikes.clear();
+    }
+}

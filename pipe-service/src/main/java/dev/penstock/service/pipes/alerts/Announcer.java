@@ -1,0 +1,160 @@
+package dev.penstock.service.pipes.alerts;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.copy.workers.Workers;
+import dev.penstock.notifier.outbound.Sender;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.PeriodicJob;
+import dev.penstock.service.runtime.Pools;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.NotificationIntegration;
+import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.history.HistoryLine;
+import dev.penstock.store.tables.TableStore;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells error integrations of their pipes' failed and held files, at least once. No load ever waits for it. */
+public final class Announcer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
+    private static final Duration TICK = Duration.ofMillis(500);
+    private static final int MAX_DOUBLINGS = 7;
+    private static final int MAX_MESSAGES_IN_A_TURN = 50;
+
+    /** Hears why a pipe's alerts cannot be sent, or with null, that they can. */
+    public interface Troubles {
+        void report(QualifiedName pipe, @Nullable String trouble);
+    }
+
+    /** The way to one integration, as it is defined now. */
+    private static final class Channel {
+        private @Nullable Sender sender;
+        private @Nullable String trouble;
+        private int failuresInARow;
+        private long closedUntil = System.nanoTime();
+
+        void close() {
+            if (sender != null) {
+                sender.close();
+            }
+        }
+    }
+
+    private final TableStore store;
+    private final Destinations destinations;
+    private final Troubles troubles;
+    private final Map<NotificationIntegration, Channel> channels = new HashMap<>();
+    private final ScheduledExecutorService ticks =
+            Executors.newSingleThreadScheduledExecutor(Workers.threads("alerts"));
+
+    public Announcer(Engine engine, Troubles troubles) {
+        this.store = engine.store();
+        this.destinations = new Destinations(engine.secrets());
+        this.troubles = troubles;
+    }
+
+    public void start() {
+        var unused = ticks.scheduleWithFixedDelay(
+                new PeriodicJob("alerts", Duration.ZERO, this::tick),
+                TICK.toMillis(),
+                TICK.toMillis(),
+                TimeUnit.MILLISECONDS);
+    }
+
+    /** What is not yet sent is sent after the next start. */
+    @Override
+    public void close() {
+        if (Pools.stop(ticks, Duration.ofSeconds(1))) {
+            channels.values().forEach(Channel::close);
+        }
+    }
+
+    private void tick() {
+        if (!store.nodes().isCaretaker()) {
+            return;
+        }
+        try {
+            Set<String> waiting = new HashSet<>(store.alerts().counts().keySet());
+            Definitions definitions = store.definitions().current();
+            closeOutdatedChannels(definitions);
+            for (Pipe pipe : waiting.isEmpty() ? List.<Pipe>of() : definitions.all(Pipe.class)) {
+                if (waiting.remove(pipe.name().toString())) {
+                    troubles.report(pipe.name(), announce(pipe, definitions));
+                }
+            }
+            waiting.forEach(store.alerts()::removeAll);
+        } catch (RuntimeException e) {
+            // The pipes report a failing catalog themselves.
+            LOG.debug("Alerts cannot be sent for now.", e);
+        }
+    }
+
+    /** Says why not, if some of the pipe's alerts cannot be sent. */
+    private @Nullable String announce(Pipe pipe, Definitions definitions) {
+        String name = pipe.errorIntegration();
+        NotificationIntegration integration = name == null
+                ? null
+                : definitions
+                        .find(NotificationIntegration.class, QualifiedName.of(name))
+                        .orElse(null);
+        if (name != null && integration == null) {
+            return "Its error integration " + name + " has been dropped. Create it again, or UNSET ERROR_INTEGRATION.";
+        }
+        if (integration == null || !integration.enabled()) {
+            store.alerts().removeAll(pipe.name().toString());
+            return null;
+        }
+        Channel channel = channels.computeIfAbsent(integration, key -> new Channel());
+        if (System.nanoTime() - channel.closedUntil >= 0) {
+            try {
+                if (channel.sender == null) {
+                    channel.sender = destinations.open(integration);
+                }
+                send(pipe.name().toString(), channel.sender);
+                channel.trouble = null;
+                channel.failuresInARow = 0;
+            } catch (IOException | InterruptedException | RuntimeException e) {
+                channel.trouble = "Integration " + name + " cannot be told of failed and held files. " + e.getMessage();
+                channel.closedUntil =
+                        System.nanoTime() + (TICK.toNanos() << Math.min(channel.failuresInARow++, MAX_DOUBLINGS));
+            }
+        }
+        return channel.trouble;
+    }
+
+    private void send(String pipe, Sender sender) throws IOException, InterruptedException {
+        for (int sent = 0; sent < MAX_MESSAGES_IN_A_TURN && !ticks.isShutdown(); sent++) {
+            List<HistoryLine> waiting = store.alerts().oldest(pipe, Alert.MAX_FILES);
+            if (waiting.isEmpty()) {
+                return;
+            }
+            Alert alert = Alert.ofFirst(waiting);
+            sender.send(pipe, alert.toJson());
+            store.alerts().remove(pipe, alert.loadIds());
+        }
+    }
+
+    private void closeOutdatedChannels(Definitions definitions) {
+        for (NotificationIntegration used : List.copyOf(channels.keySet())) {
+            if (definitions
+                    .find(NotificationIntegration.class, used.name())
+                    .filter(used::equals)
+                    .isEmpty()) {
+                requireNonNull(channels.remove(used)).close();
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.penstock.service.runtime;
+
+import dev.penstock.copy.plan.ReadSettings;
+import dev.penstock.service.runtime.stages.LocalFolders;
+import dev.penstock.store.location.StoreSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/**
+ * What loading and querying need to know of the config.
+ *
+ * @param memoryBytes for the whole process: half is the heap, and a quarter is for queries
+ */
+public record EngineSettings(
+        StoreSettings store,
+        long memoryBytes,
+        LocalFolders folders,
+        ReadSettings reading,
+        Duration queryTimeout,
+        Retention retention,
+        IntakeLimits intake) {
+    public static final long DEFAULT_MEMORY_BYTES = 1L << 30;
+    public static final Duration DEFAULT_QUERY_TIMEOUT = Duration.ofMinutes(10);
+
+    /** For statements alone, with every default. */
+    public static EngineSettings of(Path dataFolder, LocalFolders folders) {
+        return new EngineSettings(
+                StoreSettings.in(dataFolder),
+                DEFAULT_MEMORY_BYTES,
+                folders,
+                ReadSettings.DEFAULT,
+                DEFAULT_QUERY_TIMEOUT,
+                Retention.DEFAULT,
+                IntakeLimits.DEFAULT);
+    }
+
+    public Path dataFolder() {
+        return store.dataFolder();
+    }
+
+    public static long heapBytes(long memoryBytes) {
+        return memoryBytes / 2;
+    }
+
+    /** Half of the heap; the rest is for the program itself, and room for the collector. */
+    long loadBytes() {
+        return Math.min(heapBytes(memoryBytes), Runtime.getRuntime().maxMemory()) / 2;
+    }
+
+    /** How far the data folder's disk is above {@code min-free-disk}; negative if it is below. */
+    public long spareDiskBytes() {
+        return dataFolder().toFile().getUsableSpace() - intake.leastFreeDiskBytes();
+    }
+
+    long queryBytes() {
+        return memoryBytes / 4;
+    }
+}

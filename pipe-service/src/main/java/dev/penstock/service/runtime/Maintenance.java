@@ -1,0 +1,193 @@
+package dev.penstock.service.runtime;
+
+import dev.penstock.copy.workers.MemoryBudget;
+import dev.penstock.copy.workers.Reservation;
+import dev.penstock.copy.workers.Workers;
+import dev.penstock.service.runtime.stages.Stages;
+import dev.penstock.store.cancellation.Cancellation;
+import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.maintenance.Compactor;
+import dev.penstock.store.tables.TableStore;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What an open store needs done in the background: its leases renewed, its segments merged, and clean-up. */
+public final class Maintenance implements MeterBinder {
+    private static final Duration OFTEN = Duration.ofSeconds(10);
+    private static final Duration SELDOM = Duration.ofHours(1);
+
+    /** Covers a query that is being cancelled at its deadline. */
+    private static final Duration QUERY_MARGIN = Duration.ofMinutes(1);
+
+    /** A merge that fails may have copied a whole segment first. */
+    private static final Duration REST_AFTER_FAILED_MERGE = Duration.ofMinutes(1);
+
+    private static final long DISK_BYTES_PER_MERGE = 128 << 20;
+
+    private final EngineSettings settings;
+    private final TableStore store;
+    private final Stages stages;
+    private final MemoryBudget budget;
+    private final List<PeriodicJob> jobs = new ArrayList<>();
+    /** A thread for each job, since one may be waiting for what another is to bring about. */
+    private final ScheduledExecutorService renewal = Executors.newScheduledThreadPool(3, Workers.threads("leases"));
+
+    /** Compaction and the search for orphans may each keep a thread for long, while a dead node's files wait to be freed. */
+    private final ScheduledExecutorService others = Executors.newScheduledThreadPool(3, Workers.threads("upkeep"));
+
+    private final Cancellation stopping = new Cancellation();
+
+    private final AtomicLong mergedSegments = new AtomicLong();
+    private final AtomicLong mergedRows = new AtomicLong();
+    private final AtomicLong writtenBytes = new AtomicLong();
+    private final AtomicLong orphans = new AtomicLong();
+    private final AtomicLong retiredBytes = new AtomicLong();
+    private long stagesCheckedAtVersion;
+    private long stagesCheckedAt = System.nanoTime();
+
+    Maintenance(EngineSettings settings, TableStore store, Stages stages, MemoryBudget budget) {
+        this.settings = settings;
+        this.store = store;
+        this.budget = budget;
+        this.stages = stages;
+        Retention kept = settings.retention();
+        Runnable beat = () -> store.nodes().beat(settings.queryTimeout());
+        beat.run();
+        Duration renewEvery = store.leaseTerm().dividedBy(6);
+        repeat(renewal, renewEvery, new PeriodicJob("nodes", Duration.ZERO, beat::run));
+        repeat(renewal, renewEvery, new PeriodicJob("locks", Duration.ZERO, store.nodes()::endSilentWriters));
+        repeat(renewal, renewEvery, new PeriodicJob("leases", Duration.ZERO, store.leases()::renewHeld));
+        repeat(others, renewEvery, new PeriodicJob("segments", Duration.ZERO, this::tidy));
+        repeat(others, OFTEN, caretakers("stages", Duration.ZERO, this::removeDroppedStages));
+        repeat(
+                others,
+                OFTEN,
+                caretakers(
+                        "retention",
+                        Duration.ZERO,
+                        () -> store.cleaner().expire(kept.rejectedRows(), kept.unreadableMessages())));
+        repeat(
+                others,
+                SELDOM,
+                caretakers(
+                        "orphans",
+                        Duration.ZERO,
+                        () -> orphans.addAndGet(store.cleaner().removeOrphans().files())));
+        repeat(others, OFTEN, caretakers("compaction", REST_AFTER_FAILED_MERGE, this::compact));
+    }
+
+    @Override
+    public void bindTo(MeterRegistry meters) {
+        count(
+                meters,
+                "penstock.compaction.segments",
+                "Segments that compaction has merged into larger ones",
+                mergedSegments);
+        count(meters, "penstock.compaction.rows", "Rows that compaction has copied", mergedRows);
+        count(meters, "penstock.compaction.written.bytes", "Bytes that compaction has written", writtenBytes);
+        count(meters, "penstock.orphans.removed", "Segment files that were deleted for having no record", orphans);
+        Gauge.builder("penstock.retired.bytes", retiredBytes::get)
+                .description("Retired segments that are kept for running queries")
+                .register(meters);
+        Gauge.builder("penstock.caretaker", () -> store.nodes().isCaretaker() ? 1 : 0)
+                .description("Whether this node sweeps, compacts, cleans up and sends alerts")
+                .register(meters);
+        jobs.forEach(job -> Gauge.builder("penstock.upkeep.failing", () -> job.isFailing() ? 1 : 0)
+                .tag("task", job.name())
+                .description("Whether the task failed when it last ran")
+                .register(meters));
+    }
+
+    void stop() {
+        others.shutdown();
+        stopping.cancel();
+        Pools.stop(others, Duration.ofSeconds(2));
+        Pools.stop(renewal, Duration.ofSeconds(1));
+    }
+
+    private void repeat(ScheduledExecutorService threads, Duration pause, PeriodicJob job) {
+        jobs.add(job);
+        var unused = threads.scheduleWithFixedDelay(job, 0, pause.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private void tidy() throws IOException {
+        try {
+            if (store.nodes().isCaretaker()) {
+                store.tidy(store.nodes().longestQuery().plus(QUERY_MARGIN));
+                store.nodes().forgetDead();
+            }
+        } finally {
+            retiredBytes.set(store.cleaner().retiredBytes());
+        }
+    }
+
+    /** Lists every staged file, so it runs only when a stage may have been dropped, or an upload have outlived one. */
+    private void removeDroppedStages() throws IOException {
+        long version = store.definitions().current().version();
+        if (version != stagesCheckedAtVersion || System.nanoTime() - stagesCheckedAt > SELDOM.toNanos()) {
+            stages.removeDropped(store.definitions()::current);
+            stagesCheckedAtVersion = version;
+            stagesCheckedAt = System.nanoTime();
+        }
+    }
+
+    private PeriodicJob caretakers(String name, Duration restAfterFailure, PeriodicJob.Work work) {
+        return new PeriodicJob(name, restAfterFailure, () -> {
+            try (Cancellation.Scope bound = stopping.bind()) {
+                if (store.nodes().isCaretaker()) {
+                    work.run();
+                }
+            } catch (IOException | RuntimeException e) {
+                if (!stopping.isCancelled()) {
+                    throw e;
+                }
+            }
+        });
+    }
+
+    private void compact() {
+        Compactor.Round round = store.compactor().runRound(new SpareRoom());
+        mergedSegments.addAndGet(round.segments());
+        mergedRows.addAndGet(round.rows());
+        writtenBytes.addAndGet(round.bytes());
+        if (!round.failures().isEmpty()) {
+            throw new StoreException(round.failures().get(0));
+        }
+    }
+
+    private static void count(MeterRegistry meters, String name, String description, AtomicLong total) {
+        FunctionCounter.builder(name, total, AtomicLong::doubleValue)
+                .description(description)
+                .register(meters);
+    }
+
+    private final class SpareRoom implements Compactor.Allowance {
+        @Override
+        public void withMemory(long bytes, Runnable merge) {
+            try (Reservation memory = budget.reserveForRewrite(bytes)) {
+                merge.run();
+            } finally {
+                // The merge's commit has made the round immune to a stop.
+                stopping.resume();
+            }
+        }
+
+        /** A merge's inputs stay on the disk for a while, so it must not take the room that keeps pipes running. */
+        @Override
+        public boolean isStopped() {
+            return others.isShutdown()
+                    || !store.nodes().isCaretaker()
+                    || settings.spareDiskBytes() < DISK_BYTES_PER_MERGE;
+        }
+    }
+}

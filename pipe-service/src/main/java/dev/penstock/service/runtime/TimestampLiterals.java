@@ -1,0 +1,30 @@
+package dev.penstock.service.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.DateTimeFormat;
+import dev.penstock.expressions.text.DayOrder;
+import dev.penstock.expressions.text.Timestamps;
+import dev.penstock.store.types.ColumnType;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Arrays;
+
+/** Reads a point in time that a statement gives as a string, as a timestamp in a file would be read. */
+public final class TimestampLiterals {
+    private TimestampLiterals() {}
+
+    public static Instant parse(String text, ZoneId zone) {
+        byte[] bytes = text.getBytes(UTF_8);
+        Timestamps parser =
+                new Timestamps(DateTimeFormat.AUTO, () -> DayOrder.MONTH_FIRST, ColumnType.MICROSECONDS, zone);
+        try {
+            return Instant.ofEpochMilli(
+                    parser.parse(Arrays.copyOf(bytes, bytes.length + SliceBuffer.PADDING), 0, bytes.length) / 1000);
+        } catch (BadValue e) {
+            throw new IllegalArgumentException("It takes a timestamp such as '2026-03-01T08:00:00Z'.", e);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.penstock.service.runtime.stages;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.service.runtime.users.User;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Stage;
+import dev.penstock.store.definitions.Table;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Gives each internal stage an id that is never used again, so that a stage or table created anew starts empty. */
+final class InternalStages {
+    private static final String NAMED = "named-";
+
+    private static final String OF_USER = "user";
+    private static final Pattern DROPPABLE = Pattern.compile(NAMED + "[0-9a-f-]{36}|table-[0-9]+");
+
+    private InternalStages() {}
+
+    static String newUrl() {
+        return url(NAMED + UUID.randomUUID());
+    }
+
+    static Stage of(Table table) {
+        return unnamed(table.name().parent().child("%" + table.name().last()), "table-" + table.id());
+    }
+
+    /** It goes by the name, so a user who is taken out of the config and put back finds their files. */
+    static Stage of(User user) {
+        return unnamed(
+                QualifiedName.of("~"),
+                user.equals(User.ADMIN)
+                        ? OF_USER
+                        : OF_USER + "-" + HexFormat.of().formatHex(user.name().getBytes(UTF_8)));
+    }
+
+    /** Whether the id is one that goes with a stage or a table, and so with its dropping. */
+    static boolean isDroppable(String id) {
+        return DROPPABLE.matcher(id).matches();
+    }
+
+    static Set<String> idsInUse(Definitions definitions) {
+        return Stream.of(
+                        definitions.all(Table.class).stream().map(InternalStages::of),
+                        definitions.all(Stage.class).stream().filter(Stage::internal))
+                .flatMap(stages -> stages)
+                .map(stage -> Location.parse(stage.url()).bucket())
+                .collect(Collectors.toSet());
+    }
+
+    /** Snowflake puts a named stage's name, in lower case, before the path, and nothing for the others. */
+    static String displayName(Stage stage, Location file) {
+        return file.bucket().startsWith(NAMED)
+                ? stage.name().last().toLowerCase(Locale.ROOT) + "/" + file.key()
+                : file.key();
+    }
+
+    private static Stage unnamed(QualifiedName name, String id) {
+        return new Stage(name, url(id), null, null, null, "", "");
+    }
+
+    private static String url(String id) {
+        return new Location(Location.Scheme.STAGE, id, "").toString();
+    }
+}

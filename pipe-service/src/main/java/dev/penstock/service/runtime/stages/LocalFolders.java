@@ -1,0 +1,26 @@
+package dev.penstock.service.runtime.stages;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The folders that {@code file://} stages may name.
+ *
+ * @param base where a relative URL starts
+ */
+public record LocalFolders(Path base, List<Path> roots) {
+    /** For a user who runs statements with their own rights, and no daemon. */
+    public static LocalFolders anywhere(Path base) {
+        return new LocalFolders(base, List.of(base.getRoot()));
+    }
+
+    /** The absolute URL of a folder, ending in a slash. */
+    String resolve(String path) {
+        Path folder = base.resolve(path).normalize();
+        if (roots.stream().noneMatch(folder::startsWith)) {
+            throw new IllegalArgumentException("The folder " + folder + " is not under local-roots"
+                    + (roots.isEmpty() ? ", which is empty" : " " + roots) + ". Add it to that setting in the config.");
+        }
+        return "file://" + folder + (folder.getParent() == null ? "" : "/");
+    }
+}

@@ -1,0 +1,193 @@
+package dev.penstock.service.runtime.stages;
+
+import dev.penstock.copy.plan.StageResolver;
+import dev.penstock.expressions.names.Names;
+import dev.penstock.expressions.names.Options;
+import dev.penstock.objectstore.access.InternalStores;
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectStore;
+import dev.penstock.objectstore.azure.AzureStores;
+import dev.penstock.objectstore.folder.FolderStore;
+import dev.penstock.objectstore.s3.S3Access;
+import dev.penstock.objectstore.s3.S3Stores;
+import dev.penstock.service.runtime.secrets.SecretBox;
+import dev.penstock.service.runtime.users.Role;
+import dev.penstock.service.runtime.users.User;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.StagePath;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.Integration;
+import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Stage;
+import dev.penstock.store.definitions.Table;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Defines stages and integrations from their options, and opens the stores that they name. None of it contacts a store.
+ * Whoever passes in options finishes them.
+ */
+public final class Stages implements StageResolver, AutoCloseable {
+    private final LocalFolders folders;
+    private final Credentials credentials;
+    private final FolderStore folderStore;
+    private final Supplier<InternalStores> internal;
+    private final S3Stores buckets = new S3Stores();
+    private final AzureStores containers = new AzureStores();
+
+    public Stages(LocalFolders folders, Supplier<InternalStores> internal, SecretBox secrets) {
+        this.folders = folders;
+        this.credentials = new Credentials(secrets);
+        this.folderStore = FolderStore.forLanding(folders.roots());
+        this.internal = internal;
+    }
+
+    /** Stages that are only defined, as in checking a config, and never opened. */
+    public static Stages forDefining(LocalFolders folders, SecretBox secrets) {
+        return new Stages(
+                folders,
+                () -> {
+                    throw new IllegalStateException("No store is open.");
+                },
+                secrets);
+    }
+
+    /** Reads the options that say where a stage is and how to get in. With no URL, it is a new, empty internal stage. */
+    public Stage define(
+            QualifiedName name, Options options, String fileFormat, String comment, Definitions definitions) {
+        String url = statedUrl(options).orElseGet(InternalStages::newUrl);
+        return alter(new Stage(name, url, null, null, null, "", ""), options, fileFormat, comment, definitions);
+    }
+
+    /** Changes what the options state, and keeps the rest. */
+    public Stage alter(Stage stage, Options options, String fileFormat, String comment, Definitions definitions) {
+        if (stage.internal()) {
+            options.refuse("cannot be set on an internal stage. Create another stage.", "URL");
+        }
+        StageOptions.refuseDirectoryTable(options);
+        return new StageOptions(options, credentials, definitions)
+                .over(stage, statedUrl(options).orElse(stage.url()), fileFormat, comment);
+    }
+
+    /** The stage that a config declares, holding the files of the one that exists. */
+    public static Stage keepingFiles(Stage existing, Stage declared) {
+        if (!existing.internal()) {
+            return declared;
+        }
+        if (!declared.internal()) {
+            throw SqlException.invalid("Stage " + existing.name()
+                    + " is internal, and would lose its files if it had a URL. Drop it first, or use another name.");
+        }
+        return new Stage(declared.name(), existing.url(), null, null, null, declared.fileFormat(), declared.comment());
+    }
+
+    /** An unstated external id is that of the integration being replaced, so that the role's trust policy stays right. */
+    public static Integration defineIntegration(QualifiedName name, Options options, Definitions definitions) {
+        String externalId = definitions
+                .find(Integration.class, name)
+                .map(Integration::externalId)
+                .orElseGet(() -> "penstock-" + UUID.randomUUID());
+        return IntegrationOptions.define(name, options, externalId);
+    }
+
+    public static Integration alterIntegration(Integration integration, Options options) {
+        return IntegrationOptions.over(integration, options);
+    }
+
+    @Override
+    public Resolved resolve(StagePath reference, Options options, Namespace namespace, Definitions definitions) {
+        Stage stage;
+        if (reference instanceof StagePath.Named named) {
+            stage = Names.resolve(Stage.class, named.stage(), namespace, definitions);
+        } else if (reference instanceof StagePath.OfTable owned) {
+            stage = InternalStages.of(Names.resolve(Table.class, owned.table(), namespace, definitions));
+        } else if (reference instanceof StagePath.Url bare) {
+            stage = standIn(bare, options, definitions);
+        } else {
+            stage = InternalStages.of(User.ADMIN);
+        }
+        Resolved resolved = StageResolver.below(stage, reference.path(), reference.position());
+        Fence.of(stage, definitions).ifPresent(fence -> fence.requireInside(resolved.location()));
+        return resolved;
+    }
+
+    /** Gives a user their own {@code @~}. A bare URL would be read with the daemon's own identity, so it takes an admin. */
+    public StageResolver seenBy(User user) {
+        return (reference, options, namespace, definitions) -> {
+            if (reference instanceof StagePath.Url) {
+                user.require(Role.ADMIN, "A URL in place of a stage");
+            }
+            return reference instanceof StagePath.User
+                    ? StageResolver.below(InternalStages.of(user), reference.path(), reference.position())
+                    : resolve(reference, options, namespace, definitions);
+        };
+    }
+
+    /** The store keeps to the stage's integration as it is in these definitions: open it again when they change. */
+    public ObjectStore open(Stage stage, Definitions definitions) {
+        Location root = Location.parse(stage.url());
+        return switch (root.scheme()) {
+            case FILE -> folderStore;
+            case STAGE -> internal.get().open(root.bucket());
+            case S3 -> openBucket(stage, root, definitions);
+            case GCS -> buckets.openGcs(root.bucket(), endpoint(stage), credentials.hmacKey(stage));
+            case AZURE -> containers.open(root.bucket(), endpoint(stage), credentials.sasToken(stage));
+        };
+    }
+
+    /** What users call a file of the stage. */
+    public static String displayName(Stage stage, Location file) {
+        return file.scheme() == Location.Scheme.STAGE ? InternalStages.displayName(stage, file) : file.toString();
+    }
+
+    /** Deletes the files of internal stages, and of tables' stages, that no longer exist. */
+    public void removeDropped(Supplier<Definitions> current) throws IOException {
+        // In this order, a stage that is created meanwhile cannot be taken for a dropped one.
+        List<String> stored = internal.get().ids();
+        Set<String> inUse = InternalStages.idsInUse(current.get());
+        for (String id : stored) {
+            if (!inUse.contains(id) && InternalStages.isDroppable(id)) {
+                internal.get().delete(id);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        buckets.close();
+        containers.close();
+    }
+
+    private Optional<String> statedUrl(Options options) {
+        return options.parsed("URL", url -> StageUrls.cloudOrFolder(url, folders));
+    }
+
+    private Stage standIn(StagePath.Url bare, Options options, Definitions definitions) {
+        String url;
+        try {
+            url = StageUrls.cloud(bare.url()).toString();
+        } catch (IllegalArgumentException e) {
+            throw SqlException.invalid("This location is not valid. " + e.getMessage(), bare.position());
+        }
+        return new StageOptions(options, credentials, definitions)
+                .over(new Stage(QualifiedName.of(url), url, null, null, null, "", ""), url, "", "");
+    }
+
+    private ObjectStore openBucket(Stage stage, Location root, Definitions definitions) {
+        Optional<Fence> fence = Fence.of(stage, definitions);
+        S3Access.Identity identity = fence.isPresent() ? fence.get().admit(root) : credentials.awsIdentity(stage);
+        ObjectStore bucket = buckets.open(root.bucket(), new S3Access(stage.region(), endpoint(stage), identity));
+        return fence.isPresent() ? new FencedStore(bucket, fence.get()) : bucket;
+    }
+
+    private static @Nullable URI endpoint(Stage stage) {
+        return stage.endpoint() == null ? null : URI.create(stage.endpoint());
+    }
+}

@@ -1,0 +1,224 @@
+package dev.penstock.service.statements.control;
+
+import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectInfo;
+import dev.penstock.service.pipes.KnownFiles;
+import dev.penstock.service.pipes.ReadyPipe;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement.PipeOrder.Verb;
+import dev.penstock.store.cancellation.Cancellation;
+import dev.penstock.store.commit.FileRecords;
+import dev.penstock.store.commit.PipeCommands.Version;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.queue.Announcement;
+import dev.penstock.store.queue.QueuedFile;
+import dev.penstock.store.queue.SetAsideFiles.Reason;
+import dev.penstock.store.queue.SetAsideFiles.SetAside;
+import dev.penstock.store.tables.TableStore;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One run of ALTER PIPE's REFRESH, RETRY, RELOAD or SKIP. It acts a page of files at a time, and is safe to repeat. */
+final class FileCommand {
+    private static final int PAGE = 1000;
+
+    private final TableStore store;
+    private final ReadyPipe pipe;
+    private final Verb verb;
+    private final FileChoice choice;
+    private final CommandReport report;
+    private final long started;
+
+    /** In order of name, so that dated files load oldest first. */
+    private final Map<String, ObjectInfo> page = new TreeMap<>();
+
+    /** The failed and held files that the stage has had its say on. */
+    private final Set<String> troubledAndPresent = new HashSet<>();
+
+    FileCommand(TableStore store, PipePaths paths, Verb verb, FileChoice choice) {
+        this.store = store;
+        this.pipe = paths.pipe();
+        this.verb = verb;
+        this.choice = choice;
+        this.report = new CommandReport(paths, verb, choice);
+        this.started = store.queue().now();
+    }
+
+    Result carryOut() {
+        boolean asksStage = verb == Verb.REFRESH || choice.asksForDates() || (verb != Verb.RETRY && !choice.bare());
+        if (asksStage) {
+            goThroughStage();
+        }
+        // A failed file can be settled though it is gone, or its stage out of reach.
+        if (verb != Verb.REFRESH && !choice.asksForDates()) {
+            Stream.of(Reason.values())
+                    .filter(this::settles)
+                    .forEach(reason -> forEachPage(reason, files -> settle(reason, files)));
+        }
+        if (verb == Verb.RETRY && !choice.asksForDates()) {
+            goThroughPostponed();
+        }
+        if ((verb == Verb.REFRESH || verb == Verb.SKIP) && asksStage && !choice.asksForDates() && !choice.dryRun()) {
+            forgetOlder();
+        }
+        return report.finish(asksStage);
+    }
+
+    private boolean settles(Reason reason) {
+        return switch (verb) {
+            case REFRESH -> false;
+            case RETRY -> reason.isFailure();
+            case RELOAD -> reason == Reason.HELD || reason == Reason.RELOAD_FAILED;
+            case SKIP -> reason.isTrouble();
+        };
+    }
+
+    private void goThroughStage() {
+        try {
+            choice.forEachPresent(pipe, object -> {
+                page.put(pipe.source().locate(object.key()).toString(), object);
+                if (page.size() == PAGE) {
+                    finishPage();
+                }
+            });
+            finishPage();
+        } catch (IOException e) {
+            throw SqlException.invalid(verb + " was cut short, and can be run again. " + e.getMessage());
+        }
+    }
+
+    private void finishPage() {
+        KnownFiles known = KnownFiles.lookUp(store, pipe, List.copyOf(page.keySet()));
+        List<Announcement> chosen = new ArrayList<>();
+        List<Announcement> reloads = new ArrayList<>();
+        List<Version> skips = new ArrayList<>();
+        page.forEach((location, object) -> {
+            SetAside aside = known.records().setAside().get(location);
+            report.present(location);
+            if (known.records().isTroubled(location)) {
+                troubledAndPresent.add(location);
+            }
+            if (!choice.allows(object.modified()) || !applies(location, object, known)) {
+                return;
+            }
+            if (verb == Verb.REFRESH && pipe.mayBeUnfinished(object)) {
+                report.unfinished();
+            } else if (verb == Verb.SKIP) {
+                skips.add(new Version(location, object.size(), object.etag()));
+            } else {
+                (reloads(aside == null ? null : aside.reason()) ? reloads : chosen).add(pipe.announcement(object));
+            }
+        });
+        page.clear();
+        send(chosen, false);
+        send(reloads, true);
+        skip(skips, started);
+    }
+
+    private boolean applies(String location, ObjectInfo object, KnownFiles known) {
+        FileRecords records = known.records();
+        SetAside aside = records.setAside().get(location);
+        return switch (verb) {
+            case REFRESH -> known.standing(location, object.etag()) != KnownFiles.Standing.SETTLED;
+            case RETRY -> aside != null && aside.reason().isFailure();
+            // Only its name brings in a skipped version: a prefix might take what another system has loaded.
+            case RELOAD ->
+                choice.named() != null
+                        || records.isLoaded(location, object.etag())
+                        || (records.loaded().containsKey(location)
+                                && !records.isSkipped(location, object.etag(), pipe.source()));
+            case SKIP -> true;
+        };
+    }
+
+    private boolean reloads(@Nullable Reason reason) {
+        return verb == Verb.RELOAD || (verb == Verb.RETRY && reason == Reason.RELOAD_FAILED);
+    }
+
+    private void settle(Reason reason, List<SetAside> files) {
+        Stream<SetAside> chosen = files.stream().filter(file -> !troubledAndPresent.contains(file.location()));
+        if (verb == Verb.SKIP) {
+            // Only the version that failed is meant, so a corrected one that is queued stays so.
+            skip(
+                    chosen.map(file -> new Version(file.location(), 0, file.etag()))
+                            .toList(),
+                    0);
+        } else {
+            send(
+                    chosen.map(file -> new Announcement(pipe.name(), file.location(), -1, Instant.now()))
+                            .toList(),
+                    reloads(reason));
+        }
+    }
+
+    /** Each older file that was meant is now queued or skipped, or else it is gone. */
+    private void forgetOlder() {
+        forEachPage(
+                Reason.OLDER,
+                files -> store.setAside()
+                        .forgetOlder(
+                                pipe.name(),
+                                files.stream()
+                                        .filter(file -> pipe.takes(Location.parse(file.location())))
+                                        .toList()));
+    }
+
+    private void forEachPage(Reason reason, Consumer<List<SetAside>> action) {
+        List<SetAside> files = store.setAside().page(pipe.name(), reason, "", PAGE);
+        while (!files.isEmpty()) {
+            action.accept(files.stream()
+                    .filter(file -> choice.allows(file.location()))
+                    .toList());
+            files = store.setAside()
+                    .page(pipe.name(), reason, files.get(files.size() - 1).location(), PAGE);
+        }
+    }
+
+    private void goThroughPostponed() {
+        List<QueuedFile> files = store.waiting().postponed(pipe.name(), 0, PAGE);
+        while (!files.isEmpty()) {
+            send(
+                    files.stream()
+                            .filter(file -> choice.allows(file.location()))
+                            .map(file -> new Announcement(pipe.name(), file.location(), file.size(), file.arrived()))
+                            .toList(),
+                    false);
+            files = store.waiting()
+                    .postponed(pipe.name(), files.get(files.size() - 1).id(), PAGE);
+        }
+    }
+
+    private void send(List<Announcement> files, boolean reload) {
+        if (!choice.dryRun() && !files.isEmpty()) {
+            if (verb == Verb.REFRESH) {
+                store.orders().refresh(pipe.name(), files);
+            } else {
+                store.orders().requeue(pipe.name(), pipe.table(), files, reload);
+            }
+            // A long listing commits a page at a time, and can be cancelled between them.
+            Cancellation.current().resume();
+        }
+        files.forEach(file -> report.done(file.location()));
+    }
+
+    private void skip(List<Version> files, long seenAt) {
+        if (!files.isEmpty()) {
+            Table table = pipe.plan().table();
+            (choice.dryRun()
+                            ? store.orders().skippable(pipe.name(), table, files)
+                            : store.orders().skip(pipe.name(), table, files, seenAt))
+                    .forEach(file -> report.done(file.location()));
+            Cancellation.current().resume();
+        }
+    }
+}

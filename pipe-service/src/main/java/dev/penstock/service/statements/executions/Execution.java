@@ -1,0 +1,138 @@
+package dev.penstock.service.statements.executions;
+
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.users.User;
+import dev.penstock.service.statements.StatementRunner;
+import dev.penstock.service.statements.session.Control;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.Session;
+import dev.penstock.sql.tree.Statement;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** One statement that a client has sent, from its start until its result is forgotten. Thread-safe. */
+public final class Execution {
+    /**
+     * What to run.
+     *
+     * @param requestId the client's, by which a repeat of the request is known
+     * @param timeout zero for none beyond that of queries
+     */
+    public record Request(
+            Statement statement,
+            Session session,
+            Encoding encoding,
+            @Nullable String requestId,
+            Duration timeout) {}
+
+    final User user;
+    final @Nullable String requestId;
+    final boolean changesNothing;
+    volatile long usedAt = System.nanoTime();
+
+    /** How many VACUUMs there had been when it ended. */
+    volatile long vacuums;
+
+    private final Class<? extends Statement> kind;
+    private final Encoding encoding;
+
+    private final Instant created = Instant.now();
+    private final Control control = new Control();
+    private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+    private volatile Outcome.@Nullable Failed timedOut;
+    private volatile boolean told;
+
+    Execution(Request request) {
+        this.user = request.session().user();
+        this.requestId = request.requestId();
+        this.changesNothing = StatementRunner.changesNothing(request.statement());
+        this.kind = request.statement().getClass();
+        this.encoding = request.encoding();
+    }
+
+    public String id() {
+        return control.queryId();
+    }
+
+    public Class<? extends Statement> kind() {
+        return kind;
+    }
+
+    public Encoding encoding() {
+        return encoding;
+    }
+
+    public Instant created() {
+        return created;
+    }
+
+    public Control control() {
+        return control;
+    }
+
+    /** Empty if it is still running after so long. */
+    public Optional<Outcome> await(Duration patience) {
+        try {
+            Outcome ended = outcome.get(patience.toNanos(), TimeUnit.NANOSECONDS);
+            told = true;
+            return Optional.of(ended);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Optional.empty();
+        } catch (TimeoutException | ExecutionException e) {
+            return Optional.empty();
+        }
+    }
+
+    Optional<Outcome> outcome() {
+        return Optional.ofNullable(outcome.getNow(null));
+    }
+
+    Optional<Spool> spool() {
+        return outcome()
+                .flatMap(ended -> ended instanceof Outcome.Succeeded succeeded
+                        ? Optional.of(succeeded.rows())
+                        : Optional.empty());
+    }
+
+    boolean isDelivered() {
+        return spool().map(Spool::isReadToItsEnd).orElse(told);
+    }
+
+    void timeOut(Outcome.Failed reason) {
+        timedOut = reason;
+        control.cancel();
+    }
+
+    Outcome run(Request request, StatementRunner runner, Engine engine, boolean memoryIsShort) {
+        try (Result result = runner.run(request.statement(), request.session(), control)) {
+            Spool rows = Spool.of(result.rows(), encoding, engine, changesNothing ? control : null, memoryIsShort);
+            return new Outcome.Succeeded(
+                    result.rows().columns(),
+                    rows,
+                    result.notices(),
+                    request.session().namespace());
+        } catch (IOException | RuntimeException | Error failure) {
+            return control.getAsBoolean() ? cancelled() : Outcome.Failed.of(failure);
+        } finally {
+            control.release();
+        }
+    }
+
+    Outcome cancelled() {
+        return Objects.requireNonNullElseGet(timedOut, () -> Outcome.Failed.of(Control.cancellation()));
+    }
+
+    void end(Outcome ended) {
+        usedAt = System.nanoTime();
+        outcome.complete(ended);
+    }
+}

@@ -1,0 +1,47 @@
+package dev.penstock.service.statements.executions;
+
+import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.definitions.Namespace;
+import java.io.IOException;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** How a statement ended. */
+public sealed interface Outcome {
+    /** The namespace is the one that the statement left its session in. */
+    record Succeeded(List<ResultColumn> columns, Spool rows, List<String> notices, Namespace namespace)
+            implements Outcome {}
+
+    record Failed(SqlException error, Blame blame) implements Outcome {
+        private static final Logger LOG = LoggerFactory.getLogger(Outcome.class);
+        private static final String INTERNAL_ERROR = "000603";
+
+        public static Failed of(Throwable failure) {
+            if (failure instanceof SqlException error) {
+                return new Failed(error, Blame.STATEMENT);
+            }
+            if (failure instanceof StoreException || failure instanceof IOException) {
+                return new Failed(
+                        new SqlException(INTERNAL_ERROR, "58030", String.valueOf(failure.getMessage()), null),
+                        Blame.STORE);
+            }
+            LOG.error("A request failed unexpectedly.", failure);
+            return new Failed(
+                    new SqlException(
+                            INTERNAL_ERROR, "XX000", "Penstock itself failed. The daemon's log has the details.", null),
+                    Blame.PENSTOCK);
+        }
+    }
+
+    enum Blame {
+        STATEMENT,
+        /** The time that the request allowed. */
+        TIMEOUT,
+        /** The disk, the warehouse or the catalog. */
+        STORE,
+        PENSTOCK
+    }
+}

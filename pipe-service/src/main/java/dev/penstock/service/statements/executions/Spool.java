@@ -1,0 +1,157 @@
+package dev.penstock.service.statements.executions;
+
+import dev.penstock.query.rows.Rows;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.EngineSettings;
+import dev.penstock.service.statements.session.Control;
+import dev.penstock.sql.tree.SqlException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.commons.io.output.DeferredFileOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An encoded result, in chunks, and on disk unless it is small. A query can fail at its last row, so nothing of it is
+ * sent before all is here.
+ */
+public final class Spool {
+    private static final int MAX_BYTES_IN_MEMORY = 64 << 10;
+
+    private static final int FEW_BYTES = 1 << 10;
+
+    /** Room that a result leaves above the point at which pipes stop. */
+    private static final long SPARED_DISK_BYTES = 64 << 20;
+
+    private static final long BYTES_BETWEEN_LOOKS = 4 << 20;
+
+    public record Chunk(long offset, long bytes, long rows) {}
+
+    private final List<Chunk> chunks;
+    private final @Nullable Path file;
+    private volatile byte @Nullable [] content;
+    private volatile boolean readToItsEnd;
+
+    private Spool(List<Chunk> chunks, @Nullable Path file, byte @Nullable [] content) {
+        this.chunks = chunks;
+        this.file = file;
+        this.content = content;
+    }
+
+    /** A query's rows are given up when it is cancelled or the disk is short. What has been changed is always reported. */
+    static Spool of(Rows rows, Encoding encoding, Engine engine, @Nullable Control query, boolean memoryIsShort)
+            throws IOException {
+        DeferredFileOutputStream out = DeferredFileOutputStream.builder()
+                .setThreshold(memoryIsShort ? FEW_BYTES : MAX_BYTES_IN_MEMORY)
+                .setDirectory(engine.scratchFolder())
+                .setPrefix("result")
+                .get();
+        Writer writer = new Writer(out, engine.settings(), query);
+        try (out) {
+            encoding.write(rows, writer);
+        } catch (IOException | RuntimeException | Error e) {
+            new Spool(List.of(), out.getPath(), null).discard();
+            throw e;
+        }
+        return new Spool(List.copyOf(writer.chunks), out.getPath(), out.getData());
+    }
+
+    public List<Chunk> chunks() {
+        return chunks;
+    }
+
+    public long rowCount() {
+        return chunks.stream().mapToLong(Chunk::rows).sum();
+    }
+
+    /** The caller closes the stream, which outlives the spool. */
+    public InputStream open(int index) throws IOException {
+        Chunk chunk = chunks.get(index);
+        if (index == chunks.size() - 1) {
+            readToItsEnd = true;
+        }
+        byte[] inMemory = content;
+        if (inMemory != null) {
+            return new ByteArrayInputStream(inMemory, (int) chunk.offset(), (int) chunk.bytes());
+        }
+        if (file == null || Files.notExists(file)) {
+            throw new SqlException("000709", "02000", "The statement ran, but its result is no longer kept.", null);
+        }
+        return BoundedInputStream.builder()
+                .setInputStream(Channels.newInputStream(FileChannel.open(file).position(chunk.offset())))
+                .setMaxCount(chunk.bytes())
+                .get();
+    }
+
+    boolean isReadToItsEnd() {
+        return readToItsEnd;
+    }
+
+    long bytesInMemory() {
+        byte[] inMemory = content;
+        return inMemory == null ? 0 : inMemory.length;
+    }
+
+    void discard() {
+        content = null;
+        if (file != null) {
+            // One that cannot be deleted goes at the next start.
+            var unused = file.toFile().delete();
+        }
+    }
+
+    /** Closing it does nothing. */
+    public static final class Writer extends OutputStream {
+        private final DeferredFileOutputStream out;
+        private final EngineSettings settings;
+        private final @Nullable Control query;
+        private final List<Chunk> chunks = new ArrayList<>();
+        private long position;
+        private long chunkStart;
+        private long nextLook;
+
+        private Writer(DeferredFileOutputStream out, EngineSettings settings, @Nullable Control query) {
+            this.out = out;
+            this.settings = settings;
+            this.query = query;
+        }
+
+        public long chunkBytes() {
+            return position - chunkStart;
+        }
+
+        public void endChunk(long rows) {
+            chunks.add(new Chunk(chunkStart, chunkBytes(), rows));
+            chunkStart = position;
+        }
+
+        @Override
+        public void write(int value) throws IOException {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] source, int offset, int length) throws IOException {
+            out.write(source, offset, length);
+            position += length;
+            if (query != null && !out.isInMemory() && position > nextLook) {
+                nextLook = position + BYTES_BETWEEN_LOOKS;
+                if (query.getAsBoolean()) {
+                    throw Control.cancellation();
+                }
+                if (settings.spareDiskBytes() < SPARED_DISK_BYTES) {
+                    throw new IOException("The result does not fit on the disk of " + settings.dataFolder()
+                            + " above min-free-disk. Ask for fewer rows, or make room.");
+                }
+            }
+        }
+    }
+}
