@@ -9,7 +9,7 @@ import dev.penstock.sql.tree.Window;
 import java.util.HashSet;
 import java.util.Set;
 
-/** Builds a function call with its modifiers and its window. */
+/** Builds the syntax tree of a function call, with its modifiers and its OVER clause. */
 record CallBuilder(ExpressionBuilder expressions, QueryBuilder queries) {
     private static final Window.Bound CURRENT_ROW = new Window.Bound(Window.Side.CURRENT_ROW, null);
 

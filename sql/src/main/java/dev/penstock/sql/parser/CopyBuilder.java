@@ -15,7 +15,7 @@ import dev.penstock.sql.tree.Statement;
 import dev.penstock.sql.tree.Transformation;
 import java.util.List;
 
-/** Builds a COPY, and refuses what its SELECT cannot do. */
+/** Builds the syntax tree of a COPY INTO, and rejects the clauses that its SELECT does not support. */
 final class CopyBuilder {
     private CopyBuilder() {}
 
@@ -31,14 +31,14 @@ final class CopyBuilder {
         if (context.query() == null) {
             StagePath source = context.stagePath() == null
                     ? new StagePath.OfTable(table, "")
-                    : Locations.stagePath(context.stagePath());
+                    : LocationParser.stagePath(context.stagePath());
             return new Statement.Copy(table, columns, source, null, options);
         }
         Position position = Terminals.position(context.query());
         QueryBody.Select select = plainSelect(new QueryBuilder().query(context.query()), position);
         Relation.Stage stage = onlyStage(select.from(), position);
         Relation.Alias alias = stage.alias();
-        refuseIf(alias != null && !alias.columns().isEmpty(), "A list of column names after the alias", position);
+        rejectIf(alias != null && !alias.columns().isEmpty(), "A list of column names after the alias", position);
         List<Expression> items = select.items().stream().map(CopyBuilder::item).toList();
         return new Statement.Copy(
                 table,
@@ -49,28 +49,28 @@ final class CopyBuilder {
     }
 
     private static QueryBody.Select plainSelect(Query query, Position position) {
-        refuseIf(!query.with().isEmpty(), "WITH", position);
-        refuseIf(!query.orderBy().isEmpty(), "ORDER BY", position);
-        refuseIf(query.limit() != null || query.offset() > 0, "LIMIT", position);
+        rejectIf(!query.with().isEmpty(), "WITH", position);
+        rejectIf(!query.orderBy().isEmpty(), "ORDER BY", position);
+        rejectIf(query.limit() != null || query.offset() > 0, "LIMIT", position);
         if (!(query.body() instanceof QueryBody.Select select)) {
-            throw refusal("UNION, VALUES or a nested query", position);
+            throw notAllowed("UNION, VALUES or a nested query", position);
         }
-        refuseIf(select.distinct(), "DISTINCT", position);
-        refuseIf(select.where() != null, "WHERE", position);
-        refuseIf(!select.groupBy().isEmpty(), "GROUP BY", position);
-        refuseIf(select.having() != null, "HAVING", position);
-        refuseIf(select.qualify() != null, "QUALIFY", position);
+        rejectIf(select.distinct(), "DISTINCT", position);
+        rejectIf(select.where() != null, "WHERE", position);
+        rejectIf(!select.groupBy().isEmpty(), "GROUP BY", position);
+        rejectIf(select.having() != null, "HAVING", position);
+        rejectIf(select.qualify() != null, "QUALIFY", position);
         return select;
     }
 
     private static Relation.Stage onlyStage(List<Relation> from, Position position) {
         for (Relation relation : from) {
             if (relation instanceof Relation.Function function) {
-                throw refusal(function.name().last(), function.name().position());
+                throw notAllowed(function.name().last(), function.name().position());
             }
-            refuseIf(relation instanceof Relation.Join, "JOIN", position);
+            rejectIf(relation instanceof Relation.Join, "JOIN", position);
         }
-        refuseIf(from.size() > 1, "JOIN", position);
+        rejectIf(from.size() > 1, "JOIN", position);
         if (from.isEmpty() || !(from.get(0) instanceof Relation.Stage stage)) {
             throw SqlException.invalid("The SELECT of a COPY reads from a stage, as in FROM @stage/path.", position);
         }
@@ -86,13 +86,13 @@ final class CopyBuilder {
         return ((SelectItem.Single) item).expression();
     }
 
-    private static void refuseIf(boolean present, String clause, Position position) {
+    private static void rejectIf(boolean present, String clause, Position position) {
         if (present) {
-            throw refusal(clause, position);
+            throw notAllowed(clause, position);
         }
     }
 
-    private static SqlException refusal(String clause, Position position) {
+    private static SqlException notAllowed(String clause, Position position) {
         return SqlException.invalid(
                 clause + " is not allowed in the SELECT of a COPY. Use INSERT INTO ... SELECT ... FROM @stage instead.",
                 position);

@@ -1,6 +1,6 @@
 package dev.penstock.sql.parser;
 
-import static dev.penstock.sql.parser.Nesting.each;
+import static dev.penstock.sql.parser.DepthCounter.each;
 
 import dev.penstock.sql.grammar.SqlLexer;
 import dev.penstock.sql.grammar.StatementParser.ArrayLiteralContext;
@@ -54,16 +54,16 @@ import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
-/** Builds an expression from its parse tree. */
+/** Builds the syntax tree of an expression from its ANTLR parse tree. */
 final class ExpressionBuilder extends StatementParserBaseVisitor<Expression> {
     private static final int MAX_NUMBER_CHARACTERS = 1000;
 
     private final QueryBuilder queries;
-    private final Nesting nesting;
+    private final DepthCounter depthCounter;
 
-    ExpressionBuilder(QueryBuilder queries, Nesting nesting) {
+    ExpressionBuilder(QueryBuilder queries, DepthCounter depthCounter) {
         this.queries = queries;
-        this.nesting = nesting;
+        this.depthCounter = depthCounter;
     }
 
     @Nullable
@@ -75,13 +75,13 @@ final class ExpressionBuilder extends StatementParserBaseVisitor<Expression> {
         return context == null ? List.of() : each(context.expression(), this::visit);
     }
 
-    /** Builds what sits one level below the node being built. */
+    /** Builds a child expression, counting it against the nesting limit. */
     Expression operand(ParserRuleContext context) {
-        return nesting.below(1, context, () -> context.accept(this));
+        return depthCounter.descend(1, context, () -> context.accept(this));
     }
 
     List<Expression> operands(@Nullable ExpressionsContext context) {
-        return context == null ? List.of() : nesting.below(1, context, () -> list(context));
+        return context == null ? List.of() : depthCounter.descend(1, context, () -> list(context));
     }
 
     @Override
@@ -107,7 +107,7 @@ final class ExpressionBuilder extends StatementParserBaseVisitor<Expression> {
         return new Expression.Or(chain(context));
     }
 
-    /** The operands of a run of one operator, which the parser nests to the left. */
+    /** Flattens {@code a AND b AND c} (or a chain of ORs), which the parser nests to the left, into a list. */
     private List<Expression> chain(ExpressionContext last) {
         Deque<ExpressionContext> operands = new ArrayDeque<>();
         ExpressionContext link = last;
@@ -202,7 +202,7 @@ final class ExpressionBuilder extends StatementParserBaseVisitor<Expression> {
 
     @Override
     public Expression visitCaseOf(CaseOfContext context) {
-        return nesting.below(
+        return depthCounter.descend(
                 1,
                 context,
                 () -> new Case(
@@ -257,12 +257,12 @@ final class ExpressionBuilder extends StatementParserBaseVisitor<Expression> {
 
     @Override
     public Expression visitCall(CallContext context) {
-        return nesting.below(1, context, () -> new CallBuilder(this, queries).call(context));
+        return depthCounter.descend(1, context, () -> new CallBuilder(this, queries).call(context));
     }
 
     @Override
     public Expression visitPath(PathContext context) {
-        return nesting.below(context.pathStep().size(), context, () -> new PathBuilder(this).path(context));
+        return depthCounter.descend(context.pathStep().size(), context, () -> new PathBuilder(this).path(context));
     }
 
     @Override
@@ -284,7 +284,7 @@ final class ExpressionBuilder extends StatementParserBaseVisitor<Expression> {
     public Expression visitPositional(PositionalContext context) {
         String digits = context.POSITIONAL().getText().substring(1);
         int number = digits.matches("[0-9]{1,9}") ? Integer.parseInt(digits) : 0;
-        Limits.checkColumnNumber(number, context.getStop());
+        StatementLimits.checkColumnNumber(number, context.getStop());
         return new Expression.Positional(
                 context.identifier().isEmpty() ? null : Terminals.name(context.identifier()),
                 number,

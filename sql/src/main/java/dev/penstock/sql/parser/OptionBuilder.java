@@ -20,7 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Builds options from their parse trees. */
+/** Builds {@code NAME = value} options from their parse trees. */
 final class OptionBuilder extends StatementParserBaseVisitor<OptionValue> {
     private OptionBuilder() {}
 
@@ -80,7 +80,7 @@ final class OptionBuilder extends StatementParserBaseVisitor<OptionValue> {
                 context.optionValue().stream().map(this::visit).toList());
     }
 
-    /** Options whose names are strings, as those of HTTP headers are. */
+    /** Builds a list of {@code 'name' = 'value'} pairs, such as HTTP headers. */
     @Override
     public OptionValue visitPairsValue(PairsValueContext context) {
         List<StringContext> strings = context.string();

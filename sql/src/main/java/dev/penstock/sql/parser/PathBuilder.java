@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a path into a semi-structured value. */
+/** Builds the syntax tree of a path into a semi-structured value, such as {@code v:a.b[0]}. */
 record PathBuilder(ExpressionBuilder expressions) {
     Expression path(PathContext context) {
         Expression path = step(expressions.operand(context.value()), context.pathKey(), context.subscript());

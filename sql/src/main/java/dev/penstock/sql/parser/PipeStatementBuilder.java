@@ -12,7 +12,7 @@ import dev.penstock.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Builds the forms of ALTER PIPE. */
+/** Builds the syntax trees of the ALTER PIPE statements. */
 final class PipeStatementBuilder {
     private PipeStatementBuilder() {}
 
@@ -39,7 +39,7 @@ final class PipeStatementBuilder {
             } else if (choice.query() == null) {
                 options.add(flag("DRY_RUN", true, position));
             } else {
-                // The empty list takes the query's place, so that FILES cannot be stated twice.
+                // A placeholder option, so that a second FILES is reported as a duplicate.
                 options.add(new Option("FILES", new OptionValue.Values(List.of()), position));
                 files = new QueryBuilder().query(choice.query());
             }

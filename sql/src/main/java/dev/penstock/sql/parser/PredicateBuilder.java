@@ -16,7 +16,7 @@ import java.util.List;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the test that follows an operand: a comparison, BETWEEN, IN, LIKE or IS. */
+/** Builds the predicate that follows an operand: a comparison, BETWEEN, IN, LIKE, RLIKE or IS. */
 final class PredicateBuilder extends StatementParserBaseVisitor<Expression> {
     private final Expression tested;
     private final ExpressionBuilder expressions;

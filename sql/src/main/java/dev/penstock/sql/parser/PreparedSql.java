@@ -23,38 +23,38 @@ import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 
 /**
- * A statement that may have placeholders, as {@code ?} or as {@code :1}. Values take their places in the syntax tree, so
- * none is ever read as SQL. For one thread.
+ * A parsed statement that may have {@code ?} or {@code :1} placeholders. Values are bound into the syntax tree, so they
+ * are never parsed as SQL. Not thread-safe.
  */
 public final class PreparedSql {
     private static final int MAX_VALUES = 100_000;
 
-    private record Place(PlaceholderContext placeholder, int number) {}
+    private record Occurrence(PlaceholderContext placeholder, int number) {}
 
     private final StatementTokens tokens;
     private final StatementContext tree;
-    private final List<Place> places = new ArrayList<>();
+    private final List<Occurrence> occurrences = new ArrayList<>();
 
     PreparedSql(StatementTokens tokens) {
         this.tokens = tokens;
-        this.tree = Grammar.read(tokens, StatementParser::wholeStatement, WholeStatementContext::statement);
-        // A long chain of ANDs is too deep for a recursive walk.
-        Deque<ParserRuleContext> unseen = new ArrayDeque<>(List.of(tree));
-        while (!unseen.isEmpty()) {
-            ParserRuleContext node = unseen.pop();
+        this.tree = TwoPassParser.read(tokens, StatementParser::wholeStatement, WholeStatementContext::statement);
+        // Iterative, because a long chain of ANDs is too deep for a recursive walk.
+        Deque<ParserRuleContext> pending = new ArrayDeque<>(List.of(tree));
+        while (!pending.isEmpty()) {
+            ParserRuleContext node = pending.pop();
             if (node instanceof PlaceholderContext placeholder) {
-                places.add(place(placeholder));
+                occurrences.add(occurrence(placeholder));
             }
             for (int index = node.getChildCount() - 1; index >= 0; index--) {
                 if (node.getChild(index) instanceof ParserRuleContext child) {
-                    unseen.push(child);
+                    pending.push(child);
                 }
             }
         }
     }
 
     public int valueCount() {
-        return places.stream().mapToInt(Place::number).max().orElse(0);
+        return occurrences.stream().mapToInt(Occurrence::number).max().orElse(0);
     }
 
     /** The statement with NULL for every value, which is enough to describe it. */
@@ -79,7 +79,7 @@ public final class PreparedSql {
         return build(values);
     }
 
-    /** Makes one INSERT of a whole batch. The values are expressions on its columns. */
+    /** Binds a whole batch as one INSERT ... SELECT. Each of {@code values} refers to the batch's columns. */
     public Statement bind(List<Expression> values, Relation.Batch batch) {
         Statement.Insert insert = batchInsert(values);
         List<SelectItem> items = onlyRow(insert).stream()
@@ -89,7 +89,7 @@ public final class PreparedSql {
         return new Statement.Insert(insert.table(), insert.columns(), insert.overwrite(), queryOf(select));
     }
 
-    /** Makes one INSERT of a whole batch, with a row of VALUES for each list of values. */
+    /** Binds a whole batch as one INSERT, with a row of VALUES for each list of values. */
     public Statement bindRows(List<List<Expression>> batch) {
         Statement.Insert insert = batchInsert(batch.get(0));
         List<List<Expression>> rows =
@@ -98,7 +98,7 @@ public final class PreparedSql {
                 insert.table(), insert.columns(), insert.overwrite(), queryOf(new QueryBody.Values(rows)));
     }
 
-    /** Whether each place of a batch's placeholder is a whole value of the INSERT's row, and not a part of one. */
+    /** Whether every use of this placeholder is an entire value of the INSERT's row, not part of an expression. */
     public boolean standsAlone(int number) {
         Expression marker = new Expression.Column(null, Relation.Batch.columnName(number), Relation.Batch.NOWHERE);
         List<Expression> values = new ArrayList<>(Collections.nCopies(valueCount(), new Expression.NullLiteral()));
@@ -106,7 +106,9 @@ public final class PreparedSql {
             values.set(number - 1, marker);
         }
         return Collections.frequency(onlyRow(batchInsert(values)), marker)
-                == places.stream().filter(place -> place.number() == number).count();
+                == occurrences.stream()
+                        .filter(occurrence -> occurrence.number() == number)
+                        .count();
     }
 
     private Statement.Insert batchInsert(List<Expression> values) {
@@ -128,13 +130,14 @@ public final class PreparedSql {
     }
 
     private Statement build(List<Expression> values) {
-        for (Place place : places) {
-            place.placeholder().bound = place.number() <= values.size() ? values.get(place.number() - 1) : null;
+        for (Occurrence occurrence : occurrences) {
+            occurrence.placeholder().bound =
+                    occurrence.number() <= values.size() ? values.get(occurrence.number() - 1) : null;
         }
-        return Grammar.withinLimits(tokens, () -> tree.accept(new StatementBuilder()));
+        return TwoPassParser.withinLimits(tokens, () -> tree.accept(new StatementBuilder()));
     }
 
-    private Place place(PlaceholderContext placeholder) {
+    private Occurrence occurrence(PlaceholderContext placeholder) {
         Position position = Terminals.position(placeholder);
         for (ParserRuleContext outer = placeholder; outer != null; outer = outer.getParent()) {
             if (outer instanceof CreatePipeContext || outer instanceof ColumnClauseContext) {
@@ -143,13 +146,14 @@ public final class PreparedSql {
             }
         }
         boolean numbered = placeholder.NUMBER() != null;
-        if (!places.isEmpty() && numbered != (places.get(0).placeholder().NUMBER() != null)) {
+        if (!occurrences.isEmpty()
+                && numbered != (occurrences.get(0).placeholder().NUMBER() != null)) {
             throw SqlException.invalid("A statement has placeholders as ? or as :1, not both.", position);
         }
-        int number = numbered ? (int) Terminals.wholeNumber(placeholder.getStop(), MAX_VALUES) : places.size() + 1;
+        int number = numbered ? (int) Terminals.wholeNumber(placeholder.getStop(), MAX_VALUES) : occurrences.size() + 1;
         if (number == 0) {
             throw SqlException.invalid("Placeholders are numbered from :1.", position);
         }
-        return new Place(placeholder, number);
+        return new Occurrence(placeholder, number);
     }
 }

@@ -1,6 +1,6 @@
 package dev.penstock.sql.parser;
 
-import static dev.penstock.sql.parser.Nesting.each;
+import static dev.penstock.sql.parser.DepthCounter.each;
 
 import dev.penstock.sql.grammar.SqlLexer;
 import dev.penstock.sql.grammar.StatementParser.ArgumentContext;
@@ -42,10 +42,10 @@ import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a query from its parse tree. */
+/** Builds the syntax tree of a query from its ANTLR parse tree. */
 final class QueryBuilder {
-    private final Nesting nesting = new Nesting();
-    private final ExpressionBuilder expressions = new ExpressionBuilder(this, nesting);
+    private final DepthCounter depthCounter = new DepthCounter();
+    private final ExpressionBuilder expressions = new ExpressionBuilder(this, depthCounter);
 
     Query query(QueryContext context) {
         List<Query.NamedQuery> with = each(context.namedQuery(), this::namedQuery);
@@ -69,7 +69,7 @@ final class QueryBuilder {
     }
 
     Query subquery(QueryContext context) {
-        return nesting.below(1, context, () -> query(context));
+        return depthCounter.descend(1, context, () -> query(context));
     }
 
     List<SortKey> sortKeys(@Nullable OrderByContext context) {
@@ -187,7 +187,7 @@ final class QueryBuilder {
     }
 
     private Relation relation(RelationContext context) {
-        return nesting.below(context.join().size(), context, () -> {
+        return depthCounter.descend(context.join().size(), context, () -> {
             Relation relation = source(context.source());
             for (JoinContext join : context.join()) {
                 relation = new Join(joinKind(join.joinKind()), relation, source(join.source()), criterion(join));
@@ -243,7 +243,9 @@ final class QueryBuilder {
         }
         if (context.stagePath() != null) {
             return new Relation.Stage(
-                    Locations.stagePath(context.stagePath()), OptionBuilder.options(context.stageOptions()), alias);
+                    LocationParser.stagePath(context.stagePath()),
+                    OptionBuilder.options(context.stageOptions()),
+                    alias);
         }
         if (context.tableFunction() != null) {
             TableCallContext call = context.tableFunction().tableCall();

@@ -11,75 +11,76 @@ import dev.penstock.sql.tree.Statement;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Reads Snowflake's dialect of SQL. Every mistake in the text is reported as a {@link SqlException}. */
+/** Parses Snowflake's dialect of SQL. Every error in the text is reported as a {@link SqlException}. */
 public final class SqlParser {
     private SqlParser() {}
 
-    /** Reads statements separated by semicolons, passing over empty ones. */
+    /** Parses statements separated by semicolons, skipping empty ones. */
     public static List<ParsedStatement> parseScript(String script) {
-        return cut(script)
+        return tokenize(script)
                 .map(tokens -> new ParsedStatement(statement(tokens), tokens.position(), tokens.text()))
                 .toList();
     }
 
-    /** Cuts a script at the semicolons between its statements, without parsing them. */
+    /** Splits a script into statements without parsing them. */
     public static List<StatementSource> split(String script) {
-        return cut(script)
+        return tokenize(script)
                 .map(tokens -> new StatementSource(tokens.text(), tokens.position()))
                 .toList();
     }
 
-    /** Reads exactly one statement. */
+    /** Parses exactly one statement. */
     public static Statement parse(String text) {
-        return Limits.inTurnIfLong(text, () -> statement(only(text)));
+        return StatementLimits.throttleIfLong(text, () -> statement(singleStatement(text)));
     }
 
-    /** Reads exactly one statement, which may have placeholders. */
+    /** Parses exactly one statement, which may have placeholders. */
     public static PreparedSql prepare(String text) {
-        return Limits.inTurnIfLong(text, () -> new PreparedSql(only(text)));
+        return StatementLimits.throttleIfLong(text, () -> new PreparedSql(singleStatement(text)));
     }
 
-    /** Reads {@code NAME = value} pairs, of which there may be none. */
+    /** Parses zero or more {@code NAME = value} pairs. */
     public static List<Option> parseOptions(String text) {
-        return Grammar.read(
-                only(text),
+        return TwoPassParser.read(
+                singleStatement(text),
                 StatementParser::wholeOptions,
                 whole -> OptionBuilder.options(whole.optionList().option()));
     }
 
     public static Name parseName(String text) {
-        return Grammar.read(only(text), StatementParser::wholeName, whole -> Terminals.name(whole.name()));
+        return TwoPassParser.read(
+                singleStatement(text), StatementParser::wholeName, whole -> Terminals.name(whole.name()));
     }
 
     public static Expression parseExpression(String text) {
-        return Grammar.read(
-                only(text),
+        return TwoPassParser.read(
+                singleStatement(text),
                 StatementParser::wholeExpression,
                 whole -> new QueryBuilder().expression(whole.expression()));
     }
 
-    /** Reads a location as it stands inside a string, such as {@code @stage/path} or {@code s3://bucket/path}. */
+    /** Parses an unquoted location, such as {@code @stage/path} or {@code s3://bucket/path}. */
     public static StagePath parseStagePath(String text) {
         return parseStagePath(text, new Position(1, 1));
     }
 
-    /** The position is where the text stands in its statement, for errors. */
+    /** Parses an unquoted location, and reports errors at {@code position}. */
     public static StagePath parseStagePath(String text, Position position) {
-        return Locations.stagePath(text, position);
+        return LocationParser.stagePath(text, position);
     }
 
-    private static Stream<StatementTokens> cut(String script) {
+    private static Stream<StatementTokens> tokenize(String script) {
         return Stream.generate(new StatementSplitter(script)::next).takeWhile(tokens -> !tokens.isEmpty());
     }
 
     private static Statement statement(StatementTokens tokens) {
-        return Grammar.read(
+        return TwoPassParser.read(
                 tokens,
                 StatementParser::wholeStatement,
                 whole -> whole.statement().accept(new StatementBuilder()));
     }
 
-    private static StatementTokens only(String text) {
+    private static StatementTokens singleStatement(String text) {
         StatementSplitter splitter = new StatementSplitter(text);
         StatementTokens first = splitter.next();
         StatementTokens second = splitter.next();

@@ -17,7 +17,7 @@ public final class SqlText {
 
     private SqlText() {}
 
-    /** The options in their canonical spelling, secrets included. */
+    /** Formats options as canonical SQL. Secrets are not redacted. */
     public static String options(List<Option> options) {
         return options.stream()
                 .map(option -> identifier(option.name()) + " = " + value(option.value()))
@@ -28,10 +28,10 @@ public final class SqlText {
         return text.codePoints().mapToObj(SqlText::escape).collect(joining("", "'", "'"));
     }
 
-    /** The identifier, in double quotes only if it would be folded, refused or taken for a keyword without them. */
+    /** Formats an identifier, in double quotes only if it would otherwise be upper-cased, invalid or a keyword. */
     public static String identifier(String identifier) {
         boolean bare = FOLDED_WORD.matcher(identifier).matches()
-                && TokenWords.isName(new SqlLexer(CharStreams.fromString(identifier))
+                && ExpectedTokens.isName(new SqlLexer(CharStreams.fromString(identifier))
                         .nextToken()
                         .getType());
         return bare ? identifier : '"' + identifier.replace("\"", "\"\"") + '"';

@@ -56,7 +56,7 @@ import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a statement from its parse tree. */
+/** Builds the syntax tree of a statement from its ANTLR parse tree. */
 final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
     @Override
     public Statement visitCreateDatabase(CreateDatabaseContext context) {
@@ -168,7 +168,8 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitExplainFile(ExplainFileContext context) {
-        return new Statement.ExplainFile(Locations.text(context.stagePath()), Terminals.position(context.stagePath()));
+        return new Statement.ExplainFile(
+                LocationParser.text(context.stagePath()), Terminals.position(context.stagePath()));
     }
 
     @Override
@@ -210,27 +211,27 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
     @Override
     public Statement visitPut(PutContext context) {
         return new Statement.Put(
-                Locations.localPath(context.localPath()),
-                Locations.stagePath(context.stagePath()),
+                LocationParser.localPath(context.localPath()),
+                LocationParser.stagePath(context.stagePath()),
                 options(context.optionList()));
     }
 
     @Override
     public Statement visitGet(GetContext context) {
         return new Statement.Get(
-                Locations.stagePath(context.stagePath()),
-                Locations.localPath(context.localPath()),
+                LocationParser.stagePath(context.stagePath()),
+                LocationParser.localPath(context.localPath()),
                 options(context.optionList()));
     }
 
     @Override
     public Statement visitListFiles(ListFilesContext context) {
-        return new Statement.ListFiles(Locations.stagePath(context.stagePath()), options(context.optionList()));
+        return new Statement.ListFiles(LocationParser.stagePath(context.stagePath()), options(context.optionList()));
     }
 
     @Override
     public Statement visitRemoveFiles(RemoveFilesContext context) {
-        return new Statement.RemoveFiles(Locations.stagePath(context.stagePath()), options(context.optionList()));
+        return new Statement.RemoveFiles(LocationParser.stagePath(context.stagePath()), options(context.optionList()));
     }
 
     @Override
@@ -319,7 +320,8 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
     @Override
     public Statement visitAlterSession(AlterSessionContext context) {
         return new Statement.AlterSession(
-                OptionBuilder.options(context.option()), Nesting.each(context.identifier(), Terminals::identifier));
+                OptionBuilder.options(context.option()),
+                DepthCounter.each(context.identifier(), Terminals::identifier));
     }
 
     @Override
@@ -363,7 +365,7 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
         }
     }
 
-    /** Reads the kind from its one or two words, the last of which may be a plural. */
+    /** Converts one or two keywords, such as {@code FILE FORMATS}, to an object kind. A plural S is dropped. */
     private static ObjectKind kind(ParserRuleContext words) {
         String word = Terminals.upperCase(words.getStop()).replaceFirst("S$", "");
         return ObjectKind.valueOf(

@@ -4,14 +4,14 @@ import dev.penstock.sql.tree.Position;
 
 /** The text of one statement of a script, without its semicolon, and where in the script it starts. */
 public record StatementSource(String text, Position start) {
-    /** Where in the script a place in this text is. */
-    public Position inScript(Position place) {
+    /** Converts a position in this statement's text to a position in the script. */
+    public Position inScript(Position position) {
         return new Position(
-                start.line() + place.line() - 1,
-                place.line() == 1 ? start.column() + place.column() - 1 : place.column());
+                start.line() + position.line() - 1,
+                position.line() == 1 ? start.column() + position.column() - 1 : position.column());
     }
 
-    /** Leaves the text out, since it may hold a secret. */
+    /** Omits the text, which may contain a secret. */
     @Override
     public String toString() {
         return "Statement at " + start;

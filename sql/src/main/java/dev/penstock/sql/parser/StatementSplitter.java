@@ -9,7 +9,7 @@ import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
 
-/** Cuts a script at its semicolons, and refuses a statement that is too large before any time goes into parsing it. */
+/** Tokenizes a script one statement at a time, and rejects an oversized statement before it is parsed. */
 final class StatementSplitter {
     private static final Set<Integer> OPENING = Set.of(SqlLexer.OPEN, SqlLexer.OPEN_BRACKET, SqlLexer.OPEN_BRACE);
     private static final Set<Integer> CLOSING = Set.of(SqlLexer.CLOSE, SqlLexer.CLOSE_BRACKET, SqlLexer.CLOSE_BRACE);
@@ -30,11 +30,11 @@ final class StatementSplitter {
         List<Token> tokens = new ArrayList<>();
         int open = 0;
         for (; token.getType() != SqlLexer.SEMICOLON && token.getType() != Token.EOF; token = lexer.nextToken()) {
-            SyntaxErrors.refuseBrokenQuoting(token);
-            Limits.checkSize(token.getStopIndex() - first.getStartIndex() + 1, first);
-            Limits.checkTokens(tokens.size(), first);
+            SyntaxErrorStrategy.rejectBrokenQuoting(token);
+            StatementLimits.checkSize(token.getStopIndex() - first.getStartIndex() + 1, first);
+            StatementLimits.checkTokens(tokens.size(), first);
             if (OPENING.contains(token.getType())) {
-                Limits.checkDepth(++open, token);
+                StatementLimits.checkDepth(++open, token);
             } else if (CLOSING.contains(token.getType())) {
                 open--;
             }
@@ -45,7 +45,7 @@ final class StatementSplitter {
         tokens.add(end);
         StatementTokens statement = new StatementTokens(tokens);
         if (!statement.isEmpty()) {
-            Limits.checkSize(statement.text().getBytes(StandardCharsets.UTF_8).length, first);
+            StatementLimits.checkSize(statement.text().getBytes(StandardCharsets.UTF_8).length, first);
         }
         return statement;
     }

@@ -26,7 +26,7 @@ import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
-/** Builds one statement that defines columns, and gathers its clauses that have no effect. */
+/** Builds one CREATE TABLE or ADD COLUMN statement, and collects the clauses that Penstock does not enforce. */
 final class TableBuilder {
     private final Set<String> unenforced = new LinkedHashSet<>();
 
@@ -66,7 +66,8 @@ final class TableBuilder {
     }
 
     Statement addColumns(AddColumnsContext context) {
-        List<ColumnDefinition> columns = Nesting.each(context.addedColumn(), added -> column(added.columnDefinition()));
+        List<ColumnDefinition> columns =
+                DepthCounter.each(context.addedColumn(), added -> column(added.columnDefinition()));
         return new Statement.AddColumns(
                 Terminals.name(context.oldName().name()),
                 context.oldName().EXISTS() != null,

@@ -61,7 +61,7 @@ final class Terminals {
 
     static String identifier(Token token) {
         String identifier = token.getType() == SqlLexer.QUOTED_WORD ? unquote(token) : upperCase(token);
-        Limits.checkIdentifier(identifier, token);
+        StatementLimits.checkIdentifier(identifier, token);
         return identifier;
     }
 
@@ -105,7 +105,7 @@ final class Terminals {
         return token == null ? null : wholeNumber(token, Long.MAX_VALUE);
     }
 
-    /** A NULL that is bound counts as no number. */
+    /** Returns the row count of a clause such as LIMIT, or null if it is absent or bound to NULL. */
     static @Nullable Long rowCount(@Nullable RowCountContext context) {
         if (context == null || context.placeholder() == null) {
             return context == null ? null : rowCount(context.getStart());

@@ -35,7 +35,7 @@ public sealed interface Expression {
 
         public record Key(String name) implements Step {}
 
-        /** Counts from 0. */
+        /** A zero-based array index. */
         public record Index(int index) implements Step {}
     }
 
@@ -92,7 +92,7 @@ public sealed interface Expression {
 
     record Subquery(Query query) implements Expression {}
 
-    /** With a subject, each branch's condition is a value to compare it to. */
+    /** A CASE expression. With a subject ({@code CASE x WHEN ...}), each condition is a value to compare it to. */
     record Case(
             @Nullable Expression subject,
             List<When> branches,
@@ -100,7 +100,7 @@ public sealed interface Expression {
         public record When(Expression condition, Expression result) {}
     }
 
-    /** A lenient cast (TRY_CAST) gives NULL where the other fails. */
+    /** A CAST, or if {@code lenient} a TRY_CAST, which returns NULL instead of failing. */
     record Cast(Expression operand, TypeName type, boolean lenient) implements Expression {}
 
     record Call(

@@ -6,7 +6,7 @@ import java.util.List;
 public sealed interface Grouping {
     record All() implements Grouping {}
 
-    /** An expression, or a whole number that counts into the select list. */
+    /** An expression, or an integer that is a position in the select list. */
     record Key(Expression expression) implements Grouping {}
 
     record Rollup(List<Expression> keys) implements Grouping {}

@@ -1,6 +1,6 @@
 package dev.penstock.sql.tree;
 
-/** What DROP, SHOW and DESCRIBE act on. */
+/** The kinds of object that DROP, SHOW and DESCRIBE act on. */
 public enum ObjectKind {
     DATABASE,
     SCHEMA,
@@ -10,6 +10,6 @@ public enum ObjectKind {
     PIPE,
     STORAGE_INTEGRATION,
     NOTIFICATION_INTEGRATION,
-    /** Of either kind. */
+    /** A storage or a notification integration. */
     INTEGRATION
 }

@@ -3,7 +3,7 @@ package dev.penstock.sql.tree;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A {@code NAME = value} pair, its unquoted name in upper case and its meaning unchecked. Equality ignores the position. */
+/** A {@code NAME = value} pair, not yet validated. An unquoted name is upper-cased. Equality ignores the position. */
 public record Option(String name, OptionValue value, Position position) {
     @Override
     public boolean equals(@Nullable Object other) {

@@ -2,11 +2,11 @@ package dev.penstock.sql.tree;
 
 import java.util.List;
 
-/** What follows the equals sign of an option. */
+/** The value of an {@link Option}. */
 public sealed interface OptionValue {
     /** A string, a lone double-quoted token, or a bare {@code SKIP_FILE_5%}. */
     record Text(String value) implements OptionValue {
-        /** Leaves the value out, since it may be a secret. */
+        /** Omits the value, which may be a secret. */
         @Override
         public String toString() {
             return "Text[...]";

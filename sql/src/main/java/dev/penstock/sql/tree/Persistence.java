@@ -1,6 +1,6 @@
 package dev.penstock.sql.tree;
 
-/** The word between CREATE and the kind of object. TEMP and VOLATILE mean TEMPORARY. */
+/** Whether CREATE said TRANSIENT, TEMPORARY or neither. TEMP and VOLATILE mean TEMPORARY. */
 public enum Persistence {
     PERMANENT,
     TRANSIENT,

@@ -1,6 +1,6 @@
 package dev.penstock.sql.tree;
 
-/** A place in a script. Lines and columns count from 1. */
+/** A position in SQL text. Lines and columns count from 1. */
 public record Position(int line, int column) {
     @Override
     public String toString() {

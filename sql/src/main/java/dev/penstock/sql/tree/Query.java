@@ -11,6 +11,6 @@ public record Query(
         @Nullable Long limit,
         long offset) implements QueryBody {
 
-    /** An entry of WITH. As in Snowflake, it may refer to itself with or without the word RECURSIVE. */
+    /** A common table expression. As in Snowflake, it may refer to itself with or without the word RECURSIVE. */
     public record NamedQuery(String name, List<String> columns, Query query, Position position) {}
 }

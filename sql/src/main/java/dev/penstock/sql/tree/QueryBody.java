@@ -3,7 +3,7 @@ package dev.penstock.sql.tree;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What produces a query's rows. A {@link Query} in this place was written in parentheses. */
+/** A query without its WITH, ORDER BY and LIMIT. A {@link Query} used as a body is a parenthesized subquery. */
 public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Values, QueryBody.SetOperation {
     record Select(
             boolean distinct,
@@ -18,7 +18,7 @@ public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Val
     /** Rows of equal length. */
     record Values(List<List<Expression>> rows) implements QueryBody {}
 
-    /** Steps applied from left to right. They are a list so that a long chain is not a deep tree. */
+    /** Set operations, applied from left to right. They are a list so that a long chain is not a deep tree. */
     record SetOperation(QueryBody first, List<Step> steps) implements QueryBody {
         public record Step(Operator operator, QueryBody operand) {}
 

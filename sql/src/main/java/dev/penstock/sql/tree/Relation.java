@@ -3,24 +3,24 @@ package dev.penstock.sql.tree;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An entry of FROM. */
+/** A source of rows in a FROM clause. */
 public sealed interface Relation {
-    /** A table, or an entry of WITH. */
+    /** A table or a common table expression. */
     record Table(Name name, @Nullable Alias alias) implements Relation {}
 
     record Derived(Query query, @Nullable Alias alias) implements Relation {}
 
-    /** The values of a batch, as text. Each column has those of one placeholder, and as many as the others. */
+    /** The values that a driver bound for a batch INSERT, as text: one column for each placeholder. */
     record Batch(List<List<@Nullable String>> columns) implements Relation {
-        /** The place of what a binding adds to a statement. No expression that a user wrote stands there. */
+        /** A dummy position for the nodes that binding adds to a statement. */
         public static final Position NOWHERE = new Position(1, 1);
 
-        /** Placeholders count from 1. */
+        /** The name of the column that holds a placeholder's values. Placeholders count from 1. */
         public static String columnName(int placeholder) {
             return ":" + placeholder;
         }
 
-        /** Leaves the values out, since they may be secrets. */
+        /** Omits the values, which may be secrets. */
         @Override
         public String toString() {
             return "Batch[...]";
@@ -36,7 +36,7 @@ public sealed interface Relation {
     /** {@code TABLE(f(...))} or {@code LATERAL f(...)}. Either may use the columns of the entries before it. */
     record Function(
             Name name, List<Argument> arguments, @Nullable Alias alias) implements Relation {
-        /** There is one value, unless the argument is a {@code list} in parentheses. */
+        /** A table function's argument. It has one value, unless it is a {@code list} in parentheses. */
         public record Argument(@Nullable String name, List<Expression> values, boolean list, Position position) {}
     }
 

@@ -7,6 +7,6 @@ public sealed interface SelectItem {
     /** {@code *} or {@code t.*}. */
     record AllColumns(@Nullable Name table, Position position) implements SelectItem {}
 
-    /** {@code text} is the expression's source, after which a column with no alias is named. */
+    /** One expression. {@code text} is its source, which names the column if there is no alias. */
     record Single(Expression expression, @Nullable String alias, String text) implements SelectItem {}
 }

@@ -1,4 +1,4 @@
 package dev.penstock.sql.tree;
 
-/** An entry of ORDER BY. Where the statement is silent, NULL sorts as the highest value. */
+/** An entry of ORDER BY. Without NULLS FIRST or NULLS LAST, NULL sorts as the highest value. */
 public record SortKey(Expression expression, boolean descending, boolean nullsFirst) {}

@@ -2,7 +2,7 @@ package dev.penstock.sql.tree;
 
 import org.jspecify.annotations.Nullable;
 
-/** A user's mistake in a statement, with Snowflake's error code for it. The message leaves the position out. */
+/** An error in a user's statement, with Snowflake's error code and SQLSTATE. The message omits the position. */
 public class SqlException extends RuntimeException {
     private static final String COMPILATION_CODE = "001003";
     private static final String COMPILATION_STATE = "42000";

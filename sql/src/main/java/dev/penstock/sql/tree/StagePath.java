@@ -1,6 +1,6 @@
 package dev.penstock.sql.tree;
 
-/** Where files are. A path is what follows the first slash after the stage, and empty if there is none. */
+/** A location of files: a stage and a path, or a URL. The path follows the first slash after the stage, or is empty. */
 public sealed interface StagePath {
     String path();
 

@@ -3,7 +3,7 @@ package dev.penstock.sql.tree;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A statement that is well formed. Whether its names exist and its options apply is for its executor to say. */
+/** A syntactically valid statement. Its executor checks that its names exist and its options apply. */
 public sealed interface Statement {
     record CreateDatabase(CreateMode mode, Persistence persistence, Name name, List<Option> options)
             implements Statement {}
@@ -19,7 +19,7 @@ public sealed interface Statement {
 
     record CreateIntegration(CreateMode mode, ObjectKind kind, Name name, List<Option> options) implements Statement {}
 
-    /** What the ways to create a table share. */
+    /** The parts common to every form of CREATE TABLE. */
     sealed interface TableCreation extends Statement {
         CreateMode mode();
 
@@ -72,7 +72,7 @@ public sealed interface Statement {
             Query query)
             implements TableCreation {}
 
-    /** {@code ifExists} speaks of the table, and {@code ifNotExists} of the columns. */
+    /** ALTER TABLE ... ADD COLUMN. {@code ifExists} applies to the table, and {@code ifNotExists} to the columns. */
     record AddColumns(
             Name table, boolean ifExists, List<ColumnDefinition> columns, boolean ifNotExists, List<String> unenforced)
             implements Statement {}
@@ -84,10 +84,10 @@ public sealed interface Statement {
     record AlterIntegrationSet(ObjectKind kind, Name name, boolean ifExists, List<Option> options)
             implements Statement {}
 
-    /** PAUSE and RESUME are held as the option PIPE_EXECUTION_PAUSED. */
+    /** ALTER PIPE ... SET or UNSET. PAUSE and RESUME are represented as the option PIPE_EXECUTION_PAUSED. */
     record AlterPipe(Name name, boolean ifExists, List<Option> set, List<Name> unset) implements Statement {}
 
-    /** An order about some of a pipe's files. {@code files} is the query in {@code FILES = (...)}, if that is one. */
+    /** An ALTER PIPE command on some of a pipe's files. {@code files} is set for {@code FILES = (query)}. */
     record PipeOrder(
             Name name,
             boolean ifExists,
@@ -115,16 +115,18 @@ public sealed interface Statement {
             Relation.@Nullable Alias alias,
             @Nullable Expression where) implements Statement {}
 
-    /** With no table, it is about all. */
+    /** VACUUM of one table, or of all tables if {@code table} is null. */
     record Vacuum(@Nullable Name table) implements Statement {}
 
-    /** A statement about roles or warehouses. {@code what} is its first words, such as {@code USE ROLE}. */
+    /**
+     * A role or warehouse statement, accepted as a no-op. {@code what} is its first words, such as {@code USE ROLE}.
+     */
     record WithoutEffect(String what) implements Statement {}
 
     /** {@code copyText} is the source of the COPY, without any parentheses around it. */
     record CreatePipe(CreateMode mode, Name name, List<Option> options, Copy copy, String copyText)
             implements Statement {
-        /** Leaves the source out, since it may hold a secret. */
+        /** Omits the COPY's source text, which may contain a secret. */
         @Override
         public String toString() {
             return "CreatePipe[mode=%s, name=%s, options=%s, copy=%s]".formatted(mode, name, options, copy);
@@ -186,7 +188,7 @@ public sealed interface Statement {
 
     record ShowUnreadableMessages(@Nullable Long limit) implements Statement {}
 
-    /** SHOW for a kind of object that Snowflake has and Penstock has not. Tools that browse a database ask for them. */
+    /** SHOW for a kind of Snowflake object that Penstock lacks. Database browsers send these. */
     record ShowAbsent(Subject subject, @Nullable ShowScope in) implements Statement {
         public enum Subject {
             VIEWS,
@@ -204,7 +206,7 @@ public sealed interface Statement {
 
     record AlterSession(List<Option> set, List<String> unset) implements Statement {}
 
-    /** START TRANSACTION is held as BEGIN. */
+    /** BEGIN, COMMIT or ROLLBACK. START TRANSACTION is represented as BEGIN. */
     record Transaction(Step step) implements Statement {
         public enum Step {
             BEGIN,

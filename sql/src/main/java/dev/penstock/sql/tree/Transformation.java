@@ -3,6 +3,6 @@ package dev.penstock.sql.tree;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The SELECT of a COPY. {@code alias} names the stage, and {@code stageOptions} stood in parentheses after it. */
+/** The SELECT of a COPY. {@code alias} names the stage, and {@code stageOptions} are those in parentheses after it. */
 public record Transformation(
         List<Expression> items, @Nullable String alias, List<Option> stageOptions) {}

@@ -15,7 +15,7 @@ public record Window(
         RANGE
     }
 
-    /** A bound that precedes or follows is unbounded when it has no distance. */
+    /** A frame bound. PRECEDING or FOLLOWING with no distance means UNBOUNDED. */
     public record Bound(Side side, @Nullable Expression distance) {}
 
     public enum Side {

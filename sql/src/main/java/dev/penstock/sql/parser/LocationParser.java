@@ -9,15 +9,15 @@ import dev.penstock.sql.tree.StagePath;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads the locations of files, on a stage and on the client's machine. */
-final class Locations {
+/** Parses file locations: stage paths, URLs, and the client's local paths in PUT and GET. */
+final class LocationParser {
     private static final Pattern STAGE_PATH = Pattern.compile("@((?:\"[^\"]*+\"|[^\"/])*+)(?:/|$)(.*)", Pattern.DOTALL);
     private static final Pattern TABLE_STAGE =
             Pattern.compile("((?:(?:\"[^\"]*+\"|[^\"%.])++\\.)*+)%(.*)", Pattern.DOTALL);
     private static final Pattern URL = Pattern.compile("\\p{Alnum}+://.+", Pattern.DOTALL);
     private static final Pattern LOCAL_PATH = Pattern.compile("(?i)file://(.+)", Pattern.DOTALL);
 
-    private Locations() {}
+    private LocationParser() {}
 
     static StagePath stagePath(StagePathContext context) {
         return stagePath(text(context), Terminals.position(context));
@@ -44,7 +44,7 @@ final class Locations {
                 : new StagePath.Named(name(parts.group(1), position), parts.group(2));
     }
 
-    /** Within quotes a lone backslash stays, so that {@code 'file://C:\temp'} holds no tab. */
+    /** Returns the path after {@code file://}. Backslashes are kept, so that {@code 'file://C:\temp'} has no tab. */
     static String localPath(LocalPathContext context) {
         String text = context.getText();
         if (context.string() != null) {

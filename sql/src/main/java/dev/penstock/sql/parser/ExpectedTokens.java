@@ -7,8 +7,8 @@ import java.util.List;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.IntervalSet;
 
-/** Puts sets of tokens into words, with a phrase such as "an expression" standing for all that can start one. */
-final class TokenWords {
+/** Describes a set of expected tokens for a syntax error, with phrases such as "an expression" for large groups. */
+final class ExpectedTokens {
     private static final int MAX_LISTED = 9;
     private static final IntervalSet NAME = startOf(StatementParser.RULE_identifier);
     private static final IntervalSet OPERATOR = startOf(StatementParser.RULE_predicate)
@@ -27,8 +27,8 @@ final class TokenWords {
                     SqlLexer.DOT,
                     SqlLexer.OPEN));
 
-    /** A phrase applies when its sign is expected, and then stands for all its tokens. */
-    private record Phrase(String words, int sign, IntervalSet tokens) {}
+    /** If the {@code marker} token is expected, {@code words} replaces all of {@code tokens} in the message. */
+    private record Phrase(String words, int marker, IntervalSet tokens) {}
 
     private static final List<Phrase> PHRASES = List.of(
             new Phrase("an expression", SqlLexer.CASE, startOf(StatementParser.RULE_expression)),
@@ -39,7 +39,7 @@ final class TokenWords {
             new Phrase("a string", SqlLexer.STRING, startOf(StatementParser.RULE_string)),
             new Phrase("a number", SqlLexer.NUMBER, startOf(StatementParser.RULE_rowCount)));
 
-    private TokenWords() {}
+    private ExpectedTokens() {}
 
     static boolean isName(int type) {
         return NAME.contains(type);
@@ -58,7 +58,7 @@ final class TokenWords {
         List<String> words = new ArrayList<>();
         IntervalSet rest = expected;
         for (Phrase phrase : PHRASES) {
-            if (rest.contains(phrase.sign())) {
+            if (rest.contains(phrase.marker())) {
                 words.add(phrase.words());
                 rest = rest.subtract(phrase.tokens());
             }

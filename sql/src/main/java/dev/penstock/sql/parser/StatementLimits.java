@@ -6,29 +6,29 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.Token;
 
-/** The bounds on a statement, which keep parsing quick and every walk over its tree within the stack. */
-final class Limits {
-    static final int DEPTH = 200;
-    private static final int STATEMENT_BYTES = 1 << 20;
-    private static final int IDENTIFIER_CHARACTERS = 255;
-    private static final int COLUMN_NUMBER = 10_000;
+/** Limits on a statement's size and depth, which keep parsing fast and recursion over its tree within the stack. */
+final class StatementLimits {
+    static final int MAX_DEPTH = 200;
+    private static final int MAX_STATEMENT_BYTES = 1 << 20;
+    private static final int MAX_IDENTIFIER_CHARACTERS = 255;
+    private static final int MAX_COLUMN_NUMBER = 10_000;
 
-    /** The tokens and the parse tree take about this much of the heap for each token, of which they may have a third. */
+    /** The approximate heap cost of one token, parse tree included. A statement may use a third of the heap. */
     private static final int HEAP_BYTES_PER_TOKEN = 256;
 
     private static final long MAX_TOKENS = Runtime.getRuntime().maxMemory() / 3 / HEAP_BYTES_PER_TOKEN;
     private static final int LONG_TEXT_CHARACTERS = 50_000;
-    private static final Semaphore LONG_TEXTS = new Semaphore(1, true);
+    private static final Semaphore LONG_TEXT_PERMIT = new Semaphore(1, true);
 
-    private Limits() {}
+    private StatementLimits() {}
 
-    /** Parses one long text at a time, since several at once could fill the heap. */
-    static <T> T inTurnIfLong(String text, Supplier<T> parse) {
+    /** Runs {@code parse}, one thread at a time if the text is long, since several long parses could fill the heap. */
+    static <T> T throttleIfLong(String text, Supplier<T> parse) {
         if (text.length() < LONG_TEXT_CHARACTERS) {
             return parse.get();
         }
         try {
-            LONG_TEXTS.acquire();
+            LONG_TEXT_PERMIT.acquire();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException("The wait to parse a long statement was interrupted.");
@@ -36,7 +36,7 @@ final class Limits {
         try {
             return parse.get();
         } finally {
-            LONG_TEXTS.release();
+            LONG_TEXT_PERMIT.release();
         }
     }
 
@@ -50,7 +50,7 @@ final class Limits {
     }
 
     static void checkSize(int bytes, Token first) {
-        if (bytes > STATEMENT_BYTES) {
+        if (bytes > MAX_STATEMENT_BYTES) {
             throw SqlException.invalid(
                     "The statement is longer than the limit of 1 MiB. Split it, or load the data from a file.",
                     Terminals.position(first));
@@ -58,20 +58,21 @@ final class Limits {
     }
 
     static void checkDepth(int depth, Token token) {
-        if (depth > DEPTH) {
+        if (depth > MAX_DEPTH) {
             throw tooDeep(token);
         }
     }
 
     static SqlException tooDeep(Token token) {
         return SqlException.invalid(
-                "The statement is nested deeper than the limit of " + DEPTH + " levels.", Terminals.position(token));
+                "The statement is nested deeper than the limit of " + MAX_DEPTH + " levels.",
+                Terminals.position(token));
     }
 
     static void checkColumnNumber(int number, Token token) {
-        if (number < 1 || number > COLUMN_NUMBER) {
+        if (number < 1 || number > MAX_COLUMN_NUMBER) {
             throw SqlException.invalid(
-                    "Columns are numbered from $1 to $" + COLUMN_NUMBER + ".", Terminals.position(token));
+                    "Columns are numbered from $1 to $" + MAX_COLUMN_NUMBER + ".", Terminals.position(token));
         }
     }
 
@@ -80,9 +81,9 @@ final class Limits {
             throw SqlException.invalid(
                     "A name cannot be empty. Strings go in single quotes.", Terminals.position(token));
         }
-        if (identifier.codePointCount(0, identifier.length()) > IDENTIFIER_CHARACTERS) {
+        if (identifier.codePointCount(0, identifier.length()) > MAX_IDENTIFIER_CHARACTERS) {
             throw SqlException.invalid(
-                    "The name is longer than the limit of " + IDENTIFIER_CHARACTERS + " characters.",
+                    "The name is longer than the limit of " + MAX_IDENTIFIER_CHARACTERS + " characters.",
                     Terminals.position(token));
         }
     }

@@ -16,18 +16,18 @@ import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.dfa.DFA;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
 
-/** Runs the generated parser: with quick SLL prediction first, and with full prediction only if that fails. */
-final class Grammar extends StatementParser {
-    /** No level of nesting passes through this many recursive rules. */
+/** Runs the ANTLR-generated parser: first with fast SLL prediction, then with full LL prediction if that fails. */
+final class TwoPassParser extends StatementParser {
+    /** An upper bound on the recursive grammar rules that one level of nesting enters. */
     private static final int RULES_PER_LEVEL = 4;
 
     private static final int MAX_CACHED_STATES = 20_000;
 
-    private static volatile Predictions predictions = new Predictions();
+    private static volatile PredictionCache predictions = new PredictionCache();
 
     private int recursion;
 
-    private Grammar(StatementTokens statement, PredictionMode mode, BailErrorStrategy errors) {
+    private TwoPassParser(StatementTokens statement, PredictionMode mode, BailErrorStrategy errors) {
         super(new CommonTokenStream(new ListTokenSource(statement.tokens())));
         setInterpreter(predictions.simulator(this));
         getInterpreter().setPredictionMode(mode);
@@ -36,37 +36,37 @@ final class Grammar extends StatementParser {
         setTrimParseTree(true);
     }
 
-    /** Matches a rule, and builds a tree of ours from the parse tree. */
+    /** Parses the tokens with a grammar rule, and converts the parse tree with {@code builder}. */
     static <C, T> T read(StatementTokens statement, Function<StatementParser, C> rule, Function<C, T> builder) {
         return withinLimits(statement, () -> builder.apply(matchInTwoPasses(statement, rule)));
     }
 
+    /** Runs a parsing step, reports a stack overflow as too deep a statement, and resets an oversized DFA cache. */
     static <T> T withinLimits(StatementTokens statement, Supplier<T> work) {
         try {
             return work.get();
         } catch (StackOverflowError overflow) {
-            // Prediction looks ahead of the rules, where the depth cannot be counted, and a thread may have a small
-            // stack.
-            throw Limits.tooDeep(statement.tokens().get(0));
+            // ANTLR's prediction recurses where the depth cannot be counted, and a thread may have a small stack.
+            throw StatementLimits.tooDeep(statement.tokens().get(0));
         } finally {
             if (predictions.states() > MAX_CACHED_STATES) {
-                predictions = new Predictions();
+                predictions = new PredictionCache();
             }
         }
     }
 
     private static <T> T matchInTwoPasses(StatementTokens statement, Function<StatementParser, T> rule) {
         try {
-            return rule.apply(new Grammar(statement, PredictionMode.SLL, new BailErrorStrategy()));
+            return rule.apply(new TwoPassParser(statement, PredictionMode.SLL, new BailErrorStrategy()));
         } catch (ParseCancellationException undecided) {
-            return rule.apply(new Grammar(statement, PredictionMode.LL, new SyntaxErrors()));
+            return rule.apply(new TwoPassParser(statement, PredictionMode.LL, new SyntaxErrorStrategy()));
         }
     }
 
     @Override
     public void enterRecursionRule(ParserRuleContext context, int state, int rule, int precedence) {
-        if (++recursion > Limits.DEPTH * RULES_PER_LEVEL) {
-            throw Limits.tooDeep(getCurrentToken());
+        if (++recursion > StatementLimits.MAX_DEPTH * RULES_PER_LEVEL) {
+            throw StatementLimits.tooDeep(getCurrentToken());
         }
         super.enterRecursionRule(context, state, rule, precedence);
     }
@@ -77,8 +77,8 @@ final class Grammar extends StatementParser {
         super.unrollRecursionContexts(parent);
     }
 
-    /** What the parser has learnt. ANTLR's own cache is static and would grow for as long as the daemon runs. */
-    private static final class Predictions {
+    /** A replaceable DFA cache. ANTLR's own is static, and would grow for as long as the daemon runs. */
+    private static final class PredictionCache {
         private final PredictionContextCache contexts = new PredictionContextCache();
         private final DFA[] decisions = IntStream.range(0, _ATN.getNumberOfDecisions())
                 .mapToObj(decision -> new DFA(_ATN.getDecisionState(decision), decision))

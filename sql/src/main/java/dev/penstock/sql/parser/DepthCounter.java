@@ -7,20 +7,20 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
 
-/** Counts how deep the tree of one statement has grown. */
-final class Nesting {
+/** Tracks the depth of a syntax tree while it is built, and enforces the nesting limit. */
+final class DepthCounter {
     private int depth;
 
-    /** Builds something that sits the given number of levels further down. */
-    <T> T below(int levels, ParserRuleContext context, Supplier<T> builder) {
+    /** Runs {@code builder} with the depth raised by {@code levels}. */
+    <T> T descend(int levels, ParserRuleContext context, Supplier<T> builder) {
         depth += levels;
-        Limits.checkDepth(depth, context.getStart());
+        StatementLimits.checkDepth(depth, context.getStart());
         T built = builder.get();
         depth -= levels;
         return built;
     }
 
-    /** Builds a node's children. A stream would take several times the stack, at every level. */
+    /** Maps each child with a plain loop, because a stream would use several times the stack at every level. */
     static <C, T> List<T> each(Collection<C> contexts, Function<C, T> builder) {
         List<T> built = new ArrayList<>();
         for (C context : contexts) {

@@ -14,19 +14,19 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.ATNConfig;
 import org.antlr.v4.runtime.misc.IntervalSet;
 
-/** Stops at the first syntax error and says what was found and what could have stood there. */
-final class SyntaxErrors extends BailErrorStrategy {
+/** An ANTLR error strategy that stops at the first syntax error and reports what was found and what was expected. */
+final class SyntaxErrorStrategy extends BailErrorStrategy {
     private static final int MAX_SHOWN_CHARACTERS = 40;
     private static final Pattern SECRET_OPTION = Pattern.compile(
             "(?i)AWS_(KEY_ID|SECRET_KEY|TOKEN)|AZURE_SAS_TOKEN|MASTER_KEY|WEBHOOK_\\w+|KAFKA_PROPERTIES");
 
-    /** What the optional parts that were passed over at the current token would have accepted. */
-    private final IntervalSet passedOver = new IntervalSet();
+    /** The tokens that the optional clauses skipped at the current token would have accepted. */
+    private final IntervalSet skipped = new IntervalSet();
 
-    private int passedOverAt = -1;
+    private int skippedAtToken = -1;
 
-    /** Quoting mistakes come first: what follows one is not the SQL that its author meant, and may be a secret. */
-    static void refuseBrokenQuoting(Token token) {
+    /** Rejects unclosed or curly quotes before parsing, because the text after one is misread and may be a secret. */
+    static void rejectBrokenQuoting(Token token) {
         String problem = switch (token.getType()) {
             case SqlLexer.UNCLOSED_STRING ->
                 "this string is never closed. Inside a string, write a quote as '' and a backslash as \\\\.";
@@ -45,11 +45,11 @@ final class SyntaxErrors extends BailErrorStrategy {
     @Override
     public void sync(Parser parser) {
         int index = parser.getCurrentToken().getTokenIndex();
-        if (index != passedOverAt) {
-            passedOver.clear();
-            passedOverAt = index;
+        if (index != skippedAtToken) {
+            skipped.clear();
+            skippedAtToken = index;
         }
-        passedOver.addAll(parser.getATN().nextTokens(parser.getATN().states.get(parser.getState())));
+        skipped.addAll(parser.getATN().nextTokens(parser.getATN().states.get(parser.getState())));
     }
 
     @Override
@@ -73,19 +73,19 @@ final class SyntaxErrors extends BailErrorStrategy {
         } else {
             expected.addAll(failure.getExpectedTokens());
         }
-        if (found.getTokenIndex() == passedOverAt) {
-            expected.addAll(passedOver);
+        if (found.getTokenIndex() == skippedAtToken) {
+            expected.addAll(skipped);
         }
         String problem = "found " + (mayBeSecret(parser, found) ? "a word" : show(found)) + " but expected "
-                + TokenWords.describe(expected) + ".";
-        if (TokenWords.isReserved(found.getType()) && TokenWords.asksForName(expected)) {
+                + ExpectedTokens.describe(expected) + ".";
+        if (ExpectedTokens.isReserved(found.getType()) && ExpectedTokens.asksForName(expected)) {
             problem += " To use this reserved word as a name, write \""
                     + found.getText().toUpperCase(Locale.ROOT) + "\".";
         }
         return error(problem, found);
     }
 
-    /** A key whose quotes were forgotten must not be repeated. */
+    /** Whether the token follows a credential option, and so may be an unquoted secret that must not be echoed. */
     private static boolean mayBeSecret(Parser parser, Token token) {
         return (token.getType() == SqlLexer.WORD
                         || token.getType() == SqlLexer.NUMBER
