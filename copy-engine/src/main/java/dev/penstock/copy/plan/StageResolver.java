@@ -1,6 +1,7 @@
 package dev.penstock.copy.plan;
 
 import dev.penstock.expressions.names.Options;
+import dev.penstock.objectstore.access.KeySegments;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
@@ -8,7 +9,6 @@ import dev.penstock.sql.tree.StagePath;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Stage;
-import java.util.regex.Pattern;
 
 /** Finds where a stage reference points. */
 @FunctionalInterface
@@ -26,8 +26,7 @@ public interface StageResolver {
     /** A path below a stage. */
     static Resolved below(Stage stage, String path, Position position) {
         Location root = Location.parse(stage.url());
-        if (!root.scheme().isCloud()
-                && Pattern.compile("(^|/)(\\.\\.?(/|$)|/)").matcher(path).find()) {
+        if (!root.scheme().isCloud() && !KeySegments.isNormalized(path)) {
             throw SqlException.invalid("A path in a folder stage cannot hold '.', '..' or '//'.", position);
         }
         return new Resolved(stage, root.append(path.isEmpty() || stage.url().endsWith("/") ? path : "/" + path));

@@ -1,5 +1,6 @@
 package dev.penstock.copy.workers;
 
+import dev.penstock.objectstore.transfer.SilenceTimer;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
@@ -17,29 +18,27 @@ public final class ReadRate {
     private int waitingThreads;
     private long updated;
     private long lagNanos;
-    private long silenceNanos;
-    private long bytesInSilence;
+    private final SilenceTimer silence = new SilenceTimer(MIN_PROGRESS_BYTES);
 
     public synchronized void beginWait() {
         update();
         waitingThreads++;
+        silence.beginWait();
     }
 
     public synchronized void endWait(long bytesRead) {
         update();
         waitingThreads--;
         lagNanos = Math.max(0, lagNanos - bytesRead * NANOS_PER_BYTE);
-        bytesInSilence += bytesRead;
-        if (bytesInSilence >= MIN_PROGRESS_BYTES) {
-            endSilence();
-        }
+        silence.endWait();
+        silence.addBytes(bytesRead);
     }
 
     /** Counts a request that is over, since small files take time though they have few bytes. */
     public synchronized void endRequest() {
         update();
         lagNanos = Math.max(0, lagNanos - NANOS_PER_REQUEST);
-        endSilence();
+        silence.reset();
     }
 
     public synchronized boolean isSlow() {
@@ -49,13 +48,7 @@ public final class ReadRate {
 
     /** How long the reader has waited since the store last sent anything to speak of. */
     public synchronized Duration silence() {
-        update();
-        return Duration.ofNanos(silenceNanos);
-    }
-
-    private void endSilence() {
-        silenceNanos = 0;
-        bytesInSilence = 0;
+        return silence.silence();
     }
 
     private void update() {
@@ -63,7 +56,6 @@ public final class ReadRate {
         if (waitingThreads > 0) {
             // The lag is capped, so that a store which recovers soon stops counting as slow.
             lagNanos = Math.min(2 * MAX_LAG_NANOS, lagNanos + now - updated);
-            silenceNanos += now - updated;
         }
         updated = now;
     }

@@ -3,7 +3,7 @@ package dev.penstock.notifier.delivery;
 import java.util.List;
 
 /**
- * All that some messages had to say.
+ * The contents of a batch of messages: file arrivals, unreadable messages, and counts of other events.
  *
  * @param otherEvents how many events brought no new data: deletes, tagging and the like
  */

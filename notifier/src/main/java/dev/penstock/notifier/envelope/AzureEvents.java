@@ -9,9 +9,9 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads one event from Event Grid, in its own schema or in that of CloudEvents. */
+/** Parses an Azure Event Grid event, in the Event Grid or the CloudEvents schema. */
 final class AzureEvents {
-    /** The others, such as CreateFile and SftpCreate, tell of a blob that has no content yet. */
+    /** The API calls that complete a blob. Others, such as CreateFile and SftpCreate, create an empty one. */
     private static final Set<String> FINISHING_CALLS =
             Set.of("PutBlob", "PutBlockList", "CopyBlob", "FlushWithClose", "SftpCommit");
 
@@ -26,12 +26,12 @@ final class AzureEvents {
 
     private AzureEvents() {}
 
-    static boolean isOne(JsonNode event) {
+    static boolean isEventGrid(JsonNode event) {
         return type(event).startsWith("Microsoft.");
     }
 
     static Delivery read(JsonNode event) throws MalformedEventException {
-        if (!isOne(event)) {
+        if (!isEventGrid(event)) {
             throw new MalformedEventException("Its type does not start with Microsoft, so it is not from Event Grid.");
         }
         return switch (type(event)) {
@@ -46,7 +46,7 @@ final class AzureEvents {
         };
     }
 
-    /** Older events name neither tier. A blob that is announced in vain is not loaded twice. */
+    /** Whether a tier change rehydrated the blob. Older events name no tier, and count: a duplicate is harmless. */
     private static boolean leftArchive(JsonNode change) {
         return change.path("previousTier").asText("Archive").equals("Archive")
                 && !change.path("accessTier").asText().equals("Archive");
@@ -61,7 +61,7 @@ final class AzureEvents {
         return name;
     }
 
-    /** The name is the subject's, which is plain text. The URL tells only the account. */
+    /** Takes the blob's name from the subject, which is not URL-encoded, and only the account from the URL. */
     private static Delivery arrival(JsonNode event, String urlPointer) throws MalformedEventException {
         Matcher blob = SUBJECT.matcher(requiredText(event, "/subject"));
         if (!blob.matches()) {

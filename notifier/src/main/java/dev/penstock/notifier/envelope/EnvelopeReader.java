@@ -10,8 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the messages of S3, MinIO, Ceph, EventBridge, Event Grid and Pub/Sub, bare or wrapped by SNS. Safe for several
- * threads.
+ * Parses event messages from S3, MinIO, Ceph, EventBridge, Event Grid and Pub/Sub, bare or wrapped by SNS. Thread-safe.
  */
 public final class EnvelopeReader {
     private static final int MAX_SNS_WRAPPERS = 3;
@@ -29,12 +28,14 @@ public final class EnvelopeReader {
         this.decodeEventBridgeKeys = decodeEventBridgeKeys;
     }
 
-    /** Never throws: a message is reported as unreadable, once, beside whatever part of it could be read. */
+    /**
+     * Parses a message and never throws. A malformed one is reported as unreadable, with any records that did parse.
+     */
     public Delivery read(String source, byte[] body) {
         return read(source, body, null);
     }
 
-    /** Reads a message that may have come with Pub/Sub's attribute "eventType" beside it. */
+    /** Parses a message that may have come with Pub/Sub's "eventType" attribute. */
     public Delivery read(String source, byte[] body, @Nullable String eventType) {
         List<Delivery> parts = new ArrayList<>();
         try {
@@ -47,13 +48,13 @@ public final class EnvelopeReader {
     }
 
     private static JsonNode unwrap(byte[] body) throws MalformedEventException {
-        JsonNode message = JsonText.parse(body, "The message");
+        JsonNode message = MessageJson.parse(body, "The message");
         for (int wrappers = 0; isSns(message, "Notification"); wrappers++) {
             if (wrappers == MAX_SNS_WRAPPERS) {
                 throw new MalformedEventException(
                         "The message has more than " + MAX_SNS_WRAPPERS + " SNS wrappers; turn on raw delivery.");
             }
-            message = JsonText.parse(
+            message = MessageJson.parse(
                     message.path("Message").asText().getBytes(UTF_8), "The message inside the SNS wrapper");
         }
         return message;
@@ -68,9 +69,9 @@ public final class EnvelopeReader {
         JsonNode records = message.path("Records");
         if (records.isArray() && !records.isEmpty()) {
             readRecords(records, S3Events::readRecord, parts);
-        } else if (message.isArray() && message.valueStream().anyMatch(AzureEvents::isOne)) {
+        } else if (message.isArray() && message.valueStream().anyMatch(AzureEvents::isEventGrid)) {
             readRecords(message, AzureEvents::read, parts);
-        } else if (AzureEvents.isOne(message)) {
+        } else if (AzureEvents.isEventGrid(message)) {
             parts.add(AzureEvents.read(message));
         } else if (S3Events.isEventBridge(message)) {
             parts.add(S3Events.readEventBridge(message, decodeEventBridgeKeys));
@@ -87,7 +88,7 @@ public final class EnvelopeReader {
         }
     }
 
-    /** Reads every record that it can before it complains of the first that it could not. */
+    /** Parses every valid record, then throws for the first invalid one. */
     private static void readRecords(JsonNode records, RecordReader reader, List<Delivery> parts)
             throws MalformedEventException {
         String firstProblem = null;

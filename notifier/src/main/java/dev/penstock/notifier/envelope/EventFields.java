@@ -9,7 +9,7 @@ import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Reads the fields that the events of every store have in some form. */
+/** Parses the fields that all event formats have in some form: bucket, size, ETag and time. */
 final class EventFields {
     static final Delivery OTHER_EVENT = new Delivery(List.of(), List.of(), 0, 1);
 
@@ -18,7 +18,7 @@ final class EventFields {
 
     private EventFields() {}
 
-    /** The size may be a number or a string, and the ETag quoted or bare. */
+    /** Builds an arrival. The size may be a number or a string, and the ETag quoted or bare. */
     static Delivery arrival(String url, JsonNode size, String etag, JsonNode time) {
         long bytes = Math.max(size.asLong(Arrival.UNKNOWN_SIZE), Arrival.UNKNOWN_SIZE);
         return Delivery.of(List.of(new Arrival(url, bytes, etag.replace("\"", ""), plausibleTime(time))));
@@ -40,7 +40,7 @@ final class EventFields {
         return text;
     }
 
-    /** The field of one name, or else of the other. */
+    /** The field {@code name} if it is present, otherwise {@code otherName}. */
     static JsonNode either(JsonNode parent, String name, String otherName) {
         return parent.path(parent.has(name) ? name : otherName);
     }
@@ -49,7 +49,7 @@ final class EventFields {
         return pointer.substring(1).replace('/', '.');
     }
 
-    /** A bad time is no reason to lose a file, nor to hand on an instant that cannot be stored. */
+    /** Parses the event's time. A missing or implausible one becomes the current time, so that the file still loads. */
     private static Instant plausibleTime(JsonNode written) {
         Instant now = Instant.now();
         try {

@@ -8,7 +8,7 @@ import java.util.HexFormat;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one notification from Google Cloud Storage, in the forms in which it leaves Pub/Sub. */
+/** Parses a Google Cloud Storage notification, in any of the forms in which Pub/Sub delivers it. */
 final class GoogleEvents {
     private static final String FINALIZE = "OBJECT_FINALIZE";
     private static final String CLOUD_EVENT = "google.cloud.storage.object.v1.";
@@ -16,12 +16,12 @@ final class GoogleEvents {
     private GoogleEvents() {}
 
     /**
-     * Empty if the message is not one.
+     * Returns empty if the message is not a Cloud Storage notification.
      *
-     * @param eventType the attribute of that name, if it travelled beside the message
+     * @param eventType Pub/Sub's "eventType" attribute, if it came outside the message
      */
     static Optional<Delivery> read(JsonNode message, @Nullable String eventType) throws MalformedEventException {
-        // A push or a pull puts Pub/Sub's message in a field.
+        // Push and pull subscriptions wrap the Pub/Sub message in a "message" field.
         JsonNode published = message.path("message").isObject() ? message.path("message") : message;
         if (hasAttributes(published.path("attributes"))) {
             return Optional.of(readAttributes(published.path("attributes"), published.path("data")));
@@ -50,7 +50,7 @@ final class GoogleEvents {
         if (!attributes.path("eventType").asText().equals(FINALIZE)) {
             return EventFields.OTHER_EVENT;
         }
-        JsonNode object = JsonText.fromBase64(data.asText()).orElse(MissingNode.getInstance());
+        JsonNode object = MessageJson.fromBase64(data.asText()).orElse(MissingNode.getInstance());
         return arrival(url(attributes, "/bucketId", "/objectId"), object, attributes.path("eventTime"));
     }
 
@@ -70,8 +70,8 @@ final class GoogleEvents {
     }
 
     /**
-     * The ETag that a read will give, where it can be known. The object's "etag" is the JSON API's, which is another. The
-     * XML API's is the MD5 hash, unless the object has none or is under a customer's key.
+     * The ETag that the XML API will return, or empty if unknown. That is the MD5 hash, unless the object has none or
+     * uses a customer's key. The event's "etag" field is the JSON API's, and differs.
      */
     private static String etag(JsonNode object) {
         String md5 = object.path("md5Hash").asText();

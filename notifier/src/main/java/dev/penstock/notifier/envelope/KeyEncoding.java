@@ -7,7 +7,7 @@ import java.nio.charset.CharacterCodingException;
 import java.util.HexFormat;
 import java.util.Optional;
 
-/** How a producer writes an object's key. It cannot be told from the text: "a+b" and "a b" can both exist. */
+/** How an event source encodes object keys. It cannot be detected from the text: "a+b" and "a b" can both exist. */
 enum KeyEncoding {
     RAW,
     /** A space is {@code +}, and other bytes may be {@code %XX}. */
@@ -15,7 +15,7 @@ enum KeyEncoding {
 
     private static final int MAX_KEY_BYTES = 1024;
 
-    /** For S3 and Google, whose limit is in bytes. */
+    /** Decodes a key, and enforces the 1,024-byte limit of S3 and Google Cloud Storage. */
     String decode(String written) throws MalformedEventException {
         String key = decodeAnyLength(written);
         if (key.getBytes(UTF_8).length > MAX_KEY_BYTES) {
@@ -24,7 +24,7 @@ enum KeyEncoding {
         return key;
     }
 
-    /** The key, if the text is one that this encoding could have written. */
+    /** Decodes a key, or returns empty if this encoding could not have produced the text. */
     Optional<String> tryDecode(String written) {
         try {
             return this == FORM && written.contains(" ") ? Optional.empty() : Optional.of(decode(written));
@@ -44,7 +44,7 @@ enum KeyEncoding {
         return key;
     }
 
-    /** URLDecoder would accept "%+1" and replace bytes that are not UTF-8, and so name some other object. */
+    /** Decodes strictly. URLDecoder accepts "%+1" and replaces invalid UTF-8, which could name a different object. */
     private static String decodeForm(String written) throws MalformedEventException {
         ByteBuffer in = ByteBuffer.wrap(written.getBytes(UTF_8));
         ByteBuffer out = ByteBuffer.allocate(in.remaining());

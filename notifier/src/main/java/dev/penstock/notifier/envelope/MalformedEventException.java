@@ -1,6 +1,6 @@
 package dev.penstock.notifier.envelope;
 
-/** Its message is the reason that an operator reads beside the unreadable message. */
+/** An event that cannot be parsed. The message is shown to operators as the reason. */
 final class MalformedEventException extends Exception {
     MalformedEventException(String reason) {
         super(reason, null, false, false);

@@ -9,9 +9,9 @@ import dev.penstock.notifier.delivery.Delivery;
 import java.util.List;
 import java.util.Set;
 
-/** Reads one event from S3 or a store like it, in either of the two shapes that such events have. */
+/** Parses an event from S3 or a compatible server: a bucket notification record, or an EventBridge event. */
 final class S3Events {
-    /** Whole names, because MinIO files tagging and retention changes under "ObjectCreated:" too. */
+    /** The events that bring a file. Not a prefix, since MinIO also reports tagging under "ObjectCreated:". */
     private static final Set<String> RECORD_ARRIVALS = Set.of(
             "ObjectCreated:Put",
             "ObjectCreated:Post",
@@ -23,7 +23,7 @@ final class S3Events {
 
     private S3Events() {}
 
-    /** An element of "Records", as S3, MinIO and Ceph write it. */
+    /** Parses an element of "Records", as S3, MinIO and Ceph write it. */
     static Delivery readRecord(JsonNode record) throws MalformedEventException {
         if (!record.has("s3")) {
             throw new MalformedEventException("It has no \"s3\" field, so it is not a bucket event.");
@@ -40,7 +40,7 @@ final class S3Events {
         return arrival(record.path("s3"), fromCeph ? KeyEncoding.RAW : KeyEncoding.FORM, record.path("eventTime"));
     }
 
-    /** The test of "detail-type" leaves out CloudTrail's events, which have the same source and another shape. */
+    /** Checks "detail-type" to exclude CloudTrail's events, which have the same source but another shape. */
     static boolean isEventBridge(JsonNode event) {
         return event.path("source").asText().equals("aws.s3")
                 && event.path("detail-type").asText().startsWith("Object ");

@@ -7,34 +7,34 @@ import dev.penstock.notifier.delivery.Delivery;
 import dev.penstock.notifier.delivery.Inbox;
 import dev.penstock.notifier.delivery.Listener;
 import dev.penstock.notifier.delivery.ListenerStatus;
-import dev.penstock.notifier.retry.Activity;
-import dev.penstock.notifier.retry.Workers;
+import dev.penstock.notifier.retry.ListenerThreads;
+import dev.penstock.notifier.retry.RetryingOperation;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 
 /**
- * Announces files that appear or change in local folders, once they stand still. Nothing is remembered across a
- * restart: files that came meanwhile, or were still waiting, are for a listing to find.
+ * Reports files that appear or change in local folders, once they stop changing. It keeps no state across restarts, so
+ * a sweep must find the files that arrived meanwhile.
  */
 public final class FolderListener implements Listener {
     private static final int MAX_BATCH = 1000;
     private static final Duration SETTLE_INTERVAL = Duration.ofMillis(50);
-    private static final Duration MEND_INTERVAL = Duration.ofMillis(100);
+    private static final Duration REFRESH_INTERVAL = Duration.ofMillis(100);
     private static final Duration LOSS_INTERVAL = Duration.ofSeconds(1);
 
     private final Runnable eventsLost;
-    private final Workers workers = new Workers("folders");
-    private final Activity watching = workers.activity("watch a folder");
-    private final Activity reading = workers.activity("read folder events");
-    private final Activity mending = workers.activity("look for new folders");
-    private final Activity recovering = workers.activity("recover from lost folder events");
-    private final Activity storing = workers.activity("store events");
+    private final ListenerThreads threads = new ListenerThreads("folders");
+    private final RetryingOperation watching = threads.operation("watch a folder");
+    private final RetryingOperation reading = threads.operation("read folder events");
+    private final RetryingOperation refreshing = threads.operation("look for new folders");
+    private final RetryingOperation recovering = threads.operation("recover from lost folder events");
+    private final RetryingOperation storing = threads.operation("store events");
     private final SettlingFiles settling = new SettlingFiles();
     private final WatchedTrees trees = new WatchedTrees(this::notice, watching);
 
-    /** The callback asks for a listing. It runs on one of the listener's threads, at most once a second. */
+    /** {@code eventsLost} should start a sweep. It runs on a listener thread, at most once a second. */
     public FolderListener(Runnable eventsLost) {
         this.eventsLost = eventsLost;
     }
@@ -45,14 +45,14 @@ public final class FolderListener implements Listener {
     }
 
     /**
-     * Replaces the set of watched folders, each with all that lies below it. Files already there are not announced; a
-     * listing made after this returns leaves no gap. A folder that appears later has all its files announced.
+     * Replaces the set of watched folder trees. Existing files are not reported, but a listing made after this returns
+     * misses none. If a folder is created later, all its files are reported.
      */
     public void watch(Set<Path> folders) {
         trees.replaceRoots(folders.stream().map(FolderListener::absolute).collect(toUnmodifiableSet()));
     }
 
-    /** Hands over a file that may still be being written, to be announced once it stands still. */
+    /** Tracks a file that may still be being written, and reports it once it stops changing. */
     public void notice(Path file) {
         if (!isUnfinished(file.toString())) {
             settling.touch(absolute(file));
@@ -61,24 +61,24 @@ public final class FolderListener implements Listener {
 
     @Override
     public void start(Inbox inbox) {
-        workers.repeat(Duration.ZERO, () -> reading.retry(trees::handleNextEvents));
-        workers.repeat(MEND_INTERVAL, () -> mending.retry(trees::mend));
-        workers.repeat(LOSS_INTERVAL, () -> recovering.retry(this::reportLoss));
-        workers.repeat(SETTLE_INTERVAL, () -> storing.retry(() -> announceSettled(inbox)));
+        threads.repeat(Duration.ZERO, () -> reading.retry(trees::handleNextEvents));
+        threads.repeat(REFRESH_INTERVAL, () -> refreshing.retry(trees::refreshWatches));
+        threads.repeat(LOSS_INTERVAL, () -> recovering.retry(this::reportLoss));
+        threads.repeat(SETTLE_INTERVAL, () -> storing.retry(() -> deliverSettled(inbox)));
     }
 
     @Override
     public ListenerStatus status() {
         return new ListenerStatus(
-                Activity.firstTrouble(storing, watching, reading, mending, recovering), settling.count());
+                RetryingOperation.firstError(storing, watching, reading, refreshing, recovering), settling.count());
     }
 
     @Override
     public void close() {
-        workers.stop(() -> watching.tryOnce(trees::close));
+        threads.stop(() -> watching.tryOnce(trees::close));
     }
 
-    private void announceSettled(Inbox inbox) {
+    private void deliverSettled(Inbox inbox) {
         List<Arrival> settled;
         do {
             settled = settling.takeSettled(MAX_BATCH);
@@ -86,7 +86,7 @@ public final class FolderListener implements Listener {
                 Delivery delivery = Delivery.of(settled);
                 storing.retry(() -> inbox.store(delivery));
             }
-        } while (settled.size() == MAX_BATCH && !workers.isStopping());
+        } while (settled.size() == MAX_BATCH && !threads.isStopping());
     }
 
     private void reportLoss() {

@@ -18,21 +18,21 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds files until they stand still. A file's wait doubles each time that it grows after a pause, which marks a
- * writer that may pause again; a steady copy never pauses, and so waits the least however long it takes.
+ * Holds back files until they stop changing. A file's wait doubles each time it grows after a pause, since its writer
+ * may pause again. A steady copy never pauses, so it gets the shortest wait.
  *
- * <p>Any thread may {@link #touch} a file; one thread takes them.
+ * <p>Any thread may {@link #touch} a file, but only one may call {@link #takeSettled}.
  */
 final class SettlingFiles {
     private static final long FIRST_WAIT_NANOS = Duration.ofSeconds(1).toNanos();
-    private static final long LONGEST_WAIT_NANOS = Duration.ofSeconds(8).toNanos();
+    private static final long MAX_WAIT_NANOS = Duration.ofSeconds(8).toNanos();
     private static final long PAUSE_NANOS = Duration.ofMillis(400).toNanos();
     private static final long REMEMBER_NANOS = Duration.ofSeconds(15).toNanos();
 
     private final Set<Path> touched = ConcurrentHashMap.newKeySet();
-    private final Map<Path, Candidate> waiting = new LinkedHashMap<>();
-    /** Kept for a while, so that a file which was taken too soon waits longer the next time. */
-    private final Map<Path, Candidate> taken = new LinkedHashMap<>();
+    private final Map<Path, TrackedFile> waiting = new LinkedHashMap<>();
+    /** Recently reported files, remembered so that one which was reported too soon waits longer the next time. */
+    private final Map<Path, TrackedFile> taken = new LinkedHashMap<>();
 
     private volatile int waitingCount;
 
@@ -44,7 +44,7 @@ final class SettlingFiles {
         return waitingCount;
     }
 
-    /** The disk is asked only about files that were touched or are due. */
+    /** Removes and returns the files that have stopped changing. Only touched or due files cost a stat. */
     List<Arrival> takeSettled(int limit) {
         forgetOldFiles();
         for (Path file : List.copyOf(touched)) {
@@ -52,23 +52,23 @@ final class SettlingFiles {
             examine(file);
         }
         List<Arrival> settled = new ArrayList<>();
-        Iterator<Map.Entry<Path, Candidate>> entries = waiting.entrySet().iterator();
+        Iterator<Map.Entry<Path, TrackedFile>> entries = waiting.entrySet().iterator();
         while (entries.hasNext() && settled.size() < limit) {
-            Map.Entry<Path, Candidate> entry = entries.next();
+            Map.Entry<Path, TrackedFile> entry = entries.next();
             Path file = entry.getKey();
-            Candidate candidate = entry.getValue();
-            if (!candidate.isDue()) {
-                candidate.markStill();
+            TrackedFile tracked = entry.getValue();
+            if (!tracked.isDue()) {
+                tracked.markUnchanged();
                 continue;
             }
             BasicFileAttributes present = regularFile(file);
             if (present == null) {
                 entries.remove();
-            } else if (!candidate.update(present)) {
-                candidate.markStill();
+            } else if (!tracked.update(present)) {
+                tracked.markUnchanged();
                 entries.remove();
-                taken.put(file, candidate);
-                settled.add(new Arrival("file://" + file, present.size(), "", candidate.changedAt));
+                taken.put(file, tracked);
+                settled.add(new Arrival("file://" + file, present.size(), "", tracked.changedAt));
             }
         }
         waitingCount = waiting.size();
@@ -77,11 +77,11 @@ final class SettlingFiles {
 
     private void examine(Path file) {
         BasicFileAttributes present = regularFile(file);
-        Candidate known = waiting.containsKey(file) ? waiting.get(file) : taken.remove(file);
+        TrackedFile known = waiting.containsKey(file) ? waiting.get(file) : taken.remove(file);
         if (present == null) {
             waiting.remove(file);
         } else if (known == null) {
-            waiting.put(file, new Candidate(present));
+            waiting.put(file, new TrackedFile(present));
         } else {
             known.update(present);
             waiting.put(file, known);
@@ -89,13 +89,13 @@ final class SettlingFiles {
     }
 
     private void forgetOldFiles() {
-        Iterator<Candidate> oldestFirst = taken.values().iterator();
-        while (oldestFirst.hasNext() && System.nanoTime() - oldestFirst.next().stillNanos > REMEMBER_NANOS) {
+        Iterator<TrackedFile> oldestFirst = taken.values().iterator();
+        while (oldestFirst.hasNext() && System.nanoTime() - oldestFirst.next().unchangedNanos > REMEMBER_NANOS) {
             oldestFirst.remove();
         }
     }
 
-    /** Null for what is gone, is no file or cannot be looked at; the last is for a listing to report. */
+    /** The attributes, or null if the path is missing, not a regular file, or unreadable (which a sweep reports). */
     private static @Nullable BasicFileAttributes regularFile(Path file) {
         try {
             BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
@@ -105,16 +105,16 @@ final class SettlingFiles {
         }
     }
 
-    private static final class Candidate {
+    private static final class TrackedFile {
         private BasicFileAttributes seen;
         private Instant changedAt = Instant.now();
         private long changedNanos = System.nanoTime();
-        /** When it was last known to be still. Time in which nobody looked must not count as the writer's pause. */
-        private long stillNanos = changedNanos;
+        /** When the file was last seen unchanged. Time after that does not count as a pause by its writer. */
+        private long unchangedNanos = changedNanos;
 
         private long waitNanos = FIRST_WAIT_NANOS;
 
-        Candidate(BasicFileAttributes seen) {
+        TrackedFile(BasicFileAttributes seen) {
             this.seen = seen;
         }
 
@@ -122,8 +122,8 @@ final class SettlingFiles {
             return System.nanoTime() - changedNanos >= waitNanos;
         }
 
-        void markStill() {
-            stillNanos = System.nanoTime();
+        void markUnchanged() {
+            unchangedNanos = System.nanoTime();
         }
 
         /** Starts the wait again if the file has changed, and says whether it has. */
@@ -136,13 +136,13 @@ final class SettlingFiles {
             }
             if (!sameFile || present.size() < seen.size()) {
                 waitNanos = FIRST_WAIT_NANOS;
-            } else if (present.size() > seen.size() && stillNanos - changedNanos >= PAUSE_NANOS) {
-                waitNanos = Math.min(2 * waitNanos, LONGEST_WAIT_NANOS);
+            } else if (present.size() > seen.size() && unchangedNanos - changedNanos >= PAUSE_NANOS) {
+                waitNanos = Math.min(2 * waitNanos, MAX_WAIT_NANOS);
             }
             seen = present;
             changedAt = Instant.now();
             changedNanos = System.nanoTime();
-            stillNanos = changedNanos;
+            unchangedNanos = changedNanos;
             return true;
         }
     }

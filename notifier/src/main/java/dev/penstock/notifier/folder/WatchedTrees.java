@@ -5,7 +5,7 @@ import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_DELETE;
 import static java.nio.file.StandardWatchEventKinds.OVERFLOW;
 
-import dev.penstock.notifier.retry.Activity;
+import dev.penstock.notifier.retry.RetryingOperation;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
@@ -25,11 +25,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
-/** Keeps every folder below some roots watched, and tells of each file that appears or changes there. */
+/** Watches every folder under a set of roots, and reports each file that appears or changes there. */
 final class WatchedTrees {
     private final Consumer<Path> changed;
-    private final Activity watching;
-    private final Watches watches = new Watches();
+    private final RetryingOperation watching;
+    private final FolderWatches watches = new FolderWatches();
     /** Folders that could not be watched, and why. */
     private final Map<Path, String> unwatched = new ConcurrentHashMap<>();
 
@@ -37,7 +37,7 @@ final class WatchedTrees {
     private final AtomicBoolean eventsLost = new AtomicBoolean();
     private volatile Set<Path> roots = Set.of();
 
-    WatchedTrees(Consumer<Path> changed, Activity watching) {
+    WatchedTrees(Consumer<Path> changed, RetryingOperation watching) {
         this.changed = changed;
         this.watching = watching;
     }
@@ -47,12 +47,12 @@ final class WatchedTrees {
         roots = newRoots;
         watches.retain(this::isWanted);
         unwatched.keySet().removeIf(folder -> !isWanted(folder));
-        newRoots.stream().filter(root -> !oldRoots.contains(root)).forEach(this::watchQuietly);
+        newRoots.stream().filter(root -> !oldRoots.contains(root)).forEach(this::watchWithoutReporting);
         followRoots();
-        showTrouble();
+        updateStatus();
     }
 
-    /** Waits for events and handles them. It does little else, as the JDK holds only 512 events for a folder. */
+    /** Waits for events and handles them. It must be quick, as the JDK queues only 512 events for a folder. */
     void handleNextEvents() throws InterruptedException {
         WatchKey key = watches.take();
         List<WatchEvent<?>> events = key.pollEvents();
@@ -79,22 +79,22 @@ final class WatchedTrees {
         }
     }
 
-    /** Does what no event prompts: finds roots that came or were replaced, and tries unwatched folders again. */
-    synchronized void mend() {
+    /** Periodic work: watches roots that were created or replaced, and retries folders that could not be watched. */
+    synchronized void refreshWatches() {
         followRoots();
         if (watching.isDue()) {
             for (Path folder : List.copyOf(unwatched.keySet())) {
-                watchQuietly(folder);
+                watchWithoutReporting(folder);
             }
-            showTrouble();
+            updateStatus();
         }
     }
 
-    /** Whether events were lost since the last call. When it returns, a listing would leave no gap. */
+    /** Restores any missed watches, and returns whether events were lost since the last call. */
     synchronized boolean recoverFromLoss() {
         if (overflowed.getAndSet(false)) {
             // Some of the lost events may have told of new folders.
-            roots.forEach(this::watchQuietly);
+            roots.forEach(this::watchWithoutReporting);
             eventsLost.set(true);
         }
         return eventsLost.getAndSet(false);
@@ -109,8 +109,8 @@ final class WatchedTrees {
         }
     }
 
-    /** Leaves the files that are already there to a listing. */
-    private void watchQuietly(Path top) {
+    /** Watches a tree without reporting the files that are already in it. */
+    private void watchWithoutReporting(Path top) {
         watchTree(top, file -> {});
     }
 
@@ -160,7 +160,7 @@ final class WatchedTrees {
                 : message;
     }
 
-    private void showTrouble() {
+    private void updateStatus() {
         unwatched.entrySet().stream()
                 .findFirst()
                 .ifPresentOrElse(

@@ -23,14 +23,14 @@ import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.security.JaasContext;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** Joins the user's Kafka properties with those that the listener's guarantees rest on. */
+/** Validates the user's Kafka properties, and adds those that at-least-once delivery depends on. */
 final class ClientProperties {
-    /** After a crash, the partitions are idle for this long. Kafka's own default is 45 seconds. */
+    /** How long partitions stay idle after this consumer crashes. Kafka's default is 45 seconds. */
     private static final String SESSION_TIMEOUT_MILLIS = "10000";
 
-    private static final Pattern NAMES_A_PLUGIN = Pattern.compile(".*\\.(class|classes|providers|reporters)");
+    private static final Pattern PLUGIN_PROPERTY = Pattern.compile(".*\\.(class|classes|providers|reporters)");
 
-    private record Fixed(String name, String value, String reason) {}
+    private record FixedProperty(String name, String value, String reason) {}
 
     private ClientProperties() {}
 
@@ -46,7 +46,7 @@ final class ClientProperties {
     }
 
     static void check(KafkaSettings settings) {
-        for (Fixed property : fixed(settings)) {
+        for (FixedProperty property : fixed(settings)) {
             String given = settings.properties().getProperty(property.name());
             if (given != null && !given.strip().equalsIgnoreCase(property.value())) {
                 throw new IllegalArgumentException(
@@ -60,7 +60,7 @@ final class ClientProperties {
                 () -> new ConsumerConfig(of(settings)));
     }
 
-    /** Checks the names that a user stated for a kind of client, and then all its values. */
+    /** Validates the property names that the user gave, and then the whole configuration. */
     static void check(Set<String> names, String client, Set<String> known, Supplier<AbstractConfig> config) {
         checkNames(names, client, known);
         try {
@@ -75,23 +75,25 @@ final class ClientProperties {
         }
     }
 
-    private static List<Fixed> fixed(KafkaSettings settings) {
+    private static List<FixedProperty> fixed(KafkaSettings settings) {
         String bytes = ByteArrayDeserializer.class.getName();
         String readsBytes = "records are read as bytes, so that a bad one cannot block its partition";
         String ownSetting = "the listener has a setting of its own for it";
         return List.of(
-                new Fixed(BOOTSTRAP_SERVERS_CONFIG, settings.bootstrapServers(), ownSetting),
-                new Fixed(GROUP_ID_CONFIG, settings.groupId(), ownSetting),
-                new Fixed(ENABLE_AUTO_COMMIT_CONFIG, "false", "it would lose events that are not yet on disk"),
-                new Fixed(AUTO_OFFSET_RESET_CONFIG, "earliest", "any start but the earliest offset could lose events"),
-                new Fixed(ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false", "it would hide a misspelt topic by creating it"),
-                new Fixed(KEY_DESERIALIZER_CLASS_CONFIG, bytes, readsBytes),
-                new Fixed(VALUE_DESERIALIZER_CLASS_CONFIG, bytes, readsBytes));
+                new FixedProperty(BOOTSTRAP_SERVERS_CONFIG, settings.bootstrapServers(), ownSetting),
+                new FixedProperty(GROUP_ID_CONFIG, settings.groupId(), ownSetting),
+                new FixedProperty(ENABLE_AUTO_COMMIT_CONFIG, "false", "it would lose events that are not yet on disk"),
+                new FixedProperty(
+                        AUTO_OFFSET_RESET_CONFIG, "earliest", "any start but the earliest offset could lose events"),
+                new FixedProperty(
+                        ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false", "it would hide a misspelt topic by creating it"),
+                new FixedProperty(KEY_DESERIALIZER_CLASS_CONFIG, bytes, readsBytes),
+                new FixedProperty(VALUE_DESERIALIZER_CLASS_CONFIG, bytes, readsBytes));
     }
 
-    /** Kafka ignores a name that it does not know. Only a plug-in could have a use for one. */
+    /** Rejects unknown property names, which Kafka would ignore, unless a plug-in is configured that may use them. */
     private static void checkNames(Set<String> names, String client, Set<String> known) {
-        if (names.stream().anyMatch(NAMES_A_PLUGIN.asMatchPredicate())) {
+        if (names.stream().anyMatch(PLUGIN_PROPERTY.asMatchPredicate())) {
             return;
         }
         for (String name : names) {

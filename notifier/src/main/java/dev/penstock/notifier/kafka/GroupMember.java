@@ -2,7 +2,7 @@ package dev.penstock.notifier.kafka;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.penstock.notifier.retry.Activity;
+import dev.penstock.notifier.retry.RetryingOperation;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.concurrent.ExecutionException;
@@ -17,7 +17,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.TopicPartition;
 
-/** One consumer's time in the group, from joining to leaving. Used on one thread. */
+/** One Kafka consumer, from joining its group to leaving it. Not thread-safe. */
 final class GroupMember implements ConsumerRebalanceListener, AutoCloseable {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
     private static final Duration CLOSE_TIMEOUT = Duration.ofMillis(500);
@@ -32,7 +32,7 @@ final class GroupMember implements ConsumerRebalanceListener, AutoCloseable {
     private long pollsSinceJoining;
     private boolean paused;
 
-    GroupMember(KafkaSettings settings, Activity committing) {
+    GroupMember(KafkaSettings settings, RetryingOperation committing) {
         consumer = new KafkaConsumer<>(ClientProperties.of(settings));
         offsets = new StoredOffsets(consumer, committing);
         responses = consumer.metrics().values().stream()
@@ -52,21 +52,21 @@ final class GroupMember implements ConsumerRebalanceListener, AutoCloseable {
         return records;
     }
 
-    /** Whether, as a member of the group, it has had any response since this was last asked. */
+    /** Whether the consumer has joined the group, and has had a response from a broker since the last call. */
     boolean hasHeardFromBroker() {
         Object before = responsesSeen;
         responsesSeen = responses.metricValue();
         return joined && !responsesSeen.equals(before);
     }
 
-    /** One quiet poll proves nothing: a refusal to log in, or to read, comes a few polls later. */
+    /** Whether enough polls have succeeded. Authentication and authorization errors appear only after a few. */
     boolean hasProvedHealthy() {
         return pollsSinceJoining >= POLLS_TO_PROVE_HEALTH;
     }
 
     /**
-     * Waits for a store on another thread, and says whether it worked. Through a slow one it goes on polling with
-     * every partition paused, because a member that stops polling is put out of the group.
+     * Waits for the inbox to store a batch on another thread, and returns whether it did. Meanwhile it keeps polling
+     * with all partitions paused, because a consumer that stops polling is removed from the group.
      */
     boolean await(Future<Boolean> store, BooleanSupplier stopping) throws InterruptedException, ExecutionException {
         for (int pollsSinceStop = 0; pollsSinceStop < POLLS_TO_WAIT_AT_STOP; ) {

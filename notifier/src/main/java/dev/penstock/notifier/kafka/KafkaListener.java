@@ -7,8 +7,8 @@ import dev.penstock.notifier.delivery.Inbox;
 import dev.penstock.notifier.delivery.Listener;
 import dev.penstock.notifier.delivery.ListenerStatus;
 import dev.penstock.notifier.envelope.EnvelopeReader;
-import dev.penstock.notifier.retry.Activity;
-import dev.penstock.notifier.retry.Workers;
+import dev.penstock.notifier.retry.ListenerThreads;
+import dev.penstock.notifier.retry.RetryingOperation;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,60 +30,60 @@ public final class KafkaListener implements Listener {
 
     private final KafkaSettings settings;
     private final EnvelopeReader envelopes;
-    private final Workers workers;
-    private final Activity probing;
-    private final Activity findingTopics;
-    private final Activity measuring;
-    private final Activity consuming;
-    private final Activity storing;
-    private final Activity committing;
+    private final ListenerThreads threads;
+    private final RetryingOperation probing;
+    private final RetryingOperation findingTopics;
+    private final RetryingOperation measuring;
+    private final RetryingOperation consuming;
+    private final RetryingOperation storing;
+    private final RetryingOperation committing;
 
     private CompletableFuture<Boolean> lastStore = CompletableFuture.completedFuture(true);
     private volatile long heardNanos = System.nanoTime() - MAX_SILENCE.toNanos();
     private volatile long lag = ListenerStatus.UNKNOWN_BACKLOG;
 
-    /** Refuses what {@link KafkaSettings#validate} refuses. */
+    /** Throws if {@link KafkaSettings#validate} does. */
     public KafkaListener(String name, KafkaSettings settings) {
         settings.validate();
         this.settings = settings;
         envelopes = new EnvelopeReader(settings.decodeEventBridgeKeys());
-        workers = new Workers(name);
-        probing = workers.activity("read from Kafka at " + settings.bootstrapServers());
-        findingTopics = workers.activity("find its topics at " + settings.bootstrapServers());
-        measuring = workers.activity("measure the lag of the group " + settings.groupId());
-        consuming = workers.activity("consume as the group " + settings.groupId());
-        storing = workers.activity("store events");
-        committing = workers.activity("commit the offsets of the group " + settings.groupId());
+        threads = new ListenerThreads(name);
+        probing = threads.operation("read from Kafka at " + settings.bootstrapServers());
+        findingTopics = threads.operation("find its topics at " + settings.bootstrapServers());
+        measuring = threads.operation("measure the lag of the group " + settings.groupId());
+        consuming = threads.operation("consume as the group " + settings.groupId());
+        storing = threads.operation("store events");
+        committing = threads.operation("commit the offsets of the group " + settings.groupId());
     }
 
     @Override
     public void start(Inbox inbox) {
-        workers.repeat(Duration.ZERO, () -> consuming.retry(() -> consume(inbox)));
-        workers.repeat(Duration.ZERO, () -> probing.retry(this::followLag));
+        threads.repeat(Duration.ZERO, () -> consuming.retry(() -> consume(inbox)));
+        threads.repeat(Duration.ZERO, () -> probing.retry(this::followLag));
     }
 
     @Override
     public ListenerStatus status() {
-        // A consumer that hears from the brokers is proof that they are up, whatever becomes of the probe.
-        String trouble = System.nanoTime() - heardNanos < MAX_SILENCE.toNanos()
-                ? Activity.firstTrouble(storing, findingTopics, consuming, committing)
-                : Activity.firstTrouble(storing, findingTopics, probing, consuming, committing);
-        return new ListenerStatus(trouble, lag);
+        // If the consumer is getting responses, the brokers are up, so a failing lag probe is not reported.
+        String error = System.nanoTime() - heardNanos < MAX_SILENCE.toNanos()
+                ? RetryingOperation.firstError(storing, findingTopics, consuming, committing)
+                : RetryingOperation.firstError(storing, findingTopics, probing, consuming, committing);
+        return new ListenerStatus(error, lag);
     }
 
     @Override
     public void close() {
-        workers.stop(() -> {});
+        threads.stop(() -> {});
     }
 
     private void consume(Inbox inbox) throws InterruptedException, ExecutionException {
-        // The consumer that failed may have left a store running; stores must not pile up behind a stuck inbox.
+        // Wait for the previous consumer's last inbox call, so that calls do not pile up behind a stuck inbox.
         lastStore.get();
-        if (workers.isStopping()) {
+        if (threads.isStopping()) {
             return;
         }
         try (GroupMember member = new GroupMember(settings, committing)) {
-            while (!workers.isStopping()) {
+            while (!threads.isStopping()) {
                 ConsumerRecords<byte[], byte[]> records = member.poll();
                 if (!store(records, inbox, member)) {
                     return;
@@ -112,8 +112,8 @@ public final class KafkaListener implements Listener {
             return true;
         }
         Delivery delivery = Delivery.merge(parts);
-        lastStore = workers.submit(() -> storing.retry(() -> inbox.store(delivery)));
-        return member.await(lastStore, workers::isStopping);
+        lastStore = threads.submit(() -> storing.retry(() -> inbox.store(delivery)));
+        return member.await(lastStore, threads::isStopping);
     }
 
     /** Google's Pub/Sub connector can put a message's attributes in the headers. */
@@ -123,14 +123,14 @@ public final class KafkaListener implements Listener {
     }
 
     private void followLag() throws IOException, InterruptedException, ExecutionException {
-        if (workers.isStopping()) {
+        if (threads.isStopping()) {
             return;
         }
         try (LagProbe probe = new LagProbe(settings)) {
-            while (!workers.isStopping()) {
+            while (!threads.isStopping()) {
                 measureOnce(probe);
                 probing.succeeded();
-                workers.pause(PROBE_INTERVAL);
+                threads.pause(PROBE_INTERVAL);
             }
         } finally {
             lag = ListenerStatus.UNKNOWN_BACKLOG;

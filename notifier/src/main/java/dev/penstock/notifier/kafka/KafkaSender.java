@@ -17,7 +17,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
 
-/** Sends messages to a Kafka topic, and waits for all its replicas. */
+/** Sends messages to a Kafka topic, and waits for all in-sync replicas to acknowledge each. */
 public final class KafkaSender implements Sender {
     private static final String TIMEOUT_MILLIS = "5000";
 
@@ -25,7 +25,7 @@ public final class KafkaSender implements Sender {
     private final Properties properties = new Properties();
     private @Nullable Producer<String, String> producer;
 
-    /** Refuses a mistake with an {@link IllegalArgumentException} worded for users. */
+    /** Throws {@link IllegalArgumentException}, with a message for users, if a setting is invalid. */
     public KafkaSender(String bootstrapServers, String topic, Map<String, String> stated) {
         KafkaSettings.checkAddress(bootstrapServers, List.of(topic));
         this.topic = topic;

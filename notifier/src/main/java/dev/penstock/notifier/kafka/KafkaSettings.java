@@ -6,7 +6,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /**
- * Which topics to read.
+ * The settings of a Kafka listener.
  *
  * @param properties further consumer properties, such as those of SASL and TLS
  * @param decodeEventBridgeKeys whether keys in EventBridge events are form-encoded
@@ -26,7 +26,7 @@ public record KafkaSettings(
     }
 
     /**
-     * Checks the settings, contacting nothing.
+     * Validates the settings without connecting.
      *
      * @throws IllegalArgumentException with a sentence that names the mistake
      */
@@ -56,7 +56,7 @@ public record KafkaSettings(
         }
     }
 
-    /** Leaves out the properties' values, which may be passwords. */
+    /** Omits the properties' values, which may be passwords. */
     @Override
     public String toString() {
         return "KafkaSettings[bootstrapServers=%s, topics=%s, groupId=%s, properties=%s, decodeEventBridgeKeys=%s]"
@@ -68,7 +68,7 @@ public record KafkaSettings(
                         decodeEventBridgeKeys);
     }
 
-    /** Numbers and booleans, as YAML gives them, are invisible to Properties' own accessors. */
+    /** Copies every value as a string, because getProperty ignores the numbers and booleans that YAML gives. */
     private static Properties copyAsText(Properties given) {
         Properties copy = new Properties();
         given.stringPropertyNames().forEach(name -> copy.setProperty(name, given.getProperty(name)));

@@ -21,8 +21,8 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /**
- * Asks the brokers how far behind the group is. It is also how a broker that is down, or a missing topic, comes to
- * light: to a consumer both look like a quiet topic.
+ * Measures the consumer group's lag. It also detects a broker that is down or a missing topic, both of which look like
+ * an idle topic to a consumer.
  */
 final class LagProbe implements AutoCloseable {
     private static final int TIMEOUT_SECONDS = 3;

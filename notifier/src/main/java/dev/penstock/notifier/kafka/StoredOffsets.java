@@ -1,6 +1,6 @@
 package dev.penstock.notifier.kafka;
 
-import dev.penstock.notifier.retry.Activity;
+import dev.penstock.notifier.retry.RetryingOperation;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -10,27 +10,27 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
 
-/** The offsets whose events are on disk, kept until the broker has them. Used on the consumer's thread alone. */
+/** Commits the offsets of records whose events have been stored. Used only on the consumer's thread. */
 final class StoredOffsets {
     private static final Duration LAST_COMMIT_TIMEOUT = Duration.ofSeconds(1);
 
     private final Consumer<?, ?> consumer;
-    private final Activity committing;
+    private final RetryingOperation committing;
     private final Map<TopicPartition, OffsetAndMetadata> uncommitted = new HashMap<>();
     private boolean commitInFlight;
 
-    StoredOffsets(Consumer<?, ?> consumer, Activity committing) {
+    StoredOffsets(Consumer<?, ?> consumer, RetryingOperation committing) {
         this.consumer = consumer;
         this.committing = committing;
     }
 
-    /** A partition that moved while its events were being stored is its new owner's to commit. */
+    /** Queues offsets to commit, except for partitions that were reassigned while their events were being stored. */
     void add(Map<TopicPartition, OffsetAndMetadata> nextOffsets) {
         uncommitted.putAll(nextOffsets);
         uncommitted.keySet().retainAll(consumer.assignment());
     }
 
-    /** Does not wait for the broker, so that the next event does not either. */
+    /** Commits asynchronously, so that the next poll is not delayed. */
     void commitInBackground() {
         if (uncommitted.isEmpty()) {
             committing.succeeded();
@@ -49,7 +49,7 @@ final class StoredOffsets {
         }
     }
 
-    /** For when partitions are given up. If it fails, their last events are delivered again. */
+    /** Commits synchronously, before partitions are given up. If that fails, their last events are redelivered. */
     void commitNow() {
         if (!uncommitted.isEmpty()
                 && committing.tryOnce(() -> consumer.commitSync(Map.copyOf(uncommitted), LAST_COMMIT_TIMEOUT))) {

@@ -2,10 +2,10 @@ package dev.penstock.notifier.outbound;
 
 import java.io.IOException;
 
-/** A way to one destination. Making one contacts nothing. For one thread at a time. */
+/** Sends messages to one destination. Creating a sender makes no connection. Not thread-safe. */
 public interface Sender extends AutoCloseable {
     /**
-     * Returns once the destination has the message, or throws within about ten seconds. It may arrive even so.
+     * Returns once the destination has the message, or throws within about ten seconds (it may still arrive).
      *
      * @param key messages with equal keys stay in order, where the destination has a notion of that
      * @throws IOException with a message that is fit for users and holds no secret

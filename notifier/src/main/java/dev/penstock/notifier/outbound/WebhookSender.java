@@ -16,9 +16,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Posts each message to a URL, which is often itself the secret. Redirects are not followed. */
+/** Posts each message to a webhook. The URL is treated as a secret, and redirects are not followed. */
 public final class WebhookSender implements Sender {
-    /** Stands for the message, inside a JSON string of the body's template. */
+    /** Replaced by the message. It must stand inside a JSON string in the body template. */
     public static final String PLACEHOLDER = "SNOWFLAKE_WEBHOOK_MESSAGE";
 
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
@@ -30,7 +30,7 @@ public final class WebhookSender implements Sender {
         private static HttpClient create() {
             HttpClient.Builder client =
                     HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT);
-            // A client takes Java's default proxy by itself, but not the login to it.
+            // HttpClient uses the default proxy selector by itself, but not the default authenticator.
             Optional.ofNullable(Authenticator.getDefault()).ifPresent(client::authenticator);
             return client.build();
         }
@@ -39,7 +39,7 @@ public final class WebhookSender implements Sender {
     private final HttpRequest.Builder request;
     private final @Nullable String template;
 
-    /** Refuses a mistake with an {@link IllegalArgumentException} worded for users. */
+    /** Throws {@link IllegalArgumentException}, with a message for users, if a setting is invalid. */
     public WebhookSender(String url, Map<String, String> headers, @Nullable String template) {
         if (template != null && !template.contains(PLACEHOLDER)) {
             throw new IllegalArgumentException(
@@ -69,7 +69,7 @@ public final class WebhookSender implements Sender {
     @Override
     public void send(String key, String json) throws IOException, InterruptedException {
         String body = template == null ? json : template.replace(PLACEHOLDER, inString(json));
-        // The request's own timeout ends with the headers, and would wait for ever on a body that never does.
+        // Sent asynchronously, because HttpRequest's own timeout covers only the headers and not the body.
         CompletableFuture<HttpResponse<Void>> reply = Shared.CLIENT.sendAsync(
                 request.copy().POST(HttpRequest.BodyPublishers.ofString(body)).build(),
                 HttpResponse.BodyHandlers.discarding());
@@ -90,7 +90,10 @@ public final class WebhookSender implements Sender {
     @Override
     public void close() {}
 
-    /** Chat services read {@code <!channel>} in a file's name as markup, but not its JSON escape. */
+    /**
+     * Escapes JSON for use in a JSON string. Also escapes {@code <}, or chat services would act on {@code <!channel>}
+     * in a file name.
+     */
     private static String inString(String json) {
         return new String(JsonStringEncoder.getInstance().quoteAsString(json.replace("<", "\\u003c")));
     }

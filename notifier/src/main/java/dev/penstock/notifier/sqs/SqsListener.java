@@ -7,8 +7,8 @@ import dev.penstock.notifier.delivery.Inbox;
 import dev.penstock.notifier.delivery.Listener;
 import dev.penstock.notifier.delivery.ListenerStatus;
 import dev.penstock.notifier.envelope.EnvelopeReader;
-import dev.penstock.notifier.retry.Activity;
-import dev.penstock.notifier.retry.Workers;
+import dev.penstock.notifier.retry.ListenerThreads;
+import dev.penstock.notifier.retry.RetryingOperation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,16 +30,16 @@ public final class SqsListener implements Listener {
     private final SqsQueue queue;
     private final EnvelopeReader envelopes;
     private final Duration lease;
-    private final Workers workers;
-    private final Activity receiving;
-    private final Activity storing;
-    private final Activity deleting;
-    private final Activity hiding;
-    private final Activity counting;
+    private final ListenerThreads threads;
+    private final RetryingOperation receiving;
+    private final RetryingOperation storing;
+    private final RetryingOperation deleting;
+    private final RetryingOperation changingVisibility;
+    private final RetryingOperation counting;
 
     private final Semaphore pollerWanted = new Semaphore(0);
-    /** Each batch in hand, and when it was received. */
-    private final Map<List<Message>, Long> held = new ConcurrentHashMap<>();
+    /** The batches being processed, each with the {@code System.nanoTime()} at which it was received. */
+    private final Map<List<Message>, Long> inFlight = new ConcurrentHashMap<>();
 
     private volatile long backlog = ListenerStatus.UNKNOWN_BACKLOG;
 
@@ -47,41 +47,42 @@ public final class SqsListener implements Listener {
         this(name, settings, DEFAULT_LEASE);
     }
 
-    /** A received message is hidden for the lease, in place of the queue's timeout, and again while it is held. */
+    /** {@code lease} is the visibility timeout for received messages. It is renewed while they are being processed. */
     SqsListener(String name, SqsSettings settings, Duration lease) {
         this.lease = lease;
         queue = new SqsQueue(settings);
         envelopes = new EnvelopeReader(settings.decodeEventBridgeKeys());
-        workers = new Workers(name);
-        receiving = workers.activity("receive from " + settings.queueUrl());
-        storing = workers.activity("store events");
-        deleting = workers.activity("delete messages from " + settings.queueUrl());
-        hiding = workers.activity("change the visibility of messages on " + settings.queueUrl());
-        counting = workers.activity("count the messages on " + settings.queueUrl());
+        threads = new ListenerThreads(name);
+        receiving = threads.operation("receive from " + settings.queueUrl());
+        storing = threads.operation("store events");
+        deleting = threads.operation("delete messages from " + settings.queueUrl());
+        changingVisibility = threads.operation("change the visibility of messages on " + settings.queueUrl());
+        counting = threads.operation("count the messages on " + settings.queueUrl());
     }
 
     @Override
     public void start(Inbox inbox) {
-        workers.repeat(Duration.ZERO, () -> pollUntilEmpty(inbox));
+        threads.repeat(Duration.ZERO, () -> pollUntilEmpty(inbox));
         for (int poller = 0; poller < EXTRA_POLLERS; poller++) {
-            workers.repeat(Duration.ZERO, () -> {
+            threads.repeat(Duration.ZERO, () -> {
                 pollerWanted.acquireUninterruptibly();
                 pollUntilEmpty(inbox);
             });
         }
-        workers.repeat(lease.dividedBy(4), this::renewLeases);
-        workers.repeat(COUNT_INTERVAL, this::countBacklog);
+        threads.repeat(lease.dividedBy(4), this::renewLeases);
+        threads.repeat(COUNT_INTERVAL, this::countBacklog);
     }
 
-    /** Events still flow when the backlog cannot be counted, so that is logged and is no trouble. */
+    /** A failure to count the backlog is logged but not reported here, because events still flow. */
     @Override
     public ListenerStatus status() {
-        return new ListenerStatus(Activity.firstTrouble(storing, receiving, deleting, hiding), backlog);
+        return new ListenerStatus(
+                RetryingOperation.firstError(storing, receiving, deleting, changingVisibility), backlog);
     }
 
     @Override
     public void close() {
-        workers.stop(() -> pollerWanted.release(EXTRA_POLLERS));
+        threads.stop(() -> pollerWanted.release(EXTRA_POLLERS));
         queue.close();
     }
 
@@ -90,9 +91,9 @@ public final class SqsListener implements Listener {
             if (pollerWanted.availablePermits() == 0) {
                 pollerWanted.release();
             }
-            held.put(batch, System.nanoTime());
+            inFlight.put(batch, System.nanoTime());
             boolean stored = storeAndDelete(batch, inbox);
-            held.remove(batch);
+            inFlight.remove(batch);
             if (!stored) {
                 release(batch);
             }
@@ -102,11 +103,11 @@ public final class SqsListener implements Listener {
     private List<Message> receive() {
         List<Message> batch = new ArrayList<>();
         receiving.retry(() -> {
-            // Every receive brings a message nearer to the dead-letter queue, so take none that cannot be stored.
-            while (storing.isFailing() && !workers.isStopping()) {
-                workers.pause(INBOX_CHECK_INTERVAL);
+            // Do not receive while the inbox is failing: each receive counts towards the dead-letter queue's limit.
+            while (storing.isFailing() && !threads.isStopping()) {
+                threads.pause(INBOX_CHECK_INTERVAL);
             }
-            if (!workers.isStopping()) {
+            if (!threads.isStopping()) {
                 batch.addAll(queue.receive(lease));
             }
         });
@@ -130,17 +131,17 @@ public final class SqsListener implements Listener {
                 .toList());
     }
 
-    /** Lets the next start, or another node, have at once what could not be stored before closing. */
+    /** Makes a batch that could not be stored visible again at once, for the next start or another node. */
     private void release(List<Message> batch) {
-        // An inbox that was interrupted leaves the flag set, and the SDK then refuses to make a call.
+        // Clear the flag that an interrupted inbox leaves set, or the SDK would not make the call.
         Thread.interrupted();
-        hiding.tryOnce(() -> queue.hide(batch, Duration.ZERO));
+        changingVisibility.tryOnce(() -> queue.changeVisibility(batch, Duration.ZERO));
     }
 
     private void renewLeases() {
-        hiding.tryOnce(() -> held.forEach((batch, receivedNanos) -> {
+        changingVisibility.tryOnce(() -> inFlight.forEach((batch, receivedNanos) -> {
             if (System.nanoTime() - receivedNanos > lease.dividedBy(4).toNanos()) {
-                queue.hide(batch, lease);
+                queue.changeVisibility(batch, lease);
             }
         }));
     }

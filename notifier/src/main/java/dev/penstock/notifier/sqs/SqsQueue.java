@@ -22,12 +22,11 @@ import software.amazon.awssdk.services.sqs.model.ChangeMessageVisibilityBatchReq
 import software.amazon.awssdk.services.sqs.model.DeleteMessageBatchRequestEntry;
 import software.amazon.awssdk.services.sqs.model.Message;
 
-/** The calls that are made to one queue. None is retried here. */
+/** A thin client for one SQS queue. It does not retry; its callers do. */
 final class SqsQueue implements AutoCloseable {
     /**
-     * Short enough to wait out when closing. SQS goes on serving a poll whose client has hung up, and a message that
-     * it hands to one stays hidden from the next start. A waiting poll returns as soon as a message comes, so the
-     * length has no bearing on latency.
+     * Kept short so that closing can wait for the poll. SQS may give a message to an abandoned poll, which then stays
+     * hidden from the next start. A poll returns as soon as a message arrives, so this adds no latency.
      */
     private static final int LONG_POLL_SECONDS = 1;
 
@@ -42,7 +41,7 @@ final class SqsQueue implements AutoCloseable {
         SqsClientBuilder builder = SqsClient.builder()
                 .region(Region.of(settings.signingRegion()))
                 .httpClientBuilder(Apache5HttpClient.builder()
-                        // Java's default proxy selector and authenticator, in place of the SDK's own reading.
+                        // Use Java's default proxy selector and authenticator instead of the SDK's proxy settings.
                         .proxyConfiguration(ProxyConfiguration.builder()
                                 .useSystemPropertyValues(false)
                                 .useEnvironmentVariableValues(false)
@@ -56,16 +55,16 @@ final class SqsQueue implements AutoCloseable {
         client = builder.build();
     }
 
-    List<Message> receive(Duration hiddenFor) {
+    List<Message> receive(Duration visibilityTimeout) {
         return client.receiveMessage(request -> request.queueUrl(url)
                         .maxNumberOfMessages(MAX_BATCH)
                         .waitTimeSeconds(LONG_POLL_SECONDS)
-                        .visibilityTimeout((int) hiddenFor.toSeconds()))
+                        .visibilityTimeout((int) visibilityTimeout.toSeconds()))
                 .messages();
     }
 
-    /** Entries that fail are let go: such a message is deleted already, or will merely be delivered again. */
-    void hide(List<Message> messages, Duration time) {
+    /** Sets the visibility timeout. Failed entries are ignored: they are already deleted, or will be redelivered. */
+    void changeVisibility(List<Message> messages, Duration time) {
         var entries = numbered(
                 messages,
                 (id, handle) -> ChangeMessageVisibilityBatchRequestEntry.builder()
@@ -84,7 +83,7 @@ final class SqsQueue implements AutoCloseable {
                         .id(id)
                         .receiptHandle(handle)
                         .build());
-        // The sender's fault is a stale receipt handle, which can never work; its message comes again with a new one.
+        // A sender fault means a stale receipt handle. Do not retry it: the message returns with a new one.
         List<BatchResultErrorEntry> failures =
                 client.deleteMessageBatch(request -> request.queueUrl(url).entries(entries)).failed().stream()
                         .filter(failure -> !Boolean.TRUE.equals(failure.senderFault()))
@@ -114,12 +113,14 @@ final class SqsQueue implements AutoCloseable {
                 .get(APPROXIMATE_NUMBER_OF_MESSAGES));
     }
 
-    /** An id that SQS takes, whatever the text's length and characters. */
+    /** Hashes any text to a valid FIFO group id or deduplication id. */
     private static String idOf(String text) {
         return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
     }
 
-    /** Entries go by position: one receive can hold a message twice, and a repeated id fails the whole call. */
+    /**
+     * Builds batch entries with their index as id. A batch can hold a message twice, and duplicate ids fail the call.
+     */
     private static <T> List<T> numbered(List<Message> messages, BiFunction<String, String, T> entry) {
         return IntStream.range(0, messages.size())
                 .mapToObj(index ->

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which queue to read. Credentials come from the AWS default chain.
+ * The settings of an SQS listener or sender. Credentials come from the AWS default chain.
  *
  * @param region null to take it from the queue URL, or us-east-1 if that names none
  * @param endpoint null for AWS's own, or for the queue URL's host where that is not AWS's
@@ -38,7 +38,7 @@ public record SqsSettings(
         try {
             return new URI(text);
         } catch (URISyntaxException e) {
-            // Its message quotes the text, which may hold a password.
+            // The cause is omitted because it quotes the text, which may contain a password.
             throw new IllegalArgumentException("It must look like https://host or http://host:port.");
         }
     }

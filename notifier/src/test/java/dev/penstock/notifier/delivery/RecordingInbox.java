@@ -23,7 +23,7 @@ public final class RecordingInbox implements Inbox {
     }
 
     public static void awaitTrouble(Listener listener, String part) {
-        eventually().untilAsserted(() -> assertThat(listener.status().trouble()).contains(part));
+        eventually().untilAsserted(() -> assertThat(listener.status().error()).contains(part));
     }
 
     @Override

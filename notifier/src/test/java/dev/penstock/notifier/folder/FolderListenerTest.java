@@ -119,7 +119,7 @@ class FolderListenerTest {
         append("retired/x.csv");
 
         assertAnnounced(append("landing/a.csv"), append("swapped/b.csv"), append("not/yet/sub/c.csv"));
-        assertThat(listener.status().trouble()).isNull();
+        assertThat(listener.status().error()).isNull();
     }
 
     @Test
@@ -153,7 +153,7 @@ class FolderListenerTest {
         Path file = append("landing/blocked/a.csv");
 
         eventually().until(() -> inbox.urls().contains("file://" + file));
-        assertThat(listener.status().trouble()).isNull();
+        assertThat(listener.status().error()).isNull();
     }
 
     @Test

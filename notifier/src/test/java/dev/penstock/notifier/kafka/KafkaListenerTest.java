@@ -145,7 +145,7 @@ class KafkaListenerTest {
         announce(0, "a");
         Listener refused = start(server.saslBootstrapServers(), KafkaServer.saslProperties("hunter2"));
         awaitTrouble(refused, "Authentication failed");
-        assertThat(refused.status().trouble()).doesNotContain("hunter2");
+        assertThat(refused.status().error()).doesNotContain("hunter2");
         assertThat(inbox.offered()).isEmpty();
 
         Listener admitted = start(server.saslBootstrapServers(), KafkaServer.saslProperties(KafkaServer.PASSWORD));
@@ -173,7 +173,7 @@ class KafkaListenerTest {
             proxy.acceptConnections();
 
             inbox.awaitArrivals(1);
-            eventually().until(() -> listener.status().trouble() == null);
+            eventually().until(() -> listener.status().error() == null);
         }
     }
 
@@ -208,7 +208,7 @@ class KafkaListenerTest {
         announce(0, "a");
 
         inbox.awaitArrivals(1);
-        eventually().until(() -> listener.status().trouble() == null);
+        eventually().until(() -> listener.status().error() == null);
     }
 
     private Listener start(Map<String, String> properties) {

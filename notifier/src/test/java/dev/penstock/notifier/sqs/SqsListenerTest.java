@@ -79,18 +79,18 @@ class SqsListenerTest {
         // Polls that were open at the first failure end within a second.
         eventually()
                 .during(Duration.ofMillis(1500))
-                .until(() -> listener.status().trouble() != null);
+                .until(() -> listener.status().error() != null);
         send(Producer.S3.created("later"));
 
         inbox.awaitOffers(inbox.offered().size() + 1);
         assertThat(inbox.offered()).containsOnly(inbox.offered().get(0));
         assertThat(count(APPROXIMATE_NUMBER_OF_MESSAGES)).isEqualTo(1);
-        assertThat(listener.status().trouble()).isEqualTo("Cannot store events: No space left on device.");
+        assertThat(listener.status().error()).isEqualTo("Cannot store events: No space left on device.");
         inbox.recover();
 
         awaitEmptyQueue();
         assertThat(inbox.urls()).containsExactly("s3://lake/0", "s3://lake/later");
-        assertThat(listener.status().trouble()).isNull();
+        assertThat(listener.status().error()).isNull();
     }
 
     @Test
@@ -123,7 +123,7 @@ class SqsListenerTest {
 
             awaitEmptyQueue();
             assertThat(inbox.urls()).containsExactlyInAnyOrderElementsOf(urls);
-            eventually().until(() -> listener.status().trouble() == null);
+            eventually().until(() -> listener.status().error() == null);
             listener.close();
         }
     }
@@ -140,7 +140,7 @@ class SqsListenerTest {
             proxy.acceptConnections();
 
             inbox.awaitArrivals(1);
-            eventually().until(() -> listener.status().trouble() == null);
+            eventually().until(() -> listener.status().error() == null);
             listener.close();
         }
     }

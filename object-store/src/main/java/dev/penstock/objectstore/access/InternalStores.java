@@ -5,26 +5,24 @@ import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Where the files of internal stages are kept. A stage exists from its first file on. */
+/** The storage behind internal stages, each of which has an id. A stage's storage is created with its first file. */
 public interface InternalStores {
-    /** What an id is made of. */
+    /** The valid form of a stage id. */
     Pattern ID = Pattern.compile("[a-z0-9-]+");
-
-    Pattern NOT_A_NAME = Pattern.compile("(^|/)(\\.\\.?(/|\\z)|/)");
 
     ObjectStore open(String id);
 
-    /** The stages that hold files, and perhaps some that once did. */
+    /** The ids of the stages that hold files. Stages that are now empty may be included. */
     List<String> ids() throws IOException;
 
     void delete(String id) throws IOException;
 
-    /** Deletes what uploads that began at least so long ago have left unfinished. */
+    /** Deletes the remains of unfinished uploads that are at least this old. */
     void discardUploads(Duration age) throws IOException;
 
-    /** Refuses a key that could lead out of its stage. */
+    /** Rejects a key that could escape its stage. */
     static String requirePath(String key) throws ObjectStoreException {
-        if (NOT_A_NAME.matcher(key).find()) {
+        if (!KeySegments.isNormalized(key)) {
             throw new ObjectStoreException.Unreadable(
                     "'" + key + "' is not a path in a stage: a part of it is '.', '..' or empty.", null);
         }

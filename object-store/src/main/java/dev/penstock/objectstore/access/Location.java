@@ -1,18 +1,20 @@
 package dev.penstock.objectstore.access;
 
 /**
- * The address of an object, or a prefix of addresses. The key is plain text, never escaped or normalised.
+ * The URL of an object, or a prefix of such URLs. The key is plain text, never escaped or normalized.
  *
- * @param bucket empty for the file system, whose keys are absolute paths less the first slash
+ * <p>For the local file system, the bucket is empty and the key is an absolute path without its leading slash.
  */
 public record Location(Scheme scheme, String bucket, String key) {
     public enum Scheme {
         S3("s3://"),
         GCS("gcs://"),
-        /** Its bucket has two parts: the account's host, a slash, and the container. */
+        /** Azure Blob Storage. The bucket is the account's host, a slash, and the container. */
         AZURE("azure://"),
         FILE("file://"),
-        /** An internal stage. Its bucket is an id, so that an address does not tell where the files are kept. */
+        /**
+         * An internal stage. The bucket is the stage's id, so that the URL does not reveal where the files are kept.
+         */
         STAGE("stage://");
 
         private final String prefix;
@@ -25,13 +27,13 @@ public record Location(Scheme scheme, String bucket, String key) {
             return prefix;
         }
 
-        /** Whether it is a user's bucket or container, on a server that takes a login and may send events. */
+        /** Whether this is a user's cloud bucket or container, which has credentials and may send events. */
         public boolean isCloud() {
             return this != FILE && this != STAGE;
         }
     }
 
-    /** Reads what {@link #toString} writes. */
+    /** Parses the form that {@link #toString} returns. */
     public static Location parse(String url) {
         for (Scheme scheme : Scheme.values()) {
             if (url.startsWith(scheme.prefix)) {
@@ -46,7 +48,7 @@ public record Location(Scheme scheme, String bucket, String key) {
                 "'" + url + "' does not start with s3://, gcs://, azure://, file:// or stage://.");
     }
 
-    /** The bucket, or the file system, that this is in. */
+    /** The root of this location's bucket or file system. */
     public Location root() {
         return new Location(scheme, bucket, "");
     }

@@ -3,10 +3,10 @@ package dev.penstock.objectstore.access;
 import java.time.Instant;
 
 /**
- * One version of an object.
+ * The metadata of one version of an object.
  *
  * @param etag opaque and unquoted; it changes whenever the content does, and may change when the content does not
- * @param archived whether a listing shows that it cannot be read until it is rehydrated; only Azure's do
+ * @param archived whether the object must be rehydrated before it can be read; set only by Azure's listings
  */
 public record ObjectInfo(String key, long size, String etag, Instant modified, boolean archived) {
     public ObjectInfo(String key, long size, String etag, Instant modified) {

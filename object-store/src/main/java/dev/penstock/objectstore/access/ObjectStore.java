@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.util.Optional;
 
 /**
- * One bucket, or the local file system. Implementations are thread-safe, and every failure is an
- * {@link ObjectStoreException}, including those of the streams that they return.
+ * Reads and writes the objects of one bucket, or of the local file system. Implementations are thread-safe, and every
+ * failure is an {@link ObjectStoreException}, including those of the streams that they return.
  */
 public interface ObjectStore {
-    /** Visits each object whose key starts with the prefix, which is plain text, in no set order. */
+    /** Visits each object whose key starts with the prefix (plain text, not a pattern), in any order. */
     void list(String prefix, Visitor visitor) throws IOException;
 
     /** The current version of an object, or empty if there is none. */
@@ -20,10 +20,10 @@ public interface ObjectStore {
     /** Opens a range of one version; fails with {@link ObjectStoreException.Changed} if that is no longer current. */
     ObjectStream open(ObjectInfo version, long offset, long length) throws IOException;
 
-    /** Starts an object. It is whole and durable only after {@link ObjectWriter#finish}. */
+    /** Starts writing an object, which is complete and durable only after {@link ObjectWriter#finish}. */
     ObjectWriter create(String key) throws IOException;
 
-    /** Deletes an object, if there is one, and returns once it would stay deleted after a power cut. */
+    /** Deletes an object if it exists, and returns once the deletion is durable. */
     void delete(String key) throws IOException;
 
     /**
@@ -37,8 +37,8 @@ public interface ObjectStore {
     void deleteIfUnchanged(String key, String etag) throws IOException;
 
     /**
-     * Whether two ETags of a key are of one version, or of a version and what looks like its copy, as after a restore
-     * or a remount. That is weaker than their being equal, and no proof of equal content.
+     * Whether two ETags of a key belong to the same version, or to a version and its apparent copy (after a restore or
+     * a remount). This is weaker than equality, and does not prove that the content is the same.
      */
     default boolean isSameOrCopy(String etag, String other) {
         return etag.equals(other);

@@ -3,7 +3,10 @@ package dev.penstock.objectstore.access;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** A failure whose type says what a caller should do next. Messages are fit for users and hold no secret. */
+/**
+ * An object store failure, whose subclass tells the caller what to do next. Messages are shown to users and contain no
+ * secrets.
+ */
 public abstract sealed class ObjectStoreException extends IOException {
     private ObjectStoreException(String message, @Nullable Throwable cause) {
         super(message, cause);
@@ -23,9 +26,9 @@ public abstract sealed class ObjectStoreException extends IOException {
         }
     }
 
-    /** This object cannot be read though the store works, as when it is archived. */
+    /** The store works, but this object cannot be read, for example because it is archived. */
     public static final class Unreadable extends ObjectStoreException {
-        /** Ends the message for an archived blob, by which a sweep knows its failure in the history. */
+        /** Ends the message for an archived blob. Sweeps look for it in the load history to find blobs to retry. */
         public static final String REHYDRATE = "Rehydrate it: a pipe then loads it by itself.";
 
         public Unreadable(String message, @Nullable Throwable cause) {
@@ -35,7 +38,7 @@ public abstract sealed class ObjectStoreException extends IOException {
 
     /** The object's writer has not finished with it. Nothing is wrong with the store: try again later. */
     public static final class Unfinished extends ObjectStoreException {
-        /** Starts every message, so that one which is stored as a queued file's note can be told from an error. */
+        /** Starts every such message, so that a queued file's stored note can be told apart from an error. */
         public static final String PREFIX = "Still being written: ";
 
         public Unfinished(Location location, String evidence) {
@@ -43,21 +46,21 @@ public abstract sealed class ObjectStoreException extends IOException {
         }
     }
 
-    /** The store cannot make sure that a delete takes only the version that was asked for, so nothing was deleted. */
+    /** The store cannot guarantee that a delete removes only the requested version, so nothing was deleted. */
     public static final class Unguarded extends ObjectStoreException {
         public Unguarded(String reason) {
             super(reason, null);
         }
     }
 
-    /** Either this object or the whole store is closed to these credentials; the store does not say which. */
+    /** Access is denied. The store does not say whether to this object or to the whole bucket. */
     public static final class Denied extends Unavailable {
         public Denied(String message, @Nullable Throwable cause) {
             super(message, cause);
         }
     }
 
-    /** Not the object's fault, such as throttling, a denied bucket or a full disk: try again later. */
+    /** The store failed, for example through throttling, denied access or a full disk. Try again later. */
     public static sealed class Unavailable extends ObjectStoreException {
         public Unavailable(String message, @Nullable Throwable cause) {
             super(message, cause);

@@ -3,8 +3,8 @@ package dev.penstock.objectstore.access;
 import java.io.InputStream;
 
 /**
- * The bytes of one version of an object. It never mixes two versions and never ends early: a read fails instead.
- * Closing it before its end does not fetch the rest.
+ * A stream of one version of an object. A read fails rather than mix two versions or end early. Closing the stream
+ * early does not download the rest.
  */
 public abstract class ObjectStream extends InputStream {
     public abstract ObjectInfo version();

@@ -5,7 +5,7 @@ import java.io.OutputStream;
 
 /** An object being written. Closing it without {@link #finish} discards it. */
 public abstract class ObjectWriter extends OutputStream {
-    /** Returns once the object would survive a power cut. */
+    /** Completes the object, and returns once it is durable. */
     public abstract void finish() throws IOException;
 
     /**

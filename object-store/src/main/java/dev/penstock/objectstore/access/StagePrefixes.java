@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Keeps the internal stages in a bucket, each under its id below one prefix, which ends in a slash. */
+/** Stores internal stages in a bucket, each under {@code <root><id>/}. The root ends in a slash. */
 public record StagePrefixes(ObjectStore bucket, String root) implements InternalStores {
     @Override
     public ObjectStore open(String id) {
@@ -27,7 +27,7 @@ public record StagePrefixes(ObjectStore bucket, String root) implements Internal
         bucket.list(prefixOf(id), object -> bucket.delete(object.key()));
     }
 
-    /** An unfinished upload is no object. The bucket's lifecycle rule removes its parts. */
+    /** Does nothing: the bucket's lifecycle rule removes the parts of unfinished multipart uploads. */
     @Override
     public void discardUploads(Duration age) {}
 

@@ -20,17 +20,17 @@ import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.http.SdkHttpResponse;
 
-/** One container of Azure Blob Storage, with or without a hierarchical namespace. */
+/** The object store for one container of Azure Blob Storage, with or without a hierarchical namespace. */
 final class AzureStore extends HttpStore {
-    /** A page is held in memory whole, and Azure's own size is five times this. */
+    /** A fifth of Azure's default, because a whole listing page is held in memory. */
     private static final String PAGE_SIZE = "1000";
 
     /** The longest that an append blob's writer is expected to pause in the middle of a line. */
-    private static final Duration APPEND_PAUSE = Duration.ofMinutes(1);
+    private static final Duration MAX_APPEND_PAUSE = Duration.ofMinutes(1);
 
-    private final Container container;
+    private final ContainerClient container;
 
-    AzureStore(Container container) {
+    AzureStore(ContainerClient container) {
         this.container = container;
     }
 
@@ -93,7 +93,7 @@ final class AzureStore extends HttpStore {
         }
         return container.read(key, request, (response, body) -> {
             try {
-                refuseHalfRecord(key, response);
+                requireCompleteLastLine(key, response);
                 return content(key, response, body);
             } catch (IOException e) {
                 body.abort();
@@ -118,12 +118,12 @@ final class AzureStore extends HttpStore {
                 blob.modified());
     }
 
-    /** Costs a request only for an append blob that has just grown. */
-    private void refuseHalfRecord(String key, SdkHttpResponse response) throws IOException {
+    /** Fails if an append blob has just grown and ends in mid-line. Only such a blob costs an extra request. */
+    private void requireCompleteLastLine(String key, SdkHttpResponse response) throws IOException {
         BlobProperties blob = BlobProperties.of(response);
         if (!isAppendable(response)
                 || blob.modified() == null
-                || blob.modified().isBefore(Instant.now().minus(APPEND_PAUSE))) {
+                || blob.modified().isBefore(Instant.now().minus(MAX_APPEND_PAUSE))) {
             return;
         }
         long size = response.firstMatchingHeader("Content-Range")
@@ -164,7 +164,7 @@ final class AzureStore extends HttpStore {
         try {
             container.change(key, container.request(SdkHttpMethod.DELETE, key), RequestBody.empty());
         } catch (Missing alreadyGone) {
-            // That is the outcome that was asked for.
+            // Deleting is idempotent.
         }
     }
 
@@ -180,7 +180,7 @@ final class AzureStore extends HttpStore {
                     container.request(SdkHttpMethod.DELETE, key).putHeader("If-Match", '"' + etag + '"'),
                     RequestBody.empty());
         } catch (Missing alreadyGone) {
-            // That is the outcome that was asked for.
+            // Deleting is idempotent.
         }
     }
 

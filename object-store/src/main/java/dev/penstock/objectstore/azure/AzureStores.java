@@ -11,7 +11,7 @@ public final class AzureStores implements AutoCloseable {
     private final SdkHttpClient connections = Connections.newPool();
 
     /**
-     * Contacts nothing, and is cheap to repeat.
+     * Opens a container. This makes no request, and is cheap to repeat.
      *
      * @param bucket the account's host, a slash, and the container
      * @param endpoint the account's address, which in an emulator has a path; null for HTTPS to the account's host
@@ -19,7 +19,7 @@ public final class AzureStores implements AutoCloseable {
      */
     public ObjectStore open(String bucket, @Nullable URI endpoint, @Nullable SasToken token) {
         Connections.checkEndpoint(endpoint);
-        return new AzureStore(new Container(bucket, endpoint, token, connections));
+        return new AzureStore(new ContainerClient(bucket, endpoint, token, connections));
     }
 
     @Override

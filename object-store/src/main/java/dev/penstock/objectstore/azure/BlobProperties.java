@@ -1,7 +1,7 @@
 package dev.penstock.objectstore.azure;
 
 import dev.penstock.objectstore.access.ObjectInfo;
-import dev.penstock.objectstore.transfer.Versions;
+import dev.penstock.objectstore.transfer.ObjectInfos;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpResponse;
 
 /**
- * What a listing, or the headers of a response, say of a blob.
+ * A blob's properties, from a listing or from response headers.
  *
  * @param isFolder a folder of a hierarchical namespace, or the marker that Hadoop and BlobFuse write for one; either
  *     looks like an empty blob, with no slash after its name
- * @param isBeingCopied the target of a copy under way, which shows before it has its content
+ * @param isBeingCopied the target of a pending copy, which is listed before it has its content
  */
 record BlobProperties(
         @Nullable Long size,
@@ -60,6 +60,6 @@ record BlobProperties(
         if (size == null) {
             throw new IOException("the server gives no Content-Length.");
         }
-        return Versions.of(key, size, etag, modified);
+        return ObjectInfos.of(key, size, etag, modified);
     }
 }

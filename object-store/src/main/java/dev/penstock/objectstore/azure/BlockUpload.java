@@ -14,12 +14,12 @@ import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
 
-/** A single Put Blob, or blocks and then their list. */
+/** Uploads a block blob: with one Put Blob if it is small, otherwise with Put Block and Put Block List. */
 final class BlockUpload extends PartWriter {
-    private final Container container;
+    private final ContainerClient container;
     private final List<String> blockIds = new ArrayList<>();
 
-    BlockUpload(Container container, String key) {
+    BlockUpload(ContainerClient container, String key) {
         super(container.locate(key));
         this.container = container;
     }
@@ -29,7 +29,7 @@ final class BlockUpload extends PartWriter {
         container.change(location.key(), put(ifNoneMatch).putHeader("x-ms-blob-type", "BlockBlob"), content);
     }
 
-    /** Ids are random, since all who write a blob at once share its uncommitted blocks. */
+    /** Block ids are random, because concurrent writers of a blob share its uncommitted blocks. */
     @Override
     protected void sendPart(int number, RequestBody content) throws ObjectStoreException {
         String id =
@@ -53,7 +53,7 @@ final class BlockUpload extends PartWriter {
                 RequestBody.fromString(list));
     }
 
-    /** Azure has no call for it: uncommitted blocks are never seen, and are deleted after a week. */
+    /** Does nothing: Azure has no abort call. Uncommitted blocks are invisible, and expire after a week. */
     @Override
     protected void discard() {}
 

@@ -19,7 +19,7 @@ import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 
 /**
- * One answer to List Blobs, less the folders and the unfinished copies.
+ * One page of a List Blobs response, without folders and pending copies.
  *
  * @param nextMarker empty on the last page
  */
@@ -44,7 +44,7 @@ record ListingPage(List<ObjectInfo> blobs, String nextMarker) {
         return new ListingPage(blobs, text(root, "NextMarker").orElse(""));
     }
 
-    /** A name that XML cannot hold is percent-encoded, and marked so. */
+    /** Azure percent-encodes a name that is illegal in XML, and marks it with the attribute Encoded. */
     private static String name(Element blob) throws IOException {
         Element name = child(blob, "Name").orElseThrow(() -> notAListing(null));
         try {
@@ -61,7 +61,7 @@ record ListingPage(List<ObjectInfo> blobs, String nextMarker) {
             DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
             factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
             DocumentBuilder parser = factory.newDocumentBuilder();
-            // Otherwise it prints its errors as well as throwing them.
+            // Without a handler, the parser also prints its errors to standard error.
             parser.setErrorHandler(new DefaultHandler());
             return parser.parse(xml).getDocumentElement();
         } catch (ParserConfigurationException | SAXException e) {
@@ -77,7 +77,7 @@ record ListingPage(List<ObjectInfo> blobs, String nextMarker) {
         return children(parent, name).stream().findFirst();
     }
 
-    /** In any case, since metadata keeps the case that its writer chose. */
+    /** Matches the name case-insensitively, because metadata names keep the case that their writer used. */
     private static List<Element> children(Element parent, String name) {
         List<Element> found = new ArrayList<>();
         for (Node node = parent.getFirstChild(); node != null; node = node.getNextSibling()) {

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import software.amazon.awssdk.http.SdkHttpRequest;
 
-/** A shared access signature: the query string that lets a request in. */
+/** An Azure shared access signature (SAS): a query string that authorizes requests. */
 public final class SasToken {
     private static final Pattern PARAMETER = Pattern.compile("([a-z]+)=((?:[!-~&&[^%]]|%\\p{XDigit}{2})*+)");
 
@@ -21,14 +21,14 @@ public final class SasToken {
 
     private final List<Parameter> parameters = new ArrayList<>();
 
-    /** Takes it with or without the leading question mark. */
+    /** Parses a token, with or without the leading question mark. */
     public SasToken(String text) {
         for (String written : text.strip().replaceFirst("^\\?", "").split("&", -1)) {
             Matcher parts = PARAMETER.matcher(written);
             if (!parts.matches()) {
                 throw malformed();
             }
-            // A signature is base64, so a plus that was left unescaped is no blank.
+            // A signature is base64, so an unescaped plus must not be decoded as a space.
             parameters.add(new Parameter(
                     parts.group(1), URLDecoder.decode(parts.group(2).replace("+", "%2B"), UTF_8)));
         }
@@ -41,7 +41,7 @@ public final class SasToken {
         parameters.forEach(parameter -> request.putRawQueryParameter(parameter.name(), parameter.value()));
     }
 
-    /** Empty if the token leaves that to a stored access policy. */
+    /** The expiry time, or empty if a stored access policy sets it. */
     Optional<Instant> expiry() {
         try {
             return value("se").map(SasToken::time);

@@ -6,8 +6,8 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 
 /**
- * Every change that a store makes to the file system, so that a test can fail each one and lose what was not synced.
- * A file's bytes survive a power cut only once the file is synced, and a name only once its folder is.
+ * The file system calls that change anything, behind an interface so that tests can fail them and drop unsynced data. A
+ * file's bytes are durable only once the file is synced, and its name only once its folder is.
  */
 public interface Disk {
     Disk REAL = new RealDisk();
@@ -19,15 +19,15 @@ public interface Disk {
         void sync() throws IOException;
     }
 
-    /** Fails if the name is taken. */
+    /** Creates a file, and fails if the name is taken. */
     NewFile createFile(Path file) throws IOException;
 
-    /** Makes a folder in one that exists, unless it is there already. */
+    /** Creates a folder if it is absent. Its parent must exist. */
     void createFolder(Path folder) throws IOException;
 
     void syncFolder(Path folder) throws IOException;
 
-    /** Replaces any file of the new name in a single step. */
+    /** Renames atomically, replacing any file that has the new name. */
     void rename(Path from, Path to) throws IOException;
 
     /** Fails with a {@link java.nio.file.FileAlreadyExistsException} if the new name is taken, even by a racing process. */

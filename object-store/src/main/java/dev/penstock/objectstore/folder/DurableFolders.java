@@ -8,8 +8,8 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * Makes folders that survive a power cut. That a folder exists proves nothing, since whoever made it may have failed or
- * died before syncing its name. So each name on the way to it is synced once by this process.
+ * Creates folders durably. An existing folder may not be durable, because its creator may have crashed before the sync,
+ * so this process syncs each folder's parent once.
  */
 final class DurableFolders {
     private static final int MAX_REMEMBERED = 10_000;
@@ -25,7 +25,7 @@ final class DurableFolders {
         return Objects.requireNonNullElse(path.getParent(), path);
     }
 
-    /** Synchronized, so that no writer can finish in a folder that another has made and not yet synced. */
+    /** Synchronized, so that no writer finishes a file in a folder that another has created but not yet synced. */
     synchronized void create(Path folder) throws IOException {
         Path parent = folderOf(folder);
         boolean exists = Files.isDirectory(folder);
@@ -44,7 +44,7 @@ final class DurableFolders {
         synced.add(folder);
     }
 
-    /** Others' folders, and those on a read-only file system, need no sync and may refuse one. */
+    /** False if the parent is not ours to write, in which case a sync is needless and may fail. */
     private static boolean couldHaveMade(Path folder) {
         Path parent = folder.getParent();
         return parent != null && Files.isWritable(parent) && Files.isReadable(parent);

@@ -9,7 +9,10 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 
-/** Reads a file between two looks at its version: a small one costs stat, open, read, stat and close. */
+/**
+ * Reads a local file, and checks at the end that its version has not changed. A small file costs stat, open, read, stat
+ * and close.
+ */
 final class FileStream extends PinnedStream {
     private final LocalFile file;
     private final FileChannel channel;
@@ -20,7 +23,7 @@ final class FileStream extends PinnedStream {
         this.channel = channel;
     }
 
-    /** The caller has just seen that the version is current. */
+    /** Opens a range of a file. The caller must have just checked that the version is current. */
     static FileStream open(LocalFile file, ObjectInfo version, long offset, long length) throws ObjectStoreException {
         try {
             return new FileStream(file, FileChannel.open(file.path()), version, offset, length);

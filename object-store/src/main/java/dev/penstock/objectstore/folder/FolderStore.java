@@ -18,22 +18,23 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The local file system. Its keys are absolute paths less the first slash, and its objects are regular files and links
- * to them. A file is written in place: it shows before it is finished, and an older one of its name is gone at once.
+ * The object store for the local file system. Keys are absolute paths without the leading slash, and objects are
+ * regular files or links to them. Files are written in place: a new file is visible before it is finished, and an older
+ * one of the same name is deleted first.
  */
 public final class FolderStore implements ObjectStore {
-    private final Roots roots;
+    private final AllowedRoots roots;
     private final Disk disk;
     private final DurableFolders folders;
     private final GuardedDelete deletes;
     private final boolean landing;
 
-    /** A store that reaches any path. */
+    /** A store with access to every path. */
     public FolderStore() {
         this(List.of(Path.of("/")));
     }
 
-    /** A store that neither lists nor touches what really lies outside these folders, which need not exist yet. */
+    /** A store confined to these folders, after links are resolved. They need not exist yet. */
     public FolderStore(List<Path> roots) {
         this(roots, Disk.REAL);
     }
@@ -42,7 +43,7 @@ public final class FolderStore implements ObjectStore {
         this(roots, disk, false);
     }
 
-    /** A store of files that other programs write. It refuses to read one whose writer is in the middle of a line. */
+    /** A store for files that other programs write. It will not read a file whose writer is in mid-line. */
     public static FolderStore forLanding(List<Path> roots) {
         return new FolderStore(roots, Disk.REAL, true);
     }
@@ -50,7 +51,7 @@ public final class FolderStore implements ObjectStore {
     private FolderStore(List<Path> roots, Disk disk, boolean landing) {
         this.landing = landing;
         this.deletes = new GuardedDelete(disk, true);
-        this.roots = new Roots(roots);
+        this.roots = new AllowedRoots(roots);
         this.disk = disk;
         this.folders = new DurableFolders(disk);
     }
@@ -62,12 +63,12 @@ public final class FolderStore implements ObjectStore {
 
     @Override
     public Optional<ObjectInfo> stat(String key) throws IOException {
-        return admit(key).currentVersion();
+        return resolve(key).currentVersion();
     }
 
     @Override
     public ObjectStream open(String key) throws IOException {
-        LocalFile file = admit(key);
+        LocalFile file = resolve(key);
         ObjectInfo version = file.currentVersion().orElseThrow(() -> new Missing(file.location()));
         return read(file, version, 0, version.size());
     }
@@ -75,7 +76,7 @@ public final class FolderStore implements ObjectStore {
     @Override
     public ObjectStream open(ObjectInfo version, long offset, long length) throws IOException {
         PinnedStream.checkRange(version, offset, length);
-        LocalFile file = admit(version.key());
+        LocalFile file = resolve(version.key());
         file.requireCurrent(version);
         return read(file, version, offset, length);
     }
@@ -97,7 +98,7 @@ public final class FolderStore implements ObjectStore {
 
     @Override
     public ObjectWriter create(String key) throws IOException {
-        LocalFile file = admitForChange(key);
+        LocalFile file = resolveForWrite(key);
         // A new file, unlike a truncated one, leaves alone whatever a link of this name points to.
         boolean replaced = deleteIfPresent(file);
         return SyncedFileWriter.create(disk, folders, file, overwrite -> {
@@ -111,10 +112,10 @@ public final class FolderStore implements ObjectStore {
 
     @Override
     public void delete(String key) throws IOException {
-        LocalFile file = admitForChange(key);
+        LocalFile file = resolveForWrite(key);
         deleteIfPresent(file);
         Path folder = folderOf(file.path());
-        // Even if the file was gone, since an earlier try may have failed at this very step.
+        // Sync even if the file was already gone: an earlier attempt may have deleted it and failed to sync.
         if (Files.isDirectory(folder)) {
             try {
                 disk.syncFolder(folder);
@@ -126,7 +127,7 @@ public final class FolderStore implements ObjectStore {
 
     @Override
     public void deleteIfUnchanged(String key, String etag) throws IOException {
-        deletes.delete(admitForChange(key), etag);
+        deletes.delete(resolveForWrite(key), etag);
     }
 
     @Override
@@ -139,15 +140,15 @@ public final class FolderStore implements ObjectStore {
         return LocalFile.locate(key);
     }
 
-    private LocalFile admit(String key) throws ObjectStoreException {
+    private LocalFile resolve(String key) throws ObjectStoreException {
         LocalFile file = LocalFile.of(key);
         roots.require(file, file.path());
         return file;
     }
 
-    /** A change is made to the folder that holds the name, which for a link is not the folder of its target. */
-    private LocalFile admitForChange(String key) throws ObjectStoreException {
-        LocalFile file = admit(key);
+    /** Also checks the parent folder, because a write or delete changes a link itself and not its target. */
+    private LocalFile resolveForWrite(String key) throws ObjectStoreException {
+        LocalFile file = resolve(key);
         roots.require(file, file.path().resolveSibling("."));
         return file;
     }

@@ -21,48 +21,48 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One listing. It follows links, and passes over with a warning what it cannot read below its first folder. */
+/** One recursive listing of a folder. It follows links, and skips unreadable entries below the top with a warning. */
 final class FolderWalk {
     private static final Logger LOG = LoggerFactory.getLogger(FolderWalk.class);
 
-    private final Roots roots;
+    private final AllowedRoots roots;
     private final GuardedDelete deletes;
     private final Visitor visitor;
 
-    /** The real paths of the folders being walked: a link back to one of them would never end. */
-    private final Set<Path> trail = new HashSet<>();
+    /** The real paths of the folders being walked, to detect link cycles. */
+    private final Set<Path> ancestors = new HashSet<>();
 
-    FolderWalk(Roots roots, GuardedDelete deletes, Visitor visitor) {
+    FolderWalk(AllowedRoots roots, GuardedDelete deletes, Visitor visitor) {
         this.roots = roots;
         this.deletes = deletes;
         this.visitor = visitor;
     }
 
     @FunctionalInterface
-    interface Layout {
+    interface KeyResolver {
         LocalFile find(String key) throws IOException;
     }
 
-    void list(String prefix, Layout layout) throws IOException {
+    void list(String prefix, KeyResolver resolver) throws IOException {
         int nameStart = prefix.lastIndexOf('/') + 1;
-        walk(layout.find(prefix.substring(0, nameStart)), prefix.substring(nameStart), true);
+        walk(resolver.find(prefix.substring(0, nameStart)), prefix.substring(nameStart), true);
     }
 
     private void walk(LocalFile folder, String namePrefix, boolean first) throws IOException {
         boolean visiting = false;
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder.path())) {
             Path real = folder.path().toRealPath();
-            visiting = trail.add(real);
+            visiting = ancestors.add(real);
             if (visiting) {
                 try {
                     visitEntries(folder, entries, namePrefix);
                 } finally {
-                    trail.remove(real);
+                    ancestors.remove(real);
                 }
             }
         } catch (IOException e) {
             if (visiting) {
-                // The visitor's own failure, or an interrupt: not the folder's fault.
+                // The visitor failed or was interrupted; the folder itself is readable.
                 throw e;
             }
             report(folder, e, first);
@@ -83,7 +83,7 @@ final class FolderWalk {
                 visit(new LocalFile(folder.location().append(name), entry), insideRoots);
             }
         }
-        // After the entries, so that a file which gets its name back is not visited twice.
+        // Recover interrupted deletes last, so that a restored file is not visited twice.
         for (Path leftover : insideRoots ? hidden : List.<Path>of()) {
             Optional<LocalFile> restored = deletes.recover(folder, leftover);
             if (restored.isPresent()
@@ -109,7 +109,7 @@ final class FolderWalk {
         }
         if (attributes.isRegularFile() && insideRoots) {
             visitor.visit(entry.version(attributes));
-        } else if (attributes.isDirectory() && (insideRoots || roots.lieBelow(path))) {
+        } else if (attributes.isDirectory() && (insideRoots || roots.anyInside(path))) {
             walk(new LocalFile(entry.location().append("/"), path), "", false);
         }
     }

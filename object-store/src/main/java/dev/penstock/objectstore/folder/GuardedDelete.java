@@ -23,7 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Deletes one version of a file. A file system has no conditional delete, so the file is first renamed to a hidden name,
+ * Deletes a file only if it is unchanged. A file system has no conditional delete, so the file is first renamed to a hidden name,
  * where no new writer can reach it, and checked there. If it is not the expected version, it gets its name back.
  *
  * <p>The hidden name holds the real name and a hash of the expected ETag, so a listing can finish the job after a crash.
@@ -65,7 +65,7 @@ record GuardedDelete(Disk disk, boolean writtenInPlace) {
         }
     }
 
-    /** Finishes with a hidden file that a listing has found, and gives the file if it got its name back. */
+    /** Completes an interrupted delete whose hidden file a listing found. Returns the file if it was restored. */
     Optional<LocalFile> recover(LocalFile folder, Path hidden) {
         Matcher parts = HIDDEN.matcher(hidden.getFileName().toString());
         if (!parts.matches()) {
@@ -87,7 +87,7 @@ record GuardedDelete(Disk disk, boolean writtenInPlace) {
 
     private void deleteOrRestore(LocalFile file, Path hidden, String hash) throws IOException {
         try {
-            // The wait for the disk also lets a writer that found the file just before the rename finish opening it.
+            // The sync also gives a writer that resolved the name just before the rename time to finish opening it.
             disk.syncFolder(folderOf(hidden));
             requireDeletable(new LocalFile(file.location(), hidden), hash);
         } catch (IOException e) {

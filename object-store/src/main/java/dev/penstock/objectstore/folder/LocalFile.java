@@ -26,13 +26,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** An address and the path that it names, where there may or may not be a file. */
+/** A location and the local path that it maps to. The file need not exist. */
 record LocalFile(Location location, Path path) {
-    /** The JDK moves heap bytes through a direct buffer of a call's size, and keeps one for each thread. */
+    /** Caps each read and write, because the JDK copies through a direct buffer of that size, cached per thread. */
     static final int MAX_BYTES_PER_CALL = 256 * 1024;
 
-    private static final int LONGEST_NAME_BYTES = 255;
-    private static final int LONGEST_PATH_BYTES = 4095;
+    private static final int MAX_NAME_BYTES = 255;
+    private static final int MAX_PATH_BYTES = 4095;
     private static final Pattern ETAG = Pattern.compile("(\\p{XDigit}+)-(\\p{XDigit}{1,16})-\\p{XDigit}+");
 
     static LocalFile of(String key) throws Unreadable {
@@ -51,7 +51,7 @@ record LocalFile(Location location, Path path) {
         return new Location(Location.Scheme.FILE, "", key);
     }
 
-    /** Empty unless this is a regular file or a link to one. Costs one system call. */
+    /** The file's version, or empty unless it is a regular file or a link to one. Costs one system call. */
     Optional<ObjectInfo> currentVersion() throws ObjectStoreException {
         try {
             BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
@@ -78,12 +78,15 @@ record LocalFile(Location location, Path path) {
         return new ObjectInfo(location.key(), attributes.size(), etag, modified.toInstant());
     }
 
-    /** A faithful copy has the size and date of its original, though not every tool keeps nanoseconds. */
+    /** Compares size and modification time to the millisecond, which is what copying tools preserve. */
     static boolean isSameOrCopy(String etag, String other) {
         return sizeAndDate(etag).equals(sizeAndDate(other));
     }
 
-    /** The JDK has no exception type for a path that leads through a file or is too long, so those cases are looked up. */
+    /**
+     * Whether the failure means that the file does not exist. The JDK has no exception type for ENOTDIR or
+     * ENAMETOOLONG, so those are checked here.
+     */
     boolean meansAbsent(IOException failure) {
         if (failure instanceof NoSuchFileException || isTooLong()) {
             return true;
@@ -105,9 +108,9 @@ record LocalFile(Location location, Path path) {
     }
 
     boolean isTooLong() {
-        return path.toString().getBytes(UTF_8).length > LONGEST_PATH_BYTES
+        return path.toString().getBytes(UTF_8).length > MAX_PATH_BYTES
                 || Stream.of(path.toString().split("/", -1))
-                        .anyMatch(name -> name.getBytes(UTF_8).length > LONGEST_NAME_BYTES);
+                        .anyMatch(name -> name.getBytes(UTF_8).length > MAX_NAME_BYTES);
     }
 
     private static String sizeAndDate(String etag) {

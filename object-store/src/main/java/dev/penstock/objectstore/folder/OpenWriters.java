@@ -25,7 +25,7 @@ final class OpenWriters {
 
     record Unknown(String reason) implements Answer {}
 
-    /** On any other, such as NFS, SMB or FUSE, a writer may be on another machine. */
+    /** The file systems on which a lease is conclusive. On NFS, SMB or FUSE, a writer may be on another machine. */
     private static final Set<String> LOCAL_FILE_SYSTEMS = Set.of(
             "bcachefs",
             "btrfs",
@@ -43,7 +43,7 @@ final class OpenWriters {
             "xfs",
             "zfs");
 
-    /** Finding a file's type of file system reads the whole mount table. */
+    /** Cached, because finding a file system's type reads the whole mount table. */
     private static final Map<Object, String> TYPES_BY_DEVICE = new ConcurrentHashMap<>();
 
     private static final int O_RDONLY_NONBLOCK_CLOEXEC = 0x80800;
@@ -90,7 +90,8 @@ final class OpenWriters {
     private static Answer tryLease(Path file) {
         int descriptor = LibC.INSTANCE.open((file + "\0").getBytes(UTF_8), O_RDONLY_NONBLOCK_CLOEXEC);
         try {
-            // A writer that comes during the lease raises a signal here. SIGURG is ignored; the default would kill us.
+            // Opening for write during the lease signals this process. SIGURG is ignored; the default SIGIO would kill
+            // it.
             LibC.INSTANCE.fcntl(descriptor, F_SETSIG, SIGURG);
             LibC.INSTANCE.fcntl(descriptor, F_SETLEASE, F_RDLCK);
             return new None();

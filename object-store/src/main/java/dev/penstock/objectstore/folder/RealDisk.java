@@ -13,6 +13,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
+/** The {@link Disk} that calls the real file system. */
 final class RealDisk implements Disk {
     private record Channel(FileChannel channel) implements NewFile {
         @Override
@@ -62,7 +63,7 @@ final class RealDisk implements Disk {
         } catch (FileAlreadyExistsException | NoSuchFileException e) {
             throw e;
         } catch (FileSystemException noHardLinks) {
-            // This looks for the name and then renames, which is the best that such a file system allows.
+            // Without hard links, fall back on a move, whose check for an existing name is not atomic.
             Files.move(from, to);
             return;
         }

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
-/** One internal stage. As in S3, an object shows only once it is whole, and replaces an older one in a single step. */
+/** The object store for one internal stage on disk. As in S3, an object appears, or replaces another, atomically. */
 final class StageFolder implements ObjectStore {
     private final String id;
     private final Path folder;
@@ -28,7 +28,7 @@ final class StageFolder implements ObjectStore {
     private final Disk disk;
     private final GuardedDelete deletes;
 
-    /** Also the lock that is held while folders are made or removed, so that none goes just before a file moves in. */
+    /** Also the lock for creating and removing folders, so that none is removed just before a file moves into it. */
     private final DurableFolders folders;
 
     StageFolder(String id, Path folder, Path uploads, Disk disk, DurableFolders folders) {
@@ -42,7 +42,7 @@ final class StageFolder implements ObjectStore {
 
     @Override
     public void list(String prefix, Visitor visitor) throws IOException {
-        new FolderWalk(new Roots(List.of(folder)), deletes, visitor).list(prefix, this::find);
+        new FolderWalk(new AllowedRoots(List.of(folder)), deletes, visitor).list(prefix, this::find);
     }
 
     @Override
@@ -155,14 +155,14 @@ final class StageFolder implements ObjectStore {
         }
     }
 
-    /** An empty folder would be in the way of a file of its name. */
+    /** Removes empty folders, which would otherwise block a later file of the same name. */
     private void removeEmptyFolders(Path innermost) throws IOException {
         try {
             for (Path empty = innermost; !empty.equals(folder); empty = folderOf(empty)) {
                 disk.delete(empty);
             }
         } catch (DirectoryNotEmptyException inUse) {
-            // Then those around it are in use too.
+            // Its parents are not empty either.
         }
     }
 }

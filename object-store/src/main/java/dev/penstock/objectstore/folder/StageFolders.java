@@ -10,7 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Keeps the internal stages in one folder. */
+/** Stores internal stages on disk, each in a subfolder named after its id. */
 public final class StageFolders implements InternalStores {
 
     private final Path root;

@@ -5,37 +5,37 @@ import dev.penstock.objectstore.transfer.AllOrNothingWriter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
-/** Writes a new file in place. Small writes are gathered, and large ones go straight to the disk. */
+/** Writes a new file and syncs it. Small writes are buffered, and large ones go straight to the disk. */
 final class SyncedFileWriter extends AllOrNothingWriter {
-    private static final int GATHERED_BYTES = 32 * 1024;
+    private static final int BUFFER_BYTES = 32 * 1024;
 
-    /** The step that follows the sync of a file's bytes, and makes its name last. */
+    /** Gives the file its final, durable name, after its bytes are synced. */
     @FunctionalInterface
-    interface Naming {
+    interface Publisher {
         /** Returns false if the name is taken and may not be overwritten. */
         boolean run(boolean overwrite) throws IOException;
     }
 
     private final LocalFile file;
-    private final Naming naming;
+    private final Publisher publisher;
     private final Disk disk;
     private final Disk.NewFile output;
-    private final byte[] gathered = new byte[GATHERED_BYTES];
-    private int gatheredLength;
+    private final byte[] buffer = new byte[BUFFER_BYTES];
+    private int bufferLength;
 
-    private SyncedFileWriter(Disk disk, LocalFile file, Naming naming) throws IOException {
+    private SyncedFileWriter(Disk disk, LocalFile file, Publisher publisher) throws IOException {
         super(file.location());
         this.file = file;
-        this.naming = naming;
+        this.publisher = publisher;
         this.disk = disk;
         this.output = disk.createFile(file.path());
     }
 
-    static SyncedFileWriter create(Disk disk, DurableFolders folders, LocalFile file, Naming naming)
+    static SyncedFileWriter create(Disk disk, DurableFolders folders, LocalFile file, Publisher publisher)
             throws ObjectStoreException {
         try {
             folders.create(DurableFolders.folderOf(file.path()));
-            return new SyncedFileWriter(disk, file, naming);
+            return new SyncedFileWriter(disk, file, publisher);
         } catch (IOException e) {
             throw file.unavailable("write", e);
         }
@@ -43,23 +43,23 @@ final class SyncedFileWriter extends AllOrNothingWriter {
 
     @Override
     protected void append(byte[] source, int offset, int length) throws ObjectStoreException {
-        if (length > gathered.length - gatheredLength) {
-            writeGathered();
+        if (length > buffer.length - bufferLength) {
+            flushBuffer();
         }
-        if (length >= gathered.length) {
+        if (length >= buffer.length) {
             writeToDisk(source, offset, length);
         } else {
-            System.arraycopy(source, offset, gathered, gatheredLength, length);
-            gatheredLength += length;
+            System.arraycopy(source, offset, buffer, bufferLength, length);
+            bufferLength += length;
         }
     }
 
     @Override
     protected boolean commit(boolean overwrite) throws ObjectStoreException {
-        writeGathered();
+        flushBuffer();
         try (output) {
             output.sync();
-            return naming.run(overwrite);
+            return publisher.run(overwrite);
         } catch (IOException e) {
             throw file.unavailable("save", e);
         }
@@ -74,9 +74,9 @@ final class SyncedFileWriter extends AllOrNothingWriter {
         }
     }
 
-    private void writeGathered() throws ObjectStoreException {
-        writeToDisk(gathered, 0, gatheredLength);
-        gatheredLength = 0;
+    private void flushBuffer() throws ObjectStoreException {
+        writeToDisk(buffer, 0, bufferLength);
+        bufferLength = 0;
     }
 
     private void writeToDisk(byte[] source, int offset, int length) throws ObjectStoreException {

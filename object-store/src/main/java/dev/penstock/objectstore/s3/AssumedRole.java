@@ -11,7 +11,7 @@ import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 
-/** A role's temporary keys, which are fetched on first use and again shortly before they expire. */
+/** Provides an IAM role's temporary credentials, fetched from STS on first use and again shortly before they expire. */
 final class AssumedRole implements AwsCredentialsProvider {
     private final Role role;
     private final KeysOrAnonymous caller;

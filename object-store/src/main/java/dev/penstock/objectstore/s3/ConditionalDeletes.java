@@ -8,10 +8,10 @@ import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 
 /** Deletes an object only if it still has a given ETag. */
 final class ConditionalDeletes {
-    private final Bucket bucket;
+    private final BucketClient bucket;
     private final IfMatchProbe probe;
 
-    ConditionalDeletes(Bucket bucket) {
+    ConditionalDeletes(BucketClient bucket) {
         this.bucket = bucket;
         this.probe = new IfMatchProbe(bucket);
     }
@@ -45,7 +45,7 @@ final class ConditionalDeletes {
                 key,
                 client -> client.deleteObject(delete -> delete.bucket(bucket.name())
                         .key(key)
-                        .overrideConfiguration(
-                                request -> request.putHeader(GoogleSignature.IF_GENERATION_MATCH, generation))));
+                        .overrideConfiguration(request ->
+                                request.putHeader(GoogleSigningHttpClient.IF_GENERATION_MATCH, generation))));
     }
 }

@@ -20,11 +20,11 @@ import software.amazon.awssdk.utils.SdkAutoCloseable;
 import software.amazon.awssdk.utils.SystemSetting;
 
 /**
- * The AWS default chain. The SDK reports credentials that fail, such as an expired login, in the same way as none at
- * all; this tells the two apart.
+ * The AWS default credentials chain, wrapped to tell broken credentials (such as an expired login) from none at all.
+ * The SDK reports both in the same way.
  */
 final class DefaultChain implements AwsCredentialsProvider, SdkAutoCloseable {
-    /** Credentials are configured, and cannot be used. */
+    /** Credentials are configured but cannot be used. */
     static final class Unusable extends RuntimeException {
         Unusable(String source, RuntimeException cause) {
             super("the AWS credentials of " + source + " cannot be used: " + cause.getMessage(), cause);
@@ -48,7 +48,7 @@ final class DefaultChain implements AwsCredentialsProvider, SdkAutoCloseable {
         }
     }
 
-    /** The chain's own message lists every source's complaint, and has no cause. */
+    /** Asks one provider directly for its own error. The chain's error lists every provider and has no cause. */
     private static AwsCredentials resolveAlone(Source source) {
         AwsCredentialsProvider provider = source.provider().get();
         try {
@@ -60,7 +60,7 @@ final class DefaultChain implements AwsCredentialsProvider, SdkAutoCloseable {
         }
     }
 
-    /** The first, in the chain's order. */
+    /** The first credentials source that is configured, in the chain's order. */
     private static Optional<Source> configuredSource() {
         if (isSet(SdkSystemSetting.AWS_ACCESS_KEY_ID, SdkSystemSetting.AWS_SECRET_ACCESS_KEY)) {
             return Optional.of(new Source("the environment", EnvironmentVariableCredentialsProvider::create));
@@ -69,7 +69,7 @@ final class DefaultChain implements AwsCredentialsProvider, SdkAutoCloseable {
             return Optional.of(new Source("the web identity", WebIdentityTokenFileCredentialsProvider::create));
         }
         String profile = ProfileFileSystemSetting.AWS_PROFILE.getStringValueOrThrow();
-        if (promisesLogin(profile)) {
+        if (expectsCredentials(profile)) {
             return Optional.of(new Source("the profile " + profile, ProfileCredentialsProvider::create));
         }
         if (isSet(
@@ -80,8 +80,10 @@ final class DefaultChain implements AwsCredentialsProvider, SdkAutoCloseable {
         return Optional.empty();
     }
 
-    /** A profile may hold no more than a region. One that is chosen by name and does not exist is a mistake. */
-    private static boolean promisesLogin(String name) {
+    /**
+     * Whether the profile should supply credentials: it has login settings, or it was chosen by name and is missing.
+     */
+    private static boolean expectsCredentials(String name) {
         return ProfileFile.defaultProfileFile()
                 .profile(name)
                 .map(profile -> LOGIN_PROPERTIES.stream().anyMatch(profile.properties()::containsKey))

@@ -12,15 +12,15 @@ import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /**
- * Finds out whether a server honours {@code If-Match} on a DELETE. Some, such as MinIO, accept the header and ignore it,
- * so any server but AWS must first show that it does not.
+ * Tests whether a server honours {@code If-Match} on a DELETE. Some, such as MinIO, silently ignore the header, so
+ * every server but AWS is tested before a conditional delete.
  */
 final class IfMatchProbe {
-    /** Pipes pass over the events of names that start with a dot. */
-    private static final String NAME = ".penstock-probe-";
+    /** The name prefix of probe objects. Pipes ignore events for names that start with a dot. */
+    private static final String NAME_PREFIX = ".penstock-probe-";
 
     private static final String WRONG_ETAG = "\"0\"";
-    private static final Duration REFUSAL_LASTS = Duration.ofMinutes(1);
+    private static final Duration RETRY_INTERVAL = Duration.ofMinutes(1);
 
     private enum Reply {
         DELETED,
@@ -28,46 +28,46 @@ final class IfMatchProbe {
         NOT_IMPLEMENTED
     }
 
-    /** The refusal is null if the server honours the header. */
-    private record Verdict(@Nullable String refusal, Instant until) {}
+    /** A cached probe result. The refusal is null if the server honours the header. */
+    private record ProbeResult(@Nullable String refusal, Instant until) {}
 
-    private final Bucket bucket;
-    private volatile Verdict verdict = new Verdict(null, Instant.MIN);
+    private final BucketClient bucket;
+    private volatile ProbeResult lastResult = new ProbeResult(null, Instant.MIN);
 
-    IfMatchProbe(Bucket bucket) {
+    IfMatchProbe(BucketClient bucket) {
         this.bucket = bucket;
     }
 
     static boolean isProbe(String key) {
-        return key.startsWith(NAME, key.lastIndexOf('/') + 1);
+        return key.startsWith(NAME_PREFIX, key.lastIndexOf('/') + 1);
     }
 
-    /** Probes in the folder of the key, since rights are often given by prefix. */
+    /** Fails unless the server honours If-Match. Probes beside the key, since permissions often go by prefix. */
     void requireSupport(String key) throws ObjectStoreException {
-        Verdict known = verdict;
+        ProbeResult known = lastResult;
         if (known.until().isBefore(Instant.now())) {
-            String probe = key.substring(0, key.lastIndexOf('/') + 1) + NAME + UUID.randomUUID();
-            known = bucket.change(key, client -> judge(client, probe));
-            verdict = known;
+            String probe = key.substring(0, key.lastIndexOf('/') + 1) + NAME_PREFIX + UUID.randomUUID();
+            known = bucket.change(key, client -> runProbe(client, probe));
+            lastResult = known;
         }
         if (known.refusal() != null) {
             throw new Unguarded(known.refusal());
         }
     }
 
-    private Verdict judge(S3Client client, String probe) {
-        Verdict honoured = new Verdict(null, Instant.MAX);
+    private ProbeResult runProbe(S3Client client, String probe) {
+        ProbeResult honoured = new ProbeResult(null, Instant.MAX);
         if (client.serviceClientConfiguration().endpointOverride().isEmpty()) {
             return honoured;
         }
-        // Some servers tell by how they answer for an absent key, which takes no right to write.
+        // Some servers show support on an absent key, which needs no write permission.
         if (delete(client, probe, WRONG_ETAG) == Reply.NOT_MATCHED && delete(client, probe, null) == Reply.DELETED) {
             return honoured;
         }
         try {
             client.putObject(put -> put.bucket(bucket.name()).key(probe), RequestBody.empty());
         } catch (S3Exception e) {
-            if (!FailedRequest.isDenial(e)) {
+            if (!S3ErrorTranslator.isDenial(e)) {
                 throw e;
             }
             return refused(
@@ -83,8 +83,8 @@ final class IfMatchProbe {
         }
     }
 
-    private static Verdict refused(String reason) {
-        return new Verdict(reason, Instant.now().plus(REFUSAL_LASTS));
+    private static ProbeResult refused(String reason) {
+        return new ProbeResult(reason, Instant.now().plus(RETRY_INTERVAL));
     }
 
     private Reply delete(S3Client client, String key, @Nullable String ifMatch) {
@@ -92,10 +92,10 @@ final class IfMatchProbe {
             client.deleteObject(delete -> delete.bucket(bucket.name()).key(key).ifMatch(ifMatch));
             return Reply.DELETED;
         } catch (S3Exception e) {
-            if (e instanceof NoSuchKeyException || FailedRequest.isFailedCondition(e)) {
+            if (e instanceof NoSuchKeyException || S3ErrorTranslator.isFailedCondition(e)) {
                 return Reply.NOT_MATCHED;
             }
-            if (FailedRequest.isNotImplemented(e)) {
+            if (S3ErrorTranslator.isNotImplemented(e)) {
                 return Reply.NOT_IMPLEMENTED;
             }
             throw e;

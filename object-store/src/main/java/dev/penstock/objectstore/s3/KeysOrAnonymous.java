@@ -9,7 +9,10 @@ import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.utils.SdkAutoCloseable;
 
-/** The default chain's keys, or none. A search that finds none can take seconds, so it is repeated only at times. */
+/**
+ * Provides the default chain's credentials, or anonymous ones if it has none. A fruitless search can take seconds, so
+ * it is repeated at most once a minute.
+ */
 final class KeysOrAnonymous implements AwsCredentialsProvider {
     private static final Logger LOG = LoggerFactory.getLogger(KeysOrAnonymous.class);
     private static final Duration SEARCH_INTERVAL = Duration.ofMinutes(1);
@@ -43,7 +46,7 @@ final class KeysOrAnonymous implements AwsCredentialsProvider {
             foundNone = false;
             throw e;
         } catch (SdkException e) {
-            // Keys that were there before, such as an instance's, have failed rather than gone.
+            // If there were credentials before, this is a failure to refresh them: do not fall back to anonymous.
             if (foundOnce || Thread.currentThread().isInterrupted()) {
                 throw e;
             }

@@ -2,11 +2,11 @@ package dev.penstock.objectstore.s3;
 
 import dev.penstock.objectstore.access.Location;
 
-/** Whose API a bucket is reached through. */
+/** The flavour of the S3 API that a bucket is reached through. */
 enum Provider {
-    /** AWS, or a store that stands in for it. */
+    /** AWS, or an S3-compatible server. */
     S3(Location.Scheme.S3),
-    /** Google Cloud Storage's XML API, which differs a little, and has no use for this machine's AWS identity. */
+    /** Google Cloud Storage's XML API, which differs slightly and never gets this machine's AWS credentials. */
     GCS(Location.Scheme.GCS);
 
     private final Location.Scheme scheme;

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to reach a bucket.
+ * The region, endpoint and credentials with which to reach a bucket.
  *
  * @param region null to find the bucket's own
  * @param endpoint a server that is addressed path-style; null for {@code AWS_ENDPOINT_URL_S3}, or else AWS
@@ -25,7 +25,7 @@ public record S3Access(
         Connections.checkEndpoint(endpoint);
     }
 
-    /** Who signs the requests. */
+    /** The credentials that sign requests. */
     public sealed interface Identity {}
 
     /** An IAM role, which the default chain's identity assumes through STS. */
@@ -53,7 +53,7 @@ public record S3Access(
         }
     }
 
-    /** A region becomes part of a host name, so it must not hold more than a name. */
+    /** Validates a region strictly, because it becomes part of a host name. */
     static boolean isRegion(String text) {
         return REGION.matcher(text).matches();
     }

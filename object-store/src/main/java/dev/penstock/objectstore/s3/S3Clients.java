@@ -21,9 +21,9 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.endpoints.S3EndpointProvider;
 
-/** The SDK's clients, one for each way of reaching S3, made on first use. */
+/** A cache of SDK clients, one for each combination of provider, region, endpoint and credentials. */
 final class S3Clients implements AutoCloseable {
-    private record Route(
+    private record ClientKey(
             Provider provider,
             String region,
             @Nullable URI endpoint,
@@ -32,9 +32,9 @@ final class S3Clients implements AutoCloseable {
 
     private final SdkHttpClient connections;
     private final KeysOrAnonymous defaultChain;
-    private final MachineRegion machineRegion = new MachineRegion();
-    private final Map<Route, S3Client> clients = new ConcurrentHashMap<>();
-    private final Map<Route, AssumedRole> roles = new ConcurrentHashMap<>();
+    private final DefaultRegion machineRegion = new DefaultRegion();
+    private final Map<ClientKey, S3Client> clients = new ConcurrentHashMap<>();
+    private final Map<ClientKey, AssumedRole> roles = new ConcurrentHashMap<>();
 
     S3Clients(SdkHttpClient connections, KeysOrAnonymous defaultChain) {
         this.connections = connections;
@@ -43,7 +43,7 @@ final class S3Clients implements AutoCloseable {
 
     S3Client get(Provider provider, S3Access access, String region, boolean anonymous) {
         return clients.computeIfAbsent(
-                new Route(provider, region, access.endpoint(), access.identity(), anonymous), this::build);
+                new ClientKey(provider, region, access.endpoint(), access.identity(), anonymous), this::build);
     }
 
     String guessRegion(S3Access access) {
@@ -54,9 +54,9 @@ final class S3Clients implements AutoCloseable {
         return defaultChain.foundNone();
     }
 
-    private S3Client build(Route route) {
+    private S3Client build(ClientKey route) {
         S3ClientBuilder builder = S3Client.builder()
-                .httpClient(new StoredBytes(connections, false))
+                .httpClient(new NoTranscodingHttpClient(connections, false))
                 .defaultsMode(DefaultsMode.STANDARD)
                 .region(Region.of(route.region()))
                 .endpointOverride(route.endpoint())
@@ -66,10 +66,10 @@ final class S3Clients implements AutoCloseable {
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED);
         if (route.provider() == Provider.GCS) {
-            // Google takes no body in signed chunks, and the machine's choice among AWS's endpoints is not for it.
-            builder.httpClient(new StoredBytes(
+            // Google rejects chunked signing, and has no FIPS or dual-stack endpoints.
+            builder.httpClient(new NoTranscodingHttpClient(
                             route.identity() instanceof Keys keys
-                                    ? new GoogleSignature(connections, keys)
+                                    ? new GoogleSigningHttpClient(connections, keys)
                                     : connections,
                             true))
                     .serviceConfiguration(s3 -> s3.chunkedEncodingEnabled(false))
@@ -79,7 +79,7 @@ final class S3Clients implements AutoCloseable {
         return builder.build();
     }
 
-    /** Decided here, where the SDK has already looked for an endpoint in the environment and the AWS profile. */
+    /** Forces path-style URLs for custom endpoints, including those the SDK finds in the environment or profile. */
     private static S3EndpointProvider pathStyleAtCustomEndpoints() {
         S3EndpointProvider standard = S3EndpointProvider.defaultProvider();
         return request -> standard.resolveEndpoint(
@@ -88,13 +88,13 @@ final class S3Clients implements AutoCloseable {
                         : request.toBuilder().forcePathStyle(true).build());
     }
 
-    private AwsCredentialsProvider credentials(Route route) {
+    private AwsCredentialsProvider credentials(ClientKey route) {
         if (route.identity() instanceof Role role) {
             return roles.computeIfAbsent(
                     route, unused -> new AssumedRole(role, route.region(), connections, defaultChain));
         }
         if (!(route.identity() instanceof Keys keys)) {
-            // The keys of the default chain are AWS's, and are never shown to Google.
+            // The default chain's credentials are for AWS, and are never sent to Google.
             return route.anonymous() || route.provider() == Provider.GCS
                     ? AnonymousCredentialsProvider.create()
                     : defaultChain;

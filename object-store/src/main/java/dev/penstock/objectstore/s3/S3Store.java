@@ -7,7 +7,7 @@ import dev.penstock.objectstore.access.ObjectStoreException.Missing;
 import dev.penstock.objectstore.access.ObjectStoreException.Unavailable;
 import dev.penstock.objectstore.access.ObjectWriter;
 import dev.penstock.objectstore.transfer.HttpStore;
-import dev.penstock.objectstore.transfer.Versions;
+import dev.penstock.objectstore.transfer.ObjectInfos;
 import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +22,12 @@ import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
-/** One bucket of S3 or of a compatible store. */
+/** The object store for one bucket of S3 or an S3-compatible server. */
 final class S3Store extends HttpStore {
-    private final Bucket bucket;
+    private final BucketClient bucket;
     private final ConditionalDeletes conditionalDeletes;
 
-    S3Store(Bucket bucket) {
+    S3Store(BucketClient bucket) {
         this.bucket = bucket;
         this.conditionalDeletes = new ConditionalDeletes(bucket);
     }
@@ -35,14 +35,15 @@ final class S3Store extends HttpStore {
     @Override
     public void list(String prefix, Visitor visitor) throws IOException {
         // A directory bucket lists only by a prefix that ends in a slash.
-        String asked =
-                Bucket.isDirectoryBucket(bucket.name()) ? prefix.substring(0, prefix.lastIndexOf('/') + 1) : prefix;
+        String asked = BucketClient.isDirectoryBucket(bucket.name())
+                ? prefix.substring(0, prefix.lastIndexOf('/') + 1)
+                : prefix;
         String token = null;
         while (true) {
             ListObjectsV2Response page = listPage(asked, token);
             for (S3Object object : page.contents()) {
                 if (object.key().startsWith(prefix) && !IfMatchProbe.isProbe(object.key())) {
-                    visitor.visit(Versions.of(object.key(), object.size(), object.eTag(), object.lastModified()));
+                    visitor.visit(ObjectInfos.of(object.key(), object.size(), object.eTag(), object.lastModified()));
                 }
             }
             if (!Boolean.TRUE.equals(page.isTruncated())) {
@@ -77,13 +78,13 @@ final class S3Store extends HttpStore {
         try {
             HeadObjectResponse found =
                     client.headObject(head -> head.bucket(bucket.name()).key(key));
-            return Optional.of(Versions.of(key, found.contentLength(), found.eTag(), found.lastModified()));
+            return Optional.of(ObjectInfos.of(key, found.contentLength(), found.eTag(), found.lastModified()));
         } catch (NoSuchKeyException e) {
             requireBucket(client);
             return Optional.empty();
         } catch (S3Exception e) {
-            if (FailedRequest.isBadRequest(e)) {
-                // Fails with the reason, which the reply to a HEAD has no body for.
+            if (S3ErrorTranslator.isBadRequest(e)) {
+                // A HEAD response has no error body, so send a GET to fail with the real reason.
                 client.getObject(get -> get.bucket(bucket.name()).key(key)).abort();
             }
             throw e;
@@ -95,7 +96,7 @@ final class S3Store extends HttpStore {
         try {
             client.headBucket(head -> head.bucket(bucket.name()));
         } catch (S3Exception e) {
-            if (!FailedRequest.isDenial(e)) {
+            if (!S3ErrorTranslator.isDenial(e)) {
                 throw e;
             }
         }
@@ -120,7 +121,7 @@ final class S3Store extends HttpStore {
 
     @Override
     public ObjectWriter create(String key) {
-        return new Upload(bucket, key);
+        return new S3Upload(bucket, key);
     }
 
     @Override
@@ -131,7 +132,7 @@ final class S3Store extends HttpStore {
                     client -> client.deleteObject(
                             delete -> delete.bucket(bucket.name()).key(key)));
         } catch (Missing alreadyGone) {
-            // AWS calls this a success, but not every compatible store does.
+            // AWS reports success for a missing key, but not every compatible server does.
         }
     }
 
@@ -140,7 +141,7 @@ final class S3Store extends HttpStore {
         try {
             conditionalDeletes.delete(key, etag);
         } catch (Missing alreadyGone) {
-            // That is the outcome that was asked for.
+            // Deleting is idempotent.
         }
     }
 

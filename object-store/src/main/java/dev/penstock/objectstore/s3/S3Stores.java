@@ -14,14 +14,14 @@ import software.amazon.awssdk.http.SdkHttpClient;
 public final class S3Stores implements AutoCloseable {
     private static final URI GOOGLE = URI.create("https://storage.googleapis.com");
 
-    /** Google has one endpoint for all regions, and this is its name for any of them. */
+    /** The region name that Google accepts for any bucket. */
     private static final String GOOGLE_REGION = "auto";
 
     private record Opened(Provider provider, String bucket, S3Access access) {}
 
     private final S3Clients clients;
 
-    /** Kept so that a bucket's region, and whether it takes our keys, are found out only once. */
+    /** Cached, so that each bucket's region and its need for anonymous reads are discovered only once. */
     private final Map<Opened, ObjectStore> stores = new ConcurrentHashMap<>();
 
     public S3Stores() {
@@ -32,7 +32,7 @@ public final class S3Stores implements AutoCloseable {
         this.clients = new S3Clients(connections, new KeysOrAnonymous(defaultChain));
     }
 
-    /** Contacts nothing, and is cheap to repeat. */
+    /** Opens a bucket. This makes no request, and is cheap to repeat. */
     public ObjectStore open(String bucket, S3Access access) {
         return open(Provider.S3, bucket, access);
     }
@@ -53,7 +53,7 @@ public final class S3Stores implements AutoCloseable {
     private ObjectStore open(Provider provider, String bucket, S3Access access) {
         return stores.computeIfAbsent(
                 new Opened(provider, bucket, access),
-                opened -> new S3Store(new Bucket(provider, bucket, access, clients)));
+                opened -> new S3Store(new BucketClient(provider, bucket, access, clients)));
     }
 
     @Override

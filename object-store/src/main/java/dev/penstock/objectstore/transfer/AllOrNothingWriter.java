@@ -7,7 +7,7 @@ import dev.penstock.objectstore.access.ObjectWriter;
 import java.io.IOException;
 import java.util.Objects;
 
-/** Keeps a writer's states, so that an object with a failed write can never be finished, only discarded. */
+/** A base for writers which ensures that, after a failed write, the object can be discarded but never finished. */
 public abstract class AllOrNothingWriter extends ObjectWriter {
     private enum State {
         OPEN,
@@ -24,13 +24,13 @@ public abstract class AllOrNothingWriter extends ObjectWriter {
 
     protected abstract void append(byte[] source, int offset, int length) throws ObjectStoreException;
 
-    /** What {@link #flush} does. It promises nothing about durability. */
+    /** Implements {@link #flush}, with no guarantee of durability. */
     protected void sendBuffered() throws ObjectStoreException {}
 
     /** Returns false, and stores nothing, if the name is taken and may not be overwritten. */
     protected abstract boolean commit(boolean overwrite) throws ObjectStoreException;
 
-    /** Must work on an interrupted thread too. */
+    /** Removes what has been written. It must work on an interrupted thread too. */
     protected abstract void discard() throws ObjectStoreException;
 
     @Override
@@ -78,7 +78,7 @@ public abstract class AllOrNothingWriter extends ObjectWriter {
         }
     }
 
-    /** A step counts as failed until it returns. */
+    /** Sets the state to FAILED, which the caller resets if its step succeeds. */
     private void beginStep() throws Unavailable {
         if (state != State.OPEN) {
             String reason = state == State.FAILED ? "an earlier write failed" : "it is finished or closed";

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpClient;
 
-/** How the servers of every cloud are reached. */
+/** HTTP connection pools, endpoint validation and retry back-off for the cloud stores. */
 public final class Connections {
     /** Far more than the threads that the memory budget lets run, so that no store waits for another's connections. */
     private static final int MAX_CONNECTIONS = 4096;
@@ -18,7 +18,7 @@ public final class Connections {
 
     private Connections() {}
 
-    /** Its requests follow no redirect, and its responses are not decompressed. */
+    /** Creates a pool that follows no redirects and does not decompress responses. */
     public static SdkHttpClient newPool() {
         return newPool(StallLimits.DEFAULT);
     }
@@ -33,7 +33,7 @@ public final class Connections {
         return new WatchedHttpClient(pool, limits);
     }
 
-    /** Refuses what is not the address of a server, without showing it, as it may hold a password or a token. */
+    /** Rejects an invalid endpoint without echoing it, as it may contain a password or a token. */
     public static void checkEndpoint(@Nullable URI endpoint) {
         if (endpoint != null && !isServerAddress(endpoint)) {
             throw new IllegalArgumentException("An endpoint is http:// or https:// and a host, such as"
@@ -41,7 +41,7 @@ public final class Connections {
         }
     }
 
-    /** Waits a random time, whose bound doubles with each retry so far. */
+    /** Sleeps before a retry, with exponential back-off and full jitter. */
     public static void pause(int retries) {
         LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(FIRST_PAUSE.toNanos() << retries));
     }

@@ -11,7 +11,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.AbortableInputStream;
 
-/** A store that is read by GET requests, which are pinned to one version and resumed when they drop. */
+/** A base for stores that are read with HTTP GET. Downloads are pinned to one version, and resume if they drop. */
 public abstract class HttpStore implements ObjectStore {
     /** The values of the headers {@code If-Match} and {@code Range}. */
     public record Pin(String ifMatch, String range) {}
@@ -24,7 +24,7 @@ public abstract class HttpStore implements ObjectStore {
             @Nullable String etag,
             @Nullable Instant modified) {}
 
-    /** With no pin, asks for all of the current version. A pin that no longer holds is {@link Changed}. */
+    /** Sends a GET: for the whole current version if {@code pin} is null. Throws {@link Changed} if the pin fails. */
     protected abstract Response get(String key, @Nullable Pin pin) throws ObjectStoreException;
 
     @Override

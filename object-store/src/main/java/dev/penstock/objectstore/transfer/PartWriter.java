@@ -9,7 +9,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 
-/** Holds at most one part in memory. An object that fits in it takes a single request; others go part by part. */
+/** A base for multipart uploads, which buffers at most one part. An object that fits in one part takes one request. */
 public abstract class PartWriter extends AllOrNothingWriter {
     public static final int PART_BYTES = 8 * 1024 * 1024;
     private static final int MAX_PARTS = 10_000;
@@ -22,13 +22,13 @@ public abstract class PartWriter extends AllOrNothingWriter {
         super(location);
     }
 
-    /** Sends the condition as {@code If-None-Match}, if there is one, and throws {@link Changed} if it fails. */
+    /** Uploads the object in one request. Throws {@link Changed} if the {@code If-None-Match} condition fails. */
     protected abstract void sendWhole(RequestBody content, @Nullable String ifNoneMatch) throws ObjectStoreException;
 
-    /** Parts are numbered from 1. */
+    /** Uploads one part. Parts are numbered from 1. */
     protected abstract void sendPart(int number, RequestBody content) throws ObjectStoreException;
 
-    /** Takes a condition as {@link #sendWhole} does. */
+    /** Completes the multipart upload, with the same condition as {@link #sendWhole}. */
     protected abstract void joinParts(@Nullable String ifNoneMatch) throws ObjectStoreException;
 
     @Override
@@ -48,7 +48,7 @@ public abstract class PartWriter extends AllOrNothingWriter {
         }
     }
 
-    /** Sends a part that is full, and lets its memory go. A smaller one can only be sent last. */
+    /** Sends the buffered part if it is full, and frees it. Only the last part may be smaller. */
     @Override
     protected final void sendBuffered() throws ObjectStoreException {
         if (partLength == PART_BYTES) {

@@ -8,7 +8,7 @@ import dev.penstock.objectstore.access.ObjectStream;
 import java.io.IOException;
 import java.util.Objects;
 
-/** Counts the bytes of a range, so that only the count, and never the source, can end a stream. */
+/** A base for streams over a byte range of one version. It counts bytes, so a source that ends early is an error. */
 public abstract class PinnedStream extends ObjectStream {
     protected final Location location;
     private final ObjectInfo version;
@@ -24,7 +24,7 @@ public abstract class PinnedStream extends ObjectStream {
         this.end = offset + length;
     }
 
-    /** A range that leaves the object is a mistake of the caller, not a failure of the store. */
+    /** Throws an unchecked exception for a range outside the object, which is the caller's bug. */
     public static void checkRange(ObjectInfo version, long offset, long length) {
         Objects.checkFromToIndex(offset, offset + length, version.size());
     }
@@ -32,10 +32,10 @@ public abstract class PinnedStream extends ObjectStream {
     /** Reads at least one byte from {@link #position}. It is never asked for more than remain. */
     protected abstract int fetch(byte[] target, int offset, int length) throws ObjectStoreException;
 
-    /** Called before the last bytes are handed over, since a caller who knows the length reads no further. */
+    /** Verifies the read. Called before the last bytes are returned, since the caller may never read to EOF. */
     protected abstract void confirmEnd() throws ObjectStoreException;
 
-    /** Lets go of the source without reading the rest. */
+    /** Closes the source without reading the rest. */
     protected abstract void release() throws ObjectStoreException;
 
     protected final long position() {

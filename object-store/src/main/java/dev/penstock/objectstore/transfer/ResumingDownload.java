@@ -15,13 +15,13 @@ import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.AbortableInputStream;
 
-/** The body of a GET. When its connection drops or stalls, it asks for the rest of the same version. */
+/** A download that resumes with a range request for the same version when its connection drops or stalls. */
 final class ResumingDownload extends PinnedStream {
     private static final Logger LOG = LoggerFactory.getLogger(ResumingDownload.class);
     private static final int MAX_RESUMES = 4;
 
-    /** This much progress earns the resumes back, so that a long download outlives many drops. */
-    private static final long FORGIVING_BYTES = 1024 * 1024;
+    /** This much progress resets the count of resumes, so that a long download survives many drops. */
+    private static final long PROGRESS_TO_RESET_RESUMES = 1024 * 1024;
 
     private final HttpStore store;
     private @Nullable AbortableInputStream body;
@@ -39,7 +39,7 @@ final class ResumingDownload extends PinnedStream {
             response.body().abort();
             throw new Unavailable("Cannot read " + store.locate(key) + ": the server gives no Content-Length.", null);
         }
-        ObjectInfo version = Versions.of(key, response.contentLength(), response.etag(), response.modified());
+        ObjectInfo version = ObjectInfos.of(key, response.contentLength(), response.etag(), response.modified());
         var download = new ResumingDownload(store, version, 0, version.size());
         download.body = response.body();
         if (version.size() == 0) {
@@ -78,12 +78,12 @@ final class ResumingDownload extends PinnedStream {
     private void pauseBeforeResuming(Exception drop) throws Unavailable {
         release();
         Interrupts.check(location);
-        if (position() - lastDropPosition >= FORGIVING_BYTES) {
+        if (position() - lastDropPosition >= PROGRESS_TO_RESET_RESUMES) {
             resumes = 0;
         }
         lastDropPosition = position();
         if (resumes == MAX_RESUMES) {
-            String reason = drop instanceof Exchange.StalledException
+            String reason = drop instanceof WatchedRequest.StalledException
                     ? "the download keeps stalling, last at byte " + position() + ": " + drop.getMessage()
                     : "the connection keeps dropping, last at byte " + position() + ".";
             throw new Unavailable("Cannot read " + location + ": " + reason, drop);
@@ -100,8 +100,8 @@ final class ResumingDownload extends PinnedStream {
         } catch (Missing deleted) {
             throw new Changed(location);
         }
-        // A compatible store may ignore either header, so the answer is held to both.
-        if (!Versions.unquote(rest.etag()).equals(version().etag())) {
+        // An S3-compatible server may ignore If-Match or Range, so check the response against both.
+        if (!ObjectInfos.unquote(rest.etag()).equals(version().etag())) {
             rest.body().abort();
             throw new Changed(location);
         }
@@ -113,7 +113,10 @@ final class ResumingDownload extends PinnedStream {
         return rest.body();
     }
 
-    /** The whole size is checked too, since the first response may have broken off inside its Content-Length. */
+    /**
+     * Whether the response has the range asked for. The total size is checked too, as the first response's
+     * Content-Length may have been cut short.
+     */
     private boolean covers(Response response, String range) {
         long size = version().size();
         return response.contentRange() == null
@@ -121,7 +124,7 @@ final class ResumingDownload extends PinnedStream {
                 : response.contentRange().equals("bytes " + range + "/" + size);
     }
 
-    /** Gives the connection back to the pool, where an abort would drop it. */
+    /** Closes the body, which returns the connection to the pool. An abort would drop it. */
     @Override
     protected void confirmEnd() {
         if (body != null) {

@@ -24,7 +24,7 @@ final class WatchedHttpClient implements SdkHttpClient {
 
     private final SdkHttpClient client;
     private final StallLimits limits;
-    private final Set<Exchange> waiting = ConcurrentHashMap.newKeySet();
+    private final Set<WatchedRequest> waiting = ConcurrentHashMap.newKeySet();
 
     private final ScheduledExecutorService watchdog = Executors.newSingleThreadScheduledExecutor(task -> {
         Thread thread = new Thread(task, "store-watchdog");
@@ -36,18 +36,18 @@ final class WatchedHttpClient implements SdkHttpClient {
         this.client = client;
         this.limits = limits;
         var unused = watchdog.scheduleWithFixedDelay(
-                () -> waiting.forEach(Exchange::abortIfDue), 0, CHECK_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+                () -> waiting.forEach(WatchedRequest::abortIfDue), 0, CHECK_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     @Override
     public ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {
-        Exchange exchange = new Exchange(waiting, limits.response());
+        WatchedRequest exchange = new WatchedRequest(waiting, limits.response());
         HttpExecuteRequest.Builder watched = HttpExecuteRequest.builder().request(request.httpRequest());
         request.contentStreamProvider()
                 .ifPresent(content -> watched.contentStreamProvider(() -> exchange.sending(content.newStream())));
         ExecutableHttpRequest prepared = client.prepareRequest(watched.build());
         exchange.abortBy(prepared);
-        // S3 keeps a slow CompleteMultipartUpload alive by sending blanks, so only a download must keep up its rate.
+        // S3 keeps a slow CompleteMultipartUpload alive with white space, so only a GET has a minimum rate.
         boolean download = request.httpRequest().method() == SdkHttpMethod.GET;
         return new ExecutableHttpRequest() {
             @Override

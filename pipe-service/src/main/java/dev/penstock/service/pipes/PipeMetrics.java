@@ -69,7 +69,7 @@ final class PipeMetrics {
     }
 
     Events add(String name, Listener listener) {
-        Gauge.builder("penstock.listener.up", () -> listener.status().trouble() == null ? 1 : 0)
+        Gauge.builder("penstock.listener.up", () -> listener.status().error() == null ? 1 : 0)
                 .description("Whether the listener is receiving and storing events")
                 .tag("listener", name)
                 .register(meters);

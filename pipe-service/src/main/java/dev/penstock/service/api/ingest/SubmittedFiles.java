@@ -2,17 +2,14 @@ package dev.penstock.service.api.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.objectstore.access.KeySegments;
 import dev.penstock.service.api.wire.RequestBodies;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** The files of one {@code insertFiles} request. */
 public record SubmittedFiles(List<File> files) {
     private static final int MAX_FILES = 5000;
     private static final int LONGEST_PATH_BYTES = 1024;
-
-    /** Some stores, and every file system, would follow these out of the pipe's location. */
-    private static final Pattern LEAVES = Pattern.compile("(^|[/\\\\])\\.\\.?([/\\\\]|\\z)|\0");
 
     /** The size is a hint, and negative if it is not given. */
     public record File(String path, long size) {}
@@ -37,7 +34,9 @@ public record SubmittedFiles(List<File> files) {
             String path = files.get(index).path();
             if (path.isEmpty()
                     || path.getBytes(UTF_8).length > LONGEST_PATH_BYTES
-                    || LEAVES.matcher(path).find()) {
+                    || path.contains("\0")
+                    // Azure takes a backslash for a slash.
+                    || KeySegments.hasDotSegment(path.replace('\\', '/'))) {
                 throw new IllegalArgumentException(
                         "The path of file " + (index + 1)
                                 + " must be below the pipe's location, have 1 to 1,024 bytes, and have no part that is '.' or '..'. Nothing was queued.");

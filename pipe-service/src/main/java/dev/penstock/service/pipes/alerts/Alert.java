@@ -16,17 +16,17 @@ import dev.penstock.store.history.LoadStatus;
 import java.util.List;
 import java.util.UUID;
 
-/** One message about some of a pipe's files, in the form of Snowpipe's error notifications. */
+/** One error notification about a pipe's failed or held files, in Snowpipe's JSON format. */
 record Alert(List<HistoryLine> lines) {
-    /** With these, the message stays under the 256 KiB that SQS takes. */
+    /** This and {@code MAX_ERROR_LENGTH} keep a message under SQS's limit of 256 KiB. */
     static final int MAX_FILES = 20;
 
-    private static final int LONGEST_ERROR = 1000;
+    private static final int MAX_ERROR_LENGTH = 1000;
 
-    /** SQS refuses some characters that a file may hold. */
+    /** Escapes non-ASCII characters, some of which SQS rejects. */
     private static final ObjectWriter JSON = new ObjectMapper().writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
 
-    /** The first of the lines, and as many after it as can share its message. */
+    /** An alert for the leading lines that have the same status, table and bucket. */
     static Alert ofFirst(List<HistoryLine> waiting) {
         HistoryLine first = waiting.get(0);
         return new Alert(waiting.stream()
@@ -64,7 +64,7 @@ record Alert(List<HistoryLine> lines) {
                     .put("fileName", Location.parse(line.load().location()).key())
                     .put(
                             "firstError",
-                            error.length() > LONGEST_ERROR ? error.substring(0, LONGEST_ERROR) + "..." : error);
+                            error.length() > MAX_ERROR_LENGTH ? error.substring(0, MAX_ERROR_LENGTH) + "..." : error);
         }
         return JSON.writeValueAsString(message);
     }

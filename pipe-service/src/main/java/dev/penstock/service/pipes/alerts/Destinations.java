@@ -21,10 +21,10 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Defines notification integrations from their options, and makes their senders. None of it contacts anything. */
+/** Builds notification integrations from their SQL options, and creates their senders. It makes no connections. */
 public final class Destinations {
     private static final String OWNER = "a notification integration";
-    private static final Set<String> IN_THE_OPEN = Set.of("ENABLED", "COMMENT");
+    private static final Set<String> UNENCRYPTED_OPTIONS = Set.of("ENABLED", "COMMENT");
 
     private enum Type {
         QUEUE,
@@ -49,19 +49,19 @@ public final class Destinations {
     }
 
     public NotificationIntegration define(QualifiedName name, List<Option> stated) {
-        return over(name, List.of(), stated, true, "");
+        return merge(name, List.of(), stated, true, "");
     }
 
-    /** Changes what the options state, and keeps the rest. */
+    /** Applies the given options to an integration, and keeps its other options. */
     public NotificationIntegration alter(NotificationIntegration old, List<Option> stated) {
-        return over(old.name(), optionsOf(old), stated, old.enabled(), old.comment());
+        return merge(old.name(), optionsOf(old), stated, old.enabled(), old.comment());
     }
 
     Sender open(NotificationIntegration integration) {
         return read(new Options(optionsOf(integration), OWNER)).sender().get();
     }
 
-    private NotificationIntegration over(
+    private NotificationIntegration merge(
             QualifiedName name, List<Option> kept, List<Option> stated, boolean enabled, String comment) {
         Options changes = new Options(stated, OWNER);
         List<Option> all = Stream.concat(
@@ -77,7 +77,7 @@ public final class Destinations {
                 destination.provider(),
                 destination.name(),
                 secrets.seal(SqlText.options(all.stream()
-                        .filter(option -> !IN_THE_OPEN.contains(option.name()))
+                        .filter(option -> !UNENCRYPTED_OPTIONS.contains(option.name()))
                         .toList())),
                 options.text("COMMENT").orElse(comment));
         options.finish();

@@ -1,6 +1,7 @@
 package dev.penstock.service.runtime.stages;
 
 import dev.penstock.expressions.names.Names;
+import dev.penstock.objectstore.access.KeySegments;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.s3.S3Access;
 import dev.penstock.sql.tree.SqlException;
@@ -42,7 +43,7 @@ record Fence(Integration integration) {
         String url = asFolder(location.toString());
         String owner = " of integration " + integration.name() + ".";
         // Some S3-compatible servers resolve dots and double slashes, which would lead around a blocked prefix.
-        if (("/" + location.key()).contains("//") || url.contains("/../") || url.contains("/./")) {
+        if (!KeySegments.isNormalized(location.key())) {
             return Optional.of(
                     location + " holds '.', '..' or '//', so it cannot be checked against the locations" + owner);
         }

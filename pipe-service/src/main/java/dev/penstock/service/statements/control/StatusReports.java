@@ -153,9 +153,9 @@ public record StatusReports(Engine engine, PipeRegistry pipes) {
 
     private @Nullable String listenerTrouble(PipeStatus status) {
         return listenersOf(status).entrySet().stream()
-                .filter(listener -> listener.getValue().trouble() != null)
+                .filter(listener -> listener.getValue().error() != null)
                 .map(listener -> "Listener " + listener.getKey() + ": "
-                        + listener.getValue().trouble())
+                        + listener.getValue().error())
                 .findFirst()
                 .orElse(null);
     }

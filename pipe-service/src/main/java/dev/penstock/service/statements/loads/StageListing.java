@@ -1,6 +1,7 @@
 package dev.penstock.service.statements.loads;
 
 import dev.penstock.copy.plan.FileSelection;
+import dev.penstock.objectstore.access.KeySegments;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
@@ -13,11 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.regex.Pattern;
 
 /** Finds the files that a statement covers, in order of name. */
 public record StageListing(ObjectStore source, FileSelection selection) {
-    private static final Pattern ROUNDABOUT = Pattern.compile("(^|/)\\.\\.?(/|$)|//");
 
     /** Adds a notice if there are none. */
     public List<ObjectInfo> all(List<String> notices) throws IOException {
@@ -79,7 +78,7 @@ public record StageListing(ObjectStore source, FileSelection selection) {
     }
 
     public static boolean isPlain(Location file) {
-        return file.scheme().isCloud() || !ROUNDABOUT.matcher(file.key()).find();
+        return file.scheme().isCloud() || KeySegments.isNormalized(file.key());
     }
 
     private boolean isAtFolder() {

@@ -9,13 +9,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Something that a listener does and that can fail for a while. It knows whether it is failing, why, and when to try
- * again, and logs only when the trouble begins and ends. Several threads may share one.
+ * A listener operation, such as receiving messages, that is retried with exponential back-off. It remembers its current
+ * error, and logs only when it starts failing and when it recovers. Thread-safe.
  */
-public final class Activity {
-    private static final Logger LOG = LoggerFactory.getLogger(Activity.class);
+public final class RetryingOperation {
+    private static final Logger LOG = LoggerFactory.getLogger(RetryingOperation.class);
     private static final Duration FIRST_DELAY = Duration.ofMillis(50);
-    private static final Duration LONGEST_DELAY = Duration.ofSeconds(5);
+    private static final Duration MAX_DELAY = Duration.ofSeconds(5);
     private static final int MAX_CAUSES = 10;
 
     @FunctionalInterface
@@ -23,38 +23,38 @@ public final class Activity {
         void run() throws Exception;
     }
 
-    private final Workers workers;
+    private final ListenerThreads threads;
     private final String listenerName;
     private final String description;
 
-    private volatile @Nullable String trouble;
+    private volatile @Nullable String error;
     private volatile long dueNanos;
     private long delayNanos;
 
-    Activity(Workers workers, String listenerName, String description) {
-        this.workers = workers;
+    RetryingOperation(ListenerThreads threads, String listenerName, String description) {
+        this.threads = threads;
         this.listenerName = listenerName;
         this.description = description;
     }
 
-    /** The trouble of the first of these that has any. */
-    public static @Nullable String firstTrouble(Activity... activities) {
-        for (Activity activity : activities) {
-            String trouble = activity.trouble;
-            if (trouble != null) {
-                return trouble;
+    /** The current error of the first of these operations that is failing, or null. */
+    public static @Nullable String firstError(RetryingOperation... operations) {
+        for (RetryingOperation operation : operations) {
+            String error = operation.error;
+            if (error != null) {
+                return error;
             }
         }
         return null;
     }
 
-    /** Tries, with back-off, until it works. The stop cuts a wait short for one last try; false if that fails. */
+    /** Retries until the attempt succeeds. If the listener is stopping, tries once more and returns the result. */
     public boolean retry(Attempt attempt) {
         while (!tryOnce(attempt)) {
-            if (workers.isStopping()) {
+            if (threads.isStopping()) {
                 return false;
             }
-            workers.pause(Duration.ofNanos(dueNanos - System.nanoTime()));
+            threads.pause(Duration.ofNanos(dueNanos - System.nanoTime()));
         }
         return true;
     }
@@ -65,14 +65,14 @@ public final class Activity {
             succeeded();
             return true;
         } catch (Throwable failure) {
-            // Errors too: a listener whose thread ran out of memory once must not fall silent for good.
+            // Catch Errors too, so that one OutOfMemoryError does not stop the listener for good.
             failed(failure);
             return false;
         }
     }
 
     public boolean isFailing() {
-        return trouble != null;
+        return error != null;
     }
 
     /** Whether the back-off has passed, for callers that cannot wait in {@link #retry}. */
@@ -81,25 +81,27 @@ public final class Activity {
     }
 
     public synchronized void succeeded() {
-        if (isFailing() && !workers.isStopping()) {
+        if (isFailing() && !threads.isStopping()) {
             LOG.info("Listener {} can {} again.", listenerName, description);
         }
-        trouble = null;
+        error = null;
         delayNanos = 0;
     }
 
     public synchronized void failed(Throwable failure) {
         String sentence = "Cannot " + description + ": " + explain(failure) + ".";
-        if (!isFailing() && !workers.isStopping()) {
+        if (!isFailing() && !threads.isStopping()) {
             LOG.warn("Listener {}: {} It keeps trying.", listenerName, sentence);
             LOG.debug("The failure in full:", failure);
         }
-        delayNanos = Math.min(Math.max(2 * delayNanos, FIRST_DELAY.toNanos()), LONGEST_DELAY.toNanos());
+        delayNanos = Math.min(Math.max(2 * delayNanos, FIRST_DELAY.toNanos()), MAX_DELAY.toNanos());
         dueNanos = System.nanoTime() + ThreadLocalRandom.current().nextLong(delayNanos / 2, delayNanos);
-        trouble = sentence;
+        error = sentence;
     }
 
-    /** Clients wrap the telling message in a general one, so both ends of the chain are given. */
+    /**
+     * Joins the outer message and the root cause's, since client libraries wrap the useful message in a general one.
+     */
     private static String explain(Throwable failure) {
         Throwable outer = failure instanceof ExecutionException
                 ? Objects.requireNonNullElse(failure.getCause(), failure)

@@ -1,5 +1,6 @@
 package dev.penstock.objectstore.azure;
 
+import dev.penstock.objectstore.access.KeySegments;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.access.ObjectStoreException.Unavailable;
@@ -9,7 +10,6 @@ import dev.penstock.objectstore.transfer.Interrupts;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.AbortableInputStream;
@@ -22,21 +22,18 @@ import software.amazon.awssdk.http.SdkHttpResponse;
 import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /**
- * Sends requests to one container, and repeats those that fail in passing. With a SAS token there is nothing to sign, so
- * the few calls that Penstock needs are plain HTTP. No request's URL is ever shown: it holds the token.
+ * Sends requests to one Azure container, and retries transient failures. A SAS token needs no request signing, so these
+ * are plain HTTP calls. Request URLs contain the token, and must never be shown.
  */
-final class Container {
-    /** The first that lists names with characters that XML cannot hold. */
+final class ContainerClient {
+    /** The first API version that can list blob names with characters that are illegal in XML. */
     private static final String API_VERSION = "2021-02-12";
 
     private static final int MAX_RETRIES = 3;
 
-    /** Azure resolves these, so they could lead out of a stage's path or give a blob a second name. */
-    private static final Pattern ROUNDABOUT = Pattern.compile("(^|/)\\.\\.?(/|$)|\\\\");
-
-    /** Makes something of a response that succeeded, and closes its body or hands it on. */
+    /** Handles a successful response. It must close the body or pass it on. */
     @FunctionalInterface
-    interface Reading<T> {
+    interface ResponseHandler<T> {
         T read(SdkHttpResponse response, AbortableInputStream body) throws IOException;
     }
 
@@ -45,7 +42,7 @@ final class Container {
     private final @Nullable SasToken token;
     private final SdkHttpClient connections;
 
-    Container(String bucket, @Nullable URI endpoint, @Nullable SasToken token, SdkHttpClient connections) {
+    ContainerClient(String bucket, @Nullable URI endpoint, @Nullable SasToken token, SdkHttpClient connections) {
         this.bucket = bucket;
         this.address = URI.create(
                 endpoint == null
@@ -71,7 +68,8 @@ final class Container {
 
     /** Starts a request for a blob. */
     SdkHttpRequest.Builder request(SdkHttpMethod method, String key) throws Unreadable {
-        if (key.isEmpty() || ROUNDABOUT.matcher(key).find()) {
+        // Azure resolves backslashes and dot segments, so they could escape a stage or give a blob a second name.
+        if (key.isEmpty() || key.contains("\\") || KeySegments.hasDotSegment(key)) {
             throw new Unreadable(
                     "Cannot use " + locate(key) + ": a blob's name cannot be empty, hold a backslash, or have '.' or"
                             + " '..' as a part.",
@@ -80,12 +78,12 @@ final class Container {
         return request(method).encodedPath(address.getRawPath() + "/" + SdkHttpUtils.urlEncodeIgnoreSlashes(key));
     }
 
-    <T> T read(String key, SdkHttpRequest.Builder request, Reading<T> reading) throws ObjectStoreException {
+    <T> T read(String key, SdkHttpRequest.Builder request, ResponseHandler<T> handler) throws ObjectStoreException {
         return send(
                 "read",
                 key,
                 HttpExecuteRequest.builder().request(request.build()).build(),
-                reading);
+                handler);
     }
 
     void change(String key, SdkHttpRequest.Builder request, RequestBody content) throws ObjectStoreException {
@@ -106,7 +104,7 @@ final class Container {
                 });
     }
 
-    private <T> T send(String action, String key, HttpExecuteRequest request, Reading<T> reading)
+    private <T> T send(String action, String key, HttpExecuteRequest request, ResponseHandler<T> handler)
             throws ObjectStoreException {
         Location location = locate(key);
         for (int retries = 0; ; retries++) {
@@ -116,12 +114,12 @@ final class Container {
                         connections.prepareRequest(request).call();
                 AbortableInputStream body = response.responseBody().orElseGet(AbortableInputStream::createEmpty);
                 if (response.httpResponse().isSuccessful()) {
-                    return reading.read(response.httpResponse(), body);
+                    return handler.read(response.httpResponse(), body);
                 }
                 body.close();
-                Refusal refusal = new Refusal(action, location, response.httpResponse(), token);
-                if (retries == MAX_RETRIES || !refusal.mayPass()) {
-                    throw refusal.explain();
+                AzureErrorResponse error = new AzureErrorResponse(action, location, response.httpResponse(), token);
+                if (retries == MAX_RETRIES || !error.isTransient()) {
+                    throw error.toException();
                 }
             } catch (ObjectStoreException e) {
                 throw e;

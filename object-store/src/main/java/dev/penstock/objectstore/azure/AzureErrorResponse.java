@@ -13,24 +13,27 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpResponse;
 
-/** Tells what an error from Azure means for the caller. Its body is left unread, as it may quote the token. */
-record Refusal(
+/**
+ * Translates an Azure error response to an {@link ObjectStoreException}. The body is ignored, as it may quote the
+ * token.
+ */
+record AzureErrorResponse(
         String action,
         Location location,
         SdkHttpResponse response,
         @Nullable SasToken token) {
     /** Timeouts and throttling. */
-    private static final Set<Integer> PASSING = Set.of(408, 429, 500, 502, 503, 504);
+    private static final Set<Integer> TRANSIENT = Set.of(408, 429, 500, 502, 503, 504);
 
     private static final Set<Integer> DENIED = Set.of(401, 403);
-    private static final Set<Integer> PIN_FAILED = Set.of(412, 416);
+    private static final Set<Integer> VERSION_MISMATCH = Set.of(412, 416);
 
-    boolean mayPass() {
-        return PASSING.contains(response.statusCode());
+    boolean isTransient() {
+        return TRANSIENT.contains(response.statusCode());
     }
 
-    ObjectStoreException explain() {
-        if (action.equals("read") && PIN_FAILED.contains(response.statusCode())) {
+    ObjectStoreException toException() {
+        if (action.equals("read") && VERSION_MISMATCH.contains(response.statusCode())) {
             return new Changed(location);
         }
         return switch (code()) {
@@ -38,21 +41,21 @@ record Refusal(
             case "ConditionNotMet", "BlobAlreadyExists" -> new Changed(location);
             case "LeaseIdMissing" -> new Unfinished(location, "A program holds a lease on it.");
             case "ContainerNotFound" ->
-                new Unavailable(because("the container does not exist. Check its name and the endpoint."), null);
+                new Unavailable(message("the container does not exist. Check its name and the endpoint."), null);
             case "BlobArchived", "BlobBeingRehydrated" ->
-                new Unreadable(because("it is archived (" + code() + "). " + Unreadable.REHYDRATE), null);
+                new Unreadable(message("it is archived (" + code() + "). " + Unreadable.REHYDRATE), null);
             case "BlobUsesCustomerSpecifiedEncryption" ->
-                new Unreadable(because("it is encrypted with a key that its reader must provide."), null);
+                new Unreadable(message("it is encrypted with a key that its reader must provide."), null);
             default -> {
                 String answer = ("Azure answered " + response.statusCode() + " " + code()).strip() + ".";
                 yield isDenial()
-                        ? new Denied(because(answer + " " + advice()), null)
-                        : new Unavailable(because(answer), null);
+                        ? new Denied(message(answer + " " + advice()), null)
+                        : new Unavailable(message(answer), null);
             }
         };
     }
 
-    /** From those who have no token, Azure may hide that a container exists. */
+    /** Whether access was denied. Azure may answer an anonymous request with "not found" instead. */
     private boolean isDenial() {
         return DENIED.contains(response.statusCode())
                 || (token == null
@@ -72,7 +75,7 @@ record Refusal(
                         + ", and that the account's firewall admits this machine.");
     }
 
-    private String because(String reason) {
+    private String message(String reason) {
         return "Cannot " + action + " " + location + ": " + reason;
     }
 

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
-/** Sends requests to one bucket, and learns from its refusals which region it is in and whether to sign reads. */
-final class Bucket {
+/** Sends requests to one bucket, and learns from error responses which region it is in and whether to sign reads. */
+final class BucketClient {
     private final Provider provider;
     private final String name;
     private final S3Access access;
@@ -19,7 +19,7 @@ final class Bucket {
     private volatile @Nullable String knownRegion;
     private volatile boolean readsAnonymously;
 
-    Bucket(Provider provider, String name, S3Access access, S3Clients clients) {
+    BucketClient(Provider provider, String name, S3Access access, S3Clients clients) {
         this.provider = provider;
         this.name = name;
         this.access = access;
@@ -27,7 +27,7 @@ final class Bucket {
         this.knownRegion = access.region();
     }
 
-    /** Whether this is one of S3 Express One Zone, which AWS tells by the name. */
+    /** Whether the name is that of an S3 Express One Zone directory bucket. */
     static boolean isDirectoryBucket(String name) {
         return name.endsWith("--x-s3");
     }
@@ -55,7 +55,7 @@ final class Bucket {
         }
     }
 
-    /** Unlike a read, a change that is denied is not tried anonymously: its object would have no owner. */
+    /** Sends a write. A denied write is not retried anonymously, because its object would have no owner. */
     <T> T change(String key, Function<S3Client, T> request) throws ObjectStoreException {
         Interrupts.check(locate(key));
         try {
@@ -71,7 +71,7 @@ final class Bucket {
 
     private ObjectStoreException translate(String action, String key, RuntimeException failure) {
         boolean withoutKeys = usesDefaultChain() ? clients.defaultChainIsEmpty() : access.identity() == null;
-        return new FailedRequest(action, locate(key), region(), withoutKeys).explain(failure);
+        return new S3ErrorTranslator(action, locate(key), region(), withoutKeys).toException(failure);
     }
 
     private <T> T sendSignedOrAnonymous(Function<S3Client, T> request) {
@@ -79,7 +79,7 @@ final class Bucket {
         try {
             return send(request, anonymous);
         } catch (S3Exception first) {
-            if (!FailedRequest.isDenial(first)) {
+            if (!S3ErrorTranslator.isDenial(first)) {
                 throw first;
             }
             try {
@@ -87,8 +87,8 @@ final class Bucket {
                 readsAnonymously = !anonymous;
                 return response;
             } catch (S3Exception second) {
-                // Of two denials, the signed request's is the one that tells which right is missing.
-                throw !anonymous && FailedRequest.isDenial(second) ? first : second;
+                // If both are denied, report the signed request's error, which names the missing permission.
+                throw !anonymous && S3ErrorTranslator.isDenial(second) ? first : second;
             }
         }
     }
@@ -99,10 +99,10 @@ final class Bucket {
         try {
             return request.apply(client);
         } catch (S3Exception e) {
-            if (access.region() != null || !FailedRequest.mayBeWrongRegion(e)) {
+            if (access.region() != null || !S3ErrorTranslator.mayBeWrongRegion(e)) {
                 throw e;
             }
-            String found = FailedRequest.regionNamedBy(e)
+            String found = S3ErrorTranslator.regionNamedBy(e)
                     .or(() -> askForRegion(client))
                     .filter(named -> !named.equals(tried))
                     .orElseThrow(() -> e);
@@ -111,14 +111,14 @@ final class Bucket {
         }
     }
 
-    /** HeadBucket names the region even when it refuses. */
+    /** HeadBucket returns the bucket's region even in an error response. */
     private Optional<String> askForRegion(S3Client client) {
         try {
             return Optional.ofNullable(
                             client.headBucket(head -> head.bucket(name)).bucketRegion())
                     .filter(S3Access::isRegion);
         } catch (S3Exception e) {
-            return FailedRequest.regionNamedBy(e);
+            return S3ErrorTranslator.regionNamedBy(e);
         }
     }
 }

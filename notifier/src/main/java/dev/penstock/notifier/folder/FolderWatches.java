@@ -25,14 +25,14 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The operating system's watches, one for each folder. A watch follows its folder through a move, and a link can give
- * a folder two names, so paths are kept here and never taken from the key.
+ * The operating system's watches, one for each folder. A watch follows its folder when it moves, and a link can give a
+ * folder two paths, so paths are tracked here rather than read from the {@link WatchKey}.
  */
-final class Watches {
+final class FolderWatches {
     private record Watch(
             Path folder, WatchKey key, @Nullable Object identity) {}
 
-    /** Sorted as text, which puts all that lies below a folder in one range. */
+    /** Sorted by path as text, so that a folder's descendants form one range. */
     private final NavigableMap<String, Watch> byPath = new TreeMap<>();
 
     private final Map<WatchKey, Set<Path>> foldersByKey = new HashMap<>();
@@ -54,7 +54,7 @@ final class Watches {
         return service;
     }
 
-    /** Opened on first use, where the system's limit on watchers can be met like any other failure to watch. */
+    /** Opens the service lazily, so that hitting the inotify limit is handled like any other failure to watch. */
     private WatchService openService() throws IOException {
         if (closed) {
             throw new ClosedWatchServiceException();

@@ -7,14 +7,14 @@ import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
 
 /**
- * Asks Google and Cloudflare R2 for objects as they are stored. Unless a request accepts gzip, they decompress an object
- * with that Content-Encoding, which then has no length and no ranges. Other servers are not asked, since a proxy before
- * them might compress what is stored plain. Google rewrites the header before it checks the signature, so it is added
- * here, after the signing.
+ * Stops Google and Cloudflare R2 from decompressing objects stored with {@code Content-Encoding: gzip}, which would
+ * leave them with no length and no ranges. It adds {@code Accept-Encoding: gzip} after signing, because Google rewrites
+ * that header before it checks the signature. Other servers do not get it, since a proxy might then compress plain
+ * objects.
  *
- * @param toAnyHost false to go by the name of the request's host
+ * @param toAnyHost true to add the header for every host, false for only the known ones
  */
-record StoredBytes(SdkHttpClient connections, boolean toAnyHost) implements SdkHttpClient {
+record NoTranscodingHttpClient(SdkHttpClient connections, boolean toAnyHost) implements SdkHttpClient {
     private static boolean decompresses(String host) {
         return host.endsWith(".r2.cloudflarestorage.com") || host.equals("storage.googleapis.com");
     }

@@ -5,13 +5,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The folders that a store may touch. Paths are judged by where they really lead. */
-final class Roots {
+/** The folders that a store may access. Paths are checked after links are resolved. */
+final class AllowedRoots {
     private final List<Path> declared;
     private final boolean everywhere;
     private volatile List<Path> resolved = List.of();
 
-    Roots(List<Path> roots) {
+    AllowedRoots(List<Path> roots) {
         this.declared = roots.stream().map(Path::toAbsolutePath).toList();
         this.everywhere = declared.stream().anyMatch(root -> root.getParent() == null);
     }
@@ -33,13 +33,13 @@ final class Roots {
         if (isBelowResolved(real)) {
             return true;
         }
-        // A root may have been made, or linked elsewhere, since the last look.
-        resolved = declared.stream().map(Roots::realPath).toList();
+        // A root may have been created or relinked since it was last resolved.
+        resolved = declared.stream().map(AllowedRoots::realPath).toList();
         return isBelowResolved(real);
     }
 
-    /** Whether a walk down from this folder can come to a root. */
-    boolean lieBelow(Path folder) {
+    /** Whether any root is inside this folder. */
+    boolean anyInside(Path folder) {
         Path real = realPath(folder);
         return declared.stream()
                 .anyMatch(root -> root.startsWith(folder) || realPath(root).startsWith(real));
@@ -49,7 +49,7 @@ final class Roots {
         return resolved.stream().anyMatch(real::startsWith);
     }
 
-    /** For a path that does not exist, where it would be if its missing folders were made. */
+    /** Resolves links. For a path that does not exist, resolves as much of it as does. */
     private static Path realPath(Path path) {
         try {
             return path.toRealPath();

@@ -14,14 +14,14 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.S3Response;
 import software.amazon.awssdk.services.s3.model.UploadPartRequest;
 
-/** A single PUT, or a multipart upload. */
-final class Upload extends PartWriter {
-    private final Bucket bucket;
+/** Uploads an object to S3: with one PUT if it is small, otherwise as a multipart upload. */
+final class S3Upload extends PartWriter {
+    private final BucketClient bucket;
     private final String key;
     private final List<CompletedPart> parts = new ArrayList<>();
     private @Nullable String uploadId;
 
-    Upload(Bucket bucket, String key) {
+    S3Upload(BucketClient bucket, String key) {
         super(bucket.locate(key));
         this.bucket = bucket;
         this.key = key;
@@ -66,14 +66,14 @@ final class Upload extends PartWriter {
                         .multipartUpload(upload -> upload.parts(parts))));
     }
 
-    /** A server that refuses conditional writes is treated like one that ignores them. */
+    /** Sends the final request, and repeats it unconditionally if the server does not implement If-None-Match. */
     private void finishWith(@Nullable String ifNoneMatch, BiFunction<S3Client, Optional<String>, S3Response> request)
             throws ObjectStoreException {
         bucket.change(key, client -> {
             try {
                 return request.apply(client, Optional.ofNullable(ifNoneMatch));
             } catch (S3Exception e) {
-                if (ifNoneMatch == null || !FailedRequest.isNotImplemented(e)) {
+                if (ifNoneMatch == null || !S3ErrorTranslator.isNotImplemented(e)) {
                     throw e;
                 }
                 return request.apply(client, Optional.empty());

@@ -8,13 +8,16 @@ import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
 import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
 import software.amazon.awssdk.utils.Lazy;
 
-/** The first guess at a bucket's region, and the only way into GovCloud or China. Each is looked up on first use. */
-final class MachineRegion {
+/**
+ * This machine's configured AWS region, looked up on first use. It is the first guess at a bucket's region, and the
+ * only way to discover a bucket in GovCloud or China.
+ */
+final class DefaultRegion {
     private static final String FALLBACK = "us-east-1";
 
     private final Lazy<String> onAws = new Lazy<>(() -> ask(new DefaultAwsRegionProviderChain()));
 
-    /** An instance's region says nothing about another server, and asking for it takes seconds outside AWS. */
+    /** For custom endpoints. Skips the EC2 metadata lookup, which is irrelevant there and takes seconds outside AWS. */
     private final Lazy<String> elsewhere = new Lazy<>(
             () -> ask(new AwsRegionProviderChain(new SystemSettingsRegionProvider(), new AwsProfileRegionProvider())));
 

@@ -15,13 +15,13 @@ import org.junit.jupiter.api.parallel.Isolated;
 import org.slf4j.LoggerFactory;
 
 @Isolated("It reads a log that every listener writes to.")
-class ActivityTest {
-    private final Workers workers = new Workers("uploads");
-    private final Activity storing = workers.activity("store events");
+class RetryingOperationTest {
+    private final ListenerThreads threads = new ListenerThreads("uploads");
+    private final RetryingOperation storing = threads.operation("store events");
 
     @Test
     void anyFailureIsRetriedAndOnlyTheChangesAreLogged() {
-        Logger logger = (Logger) LoggerFactory.getLogger(Activity.class);
+        Logger logger = (Logger) LoggerFactory.getLogger(RetryingOperation.class);
         var log = new ListAppender<ILoggingEvent>();
         log.start();
         logger.addAppender(log);
@@ -50,24 +50,24 @@ class ActivityTest {
     void anErrorOutsideAnActivityDoesNotEndTheListenersThread() {
         AtomicInteger steps = new AtomicInteger();
 
-        workers.repeat(Duration.ofMillis(10), () -> {
+        threads.repeat(Duration.ofMillis(10), () -> {
             if (steps.incrementAndGet() == 1) {
                 throw new OutOfMemoryError("once");
             }
         });
 
         Awaitility.await().until(() -> steps.get() > 1);
-        workers.stop(() -> {});
+        threads.stop(() -> {});
     }
 
     @Test
     void afterTheStopAFailureIsFinalAndNamesItsRootCause() {
-        workers.stop(() -> {});
+        threads.stop(() -> {});
 
         assertThat(storing.retry(() -> {
                     throw new IllegalStateException("Commit failed.", new IOException("disk\nfull"));
                 }))
                 .isFalse();
-        assertThat(Activity.firstTrouble(storing)).isEqualTo("Cannot store events: Commit failed: disk full.");
+        assertThat(RetryingOperation.firstError(storing)).isEqualTo("Cannot store events: Commit failed: disk full.");
     }
 }

@@ -16,10 +16,10 @@ import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.SdkHttpRequest;
 
 /**
- * Signs a conditional delete again, in Google's own scheme. Google refuses a request that mixes {@code x-goog-} headers
- * with the {@code x-amz-} headers of the SDK's signature, and its condition has no {@code x-amz-} form.
+ * Re-signs a conditional delete with Google's V4 signature. Google rejects a request that mixes {@code x-goog-} headers
+ * with the SDK's {@code x-amz-} ones, and its generation precondition has no {@code x-amz-} form.
  */
-record GoogleSignature(SdkHttpClient connections, S3Access.Keys keys) implements SdkHttpClient {
+record GoogleSigningHttpClient(SdkHttpClient connections, S3Access.Keys keys) implements SdkHttpClient {
     static final String IF_GENERATION_MATCH = "x-goog-if-generation-match";
 
     private static final String ALGORITHM = "GOOG4-HMAC-SHA256";
@@ -35,7 +35,7 @@ record GoogleSignature(SdkHttpClient connections, S3Access.Keys keys) implements
                 .orElse(signed));
     }
 
-    /** The request has neither a query nor a body. */
+    /** Signs a request that has no query string and no body. */
     private SdkHttpRequest sign(SdkHttpRequest request, String generation) {
         String time = request.firstMatchingHeader("X-Amz-Date").orElseThrow();
         String scope = time.substring(0, time.indexOf('T')) + "/auto/storage/goog4_request";

@@ -5,9 +5,9 @@ import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a version from the fields that LIST, HEAD and GET each give in a form of their own. */
-public final class Versions {
-    private Versions() {}
+/** Builds an {@link ObjectInfo} from a LIST, HEAD or GET response, normalizing its ETag and date. */
+public final class ObjectInfos {
+    private ObjectInfos() {}
 
     /** Some compatible stores give their folder markers no ETag or date. */
     public static ObjectInfo of(String key, long size, @Nullable String etag, @Nullable Instant modified) {

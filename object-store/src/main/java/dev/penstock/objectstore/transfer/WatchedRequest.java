@@ -9,8 +9,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.Abortable;
 
-/** One request and its response, as the watchdog sees them: who waits, and for how long since the last progress. */
-final class Exchange {
+/** One HTTP request under the watchdog of {@link WatchedHttpClient}: the thread that waits for it, and its progress. */
+final class WatchedRequest {
     /** The server made too little progress. */
     static final class StalledException extends IOException {
         StalledException(String message) {
@@ -23,34 +23,32 @@ final class Exchange {
         T run() throws IOException;
     }
 
-    private final Set<Exchange> watched;
+    private final Set<WatchedRequest> watched;
     private Abortable connection = () -> {};
     private int minBytes = 1;
-    private Duration patience;
+    private Duration stallTimeout;
 
     private @Nullable Thread waiter;
-    private long waitStarted;
-    private long earlierWaitNanos;
-    private long bytesSinceProgress;
+    private SilenceTimer timer = new SilenceTimer(minBytes);
     private @Nullable IOException abortReason;
 
-    Exchange(Set<Exchange> watched, Duration patience) {
+    WatchedRequest(Set<WatchedRequest> watched, Duration stallTimeout) {
         this.watched = watched;
-        this.patience = patience;
+        this.stallTimeout = stallTimeout;
     }
 
     synchronized void abortBy(Abortable request) {
         connection = request;
     }
 
-    /** From now on, the exchange is stalled unless this many bytes move in each such span of waiting. */
+    /** From now on, the request has stalled unless this many bytes arrive in each {@code span} of waiting. */
     synchronized void expect(int bytes, Duration span) {
         minBytes = bytes;
-        patience = span;
-        restartClock();
+        stallTimeout = span;
+        timer = new SilenceTimer(bytes);
     }
 
-    /** Runs a blocking step under the watchdog's eye. */
+    /** Runs a blocking step that the watchdog may abort. */
     <T> T await(Wait<T> step) throws IOException {
         beginWait();
         try {
@@ -63,7 +61,7 @@ final class Exchange {
         }
     }
 
-    /** Called by the watchdog. */
+    /** Aborts the request if it has stalled or its thread was interrupted. Called by the watchdog. */
     void abortIfDue() {
         Abortable due;
         synchronized (this) {
@@ -72,9 +70,10 @@ final class Exchange {
             }
             if (waiter.isInterrupted()) {
                 abortReason = new InterruptedIOException("The request was interrupted.");
-            } else if (earlierWaitNanos + System.nanoTime() - waitStarted > patience.toNanos()) {
+            } else if (timer.silence().compareTo(stallTimeout) > 0) {
                 String sent = minBytes == 1 ? "nothing" : "less than " + (minBytes >> 10) + " KiB";
-                abortReason = new StalledException("the server sent " + sent + " in " + patience.toSeconds() + " s.");
+                abortReason =
+                        new StalledException("the server sent " + sent + " in " + stallTimeout.toSeconds() + " s.");
             } else {
                 return;
             }
@@ -83,12 +82,12 @@ final class Exchange {
         due.abort();
     }
 
-    /** Counts what the connection takes of a request's body as progress. */
+    /** Wraps a request body, so that sending it counts as progress. */
     InputStream sending(InputStream body) {
         return new FilterInputStream(body) {
             @Override
             public int read(byte[] target, int offset, int length) throws IOException {
-                return moved(body.read(target, offset, length));
+                return countProgress(body.read(target, offset, length));
             }
         };
     }
@@ -97,7 +96,7 @@ final class Exchange {
         return new InputStream() {
             @Override
             public int read(byte[] target, int offset, int length) throws IOException {
-                return moved(await(() -> body.read(target, offset, length)));
+                return countProgress(await(() -> body.read(target, offset, length)));
             }
 
             @Override
@@ -121,29 +120,20 @@ final class Exchange {
         };
     }
 
-    private synchronized int moved(int bytes) {
-        bytesSinceProgress += Math.max(bytes, 0);
-        if (bytesSinceProgress >= minBytes) {
-            restartClock();
-        }
+    private synchronized int countProgress(int bytes) {
+        timer.addBytes(Math.max(bytes, 0));
         return bytes;
-    }
-
-    private void restartClock() {
-        bytesSinceProgress = 0;
-        earlierWaitNanos = 0;
-        waitStarted = System.nanoTime();
     }
 
     private synchronized void beginWait() {
         waiter = Thread.currentThread();
-        waitStarted = System.nanoTime();
+        timer.beginWait();
         watched.add(this);
     }
 
     private synchronized void endWait() {
         watched.remove(this);
-        earlierWaitNanos += System.nanoTime() - waitStarted;
+        timer.endWait();
         waiter = null;
     }
 

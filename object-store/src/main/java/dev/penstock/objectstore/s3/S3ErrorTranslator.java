@@ -12,10 +12,10 @@ import java.util.Optional;
 import java.util.Set;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
-/** Tells what a failure of the SDK means for the caller, in words fit for a user. */
-record FailedRequest(String action, Location location, String region, boolean withoutKeys) {
-    private static final int MOVED = 301;
-    private static final int MOVED_FOR_NOW = 307;
+/** Translates a failure of the AWS SDK to an {@link ObjectStoreException} with a message for users. */
+record S3ErrorTranslator(String action, Location location, String region, boolean withoutKeys) {
+    private static final int MOVED_PERMANENTLY = 301;
+    private static final int TEMPORARY_REDIRECT = 307;
     private static final int BAD_REQUEST = 400;
     private static final int UNAUTHORIZED = 401;
     private static final int FORBIDDEN = 403;
@@ -25,105 +25,106 @@ record FailedRequest(String action, Location location, String region, boolean wi
     private static final String ARCHIVED = "InvalidObjectState";
     private static final Set<String> BAD_TOKEN = Set.of("ExpiredToken", "InvalidToken");
 
-    ObjectStoreException explain(RuntimeException failure) {
-        if (!(failure instanceof S3Exception refusal)) {
+    ObjectStoreException toException(RuntimeException failure) {
+        if (!(failure instanceof S3Exception error)) {
             String reason = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
             return new Unavailable(
-                    because(reason
-                            + (Bucket.isDirectoryBucket(location.bucket())
+                    errorMessage(reason
+                            + (BucketClient.isDirectoryBucket(location.bucket())
                                     ? " A directory bucket is found only in its own region, and " + region
                                             + " was tried: check REGION."
                                     : "")),
                     failure);
         }
-        if (refusal.statusCode() == PRECONDITION_FAILED || refusal.statusCode() == RANGE_NOT_SATISFIABLE) {
+        if (error.statusCode() == PRECONDITION_FAILED || error.statusCode() == RANGE_NOT_SATISFIABLE) {
             return new Changed(location);
         }
-        if (says(refusal, "stored using a form of Server Side Encryption")) {
+        if (messageContains(error, "stored using a form of Server Side Encryption")) {
             return new Unreadable(
-                    because(
+                    errorMessage(
                             "it is encrypted with a key that its reader must provide (SSE-C), which is not supported. Copy it with SSE-S3 or SSE-KMS."),
-                    refusal);
+                    error);
         }
-        if (says(refusal, "with Object Lock parameters")) {
+        if (messageContains(error, "with Object Lock parameters")) {
             return new Unavailable(
-                    because(
+                    errorMessage(
                             "the bucket has Object Lock with a default retention, under which deleted rows could never be erased. Use a bucket without it."),
-                    refusal);
+                    error);
         }
-        return switch (code(refusal)) {
+        return switch (code(error)) {
             case "NoSuchKey" -> new Missing(location);
             case "NoSuchBucket" ->
-                new Unavailable(because("the bucket does not exist. Check its name and the endpoint."), refusal);
+                new Unavailable(errorMessage("the bucket does not exist. Check its name and the endpoint."), error);
             case ARCHIVED ->
-                new Unreadable(because("it is archived (" + ARCHIVED + "). Restore it, then load it again."), refusal);
-            case "KeyTooLongError" -> new Unreadable(because("its key is longer than S3 allows."), refusal);
+                new Unreadable(
+                        errorMessage("it is archived (" + ARCHIVED + "). Restore it, then load it again."), error);
+            case "KeyTooLongError" -> new Unreadable(errorMessage("its key is longer than S3 allows."), error);
             case "ResourceIsEncryptedWithCustomerEncryptionKey" ->
-                new Unreadable(because("it is encrypted with a key that its reader must provide."), refusal);
+                new Unreadable(errorMessage("it is encrypted with a key that its reader must provide."), error);
             default -> {
-                String message = because(answer(refusal) + advice(refusal));
-                yield isDenial(refusal) ? new Denied(message, refusal) : new Unavailable(message, refusal);
+                String message = errorMessage(answer(error) + advice(error));
+                yield isDenial(error) ? new Denied(message, error) : new Unavailable(message, error);
             }
         };
     }
 
-    /** An archived object also answers 403, but other keys would not help. */
-    static boolean isDenial(S3Exception refusal) {
-        String code = code(refusal);
-        return refusal.statusCode() == UNAUTHORIZED
-                || (refusal.statusCode() == FORBIDDEN && !code.equals(ARCHIVED))
+    /** Whether other credentials might succeed. An archived object also gives 403, but is not a denial. */
+    static boolean isDenial(S3Exception error) {
+        String code = code(error);
+        return error.statusCode() == UNAUTHORIZED
+                || (error.statusCode() == FORBIDDEN && !code.equals(ARCHIVED))
                 || BAD_TOKEN.contains(code)
-                || needsSignature(refusal);
+                || needsSignature(error);
     }
 
-    /** How S3 refuses an anonymous request for an object under SSE-KMS. */
-    private static boolean needsSignature(S3Exception refusal) {
-        return refusal.statusCode() == BAD_REQUEST && says(refusal, "require AWS Signature Version 4");
+    /** Recognizes S3's error for an anonymous request for an object under SSE-KMS. */
+    private static boolean needsSignature(S3Exception error) {
+        return error.statusCode() == BAD_REQUEST && messageContains(error, "require AWS Signature Version 4");
     }
 
-    /** The reply to a HEAD has no body, so this is all that it tells of a key that the reader must provide. */
-    static boolean isBadRequest(S3Exception refusal) {
-        return refusal.statusCode() == BAD_REQUEST;
+    /** A HEAD response has no body, so a bare 400 is the only sign of an object encrypted with SSE-C. */
+    static boolean isBadRequest(S3Exception error) {
+        return error.statusCode() == BAD_REQUEST;
     }
 
-    /** Several refusals share the code InvalidRequest or AccessDenied, and differ only in their text. */
-    private static boolean says(S3Exception refusal, String text) {
-        return Objects.requireNonNullElse(refusal.awsErrorDetails().errorMessage(), "")
+    /** Several errors share the code InvalidRequest or AccessDenied, and differ only in their message. */
+    private static boolean messageContains(S3Exception error, String text) {
+        return Objects.requireNonNullElse(error.awsErrorDetails().errorMessage(), "")
                 .contains(text);
     }
 
-    static boolean isNotImplemented(S3Exception refusal) {
-        return refusal.statusCode() == NOT_IMPLEMENTED;
+    static boolean isNotImplemented(S3Exception error) {
+        return error.statusCode() == NOT_IMPLEMENTED;
     }
 
-    static boolean isFailedCondition(S3Exception refusal) {
-        return refusal.statusCode() == PRECONDITION_FAILED;
+    static boolean isFailedCondition(S3Exception error) {
+        return error.statusCode() == PRECONDITION_FAILED;
     }
 
     /** AWS redirects a request for the wrong region; MinIO calls its signature malformed. */
-    static boolean mayBeWrongRegion(S3Exception refusal) {
-        int status = refusal.statusCode();
-        return status == MOVED || status == MOVED_FOR_NOW || status == BAD_REQUEST;
+    static boolean mayBeWrongRegion(S3Exception error) {
+        int status = error.statusCode();
+        return status == MOVED_PERMANENTLY || status == TEMPORARY_REDIRECT || status == BAD_REQUEST;
     }
 
-    static Optional<String> regionNamedBy(S3Exception refusal) {
-        return refusal.awsErrorDetails()
+    static Optional<String> regionNamedBy(S3Exception error) {
+        return error.awsErrorDetails()
                 .sdkHttpResponse()
                 .firstMatchingHeader("x-amz-bucket-region")
                 .filter(S3Access::isRegion);
     }
 
-    private String because(String reason) {
+    private String errorMessage(String reason) {
         return "Cannot " + action + " " + location + ": " + reason;
     }
 
-    private String advice(S3Exception refusal) {
+    private String advice(S3Exception error) {
         if (isGoogle()) {
-            return isDenial(refusal) ? adviceOnGoogleDenial() : "";
+            return isDenial(error) ? adviceOnGoogleDenial() : "";
         }
-        if (isDenial(refusal)) {
+        if (isDenial(error)) {
             String anonymous = withoutKeys ? " No AWS credentials were found, so the request was anonymous." : "";
-            if (needsSignature(refusal) || says(refusal, "kms:")) {
+            if (needsSignature(error) || messageContains(error, "kms:")) {
                 return anonymous + " The object is under SSE-KMS, so its key must allow kms:Decrypt"
                         + (action.equals("read") ? "." : " and kms:GenerateDataKey.");
             }
@@ -134,7 +135,7 @@ record FailedRequest(String action, Location location, String region, boolean wi
                                     + " Another account's Requester Pays bucket, which is not supported, also answers so."
                             : " Check the credentials, s3:PutObject and s3:DeleteObject.");
         }
-        return regionNamedBy(refusal)
+        return regionNamedBy(error)
                 .filter(named -> !named.equals(region))
                 .map(named ->
                         " The bucket is in " + named + ", not " + region + ": correct the region or leave it out.")
@@ -154,13 +155,13 @@ record FailedRequest(String action, Location location, String region, boolean wi
         return location.scheme() == Location.Scheme.GCS;
     }
 
-    private String answer(S3Exception refusal) {
-        String message = refusal.awsErrorDetails().errorMessage();
-        return ((isGoogle() ? "GCS" : "S3") + " answered " + refusal.statusCode() + " " + code(refusal)).strip()
+    private String answer(S3Exception error) {
+        String message = error.awsErrorDetails().errorMessage();
+        return ((isGoogle() ? "GCS" : "S3") + " answered " + error.statusCode() + " " + code(error)).strip()
                 + (message == null ? "." : " (" + message + ").");
     }
 
-    private static String code(S3Exception refusal) {
-        return Objects.requireNonNullElse(refusal.awsErrorDetails().errorCode(), "");
+    private static String code(S3Exception error) {
+        return Objects.requireNonNullElse(error.awsErrorDetails().errorCode(), "");
     }
 }

@@ -10,13 +10,13 @@ import java.io.IOException;
 import java.util.Base64;
 import java.util.Optional;
 
-/** Parses the JSON of a message, which a queue or a connector on its way may have put in base64. */
-final class JsonText {
+/** Parses a message's JSON, which a queue or connector may have base64-encoded or wrapped. */
+final class MessageJson {
     private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
-    private JsonText() {}
+    private MessageJson() {}
 
-    /** The subject starts the sentence that says what is wrong. */
+    /** Parses JSON. {@code subject} starts any error message, as in "The message is not JSON." */
     static JsonNode parse(byte[] text, String subject) throws MalformedEventException {
         try {
             JsonNode tree = JSON.readTree(text);
