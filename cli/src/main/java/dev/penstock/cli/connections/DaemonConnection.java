@@ -2,6 +2,8 @@ package dev.penstock.cli.connections;
 
 import dev.penstock.service.api.wire.ReplyReader;
 import dev.penstock.service.api.wire.StatementRequest;
+import dev.penstock.service.runtime.users.Role;
+import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
@@ -12,8 +14,11 @@ import java.time.Duration;
 
 /** Runs statements on a daemon. Each request carries the session's state, which so outlives a login and a restart. */
 public final class DaemonConnection implements SqlConnection {
+    /** The daemon knows the user from the login. The session here only carries the namespace and the query ids. */
+    private static final User UNKNOWN_USER = new User("", Role.READER);
+
     private final DaemonClient daemon;
-    private volatile Session session = new Session(Namespace.DEFAULT);
+    private volatile Session session = new Session(UNKNOWN_USER, Namespace.DEFAULT);
 
     public DaemonConnection(DaemonClient daemon) {
         this.daemon = daemon;

@@ -19,9 +19,12 @@ import java.nio.file.Path;
 
 /** Runs statements in this process, on a data folder that no daemon has open. */
 public final class LocalConnection implements SqlConnection {
+    /** Whoever can open the data folder can read and change all of it anyway. */
+    private static final User RUN_AS = User.ADMIN;
+
     private final Engine engine;
     private final StatementRunner runner;
-    private final Session session = new Session(Namespace.DEFAULT);
+    private final Session session = new Session(RUN_AS, Namespace.DEFAULT);
 
     public LocalConnection(Path dataFolder) throws IOException {
         this.engine = Engine.open(EngineSettings.of(
@@ -40,12 +43,12 @@ public final class LocalConnection implements SqlConnection {
 
     @Override
     public Result runAside(String statement) {
-        return runner.run(statement, new Session(session.namespace()));
+        return runner.run(statement, new Session(RUN_AS, session.namespace()));
     }
 
     @Override
     public String user() {
-        return User.ADMIN.name();
+        return RUN_AS.name();
     }
 
     @Override
@@ -55,7 +58,8 @@ public final class LocalConnection implements SqlConnection {
 
     @Override
     public StageFiles files() {
-        return new StoredFiles(engine, User.ADMIN);
+        return new StoredFiles(
+                engine.store(), engine.stagesAs(RUN_AS), engine.settings().scratchFolder());
     }
 
     @Override

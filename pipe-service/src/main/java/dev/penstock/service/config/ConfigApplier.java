@@ -1,11 +1,11 @@
 package dev.penstock.service.config;
 
 import dev.penstock.service.runtime.DefinitionContext;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.EngineSettings;
 import dev.penstock.service.runtime.secrets.SecretBox;
 import dev.penstock.service.runtime.stages.Stages;
-import dev.penstock.service.statements.objects.Definer;
+import dev.penstock.service.runtime.users.User;
+import dev.penstock.service.statements.objects.DraftEditor;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.Definitions;
@@ -14,6 +14,7 @@ import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.location.PrivateFiles;
 import dev.penstock.store.location.WarehouseRoot;
 import dev.penstock.store.tables.ReadOnlyStore;
+import dev.penstock.store.tables.TableStore;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,12 +23,21 @@ import org.slf4j.LoggerFactory;
 public final class ConfigApplier {
     private static final Logger LOG = LoggerFactory.getLogger(ConfigApplier.class);
 
-    private ConfigApplier() {}
+    /** Whoever can edit the config can also add admins, so its statements run as the built-in admin. */
+    private static final User RUN_AS = User.ADMIN;
+
+    private final TableStore store;
+    private final DefinitionContext context;
+
+    public ConfigApplier(TableStore store, DefinitionContext context) {
+        this.store = store;
+        this.context = context;
+    }
 
     /** Changes nothing while the catalog keeps to a later config, which another node runs. */
-    public static void apply(Config config, Engine engine) {
-        boolean applied = engine.store().configs().apply(engine.secrets().fingerprint(config.declarations()), () -> {
-            ConfigEffect effect = engine.store().definitions().change(draft -> declare(config, engine, draft));
+    public void apply(Config config) {
+        boolean applied = store.configs().apply(context.secrets().fingerprint(config.declarations()), () -> {
+            ConfigEffect effect = store.definitions().change(draft -> declare(config, draft));
             Stream.concat(effect.done().stream(), effect.notices().stream()).forEach(line -> LOG.info("{}", line));
         });
         if (!applied) {
@@ -36,8 +46,8 @@ public final class ConfigApplier {
     }
 
     /** What {@link #apply} would do. */
-    public static ConfigEffect preview(Config config, Engine engine) {
-        return declare(config, engine, engine.store().definitions().current().edit());
+    public ConfigEffect preview(Config config) {
+        return declare(config, store.definitions().current().edit());
     }
 
     /** What a start would do. This only reads the store, which may be in use or not exist. */
@@ -94,15 +104,16 @@ public final class ConfigApplier {
         }
     }
 
-    private static ConfigEffect declare(Config config, Engine engine, Draft draft) {
-        return declare(config, DefinitionContext.of(engine), draft, new Mistakes(), new Casualties());
+    private ConfigEffect declare(Config config, Draft draft) {
+        return declare(config, context, draft, new Mistakes(), new Casualties());
     }
 
     private static ConfigEffect declare(
             Config config, DefinitionContext context, Draft draft, Mistakes mistakes, Casualties casualties) {
-        Definer definer = new Definer(context, draft, new Session(Namespace.DEFAULT), Definer.Intent.DECLARATION);
-        new Declarations(definer, mistakes, casualties).run(config);
+        DraftEditor editor =
+                new DraftEditor(context, draft, new Session(RUN_AS, Namespace.DEFAULT), DraftEditor.Mode.DECLARATIVE);
+        new Declarations(editor, mistakes, casualties).run(config);
         mistakes.throwIfAny();
-        return new ConfigEffect(draft.changes(), definer.notices());
+        return new ConfigEffect(draft.changes(), editor.notices());
     }
 }

@@ -1,6 +1,8 @@
 package dev.penstock.service.config;
 
-import dev.penstock.service.statements.objects.Definer;
+import dev.penstock.service.statements.StatementTable;
+import dev.penstock.service.statements.objects.CreateStatements;
+import dev.penstock.service.statements.objects.DraftEditor;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.parser.StatementSource;
@@ -14,12 +16,12 @@ import java.util.function.Consumer;
 
 /** Runs all that a config declares on a draft, through the executors that statements use, and goes on past mistakes. */
 final class Declarations {
-    private final Definer definer;
+    private final DraftEditor editor;
     private final Mistakes mistakes;
     private final Casualties casualties;
 
-    Declarations(Definer definer, Mistakes mistakes, Casualties casualties) {
-        this.definer = definer;
+    Declarations(DraftEditor editor, Mistakes mistakes, Casualties casualties) {
+        this.editor = editor;
         this.mistakes = mistakes;
         this.casualties = casualties;
     }
@@ -27,7 +29,7 @@ final class Declarations {
     void run(Config config) {
         config.setup().forEach(this::runSetup);
         config.pipes().forEach(this::declare);
-        definer.removeUndeclaredPipes();
+        editor.removeUndeclaredPipes();
     }
 
     private void runSetup(SourceText script) {
@@ -48,7 +50,7 @@ final class Declarations {
     }
 
     private void define(Statement statement) {
-        if (definer.apply(statement).isEmpty()) {
+        if (!StatementTable.kindOf(statement).runInSetup(editor, statement)) {
             throw refusal(statement);
         }
     }
@@ -67,7 +69,8 @@ final class Declarations {
             if (!(statement instanceof Statement.Copy copy)) {
                 throw SqlException.invalid("copy takes a COPY INTO statement.");
             }
-            definer.createPipe(CreateMode.CREATE, name, copy, pipe.copy().text(), pipe.settings());
+            CreateStatements.pipe(
+                    editor, CreateMode.CREATE, name, copy, pipe.copy().text(), pipe.settings());
         });
     }
 

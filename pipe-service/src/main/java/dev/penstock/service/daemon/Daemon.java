@@ -69,19 +69,23 @@ public final class Daemon implements AutoCloseable {
         try {
             engine = closeLater(Engine.open(config.engine()));
             Path dataFolder = config.engine().dataFolder();
-            ConfigApplier.apply(config, engine);
+            ConfigApplier applier = new ConfigApplier(engine.store(), engine.definitionContext());
+            applier.apply(config);
             registry = new PipeRegistry(engine);
             Map<String, Listener> listeners = new LinkedHashMap<>();
             config.listeners().forEach(listener -> listeners.put(listener.name(), listener.create()));
             pipes = new PipeService(engine, registry, listeners, meters);
             Accounts accounts = new Accounts(AdminToken.of(dataFolder, environment), config.users());
-            Reloader reloader = new Reloader(config, engine, registry, pipes, accounts, meters);
+            Reloader reloader = new Reloader(config, engine.store(), applier, registry, pipes, accounts, meters);
             engine.upkeep().bindTo(meters);
             exportProcessMetrics(dataFolder);
 
-            Executions executions = closeLater(new Executions(new StatementRunner(engine, registry), engine));
+            Executions executions =
+                    closeLater(new Executions(new StatementRunner(engine, registry), engine.store(), config.engine()));
             Sessions sessions = new Sessions(accounts, config.sessionTimeout());
-            Function<User, StageFiles> files = user -> new StoredFiles(engine, user);
+            Path scratchFolder = config.engine().scratchFolder();
+            Function<User, StageFiles> files =
+                    user -> new StoredFiles(engine.store(), engine.stagesAs(user), scratchFolder);
             Backend backend = new Backend(
                     accounts,
                     sessions,
@@ -96,7 +100,7 @@ public final class Daemon implements AutoCloseable {
                             config.engine().reading().timeZone()),
                     this::scrape,
                     this::isReady,
-                    engine.scratchFolder());
+                    scratchFolder);
             HttpServer server = closeLater(HttpServer.start(config.server(), backend));
             url = config.server().onPort(server.port()).url();
             PrivateFiles.write(DaemonAddress.file(dataFolder), url.toString());

@@ -5,9 +5,9 @@ import dev.penstock.service.config.ConfigApplier;
 import dev.penstock.service.config.ListenerConfig;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.pipes.PipeService;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.users.Accounts;
 import dev.penstock.store.nodes.ConfigTurns;
+import dev.penstock.store.tables.TableStore;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -23,7 +23,8 @@ final class Reloader {
     private static final Logger LOG = LoggerFactory.getLogger(Reloader.class);
 
     private final Config started;
-    private final Engine engine;
+    private final TableStore store;
+    private final ConfigApplier applier;
     private final PipeRegistry registry;
     private final PipeService pipes;
     private final Accounts accounts;
@@ -37,7 +38,8 @@ final class Reloader {
 
     Reloader(
             Config started,
-            Engine engine,
+            TableStore store,
+            ConfigApplier applier,
             PipeRegistry registry,
             PipeService pipes,
             Accounts accounts,
@@ -45,7 +47,8 @@ final class Reloader {
         this.accounts = accounts;
         this.started = started;
         this.running = started;
-        this.engine = engine;
+        this.store = store;
+        this.applier = applier;
         this.registry = registry;
         this.pipes = pipes;
         this.listening = new HashSet<>(started.listeners());
@@ -67,14 +70,14 @@ final class Reloader {
         noteRestartKeys(config);
         Set<String> names =
                 config.listeners().stream().map(ListenerConfig::name).collect(Collectors.toSet());
-        return ConfigApplier.preview(config, engine).removesAnything()
+        return applier.preview(config).removesAnything()
                 || listening.stream().anyMatch(listener -> !names.contains(listener.name()));
     }
 
     /** The catalog comes first, since only it can refuse; and a new listener's events must find the new pipes. */
     void apply(Config config) {
         noteRestartKeys(config);
-        ConfigApplier.apply(config, engine);
+        applier.apply(config);
         running = config;
         accounts.replace(config.users());
         registry.refresh();
@@ -99,13 +102,13 @@ final class Reloader {
 
     /** Applies a config that had to wait, once the later one has been gone for longer than a restart of its node takes. */
     void takeTurn() {
-        ConfigTurns.Standing standing = engine.store().configs().standing();
+        ConfigTurns.Standing standing = store.configs().standing();
         superseded = standing != ConfigTurns.Standing.FOLLOWED;
         if (standing != ConfigTurns.Standing.DUE) {
             notDueAt = System.nanoTime();
-        } else if (System.nanoTime() - notDueAt > engine.store().leaseTerm().toNanos()) {
+        } else if (System.nanoTime() - notDueAt > store.leaseTerm().toNanos()) {
             notDueAt = System.nanoTime();
-            ConfigApplier.apply(running, engine);
+            applier.apply(running);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.penstock.service.pipes;
 
-import dev.penstock.service.runtime.Engine;
+import dev.penstock.copy.workers.MemoryBudget;
+import dev.penstock.service.runtime.EngineSettings;
 import dev.penstock.service.runtime.IntakeLimits;
 import dev.penstock.service.runtime.Quantities;
 import dev.penstock.store.definitions.QualifiedName;
@@ -24,22 +25,24 @@ final class BackPressure {
     /** Pipes share their listeners, so a long queue slows them and never stops them. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
 
-    private final Engine engine;
+    private final EngineSettings settings;
+    private final MemoryBudget budget;
     private final IntakeLimits limits;
     private Set<QualifiedName> overfull = Set.of();
     private boolean diskWasShort;
 
-    BackPressure(Engine engine) {
-        this.engine = engine;
-        this.limits = engine.settings().intake();
+    BackPressure(EngineSettings settings, MemoryBudget budget) {
+        this.settings = settings;
+        this.budget = budget;
+        this.limits = settings.intake();
     }
 
     /** Why nothing more may be taken in or loaded, if that is so. */
     Optional<String> diskShortage() {
-        long spare = engine.settings().spareDiskBytes();
+        long spare = settings.spareDiskBytes();
         return spare >= 0
                 ? Optional.empty()
-                : Optional.of("The disk of " + engine.settings().dataFolder() + " has "
+                : Optional.of("The disk of " + settings.dataFolder() + " has "
                         + Quantities.describeBytes(spare + limits.leastFreeDiskBytes())
                         + " free, which is under min-free-disk. Loading goes on once there is room.");
     }
@@ -50,7 +53,7 @@ final class BackPressure {
             return Optional.of(
                     "More files wait than max-queued-files, so events and listings are taken in more slowly.");
         }
-        return waiting > 0 && engine.workers().budget().isShort()
+        return waiting > 0 && budget.isShort()
                 ? Optional.of("Loads are waiting for memory. A higher memory setting would run more at once.")
                 : Optional.empty();
     }

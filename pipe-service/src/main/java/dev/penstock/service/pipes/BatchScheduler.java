@@ -2,14 +2,15 @@ package dev.penstock.service.pipes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.copy.load.FileLoader;
 import dev.penstock.copy.load.LoadProgress;
 import dev.penstock.copy.workers.Workers;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.Pools;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.queue.Claim;
+import dev.penstock.store.tables.TableStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,9 @@ final class BatchScheduler implements AutoCloseable {
     /** A stage that keeps a batch waiting this long shows as stalled, though the read has yet to be given up. */
     private static final Duration STALL_SHOWN_AFTER = Duration.ofSeconds(3);
 
-    private final Engine engine;
+    private final TableStore store;
+    private final FileLoader loader;
+    private final int cores;
     private final PipeRegistry registry;
     private final PipeMetrics metrics;
     private final Map<QualifiedName, BatchGate> gates = new ConcurrentHashMap<>();
@@ -42,8 +45,10 @@ final class BatchScheduler implements AutoCloseable {
     private final ThreadPoolExecutor batches = new ThreadPoolExecutor(
             MAX_BATCHES, MAX_BATCHES, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Workers.threads("batch"));
 
-    BatchScheduler(Engine engine, PipeRegistry registry, PipeMetrics metrics) {
-        this.engine = engine;
+    BatchScheduler(TableStore store, FileLoader loader, int cores, PipeRegistry registry, PipeMetrics metrics) {
+        this.store = store;
+        this.loader = loader;
+        this.cores = cores;
         this.registry = registry;
         this.metrics = metrics;
         batches.allowCoreThreadTimeOut(true);
@@ -53,8 +58,7 @@ final class BatchScheduler implements AutoCloseable {
 
     /** Says that a pipe's queue may hold files that are due. */
     void wake(QualifiedName pipe) {
-        BatchGate gate = gates.computeIfAbsent(
-                pipe, name -> new BatchGate(engine.workers().cores() + 2));
+        BatchGate gate = gates.computeIfAbsent(pipe, name -> new BatchGate(cores + 2));
         gate.noteWaitingFiles();
         startIfAllowed(pipe, gate);
     }
@@ -127,7 +131,7 @@ final class BatchScheduler implements AutoCloseable {
             ReadyPipe pipe = pipes.ready().get(name);
             Optional<Claim> claim = pipe == null || !mayLoad(pipe)
                     ? Optional.empty()
-                    : engine.store().queue().claim(name, pipe.plan().table(), gate.filesPerBatch(), BATCH_BYTES);
+                    : store.queue().claim(name, pipe.plan().table(), gate.filesPerBatch(), BATCH_BYTES);
             if (claim.isPresent() && !isCurrent(pipes, claim.get())) {
                 gate.noteWaitingFiles();
             } else if (pipe != null && claim.isPresent()) {
@@ -136,7 +140,10 @@ final class BatchScheduler implements AutoCloseable {
                 if (batch.full) {
                     wake(name);
                 }
-                conclude(claim.get(), gate, new MicroBatch(engine, pipe, claim.get(), gate.stragglers).run(batch));
+                conclude(
+                        claim.get(),
+                        gate,
+                        new MicroBatch(store, loader, pipe, claim.get(), gate.stragglers).run(batch));
             }
         } catch (StoreException e) {
             holdUp(name, gate, String.valueOf(e.getMessage()));
@@ -157,7 +164,7 @@ final class BatchScheduler implements AutoCloseable {
             return current;
         } finally {
             if (!current) {
-                engine.store().committer().abandon(claim.lease());
+                store.committer().abandon(claim.lease());
             }
         }
     }
@@ -193,10 +200,7 @@ final class BatchScheduler implements AutoCloseable {
         registry.health().report(claim.pipe(), PipeHealth.Step.COMMITTING, null);
         if (!reasons.isEmpty()
                 || (registry.health().trouble(claim.pipe(), PipeHealth.Step.READING) != null
-                        && engine.store()
-                                .waiting()
-                                .postponed(claim.pipe(), 0, 1)
-                                .isEmpty())) {
+                        && store.waiting().postponed(claim.pipe(), 0, 1).isEmpty())) {
             registry.health().report(claim.pipe(), PipeHealth.Step.READING, reasons.isEmpty() ? null : reasons.get(0));
         }
         boolean allFailed = report.files().stream()

@@ -1,10 +1,10 @@
 package dev.penstock.service.pipes;
 
+import dev.penstock.copy.load.FileLoader;
 import dev.penstock.copy.load.LoadRequest;
 import dev.penstock.copy.load.LoadResult;
 import dev.penstock.copy.load.TableEvolved;
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.Quantities;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.StoreException;
@@ -15,6 +15,7 @@ import dev.penstock.store.history.LoadError;
 import dev.penstock.store.history.OverlongLocations;
 import dev.penstock.store.queue.Claim;
 import dev.penstock.store.queue.QueuedFile;
+import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -41,17 +42,19 @@ final class MicroBatch {
         record Poisoned() implements Ending {}
     }
 
-    private final Engine engine;
+    private final TableStore store;
+    private final FileLoader loader;
     private final ReadyPipe pipe;
     private final Claim claim;
     private final UnreadableFileDetector stragglers;
     private final BatchOutcomes outcomes;
     private final long started = System.nanoTime();
 
-    MicroBatch(Engine engine, ReadyPipe pipe, Claim claim, UnreadableFileDetector stragglers) {
+    MicroBatch(TableStore store, FileLoader loader, ReadyPipe pipe, Claim claim, UnreadableFileDetector stragglers) {
         this.stragglers = stragglers;
-        this.outcomes = new BatchOutcomes(engine.store(), pipe, claim);
-        this.engine = engine;
+        this.outcomes = new BatchOutcomes(store, pipe, claim);
+        this.store = store;
+        this.loader = loader;
         this.pipe = pipe;
         this.claim = claim;
     }
@@ -97,7 +100,7 @@ final class MicroBatch {
                 .toList();
         LoadRequest request = new LoadRequest(pipe.plan(), pipe.source(), claim.lease(), covered, pipe.definition());
         try (Cancellation.Scope bound = batch.cancellation.bind()) {
-            LoadResult loaded = engine.loader().load(request, batch::watch);
+            LoadResult loaded = loader.load(request, batch::watch);
             return new LoadResult(
                     loaded.segments(), outcomes.complete(loaded.files(), stragglers.judge(loaded.files())));
         }
@@ -105,8 +108,7 @@ final class MicroBatch {
 
     private Ending commit(LoadResult result) {
         long loaded = System.nanoTime();
-        CommitResult outcome = engine.store()
-                .committer()
+        CommitResult outcome = store.committer()
                 .commit(new Commit(claim.lease(), pipe.plan().table(), result.segments(), result.files(), claim));
         if (outcome instanceof CommitResult.Rejected rejected) {
             return rejected.conflict() ? new Ending.Overtaken() : new Ending.HeldUp(rejected.reason());
@@ -124,7 +126,7 @@ final class MicroBatch {
     private Ending settleOnlyFile(Throwable cause) {
         QueuedFile file = claim.files().get(0);
         try {
-            engine.store().warehouse().deleteAllOf(claim.lease());
+            store.warehouse().deleteAllOf(claim.lease());
             FileOutcome outcome = ExceptionUtils.indexOfType(cause, OutOfMemoryError.class) >= 0
                     ? FileOutcome.Postponed.afterFailure(
                             file.location(),
@@ -142,7 +144,7 @@ final class MicroBatch {
     }
 
     private Ending abandon(Ending ending) {
-        engine.store().committer().abandon(claim.lease());
+        store.committer().abandon(claim.lease());
         return ending;
     }
 }

@@ -2,7 +2,7 @@ package dev.penstock.service.pipes;
 
 import dev.penstock.copy.workers.MemoryBudget;
 import dev.penstock.copy.workers.Workers;
-import dev.penstock.service.runtime.Engine;
+import dev.penstock.store.tables.TableStore;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
@@ -24,7 +24,8 @@ final class PipeGauges {
 
     private record PipeGauge(MultiGauge rows, ToDoubleFunction<PipeStatus> value) {}
 
-    private final Engine engine;
+    private final TableStore store;
+
     private final MeterRegistry meters;
     private final PipeStatuses statuses;
     private final List<PipeGauge> gauges = new ArrayList<>();
@@ -34,10 +35,11 @@ final class PipeGauges {
     private CompletableFuture<Void> reading = CompletableFuture.completedFuture(null);
     private volatile boolean catalogIsUp = true;
 
-    PipeGauges(Engine engine, PipeRegistry registry, MeterRegistry meters) {
-        this.engine = engine;
+    PipeGauges(TableStore store, MemoryBudget budget, PipeRegistry registry, MeterRegistry meters) {
+        this.store = store;
+
         this.meters = meters;
-        this.statuses = new PipeStatuses(engine, registry);
+        this.statuses = new PipeStatuses(store, registry);
         add("penstock.pending.files", "Files queued or loading", pipe ->
                 (double) pipe.backlog().files());
         add(
@@ -69,7 +71,7 @@ final class PipeGauges {
         Gauge.builder("penstock.catalog.up", () -> catalogIsUp ? 1 : 0)
                 .description("Whether the catalog could be read for this scrape")
                 .register(meters);
-        MemoryBudget budget = engine.workers().budget();
+
         Gauge.builder("penstock.memory.budget.bytes", budget::totalBytes)
                 .description("Memory that loads may hold")
                 .register(meters);
@@ -95,7 +97,7 @@ final class PipeGauges {
     }
 
     private void read() {
-        nodes.set(engine.store().nodes().count());
+        nodes.set(store.nodes().count());
         List<PipeStatus> pipes = statuses.all();
         for (PipeGauge gauge : gauges) {
             gauge.rows()
@@ -108,7 +110,7 @@ final class PipeGauges {
                             true);
         }
         segments.register(
-                engine.store().segmentCounts().entrySet().stream()
+                store.segmentCounts().entrySet().stream()
                         .map(table -> MultiGauge.Row.of(
                                 Tags.of("table", table.getKey().toString()), table.getValue()))
                         .toList(),

@@ -3,12 +3,15 @@ package dev.penstock.service.pipes;
 import dev.penstock.copy.plan.CopyCompiler;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.stages.StageAccess;
+import dev.penstock.service.runtime.users.User;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.tables.TableStore;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -19,16 +22,21 @@ import org.slf4j.LoggerFactory;
 public final class PipeRegistry {
     private static final Logger LOG = LoggerFactory.getLogger(PipeRegistry.class);
 
-    private final Engine engine;
+    /** Pipes belong to no user. Only an admin can create one, so they resolve their stages as the built-in admin. */
+    public static final User RUN_AS = User.ADMIN;
+
+    private final TableStore store;
+    private final StageAccess stages;
     private final PipeHealth health;
     private final BackPressure pressure;
     private Consumer<CompiledPipes> observer = pipes -> {};
     private volatile CompiledPipes compiled = CompiledPipes.NONE;
 
     public PipeRegistry(Engine engine) {
-        this.engine = engine;
-        this.health = new PipeHealth(engine.store().troubles());
-        this.pressure = new BackPressure(engine);
+        this.store = engine.store();
+        this.stages = engine.stagesAs(RUN_AS);
+        this.health = new PipeHealth(store.troubles());
+        this.pressure = new BackPressure(engine.settings(), engine.workers().budget());
     }
 
     public CompiledPipes current() {
@@ -37,7 +45,7 @@ public final class PipeRegistry {
 
     /** Catches up with the definitions, which any node may have changed. */
     public CompiledPipes refresh() {
-        Definitions definitions = engine.store().definitions().current();
+        Definitions definitions = store.definitions().current();
         synchronized (this) {
             if (definitions.version() > compiled.version()) {
                 compiled = compile(definitions);
@@ -62,18 +70,17 @@ public final class PipeRegistry {
     }
 
     private CompiledPipes compile(Definitions definitions) {
-        CopyCompiler compiler = engine.compiler(definitions);
+        CopyCompiler compiler = stages.compiler(definitions);
         Map<QualifiedName, ReadyPipe> ready = new LinkedHashMap<>();
         Map<QualifiedName, BrokenPipe> broken = new LinkedHashMap<>();
         for (Pipe pipe : definitions.all(Pipe.class)) {
             try {
                 CopyPlan plan = compiler.compile(pipe, (Statement.Copy) SqlParser.parse(pipe.copy()));
-                ready.put(pipe.name(), new ReadyPipe(pipe, plan, engine.stages().open(plan.stage(), definitions)));
+                ready.put(pipe.name(), new ReadyPipe(pipe, plan, stages.open(plan.stage(), definitions)));
             } catch (SqlException e) {
                 broken.put(
                         pipe.name(),
-                        BrokenPipe.of(
-                                pipe, e, definitions, engine.store().scopes().of(pipe.name())));
+                        BrokenPipe.of(pipe, e, definitions, store.scopes().of(pipe.name())));
                 if (!compiled.broken().containsKey(pipe.name())) {
                     LOG.warn("{} is stopped until its statement compiles again: {}", pipe.name(), e.getMessage());
                 }
@@ -82,8 +89,7 @@ public final class PipeRegistry {
         for (ReadyPipe pipe : ready.values()) {
             ReadyPipe before = compiled.ready().get(pipe.name());
             if (pipe.definition().autoIngest() && (before == null || !before.isEquivalentTo(pipe))) {
-                engine.store()
-                        .scopes()
+                store.scopes()
                         .begin(
                                 pipe.name(),
                                 pipe.location().toString(),

@@ -10,6 +10,7 @@ import dev.penstock.service.runtime.Pools;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.PipeErrors;
+import dev.penstock.store.tables.TableStore;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,7 +32,7 @@ public final class PipeService implements AutoCloseable {
 
     private static final Duration TICK = Duration.ofMillis(500);
 
-    private final Engine engine;
+    private final TableStore store;
     private final PipeRegistry registry;
     private final PipeMetrics metrics;
     private final PipeGauges gauges;
@@ -45,15 +46,18 @@ public final class PipeService implements AutoCloseable {
 
     public PipeService(
             Engine engine, PipeRegistry registry, Map<String, Listener> configuredListeners, MeterRegistry meters) {
-        this.engine = engine;
+        this.store = engine.store();
         this.registry = registry;
         registry.health().served = true;
         this.metrics = new PipeMetrics(meters);
-        this.gauges = new PipeGauges(engine, registry, meters);
-        this.scheduler = new BatchScheduler(engine, registry, metrics);
-        this.sweeper = new Sweeper(engine.store(), registry, new SweepFinds());
+        this.gauges = new PipeGauges(store, engine.workers().budget(), registry, meters);
+        this.scheduler =
+                new BatchScheduler(store, engine.loader(), engine.workers().cores(), registry, metrics);
+        this.sweeper = new Sweeper(store, registry, new SweepFinds());
         this.announcer = new Announcer(
-                engine, (pipe, trouble) -> registry.health().share(pipe, PipeErrors.Step.NOTIFYING, trouble));
+                store,
+                engine.secrets(),
+                (pipe, trouble) -> registry.health().share(pipe, PipeErrors.Step.NOTIFYING, trouble));
         firstListeners.putAll(configuredListeners);
         firstListeners.put(FOLDER_LISTENER, folders);
     }
@@ -75,7 +79,7 @@ public final class PipeService implements AutoCloseable {
     public void startListener(String name, Listener listener) {
         stopListener(name);
         registry.health().running().put(name, listener);
-        listener.start(new EventInbox(name, engine.store(), registry, scheduler, metrics.add(name, listener)));
+        listener.start(new EventInbox(name, store, registry, scheduler, metrics.add(name, listener)));
     }
 
     public void stopListener(String name) {
@@ -89,7 +93,7 @@ public final class PipeService implements AutoCloseable {
     /** Queues files that a client has named. They are on disk when this returns. */
     public void submit(QualifiedName pipe, List<Announcement> files) throws IOException {
         registry.pressure().admit(files);
-        engine.store().queue().announce(files);
+        store.queue().announce(files);
         scheduler.wake(pipe);
     }
 
@@ -138,7 +142,7 @@ public final class PipeService implements AutoCloseable {
     /** Picks up what no event announces: files left from before a restart, retries that fall due, and sweeps. */
     private void tick() {
         scheduler.reviewSlowBatches(registry.current());
-        Map<String, Long> waiting = engine.store().waiting().sizes();
+        Map<String, Long> waiting = store.waiting().sizes();
         Map<QualifiedName, Long> draining = new HashMap<>();
         for (ReadyPipe pipe : registry.refresh().ready().values()) {
             Long files = waiting.get(pipe.name().toString());
@@ -173,7 +177,7 @@ public final class PipeService implements AutoCloseable {
         @Override
         public void owed(QualifiedName pipe, List<Announcement> files) throws IOException {
             registry.pressure().admit(files);
-            int added = engine.store().queue().announce(files);
+            int added = store.queue().announce(files);
             if (added > 0) {
                 metrics.recordSweepFinds(pipe, added);
                 scheduler.wake(pipe);

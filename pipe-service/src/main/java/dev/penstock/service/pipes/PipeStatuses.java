@@ -1,7 +1,6 @@
 package dev.penstock.service.pipes;
 
 import dev.penstock.service.pipes.PipeHealth.Step;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.queue.Backlog;
 import dev.penstock.store.queue.PipeErrors;
@@ -26,8 +25,8 @@ public final class PipeStatuses {
     private final PipeRegistry registry;
     private final BackPressure pressure;
 
-    public PipeStatuses(Engine engine, PipeRegistry registry) {
-        this.store = engine.store();
+    public PipeStatuses(TableStore store, PipeRegistry registry) {
+        this.store = store;
         this.registry = registry;
         this.pressure = registry.pressure();
     }

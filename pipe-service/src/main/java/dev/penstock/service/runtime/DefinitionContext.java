@@ -4,10 +4,5 @@ import dev.penstock.copy.plan.ReadSettings;
 import dev.penstock.service.runtime.secrets.SecretBox;
 import dev.penstock.service.runtime.stages.Stages;
 
-/** All that it takes to define an object. The store is no part of it, so a config can be checked without one. */
-public record DefinitionContext(Stages stages, SecretBox secrets, ReadSettings reading) {
-    public static DefinitionContext of(Engine engine) {
-        return new DefinitionContext(
-                engine.stages(), engine.secrets(), engine.settings().reading());
-    }
-}
+/** What creating or altering an object needs. It holds no store, so that a config can be checked without one. */
+public record DefinitionContext(Stages stages, SecretBox secrets, ReadSettings reading) {}

@@ -1,15 +1,13 @@
 package dev.penstock.service.runtime;
 
 import dev.penstock.copy.load.FileLoader;
-import dev.penstock.copy.plan.CopyCompiler;
-import dev.penstock.copy.plan.StageResolver;
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.query.engine.QueryEngine;
 import dev.penstock.query.engine.QueryLimits;
 import dev.penstock.service.runtime.secrets.SecretBox;
+import dev.penstock.service.runtime.stages.StageAccess;
 import dev.penstock.service.runtime.stages.Stages;
 import dev.penstock.service.runtime.users.User;
-import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.location.StoreSite;
 import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
@@ -18,7 +16,10 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
-/** An open store with all that loads into it and queries it: what pipes and statements share. */
+/**
+ * Opens, owns and closes the long-lived parts of a Penstock process: the store, the stages, the loader and the query engine.
+ * Only wiring code sees it, and hands each other class the parts that it uses.
+ */
 public final class Engine implements AutoCloseable {
 
     private final EngineSettings settings;
@@ -29,12 +30,11 @@ public final class Engine implements AutoCloseable {
     private final FileLoader loader;
     private final QueryEngine queries;
     private final Maintenance upkeep;
-    private final User user;
 
     private Engine(EngineSettings settings, StoreSite site, TableStore store) throws IOException {
         this.settings = settings;
         this.store = store;
-        this.user = User.ADMIN;
+
         removeTemporaryFiles();
         this.secrets = new SecretBox(site.secretKey());
         this.stages = new Stages(settings.folders(), site.root()::stages, secrets);
@@ -46,21 +46,9 @@ public final class Engine implements AutoCloseable {
                 new QueryLimits(
                         settings.queryBytes(),
                         settings.queryTimeout(),
-                        scratchFolder().resolve("spill"),
+                        settings.scratchFolder().resolve("spill"),
                         settings.reading().timeZone()));
         this.upkeep = new Maintenance(settings, store, stages, workers.budget());
-    }
-
-    private Engine(Engine shared, User user) {
-        this.settings = shared.settings;
-        this.store = shared.store;
-        this.secrets = shared.secrets;
-        this.stages = shared.stages;
-        this.workers = shared.workers;
-        this.loader = shared.loader;
-        this.queries = shared.queries;
-        this.upkeep = shared.upkeep;
-        this.user = user;
     }
 
     public static Engine open(EngineSettings settings) throws IOException {
@@ -72,20 +60,6 @@ public final class Engine implements AutoCloseable {
             store.close();
             throw e;
         }
-    }
-
-    /** The same engine, which finds stages as the user may. It needs no closing. */
-    public Engine as(User other) {
-        return new Engine(this, other);
-    }
-
-    public User user() {
-        return user;
-    }
-
-    /** Every location that a statement names is found through this. */
-    public StageResolver resolver() {
-        return stages.seenBy(user);
     }
 
     public EngineSettings settings() {
@@ -100,8 +74,12 @@ public final class Engine implements AutoCloseable {
         return secrets;
     }
 
-    public Stages stages() {
-        return stages;
+    public StageAccess stagesAs(User user) {
+        return new StageAccess(stages, settings.reading(), user);
+    }
+
+    public DefinitionContext definitionContext() {
+        return new DefinitionContext(stages, secrets, settings.reading());
     }
 
     public QueryEngine queries() {
@@ -120,15 +98,6 @@ public final class Engine implements AutoCloseable {
         return workers;
     }
 
-    public CopyCompiler compiler(Definitions definitions) {
-        return new CopyCompiler(definitions, resolver(), settings.reading());
-    }
-
-    /** For files that need not outlive the process. */
-    public Path scratchFolder() {
-        return settings.dataFolder().resolve("scratch");
-    }
-
     @Override
     public void close() {
         upkeep.stop();
@@ -141,7 +110,7 @@ public final class Engine implements AutoCloseable {
 
     /** A crash may have left results and spills, or a key, token or address that was not yet renamed into place. */
     private void removeTemporaryFiles() throws IOException {
-        PathUtils.cleanDirectory(Files.createDirectories(scratchFolder()));
+        PathUtils.cleanDirectory(Files.createDirectories(settings.scratchFolder()));
         try (Stream<Path> files = Files.list(settings.dataFolder())) {
             for (Path unfinished : files.filter(
                             file -> file.getFileName().toString().matches("\\.[0-9]+\\.tmp"))

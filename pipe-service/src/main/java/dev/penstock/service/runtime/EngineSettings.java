@@ -38,6 +38,11 @@ public record EngineSettings(
         return store.dataFolder();
     }
 
+    /** For files that need not outlive the process. It is emptied at each start. */
+    public Path scratchFolder() {
+        return dataFolder().resolve("scratch");
+    }
+
     public static long heapBytes(long memoryBytes) {
         return memoryBytes / 2;
     }

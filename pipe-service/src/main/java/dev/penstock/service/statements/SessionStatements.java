@@ -1,43 +1,31 @@
 package dev.penstock.service.statements;
 
 import dev.penstock.expressions.names.Options;
-import dev.penstock.service.statements.objects.ObjectStatements;
 import dev.penstock.service.statements.session.LikeFilter;
 import dev.penstock.service.statements.session.Parameters;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.service.statements.session.Session;
-import dev.penstock.service.statements.session.StatementFamily;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 
-/** ALTER SESSION, SHOW PARAMETERS, and the statements about transactions. The zone is the daemon's. */
-record SessionStatements(ZoneId zone) implements StatementFamily {
+/** Executes ALTER SESSION, SHOW PARAMETERS, BEGIN, COMMIT and ROLLBACK. The time zone is the daemon's. */
+record SessionStatements(Session session, ZoneId zone) {
+    Result alter(Statement.AlterSession alter) {
+        session.alter(before -> altered(before, alter));
+        return Result.status(Result.DONE, List.of("Only a driver's session keeps its parameters."));
+    }
 
-    @Override
-    public Optional<Result> run(Statement statement, Session session) {
-        if (statement instanceof Statement.AlterSession alter) {
-            session.alter(before -> altered(before, alter));
-            return Optional.of(
-                    Result.status(ObjectStatements.DONE, List.of("Only a driver's session keeps its parameters.")));
-        }
-        if (statement instanceof Statement.ShowParameters show) {
-            return Optional.of(show(session.parameters(), LikeFilter.of(show.like())));
-        }
-        if (statement instanceof Statement.Transaction transaction) {
-            return Optional.of(
-                    switch (transaction.step()) {
-                        case COMMIT -> Result.status(ObjectStatements.DONE, List.of(Parameters.NO_TRANSACTIONS));
-                        case BEGIN -> throw unsupported("BEGIN is not supported. ");
-                        case ROLLBACK -> throw unsupported("ROLLBACK is not supported, and nothing was undone. ");
-                    });
-        }
-        return Optional.empty();
+    static Result transaction(Statement.Transaction transaction) {
+        return switch (transaction.step()) {
+            case COMMIT -> Result.status(Result.DONE, List.of(Parameters.NO_TRANSACTIONS));
+            case BEGIN -> throw unsupported("BEGIN is not supported. ");
+            case ROLLBACK -> throw unsupported("ROLLBACK is not supported, and nothing was undone. ");
+        };
     }
 
     private Parameters altered(Parameters before, Statement.AlterSession alter) {
@@ -52,17 +40,16 @@ record SessionStatements(ZoneId zone) implements StatementFamily {
         return after;
     }
 
-    private Result show(Parameters parameters, Predicate<String> like) {
-        return new Result(
-                new ResultTable<Parameters.Parameter>()
-                        .text("key", Parameters.Parameter::name)
-                        .text("value", Parameters.Parameter::value)
-                        .text("default", Parameters.Parameter::byDefault)
-                        .text("level", parameter -> parameter.set() ? "SESSION" : "")
-                        .of(parameters.list(zone).stream()
-                                .filter(parameter -> like.test(parameter.name()))
-                                .toList()),
-                List.of());
+    Result showParameters(Statement.ShowParameters show) {
+        Predicate<String> like = LikeFilter.of(show.like());
+        return Result.of(new ResultTable<Parameters.Parameter>()
+                .text("key", Parameters.Parameter::name)
+                .text("value", Parameters.Parameter::value)
+                .text("default", Parameters.Parameter::byDefault)
+                .text("level", parameter -> parameter.set() ? "SESSION" : "")
+                .of(session.parameters().list(zone).stream()
+                        .filter(parameter -> like.test(parameter.name()))
+                        .toList()));
     }
 
     private static SqlException unsupported(String refusal) {

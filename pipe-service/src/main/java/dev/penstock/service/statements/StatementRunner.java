@@ -2,7 +2,6 @@ package dev.penstock.service.statements;
 
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.Engine;
-import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.relations.RecentResults;
 import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
@@ -22,15 +21,6 @@ public final class StatementRunner {
         this.pipes = pipes;
     }
 
-    public static boolean changesNothing(Statement statement) {
-        return Rights.changesNothing(statement);
-    }
-
-    /** For a statement that is carried out elsewhere. Throws if the user may not run it. */
-    public static void requireRights(User user, Statement statement) {
-        Rights.require(user, statement);
-    }
-
     public Result run(String sql, Session session) {
         return run(SqlParser.parse(sql), session, new Control());
     }
@@ -42,21 +32,17 @@ public final class StatementRunner {
      * @throws StoreException if the store fails
      */
     public Result run(Statement statement, Session session, Control control) {
-        Rights.require(session.user(), statement);
-        if (statement instanceof Statement.Vacuum) {
-            engine.store().nodes().noteVacuum();
-        }
-        // Taken first, so that a query which a VACUUM overtakes keeps its result where nobody looks.
-        RecentResults keptIn = results();
-        Result result = control.run(
-                () -> new Dispatch(engine.as(session.user()), pipes, keptIn, control).execute(statement, session));
-        if (changesNothing(statement) && control.getAsBoolean()) {
+        StatementKind<?> kind = StatementTable.kindOf(statement);
+        StatementContext context = new StatementContext(engine, pipes, this::results, session, control);
+        Result result = control.run(() -> kind.execute(context, statement));
+        if (kind.changesNothing() && control.getAsBoolean()) {
             // Its answer may tell of the interruption as if that were the store's fault.
             result.close();
             throw Control.cancellation();
         }
         session.noteQuery(control.queryId());
-        return new Result(keptIn.keeping(session.user(), control.queryId(), result.rows()), result.notices());
+        return new Result(
+                context.results().keeping(session.user(), control.queryId(), result.rows()), result.notices());
     }
 
     /** A VACUUM, on whichever node, ends the kept results: any of them may hold erased rows. */

@@ -4,6 +4,7 @@ import dev.penstock.query.kernels.KernelFailure;
 import dev.penstock.sql.tree.SqlException;
 import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -19,10 +20,9 @@ final class Failures {
 
     private Failures() {}
 
-    static SqlException timedOut(QueryLimits limits) {
-        String seconds = BigDecimal.valueOf(limits.timeout().toMillis(), 3)
-                .stripTrailingZeros()
-                .toPlainString();
+    static SqlException timedOut(Duration timeout) {
+        String seconds =
+                BigDecimal.valueOf(timeout.toMillis(), 3).stripTrailingZeros().toPlainString();
         return new SqlException(
                 "000630",
                 "57014",

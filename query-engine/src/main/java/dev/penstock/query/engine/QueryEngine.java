@@ -20,6 +20,7 @@ import dev.penstock.store.tables.Snapshot;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -90,7 +91,7 @@ public final class QueryEngine implements AutoCloseable {
         }
         RunningQuery execution = new RunningQuery(duckDb, scans, externalScans, limits);
         long timeout = limits.timeout().toNanos();
-        Runnable expire = () -> planners.execute(() -> execution.stop(Failures.timedOut(limits)));
+        Runnable expire = () -> planners.execute(() -> execution.stop(Failures.timedOut(limits.timeout())));
         Future<?> deadline = deadlines.schedule(expire, timeout, TimeUnit.NANOSECONDS);
         running.add(execution);
         Cancellation.Scope link = Cancellation.current().onCancel(() -> planners.execute(execution::close));
@@ -105,7 +106,7 @@ public final class QueryEngine implements AutoCloseable {
             return execution;
         } catch (TimeoutException stillPlanning) {
             expire.run();
-            throw Failures.timedOut(limits);
+            throw Failures.timedOut(limits.timeout());
         } catch (InterruptedException interrupted) {
             planners.execute(execution::close);
             Thread.currentThread().interrupt();
@@ -119,8 +120,8 @@ public final class QueryEngine implements AutoCloseable {
     }
 
     /** The error of a query that has run for longer than its limit. */
-    public SqlException timedOut() {
-        return Failures.timedOut(limits);
+    public static SqlException timedOut(Duration timeout) {
+        return Failures.timedOut(timeout);
     }
 
     /** Cancels the queries that still run, and waits until they have stopped. */

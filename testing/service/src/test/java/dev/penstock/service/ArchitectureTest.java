@@ -9,6 +9,9 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.statements.StatementTable;
+import dev.penstock.sql.tree.Statement;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,6 +73,28 @@ class ArchitectureTest {
         assertThat(PRODUCT.getPackage("dev.penstock.service").getSubpackages())
                 .extracting(JavaPackage::getRelativeName)
                 .containsExactlyInAnyOrder("runtime", "pipes", "statements", "config", "api", "daemon");
+    }
+
+    @Test
+    void onlyWiringSeesTheEngine() {
+        assertThat(PRODUCT.get(Engine.class).getDirectDependenciesToSelf())
+                .extracting(dependency -> dependency.getOriginClass().getSimpleName())
+                .containsOnly(
+                        "Daemon",
+                        "LocalConnection",
+                        "PipeRegistry",
+                        "PipeService",
+                        "StatementRunner",
+                        "StatementContext");
+    }
+
+    @Test
+    void everyKindOfStatementIsInTheTable() {
+        assertThat(StatementTable.types())
+                .containsExactlyInAnyOrderElementsOf(PRODUCT.get(Statement.class).getAllSubclasses().stream()
+                        .filter(type -> !type.isInterface())
+                        .<Class<?>>map(JavaClass::reflect)
+                        .toList());
     }
 
     @Test

@@ -2,7 +2,8 @@ package dev.penstock.service.api.drivers;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.penstock.service.statements.StatementRunner;
+import dev.penstock.service.statements.StatementKind;
+import dev.penstock.service.statements.StatementTable;
 import dev.penstock.service.statements.executions.Execution;
 import dev.penstock.service.statements.executions.Executions;
 import dev.penstock.service.statements.executions.Outcome;
@@ -53,8 +54,9 @@ public final class Queries {
         Parameters parameters =
                 parameterLists.read(request.parameters(), client.session().parameters());
         Statement statement = request.statement();
-        StatementRunner.requireRights(client.user(), statement);
-        boolean onlyReads = StatementTypes.onlyReads(statement);
+        StatementKind<?> kind = StatementTable.kindOf(statement);
+        kind.requireRole(client.user());
+        boolean onlyReads = kind.onlyReads();
         DriverRows form = new DriverRows(
                 request.sql().valueCount(),
                 request.sql().takesBatches(),
@@ -62,10 +64,10 @@ public final class Queries {
                 client.isGo());
 
         if (request.describeOnly() && !onlyReads) {
-            return Envelope.success(new Results(client, parameterLists).withoutRows(statement, form));
+            return Envelope.success(new Results(client, parameterLists).withoutRows(kind, form));
         }
-        if (statement instanceof Statement.Put || statement instanceof Statement.Get) {
-            ObjectNode data = new Results(client, parameterLists).withoutRows(statement, form);
+        if (kind.runsInClient()) {
+            ObjectNode data = new Results(client, parameterLists).withoutRows(kind, form);
             return Envelope.success(data.setAll(transfers.instructions(client, statement)));
         }
         Session session = client.session();

@@ -3,11 +3,11 @@ package dev.penstock.service.api.drivers;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.service.statements.StatementKind;
 import dev.penstock.service.statements.executions.Execution;
 import dev.penstock.service.statements.executions.Outcome;
 import dev.penstock.service.statements.executions.Spool;
 import dev.penstock.service.statements.session.SnowflakeType;
-import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.types.ColumnType;
 import java.io.IOException;
@@ -40,19 +40,18 @@ record Results(Client client, ParameterLists parameterLists) {
     }
 
     /** For a statement that does not run here. */
-    ObjectNode withoutRows(Statement statement, DriverRows form) {
-        ObjectNode data = head(UUID.randomUUID().toString(), statement.getClass(), form, List.of());
+    ObjectNode withoutRows(StatementKind<?> kind, DriverRows form) {
+        ObjectNode data = head(UUID.randomUUID().toString(), kind, form, List.of());
         data.put("total", 0).put("returned", 0).putArray("rowset");
         return data;
     }
 
     /** The namespace is the session's own, since an earlier statement's result may be fetched late. */
-    private ObjectNode head(
-            String queryId, Class<? extends Statement> kind, DriverRows form, List<ResultColumn> columns) {
+    private ObjectNode head(String queryId, StatementKind<?> kind, DriverRows form, List<ResultColumn> columns) {
         Namespace namespace = client.session().namespace();
         ObjectNode data = Envelope.data()
                 .put("queryId", queryId)
-                .put("statementTypeId", StatementTypes.numberOf(kind))
+                .put("statementTypeId", kind.driverType().id())
                 .put("queryResultFormat", "json")
                 .put("version", 1)
                 .put("finalDatabaseName", namespace.database())

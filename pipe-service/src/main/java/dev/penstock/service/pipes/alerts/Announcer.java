@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.notifier.outbound.Sender;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.PeriodicJob;
 import dev.penstock.service.runtime.Pools;
+import dev.penstock.service.runtime.secrets.SecretBox;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.NotificationIntegration;
 import dev.penstock.store.definitions.Pipe;
@@ -60,9 +60,9 @@ public final class Announcer implements AutoCloseable {
     private final ScheduledExecutorService ticks =
             Executors.newSingleThreadScheduledExecutor(Workers.threads("alerts"));
 
-    public Announcer(Engine engine, Troubles troubles) {
-        this.store = engine.store();
-        this.destinations = new Destinations(engine.secrets());
+    public Announcer(TableStore store, SecretBox secrets, Troubles troubles) {
+        this.store = store;
+        this.destinations = new Destinations(secrets);
         this.troubles = troubles;
     }
 

@@ -11,7 +11,6 @@ import dev.penstock.objectstore.folder.FolderStore;
 import dev.penstock.objectstore.s3.S3Access;
 import dev.penstock.objectstore.s3.S3Stores;
 import dev.penstock.service.runtime.secrets.SecretBox;
-import dev.penstock.service.runtime.users.Role;
 import dev.penstock.service.runtime.users.User;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
@@ -34,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Defines stages and integrations from their options, and opens the stores that they name. None of it contacts a store.
  * Whoever passes in options finishes them.
  */
-public final class Stages implements StageResolver, AutoCloseable {
+public final class Stages implements AutoCloseable {
     private final LocalFolders folders;
     private final Credentials credentials;
     private final FolderStore folderStore;
@@ -101,8 +100,9 @@ public final class Stages implements StageResolver, AutoCloseable {
         return IntegrationOptions.over(integration, options);
     }
 
-    @Override
-    public Resolved resolve(StagePath reference, Options options, Namespace namespace, Definitions definitions) {
+    /** Resolves a stage path without checking rights. {@code @~} is the stage of the given user. */
+    StageResolver.Resolved resolve(
+            StagePath reference, Options options, Namespace namespace, Definitions definitions, User user) {
         Stage stage;
         if (reference instanceof StagePath.Named named) {
             stage = Names.resolve(Stage.class, named.stage(), namespace, definitions);
@@ -111,23 +111,11 @@ public final class Stages implements StageResolver, AutoCloseable {
         } else if (reference instanceof StagePath.Url bare) {
             stage = standIn(bare, options, definitions);
         } else {
-            stage = InternalStages.of(User.ADMIN);
+            stage = InternalStages.of(user);
         }
-        Resolved resolved = StageResolver.below(stage, reference.path(), reference.position());
+        StageResolver.Resolved resolved = StageResolver.below(stage, reference.path(), reference.position());
         Fence.of(stage, definitions).ifPresent(fence -> fence.requireInside(resolved.location()));
         return resolved;
-    }
-
-    /** Gives a user their own {@code @~}. A bare URL would be read with the daemon's own identity, so it takes an admin. */
-    public StageResolver seenBy(User user) {
-        return (reference, options, namespace, definitions) -> {
-            if (reference instanceof StagePath.Url) {
-                user.require(Role.ADMIN, "A URL in place of a stage");
-            }
-            return reference instanceof StagePath.User
-                    ? StageResolver.below(InternalStages.of(user), reference.path(), reference.position())
-                    : resolve(reference, options, namespace, definitions);
-        };
     }
 
     /** The store keeps to the stage's integration as it is in these definitions: open it again when they change. */

@@ -4,7 +4,6 @@ import dev.penstock.copy.plan.StageResolver;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.service.pipes.CompiledPipes;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.statements.loads.FileNames;
 import dev.penstock.service.statements.loads.StageListing;
 import dev.penstock.sql.parser.SqlParser;
@@ -12,8 +11,8 @@ import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.definitions.Definitions;
-import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Stage;
+import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -36,17 +35,17 @@ final class FileFinder {
      */
     record Found(List<FoundFile> files, String suggestions) {}
 
-    private final Engine engine;
+    private final TableStore store;
     private final Definitions definitions;
     private final FileRoots roots;
     private final StageLocator locator;
     private final Set<String> notices = new LinkedHashSet<>();
 
-    FileFinder(Engine engine, CompiledPipes pipes, Namespace namespace) {
-        this.engine = engine;
-        this.definitions = engine.store().definitions().current();
-        this.roots = new FileRoots(engine, definitions, pipes);
-        this.locator = new StageLocator(engine, namespace);
+    FileFinder(TableStore store, CompiledPipes pipes, StageLocator locator) {
+        this.store = store;
+        this.definitions = store.definitions().current();
+        this.roots = new FileRoots(locator.stages(), definitions, pipes);
+        this.locator = locator;
     }
 
     /** What kept the search from being complete. */
@@ -128,7 +127,7 @@ final class FileFinder {
                 .collect(Collectors.toMap(
                         FileRoots.Root::prefix, root -> root, (first, other) -> first, LinkedHashMap::new))
                 .forEach((prefix, root) -> similar.search(root, display(prefix)));
-        similar.search(engine.store().history());
+        similar.search(store.history());
         List<FoundFile> files = similar.found().stream()
                 .filter(file -> file.toString().endsWith("/" + path))
                 .map(this::lookUp)
@@ -158,7 +157,7 @@ final class FileFinder {
 
     private boolean isKnown(FoundFile file) {
         return file.present() != null
-                || !engine.store().history().ofFile(file.location().toString()).isEmpty();
+                || !store.history().ofFile(file.location().toString()).isEmpty();
     }
 
     private String display(Location file) {

@@ -3,7 +3,7 @@ package dev.penstock.service.statements.control;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.service.pipes.CompiledPipes;
-import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.stages.StageAccess;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Stage;
@@ -20,12 +20,12 @@ final class FileRoots {
         }
     }
 
-    private final Engine engine;
+    private final StageAccess stages;
     private final Definitions definitions;
     private final List<Root> roots = new ArrayList<>();
 
-    FileRoots(Engine engine, Definitions definitions, CompiledPipes pipes) {
-        this.engine = engine;
+    FileRoots(StageAccess stages, Definitions definitions, CompiledPipes pipes) {
+        this.stages = stages;
         this.definitions = definitions;
         // First, since a pipe's rights may cover only its own part of a stage.
         pipes.ready().values().forEach(pipe -> roots.add(new Root(pipe.location(), pipe.source())));
@@ -34,7 +34,7 @@ final class FileRoots {
 
     void add(Stage stage) {
         try {
-            roots.add(new Root(Location.parse(stage.url()), engine.stages().open(stage, definitions)));
+            roots.add(new Root(Location.parse(stage.url()), stages.open(stage, definitions)));
         } catch (SqlException unusable) {
             // A stage whose integration is disabled or gone must not keep the others from being searched.
         }

@@ -13,7 +13,6 @@ import dev.penstock.service.pipes.PipeState;
 import dev.penstock.service.pipes.PipeStatus;
 import dev.penstock.service.pipes.PipeStatuses;
 import dev.penstock.service.pipes.ReadyPipe;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.statements.loads.FileNames;
 import dev.penstock.service.statements.session.LikeFilter;
 import dev.penstock.service.statements.session.ResultTable;
@@ -25,6 +24,7 @@ import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.history.PipeTotals;
 import dev.penstock.store.queue.QueuedFile;
+import dev.penstock.store.tables.TableStore;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,13 +36,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lays out how pipes stand: all of them as a table, or one as the JSON of SYSTEM$PIPE_STATUS. */
-public record StatusReports(Engine engine, PipeRegistry pipes) {
-    Rows table(@Nullable String like) {
+public record StatusReports(TableStore store, PipeRegistry pipes) {
+    public Rows table(@Nullable String like) {
         Predicate<String> wanted = LikeFilter.of(like);
-        List<PipeStatus> statuses = new PipeStatuses(engine, pipes).all();
+        List<PipeStatus> statuses = new PipeStatuses(store, pipes).all();
         Map<QualifiedName, ReadyPipe> ready = pipes.current().ready();
-        Definitions definitions = engine.store().definitions().current();
-        Map<String, PipeTotals> allTotals = engine.store().history().pipeTotals();
+        Definitions definitions = store.definitions().current();
+        Map<String, PipeTotals> allTotals = store.history().pipeTotals();
         Function<PipeStatus, PipeTotals> totals =
                 status -> allTotals.getOrDefault(status.name().toString(), PipeTotals.NONE);
         Function<PipeStatus, Optional<ReadyPipe>> compiled = status -> Optional.ofNullable(ready.get(status.name()));
@@ -82,9 +82,9 @@ public record StatusReports(Engine engine, PipeRegistry pipes) {
     /** Snowflake's fields, then ours. Those that do not apply are left out. */
     public String json(String pipeName, Namespace namespace) {
         QualifiedName name = Names.qualify(Pipe.class, SqlParser.parseName(pipeName), namespace);
-        Definitions definitions = engine.store().definitions().current();
+        Definitions definitions = store.definitions().current();
         Names.require(Pipe.class, name, null, definitions);
-        PipeStatus status = new PipeStatuses(engine, pipes)
+        PipeStatus status = new PipeStatuses(store, pipes)
                 .all().stream()
                         .filter(one -> one.name().equals(name))
                         .findFirst()
@@ -98,8 +98,7 @@ public record StatusReports(Engine engine, PipeRegistry pipes) {
             json.put("oldestPendingFilePath", FileNames.display(oldest.location(), definitions))
                     .put("oldestFileTimestamp", oldest.arrived().toString());
         }
-        engine.store()
-                .history()
+        store.history()
                 .lastLoaded(name)
                 .ifPresent(line -> json.put("lastIngestedTimestamp", String.valueOf(line.finished()))
                         .put(
@@ -140,7 +139,7 @@ public record StatusReports(Engine engine, PipeRegistry pipes) {
     }
 
     private long older(PipeStatus status) {
-        return engine.store().setAside().countOlder(status.name());
+        return store.setAside().countOlder(status.name());
     }
 
     private @Nullable String reasons(PipeStatus status) {

@@ -1,8 +1,10 @@
 package dev.penstock.service.statements.executions;
 
-import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.EngineSettings;
 import dev.penstock.service.runtime.users.User;
+import dev.penstock.service.statements.StatementKind;
 import dev.penstock.service.statements.StatementRunner;
+import dev.penstock.service.statements.StatementTable;
 import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
@@ -41,7 +43,7 @@ public final class Execution {
     /** How many VACUUMs there had been when it ended. */
     volatile long vacuums;
 
-    private final Class<? extends Statement> kind;
+    private final StatementKind<?> kind;
     private final Encoding encoding;
 
     private final Instant created = Instant.now();
@@ -53,8 +55,8 @@ public final class Execution {
     Execution(Request request) {
         this.user = request.session().user();
         this.requestId = request.requestId();
-        this.changesNothing = StatementRunner.changesNothing(request.statement());
-        this.kind = request.statement().getClass();
+        this.kind = StatementTable.kindOf(request.statement());
+        this.changesNothing = kind.changesNothing();
         this.encoding = request.encoding();
     }
 
@@ -62,7 +64,7 @@ public final class Execution {
         return control.queryId();
     }
 
-    public Class<? extends Statement> kind() {
+    public StatementKind<?> kind() {
         return kind;
     }
 
@@ -112,9 +114,9 @@ public final class Execution {
         control.cancel();
     }
 
-    Outcome run(Request request, StatementRunner runner, Engine engine, boolean memoryIsShort) {
+    Outcome run(Request request, StatementRunner runner, EngineSettings settings, boolean memoryIsShort) {
         try (Result result = runner.run(request.statement(), request.session(), control)) {
-            Spool rows = Spool.of(result.rows(), encoding, engine, changesNothing ? control : null, memoryIsShort);
+            Spool rows = Spool.of(result.rows(), encoding, settings, changesNothing ? control : null, memoryIsShort);
             return new Outcome.Succeeded(
                     result.rows().columns(),
                     rows,

@@ -1,14 +1,15 @@
 package dev.penstock.service.statements.executions;
 
 import dev.penstock.copy.workers.Workers;
-import dev.penstock.service.runtime.Engine;
+import dev.penstock.query.engine.QueryEngine;
+import dev.penstock.service.runtime.EngineSettings;
 import dev.penstock.service.runtime.PeriodicJob;
 import dev.penstock.service.runtime.Pools;
 import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.StatementRunner;
 import dev.penstock.sql.tree.SqlException;
-import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.tables.TableStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -50,7 +51,8 @@ public final class Executions implements AutoCloseable {
     private record RequestKey(String user, String requestId) {}
 
     private final StatementRunner runner;
-    private final Engine engine;
+    private final TableStore store;
+    private final EngineSettings settings;
     private final Map<String, Execution> longestUnusedFirst = new LinkedHashMap<>(16, 0.75f, true);
     private final Map<RequestKey, Execution> byRequest = new HashMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(Workers.threads("statement"));
@@ -59,9 +61,10 @@ public final class Executions implements AutoCloseable {
     private int running;
     private volatile long bytesInMemory;
 
-    public Executions(StatementRunner runner, Engine engine) {
+    public Executions(StatementRunner runner, TableStore store, EngineSettings settings) {
         this.runner = runner;
-        this.engine = engine;
+        this.store = store;
+        this.settings = settings;
         clock.setRemoveOnCancelPolicy(true);
         clock.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
         var unused = clock.scheduleWithFixedDelay(
@@ -90,7 +93,7 @@ public final class Executions implements AutoCloseable {
         Future<?> deadline = setDeadline(request, execution);
         execution.control().whenCancelled(() -> abandonSoon(execution));
         threads.execute(() -> {
-            Outcome outcome = execution.run(request, runner, engine, bytesInMemory > MAX_BYTES_IN_MEMORY);
+            Outcome outcome = execution.run(request, runner, settings, bytesInMemory > MAX_BYTES_IN_MEMORY);
             deadline.cancel(false);
             end(execution, outcome);
         });
@@ -124,10 +127,10 @@ public final class Executions implements AutoCloseable {
     /** The query engine keeps query-timeout for a query itself. Here it covers the rest, such as writing an INSERT's rows. */
     private Future<?> setDeadline(Execution.Request request, Execution execution) {
         Duration asked = request.timeout();
-        Duration ofQueries = engine.settings().queryTimeout();
-        if (isQuery(request.statement()) && (asked.isZero() || asked.compareTo(ofQueries) > 0)) {
+        Duration ofQueries = settings.queryTimeout();
+        if (execution.kind().underQueryTimeout() && (asked.isZero() || asked.compareTo(ofQueries) > 0)) {
             return clock.schedule(
-                    () -> execution.timeOut(Outcome.Failed.of(engine.queries().timedOut())),
+                    () -> execution.timeOut(Outcome.Failed.of(QueryEngine.timedOut(ofQueries))),
                     ofQueries.toMillis(),
                     TimeUnit.MILLISECONDS);
         }
@@ -145,13 +148,6 @@ public final class Executions implements AutoCloseable {
                 .filter(execution ->
                         execution.outcome().isEmpty() && execution.user.name().equals(user.name()))
                 .count();
-    }
-
-    private static boolean isQuery(Statement statement) {
-        return statement instanceof Statement.Select
-                || statement instanceof Statement.Insert
-                || statement instanceof Statement.Delete
-                || statement instanceof Statement.CreateTableAs;
     }
 
     /**
@@ -177,7 +173,7 @@ public final class Executions implements AutoCloseable {
         running--;
         // Before the client hears of it, since this may be a VACUUM.
         forgetOld();
-        execution.vacuums = engine.store().nodes().vacuums();
+        execution.vacuums = store.nodes().vacuums();
         execution.end(outcome);
         inUse(execution);
     }
@@ -191,7 +187,7 @@ public final class Executions implements AutoCloseable {
     }
 
     private synchronized void forgetOld() {
-        long vacuums = engine.store().nodes().vacuums();
+        long vacuums = store.nodes().vacuums();
         long now = System.nanoTime();
         long inMemory = 0;
         Map<Keep, Integer> counts = new HashMap<>();

@@ -59,10 +59,7 @@ public final class Sessions {
             close(own.get(0));
         }
         return use(new Open(
-                ownPrefix + PrivateFiles.newSecret(),
-                ++opened,
-                account,
-                new Session(account.user(), namespace, List.of())));
+                ownPrefix + PrivateFiles.newSecret(), ++opened, account, new Session(account.user(), namespace)));
     }
 
     /** Throws {@link LoginRefused} if the session has ended. */

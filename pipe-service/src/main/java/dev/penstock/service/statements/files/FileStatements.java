@@ -3,55 +3,51 @@ package dev.penstock.service.statements.files;
 import dev.penstock.copy.plan.FilePattern;
 import dev.penstock.expressions.names.Options;
 import dev.penstock.objectstore.access.ObjectInfo;
-import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.stages.StageAccess;
 import dev.penstock.service.runtime.users.Role;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
-import dev.penstock.service.statements.session.Session;
-import dev.penstock.service.statements.session.StatementFamily;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.definitions.DefinitionStore;
+import dev.penstock.store.definitions.Namespace;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 
 /** LIST and REMOVE. PUT and GET are a client's to carry out, and are refused here. */
-public final class FileStatements implements StatementFamily {
+public record FileStatements(DefinitionStore definitions, StageAccess stages, Namespace namespace) {
     private static final int PARALLEL_DELETES = 8;
     private static final DateTimeFormatter HTTP_DATE = DateTimeFormatter.ofPattern(
                     "EEE, d MMM yyyy HH:mm:ss 'GMT'", Locale.ENGLISH)
             .withZone(ZoneOffset.UTC);
 
-    private final Engine engine;
-
-    public FileStatements(Engine engine) {
-        this.engine = engine;
+    /** The error for a PUT or GET that reaches the daemon as a statement. */
+    public static SqlException transferNotPossible() {
+        return SqlException.invalid("PUT and GET name files on your own machine, which the daemon cannot reach. Run"
+                + " them with penstock sql, or use /api/v2/stage-files/content.");
     }
 
-    @Override
-    public Optional<Result> run(Statement statement, Session session) {
-        if (statement instanceof Statement.Put || statement instanceof Statement.Get) {
-            throw SqlException.invalid("PUT and GET name files on your own machine, which the daemon cannot reach. Run"
-                    + " them with penstock sql, or use /api/v2/stage-files/content.");
+    public Result list(Statement.ListFiles list) {
+        Options options = new Options(list.options(), "LIST");
+        OpenStage stage = OpenStage.at(list.location(), options, namespace, stages, definitions.current());
+        try {
+            return list(stage, stage.list(finishWithPattern(options)));
+        } catch (IOException e) {
+            throw OpenStage.failure(String.valueOf(e.getMessage()));
+        }
+    }
+
+    public Result remove(Statement.RemoveFiles remove) {
+        Options options = new Options(remove.options(), "REMOVE");
+        OpenStage stage = OpenStage.at(remove.location(), options, namespace, stages, definitions.current());
+        if (!stage.stage().internal()) {
+            stages.user().require(Role.ADMIN, "REMOVE from an external stage");
         }
         try {
-            if (statement instanceof Statement.ListFiles list) {
-                Options options = new Options(list.options(), "LIST");
-                OpenStage stage = OpenStage.at(list.location(), options, session.namespace(), engine);
-                return Optional.of(list(stage, stage.list(finishWithPattern(options))));
-            }
-            if (statement instanceof Statement.RemoveFiles remove) {
-                Options options = new Options(remove.options(), "REMOVE");
-                OpenStage stage = OpenStage.at(remove.location(), options, session.namespace(), engine);
-                if (!stage.stage().internal()) {
-                    session.user().require(Role.ADMIN, "REMOVE from an external stage");
-                }
-                return Optional.of(remove(stage, stage.list(finishWithPattern(options))));
-            }
-            return Optional.empty();
+            return remove(stage, stage.list(finishWithPattern(options)));
         } catch (IOException e) {
             throw OpenStage.failure(String.valueOf(e.getMessage()));
         }

@@ -7,7 +7,7 @@ import dev.penstock.expressions.names.Options;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
-import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.stages.StageAccess;
 import dev.penstock.service.runtime.stages.Stages;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
@@ -23,11 +23,10 @@ import java.util.List;
 public record OpenStage(Stage stage, Location location, ObjectStore store) {
     private static final int MAX_FILES = 100_000;
 
-    public static OpenStage at(StagePath path, Options options, Namespace namespace, Engine engine) {
-        Definitions definitions = engine.store().definitions().current();
-        StageResolver.Resolved resolved = engine.resolver().resolve(path, options, namespace, definitions);
-        return new OpenStage(
-                resolved.stage(), resolved.location(), engine.stages().open(resolved.stage(), definitions));
+    public static OpenStage at(
+            StagePath path, Options options, Namespace namespace, StageAccess stages, Definitions definitions) {
+        StageResolver.Resolved resolved = stages.resolve(path, options, namespace, definitions);
+        return new OpenStage(resolved.stage(), resolved.location(), stages.open(resolved.stage(), definitions));
     }
 
     /** Snowflake's error for a stage whose files cannot be reached. */

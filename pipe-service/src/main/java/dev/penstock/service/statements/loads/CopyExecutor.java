@@ -1,13 +1,16 @@
 package dev.penstock.service.statements.loads;
 
+import dev.penstock.copy.load.FileLoader;
 import dev.penstock.copy.load.LoadProgress;
 import dev.penstock.copy.load.LoadResult;
 import dev.penstock.copy.load.TableEvolved;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.StatementOptions;
+import dev.penstock.copy.workers.Workers;
+import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.pipes.PipeRegistry;
-import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.stages.StageAccess;
 import dev.penstock.service.runtime.users.Role;
 import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
@@ -22,6 +25,7 @@ import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;
 import dev.penstock.store.history.LoadStatus;
+import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Supplier;
@@ -31,26 +35,41 @@ public final class CopyExecutor {
     /** Each lost race means that another writer has loaded some of the files, so the next try has less to do. */
     private static final int MAX_TRIES = 20;
 
-    private final Engine engine;
+    private final TableStore store;
+    private final StageAccess stages;
+    private final FileLoader loader;
+    private final Workers workers;
     private final PipeRegistry pipes;
     private final Control control;
 
-    public CopyExecutor(Engine engine, PipeRegistry pipes, Control control) {
-        this.engine = engine;
+    public CopyExecutor(
+            TableStore store,
+            StageAccess stages,
+            FileLoader loader,
+            Workers workers,
+            PipeRegistry pipes,
+            Control control) {
+        this.store = store;
+        this.stages = stages;
+        this.loader = loader;
+        this.workers = workers;
         this.pipes = pipes;
         this.control = control;
     }
 
-    public Result execute(Statement.Copy copy, Session session, String queryId) {
+    public Result execute(Statement.Copy copy, Session session) {
+        String queryId = control.queryId();
         for (int tries = 1; ; tries++) {
-            Definitions definitions = engine.store().definitions().current();
-            CopyPlan plan = engine.compiler(definitions).compile(copy, session.namespace());
+            Definitions definitions = store.definitions().current();
+            CopyPlan plan = stages.compiler(definitions).compile(copy, session.namespace());
             if (plan.options().purge() && !plan.stage().internal()) {
-                engine.user().require(Role.ADMIN, "PURGE on an external stage");
+                stages.user().require(Role.ADMIN, "PURGE on an external stage");
             }
-            try (CopyRun run = new CopyRun(engine, plan, definitions, this::watch)) {
+            ObjectStore source = stages.open(plan.stage(), definitions);
+            try (CopyRun run = new CopyRun(store, loader, plan, source, this::watch)) {
                 if (plan.options().validation() != null) {
-                    return new Validator(engine, run).show(plan.options().validation());
+                    return new Validator(store, workers, run)
+                            .show(plan.options().validation());
                 }
                 LoadResult loaded = load(run, session, queryId);
                 if (run.commit(loaded, queryId).endsStatement("loaded", tries == MAX_TRIES)) {
@@ -77,7 +96,7 @@ public final class CopyExecutor {
                         .reduce((earlier, later) -> later)
                         .orElse(null);
                 try {
-                    engine.store().copyJobs().addAborted(queryId, previous, run.plan.table(), run.abortedBy);
+                    store.copyJobs().addAborted(queryId, previous, run.plan.table(), run.abortedBy);
                 } catch (StoreException unrecorded) {
                     aborted.addSuppressed(unrecorded);
                 }
@@ -97,7 +116,7 @@ public final class CopyExecutor {
         StatementOptions options = run.plan.options();
         List<Load> loads = files.stream().flatMap(file -> file.line().stream()).toList();
         if (options.purge()) {
-            Purge purge = new Purge(engine.store(), pipes.refresh(), run);
+            Purge purge = new Purge(store, pipes.refresh(), run);
             // A cancel ends the purge. The result still tells of the load, and a notice of the files that stay.
             Cancellation.current().resume();
             run.notices.addAll(purge.delete(loads));

@@ -2,6 +2,7 @@ package dev.penstock.service.statements.loads;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.copy.load.FileLoader;
 import dev.penstock.copy.load.LoadProgress;
 import dev.penstock.copy.load.LoadRequest;
 import dev.penstock.copy.load.LoadResult;
@@ -10,19 +11,18 @@ import dev.penstock.copy.plan.ErrorPolicy;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.Quantities;
 import dev.penstock.service.runtime.stages.Stages;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.commit.FileOutcome;
-import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.history.HistoryLine;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;
 import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.leases.Lease;
+import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -44,18 +44,25 @@ public final class CopyRun implements AutoCloseable {
     @Nullable
     Load abortedBy;
 
-    private final Engine engine;
+    private final TableStore store;
+    private final FileLoader loader;
     private final Lease lease;
     private final Consumer<Supplier<LoadProgress>> watcher;
     private boolean ended;
 
-    CopyRun(Engine engine, CopyPlan plan, Definitions definitions, Consumer<Supplier<LoadProgress>> watcher) {
+    CopyRun(
+            TableStore store,
+            FileLoader loader,
+            CopyPlan plan,
+            ObjectStore source,
+            Consumer<Supplier<LoadProgress>> watcher) {
         this.watcher = watcher;
-        this.engine = engine;
+        this.store = store;
+        this.loader = loader;
         this.plan = plan;
-        this.source = engine.stages().open(plan.stage(), definitions);
+        this.source = source;
         this.notices = new ArrayList<>(plan.format().notices());
-        this.lease = engine.store().leases().open(plan.table());
+        this.lease = store.leases().open(plan.table());
     }
 
     static SqlException notLoaded(@Nullable String reason) {
@@ -97,12 +104,12 @@ public final class CopyRun implements AutoCloseable {
 
     /** Those of the files that the table has neither loaded nor skipped, as far as their ETags tell. */
     List<LoadRequest.File> notYetLoaded(List<LoadRequest.File> files) {
-        return engine.loader().unsettled(new LoadRequest(plan, source, lease, files, null));
+        return loader.unsettled(new LoadRequest(plan, source, lease, files, null));
     }
 
     LoadResult load(ErrorPolicy onError) throws IOException {
         CopyPlan run = onError.equals(plan.onError()) ? plan : plan.withOnError(onError);
-        LoadResult loaded = engine.loader().load(new LoadRequest(run, source, lease, files(), null), watcher);
+        LoadResult loaded = loader.load(new LoadRequest(run, source, lease, files(), null), watcher);
         List<FileOutcome> outcomes = new ArrayList<>();
         List<String> unfinished = new ArrayList<>();
         for (FileOutcome file : loaded.files()) {
@@ -131,15 +138,14 @@ public final class CopyRun implements AutoCloseable {
 
     CommitResult commit(LoadResult loaded, String queryId) {
         ended = true;
-        return engine.store()
-                .committer()
+        return store.committer()
                 .commit(new Commit(lease, plan.table(), loaded.segments(), loaded.files(), null, queryId));
     }
 
     @Override
     public void close() {
         if (!ended) {
-            engine.store().committer().abandon(lease);
+            store.committer().abandon(lease);
         }
     }
 
@@ -162,7 +168,7 @@ public final class CopyRun implements AutoCloseable {
     }
 
     private boolean hasFailedBefore(LoadRequest.File file) {
-        return engine.store().history().ofFile(file.location().toString()).stream()
+        return store.history().ofFile(file.location().toString()).stream()
                 .filter(line -> line.table().equals(plan.table().name().toString()))
                 .map(HistoryLine::load)
                 .anyMatch(load -> load.status() == LoadStatus.LOAD_FAILED

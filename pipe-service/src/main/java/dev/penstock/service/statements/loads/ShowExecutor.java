@@ -10,12 +10,9 @@ import dev.penstock.service.pipes.PipeState;
 import dev.penstock.service.pipes.PipeStatus;
 import dev.penstock.service.pipes.PipeStatuses;
 import dev.penstock.service.pipes.ReadyPipe;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.Quantities;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
-import dev.penstock.service.statements.session.Session;
-import dev.penstock.service.statements.session.StatementFamily;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Definitions;
@@ -34,41 +31,17 @@ import dev.penstock.store.types.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The SHOW statements about loading. */
-public final class ShowExecutor implements StatementFamily {
+public record ShowExecutor(TableStore store, PipeRegistry pipes) {
     private static final long DEFAULT_ROWS = 10_000;
     private static final long MAX_ROWS = 100_000;
     /** A message may be a megabyte long. */
     private static final long MAX_MESSAGES = 100;
 
-    private final Engine engine;
-    private final TableStore store;
-    private final PipeRegistry pipes;
-
-    public ShowExecutor(Engine engine, PipeRegistry pipes) {
-        this.engine = engine;
-        this.store = engine.store();
-        this.pipes = pipes;
-    }
-
-    @Override
-    public Optional<Result> run(Statement statement, Session session) {
-        if (statement instanceof Statement.ShowLoads show) {
-            return Optional.of(loads(show, session.namespace()));
-        }
-        if (statement instanceof Statement.ShowSegments show) {
-            return Optional.of(segments(show, session.namespace()));
-        }
-        return statement instanceof Statement.ShowUnreadableMessages show
-                ? Optional.of(unreadableMessages(show))
-                : Optional.empty();
-    }
-
-    private Result loads(Statement.ShowLoads show, Namespace namespace) {
+    public Result loads(Statement.ShowLoads show, Namespace namespace) {
         long limit = limit(show.limit(), DEFAULT_ROWS, MAX_ROWS);
         QualifiedName table = show.table() == null ? null : Names.qualify(Table.class, show.table(), namespace);
         QualifiedName pipe = show.pipe() == null ? null : Names.qualify(Pipe.class, show.pipe(), namespace);
@@ -94,7 +67,7 @@ public final class ShowExecutor implements StatementFamily {
 
         Definitions definitions = store.definitions().current();
         List<String> notices = new ArrayList<>();
-        for (PipeStatus status : new PipeStatuses(engine, pipes).all()) {
+        for (PipeStatus status : new PipeStatuses(store, pipes).all()) {
             boolean concerned = pipes.current().broken().containsKey(status.name())
                     ? pipe == null || pipe.equals(status.name())
                     : shown.stream().anyMatch(ready -> ready.name().equals(status.name()));
@@ -145,7 +118,7 @@ public final class ShowExecutor implements StatementFamily {
                 .orElse(null);
     }
 
-    private Result segments(Statement.ShowSegments show, Namespace namespace) {
+    public Result segments(Statement.ShowSegments show, Namespace namespace) {
         Snapshot snapshot = store.snapshot(List.of(Names.qualify(Table.class, show.table(), namespace)));
         Table table = Names.resolve(Table.class, show.table(), namespace, snapshot.definitions());
         Rows rows = new ResultTable<Segment>()
@@ -156,7 +129,7 @@ public final class ShowExecutor implements StatementFamily {
         return new Result(rows, List.of());
     }
 
-    private Result unreadableMessages(Statement.ShowUnreadableMessages show) {
+    public Result unreadableMessages(Statement.ShowUnreadableMessages show) {
         Rows rows = new ResultTable<UnreadableMessages.Kept>()
                 .moment("received_at", UnreadableMessages.Kept::received)
                 .text("listener", UnreadableMessages.Kept::listener)

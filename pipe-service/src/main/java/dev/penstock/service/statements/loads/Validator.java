@@ -12,11 +12,11 @@ import dev.penstock.copy.scan.MeteredSource;
 import dev.penstock.copy.scan.Readings;
 import dev.penstock.copy.scan.SummedFile;
 import dev.penstock.copy.workers.MemoryAccount;
+import dev.penstock.copy.workers.Workers;
 import dev.penstock.expressions.text.BadFile;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.query.rows.RowBatches;
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.Quantities;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
@@ -27,6 +27,7 @@ import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.RejectedRow;
+import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** VALIDATION_MODE: runs a COPY's own plan, and shows what it would do. */
-record Validator(Engine engine, CopyRun run) {
+record Validator(TableStore store, Workers workers, CopyRun run) {
     Result show(StatementOptions.Validation validation) throws IOException {
         Rows rows = validation instanceof StatementOptions.Validation.FirstRows first
                 ? firstRows(first.count())
@@ -70,7 +71,7 @@ record Validator(Engine engine, CopyRun run) {
                             : Stream.empty())
                     .collect(Collectors.toSet());
             RejectedRows.kept(
-                            engine.store(),
+                            store,
                             HistoryFilter.ALL.of(run.plan.table().name(), null),
                             line -> earlier.contains(line.load().id()))
                     .forEachRemaining(errors::add);
@@ -83,7 +84,7 @@ record Validator(Engine engine, CopyRun run) {
         for (LoadRequest.File file : run.notYetLoaded(run.files())) {
             if (rows.rows() < count) {
                 int first = rows.rows();
-                engine.workers().budget().run(run, run.source, account -> {
+                workers.budget().run(run, run.source, account -> {
                     rows.truncate(first);
                     addRows(file.location(), account, run.plan.format().reader(), true, rows, count);
                     return rows;
@@ -104,7 +105,7 @@ record Validator(Engine engine, CopyRun run) {
             Location file, MemoryAccount account, Format reader, boolean mayReadOtherwise, ColumnBatch rows, int count)
             throws IOException {
         int first = rows.rows();
-        SliceBuffer.Source buffers = engine.workers().slices().forScan(account);
+        SliceBuffer.Source buffers = workers.slices().forScan(account);
         try (FileScan scan = new FileScan(
                 run.plan.withOnError(new ErrorPolicy.AbortStatement()), reader, open(file, account), buffers)) {
             for (ColumnBatch batch = scan.next(); batch != null; batch = rows.rows() < count ? scan.next() : null) {

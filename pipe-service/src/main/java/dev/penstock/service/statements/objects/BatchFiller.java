@@ -2,11 +2,12 @@ package dev.penstock.service.statements.objects;
 
 import dev.penstock.query.rows.RowBatches;
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.tables.TableStore;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,13 +23,13 @@ final class BatchFiller {
     private final Map<Integer, ColumnDefaults.Filler> fillers = new LinkedHashMap<>();
     private boolean ended;
 
-    BatchFiller(Engine engine, Table table, List<TableColumn> given) {
+    BatchFiller(TableStore store, ZoneId zone, Table table, List<TableColumn> given) {
         this.table = table;
         this.givenPlaces = given.stream().mapToInt(table.columns()::indexOf).toArray();
         for (int place = 0; place < table.columns().size(); place++) {
             TableColumn column = table.columns().get(place);
             if (!given.contains(column)) {
-                fillers.put(place, ColumnDefaults.filler(column, engine));
+                fillers.put(place, ColumnDefaults.filler(column, store, zone));
             }
         }
     }

@@ -5,7 +5,6 @@ import dev.penstock.expressions.convert.ValueFormats;
 import dev.penstock.expressions.functions.Evaluator;
 import dev.penstock.expressions.functions.ExpressionCompiler;
 import dev.penstock.expressions.text.BadValue;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Position;
@@ -14,6 +13,7 @@ import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.Constant;
 import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.tables.TableStore;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.List;
@@ -51,12 +51,12 @@ final class ColumnDefaults {
         return value.isNull(0) ? null : Constant.of(value, 0);
     }
 
-    static Filler filler(TableColumn column, Engine engine) {
+    static Filler filler(TableColumn column, TableStore store, ZoneId zone) {
         if (column.autoIncrement() != null) {
-            Numbering numbering = engine.store().sequences()::take;
+            Numbering numbering = store.sequences()::take;
             return (target, rows) -> numbering.append(column, rows, (FixedColumn) target, ColumnDefaults::fail);
         }
-        return ofDefault(column, engine.settings().reading().timeZone());
+        return ofDefault(column, zone);
     }
 
     private static Filler ofDefault(TableColumn column, ZoneId zone) {
@@ -75,10 +75,10 @@ final class ColumnDefaults {
     }
 
     /** What the word DEFAULT stands for in VALUES. */
-    static Expression expression(TableColumn column, Engine engine) {
+    static Expression expression(TableColumn column, TableStore store) {
         if (column.autoIncrement() != null) {
             return new Expression.NumberLiteral(
-                    BigDecimal.valueOf(engine.store().sequences().take(column, 1)));
+                    BigDecimal.valueOf(store.sequences().take(column, 1)));
         }
         return column.defaultSql() == null
                 ? new Expression.NullLiteral()

@@ -1,10 +1,10 @@
 package dev.penstock.service.statements.objects;
 
+import dev.penstock.copy.plan.ReadSettings;
 import dev.penstock.expressions.names.Names;
 import dev.penstock.expressions.names.Options;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.pipes.PipeRegistry;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Option;
@@ -20,6 +20,7 @@ import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.tables.TableStore;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,9 +29,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** DESC for each kind of object. It never opens a stage's credentials. */
-record Descriptions(Engine engine, PipeRegistry pipes, Namespace namespace) {
-    Rows of(Statement.Describe describe) {
-        Definitions definitions = engine.store().definitions().current();
+public record Descriptions(TableStore store, ReadSettings reading, PipeRegistry pipes, Namespace namespace) {
+    public Rows of(Statement.Describe describe) {
+        Definitions definitions = store.definitions().current();
         Definition object = Names.resolve(
                 Kinds.of(describe.kind(), describe.name(), definitions), describe.name(), namespace, definitions);
         if (object instanceof Table table) {
@@ -48,7 +49,7 @@ record Descriptions(Engine engine, PipeRegistry pipes, Namespace namespace) {
         if (object instanceof NotificationIntegration integration) {
             return Property.rows(properties(integration), false);
         }
-        Listings listings = new Listings(engine.store(), pipes, namespace);
+        Listings listings = new Listings(store, pipes, namespace);
         return object instanceof Pipe pipe ? listings.pipes(List.of(pipe), false) : listings.contents(object);
     }
 
@@ -111,7 +112,7 @@ record Descriptions(Engine engine, PipeRegistry pipes, Namespace namespace) {
     }
 
     private List<Property> formatProperties(List<Option> stated) {
-        return FormatProperties.of(stated, engine.settings().reading().snowflakeDefaults());
+        return FormatProperties.of(stated, reading.snowflakeDefaults());
     }
 
     private static List<Property> properties(NotificationIntegration integration) {

@@ -3,10 +3,9 @@ package dev.penstock.service.statements.objects;
 import dev.penstock.expressions.names.Names;
 import dev.penstock.expressions.names.Suggestions;
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.statements.session.QueryRunner;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
-import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.QueryBody;
@@ -15,21 +14,24 @@ import dev.penstock.sql.tree.SelectItem;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.tables.Snapshot;
+import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** INSERT, which adds all its rows or none. */
-record Inserts(Engine engine, ObjectStatements.Queries queries) {
+public record Inserts(TableStore store, ZoneId zone, QueryRunner queries) {
     /** A try is lost only when the table's definition changes during it. */
     private static final int MAX_TRIES = 5;
 
-    Result run(Statement.Insert insert, Session session) {
-        long count = insert.overwrite() ? overwrite(insert, session) : append(insert, session);
+    public Result run(Statement.Insert insert, Namespace namespace) {
+        long count = insert.overwrite() ? overwrite(insert, namespace) : append(insert, namespace);
         return new Result(
                 new ResultTable<Long>()
                         .number("number of rows inserted", rows -> rows)
@@ -37,15 +39,12 @@ record Inserts(Engine engine, ObjectStatements.Queries queries) {
                 List.of());
     }
 
-    private long append(Statement.Insert insert, Session session) {
+    private long append(Statement.Insert insert, Namespace namespace) {
         for (int tries = 1; ; tries++) {
             Table table = Names.resolve(
-                    Table.class,
-                    insert.table(),
-                    session.namespace(),
-                    engine.store().definitions().current());
-            try (TableWriter writer = new TableWriter(engine, table)) {
-                long count = write(insert, table, session, writer);
+                    Table.class, insert.table(), namespace, store.definitions().current());
+            try (TableWriter writer = new TableWriter(store, zone, table)) {
+                long count = write(insert, table, writer);
                 if (writer.commit().endsStatement("inserted", tries == MAX_TRIES)) {
                     return count;
                 }
@@ -53,14 +52,12 @@ record Inserts(Engine engine, ObjectStatements.Queries queries) {
         }
     }
 
-    private long overwrite(Statement.Insert insert, Session session) {
-        Snapshot before =
-                engine.store().snapshot(List.of(Names.qualify(Table.class, insert.table(), session.namespace())));
-        Table old = Names.resolve(Table.class, insert.table(), session.namespace(), before.definitions());
-        Table table =
-                old.withGeneration(engine.store().definitions().reserveIds(1).getAsLong());
-        try (TableWriter writer = new TableWriter(engine, table)) {
-            long count = write(insert, table, session, writer);
+    private long overwrite(Statement.Insert insert, Namespace namespace) {
+        Snapshot before = store.snapshot(List.of(Names.qualify(Table.class, insert.table(), namespace)));
+        Table old = Names.resolve(Table.class, insert.table(), namespace, before.definitions());
+        Table table = old.withGeneration(store.definitions().reserveIds(1).getAsLong());
+        try (TableWriter writer = new TableWriter(store, zone, table)) {
+            long count = write(insert, table, writer);
             return writer.commitWith(before, draft -> {
                 if (draft.find(Table.class, old.name()).filter(old::equals).isEmpty()) {
                     throw new StoreException("Nothing was inserted. Table " + old.name() + " changed meanwhile.");
@@ -71,10 +68,10 @@ record Inserts(Engine engine, ObjectStatements.Queries queries) {
         }
     }
 
-    private long write(Statement.Insert insert, Table table, Session session, TableWriter writer) {
+    private long write(Statement.Insert insert, Table table, TableWriter writer) {
         List<TableColumn> given = given(insert, table);
         List<ColumnType> types = given.stream().map(TableColumn::type).toList();
-        try (Rows rows = queries.run(withDefaults(insert.query(), given), session, types)) {
+        try (Rows rows = queries.run(withDefaults(insert.query(), given), types)) {
             return writer.write(rows, given);
         }
     }
@@ -142,6 +139,6 @@ record Inserts(Engine engine, ObjectStatements.Queries queries) {
     }
 
     private Expression orDefault(Expression value, TableColumn column) {
-        return value instanceof Expression.Default ? ColumnDefaults.expression(column, engine) : value;
+        return value instanceof Expression.Default ? ColumnDefaults.expression(column, store) : value;
     }
 }

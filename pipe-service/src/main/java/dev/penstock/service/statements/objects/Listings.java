@@ -43,7 +43,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** SHOW for each kind of object, with Snowflake's names for the columns. */
-final class Listings {
+public final class Listings {
     private record Owned(Table table, TableColumn column) {}
 
     private record AnyIntegration(QualifiedName name, String type, String category, boolean enabled, String comment) {}
@@ -53,14 +53,14 @@ final class Listings {
     private final Namespace namespace;
     private final Definitions definitions;
 
-    Listings(TableStore store, PipeRegistry pipes, Namespace namespace) {
+    public Listings(TableStore store, PipeRegistry pipes, Namespace namespace) {
         this.store = store;
         this.pipes = pipes;
         this.namespace = namespace;
         this.definitions = store.definitions().current();
     }
 
-    Rows objects(Statement.ShowObjects show) {
+    public Rows objects(Statement.ShowObjects show) {
         return switch (show.kind()) {
             case DATABASE ->
                 Listings.<Database>named()
@@ -102,7 +102,7 @@ final class Listings {
         };
     }
 
-    Rows columns(Statement.ShowColumns show) {
+    public Rows columns(Statement.ShowColumns show) {
         Predicate<String> like = LikeFilter.of(show.like());
         QualifiedName scope = show.in() == null ? namespace.schemaName() : scope(show.in());
         boolean oneTable = show.in() != null && show.in().level() == ShowScope.Level.TABLE;
@@ -134,7 +134,7 @@ final class Listings {
     }
 
     /** No rows, under the first of Snowflake's columns. */
-    Rows absent(Statement.ShowAbsent show) {
+    public Rows absent(Statement.ShowAbsent show) {
         if (show.in() != null) {
             scope(show.in());
         }

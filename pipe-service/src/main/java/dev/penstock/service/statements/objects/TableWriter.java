@@ -1,7 +1,6 @@
 package dev.penstock.service.statements.objects;
 
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.commit.Commit;
@@ -18,28 +17,29 @@ import dev.penstock.store.segments.WrittenSegment;
 import dev.penstock.store.tables.Snapshot;
 import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Function;
 
 /** Writes a query's rows to a table under one lease, a batch at a time. Closing it deletes what was not committed. */
 final class TableWriter implements AutoCloseable {
-    private final Engine engine;
+    private final ZoneId zone;
     private final TableStore store;
     private final Table table;
     private final Lease lease;
     private List<WrittenSegment> segments = List.of();
     private boolean settled;
 
-    TableWriter(Engine engine, Table table) {
-        this.engine = engine;
-        this.store = engine.store();
+    TableWriter(TableStore store, ZoneId zone, Table table) {
+        this.zone = zone;
+        this.store = store;
         this.table = table;
         this.lease = store.leases().open(table);
     }
 
     /** Writes rows that have the types of the given columns, fills the table's other columns, and says how many. */
     long write(Rows rows, List<TableColumn> given) {
-        BatchFiller filler = new BatchFiller(engine, table, given);
+        BatchFiller filler = new BatchFiller(store, zone, table, given);
         BatchEncoder encoder = new BatchEncoder(table);
         ColumnBatch batch = ColumnBatch.empty(table.types());
         long count = 0;

@@ -5,8 +5,8 @@ import dev.penstock.expressions.names.Types;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.runtime.DefinitionContext;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.statements.session.QueryRunner;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.tree.ColumnDefinition;
@@ -19,6 +19,7 @@ import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.tables.Snapshot;
+import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -28,15 +29,15 @@ import java.util.Set;
 import java.util.function.LongSupplier;
 
 /** The ways to create a table that run a query first. The table appears only once that has ended well. */
-record TablesFromQueries(Engine engine, ObjectStatements.Queries queries) {
-    Result createAs(Statement.CreateTableAs create, Session session) {
+public record TablesFromQueries(TableStore store, DefinitionContext context, QueryRunner queries) {
+    public Result createAs(Statement.CreateTableAs create, Session session) {
         QualifiedName name = Names.qualify(Table.class, create.name(), session.namespace());
-        Snapshot before = engine.store().snapshot(List.of(name));
+        Snapshot before = store.snapshot(List.of(name));
         return skipped(create, session, before.definitions()).orElseGet(() -> {
             List<ColumnType> stated = create.columns().stream()
                     .map(column -> Types.resolve(column.type()))
                     .toList();
-            try (Rows rows = queries.run(create.query(), session, stated.isEmpty() ? null : stated)) {
+            try (Rows rows = queries.run(create.query(), stated.isEmpty() ? null : stated)) {
                 TableShapes shapes = shapesFor(rows.columns().size());
                 Table table = shapes.define(
                         name,
@@ -44,7 +45,8 @@ record TablesFromQueries(Engine engine, ObjectStatements.Queries queries) {
                         stated.isEmpty()
                                 ? columnsOf(rows.columns(), create, shapes.ids())
                                 : shapes.columns(create.columns()));
-                try (TableWriter writer = new TableWriter(engine, table)) {
+                try (TableWriter writer =
+                        new TableWriter(store, context.reading().timeZone(), table)) {
                     writer.write(rows, table.columns());
                     return writer.commitWith(before, draft -> put(table, create, session, draft, shapes.notices()));
                 }
@@ -52,11 +54,11 @@ record TablesFromQueries(Engine engine, ObjectStatements.Queries queries) {
         });
     }
 
-    Result createUsingTemplate(Statement.CreateTableUsingTemplate create, Session session) {
-        DefinitionStore definitions = engine.store().definitions();
+    public Result createUsingTemplate(Statement.CreateTableUsingTemplate create, Session session) {
+        DefinitionStore definitions = store.definitions();
         return skipped(create, session, definitions.current()).orElseGet(() -> {
             List<ColumnDefinition> columns;
-            try (Rows rows = queries.run(create.query(), session, null)) {
+            try (Rows rows = queries.run(create.query(), null)) {
                 columns = new Template(create.name().position()).columns(rows);
             }
             TableShapes shapes = shapesFor(columns.size());
@@ -69,7 +71,7 @@ record TablesFromQueries(Engine engine, ObjectStatements.Queries queries) {
     /** Tries the statement on a draft that is thrown away, so that no query runs for a table that will not be made. */
     private Optional<Result> skipped(Statement.TableCreation create, Session session, Definitions definitions) {
         Draft trial = definitions.edit();
-        Table empty = new TableShapes(DefinitionContext.of(engine), trial::newId, new ArrayList<>())
+        Table empty = new TableShapes(context, trial::newId, new ArrayList<>())
                 .define(Names.qualify(Table.class, create.name(), session.namespace()), create, List.of());
         Result result = put(empty, create, session, trial, List.of());
         return trial.changes().isEmpty() ? Optional.of(result) : Optional.empty();
@@ -77,15 +79,14 @@ record TablesFromQueries(Engine engine, ObjectStatements.Queries queries) {
 
     private Result put(
             Table table, Statement.TableCreation create, Session session, Draft draft, List<String> notices) {
-        Definer definer = new Definer(DefinitionContext.of(engine), draft, session, Definer.Intent.COMMAND);
-        definer.notices().addAll(notices);
-        return Result.status(definer.createTable(create, name -> table), definer.notices());
+        DraftEditor editor = new DraftEditor(context, draft, session, DraftEditor.Mode.IMPERATIVE);
+        editor.notices().addAll(notices);
+        return Result.status(CreateStatements.table(editor, create, name -> table), editor.notices());
     }
 
     /** A table needs an id for itself, for its generation and for each column. */
     private TableShapes shapesFor(int columns) {
-        return new TableShapes(
-                DefinitionContext.of(engine), engine.store().definitions().reserveIds(columns + 2), new ArrayList<>());
+        return new TableShapes(context, store.definitions().reserveIds(columns + 2), new ArrayList<>());
     }
 
     private static List<TableColumn> columnsOf(

@@ -6,12 +6,13 @@ import dev.penstock.copy.plan.FormatOptions;
 import dev.penstock.copy.plan.StagedFiles;
 import dev.penstock.copy.scan.MeteredSource;
 import dev.penstock.copy.scan.SummedFile;
+import dev.penstock.copy.workers.Workers;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.query.external.Argument;
 import dev.penstock.query.external.ExternalTable;
-import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.stages.StageAccess;
 import dev.penstock.service.statements.loads.StageListing;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.parser.SqlParser;
@@ -20,6 +21,7 @@ import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.OptionValue;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
+import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.types.ColumnType;
@@ -30,7 +32,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The INFER_SCHEMA table function. */
-record InferSchema(Engine engine, Namespace namespace) {
+record InferSchema(DefinitionStore catalog, StageAccess stages, Workers workers, Namespace namespace) {
     private record Numbered(InferredSchema.Inferred column, long position) {}
 
     ExternalTable run(List<Argument> stated) {
@@ -48,15 +50,15 @@ record InferSchema(Engine engine, Namespace namespace) {
         List<Option> format = arguments.name("FILE_FORMAT").stream()
                 .map(name -> new Option("FILE_FORMAT", new OptionValue.Word(name), FunctionArguments.NOWHERE))
                 .toList();
-        Definitions definitions = engine.store().definitions().current();
+        Definitions definitions = catalog.current();
         StagePath path = SqlParser.parseStagePath(location);
-        StagedFiles files = engine.compiler(definitions).stagedFiles(path, format, namespace);
+        StagedFiles files = stages.compiler(definitions).stagedFiles(path, format, namespace);
         if (files.format().type() == FormatOptions.Type.XML) {
             throw SqlException.invalid("INFER_SCHEMA does not read XML. Load it into a VARIANT.");
         }
         boolean ignoreCase = arguments.flag("IGNORE_CASE").orElse(false);
         List<InferredSchema.Inferred> columns =
-                infer(files, engine.stages().open(files.stage(), definitions), arguments, ignoreCase);
+                infer(files, stages.open(files.stage(), definitions), arguments, ignoreCase);
         ResultTable<Numbered> layout = new ResultTable<Numbered>()
                 .text("COLUMN_NAME", found -> found.column().name())
                 .text("TYPE", found -> spell(found.column().type()))
@@ -85,12 +87,12 @@ record InferSchema(Engine engine, Namespace namespace) {
             for (ObjectInfo file : list(new StageListing(source, files.files()), arguments)) {
                 current = source.locate(file.key());
                 // Reading a file a second time, after an eviction, adds nothing to the schema that the first did not.
-                engine.workers().budget().run(this, source, account -> {
+                workers.budget().run(this, source, account -> {
                     MeteredSource metered = new MeteredSource(source, account.rate());
                     new SchemaReader(
                                     () -> SummedFile.of(metered.open(file, 0, file.size()), metered),
                                     file.key().substring(stageKey.length()),
-                                    engine.workers().slices().forLoad(account, () -> {}),
+                                    workers.slices().forLoad(account, () -> {}),
                                     schema,
                                     maxRecords)
                             .read(files);

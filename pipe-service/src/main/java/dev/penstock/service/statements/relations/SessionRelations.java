@@ -1,13 +1,14 @@
 package dev.penstock.service.statements.relations;
 
 import dev.penstock.copy.plan.StagedFiles;
+import dev.penstock.copy.workers.Workers;
 import dev.penstock.expressions.names.Options;
 import dev.penstock.query.external.Argument;
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.external.ExternalTables;
 import dev.penstock.query.external.SessionFact;
 import dev.penstock.service.pipes.PipeRegistry;
-import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.stages.StageAccess;
 import dev.penstock.service.statements.control.StatusReports;
 import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Session;
@@ -16,6 +17,8 @@ import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.tables.TableStore;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
@@ -23,20 +26,27 @@ import org.jspecify.annotations.Nullable;
 
 /** What one session's query can read beside tables: stages, the history, inferred schemas and earlier results. */
 public record SessionRelations(
-        Engine engine, PipeRegistry pipes, Session session, RecentResults results, Control control)
+        TableStore store,
+        StageAccess stages,
+        Workers workers,
+        ZoneId zone,
+        PipeRegistry pipes,
+        Session session,
+        RecentResults results,
+        Control control)
         implements ExternalTables {
     @Override
     public ExternalTable stage(StagePath location, List<Option> options, int highestPosition) {
-        Definitions definitions = engine.store().definitions().current();
+        Definitions definitions = store.definitions().current();
         List<Option> others = options.stream()
                 .filter(option -> !option.name().equals("FILES"))
                 .toList();
-        StagedFiles files = engine.compiler(definitions).stagedFiles(location, others, session.namespace());
+        StagedFiles files = stages.compiler(definitions).stagedFiles(location, others, session.namespace());
         return new StageTable(
                 files,
                 new Options(options, "a query on a stage").texts("FILES").orElse(List.of()),
-                engine.stages().open(files.stage(), definitions),
-                engine.workers(),
+                stages.open(files.stage(), definitions),
+                workers,
                 control,
                 highestPosition);
     }
@@ -48,7 +58,8 @@ public record SessionRelations(
                     case "COPY_HISTORY" -> history().copyHistory(arguments);
                     case "VALIDATE" -> history().validate(arguments);
                     case "VALIDATE_PIPE_LOAD" -> history().validatePipeLoad(arguments);
-                    case "INFER_SCHEMA" -> new InferSchema(engine, session.namespace()).run(arguments);
+                    case "INFER_SCHEMA" ->
+                        new InferSchema(store.definitions(), stages, workers, session.namespace()).run(arguments);
                     case "RESULT_SCAN" ->
                         results.find(
                                 session.user(),
@@ -68,7 +79,7 @@ public record SessionRelations(
         QualifiedName database = name.parent().parent();
         return name.last().equals("LOAD_HISTORY")
                 ? Optional.of(history().loadHistory(database))
-                : new InformationSchema(engine.store().definitions().current(), database).view(name.last());
+                : new InformationSchema(store.definitions().current(), database).view(name.last());
     }
 
     @Override
@@ -93,11 +104,10 @@ public record SessionRelations(
 
     @Override
     public String pipeStatus(String pipe) {
-        return new StatusReports(engine, pipes).json(pipe, session.namespace());
+        return new StatusReports(store, pipes).json(pipe, session.namespace());
     }
 
     private HistoryTables history() {
-        return new HistoryTables(
-                engine.store(), session, engine.settings().reading().timeZone());
+        return new HistoryTables(store, session, zone);
     }
 }

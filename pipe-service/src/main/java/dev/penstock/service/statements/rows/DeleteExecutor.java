@@ -1,10 +1,11 @@
 package dev.penstock.service.statements.rows;
 
+import dev.penstock.copy.workers.MemoryBudget;
 import dev.penstock.copy.workers.Reservation;
 import dev.penstock.expressions.names.Names;
 import dev.penstock.query.engine.MatchingRows;
+import dev.penstock.query.engine.QueryEngine;
 import dev.penstock.query.external.ExternalTables;
-import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.tree.Statement;
@@ -14,24 +15,22 @@ import dev.penstock.store.commit.Deletion;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.segments.Rewrite;
+import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
 import java.util.List;
 
 /** DELETE, which removes all the rows that matched when it began, or none. */
-public record DeleteExecutor(Engine engine) {
+public record DeleteExecutor(TableStore store, MemoryBudget budget, QueryEngine queries) {
     /** A try is lost only when the table's definition changes, or another DELETE or a REPLACE takes the same segment. */
     private static final int MAX_TRIES = 5;
 
     public Result execute(Statement.Delete delete, Namespace namespace, ExternalTables externals) {
         for (int tries = 1; ; tries++) {
             Table table = Names.resolve(
-                    Table.class,
-                    delete.table(),
-                    namespace,
-                    engine.store().definitions().current());
-            try (Reservation memory = engine.workers().budget().reserveForRewrite(Rewrite.MEMORY_BYTES);
-                    Deletion deletion = engine.store().committer().startDeletion(table)) {
-                removeMatches(engine.queries().match(delete, namespace, externals), deletion);
+                    Table.class, delete.table(), namespace, store.definitions().current());
+            try (Reservation memory = budget.reserveForRewrite(Rewrite.MEMORY_BYTES);
+                    Deletion deletion = store.committer().startDeletion(table)) {
+                removeMatches(queries.match(delete, namespace, externals), deletion);
                 if (deletion.commit().endsStatement("deleted", tries == MAX_TRIES)) {
                     return new Result(
                             new ResultTable<Deletion>()

@@ -9,6 +9,14 @@ import java.util.List;
  * @param notices things that the user should know, though the statement worked
  */
 public record Result(Rows rows, List<String> notices) implements AutoCloseable {
+    /** Snowflake's status message for a statement that has nothing else to report. */
+    public static final String DONE = "Statement executed successfully.";
+
+    /** A result without notices. */
+    public static Result of(Rows rows) {
+        return new Result(rows, List.of());
+    }
+
     public static Result status(String message, List<String> notices) {
         return new Result(new ResultTable<String>().text("status", text -> text).of(List.of(message)), notices);
     }

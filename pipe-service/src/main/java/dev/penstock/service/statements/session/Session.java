@@ -21,9 +21,8 @@ public final class Session {
     private Namespace namespace;
     private Parameters parameters = Parameters.DEFAULT;
 
-    /** A session with every right, as the config and a data folder's owner have. */
-    public Session(Namespace namespace) {
-        this(User.ADMIN, namespace, List.of());
+    public Session(User user, Namespace namespace) {
+        this(user, namespace, List.of());
     }
 
     /** Takes up a session in which these statements have run, the newest last. */

@@ -6,25 +6,29 @@ import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.access.ObjectStream;
 import dev.penstock.objectstore.access.ObjectWriter;
 import dev.penstock.objectstore.transfer.PartWriter;
-import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.stages.StageAccess;
 import dev.penstock.service.runtime.users.Role;
 import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.files.OpenStage;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
+import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.io.function.IOSupplier;
 
 /** The internal stages of the store that this process has open, as one user may use them. */
 public final class StoredFiles implements StageFiles {
-    private final Engine engine;
-    private final User user;
+    private final TableStore store;
+    private final StageAccess stages;
+    private final Path scratchFolder;
 
-    public StoredFiles(Engine engine, User user) {
-        this.engine = engine.as(user);
-        this.user = user;
+    public StoredFiles(TableStore store, StageAccess stages, Path scratchFolder) {
+        this.store = store;
+        this.stages = stages;
+        this.scratchFolder = scratchFolder;
     }
 
     @Override
@@ -47,7 +51,7 @@ public final class StoredFiles implements StageFiles {
 
     @Override
     public boolean upload(StageAddress file, boolean overwrite, Content content) throws IOException {
-        user.require(Role.LOADER, "PUT");
+        stages.user().require(Role.LOADER, "PUT");
         OpenStage target = open(file);
         try (ObjectWriter writer = target.store().create(target.location().key())) {
             IOSupplier<Boolean> finish = () -> {
@@ -60,7 +64,7 @@ public final class StoredFiles implements StageFiles {
                 content.writeTo(writer);
                 return finish.get();
             }
-            try (PartSpool spool = new PartSpool(writer, engine.scratchFolder())) {
+            try (PartSpool spool = new PartSpool(writer, scratchFolder)) {
                 content.writeTo(spool);
                 return spool.handOver(finish);
             }
@@ -81,7 +85,7 @@ public final class StoredFiles implements StageFiles {
     }
 
     private boolean finish(ObjectWriter writer, OpenStage target, boolean overwrite) throws IOException {
-        return engine.store().nodes().fileLocks().change(target.location(), () -> {
+        return store.nodes().fileLocks().change(target.location(), () -> {
             if (!overwrite) {
                 return !exists(target) && writer.finishIfAbsent();
             }
@@ -97,7 +101,12 @@ public final class StoredFiles implements StageFiles {
     private OpenStage open(StageAddress address) {
         try {
             StagePath path = SqlParser.parseStagePath(address.location());
-            OpenStage opened = OpenStage.at(path, new Options(List.of(), "a stage"), address.namespace(), engine);
+            OpenStage opened = OpenStage.at(
+                    path,
+                    new Options(List.of(), "a stage"),
+                    address.namespace(),
+                    stages,
+                    store.definitions().current());
             if (!opened.stage().internal()) {
                 throw StageAddress.notInternal("Stage " + opened.stage().name());
             }

@@ -136,7 +136,7 @@ class EverythingStopsTest {
         engine = closeLater(
                 Engine.open(ConfigFile.open(files.config(), Map.of()).read().engine()));
         runner = new StatementRunner(engine, new PipeRegistry(engine));
-        executions = closeLater(new Executions(runner, engine));
+        executions = closeLater(new Executions(runner, engine.store(), engine.settings()));
         run("CREATE STAGE s " + bucket.stage("in/", stageLine.endpoint()));
         run("CREATE TABLE piped (id INT, name VARCHAR)");
         run("CREATE PIPE p AS COPY INTO piped FROM @s");
@@ -270,13 +270,13 @@ class EverythingStopsTest {
 
     private Execution start(String sql, Duration timeout) {
         return executions.start(new Execution.Request(
-                SqlParser.parse(sql), new Session(Namespace.DEFAULT), new JsonChunks(), null, timeout));
+                SqlParser.parse(sql), new Session(User.ADMIN, Namespace.DEFAULT), new JsonChunks(), null, timeout));
     }
 
     /** Gives the first value of each row. */
     private List<String> run(String sql) {
         List<String> values = new ArrayList<>();
-        try (Result result = runner.run(sql, new Session(Namespace.DEFAULT))) {
+        try (Result result = runner.run(sql, new Session(User.ADMIN, Namespace.DEFAULT))) {
             for (List<Object> row = result.rows().next();
                     row != null;
                     row = result.rows().next()) {

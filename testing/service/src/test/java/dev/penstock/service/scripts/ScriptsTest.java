@@ -14,6 +14,7 @@ import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.EngineSettings;
 import dev.penstock.service.runtime.stages.LocalFolders;
+import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.StatementRunner;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
@@ -54,7 +55,7 @@ class ScriptsTest {
         try (Engine engine =
                 Engine.open(EngineSettings.of(folder.resolve("data"), new LocalFolders(folder, List.of(files))))) {
             StatementRunner runner = new StatementRunner(engine, new PipeRegistry(engine));
-            Session session = new Session(Namespace.DEFAULT);
+            Session session = new Session(User.ADMIN, Namespace.DEFAULT);
             runner.run("CREATE STAGE files URL = 'file://files/'", session).close();
             assertAll(name, script.steps().stream().map(step -> () -> {
                 if (step.text().startsWith(Script.FILE)) {

@@ -9,14 +9,19 @@ import dev.penstock.service.config.ConfigApplier;
 import dev.penstock.service.config.ConfigFile;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.Engine;
-import dev.penstock.service.statements.objects.ObjectStatements;
+import dev.penstock.service.runtime.users.User;
+import dev.penstock.service.statements.objects.Inserts;
+import dev.penstock.service.statements.objects.TablesFromQueries;
+import dev.penstock.service.statements.session.QueryRunner;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.parser.SqlParser;
+import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Namespace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -127,18 +132,20 @@ class ObjectsTest {
 
     /** Runs the second statement each time that the first has started its query. */
     private void runOverlapping(String first, String second) {
-        ObjectStatements statements =
-                new ObjectStatements(engine, new PipeRegistry(engine), (query, session, castTo) -> {
-                    Rows started = castTo == null
-                            ? engine.queries().run(query, session.namespace())
-                            : engine.queries().run(query, session.namespace(), ExternalTables.NONE, castTo);
-                    rows(second);
-                    return started;
-                });
-        statements
-                .run(SqlParser.parse(first), new Session(Namespace.DEFAULT))
-                .orElseThrow()
-                .close();
+        Session session = new Session(User.ADMIN, Namespace.DEFAULT);
+        QueryRunner queries = (query, castTo) -> {
+            Rows started = castTo == null
+                    ? engine.queries().run(query, session.namespace())
+                    : engine.queries().run(query, session.namespace(), ExternalTables.NONE, castTo);
+            rows(second);
+            return started;
+        };
+        Statement statement = SqlParser.parse(first);
+        Result result = statement instanceof Statement.Insert insert
+                ? new Inserts(engine.store(), ZoneOffset.UTC, queries).run(insert, session.namespace())
+                : new TablesFromQueries(engine.store(), engine.definitionContext(), queries)
+                        .createAs((Statement.CreateTableAs) statement, session);
+        result.close();
     }
 
     private ConfigFile config(String yaml) throws IOException {
@@ -151,13 +158,14 @@ class ObjectsTest {
     }
 
     private void apply(String yaml) throws IOException {
-        ConfigApplier.apply(config(yaml).read(), engine);
+        new ConfigApplier(engine.store(), engine.definitionContext())
+                .apply(config(yaml).read());
     }
 
     private List<String> rows(String sql) {
         List<String> rows = new ArrayList<>();
-        try (Result result =
-                new StatementRunner(engine, new PipeRegistry(engine)).run(sql, new Session(Namespace.DEFAULT))) {
+        try (Result result = new StatementRunner(engine, new PipeRegistry(engine))
+                .run(sql, new Session(User.ADMIN, Namespace.DEFAULT))) {
             for (List<@Nullable Object> row = result.rows().next();
                     row != null;
                     row = result.rows().next()) {

@@ -3,12 +3,14 @@ package dev.penstock.service.runtime.stages;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.copy.plan.ReadSettings;
 import dev.penstock.copy.plan.StageResolver.Resolved;
 import dev.penstock.expressions.names.Options;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.folder.StageFolders;
 import dev.penstock.service.fixture.Bucket;
 import dev.penstock.service.runtime.secrets.SecretBox;
+import dev.penstock.service.runtime.users.User;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.definitions.Definitions;
@@ -196,8 +198,8 @@ class StagesTest {
     }
 
     private List<String> list(String location, String stated) throws IOException {
-        Resolved resolved =
-                stages.resolve(SqlParser.parseStagePath(location), options(stated), Namespace.DEFAULT, draft);
+        Resolved resolved = new StageAccess(stages, ReadSettings.DEFAULT, User.ADMIN)
+                .resolve(SqlParser.parseStagePath(location), options(stated), Namespace.DEFAULT, draft);
         ObjectStore store = stages.open(resolved.stage(), draft);
         List<String> names = new ArrayList<>();
         store.list(

@@ -1,0 +1,29 @@
+package dev.penstock.service.statements;
+
+/** Snowflake's statement type ids. A driver uses the id to tell a result set from an update count. */
+public enum DriverType {
+    SELECT(0x1000),
+    INSERT(0x3100),
+    DELETE(0x3300),
+    COPY(0x3600),
+    ALTER_SESSION(0x4100),
+    USE(0x4300),
+    SHOW(0x4400),
+    DESCRIBE(0x4500),
+    LIST(0x4701),
+    TRANSACTION(0x5000),
+    DDL(0x6000),
+    GET(0x7101),
+    PUT(0x7102),
+    REMOVE(0x7103);
+
+    private final int id;
+
+    DriverType(int id) {
+        this.id = id;
+    }
+
+    public int id() {
+        return id;
+    }
+}

@@ -1,0 +1,156 @@
+package dev.penstock.service.statements;
+
+import dev.penstock.query.rows.Rows;
+import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.runtime.Engine;
+import dev.penstock.service.runtime.stages.StageAccess;
+import dev.penstock.service.statements.control.PipeStatements;
+import dev.penstock.service.statements.control.StageLocator;
+import dev.penstock.service.statements.control.StatusReports;
+import dev.penstock.service.statements.files.FileStatements;
+import dev.penstock.service.statements.loads.CopyExecutor;
+import dev.penstock.service.statements.loads.ShowExecutor;
+import dev.penstock.service.statements.objects.Descriptions;
+import dev.penstock.service.statements.objects.DraftEditor;
+import dev.penstock.service.statements.objects.Inserts;
+import dev.penstock.service.statements.objects.Listings;
+import dev.penstock.service.statements.objects.TablesFromQueries;
+import dev.penstock.service.statements.relations.RecentResults;
+import dev.penstock.service.statements.relations.SessionRelations;
+import dev.penstock.service.statements.rows.DeleteExecutor;
+import dev.penstock.service.statements.rows.VacuumExecutor;
+import dev.penstock.service.statements.session.Control;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.Session;
+import dev.penstock.sql.tree.Query;
+import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.types.ColumnType;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds the executors for one running statement. Each is handed the parts of the engine that it uses, and reaches stages
+ * as the session's user. Only the {@link StatementTable} sees this class; no executor does.
+ */
+final class StatementContext {
+    private final Engine engine;
+    private final TableStore store;
+    private final StageAccess stages;
+    private final PipeRegistry pipes;
+    private final Session session;
+    private final Control control;
+    private final Supplier<RecentResults> currentResults;
+    private RecentResults results;
+
+    StatementContext(
+            Engine engine,
+            PipeRegistry pipes,
+            Supplier<RecentResults> currentResults,
+            Session session,
+            Control control) {
+        this.engine = engine;
+        this.store = engine.store();
+        this.stages = engine.stagesAs(session.user());
+        this.pipes = pipes;
+        this.session = session;
+        this.control = control;
+        this.currentResults = currentResults;
+        // Taken at the start: if a VACUUM overtakes the statement, its result goes into a cache that is no longer read.
+        this.results = currentResults.get();
+    }
+
+    Session session() {
+        return session;
+    }
+
+    Namespace namespace() {
+        return session.namespace();
+    }
+
+    ZoneId zone() {
+        return engine.settings().reading().timeZone();
+    }
+
+    /** Where the statement's result is kept for RESULT_SCAN. */
+    RecentResults results() {
+        return results;
+    }
+
+    Rows query(Query query, @Nullable List<ColumnType> castTo) {
+        return castTo == null
+                ? engine.queries().run(query, namespace(), relations())
+                : engine.queries().run(query, namespace(), relations(), castTo);
+    }
+
+    Result editDefinitions(Function<DraftEditor, String> edit) {
+        return thenRefreshPipes(DraftEditor.commit(store.definitions(), engine.definitionContext(), session, edit));
+    }
+
+    /** Recompiles the pipes after a statement that may have changed a definition, so that they follow it at once. */
+    Result thenRefreshPipes(Result result) {
+        pipes.refresh();
+        return result;
+    }
+
+    /** First drops the kept results on every node, since any of them may hold rows that are to be erased. */
+    Result vacuum(Statement.Vacuum vacuum) {
+        store.nodes().noteVacuum();
+        results = currentResults.get();
+        return new VacuumExecutor(store).execute(vacuum, namespace());
+    }
+
+    SessionRelations relations() {
+        return new SessionRelations(store, stages, engine.workers(), zone(), pipes, session, results, control);
+    }
+
+    CopyExecutor copies() {
+        return new CopyExecutor(store, stages, engine.loader(), engine.workers(), pipes, control);
+    }
+
+    Inserts inserts() {
+        return new Inserts(store, zone(), this::query);
+    }
+
+    DeleteExecutor deletes() {
+        return new DeleteExecutor(store, engine.workers().budget(), engine.queries());
+    }
+
+    TablesFromQueries tablesFromQueries() {
+        return new TablesFromQueries(store, engine.definitionContext(), this::query);
+    }
+
+    Descriptions descriptions() {
+        return new Descriptions(store, engine.settings().reading(), pipes, namespace());
+    }
+
+    Listings listings() {
+        return new Listings(store, pipes, namespace());
+    }
+
+    ShowExecutor loadListings() {
+        return new ShowExecutor(store, pipes);
+    }
+
+    StatusReports pipeStatuses() {
+        return new StatusReports(store, pipes);
+    }
+
+    PipeStatements pipeStatements() {
+        Path localBase = engine.settings().folders().base();
+        return new PipeStatements(store, pipes, new StageLocator(store.definitions(), stages, localBase, namespace()));
+    }
+
+    FileStatements files() {
+        return new FileStatements(store.definitions(), stages, namespace());
+    }
+
+    SessionStatements sessionStatements() {
+        return new SessionStatements(session, zone());
+    }
+}

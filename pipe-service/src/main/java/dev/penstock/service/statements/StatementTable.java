@@ -1,0 +1,242 @@
+package dev.penstock.service.statements;
+
+import static dev.penstock.service.runtime.users.Role.ADMIN;
+import static dev.penstock.service.runtime.users.Role.LOADER;
+import static dev.penstock.service.runtime.users.Role.READER;
+import static dev.penstock.service.statements.DriverType.ALTER_SESSION;
+import static dev.penstock.service.statements.DriverType.COPY;
+import static dev.penstock.service.statements.DriverType.DDL;
+import static dev.penstock.service.statements.DriverType.DELETE;
+import static dev.penstock.service.statements.DriverType.DESCRIBE;
+import static dev.penstock.service.statements.DriverType.GET;
+import static dev.penstock.service.statements.DriverType.INSERT;
+import static dev.penstock.service.statements.DriverType.LIST;
+import static dev.penstock.service.statements.DriverType.PUT;
+import static dev.penstock.service.statements.DriverType.REMOVE;
+import static dev.penstock.service.statements.DriverType.SELECT;
+import static dev.penstock.service.statements.DriverType.SHOW;
+import static dev.penstock.service.statements.DriverType.TRANSACTION;
+import static dev.penstock.service.statements.DriverType.USE;
+import static dev.penstock.service.statements.StatementKind.Trait.CHANGES_SESSION;
+import static dev.penstock.service.statements.StatementKind.Trait.QUERY_TIMEOUT;
+import static dev.penstock.service.statements.StatementKind.Trait.RUNS_IN_CLIENT;
+import static dev.penstock.service.statements.StatementKind.Trait.WRITES;
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.service.runtime.users.Role;
+import dev.penstock.service.statements.StatementKind.Trait;
+import dev.penstock.service.statements.files.FileStatements;
+import dev.penstock.service.statements.objects.AlterStatements;
+import dev.penstock.service.statements.objects.CreateStatements;
+import dev.penstock.service.statements.objects.DraftEditor;
+import dev.penstock.service.statements.objects.DropStatement;
+import dev.penstock.service.statements.objects.UseStatements;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.sql.tree.Statement;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The one table of statements. Each kind in the syntax tree has an entry with its role, its type for drivers, its executor
+ * and its traits. To add a statement, add it to the grammar, write its executor, and enter it here.
+ */
+public final class StatementTable {
+    private static final Map<Class<?>, StatementKind<?>> KINDS = Stream.<StatementKind<?>>of(
+                    // Rows
+                    kind(
+                            Statement.Select.class,
+                            READER,
+                            SELECT,
+                            (in, select) -> Result.of(in.query(select.query(), null)),
+                            QUERY_TIMEOUT),
+                    kind(
+                            Statement.Copy.class,
+                            LOADER,
+                            COPY,
+                            (in, copy) -> in.copies().execute(copy, in.session()),
+                            WRITES),
+                    kind(
+                            Statement.Insert.class,
+                            ADMIN,
+                            INSERT,
+                            (in, insert) -> in.thenRefreshPipes(in.inserts().run(insert, in.namespace())),
+                            WRITES,
+                            QUERY_TIMEOUT),
+                    kind(
+                            Statement.Delete.class,
+                            ADMIN,
+                            DELETE,
+                            (in, delete) -> in.deletes().execute(delete, in.namespace(), in.relations()),
+                            WRITES,
+                            QUERY_TIMEOUT),
+                    kind(Statement.Vacuum.class, ADMIN, DDL, StatementContext::vacuum, WRITES),
+
+                    // Definitions
+                    create(Statement.CreateDatabase.class, CreateStatements::database),
+                    create(Statement.CreateSchema.class, CreateStatements::schema),
+                    create(Statement.CreateTable.class, CreateStatements::table),
+                    create(Statement.CreateTableLike.class, CreateStatements::tableLike),
+                    create(Statement.CreateStage.class, CreateStatements::stage),
+                    create(Statement.CreateFileFormat.class, CreateStatements::fileFormat),
+                    create(Statement.CreateIntegration.class, CreateStatements::integration),
+                    create(Statement.CreatePipe.class, CreateStatements::pipe),
+                    kind(
+                            Statement.CreateTableAs.class,
+                            ADMIN,
+                            DDL,
+                            (in, create) ->
+                                    in.thenRefreshPipes(in.tablesFromQueries().createAs(create, in.session())),
+                            WRITES,
+                            QUERY_TIMEOUT),
+                    kind(
+                            Statement.CreateTableUsingTemplate.class,
+                            ADMIN,
+                            DDL,
+                            (in, create) -> in.thenRefreshPipes(
+                                    in.tablesFromQueries().createUsingTemplate(create, in.session())),
+                            WRITES),
+                    alter(Statement.AddColumns.class, AlterStatements::addColumns),
+                    alter(Statement.AlterTableSet.class, AlterStatements::table),
+                    alter(Statement.AlterStageSet.class, AlterStatements::stage),
+                    alter(Statement.AlterIntegrationSet.class, AlterStatements::integration),
+                    alter(Statement.AlterPipe.class, AlterStatements::pipe),
+                    alter(Statement.Truncate.class, AlterStatements::truncate),
+                    alter(Statement.Drop.class, DropStatement::drop),
+                    kind(
+                            Statement.Describe.class,
+                            READER,
+                            DESCRIBE,
+                            (in, describe) -> Result.of(in.descriptions().of(describe))),
+                    kind(
+                            Statement.ShowObjects.class,
+                            READER,
+                            SHOW,
+                            (in, show) -> Result.of(in.listings().objects(show))),
+                    kind(
+                            Statement.ShowColumns.class,
+                            READER,
+                            SHOW,
+                            (in, show) -> Result.of(in.listings().columns(show))),
+                    kind(
+                            Statement.ShowAbsent.class,
+                            READER,
+                            SHOW,
+                            (in, show) -> Result.of(in.listings().absent(show))),
+
+                    // Pipes and loads
+                    kind(
+                            Statement.PipeOrder.class,
+                            ADMIN,
+                            DDL,
+                            (in, command) -> in.pipeStatements().carryOut(command, in::query, in.zone()),
+                            WRITES),
+                    kind(
+                            Statement.ExplainFile.class,
+                            READER,
+                            DESCRIBE,
+                            (in, explain) -> in.pipeStatements().explain(explain)),
+                    kind(
+                            Statement.ShowPipeStatus.class,
+                            READER,
+                            SHOW,
+                            (in, show) -> Result.of(in.pipeStatuses().table(show.like()))),
+                    kind(
+                            Statement.ShowLoads.class,
+                            READER,
+                            SHOW,
+                            (in, show) -> in.loadListings().loads(show, in.namespace())),
+                    kind(
+                            Statement.ShowSegments.class,
+                            READER,
+                            SHOW,
+                            (in, show) -> in.loadListings().segments(show, in.namespace())),
+                    kind(
+                            Statement.ShowUnreadableMessages.class,
+                            ADMIN,
+                            SHOW,
+                            (in, show) -> in.loadListings().unreadableMessages(show)),
+
+                    // Staged files
+                    kind(
+                            Statement.ListFiles.class,
+                            READER,
+                            LIST,
+                            (in, list) -> in.files().list(list)),
+                    kind(
+                            Statement.RemoveFiles.class,
+                            LOADER,
+                            REMOVE,
+                            (in, remove) -> in.files().remove(remove),
+                            WRITES),
+                    kind(Statement.Put.class, LOADER, PUT, StatementTable::refuseTransfer, WRITES, RUNS_IN_CLIENT),
+                    kind(Statement.Get.class, READER, GET, StatementTable::refuseTransfer, RUNS_IN_CLIENT),
+
+                    // The session
+                    inSetupToo(Statement.Use.class, READER, USE, UseStatements::use, CHANGES_SESSION),
+                    inSetupToo(Statement.WithoutEffect.class, READER, DDL, UseStatements::ignore),
+                    kind(
+                            Statement.AlterSession.class,
+                            READER,
+                            ALTER_SESSION,
+                            (in, alter) -> in.sessionStatements().alter(alter),
+                            CHANGES_SESSION),
+                    kind(
+                            Statement.ShowParameters.class,
+                            READER,
+                            SHOW,
+                            (in, show) -> in.sessionStatements().showParameters(show)),
+                    kind(
+                            Statement.Transaction.class,
+                            READER,
+                            TRANSACTION,
+                            (in, step) -> SessionStatements.transaction(step),
+                            CHANGES_SESSION))
+            .collect(Collectors.toUnmodifiableMap(kind -> kind.type, kind -> kind));
+
+    private StatementTable() {}
+
+    public static StatementKind<?> kindOf(Statement statement) {
+        return requireNonNull(KINDS.get(statement.getClass()), "The statement has no entry in StatementTable.");
+    }
+
+    /** The classes of the syntax tree that have an entry. */
+    public static Set<Class<?>> types() {
+        return KINDS.keySet();
+    }
+
+    private static <S extends Statement> StatementKind<S> kind(
+            Class<S> type,
+            Role role,
+            DriverType driverType,
+            BiFunction<StatementContext, S, Result> executor,
+            Trait... traits) {
+        return new StatementKind<>(type, role, driverType, Set.of(traits), executor, null);
+    }
+
+    /** An entry for a statement that runs on a draft of the definitions, and may stand in the config's {@code setup}. */
+    private static <S extends Statement> StatementKind<S> inSetupToo(
+            Class<S> type, Role role, DriverType driverType, BiFunction<DraftEditor, S, String> edit, Trait... traits) {
+        return new StatementKind<>(type, role, driverType, Set.of(traits), committing(edit), edit);
+    }
+
+    private static <S extends Statement> StatementKind<S> create(
+            Class<S> type, BiFunction<DraftEditor, S, String> edit) {
+        return inSetupToo(type, ADMIN, DDL, edit, WRITES);
+    }
+
+    private static <S extends Statement> StatementKind<S> alter(
+            Class<S> type, BiFunction<DraftEditor, S, String> edit) {
+        return kind(type, ADMIN, DDL, committing(edit), WRITES);
+    }
+
+    private static Result refuseTransfer(StatementContext in, Statement transfer) {
+        throw FileStatements.transferNotPossible();
+    }
+
+    private static <S> BiFunction<StatementContext, S, Result> committing(BiFunction<DraftEditor, S, String> edit) {
+        return (in, statement) -> in.editDefinitions(editor -> edit.apply(editor, statement));
+    }
+}

@@ -1,0 +1,206 @@
+package dev.penstock.service.statements.objects;
+
+import dev.penstock.copy.plan.FormatOptions;
+import dev.penstock.expressions.names.Names;
+import dev.penstock.expressions.names.Options;
+import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.pipes.alerts.Destinations;
+import dev.penstock.service.runtime.stages.Stages;
+import dev.penstock.sql.parser.SqlText;
+import dev.penstock.sql.tree.CreateMode;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.ObjectKind;
+import dev.penstock.sql.tree.Option;
+import dev.penstock.sql.tree.Persistence;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.StagePath;
+import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.definitions.Database;
+import dev.penstock.store.definitions.Definition;
+import dev.penstock.store.definitions.FileFormat;
+import dev.penstock.store.definitions.Integration;
+import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.NotificationIntegration;
+import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Schema;
+import dev.penstock.store.definitions.Stage;
+import dev.penstock.store.definitions.Table;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Executes CREATE on a draft of the definitions, for a user's statement and for the config alike. Each method returns the status message. */
+public final class CreateStatements {
+    private CreateStatements() {}
+
+    public static String database(DraftEditor editor, Statement.CreateDatabase create) {
+        checkPersistence(editor, create.persistence(), create.name());
+        return container(editor, Database.class, create.mode(), create.name(), create.options(), Database::new);
+    }
+
+    public static String schema(DraftEditor editor, Statement.CreateSchema create) {
+        checkPersistence(editor, create.persistence(), create.name());
+        return container(editor, Schema.class, create.mode(), create.name(), create.options(), Schema::new);
+    }
+
+    public static String table(DraftEditor editor, Statement.CreateTable create) {
+        TableShapes shapes = editor.shapes();
+        return table(editor, create, name -> shapes.define(name, create, shapes.columns(create.columns())));
+    }
+
+    public static String tableLike(DraftEditor editor, Statement.CreateTableLike create) {
+        Table source = Names.resolve(Table.class, create.source(), editor.namespace(), editor.draft());
+        return table(editor, create, name -> editor.shapes().like(name, create, source));
+    }
+
+    /** Creates the table that the function makes, given its full name. */
+    static String table(DraftEditor editor, Statement.TableCreation create, Function<QualifiedName, Table> make) {
+        checkPersistence(editor, create.persistence(), create.name());
+        Table table = make.apply(editor.newName(Table.class, create.name()));
+        return editor.create(
+                create.mode(),
+                create.name(),
+                table,
+                existing -> new DeclaredTable((Table) existing, table, create, editor.shapes()).keepingRows());
+    }
+
+    public static String integration(DraftEditor editor, Statement.CreateIntegration create) {
+        QualifiedName name = editor.newName(Integration.class, create.name());
+        boolean storage = create.kind() == ObjectKind.STORAGE_INTEGRATION;
+        if (storage
+                ? editor.draft().find(NotificationIntegration.class, name).isPresent()
+                : editor.draft().find(Integration.class, name).isPresent()) {
+            throw SqlException.invalid(
+                    "An integration of the other kind is named " + name + ". Choose another name.",
+                    create.name().position());
+        }
+        Definition integration = storage
+                ? storageIntegration(editor, name, create.options())
+                : new Destinations(editor.context().secrets()).define(name, create.options());
+        return editor.create(create.mode(), create.name(), integration, existing -> integration);
+    }
+
+    public static String stage(DraftEditor editor, Statement.CreateStage create) {
+        checkPersistence(editor, create.persistence(), create.name());
+        Options options = new Options(create.options(), "a stage");
+        String format = stageFormat(editor, options).orElse("");
+        String comment = options.text("COMMENT").orElse("");
+        Stage stage = editor.context()
+                .stages()
+                .define(editor.newName(Stage.class, create.name()), options, format, comment, editor.draft());
+        options.finish();
+        return editor.create(
+                create.mode(), create.name(), stage, existing -> Stages.keepingFiles((Stage) existing, stage));
+    }
+
+    public static String fileFormat(DraftEditor editor, Statement.CreateFileFormat create) {
+        checkPersistence(editor, create.persistence(), create.name());
+        String comment =
+                new Options(create.options(), "a file format").text("COMMENT").orElse("");
+        List<Option> options = create.options().stream()
+                .filter(option -> !option.name().equals("COMMENT"))
+                .toList();
+        editor.notices()
+                .addAll(FormatOptions.of(options, editor.context().reading()).notices());
+        FileFormat format =
+                new FileFormat(editor.newName(FileFormat.class, create.name()), SqlText.options(options), comment);
+        return editor.create(create.mode(), create.name(), format, existing -> format);
+    }
+
+    public static String pipe(DraftEditor editor, Statement.CreatePipe create) {
+        if (create.copy().source() instanceof StagePath.User own
+                && !editor.user().equals(PipeRegistry.RUN_AS)) {
+            throw SqlException.invalid(
+                    "A pipe is no one user's, so it cannot read your @~. Use a named stage.", own.position());
+        }
+        Options options = new Options(create.options(), "CREATE PIPE");
+        PipeSettings settings = PipeSettings.read(
+                options,
+                editor.draft()
+                        .find(Pipe.class, editor.newName(Pipe.class, create.name()))
+                        .filter(Pipe::paused)
+                        .isPresent());
+        Stream.of("AWS_SNS_TOPIC", "INTEGRATION")
+                .filter(name -> options.find(name).isPresent())
+                .forEach(name ->
+                        editor.notices().add(name + " has no effect: events come from the listeners in the config."));
+        options.finish();
+        return pipe(editor, create.mode(), create.name(), create.copy(), create.copyText(), settings);
+    }
+
+    /** Creates a pipe. The statement is the parsed form of the text. */
+    public static String pipe(
+            DraftEditor editor,
+            CreateMode mode,
+            Name name,
+            Statement.Copy copy,
+            String copyText,
+            PipeSettings settings) {
+        if (settings.errorIntegration() != null) {
+            Names.resolve(
+                    NotificationIntegration.class, settings.errorIntegration(), editor.namespace(), editor.draft());
+        }
+        Pipe pipe = settings.toPipe(
+                editor.newName(Pipe.class, name),
+                copyText,
+                editor.namespace(),
+                editor.mode() == DraftEditor.Mode.DECLARATIVE);
+        editor.notices().addAll(editor.pipeChecks().check(pipe, copy));
+        return editor.create(mode, name, pipe, existing -> pipe.withPaused(((Pipe) existing).paused()));
+    }
+
+    /** Checks a stage's FILE_FORMAT option, and returns it in the form that the catalog stores. */
+    static Optional<String> stageFormat(DraftEditor editor, Options options) {
+        return options.find("FILE_FORMAT").map(stated -> {
+            List<Option> format = FormatOptions.inside(stated, editor.namespace());
+            editor.notices()
+                    .addAll(FormatOptions.resolve(
+                                    format, editor.draft(), editor.context().reading())
+                            .notices());
+            return SqlText.options(format);
+        });
+    }
+
+    private static String container(
+            DraftEditor editor,
+            Class<? extends Definition> kind,
+            CreateMode mode,
+            Name name,
+            List<Option> stated,
+            BiFunction<QualifiedName, String, Definition> make) {
+        Options options = new Options(stated, "a " + Definition.kindName(kind));
+        Definition container =
+                make.apply(editor.newName(kind, name), options.text("COMMENT").orElse(""));
+        TableShapes.noteRetention(options, editor.notices());
+        options.finish();
+        String message = editor.create(mode, name, container, existing -> container);
+        QualifiedName publicSchema = container.name().child(Namespace.PUBLIC);
+        if (kind == Database.class
+                && editor.draft().find(Schema.class, publicSchema).isEmpty()) {
+            editor.draft().put(new Schema(publicSchema, ""));
+        }
+        editor.session().use(container.name());
+        return message;
+    }
+
+    private static Integration storageIntegration(DraftEditor editor, QualifiedName name, List<Option> stated) {
+        Options options = new Options(stated, "a storage integration");
+        Integration integration = Stages.defineIntegration(name, options, editor.draft());
+        options.finish();
+        return integration;
+    }
+
+    private static void checkPersistence(DraftEditor editor, Persistence persistence, Name name) {
+        if (persistence == Persistence.TEMPORARY) {
+            throw SqlException.invalid(
+                    "TEMPORARY objects are not supported. Leave the word out, and DROP " + name + " afterwards.",
+                    name.position());
+        }
+        if (persistence == Persistence.TRANSIENT) {
+            editor.notices().add("TRANSIENT has no effect: " + name + " is kept like any other object.");
+        }
+    }
+}

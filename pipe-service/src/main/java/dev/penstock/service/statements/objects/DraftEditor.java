@@ -1,0 +1,163 @@
+package dev.penstock.service.statements.objects;
+
+import dev.penstock.expressions.names.Names;
+import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.runtime.DefinitionContext;
+import dev.penstock.service.runtime.stages.StageAccess;
+import dev.penstock.service.runtime.users.User;
+import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.Session;
+import dev.penstock.sql.tree.CreateMode;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.definitions.Definition;
+import dev.penstock.store.definitions.DefinitionStore;
+import dev.penstock.store.definitions.Draft;
+import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Stage;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/** One edit of the definitions: the draft that DDL statements change, their session, and the notices that they give. */
+public final class DraftEditor {
+    /** What a CREATE does when its object exists. */
+    public enum Mode {
+        /** A user's statement: it fails, or follows its OR REPLACE or IF NOT EXISTS. */
+        IMPERATIVE,
+        /** The config's statement: the object is changed to match it, but never loses data. */
+        DECLARATIVE
+    }
+
+    private final DefinitionContext context;
+    private final Draft draft;
+    private final Session session;
+    private final Mode mode;
+    private final List<String> notices = new ArrayList<>();
+    private final Set<Definition> declared = new HashSet<>();
+    private final PipeChecks pipeChecks;
+    private final TableShapes shapes;
+
+    public DraftEditor(DefinitionContext context, Draft draft, Session session, Mode mode) {
+        this.context = context;
+        this.draft = draft;
+        this.session = session;
+        this.mode = mode;
+        this.shapes = new TableShapes(context, draft::newId, notices);
+        StageAccess stagesOfPipes = new StageAccess(context.stages(), context.reading(), PipeRegistry.RUN_AS);
+        this.pipeChecks = new PipeChecks(stagesOfPipes.compiler(draft), draft);
+    }
+
+    /** Runs a user's statement on a new draft and commits the draft. The edit returns the status message. */
+    public static Result commit(
+            DefinitionStore definitions,
+            DefinitionContext context,
+            Session session,
+            Function<DraftEditor, String> edit) {
+        record Edited(Result result, Namespace namespace) {}
+        Edited edited = definitions.change(draft -> {
+            // A copy of the session, so that its current schema changes only if the commit succeeds.
+            DraftEditor editor =
+                    new DraftEditor(context, draft, new Session(session.user(), session.namespace()), Mode.IMPERATIVE);
+            return new Edited(Result.status(edit.apply(editor), editor.notices), editor.namespace());
+        });
+        session.use(edited.namespace().schemaName());
+        return edited.result();
+    }
+
+    public User user() {
+        return session.user();
+    }
+
+    public List<String> notices() {
+        return notices;
+    }
+
+    /** Removes the config's pipes that it no longer declares. Their queues and history stay. */
+    public void removeUndeclaredPipes() {
+        Set<QualifiedName> kept = declared.stream()
+                .filter(Pipe.class::isInstance)
+                .map(Definition::name)
+                .collect(Collectors.toSet());
+        draft.all(Pipe.class).stream()
+                .filter(pipe -> pipe.configured() && !kept.contains(pipe.name()))
+                .forEach(draft::remove);
+    }
+
+    DefinitionContext context() {
+        return context;
+    }
+
+    Draft draft() {
+        return draft;
+    }
+
+    Session session() {
+        return session;
+    }
+
+    Namespace namespace() {
+        return session.namespace();
+    }
+
+    Mode mode() {
+        return mode;
+    }
+
+    TableShapes shapes() {
+        return shapes;
+    }
+
+    PipeChecks pipeChecks() {
+        return pipeChecks;
+    }
+
+    /** Finds an existing object. A missing one is an error, unless the statement says IF EXISTS. */
+    <T extends Definition> Optional<T> find(Class<T> kind, Name name, boolean ifExists) {
+        return ifExists
+                ? draft.find(kind, Names.qualify(kind, name, namespace()))
+                : Optional.of(Names.resolve(kind, name, namespace(), draft));
+    }
+
+    /** The full name of a new object. Throws if its database or schema does not exist. */
+    QualifiedName newName(Class<? extends Definition> kind, Name name) {
+        QualifiedName qualified = Names.qualify(kind, name, session.namespace());
+        Names.requireContainer(qualified, name.position(), draft);
+        return qualified;
+    }
+
+    /** Puts the object in the draft. In declarative mode, {@code reconcile} turns an existing object into the wanted one. */
+    String create(CreateMode createMode, Name name, Definition wanted, UnaryOperator<Definition> reconcile) {
+        String title = wanted instanceof Stage ? "Stage area" : Names.title(wanted.getClass());
+        Optional<? extends Definition> existing = draft.find(wanted.getClass(), wanted.name());
+        Definition result = wanted;
+        if (existing.isPresent() && createMode == CreateMode.IF_NOT_EXISTS) {
+            declared.add(existing.get());
+            return wanted.name().last() + " already exists, statement succeeded.";
+        }
+        if (existing.isPresent() && mode == Mode.DECLARATIVE && !declared.contains(existing.get())) {
+            result = reconcile.apply(existing.get());
+        } else if (existing.isPresent() && mode == Mode.IMPERATIVE && createMode == CreateMode.OR_REPLACE) {
+            draft.remove(existing.get());
+        } else if (existing.isPresent()) {
+            String problem = mode == Mode.IMPERATIVE
+                    ? "already exists. Use CREATE OR REPLACE, or IF NOT EXISTS."
+                    : "is declared twice.";
+            throw new SqlException(
+                    "002002",
+                    "42710",
+                    Names.title(wanted.getClass()) + " '" + wanted.name() + "' " + problem,
+                    name.position());
+        }
+        draft.put(result);
+        declared.add(result);
+        return title + " " + wanted.name().last() + " successfully created.";
+    }
+}
