@@ -8,7 +8,7 @@ import java.util.UUID;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 
-/** The columns that a schema declares: the fields of its top record. */
+/** Maps the fields of an Avro schema's top-level record to typed columns. */
 final class AvroColumns {
     private AvroColumns() {}
 
@@ -25,7 +25,7 @@ final class AvroColumns {
                 .toList();
     }
 
-    /** What a value that is not null may be. */
+    /** The non-null branches of a union, or the schema itself if it is not a union. */
     private static List<Schema> branches(Schema schema) {
         return (schema.isUnion() ? schema.getTypes() : List.of(schema))
                 .stream().filter(branch -> branch.getType() != Schema.Type.NULL).toList();
@@ -40,7 +40,7 @@ final class AvroColumns {
     }
 
     private static ColumnType typeOfBranch(Schema schema) {
-        Logical logical = Logical.of(schema);
+        LogicalTypeInfo logical = LogicalTypeInfo.of(schema);
         return switch (logical.kind()) {
             case DECIMAL -> {
                 LogicalTypes.Decimal decimal = (LogicalTypes.Decimal) schema.getLogicalType();

@@ -13,7 +13,7 @@ import dev.penstock.expressions.names.Options;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** Avro container files. Each record becomes a line of JSON, from which the JSON reader picks the fields. */
+/** The Avro file format. Each record is transcoded to a line of JSON, from which the JSON reader picks the fields. */
 public final class AvroFormat implements Format {
     private final FileCompression compression;
     private final StringOptions strings;
@@ -26,7 +26,7 @@ public final class AvroFormat implements Format {
     }
 
     public static Format of(Options options, FormatSettings settings) {
-        TypedFiles.refuseSpellings(options);
+        TypedFiles.rejectTextFormatOptions(options);
         return new AvroFormat(
                 options.choice("COMPRESSION", FileCompression.class).orElse(FileCompression.AUTO),
                 StringOptions.read(options, settings),
@@ -37,8 +37,9 @@ public final class AvroFormat implements Format {
     public Slices open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
         InputStream content = compression.decompress(stored.stream());
         try {
-            Container file = new Container(content);
-            return new AvroSlices(file, new AvroLayout(Part.of(file.schema()), shape, strings, settings), buffers);
+            ContainerFileReader file = new ContainerFileReader(content);
+            return new AvroSlices(
+                    file, new AvroLayout(CompiledSchema.of(file.schema()), shape, strings, settings), buffers);
         } catch (IOException e) {
             // A decoder may hold native memory.
             content.close();

@@ -4,5 +4,5 @@ import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.typed.StringOptions;
 
-/** All that it takes to read the blocks of one file. */
-record AvroLayout(Part top, RecordShape shape, StringOptions strings, FormatSettings settings) {}
+/** The schema and options needed to decode the blocks of one Avro file. */
+record AvroLayout(CompiledSchema top, RecordShape shape, StringOptions strings, FormatSettings settings) {}

@@ -17,25 +17,28 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The records of some blocks, turned into JSON Lines a piece at a time. Damage ends them with one bad row. */
+/**
+ * The records of some Avro blocks, transcoded to JSON Lines one piece at a time. Corrupt data ends them with one
+ * rejected row, which fails the file.
+ */
 final class AvroRecords implements Records {
-    /** Small enough to be still in the processor's cache when it is parsed. */
+    /** Small enough that a piece is still in the CPU cache when it is parsed. */
     private static final int PIECE_BYTES = 256 << 10;
 
-    private static final byte[] STAND_IN = "{}\n".getBytes(UTF_8);
+    private static final byte[] PLACEHOLDER_RECORD = "{}\n".getBytes(UTF_8);
 
     private final AvroLayout layout;
-    private final Iterator<Block> blocks;
+    private final Iterator<DataBlock> blocks;
     private final ValueFormatter json = new ValueFormatter();
     private @Nullable JsonTranscoder block;
     private Records piece;
     private long linesBefore;
     private long linesInPiece;
     private final NameMatches names = new NameMatches();
-    private @Nullable BadFile damage;
+    private @Nullable BadFile corruption;
     private boolean ended;
 
-    AvroRecords(AvroLayout layout, List<Block> blocks) {
+    AvroRecords(AvroLayout layout, List<DataBlock> blocks) {
         this.layout = layout;
         this.blocks = blocks.iterator();
         this.piece = parse(new byte[0], 0);
@@ -49,18 +52,18 @@ final class AvroRecords implements Records {
             }
             names.addAll(piece.names());
             linesBefore += linesInPiece;
-            if (damage != null) {
-                return advanceToDamage(TypedFiles.failingFile(damage), rejections);
+            if (corruption != null) {
+                return advanceToCorruption(TypedFiles.failingFile(corruption), rejections);
             }
             transcodePiece();
         }
         return true;
     }
 
-    private boolean advanceToDamage(BadValue fault, Rejections rejections) {
+    private boolean advanceToCorruption(BadValue error, Rejections rejections) {
         ended = true;
-        piece = parse(STAND_IN, STAND_IN.length);
-        rejections.reject(0, Rejections.WHOLE_RECORD, fault);
+        piece = parse(PLACEHOLDER_RECORD, PLACEHOLDER_RECORD.length);
+        rejections.reject(0, Rejections.WHOLE_RECORD, error);
         return piece.advance(rejections);
     }
 
@@ -80,10 +83,10 @@ final class AvroRecords implements Records {
                     ended = true;
                 }
             }
-        } catch (BadFile fault) {
-            damage = fault;
+        } catch (BadFile error) {
+            corruption = error;
         }
-        // A zero after the lines lets the reader use them where they are.
+        // A trailing zero byte lets the JSON reader parse the lines in place, without a copy.
         json.truncate(end);
         json.symbol('\0');
         piece = parse(json.bytes(), end);

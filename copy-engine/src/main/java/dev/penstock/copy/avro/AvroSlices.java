@@ -13,22 +13,24 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One Avro file, as slices of whole blocks. Their records are decoded on the threads that parse them. */
+/**
+ * Splits an Avro file into slices of whole blocks. Blocks are decompressed here, and decoded on the parsing threads.
+ */
 final class AvroSlices implements Slices {
     private static final int SAMPLE_BYTES = 1 << 18;
-    private static final int ENOUGH_RECORDS = 1 << 20;
+    private static final int TARGET_RECORDS = 1 << 20;
 
-    private final Container file;
+    private final ContainerFileReader file;
     private final AvroLayout layout;
     private final SliceBuffer.Source buffers;
-    private volatile List<Block> sample = List.of();
+    private volatile List<DataBlock> sample = List.of();
     /** Blocks that have been read, and are in no slice yet. */
-    private final Deque<Block> ahead = new ArrayDeque<>();
+    private final Deque<DataBlock> ahead = new ArrayDeque<>();
 
-    /** A large block that follows those, and is unpacked when its turn comes. */
+    /** A large block that follows those in {@code ahead}. It is decompressed only when it gets a slice buffer. */
     private @Nullable BlockReader large;
 
-    AvroSlices(Container file, AvroLayout layout, SliceBuffer.Source buffers) {
+    AvroSlices(ContainerFileReader file, AvroLayout layout, SliceBuffer.Source buffers) {
         this.file = file;
         this.layout = layout;
         this.buffers = buffers;
@@ -39,7 +41,7 @@ final class AvroSlices implements Slices {
         if (sample.isEmpty()) {
             readSample();
         }
-        Block first = peek();
+        DataBlock first = peek();
         if (first == null) {
             return large == null ? null : largeSlice(large);
         }
@@ -56,26 +58,26 @@ final class AvroSlices implements Slices {
     }
 
     private Slice largeSlice(BlockReader reader) throws IOException {
-        BlockReader.InBuffer unpacked = reader.readLarge(buffers);
+        BlockReader.InBuffer decompressed = reader.readLarge(buffers);
         large = null;
-        Block block = unpacked.block();
+        DataBlock block = decompressed.block();
         if (sample.isEmpty()) {
             byte[] start = Arrays.copyOfRange(
                     block.bytes(), block.from(), block.from() + Math.min(block.length(), SAMPLE_BYTES));
-            sample = List.of(new Block(block.records(), start, 0, start.length));
+            sample = List.of(new DataBlock(block.records(), start, 0, start.length));
         }
-        return new AvroSlice(layout, List.of(block), unpacked.buffer(), block.length());
+        return new AvroSlice(layout, List.of(block), decompressed.buffer(), block.length());
     }
 
     private Slice fill(SliceBuffer buffer) throws IOException {
-        List<Block> blocks = new ArrayList<>();
+        List<DataBlock> blocks = new ArrayList<>();
         int filled = 0;
         long records = 0;
-        for (Block block = peek();
-                block != null && block.length() <= buffer.capacity() - filled && records < ENOUGH_RECORDS;
+        for (DataBlock block = peek();
+                block != null && block.length() <= buffer.capacity() - filled && records < TARGET_RECORDS;
                 block = peek()) {
             System.arraycopy(block.bytes(), block.from(), buffer.bytes(), filled, block.length());
-            blocks.add(new Block(block.records(), buffer.bytes(), filled, block.length()));
+            blocks.add(new DataBlock(block.records(), buffer.bytes(), filled, block.length()));
             filled += block.length();
             records += block.records();
             ahead.removeFirst();
@@ -91,14 +93,14 @@ final class AvroSlices implements Slices {
         sample = List.copyOf(ahead);
     }
 
-    private @Nullable Block peek() throws IOException {
+    private @Nullable DataBlock peek() throws IOException {
         return !ahead.isEmpty() || readAhead() ? ahead.getFirst() : null;
     }
 
-    /** False at a large block, as at the end. */
+    /** Reads one more small block. Returns false at a large block or the end of the file. */
     private boolean readAhead() throws IOException {
         while (large == null && (large = file.next()) != null) {
-            Block block = large.readIfSmall();
+            DataBlock block = large.readIfSmall();
             if (block != null) {
                 large = null;
                 if (block.records() > 0) {
@@ -128,7 +130,7 @@ final class AvroSlices implements Slices {
         }
     }
 
-    private record AvroSlice(AvroLayout layout, List<Block> blocks, SliceBuffer buffer, int byteCount)
+    private record AvroSlice(AvroLayout layout, List<DataBlock> blocks, SliceBuffer buffer, int byteCount)
             implements Slice {
         @Override
         public Records records() {

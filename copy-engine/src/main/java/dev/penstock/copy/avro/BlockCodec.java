@@ -13,7 +13,7 @@ import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 import org.xerial.snappy.Snappy;
 
-/** How the blocks of a file are compressed. */
+/** The codecs that compress Avro data blocks. */
 enum BlockCodec {
     NULL,
     DEFLATE,
@@ -31,7 +31,7 @@ enum BlockCodec {
                         + ", which is not supported. Write it with deflate, snappy, zstandard or bzip2."));
     }
 
-    /** A block's content. Snappy's cannot be streamed, so it stays as it is, for {@link #unsnap}. */
+    /** Opens a block for decompression. Snappy cannot be streamed, so it is left for {@link #decompressSnappy}. */
     InputStream open(InputStream stored) throws IOException {
         return switch (this) {
             case NULL, SNAPPY -> stored;
@@ -42,10 +42,10 @@ enum BlockCodec {
     }
 
     BadFile invalidData() {
-        return Container.damaged("a block is not valid " + name().toLowerCase(Locale.ROOT) + " data");
+        return ContainerFileReader.corrupt("a block is not valid " + name().toLowerCase(Locale.ROOT) + " data");
     }
 
-    /** The length of the content of a Snappy block at the start of the array. */
+    /** The decompressed length of the Snappy block at the start of the array. */
     static int snappyLength(byte[] stored, int storedLength) throws IOException {
         int length = storedLength - Integer.BYTES;
         if (length <= 0 || !Snappy.isValidCompressedBuffer(stored, 0, length)) {
@@ -54,8 +54,8 @@ enum BlockCodec {
         return Snappy.uncompressedLength(stored, 0, length);
     }
 
-    /** Unpacks such a block, which ends in a checksum of its content. */
-    static void unsnap(byte[] stored, int storedLength, byte[] target, int from) throws IOException {
+    /** Decompresses a Snappy block, and verifies the CRC32 that Avro appends to it. */
+    static void decompressSnappy(byte[] stored, int storedLength, byte[] target, int from) throws IOException {
         int length = storedLength - Integer.BYTES;
         CRC32 checksum = new CRC32();
         checksum.update(target, from, Snappy.uncompress(stored, 0, length, target, from));
@@ -64,7 +64,7 @@ enum BlockCodec {
         }
     }
 
-    /** It stops at the end of the data, since some writers leave part of a zlib trailer after that. */
+    /** Inflates one raw deflate stream and ignores what follows, since some writers leave part of a zlib trailer. */
     private static InputStream inflate(InputStream stored) {
         return new InflaterInputStream(stored, new Inflater(true), READ_BYTES) {
             @Override

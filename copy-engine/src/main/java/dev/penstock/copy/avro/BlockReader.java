@@ -13,28 +13,28 @@ import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Unpacks one block of a file. The usual small one goes into an array of its own. A large one is unpacked only when it
- * is given a slice's buffer, so that its memory is reserved first.
+ * Decompresses one Avro data block. A small block gets an array of its own. A large one is decompressed into a slice
+ * buffer, so that its memory is reserved first.
  */
 final class BlockReader implements AutoCloseable {
     private static final int MAX_SMALL_BYTES = 1 << 20;
     static final int MAX_BYTES = 128 << 20;
 
-    /** Records with no fields take no bytes, so only a limit can tell that their count is damaged. */
+    /** Records with no fields take no bytes, so only a fixed limit can detect a corrupt count of them. */
     private static final int MAX_EMPTY_RECORDS = 1 << 20;
 
     /** A large block, and the buffer that it lies in. */
-    record InBuffer(Block block, SliceBuffer buffer) {}
+    record InBuffer(DataBlock block, SliceBuffer buffer) {}
 
-    private final Container file;
+    private final ContainerFileReader file;
     private final BlockCodec codec;
     private final long records;
     private final BoundedInputStream stored;
     private final InputStream content;
     private final byte[] head;
 
-    /** The source stands at the block's stored bytes. */
-    BlockReader(Container file, BlockCodec codec, long records, InputStream source, int storedLength)
+    /** The source must be positioned at the block's compressed bytes. */
+    BlockReader(ContainerFileReader file, BlockCodec codec, long records, InputStream source, int storedLength)
             throws IOException {
         this.file = file;
         this.codec = codec;
@@ -55,7 +55,7 @@ final class BlockReader implements AutoCloseable {
 
     /** The whole block, or null if it is large. */
     @Nullable
-    Block readIfSmall() throws IOException {
+    DataBlock readIfSmall() throws IOException {
         if (head.length == MAX_SMALL_BYTES) {
             return null;
         }
@@ -66,9 +66,9 @@ final class BlockReader implements AutoCloseable {
         if (length >= MAX_SMALL_BYTES) {
             return null;
         }
-        byte[] unpacked = new byte[length];
-        BlockCodec.unsnap(head, head.length, unpacked, 0);
-        return finish(unpacked, 0, length);
+        byte[] decompressed = new byte[length];
+        BlockCodec.decompressSnappy(head, head.length, decompressed, 0);
+        return finish(decompressed, 0, length);
     }
 
     InBuffer readLarge(SliceBuffer.Source buffers) throws IOException {
@@ -86,7 +86,7 @@ final class BlockReader implements AutoCloseable {
                 from = length;
                 length = withinLimit(snappyLength(buffer.bytes(), from));
                 buffer = grow(buffers, buffer, (long) from + length);
-                BlockCodec.unsnap(buffer.bytes(), from, buffer.bytes(), from);
+                BlockCodec.decompressSnappy(buffer.bytes(), from, buffer.bytes(), from);
             }
             return new InBuffer(finish(buffer.bytes(), from, withinLimit(length)), buffer);
         } catch (IOException | RuntimeException e) {
@@ -100,7 +100,7 @@ final class BlockReader implements AutoCloseable {
         content.close();
     }
 
-    /** The columns that are made of a block take about as much again. */
+    /** Grows the buffer, and reserves as much memory again for the columns decoded from it. */
     private static SliceBuffer grow(SliceBuffer.Source buffers, SliceBuffer buffer, long capacity) throws IOException {
         return buffers.growToUnpack(
                 buffer, (int) capacity, capacity, "an Avro block", "write it with a shorter sync interval");
@@ -112,7 +112,7 @@ final class BlockReader implements AutoCloseable {
 
     private int snappyLength(byte[] bytes, int length) throws IOException {
         if (length < stored.getMaxCount()) {
-            throw Container.cutShort();
+            throw ContainerFileReader.truncated();
         }
         return BlockCodec.snappyLength(bytes, length);
     }
@@ -124,23 +124,23 @@ final class BlockReader implements AutoCloseable {
         return length;
     }
 
-    private Block finish(byte[] bytes, int from, int length) throws IOException {
+    private DataBlock finish(byte[] bytes, int from, int length) throws IOException {
         close();
         IOUtils.skip(stored, stored.getRemaining());
-        file.readMarker();
+        file.readSyncMarker();
         if (records < 0 || records > Math.max(length, MAX_EMPTY_RECORDS) || (records == 0 && length > 0)) {
-            throw Container.damaged("a block has a wrong count of records");
+            throw ContainerFileReader.corrupt("a block has a wrong count of records");
         }
-        return new Block(records, bytes, from, length);
+        return new DataBlock(records, bytes, from, length);
     }
 
-    /** A decoder's failure is the file's fault, while that of the store below it passes through. */
+    /** Runs a decompression step. Its errors become {@link BadFile}, while the object store's pass through. */
     private <T> T decoding(IOSupplier<T> step) throws IOException {
         try {
             return step.get();
         } catch (BadFile | ZipException | EOFException e) {
             IOUtils.skip(stored, stored.getRemaining());
-            throw stored.getRemaining() > 0 ? Container.cutShort() : codec.invalidData();
+            throw stored.getRemaining() > 0 ? ContainerFileReader.truncated() : codec.invalidData();
         }
     }
 }

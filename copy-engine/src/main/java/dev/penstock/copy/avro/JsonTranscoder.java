@@ -13,7 +13,9 @@ import java.io.IOException;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
 
-/** Writes the records of one block as JSON, with no objects in between. A union becomes the value that it holds. */
+/**
+ * Transcodes the records of one Avro block to JSON, with no intermediate objects. A union becomes its branch's value.
+ */
 final class JsonTranscoder {
     private final AvroLayout layout;
     private final ValueFormatter out;
@@ -22,7 +24,7 @@ final class JsonTranscoder {
     private int recordStart;
     private byte[] bytes = new byte[SliceBuffer.PADDING];
 
-    JsonTranscoder(AvroLayout layout, Block block, ValueFormatter out) {
+    JsonTranscoder(AvroLayout layout, DataBlock block, ValueFormatter out) {
         this.layout = layout;
         this.out = out;
         this.in = DecoderFactory.get().binaryDecoder(block.bytes(), block.from(), block.length(), null);
@@ -33,45 +35,45 @@ final class JsonTranscoder {
         return left > 0;
     }
 
-    /** Writes a record and a line break. After a fault there is no telling where the next record starts. */
+    /** Writes the next record and a line break. An error fails the file, since the next record cannot be found. */
     void writeNext() throws BadFile {
         recordStart = out.length();
         try {
             write(layout.top(), 0);
             if (--left == 0 && !in.isEnd()) {
-                throw Container.damaged("a block is longer than its records");
+                throw ContainerFileReader.corrupt("a block is longer than its records");
             }
         } catch (BadFile e) {
             throw e;
         } catch (BadValue e) {
             throw new BadFile(String.valueOf(e.getMessage()));
         } catch (IOException | RuntimeException e) {
-            throw Container.damaged("a record does not fit the file's schema");
+            throw ContainerFileReader.corrupt("a record does not fit the file's schema");
         }
         out.symbol('\n');
     }
 
-    private void write(Part part, int depth) throws IOException {
+    private void write(CompiledSchema node, int depth) throws IOException {
         checkLimits(depth);
-        switch (part.type) {
+        switch (node.type) {
             case NULL -> out.ascii("null");
             case BOOLEAN -> out.ascii(in.readBoolean() ? "true" : "false");
-            case INT -> writeNumber(in.readInt(), part.logical);
-            case LONG -> writeNumber(in.readLong(), part.logical);
+            case INT -> writeNumber(in.readInt(), node.logical);
+            case LONG -> writeNumber(in.readLong(), node.logical);
             case FLOAT -> out.real(in.readFloat(), true);
             case DOUBLE -> out.real(in.readDouble(), true);
             case STRING -> writeString();
-            case ENUM -> writeWord(part.words[in.readEnum()]);
-            case BYTES -> writeBytes(readBytes(in.readLong()), part.logical);
-            case FIXED -> writeBytes(readBytes(part.schema.getFixedSize()), part.logical);
-            case UNION -> write(part.children[in.readIndex()], depth);
-            case RECORD -> writeRecord(part, depth + 1);
-            case ARRAY -> writeItems(part.children[0], false, depth + 1);
-            case MAP -> writeItems(part.children[0], true, depth + 1);
+            case ENUM -> writeFragment(node.jsonFragments[in.readEnum()]);
+            case BYTES -> writeBytes(readBytes(in.readLong()), node.logical);
+            case FIXED -> writeBytes(readBytes(node.schema.getFixedSize()), node.logical);
+            case UNION -> write(node.children[in.readIndex()], depth);
+            case RECORD -> writeRecord(node, depth + 1);
+            case ARRAY -> writeItems(node.children[0], false, depth + 1);
+            case MAP -> writeItems(node.children[0], true, depth + 1);
         }
     }
 
-    /** A few bytes can claim an endless list of nulls, or endless nesting. */
+    /** Enforces the size and depth limits, since a few bytes can encode endless nulls or endless nesting. */
     private void checkLimits(int depth) throws BadFile {
         FormatSettings limits = layout.settings();
         if (depth > limits.maxNesting()) {
@@ -83,23 +85,25 @@ final class JsonTranscoder {
         }
     }
 
-    private void writeRecord(Part record, int depth) throws IOException {
+    private void writeRecord(CompiledSchema record, int depth) throws IOException {
         out.symbol('{');
         for (int field = 0; field < record.children.length; field++) {
-            writeWord(record.words[field]);
+            writeFragment(record.jsonFragments[field]);
             write(record.children[field], depth);
         }
         out.symbol('}');
     }
 
-    private void writeWord(byte[] word) {
-        out.raw(word, 0, word.length);
+    private void writeFragment(byte[] fragment) {
+        out.raw(fragment, 0, fragment.length);
     }
 
-    private void writeItems(Part item, boolean keyed, int depth) throws IOException {
+    private void writeItems(CompiledSchema item, boolean keyed, int depth) throws IOException {
         out.symbol(keyed ? '{' : '[');
         int start = out.length();
-        for (long count = Container.itemCount(in); count > 0; count = count > 1 ? count - 1 : Container.itemCount(in)) {
+        for (long count = ContainerFileReader.itemCount(in);
+                count > 0;
+                count = count > 1 ? count - 1 : ContainerFileReader.itemCount(in)) {
             if (out.length() > start) {
                 out.symbol(',');
             }
@@ -112,8 +116,8 @@ final class JsonTranscoder {
         out.symbol(keyed ? '}' : ']');
     }
 
-    private void writeNumber(long number, Logical logical) {
-        if (logical.kind() == Logical.Kind.NONE) {
+    private void writeNumber(long number, LogicalTypeInfo logical) {
+        if (logical.kind() == LogicalTypeInfo.Kind.NONE) {
             out.whole(number);
             return;
         }
@@ -125,7 +129,7 @@ final class JsonTranscoder {
                 out.timestamp(
                         number,
                         TypedFiles.unitsPerSecond(logical.scale()),
-                        logical.kind() == Logical.Kind.UTC_TIMESTAMP);
+                        logical.kind() == LogicalTypeInfo.Kind.UTC_TIMESTAMP);
         }
         out.symbol('"');
     }
@@ -140,7 +144,7 @@ final class JsonTranscoder {
         }
     }
 
-    private void writeBytes(int length, Logical logical) throws IOException {
+    private void writeBytes(int length, LogicalTypeInfo logical) throws IOException {
         switch (logical.kind()) {
             case DECIMAL -> out.decimal(bytes, 0, length, logical.scale());
             case BIG_DECIMAL -> writeBigDecimal(length);
@@ -149,7 +153,7 @@ final class JsonTranscoder {
                         + "}");
             default -> {
                 out.symbol('"');
-                if (logical.kind() == Logical.Kind.UUID) {
+                if (logical.kind() == LogicalTypeInfo.Kind.UUID) {
                     out.uuid(bytes, 0);
                 } else {
                     out.hex(bytes, 0, length);
@@ -159,7 +163,7 @@ final class JsonTranscoder {
         }
     }
 
-    /** Its bytes are themselves Avro: the digits as bytes, then the scale. */
+    /** Writes a big-decimal, whose bytes are themselves Avro: the unscaled value as bytes, then the scale. */
     private void writeBigDecimal(int length) throws IOException {
         BinaryDecoder parts = DecoderFactory.get().binaryDecoder(bytes, 0, length, null);
         int digitBytes = parts.readInt();
@@ -174,7 +178,7 @@ final class JsonTranscoder {
 
     private int readBytes(long length) throws IOException {
         if (length < 0 || length > in.inputStream().available()) {
-            throw Container.damaged("a value is longer than its block");
+            throw ContainerFileReader.corrupt("a value is longer than its block");
         }
         bytes = Bytes.withCapacity(bytes, (int) length);
         in.readFixed(bytes, 0, (int) length);

@@ -4,14 +4,14 @@ import dev.penstock.store.columns.Bytes;
 import java.util.Arrays;
 
 /**
- * Finds control characters, and a few wanted bytes, eight bytes at a time.
+ * Searches for control characters and a few chosen bytes, eight bytes at a time (SWAR).
  *
- * <p>XOR with a wanted byte leaves zero where it stands. Adding 0x7F to the low seven bits of each byte then sets the
- * high bit of all the others, and no carry crosses into a neighbour. A second wanted byte comes free if it is
- * punctuation such as a quote: an XOR swaps it with the space, so one test for "up to 0x20" finds it with the controls.
+ * <p>XOR with a wanted byte leaves zero where it occurs. Adding 0x7F to the low seven bits of each byte then sets the
+ * high bit of all the others, with no carry between bytes. A second wanted byte is free if it is punctuation such as a
+ * quote: an XOR swaps it with the space, so the one test for "at most 0x20" finds it along with the control characters.
  */
 final class ByteSearch {
-    /** {@link #marks} covers so many bytes. */
+    /** The number of bytes that one call of {@link #marks} covers. */
     static final int BLOCK = Long.SIZE;
 
     private static final long ONES = 0x0101010101010101L;
@@ -25,10 +25,10 @@ final class ByteSearch {
     private final long aboveControls;
 
     private final long ascii;
-    /** Whatever else is wanted, at the price of a further test each. */
+    /** The other wanted bytes, each repeated across a word. Each costs an extra test. */
     private final long[] further;
 
-    /** Any of the wanted bytes may be {@link Dialect#NONE}. */
+    /** Any of the wanted bytes may be {@link CsvDialect#NONE}. */
     ByteSearch(int... wanted) {
         int punctuation = 0;
         int other = 0;
@@ -37,9 +37,9 @@ final class ByteSearch {
         for (int value : wanted) {
             if (punctuation == 0 && value >= ' ' && value <= '?') {
                 punctuation = value;
-            } else if (other == 0 && value >= 0 && value != Dialect.NONE) {
+            } else if (other == 0 && value >= 0 && value != CsvDialect.NONE) {
                 other = value;
-            } else if (value != Dialect.NONE) {
+            } else if (value != CsvDialect.NONE) {
                 rest[restCount++] = (value & 0xFF) * ONES;
             }
         }
@@ -49,7 +49,7 @@ final class ByteSearch {
         this.further = Arrays.copyOf(rest, restCount);
     }
 
-    /** A bit for each of the 64 bytes from here that is wanted or is a control character. */
+    /** A bitmask of the 64 bytes from {@code at}, set for each wanted byte or control character. */
     long marks(byte[] bytes, int at) {
         long marks = 0;
         for (int word = 0; word < BLOCK; word += Long.BYTES) {
@@ -58,7 +58,7 @@ final class ByteSearch {
         return further.length == 0 ? marks : marks | furtherMarks(bytes, at);
     }
 
-    /** The next position that would be marked; {@code end} or beyond if there is none. */
+    /** The position of the next wanted byte or control character; {@code end} or beyond if there is none. */
     int next(byte[] bytes, int from, int end) {
         for (int at = from; at < end; at += Long.BYTES) {
             long word = Bytes.getLong(bytes, at);

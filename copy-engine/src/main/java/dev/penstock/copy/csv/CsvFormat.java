@@ -19,7 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Delimited text. Where the statement is silent it is RFC 4180, unless a file fits only another common dialect. */
+/** The CSV file format. Unset options follow RFC 4180, unless a file fits only another common dialect. */
 public final class CsvFormat implements Format {
     private final CsvOptions options;
     private final FileCompression compression;
@@ -79,18 +79,18 @@ public final class CsvFormat implements Format {
     @Override
     public List<Format> otherReadings(RecordShape shape) {
         List<Format> readings = new ArrayList<>();
-        Dialect dialect = options.dialect();
+        CsvDialect dialect = options.dialect();
         // With one column, any separator that the file lacks would fit.
         if (shape.fields().size() > 1 || options.parseHeader()) {
             options.otherSeparators().forEach(other -> addReading(readings, other, other.separatorNote()));
         }
-        if (options.unstated().bareEscape()) {
-            addReading(readings, dialect.withBareEscape('\\'), "Read with ESCAPE_UNENCLOSED_FIELD = '\\\\'.");
+        if (options.unstated().unenclosedEscape()) {
+            addReading(readings, dialect.withUnenclosedEscape('\\'), "Read with ESCAPE_UNENCLOSED_FIELD = '\\\\'.");
         }
         return readings;
     }
 
-    private void addReading(List<Format> readings, Dialect dialect, String note) {
+    private void addReading(List<Format> readings, CsvDialect dialect, String note) {
         if (!dialect.isAmbiguous()) {
             readings.add(
                     new CsvFormat(options.withDialect(dialect), compression, encoding, List.of(note), headerShape));

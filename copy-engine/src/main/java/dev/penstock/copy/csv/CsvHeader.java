@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Reads what the header and the first records say about the rest: which column is where, and how many there are. */
+/** Works out a CSV file's {@link CsvLayout} from its header and first records: how many fields, and which is which. */
 final class CsvHeader {
     private static final int RECORDS_SEARCHED = 12;
 
@@ -25,23 +25,23 @@ final class CsvHeader {
     private final WantedColumns wanted;
     private final RecordShape shape;
     private final byte[] headerBytes;
-    private final RecordText header;
+    private final SampleRecord header;
     private final Slicer.Piece data;
     private final long linesSkipped;
 
-    /** Takes the last line above the data, which may be empty, and the start of the data. */
+    /** {@code header} is the last line above the data, and may be empty. {@code data} is a sample of what follows. */
     CsvHeader(CsvOptions options, WantedColumns wanted, byte[] header, Slicer.Piece data, long linesSkipped) {
         this.options = options;
         this.wanted = wanted;
         this.shape = wanted.shape();
         this.headerBytes = header;
-        this.header = new RecordText(
+        this.header = new SampleRecord(
                 options.dialect(), Arrays.copyOf(header, header.length + SliceBuffer.PADDING), 0, header.length);
         this.data = data;
         this.linesSkipped = linesSkipped;
     }
 
-    /** Refuses what would otherwise load into text columns as gibberish. */
+    /** Rejects Parquet, Avro and UTF-16 files, which would otherwise load into text columns as garbage. */
     static void refuseBinary(byte[] start) throws BadFile {
         String text = new String(start, StandardCharsets.ISO_8859_1);
         if (text.startsWith("PAR1\u0015") || text.startsWith("Obj\u0001")) {
@@ -54,7 +54,7 @@ final class CsvHeader {
         }
     }
 
-    /** The header's names under PARSE_HEADER, and otherwise c1, c2 and so on; then an empty one for each further field. */
+    /** The columns: the header's names under PARSE_HEADER, else c1, c2 and so on. Further fields get empty names. */
     List<SourceColumn> columns() {
         List<String> names = new ArrayList<>(
                 options.parseHeader()
@@ -74,7 +74,7 @@ final class CsvHeader {
         return names.stream().map(name -> new SourceColumn(name, null, true)).toList();
     }
 
-    /** Settles the layout, and adds to the notes. */
+    /** Decides the layout, and adds a note for each thing that was inferred. */
     CsvLayout layout(List<String> notes) throws BadFile {
         refuseMisplacedHeaderEnd();
         return switch (shape.kind()) {
@@ -104,7 +104,7 @@ final class CsvHeader {
             positions = named;
             notes.add("Followed the header's order of columns.");
         }
-        List<RecordText> rows = firstRows();
+        List<SampleRecord> rows = firstRows();
         boolean trailingSeparator = header.hasSurplusEmptyField(width)
                 || (!rows.isEmpty() && rows.get(0).hasSurplusEmptyField(width));
         if (trailingSeparator && exact) {
@@ -114,12 +114,12 @@ final class CsvHeader {
     }
 
     /**
-     * A SELECT may leave fields out, so only the file can say how many a record has: by its header, or where the
-     * statement asks for the check, by its first record.
+     * The layout for a COPY with a SELECT, which may leave fields out. The expected field count comes from the header,
+     * or from the first record if ERROR_ON_COLUMN_COUNT_MISMATCH is set.
      */
     private CsvLayout pickedLayout() throws BadFile {
-        List<RecordText> rows = options.infers() ? firstRows() : List.of();
-        RecordText model = null;
+        List<SampleRecord> rows = options.infers() ? firstRows() : List.of();
+        SampleRecord model = null;
         if (!rows.isEmpty() && !options.allowsAnyFieldCount()) {
             boolean isHeader = rows.stream().anyMatch(header::isAsWideAs) || wanted.countNamedIn(header, 1) > 0;
             model = isHeader && header.size() > 1 ? header : options.checkFieldCount() != null ? rows.get(0) : null;
@@ -152,7 +152,7 @@ final class CsvHeader {
             } else if (field < 0) {
                 names.addOther(name);
             } else if (positions[field] != CsvLayout.ABSENT) {
-                throw faultAt(
+                throw errorAtLine(
                         linesSkipped,
                         "The header names column " + shape.fields().get(field).name() + " twice. Rename one of them.");
             } else {
@@ -167,20 +167,20 @@ final class CsvHeader {
                 options, shape, Math.max(1, width), CsvLayout.FieldCount.EXACT, positions, options.infers(), names);
     }
 
-    private RecordText firstRecord() {
-        return new RecordText(options.dialect(), data.buffer().bytes(), data.from(), data.end());
+    private SampleRecord firstRecord() {
+        return new SampleRecord(options.dialect(), data.buffer().bytes(), data.from(), data.end());
     }
 
-    /** The first records that are no empty rows. It refuses a header among them, which would load as data. */
-    private List<RecordText> firstRows() throws BadFile {
-        List<RecordText> rows = new ArrayList<>();
+    /** The first non-empty records. Fails if one of them is a header, which would load as data. */
+    private List<SampleRecord> firstRows() throws BadFile {
+        List<SampleRecord> rows = new ArrayList<>();
         long line = linesSkipped + 1;
-        RecordText record = firstRecord();
+        SampleRecord record = firstRecord();
         for (int count = 0; count < RECORDS_SEARCHED && record.exists(); count++, record = record.next()) {
-            // In one column, a value that happens to be its name is plausible anywhere but at the top.
+            // With a single column, a value equal to the column's name counts as a header only on the first line.
             boolean mayBeHeader = wanted.positions().length > 1 || (count == 0 && headerBytes.length == 0);
             if (mayBeHeader && wanted.areAllNamedIn(record)) {
-                throw faultAt(
+                throw errorAtLine(
                         line, "This line names the columns, and would load as data. Set SKIP_HEADER = " + line + ".");
             }
             if (!record.isEmptyRow(options, wanted.width())) {
@@ -193,34 +193,35 @@ final class CsvHeader {
 
     private void refuseMisplacedHeaderEnd() throws BadFile {
         if (data.length() == 0 && !header.isLast()) {
-            throw faultAt(
+            throw errorAtLine(
                     linesSkipped,
                     "SKIP_HEADER counts lines whatever the RECORD_DELIMITER, and would skip every record."
                             + " End the header with a line break, or leave SKIP_HEADER out.");
         }
-        if (header.fault() == RecordScanner.Fault.UNCLOSED_QUOTE && options.parseHeader()) {
-            throw faultAt(linesSkipped, "A quote in the header is never closed. Close it.");
+        if (header.error() == RecordScanner.QuoteError.UNCLOSED_QUOTE && options.parseHeader()) {
+            throw errorAtLine(linesSkipped, "A quote in the header is never closed. Close it.");
         }
-        if (header.fault() == RecordScanner.Fault.UNCLOSED_QUOTE && options.skipHeader() == 1) {
+        if (header.error() == RecordScanner.QuoteError.UNCLOSED_QUOTE && options.skipHeader() == 1) {
             refuseWrappedHeader();
         }
     }
 
-    /** A spreadsheet's heading may hold a line break, and then the rest of the header would load as a row. */
+    /** Rejects a header with a line break in a quoted name, whose second line would otherwise load as a row. */
     private void refuseWrappedHeader() throws BadFile {
         int length = headerBytes.length + data.length();
         byte[] joined = Arrays.copyOf(headerBytes, length + SliceBuffer.PADDING);
         System.arraycopy(data.buffer().bytes(), data.from(), joined, headerBytes.length, data.length());
         RecordScanner scanner = new RecordScanner(options.dialect(), joined, 0, length);
         if (scanner.next()
-                && scanner.fault == RecordScanner.Fault.NONE
+                && scanner.error == RecordScanner.QuoteError.NONE
                 && scanner.fields >= shape.fields().size()) {
             long lastLine = linesSkipped + RecordScanner.countLineBreaks(joined, 0, scanner.recordEnd);
-            throw faultAt(linesSkipped, "A name in the header holds a line break. Set SKIP_HEADER = " + lastLine + ".");
+            throw errorAtLine(
+                    linesSkipped, "A name in the header holds a line break. Set SKIP_HEADER = " + lastLine + ".");
         }
     }
 
-    private static BadFile faultAt(long line, String message) {
+    private static BadFile errorAtLine(long line, String message) {
         return new BadFile(new LoadError(message, "100000", "22000", line, 1, null));
     }
 }

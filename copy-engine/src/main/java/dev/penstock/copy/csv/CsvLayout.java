@@ -6,12 +6,12 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * How one file is read: its format's options, and what its first lines showed.
+ * How one CSV file is read: the format's options, plus what was inferred from its first lines.
  *
  * @param width how many fields a record should have
- * @param positions for each wanted field, where in a record it stands, or {@link #ABSENT}
+ * @param positions for each wanted field, its index in a record, or {@link #ABSENT}
  * @param trailingSeparator whether records may have a surplus empty last field
- * @param names how the header matched the fields, in a load by name; it no longer changes
+ * @param names how the header matched the fields, in a load by name; read-only
  */
 record CsvLayout(
         CsvOptions options,
@@ -30,11 +30,11 @@ record CsvLayout(
 
     static final int ABSENT = -1;
 
-    Dialect dialect() {
+    CsvDialect dialect() {
         return options.dialect();
     }
 
-    /** How errors name the field at this place in a record. */
+    /** The name that errors use for the field at this index in a record. */
     String labelAt(int position) {
         int field = Arrays.stream(positions).boxed().toList().indexOf(position);
         return field < 0 ? "$" + (position + 1) : shape.fields().get(field).label();
@@ -44,12 +44,12 @@ record CsvLayout(
         return IntStream.of(positions).anyMatch(position -> position != ABSENT);
     }
 
-    /** Whether so many fields suggest that the file is written in another way. */
-    boolean misfits(int fields) {
+    /** Whether this field count suggests that the file is in a different dialect. */
+    boolean suggestsOtherDialect(int fields) {
         return fields < width || (fields > width && fieldCount != FieldCount.ANY);
     }
 
-    /** Whether a record with so many fields is an error. */
+    /** Whether this field count is an error. */
     boolean refuses(int fields) {
         return !options.allowsAnyFieldCount()
                 && switch (fieldCount) {

@@ -16,15 +16,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The options of a CSV format that concern its records.
+ * The options of a CSV format, apart from compression and encoding.
  *
- * @param unstated the options on which the statement is silent, so that a file may show them
- * @param infers whether the top of a file may correct or refuse what the statement says
- * @param skipBlankLines null where the statement is silent
- * @param checkFieldCount likewise
+ * @param unstated the options that the statement leaves unset, which may be inferred from each file
+ * @param infers whether a file's first lines may adjust the options or fail the file; off for Snowflake's defaults
+ * @param skipBlankLines null if unset
+ * @param checkFieldCount ERROR_ON_COLUMN_COUNT_MISMATCH, or null if unset
  */
 record CsvOptions(
-        Dialect dialect,
+        CsvDialect dialect,
         Unstated unstated,
         FieldRules fields,
         int skipHeader,
@@ -35,28 +35,28 @@ record CsvOptions(
         boolean multiLine,
         boolean binaryIsText,
         int maxRecordBytes) {
-    record Unstated(boolean separator, boolean bareEscape, boolean trimSpace) {}
+    record Unstated(boolean separator, boolean unenclosedEscape, boolean trimSpace) {}
 
-    private static final int LONGEST_DELIMITER = 20;
-    private static final Pattern NUMERIC_SPELLING =
+    private static final int MAX_DELIMITER_LENGTH = 20;
+    private static final Pattern NUMERIC_ESCAPE =
             Pattern.compile("0[xX]((?:\\p{XDigit}{2})+)|\\\\([0-3][0-7]{2})|\\\\x(\\p{XDigit}{2})");
 
     static CsvOptions read(Options options, FormatSettings settings) {
         boolean infers = !settings.snowflakeDefaults();
         Optional<byte[]> separator = options.parsed("FIELD_DELIMITER", CsvOptions::delimiter);
-        Optional<Integer> bareEscape = options.parsed("ESCAPE_UNENCLOSED_FIELD", CsvOptions::character);
+        Optional<Integer> unenclosedEscape = options.parsed("ESCAPE_UNENCLOSED_FIELD", CsvOptions::character);
         byte[] terminator = options.parsed("RECORD_DELIMITER", CsvOptions::delimiter)
                 .filter(stated -> !new String(stated, UTF_8).matches("\r?\n"))
                 .orElse(null);
         int quote = options.parsed("FIELD_OPTIONALLY_ENCLOSED_BY", CsvOptions::character)
-                .orElse(infers ? (int) '"' : Dialect.NONE);
-        int escape = options.parsed("ESCAPE", CsvOptions::character).orElse(Dialect.NONE);
-        Dialect dialect = new Dialect(
+                .orElse(infers ? (int) '"' : CsvDialect.NONE);
+        int escape = options.parsed("ESCAPE", CsvOptions::character).orElse(CsvDialect.NONE);
+        CsvDialect dialect = new CsvDialect(
                 separator.orElse(new byte[] {','}),
                 terminator,
                 quote,
-                escape == quote ? Dialect.NONE : escape,
-                bareEscape.orElse(infers ? Dialect.NONE : (int) '\\'));
+                escape == quote ? CsvDialect.NONE : escape,
+                unenclosedEscape.orElse(infers ? CsvDialect.NONE : (int) '\\'));
         if (dialect.isAmbiguous()) {
             throw options.invalid(
                     "FIELD_DELIMITER",
@@ -74,7 +74,9 @@ record CsvOptions(
         return new CsvOptions(
                 dialect,
                 new Unstated(
-                        infers && separator.isEmpty(), infers && bareEscape.isEmpty(), infers && trimSpace.isEmpty()),
+                        infers && separator.isEmpty(),
+                        infers && unenclosedEscape.isEmpty(),
+                        infers && trimSpace.isEmpty()),
                 fields,
                 options.count("SKIP_HEADER").orElse(0),
                 options.flag("PARSE_HEADER").orElse(false),
@@ -86,7 +88,7 @@ record CsvOptions(
                 settings.maxRecordBytes());
     }
 
-    CsvOptions withDialect(Dialect other) {
+    CsvOptions withDialect(CsvDialect other) {
         return with(other, fields);
     }
 
@@ -102,13 +104,13 @@ record CsvOptions(
         return Boolean.FALSE.equals(checkFieldCount);
     }
 
-    /** Whether the escape outside quotes is a guess, and not the statement's. */
+    /** Whether the escape character for unquoted fields was inferred rather than set. */
     boolean infersEscape() {
-        return unstated.bareEscape() && dialect.bareEscape() != Dialect.NONE;
+        return unstated.unenclosedEscape() && dialect.unenclosedEscape() != CsvDialect.NONE;
     }
 
-    /** The dialect with each of the other common separators, if the statement leaves that open. */
-    List<Dialect> otherSeparators() {
+    /** This dialect with each other common separator, or none if FIELD_DELIMITER is set. */
+    List<CsvDialect> otherSeparators() {
         return unstated.separator()
                 ? Stream.of(';', '\t', '|')
                         .map(dialect::withSeparator)
@@ -117,7 +119,7 @@ record CsvOptions(
                 : List.of();
     }
 
-    private CsvOptions with(Dialect otherDialect, FieldRules otherRules) {
+    private CsvOptions with(CsvDialect otherDialect, FieldRules otherRules) {
         return new CsvOptions(
                 otherDialect,
                 unstated,
@@ -132,20 +134,20 @@ record CsvOptions(
                 maxRecordBytes);
     }
 
-    /** Whether a record is an empty row. In a load of one column that is a NULL, unless the statement says otherwise. */
-    boolean skips(Dialect actual, int width, byte[] bytes, int start, int end) {
+    /** Whether to skip a record as empty. With one column an empty line is a NULL, unless SKIP_BLANK_LINES is set. */
+    boolean skips(CsvDialect actual, int width, byte[] bytes, int start, int end) {
         if (skipBlankLines == null ? width == 1 : !skipBlankLines) {
             return false;
         }
         int at = start;
         while (at < end) {
-            int length = Dialect.isBlank(bytes[at]) ? 1 : actual.separatorAt(bytes, at, end);
+            int length = CsvDialect.isBlank(bytes[at]) ? 1 : actual.separatorAt(bytes, at, end);
             if (length == 0) {
                 return false;
             }
             at += length;
         }
-        // A stated SKIP_BLANK_LINES is Snowflake's, which keeps a row of empty fields.
+        // An explicit SKIP_BLANK_LINES follows Snowflake, which keeps a row of empty fields such as ",,".
         return skipBlankLines == null || start == end;
     }
 
@@ -153,27 +155,27 @@ record CsvOptions(
         if (text.equalsIgnoreCase("NONE")) {
             return new byte[0];
         }
-        String characters = unspell(text);
-        if (characters.isEmpty() || characters.length() > LONGEST_DELIMITER) {
-            throw new IllegalArgumentException("It takes 1 to " + LONGEST_DELIMITER + " characters, or NONE.");
+        String characters = unescapeOption(text);
+        if (characters.isEmpty() || characters.length() > MAX_DELIMITER_LENGTH) {
+            throw new IllegalArgumentException("It takes 1 to " + MAX_DELIMITER_LENGTH + " characters, or NONE.");
         }
         return characters.getBytes(UTF_8);
     }
 
     private static int character(String text) {
         if (text.equalsIgnoreCase("NONE") || text.isEmpty()) {
-            return Dialect.NONE;
+            return CsvDialect.NONE;
         }
-        String characters = unspell(text);
+        String characters = unescapeOption(text);
         if (characters.length() != 1 || characters.charAt(0) <= ' ' || characters.charAt(0) > '~') {
             throw new IllegalArgumentException("It takes one visible ASCII character, or NONE.");
         }
         return characters.charAt(0);
     }
 
-    /** Snowflake also takes characters spelt out inside the string: {@code 0x5e}, {@code \136} or {@code \t}. */
-    private static String unspell(String text) {
-        Matcher numeric = NUMERIC_SPELLING.matcher(text);
+    /** Decodes the escapes that Snowflake accepts in a delimiter option: {@code 0x5e}, {@code \136} or {@code \t}. */
+    private static String unescapeOption(String text) {
+        Matcher numeric = NUMERIC_ESCAPE.matcher(text);
         if (!numeric.matches()) {
             return text.matches("(\\\\[tnr])+") ? text.translateEscapes() : joinUtf8Bytes(text);
         }
@@ -187,7 +189,7 @@ record CsvOptions(
         return characters;
     }
 
-    /** SQL makes a character of each escape in {@code '\xC2\xA2'}, which spells the bytes of one. */
+    /** Reads {@code '\xC2\xA2'} as the UTF-8 bytes of one character, where the SQL parser made two characters. */
     private static String joinUtf8Bytes(String text) {
         String joined = new String(text.getBytes(ISO_8859_1), UTF_8);
         return new String(joined.getBytes(UTF_8), ISO_8859_1).equals(text) ? joined : text;

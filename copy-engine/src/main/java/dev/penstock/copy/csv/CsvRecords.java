@@ -13,11 +13,11 @@ import dev.penstock.expressions.text.TextValues;
 import dev.penstock.expressions.text.Utf8;
 import dev.penstock.store.types.ColumnType;
 
-/** The records of one slice: skips empty lines, rejects malformed records, and lines the rest up in windows. */
+/** The records of one CSV slice, in windows. It skips empty lines and rejects malformed records. */
 final class CsvRecords implements Records {
     private static final int WINDOW_BYTES = 24 << 10;
-    /** Wide records overrun the window to this many, so that each column's loop has a run to work on. */
-    private static final int FEWEST_ROWS = 64;
+    /** A window of wide records grows to this many rows, so that each column's loop has enough work. */
+    private static final int MIN_ROWS = 64;
 
     private static final int MAX_BYTES = 1 << 20;
     private static final int MAX_ROWS = 1024;
@@ -26,22 +26,22 @@ final class CsvRecords implements Records {
     private final byte[] bytes;
     private final Slicer.Piece piece;
     private final RecordScanner scanner;
-    private final FieldDecoder decoder;
+    private final CsvFieldDecoder decoder;
     private final int width;
     private final int maxRows;
     private final boolean startsFile;
 
-    /** A longer record is examined. That is every record, where the scanner does not see all that may be wrong. */
-    private final int longestUsual;
+    /** Longer records go through {@link #checkIrregularRecord}. It is -1 if the options require that for all. */
+    private final int maxFastPathBytes;
 
     private int rows;
     private boolean ascii;
     private int windowStart;
-    /** A record's start and the line breaks before it; a place is counted from there when it is needed. */
+    /** A record's start offset and the line breaks before it, from which line numbers are counted on demand. */
     private int countedTo;
 
     private int countedLineBreaks;
-    private int[] faultOffsets = new int[0];
+    private int[] errorOffsets = new int[0];
     private long emptyLines;
     private boolean allFit;
     private Rejections windowRejections = new Rejections();
@@ -52,19 +52,20 @@ final class CsvRecords implements Records {
         this.piece = piece;
         this.bytes = piece.buffer().bytes();
         this.scanner = new RecordScanner(layout.dialect(), bytes, piece.from(), piece.end());
-        this.decoder = new FieldDecoder(
+        this.decoder = new CsvFieldDecoder(
                 layout.dialect(),
                 layout.options().fields(),
-                (fault, row) -> windowRejections.reject(row, decodedField, fault));
+                (error, row) -> windowRejections.reject(row, decodedField, error));
         this.width = layout.width();
-        this.maxRows = Math.max(
-                FEWEST_ROWS, Math.min(MAX_ROWS, (1 << 16) / layout.shape().rowWidth()));
+        this.maxRows =
+                Math.max(MIN_ROWS, Math.min(MAX_ROWS, (1 << 16) / layout.shape().rowWidth()));
         this.startsFile = startsFile;
         this.allFit = layout.matchesAnyName();
-        this.longestUsual = (layout.options().multiLine() || layout.dialect().terminator() == null)
-                        && !layout.options().infersEscape()
-                ? layout.options().maxRecordBytes()
-                : -1;
+        this.maxFastPathBytes =
+                (layout.options().multiLine() || layout.dialect().terminator() == null)
+                                && !layout.options().infersEscape()
+                        ? layout.options().maxRecordBytes()
+                        : -1;
     }
 
     @Override
@@ -83,12 +84,12 @@ final class CsvRecords implements Records {
                 emptyLines++;
                 continue;
             }
-            boolean usual = scanner.fields == width
-                    && scanner.fault == RecordScanner.Fault.NONE
+            boolean regular = scanner.fields == width
+                    && scanner.error == RecordScanner.QuoteError.NONE
                     && !scanner.spansLines
-                    && scanner.recordEnd - start <= longestUsual;
-            if (!usual) {
-                examine(first, start, rejections);
+                    && scanner.recordEnd - start <= maxFastPathBytes;
+            if (!regular) {
+                checkIrregularRecord(first, start, rejections);
             }
             rows++;
         }
@@ -120,12 +121,12 @@ final class CsvRecords implements Records {
         int recordStart = scanner.bounds[first] + scanner.gap;
         int offset = recordStart;
         if (field == Rejections.WHOLE_RECORD) {
-            offset = faultOffsets[row];
+            offset = errorOffsets[row];
         } else if (layout.positions()[field] != CsvLayout.ABSENT) {
             offset = startOfField(first + layout.positions()[field]);
         }
         int lineStart = offset;
-        while (lineStart > recordStart && Dialect.lineBreakAt(bytes, lineStart - 1, offset) == 0) {
+        while (lineStart > recordStart && CsvDialect.lineBreakAt(bytes, lineStart - 1, offset) == 0) {
             lineStart--;
         }
         return new Place(
@@ -176,62 +177,62 @@ final class CsvRecords implements Records {
         return allFit;
     }
 
-    /** A field that its record lacks is placed at the record's end. */
+    /** A field's start offset. A missing field is placed at the end of its record. */
     private int startOfField(int bound) {
         return Math.min(scanner.bounds[bound] + scanner.gap, scanner.bounds[bound + 1]);
     }
 
     private boolean isWindowFull(int next) {
         int taken = next - windowStart;
-        return rows >= maxRows || (taken >= WINDOW_BYTES && (rows >= FEWEST_ROWS || (rows > 0 && taken >= MAX_BYTES)));
+        return rows >= maxRows || (taken >= WINDOW_BYTES && (rows >= MIN_ROWS || (rows > 0 && taken >= MAX_BYTES)));
     }
 
     private boolean isTooLong(int start) {
         return scanner.recordEnd - start > layout.options().maxRecordBytes();
     }
 
-    /** Either rejects an unusual record or gives it the usual number of fields. */
-    private void examine(int first, int start, Rejections rejections) {
+    /** Rejects an irregular record, or pads or trims it to the expected number of fields. */
+    private void checkIrregularRecord(int first, int start, Rejections rejections) {
         int fields = scanner.fields;
         if (fields == width + 1 && layout.trailingSeparator() && scanner.lastFieldIsBlank()) {
             fields = width;
         }
-        allFit &= !layout.misfits(fields) && scanner.fault == RecordScanner.Fault.NONE;
+        allFit &= !layout.suggestsOtherDialect(fields) && scanner.error == RecordScanner.QuoteError.NONE;
 
-        BadValue fault = null;
+        BadValue error = null;
         int offset = start;
-        // Nothing is read after a record past the limit, so no fault that spares the file may hide that one.
-        if (isTooLong(start) && scanner.fault != RecordScanner.Fault.UNCLOSED_QUOTE) {
-            fault = CsvFaults.tooLong(layout.options());
-        } else if (scanner.fault != RecordScanner.Fault.NONE) {
-            offset = scanner.faultAt;
-            fault = CsvFaults.ofQuote(scanner, layout, bytes, isTooLong(start));
+        // Check the length first: reading stops at an overlong record, so a row-level error must not hide it.
+        if (isTooLong(start) && scanner.error != RecordScanner.QuoteError.UNCLOSED_QUOTE) {
+            error = CsvErrors.tooLong(layout.options());
+        } else if (scanner.error != RecordScanner.QuoteError.NONE) {
+            offset = scanner.errorAt;
+            error = CsvErrors.ofQuote(scanner, layout, bytes, isTooLong(start));
         } else if (!layout.options().multiLine() && layout.dialect().holdsTerminator(bytes, start, scanner.recordEnd)) {
-            fault = CsvFaults.terminatorInField(bytes, start, scanner.recordEnd);
+            error = CsvErrors.terminatorInField(bytes, start, scanner.recordEnd);
         } else if (layout.refuses(fields)) {
             offset = fields > width ? scanner.bounds[first + width] : scanner.recordEnd;
-            fault = CsvFaults.ofFieldCount(
+            error = CsvErrors.ofFieldCount(
                     layout, fields, startsFile && start == piece.from(), bytes, start, scanner.recordEnd);
-        } else if (layout.options().infersEscape() && doubtfulBackslash(start) >= 0) {
-            offset = doubtfulBackslash(start);
-            fault = CsvFaults.undecidedEscapes(bytes, start, scanner.recordEnd);
+        } else if (layout.options().infersEscape() && ambiguousBackslash(start) >= 0) {
+            offset = ambiguousBackslash(start);
+            error = CsvErrors.ambiguousEscapes(bytes, start, scanner.recordEnd);
         }
-        scanner.resize(first, fault == null ? Math.min(fields, width) : 0, width);
-        if (fault != null) {
-            if (faultOffsets.length == 0) {
-                faultOffsets = new int[maxRows];
+        scanner.resize(first, error == null ? Math.min(fields, width) : 0, width);
+        if (error != null) {
+            if (errorOffsets.length == 0) {
+                errorOffsets = new int[maxRows];
             }
-            faultOffsets[rows] = offset;
-            rejections.reject(rows, Rejections.WHOLE_RECORD, fault);
+            errorOffsets[rows] = offset;
+            rejections.reject(rows, Rejections.WHOLE_RECORD, error);
         }
     }
 
     /**
-     * The last record's first backslash that would load otherwise in a file that happens to need no escapes, or -1. One
-     * before a delimiter can only be an escape, and a NULL is the same either way.
+     * The first backslash in the last record whose meaning depends on whether backslashes are escapes, or -1. One
+     * before a delimiter can only be an escape, and {@code \N} is NULL either way.
      */
-    private int doubtfulBackslash(int start) {
-        Dialect dialect = layout.dialect();
+    private int ambiguousBackslash(int start) {
+        CsvDialect dialect = layout.dialect();
         int end = scanner.recordEnd;
         for (int at = start; at < end; at++) {
             if (bytes[at] == '\\' && dialect.delimiterAt(bytes, at + 1, end) == 0) {

@@ -21,7 +21,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One CSV file: passes the lines above its data, settles its layout on the first slice, and cuts the rest. */
+/** Splits a CSV file into slices of whole records, after skipping its header and deciding its layout. */
 final class CsvSlices implements Slices {
     private static final int SAMPLE_BYTES = 1 << 20;
     private static final Pattern SEPARATOR_LINE =
@@ -31,13 +31,13 @@ final class CsvSlices implements Slices {
     private final RecordShape shape;
     private final RecordShape headerShape;
     private final List<String> notes;
-    /** The statement's, and then as the top of the file completes them. */
+    /** The statement's options, updated with what is inferred from the top of the file. */
     private CsvOptions options;
 
     private long linesSkipped;
-    private @Nullable Opening opening;
+    private @Nullable FileStart fileStart;
 
-    private record Opening(CsvHeader header, CsvLayout layout, Slicer.Piece sample) {}
+    private record FileStart(CsvHeader header, CsvLayout layout, Slicer.Piece sample) {}
 
     CsvSlices(Slicer slicer, CsvOptions options, RecordShape shape, RecordShape headerShape, List<String> notes) {
         this.headerShape = headerShape;
@@ -49,32 +49,33 @@ final class CsvSlices implements Slices {
 
     @Override
     public @Nullable Slice next() throws IOException {
-        if (opening == null) {
+        if (fileStart == null) {
             return first();
         }
-        Slicer.Piece piece = slicer.next(new LastRecordStart(opening.layout().dialect()));
-        return piece == null ? null : new CsvSlice(opening.layout(), piece, false);
+        Slicer.Piece piece =
+                slicer.next(new CsvBoundaryFinder(fileStart.layout().dialect()));
+        return piece == null ? null : new CsvSlice(fileStart.layout(), piece, false);
     }
 
     @Override
     public Records sample() {
-        Opening settled = requireNonNull(opening);
+        FileStart settled = requireNonNull(fileStart);
         Slicer.Piece sample = settled.sample();
-        // A record that the sample cuts short could prove the wrong thing, as 1,5 for 1,500.
+        // Drop a record that the sample truncates: 1,500 cut to 1,5 would suggest a decimal comma.
         int end = sample.length() < SAMPLE_BYTES
                 ? sample.end()
-                : new LastRecordStart(options.dialect()).find(sample.buffer().bytes(), sample.from(), sample.end());
+                : new CsvBoundaryFinder(options.dialect()).find(sample.buffer().bytes(), sample.from(), sample.end());
         return new CsvRecords(settled.layout(), new Slicer.Piece(sample.buffer(), sample.from(), end), true);
     }
 
     @Override
     public List<SourceColumn> columns() {
-        return requireNonNull(opening).header().columns();
+        return requireNonNull(fileStart).header().columns();
     }
 
     @Override
     public boolean mayHaveDecimalCommas() {
-        return DecimalCommas.mayBeIn(requireNonNull(opening).sample(), options.dialect());
+        return DecimalCommas.mayBeIn(requireNonNull(fileStart).sample(), options.dialect());
     }
 
     @Override
@@ -100,7 +101,7 @@ final class CsvSlices implements Slices {
     private @Nullable Slice first() throws IOException {
         CsvHeader.refuseBinary(slicer.peek(8));
         boolean namesSeparator = skipSeparatorLine();
-        // SKIP_HEADER counts every line, but a 1 means the header, even below a line that names the separator.
+        // SKIP_HEADER counts every line, but 1 is taken to mean the header, even below Excel's "sep=" line.
         long linesAboveData =
                 options.skipHeader() == 1 && !options.parseHeader() ? linesSkipped + 1 : options.skipHeader();
         while (linesSkipped < linesAboveData - (options.parseHeader() ? 0 : 1) && !slicer.isExhausted()) {
@@ -115,9 +116,9 @@ final class CsvSlices implements Slices {
                 : options.hasHeader() && !slicer.isExhausted() ? skipLine() : new byte[0];
         Slicer.Piece sample = slicer.sample(SAMPLE_BYTES);
         CsvHeader heading = new CsvHeader(options, wanted, header, sample, linesSkipped);
-        opening = new Opening(heading, heading.layout(notes), sample);
-        Slicer.Piece piece = slicer.next(new LastRecordStart(options.dialect()));
-        return piece == null ? null : new CsvSlice(opening.layout(), piece, true);
+        fileStart = new FileStart(heading, heading.layout(notes), sample);
+        Slicer.Piece piece = slicer.next(new CsvBoundaryFinder(options.dialect()));
+        return piece == null ? null : new CsvSlice(fileStart.layout(), piece, true);
     }
 
     private boolean skipSeparatorLine() throws IOException {
@@ -126,7 +127,7 @@ final class CsvSlices implements Slices {
         if (!line.matches()) {
             return false;
         }
-        Dialect named = options.dialect().withSeparator(line.group(1).charAt(0));
+        CsvDialect named = options.dialect().withSeparator(line.group(1).charAt(0));
         if (options.unstated().separator() && !named.isAmbiguous()) {
             options = options.withDialect(named);
         }
@@ -135,18 +136,18 @@ final class CsvSlices implements Slices {
         return true;
     }
 
-    /** Completes the options from the header, or the first record, and skips a title above the header. */
+    /** Infers unset options from the header or the first record, and skips a title above the header. */
     private void inferFromTop(WantedColumns wanted, boolean namesSeparator) throws IOException {
         Slicer.Piece top = slicer.sample(SAMPLE_BYTES);
-        RecordText first = new RecordText(options.dialect(), top.buffer().bytes(), top.from(), top.end());
+        SampleRecord first = new SampleRecord(options.dialect(), top.buffer().bytes(), top.from(), top.end());
         if (options.parseHeader() || !options.hasHeader()) {
             first = first.skippingEmptyRows(options);
         }
         if (!namesSeparator) {
             first = first.in(new SeparatorDetector(options, wanted).detect(first));
         }
-        Optional<RecordText> belowTitle = new HeaderSearch(options, wanted).below(first);
-        RecordText header = belowTitle.orElse(first);
+        Optional<SampleRecord> belowTitle = new HeaderSearch(options, wanted).below(first);
+        SampleRecord header = belowTitle.orElse(first);
         if (!Arrays.equals(header.dialect().separator(), options.dialect().separator())) {
             options = options.withDialect(header.dialect());
             notes.add(header.dialect().separatorNote());
@@ -167,8 +168,8 @@ final class CsvSlices implements Slices {
         }
     }
 
-    /** The first record that is not an empty row. Its names may hold line breaks. */
-    private byte[] takeHeaderRecord(Dialect dialect) throws IOException {
+    /** Consumes the first non-empty record as the header. Its quoted names may contain line breaks. */
+    private byte[] takeHeaderRecord(CsvDialect dialect) throws IOException {
         byte[] record;
         do {
             record = withinLimit(slicer.take((bytes, from, end) -> {
@@ -180,7 +181,7 @@ final class CsvSlices implements Slices {
         return record;
     }
 
-    private boolean isEmptyRow(Dialect dialect, byte[] record) {
+    private boolean isEmptyRow(CsvDialect dialect, byte[] record) {
         byte[] line = new String(record, UTF_8).strip().getBytes(UTF_8);
         return options.skips(dialect, 2, line, 0, line.length);
     }
@@ -193,13 +194,13 @@ final class CsvSlices implements Slices {
 
     private byte[] withinLimit(byte[] line) throws BadFile {
         int length = line.length;
-        while (length > 0 && Dialect.lineBreakAt(line, length - 1, length) > 0) {
+        while (length > 0 && CsvDialect.lineBreakAt(line, length - 1, length) > 0) {
             length--;
         }
         if (length > options.maxRecordBytes()) {
-            BadValue fault = CsvFaults.tooLong(options);
+            BadValue error = CsvErrors.tooLong(options);
             throw new BadFile(new LoadError(
-                    requireNonNull(fault.getMessage()), fault.code(), fault.sqlState(), linesSkipped + 1, 1, null));
+                    requireNonNull(error.getMessage()), error.code(), error.sqlState(), linesSkipped + 1, 1, null));
         }
         return line;
     }
@@ -207,7 +208,7 @@ final class CsvSlices implements Slices {
     /** The start of the next line, or {@code from} if this is the last. */
     static int nextLineStart(byte[] bytes, int from, int end) {
         for (int at = from; at < end - 1; at++) {
-            if (Dialect.lineBreakAt(bytes, at, end) == 1) {
+            if (CsvDialect.lineBreakAt(bytes, at, end) == 1) {
                 return at + 1;
             }
         }

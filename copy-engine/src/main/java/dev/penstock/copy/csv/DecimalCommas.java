@@ -2,11 +2,11 @@ package dev.penstock.copy.csv;
 
 import dev.penstock.copy.input.Slicer;
 
-/** A quick search for what could be a number with a decimal comma, which does not parse records. */
+/** Quickly searches a CSV sample, without parsing it, for anything that could be a number with a decimal comma. */
 final class DecimalCommas {
     private DecimalCommas() {}
 
-    static boolean mayBeIn(Slicer.Piece sample, Dialect dialect) {
+    static boolean mayBeIn(Slicer.Piece sample, CsvDialect dialect) {
         byte[] bytes = sample.buffer().bytes();
         int from = sample.from();
         byte[] separator = dialect.separator();
@@ -14,9 +14,9 @@ final class DecimalCommas {
         if (separator.length == 1 && separator[0] == ';') {
             return true;
         }
-        // Where commas separate, such a number is in quotes and ends at the closing one.
+        // In a comma-separated file, such a number must be quoted, so look just before each quote.
         boolean quoted = separator.length == 1 && separator[0] == ',';
-        if (quoted && dialect.quote() == Dialect.NONE) {
+        if (quoted && dialect.quote() == CsvDialect.NONE) {
             return false;
         }
         int anchor = quoted ? dialect.quote() : ',';

@@ -4,18 +4,18 @@ import dev.penstock.expressions.names.Options;
 
 /** The DECODE_ESCAPES option: what an escape character means before a letter or a digit, as in {@code \n}. */
 enum EscapeSequences {
-    /** A control character or a byte, as PostgreSQL and MySQL write them. */
+    /** The sequence is decoded to a control character or a byte, as PostgreSQL and MySQL intend. */
     DECODED,
-    /** Nothing: both characters are data. */
+    /** Both characters are kept as data. */
     KEPT,
-    /** The statement does not say, and either reading could corrupt the value. */
+    /** The option is unset, and either reading could corrupt the value, so the row is rejected. */
     REFUSED;
 
-    static EscapeSequences read(Options options, Dialect dialect, boolean infers) {
+    static EscapeSequences read(Options options, CsvDialect dialect, boolean infers) {
         EscapeSequences stated = options.flag("DECODE_ESCAPES")
                 .map(decode -> decode ? DECODED : KEPT)
                 .orElse(infers ? REFUSED : KEPT);
-        if (stated == DECODED && dialect.escape() == Dialect.NONE && dialect.bareEscape() == Dialect.NONE) {
+        if (stated == DECODED && dialect.escape() == CsvDialect.NONE && dialect.unenclosedEscape() == CsvDialect.NONE) {
             throw options.invalid(
                     "DECODE_ESCAPES",
                     "DECODE_ESCAPES = TRUE needs an escape character, such as ESCAPE_UNENCLOSED_FIELD = '\\\\'.");
@@ -23,12 +23,12 @@ enum EscapeSequences {
         return stated;
     }
 
-    /** Whether an escape before this byte is anything but data. */
+    /** Whether an escape character before this byte starts a sequence. */
     boolean appliesTo(byte next) {
         return this == DECODED || (this == REFUSED && next > 0 && Character.isLetterOrDigit(next));
     }
 
-    /** Writes the byte that the sequence after an escape stands for, and gives the sequence's end. */
+    /** Decodes the sequence after an escape character into one byte of the target, and returns where it ends. */
     static int decode(byte[] bytes, int from, int end, byte[] target, int to) {
         boolean hex = bytes[from] == 'x';
         int radix = hex ? 16 : 8;

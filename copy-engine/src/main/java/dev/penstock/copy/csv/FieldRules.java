@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which fields are NULL, whether blanks around text are kept, and what escape sequences mean. */
+/** The rules for decoding a CSV field: which values are NULL, whether to trim, and what escape sequences mean. */
 final class FieldRules {
     private final @Nullable List<String> nullIf;
     private final int quote;
@@ -19,7 +19,7 @@ final class FieldRules {
     private final boolean trimSpace;
     private final boolean[] specialStarts = new boolean[256];
 
-    /** Without a stated NULL_IF, only a bare {@code \N} is NULL. */
+    /** If {@code nullIf} is null, only an unquoted {@code \N} is NULL. */
     FieldRules(
             @Nullable List<String> nullIf,
             boolean emptyIsNull,
@@ -49,7 +49,7 @@ final class FieldRules {
         return sequences;
     }
 
-    /** Snowflake takes an escape inside quotes for data, unless a quote or another escape follows. */
+    /** False under Snowflake's defaults, where an escape in quotes is data unless a quote or an escape follows. */
     boolean escapesDelimitersInQuotes() {
         return escapesDelimitersInQuotes;
     }
@@ -62,7 +62,7 @@ final class FieldRules {
         return trimSpace;
     }
 
-    /** By first byte, whether a field may be quoted or NULL. One lookup thus clears the usual value. */
+    /** Indexed by a field's first byte: whether it may be quoted, padded or NULL, and so needs the slow path. */
     boolean[] specialStarts() {
         return specialStarts;
     }

@@ -5,14 +5,14 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the fields of one record after another. This is the only code that knows where a record or a field ends.
+ * Finds the field boundaries of CSV records, one record at a time. No other code decides where a record or field ends.
  *
- * <p>It marks the bytes that may matter, 64 at a time, and visits only those. Nearly all are separators, whose
- * positions it writes down: field {@code i} lies from {@code bounds[first + i] + gap} to {@code bounds[first + i + 1]},
- * quotes and all.
+ * <p>It builds a bitmask of the structural bytes, 64 at a time, and visits only those. Nearly all are separators, whose
+ * positions it records: field {@code i} runs from {@code bounds[first + i] + gap} to {@code bounds[first + i + 1]},
+ * including its quotes.
  */
 final class RecordScanner {
-    enum Fault {
+    enum QuoteError {
         NONE,
         TEXT_AFTER_QUOTE,
         UNCLOSED_QUOTE
@@ -21,33 +21,35 @@ final class RecordScanner {
     /** No table has more columns, so further fields are only counted. */
     private static final int MAX_FIELDS_KEPT = 10_001;
 
+    /** The length of the separator. */
     final int gap;
+
     int[] bounds = new int[4 * ByteSearch.BLOCK];
-    /** How many bounds are in use; the next record's follow. */
+    /** The number of entries of {@code bounds} in use. The next record's are appended after them. */
     int used;
 
     /** Where the next record starts. */
     int position;
 
     int lineBreaks;
-    /** The places in a record at which some field has had an escape, for the caller to clear. */
+    /** The field indexes at which any record has had an escape. The caller clears it. */
     final BitSet escapedFields = new BitSet();
 
-    // Of the last record:
+    // These describe the last record scanned.
     int fields;
     int recordEnd;
-    Fault fault = Fault.NONE;
-    /** The opening quote of the faulty field. */
-    int faultAt;
+    QuoteError error = QuoteError.NONE;
+    /** The position of the opening quote of the field that has the error. */
+    int errorAt;
 
     boolean spansLines;
 
-    private final Dialect dialect;
+    private final CsvDialect dialect;
     private final byte[] bytes;
     private final int end;
     private final int oneByteSeparator;
 
-    /** The quote, unless an escape could stand unmarked before the one that seems to close a field. */
+    /** The quote character for the fast path, or NONE if the dialect has an escape, which could precede a quote. */
     private final int simpleQuote;
 
     private final ByteSearch structure;
@@ -57,7 +59,7 @@ final class RecordScanner {
     private int block;
     private long marks;
 
-    RecordScanner(Dialect dialect, byte[] bytes, int from, int end) {
+    RecordScanner(CsvDialect dialect, byte[] bytes, int from, int end) {
         this.dialect = dialect;
         this.bytes = bytes;
         this.end = end;
@@ -65,10 +67,13 @@ final class RecordScanner {
         this.block = from - ByteSearch.BLOCK;
         // With no separator the gap is still 1, so that a missing field can end before it starts.
         this.gap = Math.max(dialect.separator().length, 1);
-        this.oneByteSeparator = dialect.separator().length == 1 ? dialect.separator()[0] : Dialect.NONE;
-        this.simpleQuote = dialect.escape() == Dialect.NONE ? dialect.quote() : Dialect.NONE;
+        this.oneByteSeparator = dialect.separator().length == 1 ? dialect.separator()[0] : CsvDialect.NONE;
+        this.simpleQuote = dialect.escape() == CsvDialect.NONE ? dialect.quote() : CsvDialect.NONE;
         this.structure = new ByteSearch(
-                dialect.quote(), firstByte(dialect.separator()), firstByte(dialect.terminator()), dialect.bareEscape());
+                dialect.quote(),
+                firstByte(dialect.separator()),
+                firstByte(dialect.terminator()),
+                dialect.unenclosedEscape());
         this.insideQuotes = new ByteSearch(dialect.quote(), dialect.escape());
     }
 
@@ -78,7 +83,7 @@ final class RecordScanner {
             return false;
         }
         fields = 0;
-        fault = Fault.NONE;
+        error = QuoteError.NONE;
         spansLines = false;
         int first = used;
         int count = makeRoom(first, first);
@@ -116,7 +121,7 @@ final class RecordScanner {
                 found[count++] = at;
                 resume = at + gap;
             } else {
-                resume = passWithinField(found[count - 1] + gap, at);
+                resume = skipWithinField(found[count - 1] + gap, at);
                 if (sawEscape) {
                     escapedFields.set(count - 1 - first);
                     sawEscape = false;
@@ -137,7 +142,7 @@ final class RecordScanner {
         }
     }
 
-    /** Gives the last record exactly so many fields. One that it lacks ends before it starts. */
+    /** Pads or trims the last record to {@code width} fields. A missing field ends before it starts. */
     void resize(int first, int kept, int width) {
         if (first + width >= bounds.length) {
             bounds = Arrays.copyOf(bounds, 2 * (first + width));
@@ -152,19 +157,19 @@ final class RecordScanner {
     }
 
     boolean lastFieldIsBlank() {
-        return Dialect.skipBlanks(bytes, bounds[used - 2] + gap, recordEnd) == recordEnd;
+        return CsvDialect.skipBlanks(bytes, bounds[used - 2] + gap, recordEnd) == recordEnd;
     }
 
-    /** A CRLF counts where its LF is, even if a record ends between the two. */
+    /** Counts line breaks. A CRLF is counted at its LF, even if the range ends between the two. */
     static int countLineBreaks(byte[] bytes, int from, int end) {
         int count = 0;
         for (int at = from; at < end; at++) {
-            count += Dialect.lineBreakAt(bytes, at, Math.min(end + 1, bytes.length)) == 1 ? 1 : 0;
+            count += CsvDialect.lineBreakAt(bytes, at, Math.min(end + 1, bytes.length)) == 1 ? 1 : 0;
         }
         return count;
     }
 
-    /** Whether the next mark is a quote before a separator, as in most quoted fields, which then need no search. */
+    /** The fast path for a quoted field: whether the next structural byte is a quote followed by a separator. */
     private boolean closesField(int base, long pending) {
         int next = base + Long.numberOfTrailingZeros(pending);
         return pending != 0 && bytes[next] == simpleQuote && bytes[next + 1] == oneByteSeparator;
@@ -176,7 +181,7 @@ final class RecordScanner {
         return end - at < ByteSearch.BLOCK ? found & ~(-1L << (end - at)) : found;
     }
 
-    /** Makes sure that a block of nothing but separators would fit, and gives the new count of bounds. */
+    /** Ensures room for a block that is all separators, and returns the new count of bounds. */
     private int makeRoom(int first, int count) {
         if (count + ByteSearch.BLOCK + 2 <= bounds.length) {
             return count;
@@ -201,23 +206,23 @@ final class RecordScanner {
         return true;
     }
 
-    /** Passes a marked byte that ends neither field nor record, with all that it encloses or escapes. */
-    private int passWithinField(int fieldStart, int at) {
-        if (bytes[at] == dialect.quote() && Dialect.trimBlanks(bytes, fieldStart, at) == fieldStart) {
-            return passQuoted(at);
+    /** Skips a structural byte that ends neither field nor record, with whatever it quotes or escapes. */
+    private int skipWithinField(int fieldStart, int at) {
+        if (bytes[at] == dialect.quote() && CsvDialect.trimBlanks(bytes, fieldStart, at) == fieldStart) {
+            return skipQuoted(at);
         }
         int next = at + 1;
-        if (bytes[at] == dialect.bareEscape()) {
+        if (bytes[at] == dialect.unenclosedEscape()) {
             next += dialect.escapableAt(bytes, next, end);
             sawEscape = true;
             lineBreaks += countLineBreaks(bytes, at, next);
-        } else if (Dialect.lineBreakAt(bytes, at, end) == 1) {
+        } else if (CsvDialect.lineBreakAt(bytes, at, end) == 1) {
             lineBreaks++;
         }
         return next;
     }
 
-    private int passQuoted(int opening) {
+    private int skipQuoted(int opening) {
         int at = insideQuotes.next(bytes, opening + 1, end);
         for (; at < end; at = insideQuotes.next(bytes, at + 1, end)) {
             if (dialect.escapesInQuotes(bytes, at, end)) {
@@ -225,39 +230,39 @@ final class RecordScanner {
                 at++;
             } else if (bytes[at] == dialect.quote()) {
                 if (bytes[at + 1] != oneByteSeparator && !endsField(at + 1)) {
-                    noteFault(Fault.TEXT_AFTER_QUOTE, opening);
+                    noteQuoteError(QuoteError.TEXT_AFTER_QUOTE, opening);
                 }
                 return at + 1;
-            } else if (Dialect.lineBreakAt(bytes, at, end) == 1) {
+            } else if (CsvDialect.lineBreakAt(bytes, at, end) == 1) {
                 lineBreaks++;
                 spansLines = true;
             } else if (bytes[at] == dialect.escape()) {
                 sawEscape = true;
             }
         }
-        noteFault(Fault.UNCLOSED_QUOTE, opening);
+        noteQuoteError(QuoteError.UNCLOSED_QUOTE, opening);
         return end;
     }
 
-    /** Whether only blanks stand between here and the end of the field. */
+    /** Whether there is only white space between here and the end of the field. */
     private boolean endsField(int from) {
         int at = from;
         while (at < end && dialect.terminatorAt(bytes, at, end) == 0 && dialect.separatorAt(bytes, at, end) == 0) {
-            if (!Dialect.isBlank(bytes[at++])) {
+            if (!CsvDialect.isBlank(bytes[at++])) {
                 return false;
             }
         }
         return true;
     }
 
-    private void noteFault(Fault found, int opening) {
-        if (found.compareTo(fault) > 0) {
-            fault = found;
-            faultAt = opening;
+    private void noteQuoteError(QuoteError found, int opening) {
+        if (found.compareTo(error) > 0) {
+            error = found;
+            errorAt = opening;
         }
     }
 
     private static int firstByte(byte @Nullable [] token) {
-        return token == null || token.length == 0 ? Dialect.NONE : token[0];
+        return token == null || token.length == 0 ? CsvDialect.NONE : token[0];
     }
 }

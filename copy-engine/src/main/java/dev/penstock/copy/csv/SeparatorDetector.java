@@ -13,88 +13,90 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Finds the separator that a file's first records show, where the statement names none. Counting fields is not enough:
- * decimal commas can split a file of semicolons into just as many.
+ * Detects a CSV file's separator from its first records, when FIELD_DELIMITER is unset. Counting fields is not enough:
+ * decimal commas can split a semicolon-separated file into just as many.
  */
 record SeparatorDetector(CsvOptions options, WantedColumns wanted) {
     private static final int RECORDS_COMPARED = 20;
     private static final Pattern DECIMAL_COMMA = Pattern.compile("[-+]?[\\d.'\\h]{1,40},\\d{1,40}");
 
-    /** Takes the header, or the first record if there is none. */
-    Dialect detect(RecordText first) throws BadFile {
-        List<RecordText> rivals = wanted.areOneValue()
+    /** Detects the dialect. {@code first} is the header, or the first record if there is no header. */
+    CsvDialect detect(SampleRecord first) throws BadFile {
+        List<SampleRecord> candidates = wanted.areOneValue()
                 ? List.of()
                 : options.otherSeparators().stream()
                         .filter(other -> first.holds(other.separator()[0]))
                         .map(first::in)
-                        .filter(rival -> rival.size() > 1)
+                        .filter(candidate -> candidate.size() > 1)
                         .toList();
-        if (rivals.isEmpty()) {
+        if (candidates.isEmpty()) {
             return first.dialect();
         }
         if (options.hasHeader()) {
-            // Where the usual separator fits, one name inside a cell of the header, as in "lat;lon", is chance.
-            RecordText bestNamed = Stream.concat(
+            // If the default separator fits, ignore one matching name inside a header cell, such as "lat;lon".
+            SampleRecord bestNamed = Stream.concat(
                             Stream.of(first),
-                            rivals.stream()
-                                    .filter(rival ->
-                                            splitsData(rival) && (countNames(rival) > 1 || !fitsWithData(first))))
+                            candidates.stream()
+                                    .filter(candidate -> splitsData(candidate)
+                                            && (countNames(candidate) > 1 || !fitsWithData(first))))
                     .max(Comparator.comparingInt(this::countNames))
                     .orElseThrow();
             if (countNames(bestNamed) > 0) {
                 return bestNamed.dialect();
             }
             if (!fitsWithData(first)) {
-                List<RecordText> fitting =
-                        rivals.stream().filter(this::fitsWithData).toList();
+                List<SampleRecord> fitting =
+                        candidates.stream().filter(this::fitsWithData).toList();
                 return (fitting.size() == 1 ? fitting.get(0) : first).dialect();
             }
         }
-        for (RecordText rival : first.dialect().separator()[0] == ',' ? rivals : List.<RecordText>of()) {
-            if (beatsCommas(rival, first)) {
-                return rival.dialect();
+        for (SampleRecord candidate : first.dialect().separator()[0] == ',' ? candidates : List.<SampleRecord>of()) {
+            if (beatsCommas(candidate, first)) {
+                return candidate.dialect();
             }
         }
         return first.dialect();
     }
 
-    private int countNames(RecordText header) {
+    private int countNames(SampleRecord header) {
         return wanted.countNamedIn(header, Integer.MAX_VALUE);
     }
 
-    private boolean splitsData(RecordText header) {
-        RecordText data = header.next().skippingEmptyRows(options);
-        return !data.exists() || data.size() > 1 || data.fault() != RecordScanner.Fault.NONE;
+    private boolean splitsData(SampleRecord header) {
+        SampleRecord data = header.next().skippingEmptyRows(options);
+        return !data.exists() || data.size() > 1 || data.error() != RecordScanner.QuoteError.NONE;
     }
 
-    private boolean fitsWithData(RecordText header) {
-        RecordText data = header.next().skippingEmptyRows(options);
+    private boolean fitsWithData(SampleRecord header) {
+        SampleRecord data = header.next().skippingEmptyRows(options);
         return wanted.fit(header) && (!data.exists() || data.isAsWideAs(header));
     }
 
-    /** Where both separators fit the first records, the columns' types decide. If they cannot, the file is refused. */
-    private boolean beatsCommas(RecordText rival, RecordText byCommas) throws BadFile {
-        String separator = new String(rival.dialect().separator(), UTF_8);
-        List<RecordText> rivalRows = rowsIfAllFit(rival);
-        if (rivalRows.isEmpty()
-                || !allHolding(
-                        ",", rivalRows, (position, value) -> isText(position, value) || isDecimal(position, value))) {
+    /** When both separators fit the first records, decides by the columns' types, or fails the file if it cannot. */
+    private boolean beatsCommas(SampleRecord candidate, SampleRecord byCommas) throws BadFile {
+        String separator = new String(candidate.dialect().separator(), UTF_8);
+        List<SampleRecord> candidateRows = rowsIfAllFit(candidate);
+        if (candidateRows.isEmpty()
+                || !allContaining(
+                        ",",
+                        candidateRows,
+                        (position, value) -> isText(position, value) || isDecimal(position, value))) {
             return false;
         }
-        List<RecordText> commaRows = rowsIfAllFit(byCommas);
+        List<SampleRecord> commaRows = rowsIfAllFit(byCommas);
         if (commaRows.isEmpty()) {
             return false;
         }
-        if (!allHolding(separator, commaRows, (position, value) -> takesText(position))) {
+        if (!allContaining(separator, commaRows, (position, value) -> takesText(position))) {
             return true;
         }
-        // Text often holds a semicolon or a bar, but seldom a tab, unless at its end. Decimal commas go with
-        // semicolons.
-        boolean inDoubt = separator.equals("\t")
-                ? rivalRows.stream().anyMatch(row -> !row.get(row.size() - 1).isEmpty())
-                : separator.equals(";") && allHolding(",", rivalRows, this::isDecimal);
-        if (inDoubt) {
-            String other = rival.dialect().spellSeparator();
+        // Text often has a semicolon or a bar, but rarely a tab except at its end. Decimal commas suggest semicolons.
+        boolean ambiguous = separator.equals("\t")
+                ? candidateRows.stream()
+                        .anyMatch(row -> !row.get(row.size() - 1).isEmpty())
+                : separator.equals(";") && allContaining(",", candidateRows, this::isDecimal);
+        if (ambiguous) {
+            String other = candidate.dialect().separatorAsSql();
             throw new BadFile(
                     "Both ',' and " + other + " could separate the fields of this file. State FIELD_DELIMITER = "
                             + other + " or FIELD_DELIMITER = ','.");
@@ -102,10 +104,10 @@ record SeparatorDetector(CsvOptions options, WantedColumns wanted) {
         return false;
     }
 
-    /** The first records of data, or none unless all are of one width that fits. */
-    private List<RecordText> rowsIfAllFit(RecordText first) {
-        List<RecordText> rows = new ArrayList<>();
-        RecordText row = options.hasHeader() ? first.next().skippingEmptyRows(options) : first;
+    /** The first data records, or none unless they all have the same width and it fits the load. */
+    private List<SampleRecord> rowsIfAllFit(SampleRecord first) {
+        List<SampleRecord> rows = new ArrayList<>();
+        SampleRecord row = options.hasHeader() ? first.next().skippingEmptyRows(options) : first;
         for (; row.exists() && rows.size() < RECORDS_COMPARED; row = row.next().skippingEmptyRows(options)) {
             if (!wanted.fit(row) || !row.isAsWideAs(first)) {
                 return List.of();
@@ -115,8 +117,8 @@ record SeparatorDetector(CsvOptions options, WantedColumns wanted) {
         return rows;
     }
 
-    /** Whether each value that holds the text passes the test, which also gets its position. */
-    private static boolean allHolding(String text, List<RecordText> rows, BiPredicate<Integer, String> test) {
+    /** Whether every value that contains the text passes the test, which is given its position and the value. */
+    private static boolean allContaining(String text, List<SampleRecord> rows, BiPredicate<Integer, String> test) {
         return rows.stream()
                 .allMatch(row -> IntStream.range(0, row.size())
                         .allMatch(position ->
@@ -129,7 +131,7 @@ record SeparatorDetector(CsvOptions options, WantedColumns wanted) {
                 .orElse(true);
     }
 
-    /** A comma at an edge or before a quote is a separator, and no part of the text. */
+    /** Whether a value with commas is plausible text. A comma at either end or before a quote suggests a separator. */
     private boolean isText(int position, String value) {
         return takesText(position) && !value.startsWith(",") && !value.endsWith(",") && !value.contains(",\"");
     }

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The fields that a load wants, as a header or a record of a CSV file would have to hold them. */
+/** The columns that a load wants, with tests of whether a CSV record fits them or a header names them. */
 final class WantedColumns {
     private final RecordShape shape;
     private final int[] positions;
@@ -30,23 +30,23 @@ final class WantedColumns {
         return shape.kind() == RecordShape.Kind.NAMED;
     }
 
-    /** Where the statement puts each field, in a load by position. */
+    /** Each field's index in a record, in a load by position. */
     int[] positions() {
         return positions;
     }
 
-    /** How many fields reach as far as the last of those positions. */
+    /** The number of fields that a record needs: the highest position plus one. */
     int width() {
         return width;
     }
 
-    /** With one column, a whole line is the value, whatever separators it holds. */
+    /** Whether the load takes one column, in which case a whole line is the value, separators included. */
     boolean areOneValue() {
         return width == 1 && shape.kind() != RecordShape.Kind.EVERY_FIELD;
     }
 
     /** Whether a record has a number of fields that the load could take. */
-    boolean fit(RecordText record) {
+    boolean fit(SampleRecord record) {
         return switch (shape.kind()) {
             case WHOLE_ROW, LISTED -> record.hasWidth(width);
             case PICKED, QUERIED -> record.size() >= width;
@@ -54,7 +54,7 @@ final class WantedColumns {
         };
     }
 
-    /** The field that a load by position takes from this place. */
+    /** The field that a load by position reads from this index. */
     Optional<RecordShape.Field> at(int position) {
         return IntStream.range(0, positions.length)
                 .filter(field -> positions[field] == position)
@@ -63,7 +63,7 @@ final class WantedColumns {
     }
 
     /** How many of a record's fields are names of columns, counting no further than the limit. */
-    int countNamedIn(RecordText record, int limit) {
+    int countNamedIn(SampleRecord record, int limit) {
         return (int) IntStream.range(0, record.size())
                 .filter(position -> shape.indexOf(record.get(position)) >= 0)
                 .limit(limit)
@@ -71,8 +71,8 @@ final class WantedColumns {
     }
 
     /** Whether a record names every column of a load by position. */
-    boolean areAllNamedIn(RecordText record) {
-        // The first test spares nearly every record the decoding of its other fields.
+    boolean areAllNamedIn(SampleRecord record) {
+        // Test the first field alone, so that most records need no more decoding.
         return positions[0] < record.size()
                 && shape.indexOf(record.get(positions[0])) >= 0
                 && (positionsIn(record) != null
@@ -81,8 +81,8 @@ final class WantedColumns {
                                         && shape.indexOf(record.get(positions[field])) == field));
     }
 
-    /** Where each field stands, if the record names exactly those. */
-    int @Nullable [] positionsIn(RecordText record) {
+    /** Each field's index in the record, if the record names exactly these fields; otherwise null. */
+    int @Nullable [] positionsIn(SampleRecord record) {
         if (!record.hasWidth(positions.length)) {
             return null;
         }

@@ -5,19 +5,17 @@ import dev.penstock.expressions.text.BadFile;
 import java.io.IOException;
 import java.util.List;
 
-/** A kind of file with its options: what turns stored bytes into records. Immutable. */
+/** A file format with its options, which turns stored bytes into records. Immutable. */
 public interface Format {
-    /** Starts to read a file. A fault of the file as a whole is a {@link BadFile}, here or from the slices. */
+    /** Opens a file. An error in the file as a whole is a {@link BadFile}, thrown here or by the slices. */
     Slices open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException;
 
-    /**
-     * Other ways that the statement leaves open to read a file whose records do not {@linkplain Records#allFit fit}.
-     */
+    /** Other dialects that the options allow, to try on a file whose records do not {@linkplain Records#allFit fit}. */
     default List<Format> otherReadings(RecordShape shape) {
         return List.of();
     }
 
-    /** This format, finding a file's header as a load of that shape would, whatever shape it is then opened for. */
+    /** A copy of this format that searches for the header using {@code load}'s columns, whatever it is opened with. */
     default Format findingHeaderOf(RecordShape load) {
         return this;
     }

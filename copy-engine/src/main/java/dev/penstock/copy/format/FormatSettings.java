@@ -3,9 +3,9 @@ package dev.penstock.copy.format;
 import java.time.ZoneId;
 
 /**
- * The settings that bear on how a format reads.
+ * The server's settings that affect how files are read.
  *
- * @param timeZone where a timestamp with no offset is
- * @param snowflakeDefaults whether a silent statement gets Snowflake's defaults, with nothing inferred
+ * @param timeZone the zone of timestamps that have no offset
+ * @param snowflakeDefaults whether unset options get Snowflake's defaults, with nothing inferred
  */
 public record FormatSettings(ZoneId timeZone, int maxRecordBytes, int maxNesting, boolean snowflakeDefaults) {}

@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Which fields the names in some records matched, and the first names that matched none. For one thread at a time. */
+/**
+ * In a load by name, tracks which fields the file's names matched, and the first names that matched none. Not
+ * thread-safe.
+ */
 public final class NameMatches {
     /** How many names a note lists. One more is kept, to show that the list goes on. */
     public static final int MAX_LISTED = 10;
@@ -29,7 +32,7 @@ public final class NameMatches {
         }
     }
 
-    /** Adds those of later records. */
+    /** Merges in the matches of later records. */
     public void addAll(NameMatches later) {
         matchedFields.or(later.matchedFields);
         for (String name : later.otherNames) {
@@ -52,7 +55,7 @@ public final class NameMatches {
         return !otherNames.isEmpty();
     }
 
-    /** Quoted for a message, in order of appearance. */
+    /** The unmatched names, quoted for a message, in order of appearance. */
     public List<String> otherNames() {
         return List.copyOf(otherNames);
     }

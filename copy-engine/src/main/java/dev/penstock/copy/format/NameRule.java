@@ -2,16 +2,17 @@ package dev.penstock.copy.format;
 
 import java.util.Locale;
 
-/** Which names in a file stand for the same column, where case does not count. */
+/** The rule by which a name in a file matches a column, when matching is case-insensitive. */
 public enum NameRule {
-    /** People write "Start Time" above what SQL calls START_TIME. */
+    /** A space matches an underscore, so "Start Time" matches START_TIME. */
     SPACES,
-    /** Programs also write "start-time". Snowflake does not match that. */
+    /** A hyphen matches an underscore too, so "start-time" matches START_TIME. Snowflake does not allow this. */
     SPACES_AND_HYPHENS;
 
-    /** The spelling that all names of one column share. */
+    /** The canonical form of a name. Two names match if these are equal. */
     public String normalize(String name) {
-        String spelt = name.replace('\u00A0', ' ').strip().replace(' ', '_').toUpperCase(Locale.ROOT);
-        return this == SPACES ? spelt : spelt.replace('-', '_');
+        String normalized =
+                name.replace('\u00A0', ' ').strip().replace(' ', '_').toUpperCase(Locale.ROOT);
+        return this == SPACES ? normalized : normalized.replace('-', '_');
     }
 }

@@ -5,21 +5,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What a load wants of each record. */
+/** The projection of a load: the fields that it wants from each record, and their types. */
 public final class RecordShape {
-    /** How the fields came to be wanted, which says what a record should hold. */
+    /** How the statement chose the fields, which decides how many a record should have. */
     public enum Kind {
-        /** They are all of the table's columns, in order, so a record should have no others. */
+        /** All of the table's columns, in order. A record should have no other fields. */
         WHOLE_ROW,
-        /** They are listed columns, by position. */
+        /** The columns in the statement's column list, by position. */
         LISTED,
-        /** The SELECT of a COPY picks them, so a record may hold others too. */
+        /** The fields that the SELECT of a COPY uses. A record may have others too. */
         PICKED,
-        /** A query on a stage picks them. It is how a bad file is examined, so any number of fields will do. */
+        /** The fields that a query on a stage uses. Any field count is accepted, so that a bad file can be examined. */
         QUERIED,
-        /** They stand for all that a record has, as under {@code SELECT *}, so a further one would be lost. */
+        /** Every field of the record, as for {@code SELECT *}. An extra field is an error, since it would be lost. */
         EVERY_FIELD,
-        /** They are found by name, and a file should have at least one of them. */
+        /** Fields matched by name. A file should have at least one of them. */
         NAMED
     }
 
@@ -48,7 +48,7 @@ public final class RecordShape {
         }
     }
 
-    private static final int LONGEST_NAME = 1024;
+    private static final int MAX_NAME_LENGTH = 1024;
 
     private final List<Field> fields;
     private final Kind kind;
@@ -78,14 +78,14 @@ public final class RecordShape {
         return kind == Kind.WHOLE_ROW;
     }
 
-    /** How many columns each record fills. */
+    /** The number of table columns that each record fills. */
     public int rowWidth() {
         return rowWidth;
     }
 
-    /** The field that a header's name stands for, whatever its case, or -1. */
+    /** The index of the field that a header's name matches, case-insensitively, or -1. */
     public int indexOf(String name) {
-        return name.length() > LONGEST_NAME ? -1 : indexes.getOrDefault(nameRule.normalize(name), -1);
+        return name.length() > MAX_NAME_LENGTH ? -1 : indexes.getOrDefault(nameRule.normalize(name), -1);
     }
 
     public NameRule nameRule() {

@@ -4,11 +4,14 @@ import dev.penstock.expressions.text.TextValues;
 import dev.penstock.store.columns.Column;
 
 /**
- * The records of a slice, a window at a time. A window is small enough to stay in the processor's cache while each of
- * its fields is converted in a tight loop.
+ * An iterator over the records of a slice, one window (a small batch) at a time. A window is small enough to stay in
+ * the CPU cache while each of its fields is converted in a tight loop.
  */
 public interface Records {
-    /** Where a value starts: its line from the top of the slice, and its character in that line, both from 1. A format with no lines counts records. */
+    /**
+     * The 1-based line (within the slice) and character at which a value starts. A format with no lines counts records
+     * instead.
+     */
     record Place(long line, long character) {}
 
     /** Moves to the next window, rejecting its malformed records; false after the last. */
@@ -16,18 +19,18 @@ public interface Records {
 
     int size();
 
-    /** One field of each record in the window, valid until the next call. A rejected record's are null. */
+    /** One field's values for the whole window, valid until the next call. A rejected record's value is null. */
     TextValues field(int index);
 
     /**
-     * Appends a field of each record straight to a column of the field's type, as a typed format can. A value that does
-     * not fit is rejected, and gets a NULL. False, with nothing done, if the field must go through {@link #field}.
+     * The fast path for typed formats: appends a field's values straight to a column of its type. A value that does not
+     * fit is rejected and becomes NULL. Returns false, with nothing appended, if {@link #field} must be used.
      */
     default boolean appendTyped(int index, Column target, Rejections rejections) {
         return false;
     }
 
-    /** A record as its file spells it, or as JSON, cut to about so many bytes. */
+    /** A record's text as in the file, or as JSON for a binary format, truncated to about {@code maxBytes}. */
     String rawText(int row, int maxBytes);
 
     /** How the names in the records so far have matched the {@link Selector.Named} fields. */
@@ -40,7 +43,7 @@ public interface Records {
         return false;
     }
 
-    /** Where a field is, or for {@link Rejections#WHOLE_RECORD}, where the record's fault is. */
+    /** The position of a field, or for {@link Rejections#WHOLE_RECORD}, of the record's error. */
     Place placeOf(int row, int field);
 
     /** The line on which a record starts, from the top of the slice. */
@@ -48,15 +51,15 @@ public interface Records {
         return placeOf(row, 0).line();
     }
 
-    /** The lines passed so far. */
+    /** The number of lines read so far. */
     long lines();
 
-    /** The lines passed so far that held no record. */
+    /** The number of empty lines skipped so far. */
     default long emptyLines() {
         return 0;
     }
 
-    /** False once a record has suggested that the file is written in another way than it is being read. */
+    /** False once a record has suggested that the file is in a different dialect from the one being used. */
     default boolean allFit() {
         return true;
     }

@@ -7,9 +7,9 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one window that will not load, each with the first fault found in it. */
+/** The rejected rows of one window of records, each with the first error found in it. */
 public final class Rejections {
-    /** In place of a field, for a fault in a record's structure. */
+    /** The field index for an error in a record's structure rather than in one field. */
     public static final int WHOLE_RECORD = -1;
 
     public record Rejection(
@@ -21,14 +21,14 @@ public final class Rejections {
     private @Nullable String column;
 
     public void reject(int row, int field, BadValue fault) {
-        // A fault that puts the whole file in doubt counts even in a row that is lost already.
+        // An error that fails the whole file is kept even if its row is already rejected.
         if (!rows.get(row) || fault.failsFile()) {
             rows.set(row);
             rejections.add(new Rejection(row, field, fault, column));
         }
     }
 
-    /** Names the column that later faults are in, which for an expression is no one field's. */
+    /** Sets the column to blame for later errors, for an expression that is not tied to one field. */
     public void inColumn(@Nullable String label) {
         column = label;
     }

@@ -2,12 +2,12 @@ package dev.penstock.copy.format;
 
 import java.util.List;
 
-/** Which part of a record a field is. */
+/** Identifies the part of a record that a field is read from. */
 public sealed interface Selector {
-    /** A delimited record's field, from 0. */
+    /** A field of a delimited record, by zero-based index. */
     record Position(int index) implements Selector {}
 
-    /** A place in a document, or with no steps, the whole of it. Keys are case-sensitive. */
+    /** A path into a document; with no steps, the whole document. Keys are case-sensitive. */
     record Path(List<Step> steps) implements Selector {
         public static final Path WHOLE = new Path(List.of());
     }

@@ -1,6 +1,6 @@
 package dev.penstock.copy.format;
 
-/** Some whole records of a file. Closing it gives its memory back. */
+/** A chunk of a file that holds whole records, and can be parsed on any thread. Closing it releases its memory. */
 public interface Slice extends AutoCloseable {
     Records records();
 

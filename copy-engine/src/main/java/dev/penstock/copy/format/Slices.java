@@ -4,37 +4,37 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A file being read in order, on a thread that may block, as slices that any threads can parse. */
+/** Reads a file sequentially, on a thread that may block, and splits it into {@link Slice}s for parallel parsing. */
 public interface Slices extends AutoCloseable {
     /** The next slice, or null after the last. */
     @Nullable
     Slice next() throws IOException;
 
     /**
-     * The file's first whole records again, for what must be inferred from them. They are the same whatever the size of
-     * a slice. Any thread may ask while it parses.
+     * A fresh iterator over the file's first records, for inference. They do not depend on the slice size. Any parsing
+     * thread may call this.
      */
     Records sample();
 
     /**
-     * The columns that the file declares, while the first slice is held; none for JSON and XML. For CSV, fields beyond
-     * the header or the first record follow with empty names.
+     * The columns that the file declares; none for JSON and XML. For CSV, fields beyond the header or first record have
+     * empty names. Call it while the first slice is still open.
      */
     default List<SourceColumn> columns() {
         return List.of();
     }
 
-    /** A quick test that spares most files a look at their {@link #sample}. False means that it has no decimal comma. */
+    /** False if the {@link #sample} certainly has no decimal comma, which saves parsing it for most files. */
     default boolean mayHaveDecimalCommas() {
         return false;
     }
 
-    /** Whether semicolons separate its fields, as they do where the comma is the decimal mark. */
+    /** Whether the fields are separated by semicolons, which is usual where the comma is the decimal separator. */
     default boolean isSeparatedBySemicolons() {
         return false;
     }
 
-    /** How many lines stand above the first slice. */
+    /** The number of lines skipped before the first slice. */
     default long linesSkipped() {
         return 0;
     }

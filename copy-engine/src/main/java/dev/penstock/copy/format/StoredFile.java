@@ -7,9 +7,9 @@ import java.io.InputStream;
 public interface StoredFile {
     long size();
 
-    /** The bytes from the start. It may be asked for once, and is the cheaper way, since it is summed as it is read. */
+    /** Opens the whole file, at most once. Prefer this to {@link #range}: it computes the checksum as it reads. */
     InputStream stream() throws IOException;
 
-    /** Some of the bytes, for a format that must seek. The caller closes the stream. */
+    /** Opens a byte range, for a format that must seek. The caller closes the stream. */
     InputStream range(long offset, long length) throws IOException;
 }

@@ -12,20 +12,22 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of some files, in order of first appearance, each of a type that holds what all of them have in it. */
+/**
+ * The columns inferred from some files, in order of first appearance, each with a type that holds all of its values.
+ */
 public final class InferredSchema {
     private static final int MAX_COLUMNS = 10_000;
     private static final int MAX_FILES_NAMED = 100;
 
-    /** A column, with the first of the files that have it. */
+    /** An inferred column, with up to 100 of the files that have it. */
     public record Inferred(String name, ColumnType type, Origin origin, List<String> files) {}
 
-    /** Where the first file to have a column has it: its name as spelt there, and the n of the {@code $n} it is in. */
+    /** A column's name as written in the first file that has it, and the n of its {@code $n} there. */
     public record Origin(String name, int position) {}
 
     /** What is known of one column. */
     static final class Evidence {
-        Guess guess = Guess.NOTHING;
+        InferredType inferred = InferredType.NOTHING;
         private final Origin origin;
         private @Nullable ColumnType declared;
         private final Set<String> files = new LinkedHashSet<>();
@@ -40,10 +42,12 @@ public final class InferredSchema {
 
         private ColumnType type() {
             if (declared == null) {
-                return guess.type();
+                return inferred.type();
             }
-            // Only a timestamp of no stated unit has both a declared type and a guess.
-            return guess.fraction() == Guess.Fraction.NANOSECONDS ? common(declared, guess.type()) : declared;
+            // Only an INT96 timestamp, whose precision is not declared, has both a declared and an inferred type.
+            return inferred.fraction() == InferredType.Fraction.NANOSECONDS
+                    ? common(declared, inferred.type())
+                    : declared;
         }
     }
 
@@ -51,7 +55,7 @@ public final class InferredSchema {
     private final NameRule nameRule;
     private final Map<String, Evidence> columns = new LinkedHashMap<>();
 
-    /** Ignoring case puts names in upper case. */
+    /** If {@code ignoreCase} is set, names are normalized to upper case. */
     public InferredSchema(boolean ignoreCase, NameRule nameRule) {
         this.nameRule = nameRule;
         this.ignoreCase = ignoreCase;
@@ -70,7 +74,7 @@ public final class InferredSchema {
     public void addAll(InferredSchema other) {
         other.columns.forEach((name, theirs) -> {
             Evidence ours = columns.computeIfAbsent(name, absent -> new Evidence(theirs.origin));
-            ours.guess = ours.guess.widen(theirs.guess);
+            ours.inferred = ours.inferred.widen(theirs.inferred);
             Optional.ofNullable(theirs.declared).ifPresent(ours::declare);
             theirs.files.stream().limit(MAX_FILES_NAMED - ours.files.size()).forEach(ours.files::add);
         });
@@ -88,13 +92,13 @@ public final class InferredSchema {
         return evidence;
     }
 
-    /** A type that takes the values of two files that declare different ones. */
+    /** A type that holds the values of both types. */
     private static ColumnType common(ColumnType one, ColumnType other) {
         if (one.equals(other)) {
             return one;
         }
         if (one instanceof ColumnType.Json || other instanceof ColumnType.Json) {
-            return Guess.NESTED.type();
+            return InferredType.NESTED.type();
         }
         if (one instanceof ColumnType.Timestamp first && other instanceof ColumnType.Timestamp second) {
             return new ColumnType.Timestamp(
@@ -110,7 +114,7 @@ public final class InferredSchema {
         return numbers ? new ColumnType.Real() : ColumnType.Text.VARCHAR;
     }
 
-    /** Negative for what is no exact number. */
+    /** The scale of an exact numeric type, or -1 for any other type. */
     private static int scaleOf(ColumnType type) {
         return type instanceof ColumnType.Decimal decimal ? decimal.scale() : type instanceof ColumnType.Whole ? 0 : -1;
     }

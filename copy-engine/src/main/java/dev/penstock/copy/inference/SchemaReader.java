@@ -28,9 +28,9 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.commons.io.function.IOSupplier;
 
-/** Learns one file's columns: from its schema if it has one, and otherwise from its values. */
+/** Infers one file's columns: from its own schema if it has one, otherwise from its values. */
 public final class SchemaReader {
-    /** The reader has already held each document to the limits. */
+    /** Has no limits, because the format's reader has already enforced Penstock's. */
     private static final JsonFactory JSON =
             JsonFactory.builder().streamReadConstraints(JsonText.UNLIMITED).build();
 
@@ -40,7 +40,7 @@ public final class SchemaReader {
     private final InferredSchema schema;
     private long recordsLeft;
 
-    /** Adds what it learns of at most so many records to the schema. */
+    /** Creates a reader that adds the columns of up to {@code maxRecords} records to {@code schema}. */
     public SchemaReader(
             IOSupplier<SummedFile> file,
             String name,
@@ -55,7 +55,7 @@ public final class SchemaReader {
     }
 
     public void read(StagedFiles stated) throws IOException {
-        StagedFiles files = stated.format().isDelimited() ? inItsDialect(stated) : stated;
+        StagedFiles files = stated.format().isDelimited() ? withDetectedSeparator(stated) : stated;
         List<SourceColumn> declared =
                 stated.format().type() == FormatOptions.Type.JSON ? List.of() : declaredColumns(files);
         if (files.format().isDelimited()) {
@@ -72,19 +72,19 @@ public final class SchemaReader {
         List<InferredSchema.Evidence> evidence = new ArrayList<>();
         for (SourceColumn column : declared) {
             InferredSchema.Evidence known = schema.column(column.name(), 1, name);
-            known.declare(Objects.requireNonNullElse(column.type(), Guess.NESTED.type()));
+            known.declare(Objects.requireNonNullElse(column.type(), InferredType.NESTED.type()));
             if (column.mayBeFiner()) {
                 unsure.add(column.name());
                 evidence.add(known);
             }
         }
         if (!unsure.isEmpty()) {
-            guessFromText(files.planOfKeys(unsure), evidence, true);
+            inferFromText(files.planOfKeys(unsure), evidence, true);
         }
     }
 
-    /** With no table to fit, one column is what suggests another separator. */
-    private StagedFiles inItsDialect(StagedFiles files) throws IOException {
+    /** Tries other separators if the file seems to have one column, since there is no table to compare it with. */
+    private StagedFiles withDetectedSeparator(StagedFiles files) throws IOException {
         if (declaredColumns(files).stream()
                         .filter(column -> !column.name().isEmpty())
                         .count()
@@ -118,22 +118,22 @@ public final class SchemaReader {
                 evidence.add(column);
             }
         }
-        guessFromText(
+        inferFromText(
                 files.planOfEveryField(wanted),
                 evidence,
                 ((CsvFormat) files.format().reader()).readsEmptyAsNull());
     }
 
-    private void guessFromText(CopyPlan plan, List<InferredSchema.Evidence> evidence, boolean emptyIsNull)
+    private void inferFromText(CopyPlan plan, List<InferredSchema.Evidence> evidence, boolean emptyIsNull)
             throws IOException {
         scan(plan, (batch, rows) -> {
             for (int i = 0; i < evidence.size(); i++) {
                 TextColumn values = (TextColumn) batch.column(i);
                 InferredSchema.Evidence column = evidence.get(i);
-                for (int row = 0; row < rows && !column.guess.isSettled(); row++) {
-                    column.guess = values.isNull(row)
-                            ? column.guess
-                            : column.guess.widen(Guess.ofField(values.getString(row), emptyIsNull));
+                for (int row = 0; row < rows && !column.inferred.isWidest(); row++) {
+                    column.inferred = values.isNull(row)
+                            ? column.inferred
+                            : column.inferred.widen(InferredType.ofField(values.getString(row), emptyIsNull));
                 }
             }
         });
@@ -153,7 +153,7 @@ public final class SchemaReader {
         });
     }
 
-    /** An array that the format keeps whole still shows the names in its elements. */
+    /** Reads a document's keys, or if it is an array, those of its elements. */
     private void readDocument(JsonParser json) throws IOException {
         if (json.nextToken() != JsonToken.START_ARRAY) {
             readRecord(json);
@@ -173,12 +173,13 @@ public final class SchemaReader {
             JsonToken value = json.nextToken();
             if (!RecordShape.isBlank(key)) {
                 InferredSchema.Evidence column = schema.column(key, 1, name);
-                column.guess = column.guess.widen(
+                column.inferred = column.inferred.widen(
                         switch (value) {
-                            case VALUE_NULL -> Guess.NOTHING;
-                            case START_OBJECT, START_ARRAY -> Guess.NESTED;
-                            case VALUE_STRING -> column.guess.isSettled() ? Guess.TEXT : Guess.ofString(json.getText());
-                            default -> Guess.ofField(json.getText(), true);
+                            case VALUE_NULL -> InferredType.NOTHING;
+                            case START_OBJECT, START_ARRAY -> InferredType.NESTED;
+                            case VALUE_STRING ->
+                                column.inferred.isWidest() ? InferredType.TEXT : InferredType.ofString(json.getText());
+                            default -> InferredType.ofField(json.getText(), true);
                         });
             }
             json.skipChildren();
@@ -189,7 +190,7 @@ public final class SchemaReader {
         void read(ColumnBatch batch, int rows) throws IOException;
     }
 
-    /** A few bad records do not hide what the others show; a file of mostly bad ones is at fault. */
+    /** Scans the file, skipping bad records. Fails if the file is unreadable, or is CSV with mostly bad records. */
     private void scan(CopyPlan plan, BatchReader reader) throws IOException {
         try (FileScan scan = new FileScan(
                 plan.withOnError(new ErrorPolicy.Continue()), plan.format().reader(), file.get(), buffers)) {

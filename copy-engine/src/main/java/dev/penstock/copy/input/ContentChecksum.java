@@ -8,10 +8,11 @@ import java.util.zip.CRC32C;
 import org.apache.commons.io.IOUtils;
 
 /**
- * Sums a file's stored bytes as they are read. The history keeps the result for good, so the method must never change.
+ * Computes a checksum of a file's stored bytes as they are read. The load history stores the result permanently, so the
+ * algorithm must never change.
  *
- * <p>Each block of 4 MiB gives 64 bits, its CRC32C beside its CRC32, both of which processors compute at memory speed.
- * The blocks' values are then folded in order, so blocks could be summed on any number of threads.
+ * <p>Each 4 MiB block gives 64 bits: its CRC32C and its CRC32, both of which CPUs compute at memory speed. The blocks'
+ * values are then combined in order, so blocks could be summed in parallel.
  */
 public final class ContentChecksum extends InputStream {
     private static final int BLOCK_BYTES = 4 << 20;
@@ -29,7 +30,7 @@ public final class ContentChecksum extends InputStream {
         this.source = source;
     }
 
-    /** The checksum of a file that ends where reading now stands. */
+    /** The checksum of the bytes read so far. */
     public long value() {
         return inBlock == 0
                 ? earlierBlocks

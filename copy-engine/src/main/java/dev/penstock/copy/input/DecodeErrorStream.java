@@ -8,7 +8,9 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.IOSupplier;
 
-/** Wraps a decoder so that its own failures are the file's fault, while those of the store below it pass through. */
+/**
+ * Wraps a decompressor or decoder, and turns its errors into {@link BadFile}. The object store's errors pass through.
+ */
 final class DecodeErrorStream extends InputStream {
     private final InputStream decoder;
     private final UnaryOperator<String> explanation;
@@ -16,17 +18,17 @@ final class DecodeErrorStream extends InputStream {
     /** The explanation turns the decoder's terse cause into a message for users. */
     DecodeErrorStream(IOSupplier<InputStream> decoder, UnaryOperator<String> explanation) throws IOException {
         this.explanation = explanation;
-        this.decoder = blaming(decoder);
+        this.decoder = translatingErrors(decoder);
     }
 
     @Override
     public int read() throws IOException {
-        return blaming(decoder::read);
+        return translatingErrors(decoder::read);
     }
 
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
-        return blaming(() -> decoder.read(bytes, offset, length));
+        return translatingErrors(() -> decoder.read(bytes, offset, length));
     }
 
     @Override
@@ -34,7 +36,7 @@ final class DecodeErrorStream extends InputStream {
         decoder.close();
     }
 
-    private <T> T blaming(IOSupplier<T> step) throws IOException {
+    private <T> T translatingErrors(IOSupplier<T> step) throws IOException {
         try {
             return step.get();
         } catch (ObjectStoreException | BadFile e) {

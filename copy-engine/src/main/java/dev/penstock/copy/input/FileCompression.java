@@ -17,7 +17,7 @@ import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.brotli.dec.BrotliInputStream;
 
-/** The COMPRESSION option. AUTO goes by a file's first bytes, since names and content types often mislead. */
+/** The COMPRESSION option. AUTO detects by magic bytes, since file names and content types are often wrong. */
 public enum FileCompression {
     AUTO(""),
     NONE(""),
@@ -46,7 +46,7 @@ public enum FileCompression {
         this.signature = Pattern.compile(hexSignature);
     }
 
-    /** The content of a file, below every layer of compression. A damaged stream gives {@link BadFile}, never an early end. */
+    /** Removes every layer of compression. A corrupt or truncated stream throws {@link BadFile}, never ends early. */
     public InputStream decompress(InputStream stored) throws IOException {
         InputStream content = stored;
         try {
@@ -73,7 +73,7 @@ public enum FileCompression {
         }
     }
 
-    /** Undoes exactly this compression, for content that may look like anything. */
+    /** Removes exactly one layer of this compression, with no detection. */
     public InputStream decompressOnce(InputStream stored) throws IOException {
         return decoder(stored, "");
     }
@@ -103,7 +103,7 @@ public enum FileCompression {
                 .orElseGet(() -> startsZlibStream(head) ? DEFLATE : NONE);
     }
 
-    /** The rarer headers of zlib, such as {@code x^}, could also start text, so only inflating can tell. */
+    /** Detects zlib by trial inflation, because its rarer headers, such as {@code x^}, could also start text. */
     private static boolean startsZlibStream(byte[] head) {
         if (head.length < 2 || (head[0] & 0x8F) != Deflater.DEFLATED || (head[0] << 8 | (head[1] & 0xFF)) % 31 != 0) {
             return false;
@@ -125,7 +125,7 @@ public enum FileCompression {
         }
     }
 
-    /** Tapes and some writers pad a file with zeros to a whole block. Data after them shows that they are damage. */
+    /** Skips the zero padding that some writers add after a gzip member. Data after the zeros means corruption. */
     private static void skipTrailingZeros(InputStream source) throws IOException {
         source.mark(1);
         int next = source.read();
@@ -150,9 +150,10 @@ public enum FileCompression {
                         .setDecompressConcatenated(true)
                         .setOnMemberEnd(member -> skipTrailingZeros(source))
                         .get();
-            case ZSTD -> new ZstdInputStreamNoFinalizer(new LastByteApart(source)).setLongMax(MAX_ZSTD_WINDOW_LOG);
+            case ZSTD ->
+                new ZstdInputStreamNoFinalizer(new HoldBackLastByteStream(source)).setLongMax(MAX_ZSTD_WINDOW_LOG);
             case BZ2 -> new BZip2CompressorInputStream(source, true);
-            case DEFLATE, RAW_DEFLATE -> new DeflateMembers(source, this == RAW_DEFLATE, READ_BYTES);
+            case DEFLATE, RAW_DEFLATE -> new ConcatenatedInflaterStream(source, this == RAW_DEFLATE, READ_BYTES);
             case BROTLI -> new BrotliInputStream(source);
             case AUTO, NONE -> source;
         };

@@ -3,7 +3,9 @@ package dev.penstock.copy.input;
 import dev.penstock.expressions.text.BadFile;
 import java.io.IOException;
 
-/** Memory for one slice of a file. Its array has {@link #PADDING} more bytes, which readers may load but not trust. */
+/**
+ * The memory for one slice of a file. The array has {@link #PADDING} extra bytes, which may be read but hold anything.
+ */
 public interface SliceBuffer {
     int PADDING = 128;
 
@@ -13,10 +15,10 @@ public interface SliceBuffer {
         return bytes().length - PADDING;
     }
 
-    /** Hands the memory back. Later calls do nothing. */
+    /** Releases the memory. Later calls do nothing. */
     void release();
 
-    /** Where buffers come from. Both methods may wait for memory. */
+    /** Allocates buffers. Taking or growing one may block until memory is free. */
     interface Source {
         SliceBuffer take() throws IOException;
 
@@ -29,10 +31,10 @@ public interface SliceBuffer {
         }
 
         /**
-         * Grows a buffer to the capacity, and further until what it reserves also covers the memory that its slice is
-         * unpacked into. A larger buffer reserves several times its own size, so half of those bytes are enough.
+         * Grows a buffer to at least the capacity, and until its memory reservation also covers {@code unpackedBytes}
+         * of decompressed data. A grown buffer reserves several times its own size, so half of those bytes is enough.
          *
-         * @param what completes "The file has ..." in the refusal, and {@code fix} follows that
+         * @param what completes "The file has ..." in the error for too large a slice, and {@code fix} follows that
          */
         default SliceBuffer growToUnpack(SliceBuffer buffer, int capacity, long unpackedBytes, String what, String fix)
                 throws IOException {

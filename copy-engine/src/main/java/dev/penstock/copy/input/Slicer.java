@@ -6,16 +6,18 @@ import java.io.PushbackInputStream;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts a stream into buffers of whole records, which can then be parsed side by side. */
+/** Splits a stream into buffers of whole records, which can then be parsed in parallel. */
 public final class Slicer implements AutoCloseable {
-    /** Finds where a record ends. */
+    /** Finds record boundaries for one format. */
     @FunctionalInterface
     public interface Boundaries {
-        /** A position before {@code end} at which a record surely starts, or {@code from} if there is no later one. */
+        /**
+         * A position before {@code end} at which a record certainly starts, or {@code from} if there is no later one.
+         */
         int find(byte[] bytes, int from, int end);
     }
 
-    /** Whole records, or last of all the start of one that is past the limit. The taker must release the buffer. */
+    /** A range of whole records, except that the last may end in an overlong one. The receiver releases the buffer. */
     public record Piece(SliceBuffer buffer, int from, int end) {
         public int length() {
             return end - from;
@@ -27,7 +29,7 @@ public final class Slicer implements AutoCloseable {
         public void release() {}
     }
 
-    /** Room for the longest terminator, and to see that something follows it. */
+    /** Bytes read beyond the record limit: enough for the longest terminator and a byte after it. */
     private static final int LOOK_AHEAD = 128;
 
     private final SliceBuffer.Source buffers;
@@ -38,7 +40,7 @@ public final class Slicer implements AutoCloseable {
     private int end;
     private boolean sourceEnded;
     private boolean overlong;
-    /** What followed the last piece, until there is a buffer for it. */
+    /** The partial record after the last piece, to be copied into the next buffer. */
     private byte[] carried = new byte[0];
 
     public Slicer(InputStream source, SliceBuffer.Source buffers, int maxRecordBytes) {
@@ -51,20 +53,20 @@ public final class Slicer implements AutoCloseable {
         return sourceEnded && from == end && carried.length == 0;
     }
 
-    /** Whether the last piece ends at the limit for a record, and not where the stream does. */
+    /** Whether reading stopped at a record over the size limit, rather than at the end of the stream. */
     public boolean stoppedAtOverlongRecord() {
         return overlong;
     }
 
-    /** The next few bytes, or fewer at the end, which stay in the stream. */
+    /** A copy of the next {@code count} bytes (fewer at the end), without consuming them. */
     public byte[] peek(int count) throws IOException {
         Piece ahead = sample(count);
         return Arrays.copyOfRange(ahead.buffer().bytes(), ahead.from(), ahead.end());
     }
 
     /**
-     * The next so many bytes whatever the size of a buffer, which stay in the stream and need no release. They are a
-     * copy, unless they are all that is left: then they last as long as the last piece. A zero follows them.
+     * The next {@code count} bytes, followed by a zero byte, without consuming them. The result needs no release. It is
+     * a copy, unless it is all that remains: then it is valid only as long as the last piece.
      */
     public Piece sample(int count) throws IOException {
         byte[] bytes = loaded().bytes();
@@ -84,7 +86,7 @@ public final class Slicer implements AutoCloseable {
         return new Piece(new Unpooled(copy), 0, held + beyond.length);
     }
 
-    /** Takes a copy of the bytes up to the first boundary, such as a header's line. Past the limit it stops short. */
+    /** Consumes and returns the bytes up to the first boundary, such as a header line. Stops at the record limit. */
     public byte[] take(Boundaries first) throws IOException {
         int cut = cut(first);
         byte[] taken = Arrays.copyOfRange(loaded().bytes(), from, cut);
@@ -155,7 +157,7 @@ public final class Slicer implements AutoCloseable {
         if (!sourceEnded) {
             end += source.readNBytes(target.bytes(), end, target.capacity() - end);
             sourceEnded = end < target.capacity();
-            // A reader may look one byte past its piece, where an earlier file must not show.
+            // A parser may read one byte past its piece, so clear what an earlier file left there.
             target.bytes()[end] = 0;
         }
     }

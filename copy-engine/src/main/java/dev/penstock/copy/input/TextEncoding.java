@@ -13,7 +13,7 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 
-/** How a file's bytes become UTF-8: by its byte order mark, or else in this charset. */
+/** Transcodes a file to UTF-8: from the charset of its byte order mark if it has one, otherwise from this charset. */
 public record TextEncoding(Charset charset, boolean replaceInvalid, boolean skipByteOrderMark) {
     private static final ByteOrderMark[] MARKS = {
         ByteOrderMark.UTF_32LE,
@@ -37,7 +37,7 @@ public record TextEncoding(Charset charset, boolean replaceInvalid, boolean skip
                         "'" + name + "' is no known encoding. Examples are 'UTF8', 'UTF16LE' and 'WINDOWS1252'."));
     }
 
-    /** UTF-8 passes through unchecked, so that a bad byte can be reported with its line and column. */
+    /** Transcodes a stream. UTF-8 passes through unchecked, so that a bad byte is later reported with its position. */
     public InputStream toUtf8(InputStream content) throws IOException {
         BOMInputStream marked = BOMInputStream.builder()
                 .setInputStream(content)

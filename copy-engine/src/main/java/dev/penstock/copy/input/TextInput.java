@@ -13,13 +13,13 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.io.function.IOFunction;
 
-/** How the stored bytes of a text file become UTF-8. */
+/** Opens a stored text file as UTF-8, by decompressing and transcoding it. */
 public record TextInput(FileCompression compression, TextEncoding encoding) {
     private static final int HEAD_BYTES = 512;
     private static final int BLANKS = (1 << '\t') | (1 << '\n') | (1 << '\r');
     private static final int MAX_KINDS_OF_CONTROL = 4;
 
-    /** UTF-16 and UTF-32, and the other types of file, for which the formats have better words. */
+    /** The starts of UTF-16, UTF-32, Parquet and Avro files, for which the formats have more specific errors. */
     private static final Pattern KNOWN_START =
             Pattern.compile("(?s)\\x00*(\\xFF\\xFE|\\xFE\\xFF)|(.\\x00){4}|(\\x00.){4}|PAR1|Obj\\x01");
 
@@ -43,7 +43,7 @@ public record TextInput(FileCompression compression, TextEncoding encoding) {
         return open(stored, head -> encoding.charset());
     }
 
-    /** For a kind of file whose first bytes may name its charset. */
+    /** Opens a file whose first bytes may declare its charset, as XML's do. */
     public InputStream open(InputStream stored, IOFunction<byte[], Charset> charsetOfHead) throws IOException {
         PushbackInputStream content = new PushbackInputStream(compression.decompress(stored), HEAD_BYTES);
         try {
@@ -63,7 +63,7 @@ public record TextInput(FileCompression compression, TextEncoding encoding) {
         }
     }
 
-    /** Compressed data has control bytes of many kinds, where text has a few at most, as delimiters. */
+    /** Whether the bytes look compressed. Such data has many different control bytes, while text has only a few. */
     private static boolean isUnknownBinary(byte[] head) {
         int controls = 0;
         boolean ascii = true;

@@ -2,7 +2,7 @@ package dev.penstock.copy.json;
 
 import dev.penstock.store.columns.Bytes;
 
-/** Passes over values by their quotes and brackets alone, several times faster than they can be checked. */
+/** Skips JSON values by matching quotes and brackets only, which is several times faster than validating them. */
 final class Brackets {
     private Brackets() {}
 
@@ -17,19 +17,19 @@ final class Brackets {
     /** The position after the object or array that opens here; more than {@code end} if it does not close. */
     static int afterContainer(byte[] bytes, int from, int end) {
         int depth = 0;
-        // Only whether their number is odd matters, and only at a bracket.
+        // Quote marks, XORed together. Only the parity of their count matters: odd means inside a string.
         long quotes = 0;
         int at = from;
         while (at < end) {
             long word = Bytes.getLong(bytes, at);
-            long marks = Marks.bracketsAndBackslashes(word);
+            long marks = ByteMasks.bracketsAndBackslashes(word);
             if (marks == 0) {
-                quotes ^= Marks.equalTo(word, '"');
+                quotes ^= ByteMasks.equalTo(word, '"');
                 at += Long.BYTES;
                 continue;
             }
-            quotes ^= Marks.equalTo(word, '"') & (marks ^ (marks - 1));
-            at += Marks.first(marks);
+            quotes ^= ByteMasks.equalTo(word, '"') & (marks ^ (marks - 1));
+            at += ByteMasks.first(marks);
             byte found = bytes[at++];
             if (found == '\\') {
                 at++;
@@ -47,8 +47,8 @@ final class Brackets {
     static int afterString(byte[] bytes, int from, int end) {
         int at = from + 1;
         while (at < end) {
-            long marks = Marks.notText(Bytes.getLong(bytes, at));
-            at += Marks.first(marks);
+            long marks = ByteMasks.notText(Bytes.getLong(bytes, at));
+            at += ByteMasks.first(marks);
             if (marks != 0) {
                 if (bytes[at] == '"') {
                     return at + 1;

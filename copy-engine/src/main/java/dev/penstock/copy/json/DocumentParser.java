@@ -3,17 +3,21 @@ package dev.penstock.copy.json;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/** Checks one document after another in a single pass, without recursion, and notes where their wanted values are. */
+/**
+ * Validates JSON documents in a single pass, without recursion, and records where each wanted value is. A value's
+ * position goes in its slot: a {@code long} that packs its start, its end and two flags.
+ */
 final class DocumentParser {
-    /** In a slot, marks a string with an escape or with more than ASCII. Its start and end take the other bits. */
-    static final long UNUSUAL = Long.MIN_VALUE;
+    /** The slot flag for a string that has an escape or a non-ASCII byte. */
+    static final long NOT_PLAIN = Long.MIN_VALUE;
 
+    /** The slot flag for a string that has an escape. */
     static final long ESCAPED = 1L << 31;
 
-    final Tokens tokens;
-    final KnownKeys keys;
+    final TokenScanner tokens;
+    final KeyTable keys;
 
-    /** Where the values start that a repeat of their key has replaced. */
+    /** The start positions of values that a duplicate key has replaced, under ALLOW_DUPLICATE. */
     final BitSet replaced = new BitSet();
 
     /** The slots of a window's records, one record after another. A missing value's is zero. */
@@ -23,19 +27,19 @@ final class DocumentParser {
     private final JsonOptions options;
     private int firstSlot;
 
-    // The objects and arrays that are open.
-    private Member[] containers = new Member[16];
+    // The stack of open objects and arrays.
+    private PathNode[] containers = new PathNode[16];
     private int[] starts = new int[16];
     private int[] indexes = new int[16];
 
     /** Where {@link #nextKey} found the value. */
     private int valueStart;
 
-    DocumentParser(byte[] bytes, Selection selection, JsonOptions options) {
+    DocumentParser(byte[] bytes, JsonProjection projection, JsonOptions options) {
         this.bytes = bytes;
         this.options = options;
-        this.tokens = new Tokens(bytes, options);
-        this.keys = new KnownKeys(selection);
+        this.tokens = new TokenScanner(bytes, options);
+        this.keys = new KeyTable(projection);
     }
 
     static int start(long slot) {
@@ -46,10 +50,13 @@ final class DocumentParser {
         return (int) (slot >>> Integer.SIZE) & Integer.MAX_VALUE;
     }
 
-    /** Reads the document here into the empty slots from {@code first} on, and gives its end. Throws {@link Malformed}. */
+    /**
+     * Parses the document at {@code from} into the empty slots from {@code first} on, and returns its end. Throws
+     * {@link JsonSyntaxException}.
+     */
     int parse(int from, int first) {
         firstSlot = first;
-        Member member = keys.startRecord();
+        PathNode node = keys.startRecord();
         int depth = 0;
         int containerStart = -1;
         int at = from;
@@ -58,53 +65,56 @@ final class DocumentParser {
             byte next = bytes[at];
             if (next == '"') {
                 at = tokens.string(at);
-                note(member, start, at, tokens.unusualAt == start ? marksOfString(start) : 0);
+                recordSlot(node, start, at, tokens.notPlainAt == start ? marksOfString(start) : 0);
             } else if (Brackets.opens(next)) {
-                open(depth++, member, at);
+                open(depth++, node, at);
                 containerStart = at;
-                member = keys.openingOf(member, at);
-            } else if (Tokens.isBlank(next)) {
-                at = tokens.blanks(at);
+                node = keys.openingOf(node, at);
+            } else if (TokenScanner.isWhitespace(next)) {
+                at = tokens.whitespace(at);
                 continue;
             } else {
-                at = tokens.bareValue(at);
-                note(member, start, at, 0);
+                at = tokens.numberOrLiteral(at);
+                recordSlot(node, start, at, 0);
             }
 
             // Closes whatever ends here, and moves on to the next value.
             while (true) {
-                if (member.gapIsAt(bytes, at)) {
-                    at += member.gapLength;
-                    tokens.spacing += member.gapSpacing;
-                    member = member.follower;
-                    enter(member, at, containerStart);
+                if (node.gapIsAt(bytes, at)) {
+                    at += node.gapLength;
+                    tokens.spacing += node.gapSpacing;
+                    node = node.nextSibling;
+                    enter(node, at, containerStart);
                     break;
                 }
                 if (depth == 0) {
                     return at;
                 }
                 boolean empty = at == containerStart;
-                int mark = tokens.blanks(empty ? at + 1 : at);
+                int mark = tokens.whitespace(empty ? at + 1 : at);
                 byte opener = bytes[containerStart];
-                // Each closing bracket is two above its opening one.
+                // In ASCII, each closing bracket is its opening bracket plus two.
                 if (bytes[mark] == opener + 2) {
                     at = mark + 1;
-                    member = containers[--depth];
-                    note(member, containerStart, at, 0);
+                    node = containers[--depth];
+                    recordSlot(node, containerStart, at, 0);
                     containerStart = depth == 0 ? -1 : starts[depth - 1];
                     continue;
                 }
                 if (!empty && bytes[mark++] != ',') {
-                    throw new Malformed(
-                            opener == '{' ? Malformed.Kind.COMMA_OR_BRACE : Malformed.Kind.COMMA_OR_BRACKET, mark - 1);
+                    throw new JsonSyntaxException(
+                            opener == '{'
+                                    ? JsonSyntaxException.Kind.COMMA_OR_BRACE
+                                    : JsonSyntaxException.Kind.COMMA_OR_BRACKET,
+                            mark - 1);
                 }
                 if (opener == '[') {
-                    member = containers[depth - 1].element(indexes[depth - 1]++);
+                    node = containers[depth - 1].element(indexes[depth - 1]++);
                     at = mark;
                 } else {
-                    member = nextKey(containers[depth - 1], member, at, mark);
+                    node = nextKey(containers[depth - 1], node, at, mark);
                     at = valueStart;
-                    enter(member, at, containerStart);
+                    enter(node, at, containerStart);
                 }
                 break;
             }
@@ -112,90 +122,91 @@ final class DocumentParser {
     }
 
     private long marksOfString(int start) {
-        return tokens.escapedAt == start ? UNUSUAL | ESCAPED : UNUSUAL;
+        return tokens.escapedAt == start ? NOT_PLAIN | ESCAPED : NOT_PLAIN;
     }
 
-    private void note(Member member, int start, int end, long marks) {
+    private void recordSlot(PathNode node, int start, int end, long marks) {
         long slot = ((long) end << Integer.SIZE) | start | marks;
-        if (member.slot != Selection.NO_SLOT) {
-            slots[firstSlot + member.slot] = slot;
+        if (node.slot != JsonProjection.NO_SLOT) {
+            slots[firstSlot + node.slot] = slot;
         }
-        if (member.slotOfAnyCase != Selection.NO_SLOT) {
-            int index = firstSlot + member.slotOfAnyCase;
+        if (node.caseInsensitiveSlot != JsonProjection.NO_SLOT) {
+            int index = firstSlot + node.caseInsensitiveSlot;
             if (slots[index] != 0) {
-                noteRivalKeys(start(slots[index]), start);
+                noteConflictingKeys(start(slots[index]), start);
             }
             slots[index] = slot;
         }
     }
 
-    private void noteRivalKeys(int firstValue, int secondValue) {
-        if (tokens.flaw == null) {
-            tokens.noteFlaw(JsonFaults.rivalKeys(bytes, firstValue, secondValue), JsonFaults.keyOf(bytes, secondValue));
+    private void noteConflictingKeys(int firstValue, int secondValue) {
+        if (tokens.rowError == null) {
+            tokens.noteRowError(
+                    JsonErrors.conflictingKeys(bytes, firstValue, secondValue), JsonErrors.keyOf(bytes, secondValue));
         }
     }
 
-    private void open(int depth, Member member, int at) {
+    private void open(int depth, PathNode node, int at) {
         if (depth >= options.maxNesting()) {
-            throw new Malformed(Malformed.Kind.TOO_DEEP, at);
+            throw new JsonSyntaxException(JsonSyntaxException.Kind.TOO_DEEP, at);
         }
         if (depth == containers.length) {
             containers = Arrays.copyOf(containers, 2 * depth);
             starts = Arrays.copyOf(starts, 2 * depth);
             indexes = Arrays.copyOf(indexes, 2 * depth);
         }
-        containers[depth] = member;
+        containers[depth] = node;
         starts[depth] = at;
         indexes[depth] = 0;
     }
 
-    private void enter(Member member, int valueAt, int objectStart) {
-        if (member.valueAt > objectStart) {
-            repeat(member, valueAt);
+    private void enter(PathNode node, int valueAt, int objectStart) {
+        if (node.valueAt > objectStart) {
+            repeat(node, valueAt);
         }
-        member.valueAt = valueAt;
+        node.valueAt = valueAt;
     }
 
-    private void repeat(Member member, int valueAt) {
+    private void repeat(PathNode node, int valueAt) {
         if (!options.allowDuplicate()) {
-            if (tokens.flaw == null) {
-                tokens.noteFlaw(JsonFaults.repeatedKey(bytes, valueAt), JsonFaults.keyOf(bytes, valueAt));
+            if (tokens.rowError == null) {
+                tokens.noteRowError(JsonErrors.repeatedKey(bytes, valueAt), JsonErrors.keyOf(bytes, valueAt));
             }
             return;
         }
         tokens.spacing++;
-        replaced.set(Tokens.afterBlanks(bytes, member.valueAt, valueAt));
-        if (member.wanted != null) {
-            member.wanted.slotsWithin.forEach(slot -> slots[firstSlot + slot] = 0);
+        replaced.set(TokenScanner.afterWhitespace(bytes, node.valueAt, valueAt));
+        if (node.wanted != null) {
+            node.wanted.slotsWithin.forEach(slot -> slots[firstSlot + slot] = 0);
         }
-        if (member.slotOfAnyCase != Selection.NO_SLOT) {
-            slots[firstSlot + member.slotOfAnyCase] = 0;
+        if (node.caseInsensitiveSlot != JsonProjection.NO_SLOT) {
+            slots[firstSlot + node.caseInsensitiveSlot] = 0;
         }
     }
 
-    /** Reads a key that was not expected, and expects it from now on. The blanks up to {@code from} are counted. */
-    private Member nextKey(Member object, Member previous, int gapStart, int from) {
-        int start = tokens.blanks(from);
+    /** The slow path: parses a key that was not predicted, and predicts it after {@code previous} from now on. */
+    private PathNode nextKey(PathNode object, PathNode previous, int gapStart, int from) {
+        int start = tokens.whitespace(from);
         if (bytes[start] != '"') {
-            throw new Malformed(Malformed.Kind.KEY, start);
+            throw new JsonSyntaxException(JsonSyntaxException.Kind.KEY, start);
         }
         int end = tokens.string(start);
-        int colon = tokens.blanks(end);
+        int colon = tokens.whitespace(end);
         if (bytes[colon] != ':') {
-            throw new Malformed(Malformed.Kind.COLON, colon);
+            throw new JsonSyntaxException(JsonSyntaxException.Kind.COLON, colon);
         }
-        valueStart = tokens.blanks(colon + 1);
-        if (tokens.flaw != null) {
-            // The record is lost, and a flawed key must not pass for a checked one in the next.
-            return new Member(null);
+        valueStart = tokens.whitespace(colon + 1);
+        if (tokens.rowError != null) {
+            // The record is already rejected. Do not cache its keys, or an invalid one would skip validation next time.
+            return new PathNode(null);
         }
-        Member member = find(object, start, end);
+        PathNode node = find(object, start, end);
         long spacing = tokens.spacingOf(gapStart, start) + tokens.spacingOf(end, valueStart);
-        previous.expect(member, bytes, gapStart, valueStart, spacing + (tokens.escapedAt == start ? 1 : 0));
-        return member;
+        previous.expect(node, bytes, gapStart, valueStart, spacing + (tokens.escapedAt == start ? 1 : 0));
+        return node;
     }
 
-    private Member find(Member object, int start, int end) {
+    private PathNode find(PathNode object, int start, int end) {
         if (tokens.escapedAt != start) {
             return keys.find(object, bytes, start + 1, end - 1, start);
         }

@@ -4,17 +4,17 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.util.HexFormat;
 
-/** The backslash escapes of strings. */
+/** Validates and decodes the backslash escapes in JSON strings. */
 final class Escapes {
     static final int UNIT_LENGTH = 6;
 
     private static final String LETTERS = "\"\\/bfnrt";
-    private static final String MEANINGS = "\"\\/\b\f\n\r\t";
+    private static final String DECODED = "\"\\/\b\f\n\r\t";
     private static final byte[] REPLACEMENT = "\\ufffd".getBytes(US_ASCII);
 
     private Escapes() {}
 
-    /** The length of the escape here, taking a surrogate pair as one, or 0 if it is none. */
+    /** The length of the escape here, counting a surrogate pair as one escape, or 0 if it is invalid. */
     static int length(byte[] bytes, int at) {
         if (bytes[at + 1] != 'u') {
             return LETTERS.indexOf(bytes[at + 1]) < 0 ? 0 : 2;
@@ -32,7 +32,7 @@ final class Escapes {
         return length == UNIT_LENGTH && Character.isSurrogate((char) unit(bytes, at));
     }
 
-    /** Writes the text that a checked string's content spells, which is never longer, and gives its end. */
+    /** Unescapes a validated string's content, which never grows, and returns its end position in the target. */
     static int unescape(byte[] bytes, int from, int to, byte[] target, int targetFrom) {
         int used = targetFrom;
         int at = from;
@@ -40,7 +40,7 @@ final class Escapes {
             if (bytes[at] != '\\') {
                 target[used++] = bytes[at++];
             } else if (bytes[at + 1] != 'u') {
-                target[used++] = (byte) MEANINGS.charAt(LETTERS.indexOf(bytes[at + 1]));
+                target[used++] = (byte) DECODED.charAt(LETTERS.indexOf(bytes[at + 1]));
                 at += 2;
             } else {
                 int length = length(bytes, at);
@@ -51,7 +51,7 @@ final class Escapes {
         return used;
     }
 
-    /** Overwrites each lone surrogate in checked JSON. */
+    /** Replaces each lone surrogate escape in validated JSON with that of U+FFFD. */
     static void replaceLoneSurrogates(byte[] bytes, int from, int to) {
         int at = from;
         while (at < to) {
@@ -71,7 +71,7 @@ final class Escapes {
         return Character.isSurrogate(unit) ? 0xFFFD : unit;
     }
 
-    /** The UTF-16 unit that is spelt here, or -1. */
+    /** The UTF-16 code unit of the Unicode escape here, or -1. */
     private static int unit(byte[] bytes, int at) {
         if (bytes[at] != '\\' || bytes[at + 1] != 'u') {
             return -1;

@@ -12,9 +12,9 @@ import dev.penstock.copy.input.TextInput;
 import dev.penstock.expressions.names.Options;
 import java.io.IOException;
 
-/** JSON documents, one to a line or laid out in any other way, or the elements of top-level arrays. */
+/** The JSON file format. Each top-level document is a record, in any layout, or each element of a top-level array. */
 public final class JsonFormat implements Format {
-    /** What becomes of an array at the top of a file. */
+    /** STRIP_OUTER_ARRAY: false, true, or unset (strip if the file starts with an array). */
     enum OuterArray {
         KEPT,
         STRIPPED,
@@ -45,12 +45,12 @@ public final class JsonFormat implements Format {
         boolean wantsArrayWhole = outerArray == OuterArray.STRIPPED_IF_FIRST && !wantsObjects(shape);
         return new JsonSlices(
                 new Slicer(input.open(stored.stream()), buffers, options.maxRecordBytes()),
-                new Selection(shape),
+                new JsonProjection(shape),
                 options,
                 wantsArrayWhole ? OuterArray.KEPT : outerArray);
     }
 
-    /** Whether the fields would find nothing in an array: some are picked by name or key, and none by index. */
+    /** Whether the load expects objects: it selects some field by name or key, and none by array index. */
     private static boolean wantsObjects(RecordShape shape) {
         boolean byKey = false;
         for (RecordShape.Field field : shape.fields()) {

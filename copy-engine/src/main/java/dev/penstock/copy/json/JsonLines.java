@@ -6,19 +6,19 @@ import dev.penstock.copy.format.Records;
 import dev.penstock.copy.input.SliceBuffer;
 import java.util.List;
 
-/** The JSON reader, for formats that turn each of their records into a line of JSON. */
+/** The entry to the JSON reader for other formats (Avro and XML), which convert each record to a line of JSON. */
 public final class JsonLines {
     private JsonLines() {}
 
     /**
-     * A record for each line, with the line's number as its place. The bytes are never changed. They are read where
-     * they are if {@link SliceBuffer#PADDING} more follow, the first of them zero, and otherwise from a copy.
+     * Parses each line as a record, without modifying the bytes. They are copied first unless {@link
+     * SliceBuffer#PADDING} more bytes follow, starting with a zero.
      */
     public static Records records(byte[] bytes, int from, int end, RecordShape shape, FormatSettings settings) {
         return records(bytes, from, end, shape, settings, false, List.of());
     }
 
-    /** The same, with TRIM_SPACE and NULL_IF (as UTF-8) for the fields that are found by name. */
+    /** Parses each line as a record, applying TRIM_SPACE and NULL_IF (in UTF-8) to fields that are matched by name. */
     public static Records records(
             byte[] bytes,
             int from,
@@ -38,6 +38,6 @@ public final class JsonLines {
                 settings.maxRecordBytes(),
                 settings.maxNesting());
         return new JsonRecords(
-                new JsonLayout(new Selection(shape), options, false, true), Span.whole(bytes, from, end));
+                new JsonLayout(new JsonProjection(shape), options, false, true), JsonChunk.whole(bytes, from, end));
     }
 }

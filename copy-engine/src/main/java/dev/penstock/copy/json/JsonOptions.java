@@ -7,10 +7,10 @@ import dev.penstock.expressions.names.Options;
 import java.util.List;
 
 /**
- * The options that concern a single document.
+ * The options and limits for parsing a JSON document.
  *
  * @param replaceInvalid whether half of a surrogate pair reads as U+FFFD
- * @param trimSpace for fields that are found by name, as {@code nullTexts} are
+ * @param trimSpace like {@code nullTexts} (NULL_IF), applies only to fields that are matched by name
  */
 record JsonOptions(
         boolean stripNulls,

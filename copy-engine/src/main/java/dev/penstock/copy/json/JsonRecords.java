@@ -10,57 +10,57 @@ import dev.penstock.expressions.text.TextValues;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/** The records of one span, lined up in windows. */
+/** The records of one {@link JsonChunk}, in windows. */
 final class JsonRecords implements Records {
-    /** With its slots, a window stays in the first-level cache while each field is converted. */
+    /** Sized so that a window and its slots stay in the L1 cache while each field is converted. */
     private static final int WINDOW_BYTES = 24 << 10;
 
-    /** Long records overrun the window to this many, so that each column's loop has a run to work on. */
-    private static final int FEWEST_ROWS = 32;
+    /** A window of long records grows to this many rows, so that each column's loop has enough work. */
+    private static final int MIN_ROWS = 32;
 
     private static final int MAX_BYTES = 128 << 10;
     private static final int MAX_ROWS = 1024;
     private static final int FIRST_ROWS = 128;
     private static final int MAX_SLOTS = 1 << 17;
 
-    private final Selection selection;
-    private final Span span;
+    private final JsonProjection projection;
+    private final JsonChunk chunk;
     private final RecordReader reader;
     private final DocumentParser parser;
-    private final FieldDecoder decoder;
+    private final JsonFieldDecoder decoder;
     private final int width;
     private final int maxRows;
-    private final BitSet looseRows = new BitSet();
+    private final BitSet rowsToMinify = new BitSet();
 
     private int rows;
     private int[] starts = new int[0];
     private int[] ends = new int[0];
-    private int[] faultOffsets = new int[0];
+    private int[] errorOffsets = new int[0];
 
-    /** Places are asked for in order, so each is counted from the start of the last record that was asked about. */
+    /** The start of the last record whose line was computed. Requests come in order, so counting resumes here. */
     private int countedTo;
 
     private Place counted;
 
-    JsonRecords(JsonLayout layout, Span span) {
-        this.selection = layout.selection();
-        this.span = span;
-        this.reader = new RecordReader(layout, span);
+    JsonRecords(JsonLayout layout, JsonChunk chunk) {
+        this.projection = layout.projection();
+        this.chunk = chunk;
+        this.reader = new RecordReader(layout, chunk);
         this.parser = reader.parser;
-        this.decoder = new FieldDecoder(span.bytes(), layout, parser, looseRows);
-        this.width = selection.width();
+        this.decoder = new JsonFieldDecoder(chunk.bytes(), layout, parser, rowsToMinify);
+        this.width = projection.width();
         this.maxRows = Math.max(1, Math.min(MAX_ROWS, MAX_SLOTS / Math.max(1, width)));
-        this.countedTo = span.from();
+        this.countedTo = chunk.from();
         this.counted = firstPlace();
     }
 
     @Override
     public boolean advance(Rejections rejections) {
         Arrays.fill(parser.slots, 0, rows * width, 0);
-        looseRows.clear();
+        rowsToMinify.clear();
         int windowStart = reader.position();
         for (rows = 0;
-                rows < maxRows && reader.position() - windowStart < (rows < FEWEST_ROWS ? MAX_BYTES : WINDOW_BYTES);
+                rows < maxRows && reader.position() - windowStart < (rows < MIN_ROWS ? MAX_BYTES : WINDOW_BYTES);
                 rows++) {
             if (rows == starts.length) {
                 grow();
@@ -70,14 +70,14 @@ final class JsonRecords implements Records {
             }
             starts[rows] = reader.start;
             ends[rows] = reader.end;
-            if (reader.fault != null) {
+            if (reader.error != null) {
                 Arrays.fill(parser.slots, rows * width, (rows + 1) * width, 0);
-                faultOffsets[rows] = reader.faultAt;
-                rejections.reject(rows, Rejections.WHOLE_RECORD, reader.fault);
+                errorOffsets[rows] = reader.errorAt;
+                rejections.reject(rows, Rejections.WHOLE_RECORD, reader.error);
             } else {
-                faultOffsets[rows] = reader.start;
-                if (reader.loose) {
-                    looseRows.set(rows);
+                errorOffsets[rows] = reader.start;
+                if (reader.needsMinifying) {
+                    rowsToMinify.set(rows);
                 }
             }
         }
@@ -99,11 +99,11 @@ final class JsonRecords implements Records {
         int end = ends[row];
         if (end - starts[row] > maxBytes) {
             end = starts[row] + maxBytes;
-            while (end > starts[row] && (span.bytes()[end] & 0xC0) == 0x80) {
+            while (end > starts[row] && (chunk.bytes()[end] & 0xC0) == 0x80) {
                 end--;
             }
         }
-        return new String(span.bytes(), starts[row], end - starts[row], UTF_8);
+        return new String(chunk.bytes(), starts[row], end - starts[row], UTF_8);
     }
 
     @Override
@@ -113,39 +113,39 @@ final class JsonRecords implements Records {
 
     @Override
     public boolean lacks(int row, int field) {
-        return parser.slots[row * width + selection.slotOf(field)] == 0;
+        return parser.slots[row * width + projection.slotOf(field)] == 0;
     }
 
     @Override
     public Place placeOf(int row, int field) {
         if (starts[row] < countedTo) {
-            countedTo = span.from();
+            countedTo = chunk.from();
             counted = firstPlace();
         }
-        counted = Lines.advance(counted, span.bytes(), countedTo, starts[row]);
+        counted = LineFeeds.advance(counted, chunk.bytes(), countedTo, starts[row]);
         countedTo = starts[row];
-        // A value that its record lacks is placed at the record's start.
+        // A missing value is placed at the start of its record.
         int offset = field == Rejections.WHOLE_RECORD
-                ? faultOffsets[row]
-                : Math.max(countedTo, DocumentParser.start(parser.slots[row * width + selection.slotOf(field)]));
-        return Lines.advance(counted, span.bytes(), countedTo, offset);
+                ? errorOffsets[row]
+                : Math.max(countedTo, DocumentParser.start(parser.slots[row * width + projection.slotOf(field)]));
+        return LineFeeds.advance(counted, chunk.bytes(), countedTo, offset);
     }
 
     @Override
     public long lines() {
-        return Tokens.lineFeeds(parser.tokens.spacing);
+        return TokenScanner.lineFeeds(parser.tokens.spacing);
     }
 
     private Place firstPlace() {
-        return new Place(1, span.charactersBefore() + 1);
+        return new Place(1, chunk.charactersBefore() + 1);
     }
 
-    /** Most files are small, and need no full window. */
+    /** Grows the window's arrays on demand, since most files are too small to fill a window. */
     private void grow() {
         int capacity = Math.min(maxRows, Math.max(FIRST_ROWS, 4 * rows));
         starts = Arrays.copyOf(starts, capacity);
         ends = Arrays.copyOf(ends, capacity);
-        faultOffsets = Arrays.copyOf(faultOffsets, capacity);
+        errorOffsets = Arrays.copyOf(errorOffsets, capacity);
         parser.slots = Arrays.copyOf(parser.slots, capacity * width);
     }
 }

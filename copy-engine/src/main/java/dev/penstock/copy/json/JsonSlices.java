@@ -13,57 +13,58 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One JSON file: settles its layout on its first bytes, and cuts it between records. */
+/** Splits a JSON file into slices of whole records, after deciding its layout from its first bytes. */
 final class JsonSlices implements Slices {
     private static final int SAMPLE_BYTES = 1 << 20;
 
     private final Slicer slicer;
-    private final Selection selection;
+    private final JsonProjection projection;
     private final JsonOptions options;
     private final OuterArray outerArray;
     private final List<String> notes = new ArrayList<>();
-    private @Nullable Opening opening;
+    private @Nullable FileStart fileStart;
     private long charactersOfOpenLine;
 
-    private record Opening(JsonLayout layout, RecordCutter cutter, Slicer.Piece sample) {}
+    private record FileStart(JsonLayout layout, JsonBoundaryFinder boundaries, Slicer.Piece sample) {}
 
-    JsonSlices(Slicer slicer, Selection selection, JsonOptions options, OuterArray outerArray) {
+    JsonSlices(Slicer slicer, JsonProjection projection, JsonOptions options, OuterArray outerArray) {
         this.slicer = slicer;
-        this.selection = selection;
+        this.projection = projection;
         this.options = options;
         this.outerArray = outerArray;
     }
 
     @Override
     public @Nullable Slice next() throws IOException {
-        if (opening == null) {
-            opening = open();
+        if (fileStart == null) {
+            fileStart = open();
         }
-        RecordCutter cutter = opening.cutter();
-        boolean startsInArray = cutter.isInArray();
-        Slicer.Piece piece = slicer.next(cutter);
+        JsonBoundaryFinder boundaries = fileStart.boundaries();
+        boolean startsInArray = boundaries.isInArray();
+        Slicer.Piece piece = slicer.next(boundaries);
         if (piece == null) {
             return null;
         }
         byte[] bytes = piece.buffer().bytes();
         bytes[piece.end()] = 0;
-        Span span = new Span(bytes, piece.from(), piece.end(), startsInArray, ending(cutter), charactersOfOpenLine);
+        JsonChunk chunk = new JsonChunk(
+                bytes, piece.from(), piece.end(), startsInArray, ending(boundaries), charactersOfOpenLine);
         if (!slicer.isExhausted()) {
-            int lineStart = Lines.start(bytes, piece.from(), piece.end());
+            int lineStart = LineFeeds.start(bytes, piece.from(), piece.end());
             charactersOfOpenLine = (lineStart == piece.from() ? charactersOfOpenLine : 0)
                     + (Utf8.isAscii(bytes, lineStart, piece.end())
                             ? piece.end() - lineStart
                             : Utf8.characters(bytes, lineStart, piece.end()));
         }
-        return new JsonSlice(opening.layout(), span, piece);
+        return new JsonSlice(fileStart.layout(), chunk, piece);
     }
 
     @Override
     public Records sample() {
-        Opening settled = requireNonNull(opening);
+        FileStart settled = requireNonNull(fileStart);
         Slicer.Piece sample = settled.sample();
         byte[] bytes = sample.buffer().bytes();
-        return new JsonRecords(settled.layout(), Span.whole(bytes, sample.from(), sample.end()));
+        return new JsonRecords(settled.layout(), JsonChunk.whole(bytes, sample.from(), sample.end()));
     }
 
     @Override
@@ -76,34 +77,34 @@ final class JsonSlices implements Slices {
         slicer.close();
     }
 
-    private Opening open() throws IOException {
+    private FileStart open() throws IOException {
         Slicer.Piece sample = slicer.sample(SAMPLE_BYTES);
         byte[] bytes = sample.buffer().bytes();
-        int first = Tokens.afterBlanks(bytes, sample.from(), sample.end());
+        int first = TokenScanner.afterWhitespace(bytes, sample.from(), sample.end());
         boolean startsWithArray = first < sample.end() && bytes[first] == '[';
         boolean inferred = outerArray == OuterArray.STRIPPED_IF_FIRST && startsWithArray;
         if (inferred) {
             notes.add("Read with STRIP_OUTER_ARRAY = TRUE.");
         }
         boolean strips = inferred || outerArray == OuterArray.STRIPPED;
-        // A line that the sample cuts short shows nothing.
-        int judged = sample.length() < SAMPLE_BYTES ? sample.end() : Lines.start(bytes, first, sample.end());
+        // Ignore a last line that the sample truncates.
+        int judged = sample.length() < SAMPLE_BYTES ? sample.end() : LineFeeds.start(bytes, first, sample.end());
         boolean lineByLine = !(strips && startsWithArray) && JsonLayout.looksLineByLine(bytes, first, judged);
-        JsonLayout layout = new JsonLayout(selection, options, strips, lineByLine);
-        return new Opening(layout, new RecordCutter(layout), sample);
+        JsonLayout layout = new JsonLayout(projection, options, strips, lineByLine);
+        return new FileStart(layout, new JsonBoundaryFinder(layout), sample);
     }
 
-    private Span.Ending ending(RecordCutter cutter) {
+    private JsonChunk.Ending ending(JsonBoundaryFinder boundaries) {
         if (slicer.isExhausted()) {
-            return slicer.stoppedAtOverlongRecord() ? Span.Ending.OVERLONG : Span.Ending.END_OF_FILE;
+            return slicer.stoppedAtOverlongRecord() ? JsonChunk.Ending.OVERLONG : JsonChunk.Ending.END_OF_FILE;
         }
-        return cutter.isInArray() ? Span.Ending.IN_ARRAY : Span.Ending.BETWEEN_DOCUMENTS;
+        return boundaries.isInArray() ? JsonChunk.Ending.IN_ARRAY : JsonChunk.Ending.BETWEEN_DOCUMENTS;
     }
 
-    private record JsonSlice(JsonLayout layout, Span span, Slicer.Piece piece) implements Slice {
+    private record JsonSlice(JsonLayout layout, JsonChunk chunk, Slicer.Piece piece) implements Slice {
         @Override
         public Records records() {
-            return new JsonRecords(layout, span);
+            return new JsonRecords(layout, chunk);
         }
 
         @Override

@@ -3,7 +3,10 @@ package dev.penstock.copy.json;
 import dev.penstock.expressions.text.BadValue;
 import org.jspecify.annotations.Nullable;
 
-/** Steps through the records of a span: what may stand between them, and how far a fault reaches. */
+/**
+ * Iterates over the records of a {@link JsonChunk}. It handles what lies between records, such as an outer array, and
+ * decides whether a syntax error rejects one line or the whole file.
+ */
 final class RecordReader {
     private enum State {
         BETWEEN_DOCUMENTS,
@@ -15,49 +18,49 @@ final class RecordReader {
 
     final DocumentParser parser;
 
-    // The last record.
+    // These describe the last record read.
     int start;
     int end;
-    /** Whether it differs from its compact JSON. */
-    boolean loose;
+    /** Whether the record's text differs from its compact form. */
+    boolean needsMinifying;
 
     @Nullable
-    BadValue fault;
+    BadValue error;
 
-    int faultAt;
+    int errorAt;
 
     private final JsonLayout layout;
     private final JsonOptions options;
-    private final Span span;
+    private final JsonChunk chunk;
     private final byte[] bytes;
-    private final Tokens tokens;
+    private final TokenScanner tokens;
     private State state;
     private int position;
     private long spacingAtStart;
 
-    RecordReader(JsonLayout layout, Span span) {
+    RecordReader(JsonLayout layout, JsonChunk chunk) {
         this.layout = layout;
         this.options = layout.options();
-        this.span = span;
-        this.bytes = span.bytes();
-        this.parser = new DocumentParser(bytes, layout.selection(), options);
+        this.chunk = chunk;
+        this.bytes = chunk.bytes();
+        this.parser = new DocumentParser(bytes, layout.projection(), options);
         this.tokens = parser.tokens;
-        this.state = span.startsInArray() ? State.AFTER_COMMA : State.BETWEEN_DOCUMENTS;
-        this.position = span.from();
+        this.state = chunk.startsInArray() ? State.AFTER_COMMA : State.BETWEEN_DOCUMENTS;
+        this.position = chunk.from();
     }
 
     int position() {
         return position;
     }
 
-    /** Reads a record, good or not, into the parser's slots from this one on; false after the last. */
+    /** Reads the next record, valid or not, into the parser's slots from {@code firstSlot} on. False after the last. */
     boolean next(int firstSlot) {
         try {
             if (!findRecord()) {
                 return false;
             }
             read(firstSlot);
-        } catch (Malformed malformed) {
+        } catch (JsonSyntaxException malformed) {
             recover(malformed);
         }
         return true;
@@ -65,11 +68,11 @@ final class RecordReader {
 
     private boolean findRecord() {
         while (state != State.ENDED) {
-            position = tokens.blanks(position);
+            position = tokens.whitespace(position);
             start = position;
             spacingAtStart = tokens.spacing;
             byte next = bytes[position];
-            if (position == span.end()) {
+            if (position == chunk.end()) {
                 finish();
             } else if (state == State.BETWEEN_DOCUMENTS) {
                 if (next == '[' && layout.stripsArrays()) {
@@ -87,25 +90,25 @@ final class RecordReader {
                 position++;
                 state = State.AFTER_COMMA;
             } else {
-                throw new Malformed(Malformed.Kind.COMMA_OR_BRACKET, position);
+                throw new JsonSyntaxException(JsonSyntaxException.Kind.COMMA_OR_BRACKET, position);
             }
         }
         return false;
     }
 
     private void finish() {
-        if (state != (span.ending() == Span.Ending.IN_ARRAY ? State.AFTER_COMMA : State.BETWEEN_DOCUMENTS)
-                || span.ending() == Span.Ending.OVERLONG) {
-            throw new Malformed(Malformed.Kind.COMMA_OR_BRACKET, position);
+        if (state != (chunk.ending() == JsonChunk.Ending.IN_ARRAY ? State.AFTER_COMMA : State.BETWEEN_DOCUMENTS)
+                || chunk.ending() == JsonChunk.Ending.OVERLONG) {
+            throw new JsonSyntaxException(JsonSyntaxException.Kind.COMMA_OR_BRACKET, position);
         }
         state = State.ENDED;
     }
 
     private void read(int firstSlot) {
-        tokens.flaw = null;
+        tokens.rowError = null;
         end = parser.parse(start, firstSlot);
         if (end - start > options.maxRecordBytes()) {
-            throw new Malformed(Malformed.Kind.TOO_LONG, start);
+            throw new JsonSyntaxException(JsonSyntaxException.Kind.TOO_LONG, start);
         }
         if (state != State.BETWEEN_DOCUMENTS) {
             state = State.AFTER_ELEMENT;
@@ -113,101 +116,105 @@ final class RecordReader {
             checkWhatFollows(end, Brackets.opens(bytes[start]));
         }
         position = end;
-        loose = tokens.spacing != spacingAtStart;
-        if (!options.multiLine() && Tokens.lineFeeds(tokens.spacing - spacingAtStart) > 0) {
-            tokens.noteFlaw(JsonFaults.overSeveralLines(), Lines.end(bytes, start, end));
+        needsMinifying = tokens.spacing != spacingAtStart;
+        if (!options.multiLine() && TokenScanner.lineFeeds(tokens.spacing - spacingAtStart) > 0) {
+            tokens.noteRowError(JsonErrors.overSeveralLines(), LineFeeds.end(bytes, start, end));
         }
-        if (bytes[start] != '{' && layout.selection().hasNames()) {
-            tokens.noteFlaw(JsonFaults.notAnObject(bytes, start, end), start);
+        if (bytes[start] != '{' && layout.projection().hasNames()) {
+            tokens.noteRowError(JsonErrors.notAnObject(bytes, start, end), start);
         }
-        fault = tokens.flaw;
-        faultAt = tokens.flawAt;
+        error = tokens.rowError;
+        errorAt = tokens.rowErrorAt;
     }
 
     /**
-     * Only an object or an array may share its line with the next. Otherwise the numbers of a CSV line, or the intact
-     * start of a damaged document, would load as rows.
+     * Checks that only objects and arrays share a line. Otherwise the numbers of a CSV line, or the intact start of a
+     * corrupt document, would load as rows.
      */
     private void checkWhatFollows(int from, boolean afterBracket) {
         int at = from;
-        while (bytes[at] != '\n' && (bytes[at] == ',' || Tokens.isBlank(bytes[at]))) {
+        while (bytes[at] != '\n' && (bytes[at] == ',' || TokenScanner.isWhitespace(bytes[at]))) {
             at++;
         }
-        if (at < span.end() && bytes[at] != '\n' && !(afterBracket && Brackets.opens(bytes[at]))) {
-            throw new Malformed(Malformed.Kind.END_OF_DOCUMENT, at);
+        if (at < chunk.end() && bytes[at] != '\n' && !(afterBracket && Brackets.opens(bytes[at]))) {
+            throw new JsonSyntaxException(JsonSyntaxException.Kind.END_OF_DOCUMENT, at);
         }
     }
 
-    private void recover(Malformed malformed) {
-        int lineEnd = Lines.end(bytes, start, span.end());
-        boolean tooLong = malformed.kind == Malformed.Kind.TOO_LONG
+    private void recover(JsonSyntaxException malformed) {
+        int lineEnd = LineFeeds.end(bytes, start, chunk.end());
+        boolean tooLong = malformed.kind == JsonSyntaxException.Kind.TOO_LONG
                 || malformed.at - start > options.maxRecordBytes()
-                || (span.ending() == Span.Ending.OVERLONG && malformed.at == span.end());
+                || (chunk.ending() == JsonChunk.Ending.OVERLONG && malformed.at == chunk.end());
         boolean onlyThisLine = !tooLong && isConfinedToLine(lineEnd);
-        Span seen = tooLong || onlyThisLine ? span : upToNextDocument(malformed.at);
+        JsonChunk seen = tooLong || onlyThisLine ? chunk : upToNextDocument(malformed.at);
         start = Math.min(start, seen.end());
-        JsonFaults faults = new JsonFaults(seen, options, start, state != State.BETWEEN_DOCUMENTS, !onlyThisLine);
+        JsonErrors errors = new JsonErrors(seen, options, start, state != State.BETWEEN_DOCUMENTS, !onlyThisLine);
         if (tooLong) {
-            faultAt = start;
-            fault = faults.tooLong();
-        } else if (onlyThisLine && malformed.at >= Tokens.beforeBlanks(bytes, start, lineEnd)) {
-            faultAt = Tokens.beforeBlanks(bytes, start, lineEnd);
-            fault = faults.lineEndsEarly(faultAt);
+            errorAt = start;
+            error = errors.tooLong();
+        } else if (onlyThisLine && malformed.at >= TokenScanner.beforeWhitespace(bytes, start, lineEnd)) {
+            errorAt = TokenScanner.beforeWhitespace(bytes, start, lineEnd);
+            error = errors.lineEndsEarly(errorAt);
         } else {
-            faultAt = Math.min(malformed.at, seen.end());
-            fault = faults.of(new Malformed(malformed.kind, faultAt));
+            errorAt = Math.min(malformed.at, seen.end());
+            error = errors.of(new JsonSyntaxException(malformed.kind, errorAt));
         }
-        end = Tokens.beforeBlanks(bytes, start, onlyThisLine ? lineEnd : Lines.end(bytes, faultAt, span.end()));
+        end = TokenScanner.beforeWhitespace(
+                bytes, start, onlyThisLine ? lineEnd : LineFeeds.end(bytes, errorAt, chunk.end()));
         position = lineEnd;
         tokens.spacing = spacingAtStart;
         if (!onlyThisLine) {
             state = State.ENDED;
         } else if (malformed.at > lineEnd) {
-            // The lines that it ran into are read again, and their keys are no repeats.
+            // The parser ran into later lines, which will be parsed again: forget their keys, or they would look
+            // duplicate.
             parser.keys.forget();
-            parser.replaced.clear(lineEnd, span.end());
+            parser.replaced.clear(lineEnd, chunk.end());
         }
     }
 
-    /** A document that runs into the next is reported in one way, whether or not a slice ends between them. */
-    private Span upToNextDocument(int stoppedAt) {
-        int next = Tokens.afterBlanks(bytes, stoppedAt, span.end());
-        int lineStart = Lines.start(bytes, span.from(), next);
+    /** Ends the chunk before the next document, so that an error does not depend on where slices were split. */
+    private JsonChunk upToNextDocument(int stoppedAt) {
+        int next = TokenScanner.afterWhitespace(bytes, stoppedAt, chunk.end());
+        int lineStart = LineFeeds.start(bytes, chunk.from(), next);
         boolean runsIntoNext = layout.lineByLine()
                 && (lineStart > start || state == State.AFTER_ELEMENT)
-                && Tokens.afterBlanks(bytes, lineStart, next) == next
-                && RecordCutter.startsDocument(bytes, span.from(), lineStart, span.end());
+                && TokenScanner.afterWhitespace(bytes, lineStart, next) == next
+                && JsonBoundaryFinder.startsDocument(bytes, chunk.from(), lineStart, chunk.end());
         return runsIntoNext
-                ? new Span(
+                ? new JsonChunk(
                         bytes,
-                        span.from(),
+                        chunk.from(),
                         lineStart,
-                        span.startsInArray(),
-                        Span.Ending.BETWEEN_DOCUMENTS,
-                        span.charactersBefore())
-                : span;
+                        chunk.startsInArray(),
+                        JsonChunk.Ending.BETWEEN_DOCUMENTS,
+                        chunk.charactersBefore())
+                : chunk;
     }
 
-    /** Whether skipping the rest of the line loses just this record, and leaves no part of it to be read as another. */
+    /** Whether skipping the rest of the line loses only this record, and leaves no part of it to be read as another. */
     private boolean isConfinedToLine(int lineEnd) {
         if (!layout.lineByLine() || state != State.BETWEEN_DOCUMENTS) {
             return false;
         }
-        if (lineEnd == span.end() && span.ending() != Span.Ending.END_OF_FILE) {
+        if (lineEnd == chunk.end() && chunk.ending() != JsonChunk.Ending.END_OF_FILE) {
             return false;
         }
         for (int at = start; at < lineEnd; at++) {
-            if (bytes[at] == '}' && bytes[Tokens.afterBlanks(bytes, at + 1, lineEnd)] == '{') {
+            if (bytes[at] == '}' && bytes[TokenScanner.afterWhitespace(bytes, at + 1, lineEnd)] == '{') {
                 return false;
             }
         }
         if (bytes[start] == '{') {
             int after = Brackets.afterContainer(bytes, start, lineEnd);
-            if (after < lineEnd && bytes[after] == ',' && bytes[Tokens.afterBlanks(bytes, after + 1, lineEnd)] == '{') {
+            if (after < lineEnd
+                    && bytes[after] == ','
+                    && bytes[TokenScanner.afterWhitespace(bytes, after + 1, lineEnd)] == '{') {
                 return false;
             }
         }
-        int nextLine = Tokens.afterBlanks(bytes, lineEnd, span.end());
+        int nextLine = TokenScanner.afterWhitespace(bytes, lineEnd, chunk.end());
         return bytes[nextLine] != '"' && bytes[nextLine] != ',' && !Brackets.closes(bytes[nextLine]);
     }
 }

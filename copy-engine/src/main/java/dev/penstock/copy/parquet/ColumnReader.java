@@ -10,25 +10,25 @@ import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes one column chunk, a window of rows at a time. A window holds entries: one per row, or in a list, one per item.
- * Each entry has a definition level, which tells how much of the path to it is present, and a place in the values.
+ * Decodes one Parquet column chunk, a window of rows at a time. A window holds entries: one per row, or for a repeated
+ * column, one per list item. Each entry has a definition level and an index in the values.
  */
 final class ColumnReader {
     static final int WINDOW_ROWS = 1024;
 
     private static final int MAX_WINDOW_ENTRIES = 1 << 24;
 
-    private final Stripe.Chunk chunk;
-    private final Node.Leaf leaf;
-    private final Cursor pages;
+    private final RowRange.Chunk chunk;
+    private final SchemaNode.Leaf leaf;
+    private final ByteCursor pages;
     private final Decompressor decompressor;
-    private final Values values;
+    private final DecodedValues values;
     private final int[] rowStarts;
     private int[] definitions = new int[0];
     private int[] repetitions = new int[0];
     private int entries;
 
-    /** The entries from {@link #decoded} on are still codes of the dictionary, which a text column takes as they are. */
+    /** Dictionary codes. Entries from {@link #decoded} on are not yet looked up, as a text column can take codes. */
     private int[] codes = new int[0];
 
     private int decoded;
@@ -38,22 +38,22 @@ final class ColumnReader {
     private @Nullable PageDictionary dictionary;
     private @Nullable Page page;
     private @Nullable ValueDecoder decoder;
-    private @Nullable RunDecoder codeRuns;
+    private @Nullable RleHybridDecoder codeRuns;
     private int leftInPage;
-    /** Whether the next entry's repetition level has been read already, and proved to start a row. */
+    /** Whether the next entry's repetition level has already been read, and was 0 (the start of a row). */
     private boolean atRowStart;
 
-    ColumnReader(Stripe.Chunk chunk, Cursor pages) {
+    ColumnReader(RowRange.Chunk chunk, ByteCursor pages) {
         this.chunk = chunk;
         this.leaf = chunk.leaf();
         this.pages = pages;
-        // Byte values point into their pages, and a window may span several.
+        // Byte array values point into their pages, and a window may span pages, so those pages cannot share memory.
         this.decompressor = new Decompressor(chunk.codec(), !leaf.holdsBytes());
-        this.values = new Values(leaf.holdsBytes());
+        this.values = new DecodedValues(leaf.holdsBytes());
         this.rowStarts = new int[leaf.maxRepetition() == 0 ? 0 : WINDOW_ROWS + 1];
     }
 
-    /** Moves to the stripe's first row. Its first page may begin with the end of an earlier row's list. */
+    /** Skips to the row range's first row. The first page may begin with the end of an earlier row's list. */
     void start() {
         hasMore();
         read(0);
@@ -62,7 +62,7 @@ final class ColumnReader {
         }
     }
 
-    /** About the most that a row may take. */
+    /** An upper estimate of the memory that one decoded row takes. */
     long bytesPerRow() {
         long bytesPerEntry = Long.BYTES + (dictionary == null ? 0L : dictionary.longest());
         return chunk.bytesPerRow() + Math.min(chunk.entriesPerRow(), MAX_WINDOW_ENTRIES) * bytesPerEntry;
@@ -74,19 +74,19 @@ final class ColumnReader {
         hasNulls = false;
         knownUtf8 = true;
         int found = leaf.maxRepetition() == 0 ? readFlat(rows) : readRepeated(rows);
-        Unreadable.check(found == rows, "a column has fewer rows than its row group");
+        ParquetReadException.check(found == rows, "a column has fewer rows than its row group");
     }
 
-    /** Whether there are entries after the window. */
+    /** Whether there are entries after the window. Loads the next data page if need be. */
     boolean hasMore() {
         while (leftInPage == 0 && pages.remaining() > 0) {
             PageHeader header = Page.header(pages);
-            Cursor stored = pages.split(header.getCompressed_page_size());
+            ByteCursor stored = pages.split(header.getCompressed_page_size());
             leftInPage = Page.entries(header);
             if (header.getType() == PageType.DICTIONARY_PAGE) {
                 lookUpCodes();
-                Cursor unpacked = decompressor.unpack(stored, header.getUncompressed_page_size());
-                dictionary = new PageDictionary(header, unpacked, leaf);
+                ByteCursor decompressed = decompressor.decompress(stored, header.getUncompressed_page_size());
+                dictionary = new PageDictionary(header, decompressed, leaf);
             } else if (leftInPage > 0) {
                 page = Page.data(header, stored, leaf, decompressor);
                 decoder = null;
@@ -96,16 +96,16 @@ final class ColumnReader {
         return leftInPage > 0;
     }
 
-    Node.Leaf leaf() {
+    SchemaNode.Leaf leaf() {
         return leaf;
     }
 
-    Values values() {
+    DecodedValues values() {
         lookUpCodes();
         return values;
     }
 
-    /** Appends the window by its codes, if both sides have a dictionary and no string is too long; otherwise false. */
+    /** Appends the window as dictionary codes. Returns false unless both sides use a dictionary and all strings fit. */
     boolean appendCoded(TextColumn target, int maxBytes) {
         if (decoded > 0
                 || !target.isCoded()
@@ -136,7 +136,7 @@ final class ColumnReader {
     }
 
     boolean isNull(int entry) {
-        return hasNulls && definitions[entry] < leaf.definedAt();
+        return hasNulls && definitions[entry] < leaf.definitionLevel();
     }
 
     /** Whether every value of the window is valid UTF-8. */
@@ -155,11 +155,11 @@ final class ColumnReader {
         int started = 0;
         boolean full = false;
         while (!full && hasMore()) {
-            RunDecoder levels = requireNonNull(page).repetitions();
-            int most = Math.min(leftInPage, WINDOW_ROWS);
-            repetitions = withRoom(repetitions, entries + most);
+            RleHybridDecoder levels = requireNonNull(page).repetitions();
+            int max = Math.min(leftInPage, WINDOW_ROWS);
+            repetitions = withRoom(repetitions, entries + max);
             int count = 0;
-            for (; count < most; count++) {
+            for (; count < max; count++) {
                 int level = atRowStart ? 0 : levels.next();
                 full = level == 0 && started == rows;
                 atRowStart = full;
@@ -181,11 +181,12 @@ final class ColumnReader {
     private void decode(int count) {
         int end = entries + count;
         if (end > MAX_WINDOW_ENTRIES) {
-            throw Unreadable.unsupported("lists of millions of items in column " + leaf.path(), "Split them up.");
+            throw ParquetReadException.unsupported(
+                    "lists of millions of items in column " + leaf.path(), "Split them up.");
         }
         definitions = withRoom(definitions, end);
         values.reserve(end);
-        int present = leaf.definedAt() == 0 ? count : readDefinitions(end);
+        int present = leaf.definitionLevel() == 0 ? count : readDefinitions(end);
         hasNulls |= present < count;
         Encoding encoding = requireNonNull(page).encoding();
         // A page of nulls may lack even its encoding's header.
@@ -198,34 +199,34 @@ final class ColumnReader {
         leftInPage -= count;
     }
 
-    /** Gives the number of entries that have a value. */
+    /** Reads definition levels, and returns the number of non-null entries. */
     private int readDefinitions(int end) {
         requireNonNull(page).definitions().read(definitions, entries, end);
-        int highest = leaf.definedAt();
+        int maxLevel = leaf.definitionLevel();
         int nulls = 0;
         int excess = 0;
         for (int entry = entries; entry < end; entry++) {
-            nulls += (definitions[entry] - highest) >>> 31;
-            excess |= highest - definitions[entry];
+            nulls += (definitions[entry] - maxLevel) >>> 31;
+            excess |= maxLevel - definitions[entry];
         }
-        Unreadable.check(excess >= 0, "a page has a level that its column cannot have");
+        ParquetReadException.check(excess >= 0, "a page has a level that its column cannot have");
         return end - entries - nulls;
     }
 
-    /** Both this and {@link #readValues} decode side by side, and then move each to the place of its entry. */
+    /** Like {@link #readValues}, decodes the non-null entries densely and then spreads them out around the nulls. */
     private void readCodes(int present, int end) {
-        Unreadable.check(dictionary != null, "a column lacks its dictionary");
+        ParquetReadException.check(dictionary != null, "a column lacks its dictionary");
         PageDictionary current = requireNonNull(dictionary);
         if (codeRuns == null) {
-            Cursor encoded = requireNonNull(page).values();
-            codeRuns = new RunDecoder(encoded, encoded.readByte());
+            ByteCursor encoded = requireNonNull(page).values();
+            codeRuns = new RleHybridDecoder(encoded, encoded.readByte());
         }
         knownUtf8 &= current.isUtf8();
         codes = withRoom(codes, end);
         codeRuns.read(codes, entries, entries + present);
         current.check(codes, entries, entries + present);
         for (int entry = end - 1, code = entries + present - 1; entry > code; entry--) {
-            codes[entry] = definitions[entry] == leaf.definedAt() ? codes[code--] : current.nullCode();
+            codes[entry] = definitions[entry] == leaf.definitionLevel() ? codes[code--] : current.nullCode();
         }
     }
 
@@ -239,7 +240,7 @@ final class ColumnReader {
             decoder.read(values, entries, entries + present);
         }
         for (int entry = end - 1, value = entries + present - 1; entry > value; entry--) {
-            if (definitions[entry] == leaf.definedAt()) {
+            if (definitions[entry] == leaf.definitionLevel()) {
                 values.copy(entry, values, value--);
             } else {
                 values.clear(entry);

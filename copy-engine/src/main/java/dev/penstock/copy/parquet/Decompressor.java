@@ -15,10 +15,13 @@ import org.apache.parquet.format.CompressionCodec;
 import org.brotli.dec.BrotliInputStream;
 import org.xerial.snappy.Snappy;
 
-/** Unpacks the pages of one column. The size that a header claims is allocated only if the stored bytes can fill it. */
+/**
+ * Decompresses the pages of one column chunk. It allocates the size that a page header claims only if that is
+ * plausible.
+ */
 final class Decompressor {
-    /** Snappy and LZ4 cannot do better than this. */
-    private static final int BEST_BLOCK_RATIO = 256;
+    /** The highest compression ratio that Snappy or LZ4 can reach. */
+    private static final int MAX_BLOCK_RATIO = 256;
 
     private static final int FIRST_STREAMED_BYTES = 1 << 20;
 
@@ -34,25 +37,25 @@ final class Decompressor {
         this.reusesMemory = reusesMemory;
     }
 
-    Cursor unpack(Cursor stored, int size) {
+    ByteCursor decompress(ByteCursor stored, int size) {
         // A page of nulls may have no stored values at all.
         if (codec == CompressionCodec.UNCOMPRESSED || (size == 0 && stored.remaining() == 0)) {
             return stored;
         }
         if (codec == CompressionCodec.LZO) {
-            throw Unreadable.unsupported("LZO compression", "Write it with Snappy or Zstandard.");
+            throw ParquetReadException.unsupported("LZO compression", "Write it with Snappy or Zstandard.");
         }
-        int unpacked;
+        int decompressed;
         try {
-            unpacked = size < 0 ? 0 : decode(stored, size);
+            decompressed = size < 0 ? 0 : decode(stored, size);
         } catch (IOException | RuntimeException e) {
-            throw Unreadable.damaged("a page is not valid " + codec + " data");
+            throw ParquetReadException.corrupt("a page is not valid " + codec + " data");
         }
-        Unreadable.check(unpacked == size, "a page does not unpack to the size that it states");
-        return new Cursor(page, 0, size);
+        ParquetReadException.check(decompressed == size, "a page does not unpack to the size that it states");
+        return new ByteCursor(page, 0, size);
     }
 
-    private int decode(Cursor stored, int size) throws IOException {
+    private int decode(ByteCursor stored, int size) throws IOException {
         byte[] bytes = stored.bytes();
         int from = stored.position();
         int length = stored.remaining();
@@ -62,14 +65,14 @@ final class Decompressor {
         if (codec == CompressionCodec.BROTLI) {
             return stream(stored, size, BrotliInputStream::new);
         }
-        if (size / BEST_BLOCK_RATIO > length) {
+        if (size / MAX_BLOCK_RATIO > length) {
             return codec == CompressionCodec.ZSTD ? stream(stored, size, ZstdInputStreamNoFinalizer::new) : -1;
         }
-        if (!reusesMemory || page.length < size + Cursor.PADDING) {
-            page = new byte[size + Cursor.PADDING];
+        if (!reusesMemory || page.length < size + ByteCursor.PADDING) {
+            page = new byte[size + ByteCursor.PADDING];
         }
         return switch (codec) {
-            // Snappy writes as much as its own header says, whatever the room.
+            // Check the length first: Snappy writes as much as its own header says, whatever the array's size.
             case SNAPPY ->
                 Snappy.uncompressedLength(bytes, from, length) == size
                         ? Snappy.uncompress(bytes, from, length, page, 0)
@@ -80,25 +83,25 @@ final class Decompressor {
         };
     }
 
-    private int stream(Cursor stored, int size, IOFunction<InputStream, InputStream> decoder) throws IOException {
+    private int stream(ByteCursor stored, int size, IOFunction<InputStream, InputStream> decoder) throws IOException {
         try (InputStream content =
                 decoder.apply(new ByteArrayInputStream(stored.bytes(), stored.position(), stored.remaining()))) {
-            // The size may be damaged, so a large one is believed only once the stream has given a good part.
-            byte[] unpacked = new byte[Math.min(size, FIRST_STREAMED_BYTES) + Cursor.PADDING];
-            int filled = content.readNBytes(unpacked, 0, unpacked.length - Cursor.PADDING);
+            // The size may be corrupt, so allocate all of it only after the stream has produced the first part.
+            byte[] decompressed = new byte[Math.min(size, FIRST_STREAMED_BYTES) + ByteCursor.PADDING];
+            int filled = content.readNBytes(decompressed, 0, decompressed.length - ByteCursor.PADDING);
             if (filled == FIRST_STREAMED_BYTES && size > filled) {
-                unpacked = Arrays.copyOf(unpacked, size + Cursor.PADDING);
-                filled += content.readNBytes(unpacked, filled, size - filled);
+                decompressed = Arrays.copyOf(decompressed, size + ByteCursor.PADDING);
+                filled += content.readNBytes(decompressed, filled, size - filled);
             }
-            page = unpacked;
-            // Asking for a byte more reaches the end, where the stream's own checksum is.
+            page = decompressed;
+            // Read one more byte to reach EOF, which verifies the stream's checksum.
             return content.read() < 0 ? filled : -1;
         }
     }
 
-    /** Hadoop puts lengths before its LZ4 blocks. Other writers give one bare block the same codec's name. */
-    private boolean fromHadoopBlocks(Cursor stored, int size) {
-        Cursor blocks = stored.copy();
+    /** Tries Hadoop's LZ4 framing, with lengths before each block. Other writers use the same codec for a raw block. */
+    private boolean fromHadoopBlocks(ByteCursor stored, int size) {
+        ByteCursor blocks = stored.copy();
         int filled = 0;
         try {
             while (blocks.remaining() > 0) {
@@ -112,7 +115,7 @@ final class Decompressor {
                 } while (filled < end);
             }
             return filled == size;
-        } catch (Unreadable | LZ4Exception notFramed) {
+        } catch (ParquetReadException | LZ4Exception notFramed) {
             return false;
         }
     }

@@ -2,26 +2,26 @@ package dev.penstock.copy.parquet;
 
 import dev.penstock.store.columns.Bytes;
 
-/** DELTA_BINARY_PACKED: a first number, then blocks of differences, each in miniblocks of one bit width. */
+/** Decodes Parquet's DELTA_BINARY_PACKED: a first value, then blocks of deltas, in miniblocks of one bit width each. */
 final class DeltaDecoder {
-    private final Cursor source;
+    private final ByteCursor source;
     private final int miniblocks;
     private final int miniblockSize;
     private long left;
     private long value;
     private boolean started;
-    private long leastDelta;
+    private long minDelta;
     private int widthsAt;
     private int miniblock;
     private int leftInMiniblock;
     private int width;
     private long bit;
 
-    DeltaDecoder(Cursor source) {
+    DeltaDecoder(ByteCursor source) {
         this.source = source;
         long blockSize = source.readVarint();
         long parts = source.readVarint();
-        Unreadable.check(
+        ParquetReadException.check(
                 blockSize <= Integer.MAX_VALUE
                         && parts > 0
                         && parts <= blockSize
@@ -34,8 +34,8 @@ final class DeltaDecoder {
         value = source.readZigzag();
     }
 
-    /** Decodes the numbers at a cursor, and moves the cursor on to what follows them. */
-    static DeltaDecoder takeFrom(Cursor page) {
+    /** Returns a decoder for the values at the cursor, and advances the cursor past them. */
+    static DeltaDecoder takeFrom(ByteCursor page) {
         DeltaDecoder decoder = new DeltaDecoder(page.copy());
         DeltaDecoder passing = new DeltaDecoder(page);
         for (passing.left--; passing.left > 0; passing.left -= passing.miniblockSize) {
@@ -44,15 +44,15 @@ final class DeltaDecoder {
         return decoder;
     }
 
-    /** The next number. Sums wrap, so that of a 32-bit column is in the low half. */
+    /** The next value. Arithmetic wraps, so for a 32-bit column use only the low half. */
     long next() {
-        Unreadable.check(left > 0, "a page ends before its values do");
+        ParquetReadException.check(left > 0, "a page ends before its values do");
         if (started) {
             if (leftInMiniblock == 0) {
                 startMiniblock();
             }
             leftInMiniblock--;
-            value += leastDelta + nextBits();
+            value += minDelta + nextBits();
         }
         started = true;
         left--;
@@ -72,13 +72,13 @@ final class DeltaDecoder {
 
     private void startMiniblock() {
         if (miniblock == miniblocks) {
-            leastDelta = source.readZigzag();
+            minDelta = source.readZigzag();
             widthsAt = source.take(miniblocks);
             miniblock = 0;
         }
         width = source.bytes()[widthsAt + miniblock++] & 0xFF;
-        Unreadable.check(width <= Long.SIZE, "a page has differences of over 64 bits");
-        // The last miniblock should be filled up, but need only hold its values.
+        ParquetReadException.check(width <= Long.SIZE, "a page has differences of over 64 bits");
+        // The last miniblock should be padded to full size, but a shorter one that holds its values is accepted.
         long needed = (Math.min(left, miniblockSize) * width + Byte.SIZE - 1) / Byte.SIZE;
         long full = (long) miniblockSize * width / Byte.SIZE;
         bit = (long) source.take(Math.max(needed, Math.min(full, source.remaining()))) * Byte.SIZE;

@@ -10,21 +10,21 @@ import java.io.InputStream;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 
-/** Finds and reads the description at the end of a file. */
+/** Reads and validates the footer of a Parquet file: its {@code FileMetaData}. */
 final class Footer {
     private static final String MAGIC = "PAR1";
     private static final String ENCRYPTED_MAGIC = "PARE";
     private static final int MAGIC_BYTES = 4;
     private static final int TRAILER_BYTES = Integer.BYTES + MAGIC_BYTES;
     /** Enough for most footers, so that one request to the store finds and reads them. */
-    private static final int GUESSED_BYTES = 16 << 10;
+    private static final int FIRST_READ_BYTES = 16 << 10;
 
     private static final int MAX_BYTES = 64 << 20;
 
     private Footer() {}
 
     static FileMetaData read(StoredFile file) throws IOException {
-        byte[] tail = last(file, (int) Math.min(file.size(), GUESSED_BYTES));
+        byte[] tail = last(file, (int) Math.min(file.size(), FIRST_READ_BYTES));
         String magic = tail.length < MAGIC_BYTES + TRAILER_BYTES
                 ? ""
                 : new String(tail, tail.length - MAGIC_BYTES, MAGIC_BYTES, US_ASCII);
@@ -35,10 +35,10 @@ final class Footer {
             throw withoutFooter(file);
         }
         int length = Bytes.getInt(tail, tail.length - TRAILER_BYTES);
-        Unreadable.check(
+        ParquetReadException.check(
                 length > 0 && length <= file.size() - TRAILER_BYTES - MAGIC_BYTES, "its footer is longer than itself");
         if (length > MAX_BYTES) {
-            throw Unreadable.unsupported("a footer of over 64 MiB", "Write fewer row groups to a file.");
+            throw ParquetReadException.unsupported("a footer of over 64 MiB", "Write fewer row groups to a file.");
         }
         if (length + TRAILER_BYTES > tail.length) {
             tail = last(file, length + TRAILER_BYTES);
@@ -52,7 +52,7 @@ final class Footer {
                 .mapToLong(RowGroup::getNum_rows)
                 .sum();
         // Some writers leave the total at 0.
-        Unreadable.check(
+        ParquetReadException.check(
                 described.getNum_rows() == rows || described.getNum_rows() == 0, "its counts of rows disagree");
         return described;
     }
@@ -66,16 +66,17 @@ final class Footer {
         }
     }
 
-    private static Unreadable encrypted() {
-        return new Unreadable("The Parquet file is encrypted, which is not supported. Write it without encryption.");
+    private static ParquetReadException encrypted() {
+        return new ParquetReadException(
+                "The Parquet file is encrypted, which is not supported. Write it without encryption.");
     }
 
-    private static Unreadable withoutFooter(StoredFile file) throws IOException {
+    private static ParquetReadException withoutFooter(StoredFile file) throws IOException {
         if (file.size() == 0) {
-            return new Unreadable("The file is empty, so it is not a Parquet file. Upload it again.");
+            return new ParquetReadException("The file is empty, so it is not a Parquet file. Upload it again.");
         }
         try (InputStream start = file.range(0, Math.min(file.size(), MAGIC_BYTES))) {
-            return new Unreadable(
+            return new ParquetReadException(
                     new String(start.readAllBytes(), US_ASCII).startsWith("PAR")
                             ? "The Parquet file is cut short: it has no footer. Upload it again once it is complete."
                             : "The file is not a Parquet file. State its TYPE, or unpack it if it is compressed as a whole.");

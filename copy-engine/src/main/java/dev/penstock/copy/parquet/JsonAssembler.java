@@ -4,7 +4,7 @@ import dev.penstock.copy.typed.ValueFormatter;
 import dev.penstock.expressions.text.BadValue;
 import java.util.Arrays;
 
-/** Puts a row's nested value together from the levels of its columns, as JSON. */
+/** Reassembles a row's nested value as JSON from its columns' repetition and definition levels. */
 final class JsonAssembler {
     private static final String DISAGREEMENT = "the columns of a nested value disagree";
 
@@ -18,7 +18,7 @@ final class JsonAssembler {
     private final int[] ends;
     private int start;
 
-    /** The columns are in the file's order; those of the values asked for must be there. */
+    /** {@code columns} is indexed by leaf, and must include every leaf of the nodes that will be written. */
     JsonAssembler(ValueFormatter out, ScalarWriter scalars, ColumnReader[] columns, int maxBytes) {
         this.out = out;
         this.scalars = scalars;
@@ -28,33 +28,33 @@ final class JsonAssembler {
         this.ends = new int[columns.length];
     }
 
-    /** Writes a value that is itself in no list. */
-    void writeRow(Node node, int row) {
-        for (Node.Leaf leaf : node.leaves()) {
+    /** Writes a node's value for one row. The node must not be inside a list or map. */
+    void writeRow(SchemaNode node, int row) {
+        for (SchemaNode.Leaf leaf : node.leaves()) {
             next[leaf.index()] = columns[leaf.index()].firstEntry(row);
             ends[leaf.index()] = columns[leaf.index()].firstEntry(row + 1);
         }
         start = out.length();
         write(node);
-        for (Node.Leaf leaf : node.leaves()) {
-            Unreadable.check(next[leaf.index()] == ends[leaf.index()], DISAGREEMENT);
+        for (SchemaNode.Leaf leaf : node.leaves()) {
+            ParquetReadException.check(next[leaf.index()] == ends[leaf.index()], DISAGREEMENT);
         }
     }
 
-    private void write(Node node) {
-        int first = node instanceof Node.Leaf leaf
+    private void write(SchemaNode node) {
+        int first = node instanceof SchemaNode.Leaf leaf
                 ? leaf.index()
                 : node.leaves().get(0).index();
-        Unreadable.check(next[first] < ends[first], DISAGREEMENT);
+        ParquetReadException.check(next[first] < ends[first], DISAGREEMENT);
         int definition = columns[first].definition(next[first]);
-        if (definition < node.definedAt()) {
-            writeHollow(node, "null");
-        } else if (node instanceof Node.Struct struct) {
+        if (definition < node.definitionLevel()) {
+            writeNullOrEmpty(node, "null");
+        } else if (node instanceof SchemaNode.Struct struct) {
             writeStruct(struct);
-        } else if (!(node instanceof Node.Repeated repeated)) {
+        } else if (!(node instanceof SchemaNode.Repeated repeated)) {
             scalars.write(columns[first], next[first]++, true);
-        } else if (definition == node.definedAt()) {
-            writeHollow(node, repeated.key() == null ? "[]" : "{}");
+        } else if (definition == node.definitionLevel()) {
+            writeNullOrEmpty(node, repeated.key() == null ? "[]" : "{}");
         } else {
             writeItems(repeated, first);
         }
@@ -66,28 +66,28 @@ final class JsonAssembler {
         }
     }
 
-    /** A null or empty value has one entry in each of its columns. */
-    private void writeHollow(Node node, String json) {
+    /** Writes a null or an empty collection, which takes one entry in each of its leaf columns. */
+    private void writeNullOrEmpty(SchemaNode node, String json) {
         out.ascii(json);
-        for (Node.Leaf leaf : node.leaves()) {
+        for (SchemaNode.Leaf leaf : node.leaves()) {
             next[leaf.index()]++;
         }
     }
 
-    private void writeStruct(Node.Struct struct) {
+    private void writeStruct(SchemaNode.Struct struct) {
         char separator = '{';
-        for (Node.Member member : struct.members()) {
+        for (SchemaNode.Field child : struct.fields()) {
             out.symbol(separator);
-            out.quoted(member.name());
+            out.quoted(child.name());
             out.symbol(':');
-            write(member.node());
+            write(child.node());
             separator = ',';
         }
         out.symbol('}');
     }
 
-    private void writeItems(Node.Repeated repeated, int first) {
-        Node key = repeated.key();
+    private void writeItems(SchemaNode.Repeated repeated, int first) {
+        SchemaNode key = repeated.key();
         char separator = key == null ? '[' : '{';
         do {
             out.symbol(separator);
@@ -101,7 +101,7 @@ final class JsonAssembler {
     }
 
     /** JSON's keys are strings, so any other key becomes the string of its JSON. */
-    private void writeKey(Node key) {
+    private void writeKey(SchemaNode key) {
         int from = out.length();
         write(key);
         if (out.bytes()[from] != '"') {

@@ -8,23 +8,23 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 
-/** A data page of either version, unpacked and split into its parts. */
-record Page(RunDecoder repetitions, RunDecoder definitions, Encoding encoding, Cursor values) {
+/** A Parquet data page (v1 or v2), decompressed and split into its levels and values. */
+record Page(RleHybridDecoder repetitions, RleHybridDecoder definitions, Encoding encoding, ByteCursor values) {
     static final int MAX_BYTES = 256 << 20;
 
-    /** Reads the next header of a chunk, and checks the page that follows against it. */
-    static PageHeader header(Cursor chunk) {
+    /** Reads the next page header of a column chunk, and verifies the page's size and checksum. */
+    static PageHeader header(ByteCursor chunk) {
         PageHeader header = uncheckedHeader(chunk);
         if (header.isSetCrc()) {
             CRC32 checksum = new CRC32();
             checksum.update(chunk.bytes(), chunk.position(), header.getCompressed_page_size());
-            Unreadable.check((int) checksum.getValue() == header.getCrc(), "a page fails its checksum");
+            ParquetReadException.check((int) checksum.getValue() == header.getCrc(), "a page fails its checksum");
         }
         return header;
     }
 
-    /** The same without the page's checksum. */
-    static PageHeader uncheckedHeader(Cursor chunk) {
+    /** Reads the next page header and verifies the page's size, but not its checksum. */
+    static PageHeader uncheckedHeader(ByteCursor chunk) {
         ByteArrayInputStream source = new ByteArrayInputStream(chunk.bytes(), chunk.position(), chunk.remaining());
         PageHeader header = Thrift.read(new PageHeader(), source, chunk.remaining(), "a page header");
         chunk.take(chunk.remaining() - source.available());
@@ -34,13 +34,13 @@ record Page(RunDecoder repetitions, RunDecoder definitions, Encoding encoding, C
 
     static void checkSize(PageHeader header, long bytesLeft) {
         int stored = header.getCompressed_page_size();
-        Unreadable.check(stored >= 0 && stored <= bytesLeft, "a page is longer than its column");
+        ParquetReadException.check(stored >= 0 && stored <= bytesLeft, "a page is longer than its column");
         if (Math.max(stored, header.getUncompressed_page_size()) > MAX_BYTES) {
-            throw Unreadable.unsupported("a page of over 256 MiB", "Write it with smaller pages.");
+            throw ParquetReadException.unsupported("a page of over 256 MiB", "Write it with smaller pages.");
         }
     }
 
-    /** The values of a data page, nulls included; 0 for a page of another kind. */
+    /** The number of values in a data page, nulls included; 0 for any other kind of page. */
     static int entries(PageHeader header) {
         int entries = switch (header.getType()) {
             case DATA_PAGE ->
@@ -51,38 +51,41 @@ record Page(RunDecoder repetitions, RunDecoder definitions, Encoding encoding, C
                         : -1;
             case DICTIONARY_PAGE, INDEX_PAGE -> 0;
         };
-        Unreadable.check(entries >= 0, "a page has no count of its values");
+        ParquetReadException.check(entries >= 0, "a page has no count of its values");
         return entries;
     }
 
-    static Page data(PageHeader header, Cursor stored, Node.Leaf leaf, Decompressor decompressor) {
+    static Page data(PageHeader header, ByteCursor stored, SchemaNode.Leaf leaf, Decompressor decompressor) {
         int size = header.getUncompressed_page_size();
         if (header.getType() == PageType.DATA_PAGE) {
             DataPageHeader first = header.getData_page_header();
-            Cursor page = decompressor.unpack(stored, size);
-            RunDecoder repetitions = prefixedLevels(page, leaf.maxRepetition(), first.getRepetition_level_encoding());
-            RunDecoder definitions = prefixedLevels(page, leaf.definedAt(), first.getDefinition_level_encoding());
+            ByteCursor page = decompressor.decompress(stored, size);
+            RleHybridDecoder repetitions =
+                    prefixedLevels(page, leaf.maxRepetition(), first.getRepetition_level_encoding());
+            RleHybridDecoder definitions =
+                    prefixedLevels(page, leaf.definitionLevel(), first.getDefinition_level_encoding());
             return new Page(repetitions, definitions, first.getEncoding(), page);
         }
         DataPageHeaderV2 second = header.getData_page_header_v2();
-        Cursor repetitions = stored.split(second.getRepetition_levels_byte_length());
-        Cursor definitions = stored.split(second.getDefinition_levels_byte_length());
+        ByteCursor repetitions = stored.split(second.getRepetition_levels_byte_length());
+        ByteCursor definitions = stored.split(second.getDefinition_levels_byte_length());
         int valueBytes = size - repetitions.remaining() - definitions.remaining();
         return new Page(
                 levels(repetitions, leaf.maxRepetition()),
-                levels(definitions, leaf.definedAt()),
+                levels(definitions, leaf.definitionLevel()),
                 second.getEncoding(),
-                second.isIs_compressed() ? decompressor.unpack(stored, valueBytes) : stored);
+                second.isIs_compressed() ? decompressor.decompress(stored, valueBytes) : stored);
     }
 
-    private static RunDecoder prefixedLevels(Cursor page, int highest, Encoding encoding) {
-        if (highest > 0 && encoding != Encoding.RLE) {
-            throw Unreadable.unsupported("levels in the encoding " + encoding, "Write it with a newer library.");
+    private static RleHybridDecoder prefixedLevels(ByteCursor page, int maxLevel, Encoding encoding) {
+        if (maxLevel > 0 && encoding != Encoding.RLE) {
+            throw ParquetReadException.unsupported(
+                    "levels in the encoding " + encoding, "Write it with a newer library.");
         }
-        return levels(page.split(highest == 0 ? 0 : page.readInt()), highest);
+        return levels(page.split(maxLevel == 0 ? 0 : page.readInt()), maxLevel);
     }
 
-    private static RunDecoder levels(Cursor encoded, int highest) {
-        return new RunDecoder(encoded, Integer.SIZE - Integer.numberOfLeadingZeros(highest));
+    private static RleHybridDecoder levels(ByteCursor encoded, int maxLevel) {
+        return new RleHybridDecoder(encoded, Integer.SIZE - Integer.numberOfLeadingZeros(maxLevel));
     }
 }

@@ -8,32 +8,34 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
-/** The dictionary of one column chunk. What is true of its entries need not be checked for each row. */
+/**
+ * The dictionary page of one column chunk. Its entries' length and UTF-8 are checked once, rather than for each row.
+ */
 final class PageDictionary {
     private static final int MAX_BYTES_COPIED = 2 << 20;
 
     private final boolean small;
-    private final Values entries;
+    private final DecodedValues entries;
     private final int size;
     private final int longest;
     private final boolean utf8;
     private @Nullable Recoder recoder;
 
-    PageDictionary(PageHeader header, Cursor page, Node.Leaf leaf) {
+    PageDictionary(PageHeader header, ByteCursor page, SchemaNode.Leaf leaf) {
         size = header.isSetDictionary_page_header()
                 ? header.getDictionary_page_header().getNum_values()
                 : -1;
-        int leastBytes = leaf.physical() == Type.BYTE_ARRAY ? Integer.BYTES : leaf.width();
-        Unreadable.check(
-                size >= 0 && size <= (leastBytes == 0 ? 2 : page.remaining() / leastBytes),
+        int minBytes = leaf.physical() == Type.BYTE_ARRAY ? Integer.BYTES : leaf.width();
+        ParquetReadException.check(
+                size >= 0 && size <= (minBytes == 0 ? 2 : page.remaining() / minBytes),
                 "a dictionary has a wrong count of entries");
         small = page.remaining() <= MAX_BYTES_COPIED;
-        entries = new Values(leaf.holdsBytes());
+        entries = new DecodedValues(leaf.holdsBytes());
         entries.reserve(size + 1);
         ValueDecoder.of(Encoding.PLAIN, leaf, page).read(entries, 0, size);
         entries.clear(nullCode());
         longest = entries.longest(size);
-        utf8 = leaf.meaning().isString() && entries.areUtf8(size);
+        utf8 = leaf.logicalType().isString() && entries.areUtf8(size);
     }
 
     int longest() {
@@ -49,7 +51,7 @@ final class PageDictionary {
         return small;
     }
 
-    /** An entry after the last, so that a null is looked up like any value. */
+    /** The code of an extra, empty entry, so that nulls can be looked up like any value. */
     int nullCode() {
         return size;
     }
@@ -59,10 +61,10 @@ final class PageDictionary {
         for (int i = from; i < to; i++) {
             outside |= codes[i] | (size - 1 - codes[i]);
         }
-        Unreadable.check(outside >= 0, "a page names an entry that its dictionary lacks");
+        ParquetReadException.check(outside >= 0, "a page names an entry that its dictionary lacks");
     }
 
-    void lookUp(int[] codes, int from, int to, Values target) {
+    void lookUp(int[] codes, int from, int to, DecodedValues target) {
         target.gather(entries, codes, from, to);
     }
 

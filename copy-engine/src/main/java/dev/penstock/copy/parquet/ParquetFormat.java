@@ -10,7 +10,7 @@ import dev.penstock.expressions.names.Options;
 import java.io.IOException;
 import org.apache.parquet.format.FileMetaData;
 
-/** Parquet files, decoded column by column. Only the columns that a load wants are read. */
+/** The Parquet file format. Only the columns that a load wants are fetched and decoded. */
 public final class ParquetFormat implements Format {
     private final ParquetOptions options;
 
@@ -26,10 +26,11 @@ public final class ParquetFormat implements Format {
     public Slices open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
         try {
             FileMetaData footer = Footer.read(stored);
-            Node.Struct root = SchemaReader.read(footer.getSchema(), options);
-            return new ParquetSlices(stored, footer.getRow_groups(), new Selection(root, shape), options, buffers);
-        } catch (Unreadable fault) {
-            throw fault.asBadFile();
+            SchemaNode.Struct root = SchemaTreeBuilder.read(footer.getSchema(), options);
+            return new ParquetSlices(
+                    stored, footer.getRow_groups(), new ParquetProjection(root, shape), options, buffers);
+        } catch (ParquetReadException error) {
+            throw error.asBadFile();
         }
     }
 }

@@ -7,7 +7,7 @@ import dev.penstock.expressions.names.Options;
 
 /** The options of {@code TYPE = PARQUET}, with the limits that bear on it. */
 record ParquetOptions(boolean binaryAsText, StringOptions strings, int maxRecordBytes, int maxNesting) {
-    /** Each page names its own codec, so a reader needs none of these. */
+    /** Accepted and ignored, because each column chunk names its own codec. */
     private enum Compression {
         AUTO,
         SNAPPY,
@@ -15,7 +15,7 @@ record ParquetOptions(boolean binaryAsText, StringOptions strings, int maxRecord
     }
 
     static ParquetOptions read(Options options, FormatSettings settings) {
-        TypedFiles.refuseSpellings(options);
+        TypedFiles.rejectTextFormatOptions(options);
         options.choice("COMPRESSION", Compression.class);
         options.flag("SNAPPY_COMPRESSION");
         refuseFalse(options, "USE_LOGICAL_TYPE", "logical types are always honoured");

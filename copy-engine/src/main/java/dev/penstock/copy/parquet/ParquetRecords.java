@@ -18,65 +18,68 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** The rows of a slice. Each window is decoded for all wanted columns at once; damage ends the slice with one bad row. */
+/**
+ * The rows of a Parquet slice, decoded a window at a time for all wanted columns. Corrupt data ends the slice with one
+ * rejected row, which fails the file.
+ */
 final class ParquetRecords implements Records {
     /** Wide rows get shorter windows, of about this size. */
     private static final long WINDOW_BYTES = 4 << 20;
 
-    private final Iterator<Stripe> stripes;
-    private final Cursor stored;
-    private final Selection selection;
+    private final Iterator<RowRange> rowRanges;
+    private final ByteCursor stored;
+    private final ParquetProjection projection;
     private final ParquetOptions options;
-    /** By the index of their leaves. Only the wanted ones are set. */
+    /** The column readers, by leaf index. Only those of wanted columns are set. */
     private final ColumnReader[] columns;
 
     private final List<ColumnReader> readers = new ArrayList<>();
-    private final Map<Integer, FieldText> fieldTexts = new HashMap<>();
+    private final Map<Integer, FieldTextWriter> fieldTexts = new HashMap<>();
     private final ValueFormatter text = new ValueFormatter();
     private final TextValues values = new TextValues();
     private final long[] scratch = new long[ColumnReader.WINDOW_ROWS];
     private Rejections rejections = new Rejections();
-    private long leftInStripe;
-    private boolean stripeEndsGroup;
+    private long leftInRange;
+    private boolean rangeEndsGroup;
     private int windowRows;
     private long rowsBefore;
     private int size;
-    private boolean damaged;
+    private boolean corrupt;
 
-    /** The bytes are the stripes' chunks, end to end. */
-    ParquetRecords(List<Stripe> stripes, byte[] bytes, Selection selection, ParquetOptions options) {
-        this.stripes = stripes.iterator();
-        this.stored = new Cursor(bytes, 0, bytes.length);
-        this.selection = selection;
+    /** {@code bytes} holds the row ranges' column chunks, concatenated in order. */
+    ParquetRecords(List<RowRange> rowRanges, byte[] bytes, ParquetProjection projection, ParquetOptions options) {
+        this.rowRanges = rowRanges.iterator();
+        this.stored = new ByteCursor(bytes, 0, bytes.length);
+        this.projection = projection;
         this.options = options;
-        this.columns = new ColumnReader[selection.root().leaves().size()];
+        this.columns = new ColumnReader[projection.root().leaves().size()];
     }
 
     @Override
-    public boolean advance(Rejections faults) {
-        rejections = faults;
+    public boolean advance(Rejections errors) {
+        rejections = errors;
         rowsBefore += size;
         size = 0;
-        if (damaged || (leftInStripe == 0 && !stripes.hasNext())) {
+        if (corrupt || (leftInRange == 0 && !rowRanges.hasNext())) {
             return false;
         }
         try {
-            if (leftInStripe == 0) {
-                start(stripes.next());
+            if (leftInRange == 0) {
+                start(rowRanges.next());
             }
             readWindow();
-        } catch (Unreadable fault) {
-            damaged = true;
+        } catch (ParquetReadException error) {
+            corrupt = true;
             size = 1;
-            faults.reject(0, Rejections.WHOLE_RECORD, fault.asBadValue());
+            errors.reject(0, Rejections.WHOLE_RECORD, error.asBadValue());
         }
         return true;
     }
 
-    private void start(Stripe stripe) {
+    private void start(RowRange rowRange) {
         readers.clear();
         long bytesPerRow = 1;
-        for (Stripe.Chunk chunk : stripe.chunks()) {
+        for (RowRange.Chunk chunk : rowRange.chunks()) {
             ColumnReader reader = new ColumnReader(chunk, stored.split(chunk.byteCount()));
             reader.start();
             readers.add(reader);
@@ -84,17 +87,17 @@ final class ParquetRecords implements Records {
             bytesPerRow += Math.max(0, Math.min(reader.bytesPerRow(), WINDOW_BYTES));
         }
         windowRows = (int) Math.max(1, Math.min(WINDOW_BYTES / bytesPerRow, ColumnReader.WINDOW_ROWS));
-        leftInStripe = stripe.rows();
-        stripeEndsGroup = stripe.endsGroup();
+        leftInRange = rowRange.rows();
+        rangeEndsGroup = rowRange.endsGroup();
     }
 
     private void readWindow() {
-        size = (int) Math.min(leftInStripe, windowRows);
-        leftInStripe -= size;
+        size = (int) Math.min(leftInRange, windowRows);
+        leftInRange -= size;
         for (ColumnReader reader : readers) {
             reader.read(size);
-            Unreadable.check(
-                    leftInStripe > 0 || !stripeEndsGroup || !reader.hasMore(),
+            ParquetReadException.check(
+                    leftInRange > 0 || !rangeEndsGroup || !reader.hasMore(),
                     "a column has more rows than its row group");
         }
     }
@@ -106,14 +109,15 @@ final class ParquetRecords implements Records {
 
     @Override
     public TextValues field(int index) {
-        Selection.Pick pick = selection.picks().get(index);
+        ParquetProjection.FieldSource fieldSource = projection.fieldSources().get(index);
         text.truncate(0);
         values.reset(text.bytes(), size, false);
-        if (damaged || pick.node() == null) {
+        if (corrupt || fieldSource.node() == null) {
             IntStream.range(0, size).forEach(values::setNull);
             return values;
         }
-        FieldText field = fieldTexts.computeIfAbsent(index, unused -> new FieldText(pick, columns, options, text));
+        FieldTextWriter field =
+                fieldTexts.computeIfAbsent(index, unused -> new FieldTextWriter(fieldSource, columns, options, text));
         for (int row = 0; row < size; row++) {
             write(field, index, row);
         }
@@ -124,7 +128,7 @@ final class ParquetRecords implements Records {
         return values;
     }
 
-    private void write(FieldText field, int index, int row) {
+    private void write(FieldTextWriter field, int index, int row) {
         int start = text.length();
         try {
             if (rejections.rows().get(row)) {
@@ -132,35 +136,38 @@ final class ParquetRecords implements Records {
             } else {
                 field.write(row, values);
             }
-        } catch (BadValue | Unreadable fault) {
+        } catch (BadValue | ParquetReadException error) {
             text.truncate(start);
             values.setNull(row);
-            rejections.reject(row, index, fault instanceof Unreadable damage ? damage.asBadValue() : (BadValue) fault);
+            rejections.reject(
+                    row,
+                    index,
+                    error instanceof ParquetReadException corruption ? corruption.asBadValue() : (BadValue) error);
         }
     }
 
     @Override
-    public boolean appendTyped(int index, Column target, Rejections faults) {
-        Selection.Pick pick = selection.picks().get(index);
-        return !damaged
-                && pick.node() instanceof Node.Leaf leaf
-                && pick.rest().isEmpty()
-                && !(leaf.meaning().isString() && options.strings().mayChange(pick.field()))
+    public boolean appendTyped(int index, Column target, Rejections errors) {
+        ParquetProjection.FieldSource fieldSource = projection.fieldSources().get(index);
+        return !corrupt
+                && fieldSource.node() instanceof SchemaNode.Leaf leaf
+                && fieldSource.rest().isEmpty()
+                && !(leaf.logicalType().isString() && options.strings().mayChange(fieldSource.field()))
                 && new TypedCopy(columns[leaf.index()], size, scratch)
-                        .appendTo(target, pick.field().type());
+                        .appendTo(target, fieldSource.field().type());
     }
 
     /** The columns that were read, as a JSON object. It stops at a value that JSON cannot hold. */
     @Override
     public String rawText(int row, int maxBytes) {
-        if (damaged || readers.isEmpty()) {
+        if (corrupt || readers.isEmpty()) {
             return "{}";
         }
         ValueFormatter raw = new ValueFormatter();
         try {
             new JsonAssembler(raw, new ScalarWriter(raw, true, TypedFiles.VARIANT), columns, maxBytes)
-                    .writeRow(selection.partRead(), row);
-        } catch (BadValue | Unreadable stopped) {
+                    .writeRow(projection.prunedSchema(), row);
+        } catch (BadValue | ParquetReadException stopped) {
             raw.ascii("...");
         }
         return new String(raw.bytes(), 0, Math.min(raw.length(), maxBytes), UTF_8);
@@ -168,12 +175,12 @@ final class ParquetRecords implements Records {
 
     @Override
     public NameMatches names() {
-        return selection.names();
+        return projection.names();
     }
 
     @Override
     public boolean lacks(int row, int field) {
-        return selection.picks().get(field).node() == null;
+        return projection.fieldSources().get(field).node() == null;
     }
 
     @Override

@@ -19,38 +19,38 @@ import java.util.List;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
-/** One Parquet file, as slices that each hold the stored pages of one or more stripes. */
+/** Splits a Parquet file into slices, each with the still-compressed pages of one or more {@link RowRange}s. */
 final class ParquetSlices implements Slices {
     /** Small row groups share a slice until it has this many rows, since each slice ends a batch. */
-    private static final int ENOUGH_ROWS = 1 << 16;
+    private static final int TARGET_ROWS = 1 << 16;
 
     private static final int SAMPLE_BYTES = 1 << 20;
-    private static final int BUFFERS_PER_STRIPE = 4;
-    private static final int MAX_STRIPE_BYTES = 1 << 30;
-    /** To read past a gap this small costs less than another request to the store. */
+    private static final int BUFFERS_PER_ROW_RANGE = 4;
+    private static final int MAX_ROW_RANGE_BYTES = 1 << 30;
+    /** Reading through a gap this small is cheaper than another request to the store. */
     private static final int SMALL_GAP_BYTES = 16 << 10;
 
-    private record Transfer(Stripe.Span span, int destination) {}
+    private record Transfer(RowRange.ByteRange byteRange, int destination) {}
 
     private final StoredFile file;
     private final List<RowGroup> allGroups;
     private final Iterator<RowGroup> groups;
-    private final Selection selection;
+    private final ParquetProjection projection;
     private final ParquetOptions options;
     private final SliceBuffer.Source buffers;
-    private final Deque<Stripe> waiting = new ArrayDeque<>();
+    private final Deque<RowRange> waiting = new ArrayDeque<>();
 
     ParquetSlices(
             StoredFile file,
             List<RowGroup> groups,
-            Selection selection,
+            ParquetProjection projection,
             ParquetOptions options,
             SliceBuffer.Source buffers) {
         this.file = file;
         this.allGroups =
                 groups.stream().filter(group -> group.getNum_rows() != 0).toList();
         this.groups = allGroups.iterator();
-        this.selection = selection;
+        this.projection = projection;
         this.options = options;
         this.buffers = buffers;
     }
@@ -62,34 +62,34 @@ final class ParquetSlices implements Slices {
         }
         SliceBuffer buffer = buffers.take();
         try {
-            List<Stripe> stripes = nextStripes(groups, waiting, buffer.capacity());
-            int byteCount = byteCount(stripes);
+            List<RowRange> rowRanges = nextRowRanges(groups, waiting, buffer.capacity());
+            int byteCount = byteCount(rowRanges);
             buffer = grow(buffer, byteCount, 0);
-            read(stripes, buffer.bytes());
-            buffer = grow(buffer, byteCount, UnpackedPages.peakBytes(stripes, buffer.bytes()));
-            return new ParquetSlice(stripes, buffer, byteCount, selection, options);
-        } catch (Unreadable fault) {
+            read(rowRanges, buffer.bytes());
+            buffer = grow(buffer, byteCount, PageMemoryEstimator.peakBytes(rowRanges, buffer.bytes()));
+            return new ParquetSlice(rowRanges, buffer, byteCount, projection, options);
+        } catch (ParquetReadException error) {
             buffer.release();
-            throw fault.asBadFile();
+            throw error.asBadFile();
         } catch (IOException | RuntimeException e) {
             buffer.release();
             throw e;
         }
     }
 
-    /** Reads the first rows anew: few loads ask, so a copy is not worth keeping. */
+    /** Fetches the first rows again. Few loads need a sample, so keeping a copy is not worthwhile. */
     @Override
     public Records sample() {
         try {
-            List<Stripe> stripes = nextStripes(allGroups.iterator(), new ArrayDeque<>(), SAMPLE_BYTES);
-            byte[] bytes = new byte[byteCount(stripes) + SliceBuffer.PADDING];
-            read(stripes, bytes);
-            // Pages that no slice could hold fail the file when their turn comes.
-            boolean fits = UnpackedPages.peakBytes(stripes, bytes) <= buffers.maxSliceBytes();
-            return new ParquetRecords(fits ? stripes : List.of(), bytes, selection, options);
-        } catch (Unreadable | BadFile damage) {
-            // So does damage.
-            return new ParquetRecords(List.of(), new byte[0], selection, options);
+            List<RowRange> rowRanges = nextRowRanges(allGroups.iterator(), new ArrayDeque<>(), SAMPLE_BYTES);
+            byte[] bytes = new byte[byteCount(rowRanges) + SliceBuffer.PADDING];
+            read(rowRanges, bytes);
+            // Give an empty sample if the pages are too large. The file fails when they are read as a slice.
+            boolean fits = PageMemoryEstimator.peakBytes(rowRanges, bytes) <= buffers.maxSliceBytes();
+            return new ParquetRecords(fits ? rowRanges : List.of(), bytes, projection, options);
+        } catch (ParquetReadException | BadFile corruption) {
+            // Corruption, too, is reported when the slice is read.
+            return new ParquetRecords(List.of(), new byte[0], projection, options);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -97,13 +97,13 @@ final class ParquetSlices implements Slices {
 
     @Override
     public List<SourceColumn> columns() {
-        return selection.root().members().stream()
+        return projection.root().fields().stream()
                 .map(column -> new SourceColumn(
                         column.name(),
                         column.node().columnType(),
-                        column.node().definedAt() > 0,
-                        column.node() instanceof Node.Leaf leaf
-                                && leaf.meaning().kind() == Meaning.Kind.INT96))
+                        column.node().definitionLevel() > 0,
+                        column.node() instanceof SchemaNode.Leaf leaf
+                                && leaf.logicalType().kind() == LogicalTypeInfo.Kind.INT96))
                 .toList();
     }
 
@@ -114,46 +114,47 @@ final class ParquetSlices implements Slices {
         return buffers.growToUnpack(buffer, storedBytes, unpackedBytes, "Parquet pages", "write it with smaller pages");
     }
 
-    private List<Stripe> nextStripes(Iterator<RowGroup> groups, Deque<Stripe> waiting, int capacity)
+    private List<RowRange> nextRowRanges(Iterator<RowGroup> groups, Deque<RowRange> waiting, int capacity)
             throws IOException {
-        List<Stripe> stripes = new ArrayList<>();
+        List<RowRange> rowRanges = new ArrayList<>();
         long rows = 0;
         long bytes = 0;
-        while (rows < ENOUGH_ROWS && (!waiting.isEmpty() || groups.hasNext())) {
+        while (rows < TARGET_ROWS && (!waiting.isEmpty() || groups.hasNext())) {
             if (waiting.isEmpty()) {
-                Stripe group = Stripe.of(groups.next(), selection, file.size());
-                waiting.addAll(GroupCutter.cut(group, file, (long) BUFFERS_PER_STRIPE * capacity));
+                RowRange group = RowRange.of(groups.next(), projection, file.size());
+                waiting.addAll(RowGroupSplitter.cut(group, file, (long) BUFFERS_PER_ROW_RANGE * capacity));
             }
             bytes += waiting.getFirst().byteCount();
-            if (bytes > capacity && !stripes.isEmpty()) {
+            if (bytes > capacity && !rowRanges.isEmpty()) {
                 break;
             }
-            if (bytes > MAX_STRIPE_BYTES) {
-                throw Unreadable.unsupported("pages that take over 1 GiB together", "Write it with smaller pages.");
+            if (bytes > MAX_ROW_RANGE_BYTES) {
+                throw ParquetReadException.unsupported(
+                        "pages that take over 1 GiB together", "Write it with smaller pages.");
             }
             rows += waiting.getFirst().rows();
-            stripes.add(waiting.removeFirst());
+            rowRanges.add(waiting.removeFirst());
         }
-        return stripes;
+        return rowRanges;
     }
 
-    private static int byteCount(List<Stripe> stripes) {
-        return (int) stripes.stream().mapToLong(Stripe::byteCount).sum();
+    private static int byteCount(List<RowRange> rowRanges) {
+        return (int) rowRanges.stream().mapToLong(RowRange::byteCount).sum();
     }
 
-    /** Lays the chunks end to end in their order, and fetches neighbours in the file with one request. */
-    private void read(List<Stripe> stripes, byte[] target) throws IOException {
+    /** Reads the column chunks into the target in order. Chunks that are adjacent in the file share one request. */
+    private void read(List<RowRange> rowRanges, byte[] target) throws IOException {
         List<Transfer> transfers = new ArrayList<>();
         int destination = 0;
-        for (Stripe stripe : stripes) {
-            for (Stripe.Chunk chunk : stripe.chunks()) {
-                for (Stripe.Span span : chunk.spans()) {
-                    transfers.add(new Transfer(span, destination));
-                    destination += (int) span.length();
+        for (RowRange rowRange : rowRanges) {
+            for (RowRange.Chunk chunk : rowRange.chunks()) {
+                for (RowRange.ByteRange byteRange : chunk.byteRanges()) {
+                    transfers.add(new Transfer(byteRange, destination));
+                    destination += (int) byteRange.length();
                 }
             }
         }
-        transfers.sort(Comparator.comparingLong(transfer -> transfer.span().offset()));
+        transfers.sort(Comparator.comparingLong(transfer -> transfer.byteRange().offset()));
         int first = 0;
         for (int next = 1; next <= transfers.size(); next++) {
             if (next == transfers.size() || !areNeighbours(transfers.get(next - 1), transfers.get(next))) {
@@ -164,31 +165,35 @@ final class ParquetSlices implements Slices {
     }
 
     private static boolean areNeighbours(Transfer earlier, Transfer later) {
-        long gap = later.span().offset() - earlier.span().end();
+        long gap = later.byteRange().offset() - earlier.byteRange().end();
         return gap >= 0 && gap <= SMALL_GAP_BYTES;
     }
 
     private void fetch(List<Transfer> neighbours, byte[] target) throws IOException {
-        long at = neighbours.get(0).span().offset();
-        long end = neighbours.get(neighbours.size() - 1).span().end();
+        long at = neighbours.get(0).byteRange().offset();
+        long end = neighbours.get(neighbours.size() - 1).byteRange().end();
         try (InputStream range = file.range(at, end - at)) {
             for (Transfer transfer : neighbours) {
-                range.skipNBytes(transfer.span().offset() - at);
-                int length = (int) transfer.span().length();
+                range.skipNBytes(transfer.byteRange().offset() - at);
+                int length = (int) transfer.byteRange().length();
                 if (range.readNBytes(target, transfer.destination(), length) < length) {
                     throw new BadFile("The Parquet file is cut short. Upload it again once it is complete.");
                 }
-                at = transfer.span().end();
+                at = transfer.byteRange().end();
             }
         }
     }
 
     private record ParquetSlice(
-            List<Stripe> stripes, SliceBuffer buffer, int byteCount, Selection selection, ParquetOptions options)
+            List<RowRange> rowRanges,
+            SliceBuffer buffer,
+            int byteCount,
+            ParquetProjection projection,
+            ParquetOptions options)
             implements Slice {
         @Override
         public Records records() {
-            return new ParquetRecords(stripes, buffer.bytes(), selection, options);
+            return new ParquetRecords(rowRanges, buffer.bytes(), projection, options);
         }
 
         @Override

@@ -2,7 +2,7 @@ package dev.penstock.copy.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.copy.parquet.Meaning.Kind;
+import dev.penstock.copy.parquet.LogicalTypeInfo.Kind;
 import dev.penstock.copy.typed.ValueFormatter;
 import dev.penstock.expressions.text.BadValue;
 import dev.penstock.expressions.text.JsonText;
@@ -10,7 +10,7 @@ import dev.penstock.store.types.ColumnType;
 import java.util.Arrays;
 import java.util.UUID;
 
-/** Spells single values, as bare text or as JSON. A value that has no such spelling is a {@link BadValue}. */
+/** Writes a Parquet primitive value as plain text or JSON. Throws {@link BadValue} if it is invalid or out of range. */
 final class ScalarWriter {
     private final ValueFormatter out;
     private final boolean replaceInvalid;
@@ -24,36 +24,37 @@ final class ScalarWriter {
     }
 
     void write(ColumnReader column, int entry, boolean json) {
-        Values values = column.values();
-        Meaning meaning = column.leaf().meaning();
-        Kind kind = kindOf(meaning);
+        DecodedValues values = column.values();
+        LogicalTypeInfo logicalType = column.leaf().logicalType();
+        Kind kind = kindOf(logicalType);
         switch (kind) {
             case BOOLEAN -> out.ascii(values.numbers[entry] != 0 ? "true" : "false");
             case INTEGER -> out.whole(values.numbers[entry]);
-            case UNSIGNED -> out.ascii(Long.toUnsignedString(Scalars.unsigned(column.leaf(), values.numbers[entry])));
-            case FLOAT16, FLOAT, DOUBLE -> out.real(Scalars.real(kind, values, entry), json);
+            case UNSIGNED ->
+                out.ascii(Long.toUnsignedString(PhysicalValues.unsigned(column.leaf(), values.numbers[entry])));
+            case FLOAT16, FLOAT, DOUBLE -> out.real(PhysicalValues.real(kind, values, entry), json);
             case DECIMAL -> {
                 if (column.leaf().holdsBytes()) {
-                    out.decimal(values.arrays[entry], values.starts[entry], values.ends[entry], meaning.scale());
+                    out.decimal(values.arrays[entry], values.starts[entry], values.ends[entry], logicalType.scale());
                 } else {
-                    out.decimal(values.numbers[entry], meaning.scale());
+                    out.decimal(values.numbers[entry], logicalType.scale());
                 }
             }
             case STRING, BYTES_AS_TEXT, JSON -> string(values, entry, kind, json);
             default -> {
                 quoteIf(json);
-                asciiString(values, entry, kind, meaning.unitsPerSecond());
+                asciiString(values, entry, kind, logicalType.unitsPerSecond());
                 quoteIf(json);
             }
         }
     }
 
-    private Kind kindOf(Meaning meaning) {
-        boolean hasOwnBytes = meaning.kind() == Kind.BYTES_AS_TEXT || meaning.kind() == Kind.UUID;
-        return hasOwnBytes && destination instanceof ColumnType.Binary ? Kind.BINARY : meaning.kind();
+    private Kind kindOf(LogicalTypeInfo logicalType) {
+        boolean hasOwnBytes = logicalType.kind() == Kind.BYTES_AS_TEXT || logicalType.kind() == Kind.UUID;
+        return hasOwnBytes && destination instanceof ColumnType.Binary ? Kind.BINARY : logicalType.kind();
     }
 
-    private void asciiString(Values values, int entry, Kind kind, long unitsPerSecond) {
+    private void asciiString(DecodedValues values, int entry, Kind kind, long unitsPerSecond) {
         switch (kind) {
             case DATE -> out.date(values.numbers[entry]);
             case TIME -> out.time(values.numbers[entry], unitsPerSecond);
@@ -65,19 +66,19 @@ final class ScalarWriter {
         }
     }
 
-    /** Writers overflow beyond the year 9999, so the year that such a value shows is not the one that was meant. */
-    private void int96(Values values, int entry) {
-        long day = Scalars.int96EpochDay(values, entry);
+    /** Rejects years outside 1 to 9999, where writers overflow and the stored date is not the intended one. */
+    private void int96(DecodedValues values, int entry) {
+        long day = PhysicalValues.int96EpochDay(values, entry);
         if (day < TypedCopy.FIRST_DAY || day > TypedCopy.LAST_DAY) {
             throw new BadValue(
                     "100035",
                     "22008",
                     "An INT96 timestamp is out of range: it is not in the years 1 to 9999. Correct it where the file is written.");
         }
-        out.timestampOfDay(day, Scalars.int96NanosecondOfDay(values, entry), true);
+        out.timestampOfDay(day, PhysicalValues.int96NanosecondOfDay(values, entry), true);
     }
 
-    private void string(Values values, int entry, Kind kind, boolean json) {
+    private void string(DecodedValues values, int entry, Kind kind, boolean json) {
         byte[] bytes = values.arrays[entry];
         int from = values.starts[entry];
         int to = values.ends[entry];
@@ -85,10 +86,10 @@ final class ScalarWriter {
             if (!replaceInvalid) {
                 throw invalid(BadValue.quote(bytes, from, to), kind);
             }
-            byte[] mended = new String(bytes, from, to - from, UTF_8).getBytes(UTF_8);
-            bytes = Arrays.copyOf(mended, mended.length + Cursor.PADDING);
+            byte[] repaired = new String(bytes, from, to - from, UTF_8).getBytes(UTF_8);
+            bytes = Arrays.copyOf(repaired, repaired.length + ByteCursor.PADDING);
             from = 0;
-            to = mended.length;
+            to = repaired.length;
         }
         if (!json) {
             out.raw(bytes, from, to);

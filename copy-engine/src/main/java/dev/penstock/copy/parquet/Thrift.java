@@ -8,11 +8,14 @@ import shaded.parquet.org.apache.thrift.TException;
 import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
 import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 
-/** Reads footers and page headers. The library's own entry points would allocate whatever a damaged length asks. */
+/**
+ * Deserializes Parquet's Thrift structures with size limits. The library's helpers allocate whatever a corrupt length
+ * asks for.
+ */
 final class Thrift {
     private Thrift() {}
 
-    /** Fills a structure from a stream in which at most so many bytes can belong to it. */
+    /** Reads a structure of at most {@code maxBytes}. {@code what} names it in the error. */
     static <T extends TBase<?, ?>> T read(T structure, InputStream source, long maxBytes, String what) {
         try {
             structure.read(new TCompactProtocol(new TIOStreamTransport(source), maxBytes, maxBytes));
@@ -21,7 +24,7 @@ final class Thrift {
             if (e.getCause() instanceof IOException ofStore) {
                 throw new UncheckedIOException(ofStore);
             }
-            throw Unreadable.damaged(what + " cannot be read");
+            throw ParquetReadException.corrupt(what + " cannot be read");
         }
     }
 }

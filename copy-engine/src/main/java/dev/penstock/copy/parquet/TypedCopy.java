@@ -1,6 +1,6 @@
 package dev.penstock.copy.parquet;
 
-import dev.penstock.copy.parquet.Meaning.Kind;
+import dev.penstock.copy.parquet.LogicalTypeInfo.Kind;
 import dev.penstock.store.columns.BooleanColumn;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.FixedColumn;
@@ -11,8 +11,8 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies a window of a column outside any list straight into a table's column. It takes a window only if every value
- * fits, and leaves any other to the conversions from text, so that those alone decide what is an error.
+ * The fast path that copies a window of a non-repeated Parquet column straight into a table's column. If any value does
+ * not fit, it leaves the whole window to the text conversions, so that they alone decide what is an error.
  */
 final class TypedCopy {
     private static final int LONG_DIGITS = 18;
@@ -24,24 +24,24 @@ final class TypedCopy {
 
     private final ColumnReader source;
 
-    private final Meaning meaning;
+    private final LogicalTypeInfo logicalType;
     private final int rows;
     private final long[] scratch;
 
-    /** The scratch array has a place for each row. */
+    /** {@code scratch} must have room for every row. */
     TypedCopy(ColumnReader source, int rows, long[] scratch) {
         this.source = source;
 
-        this.meaning = source.leaf().meaning();
+        this.logicalType = source.leaf().logicalType();
         this.rows = rows;
         this.scratch = scratch;
     }
 
-    /** False, with nothing appended, if the window must go through text. */
+    /** Appends the window, or returns false, with nothing appended, if it must be converted through text. */
     boolean appendTo(Column target, ColumnType type) {
-        Kind kind = meaning.kind();
+        Kind kind = logicalType.kind();
         if (type instanceof ColumnType.Text text) {
-            return meaning.isString() && source.isUtf8() && appendBytes((TextColumn) target, text.maxCharacters());
+            return logicalType.isString() && source.isUtf8() && appendBytes((TextColumn) target, text.maxCharacters());
         }
         if (type instanceof ColumnType.Binary binary) {
             return (kind == Kind.BINARY || kind == Kind.BYTES_AS_TEXT)
@@ -64,44 +64,44 @@ final class TypedCopy {
 
     private long @Nullable [] longsOf(ColumnType type) {
         if (type instanceof ColumnType.Whole whole) {
-            return meaning.scale() == 0 ? unscaled(whole.precision()) : null;
+            return logicalType.scale() == 0 ? unscaled(whole.precision()) : null;
         }
         if (type instanceof ColumnType.Real) {
             return doubleBits();
         }
         if (type instanceof ColumnType.Time time) {
-            return meaning.kind() == Kind.TIME ? moments(0, 0, time.precision()) : null;
+            return logicalType.kind() == Kind.TIME ? timeValues(0, 0, time.precision()) : null;
         }
         if (!(type instanceof ColumnType.Timestamp timestamp)) {
             return null;
         }
-        return switch (meaning.kind()) {
-            case UTC_TIMESTAMP -> moments(FIRST_DAY, LAST_DAY, timestamp.precision());
-            case LOCAL_TIMESTAMP -> timestamp.zoned() ? null : moments(FIRST_DAY, LAST_DAY, timestamp.precision());
-            case INT96 -> int96Moments(timestamp.precision());
+        return switch (logicalType.kind()) {
+            case UTC_TIMESTAMP -> timeValues(FIRST_DAY, LAST_DAY, timestamp.precision());
+            case LOCAL_TIMESTAMP -> timestamp.zoned() ? null : timeValues(FIRST_DAY, LAST_DAY, timestamp.precision());
+            case INT96 -> int96Timestamps(timestamp.precision());
             default -> null;
         };
     }
 
-    /** The digits of integers or decimals, if each has no more than so many and fits a long. */
+    /** The unscaled values of integers or decimals, or null unless all fit both {@code digits} and a long. */
     private long @Nullable [] unscaled(int digits) {
-        Values values = source.values();
-        long most = digits > LONG_DIGITS ? Long.MAX_VALUE : POWERS_OF_TEN[digits] - 1;
-        if (meaning.kind() == Kind.UNSIGNED) {
+        DecodedValues values = source.values();
+        long max = digits > LONG_DIGITS ? Long.MAX_VALUE : POWERS_OF_TEN[digits] - 1;
+        if (logicalType.kind() == Kind.UNSIGNED) {
             for (int row = 0; row < rows; row++) {
-                scratch[row] = Scalars.unsigned(source.leaf(), values.numbers[row]);
+                scratch[row] = PhysicalValues.unsigned(source.leaf(), values.numbers[row]);
             }
-            return within(scratch, 0, most) ? scratch : null;
+            return within(scratch, 0, max) ? scratch : null;
         }
-        if (meaning.kind() != Kind.INTEGER && meaning.kind() != Kind.DECIMAL) {
+        if (logicalType.kind() != Kind.INTEGER && logicalType.kind() != Kind.DECIMAL) {
             return null;
         }
         long[] numbers = source.leaf().holdsBytes() ? fromBigEndian() : values.numbers;
-        return numbers != null && (digits > LONG_DIGITS || within(numbers, -most, most)) ? numbers : null;
+        return numbers != null && (digits > LONG_DIGITS || within(numbers, -max, max)) ? numbers : null;
     }
 
     private long @Nullable [] fromBigEndian() {
-        Values values = source.values();
+        DecodedValues values = source.values();
         for (int row = 0; row < rows; row++) {
             byte[] bytes = values.arrays[row];
             if (values.starts[row] == values.ends[row] && !source.isNull(row)) {
@@ -120,8 +120,8 @@ final class TypedCopy {
     }
 
     private long @Nullable [] doubleBits() {
-        Values values = source.values();
-        Kind kind = meaning.kind();
+        DecodedValues values = source.values();
+        Kind kind = logicalType.kind();
         if (kind == Kind.DOUBLE) {
             return values.numbers;
         }
@@ -130,22 +130,22 @@ final class TypedCopy {
         }
         for (int row = 0; row < rows; row++) {
             scratch[row] = Double.doubleToRawLongBits(
-                    kind == Kind.INTEGER ? (double) values.numbers[row] : Scalars.real(kind, values, row));
+                    kind == Kind.INTEGER ? (double) values.numbers[row] : PhysicalValues.real(kind, values, row));
         }
         return scratch;
     }
 
-    /** Times or timestamps in a column's unit and cut to its precision, if all lie within the days. */
-    private long @Nullable [] moments(long firstDay, long lastDay, int precision) {
-        Values values = source.values();
-        int kept = Math.min(precision, meaning.scale());
-        long divisor = POWERS_OF_TEN[meaning.scale() - kept];
+    /** Times or timestamps in the column's unit and precision, or null unless all are within the given days. */
+    private long @Nullable [] timeValues(long firstDay, long lastDay, int precision) {
+        DecodedValues values = source.values();
+        int kept = Math.min(precision, logicalType.scale());
+        long divisor = POWERS_OF_TEN[logicalType.scale() - kept];
         long factor = POWERS_OF_TEN[unitDigits(precision) - kept];
-        long unitsPerDay = SECONDS_PER_DAY * meaning.unitsPerSecond();
-        long reach = daysInReach(Math.max(meaning.scale(), unitDigits(precision)));
-        long least = Math.max(firstDay, -reach) * unitsPerDay;
-        long most = (Math.min(lastDay, reach) + 1) * unitsPerDay - 1;
-        if (!within(values.numbers, least, most)) {
+        long unitsPerDay = SECONDS_PER_DAY * logicalType.unitsPerSecond();
+        long reach = maxDays(Math.max(logicalType.scale(), unitDigits(precision)));
+        long min = Math.max(firstDay, -reach) * unitsPerDay;
+        long max = (Math.min(lastDay, reach) + 1) * unitsPerDay - 1;
+        if (!within(values.numbers, min, max)) {
             return null;
         }
         for (int row = 0; row < rows; row++) {
@@ -154,16 +154,16 @@ final class TypedCopy {
         return scratch;
     }
 
-    private long @Nullable [] int96Moments(int precision) {
-        Values values = source.values();
+    private long @Nullable [] int96Timestamps(int precision) {
+        DecodedValues values = source.values();
         int digits = unitDigits(precision);
-        long reach = daysInReach(digits);
+        long reach = maxDays(digits);
         for (int row = 0; row < rows; row++) {
-            long day = source.isNull(row) ? 0 : Scalars.int96EpochDay(values, row);
+            long day = source.isNull(row) ? 0 : PhysicalValues.int96EpochDay(values, row);
             if (day < Math.max(FIRST_DAY, -reach) || day > Math.min(LAST_DAY, reach)) {
                 return null;
             }
-            long steps = Scalars.int96NanosecondOfDay(values, row) / POWERS_OF_TEN[9 - precision];
+            long steps = PhysicalValues.int96NanosecondOfDay(values, row) / POWERS_OF_TEN[9 - precision];
             scratch[row] = day * SECONDS_PER_DAY * POWERS_OF_TEN[digits] + steps * POWERS_OF_TEN[digits - precision];
         }
         return scratch;
@@ -173,14 +173,14 @@ final class TypedCopy {
         return precision > ColumnType.MICROSECONDS ? 9 : ColumnType.MICROSECONDS;
     }
 
-    /** How many whole days from 1970 a long can count, in seconds with so many digits. */
-    private static long daysInReach(int digits) {
+    /** The number of whole days from 1970 that a long can hold, with this many digits of fractional seconds. */
+    private static long maxDays(int digits) {
         return Long.MAX_VALUE / POWERS_OF_TEN[digits] / SECONDS_PER_DAY - 1;
     }
 
-    private boolean within(long[] numbers, long least, long most) {
+    private boolean within(long[] numbers, long min, long max) {
         for (int row = 0; row < rows; row++) {
-            if (numbers[row] < least || numbers[row] > most) {
+            if (numbers[row] < min || numbers[row] > max) {
                 return false;
             }
         }
@@ -188,7 +188,7 @@ final class TypedCopy {
     }
 
     private boolean appendDecimals(FixedColumn target, ColumnType.Decimal type) {
-        int added = type.scale() - meaning.scale();
+        int added = type.scale() - logicalType.scale();
         long[] digits = added < 0 || added > LONG_DIGITS ? null : unscaled(type.precision() - added);
         if (digits == null) {
             return false;
@@ -228,7 +228,7 @@ final class TypedCopy {
     }
 
     private boolean appendBooleans(BooleanColumn target) {
-        Values values = source.values();
+        DecodedValues values = source.values();
         for (int row = 0; row < rows; row++) {
             if (source.isNull(row)) {
                 target.appendNull();
@@ -243,7 +243,7 @@ final class TypedCopy {
         if (source.appendCoded(target, maxBytes)) {
             return true;
         }
-        Values values = source.values();
+        DecodedValues values = source.values();
         if (values.longest(rows) > maxBytes) {
             return false;
         }

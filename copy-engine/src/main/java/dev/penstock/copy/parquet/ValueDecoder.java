@@ -5,38 +5,38 @@ import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 
-/** Decodes the values of one page, a run at a time. Nulls are not among them. */
+/** Decodes the non-null values of one Parquet data page, a run at a time. */
 @FunctionalInterface
 interface ValueDecoder {
-    /** Puts the next values in the places from {@code from} up to {@code to}. */
-    void read(Values target, int from, int to);
+    /** Decodes the next values into the target's indexes {@code [from, to)}. */
+    void read(DecodedValues target, int from, int to);
 
     /** The decoder for any encoding but a dictionary's. */
-    static ValueDecoder of(Encoding encoding, Node.Leaf leaf, Cursor page) {
+    static ValueDecoder of(Encoding encoding, SchemaNode.Leaf leaf, ByteCursor page) {
         Type type = leaf.physical();
         if (encoding == Encoding.PLAIN) {
             return plain(leaf, page);
         }
         if (encoding == Encoding.RLE && type == Type.BOOLEAN) {
-            return booleans(new RunDecoder(page.split(page.readInt()), 1));
+            return booleans(new RleHybridDecoder(page.split(page.readInt()), 1));
         }
         if (encoding == Encoding.DELTA_BINARY_PACKED && (type == Type.INT32 || type == Type.INT64)) {
-            return differences(new DeltaDecoder(page), type == Type.INT32);
+            return deltaBinaryPacked(new DeltaDecoder(page), type == Type.INT32);
         }
         if (encoding == Encoding.DELTA_LENGTH_BYTE_ARRAY && type == Type.BYTE_ARRAY) {
-            return lengthsThenBytes(page);
+            return deltaLengthByteArray(page);
         }
         if (encoding == Encoding.DELTA_BYTE_ARRAY && leaf.holdsBytes()) {
-            return sharedPrefixes(page, leaf.width());
+            return deltaByteArray(page, leaf.width());
         }
         if (encoding == Encoding.BYTE_STREAM_SPLIT && leaf.width() > 0) {
             return plain(leaf, interleave(page, leaf.width()));
         }
-        throw Unreadable.unsupported(
+        throw ParquetReadException.unsupported(
                 "the encoding " + encoding + " for " + type + " column " + leaf.path(), "Write it with PLAIN.");
     }
 
-    private static ValueDecoder plain(Node.Leaf leaf, Cursor page) {
+    private static ValueDecoder plain(SchemaNode.Leaf leaf, ByteCursor page) {
         byte[] bytes = page.bytes();
         return switch (leaf.physical()) {
             case BOOLEAN -> bits(page);
@@ -64,13 +64,13 @@ interface ValueDecoder {
         };
     }
 
-    private static ValueDecoder bits(Cursor page) {
+    private static ValueDecoder bits(ByteCursor page) {
         return new ValueDecoder() {
             /** The unread bits of a byte, below a 1 that marks their end. */
             private int unread = 1;
 
             @Override
-            public void read(Values target, int from, int to) {
+            public void read(DecodedValues target, int from, int to) {
                 for (int i = from; i < to; i++) {
                     if (unread == 1) {
                         unread = page.readByte() | (1 << Byte.SIZE);
@@ -82,7 +82,7 @@ interface ValueDecoder {
         };
     }
 
-    private static ValueDecoder booleans(RunDecoder runs) {
+    private static ValueDecoder booleans(RleHybridDecoder runs) {
         return (target, from, to) -> {
             for (int i = from; i < to; i++) {
                 target.numbers[i] = runs.next();
@@ -90,7 +90,7 @@ interface ValueDecoder {
         };
     }
 
-    private static ValueDecoder differences(DeltaDecoder numbers, boolean narrow) {
+    private static ValueDecoder deltaBinaryPacked(DeltaDecoder numbers, boolean narrow) {
         return (target, from, to) -> {
             for (int i = from; i < to; i++) {
                 long number = numbers.next();
@@ -99,7 +99,7 @@ interface ValueDecoder {
         };
     }
 
-    private static ValueDecoder lengthsThenBytes(Cursor page) {
+    private static ValueDecoder deltaLengthByteArray(ByteCursor page) {
         DeltaDecoder lengths = DeltaDecoder.takeFrom(page);
         return (target, from, to) -> {
             for (int i = from; i < to; i++) {
@@ -109,32 +109,32 @@ interface ValueDecoder {
         };
     }
 
-    /** Each value is the start of the one before and a suffix of its own. A width of 0 allows any length. */
-    private static ValueDecoder sharedPrefixes(Cursor page, int width) {
+    /** Each value is a prefix of the previous one plus its own suffix. A width of 0 allows any length. */
+    private static ValueDecoder deltaByteArray(ByteCursor page, int width) {
         DeltaDecoder prefixes = DeltaDecoder.takeFrom(page);
         DeltaDecoder suffixes = DeltaDecoder.takeFrom(page);
         return new ValueDecoder() {
-            private byte[] previous = new byte[Cursor.PADDING];
+            private byte[] previous = new byte[ByteCursor.PADDING];
             private int length;
 
             @Override
-            public void read(Values target, int from, int to) {
+            public void read(DecodedValues target, int from, int to) {
                 long expanded = 0;
                 for (int i = from; i < to; i++) {
                     int prefix = (int) prefixes.next();
                     int suffix = (int) suffixes.next();
                     int start = page.take(suffix);
-                    Unreadable.check(
+                    ParquetReadException.check(
                             prefix >= 0 && prefix <= length && (width == 0 || prefix + suffix == width),
                             "a page has a value of an impossible length");
                     length = prefix + suffix;
                     expanded += length;
                     if (expanded > Page.MAX_BYTES) {
-                        throw Unreadable.unsupported(
+                        throw ParquetReadException.unsupported(
                                 "shared prefixes that expand to over 256 MiB at once", "Write it with PLAIN.");
                     }
                     if (suffix > 0) {
-                        previous = Arrays.copyOf(previous, length + Cursor.PADDING);
+                        previous = Arrays.copyOf(previous, length + ByteCursor.PADDING);
                         System.arraycopy(page.bytes(), start, previous, prefix, suffix);
                     }
                     target.setBytes(i, previous, 0, length);
@@ -144,17 +144,17 @@ interface ValueDecoder {
     }
 
     /** BYTE_STREAM_SPLIT stores all first bytes, then all second bytes, and so on. This gives the PLAIN page back. */
-    private static Cursor interleave(Cursor page, int width) {
+    private static ByteCursor interleave(ByteCursor page, int width) {
         int size = page.remaining();
-        Unreadable.check(size % width == 0, "a page ends within a value");
+        ParquetReadException.check(size % width == 0, "a page ends within a value");
         int count = size / width;
-        byte[] plain = new byte[size + Cursor.PADDING];
+        byte[] plain = new byte[size + ByteCursor.PADDING];
         for (int part = 0; part < width && count > 0; part++) {
             int stream = page.take(count);
             for (int i = 0; i < count; i++) {
                 plain[i * width + part] = page.bytes()[stream + i];
             }
         }
-        return new Cursor(plain, 0, size);
+        return new ByteCursor(plain, 0, size);
     }
 }

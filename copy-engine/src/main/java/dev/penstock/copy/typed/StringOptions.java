@@ -8,7 +8,7 @@ import dev.penstock.copy.format.Selector;
 import dev.penstock.expressions.names.Options;
 import java.util.List;
 
-/** What becomes of a typed file's strings. TRIM_SPACE and NULL_IF apply to the fields that are found by name. */
+/** The string options of Avro and Parquet. TRIM_SPACE and NULL_IF apply only to fields that are matched by name. */
 public record StringOptions(boolean trimSpace, List<byte[]> nullIf, boolean replaceInvalid) {
     public static StringOptions read(Options options, FormatSettings settings) {
         List<String> nullIf =
@@ -19,7 +19,7 @@ public record StringOptions(boolean trimSpace, List<byte[]> nullIf, boolean repl
                 options.flag("REPLACE_INVALID_CHARACTERS").orElse(false));
     }
 
-    /** Whether a field's valid strings may load as anything but themselves. */
+    /** Whether TRIM_SPACE or NULL_IF may change this field's values. */
     public boolean mayChange(RecordShape.Field field) {
         return field.selector() instanceof Selector.Named && (trimSpace || !nullIf.isEmpty());
     }

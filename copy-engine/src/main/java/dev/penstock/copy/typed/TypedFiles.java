@@ -5,7 +5,7 @@ import dev.penstock.expressions.text.BadFile;
 import dev.penstock.expressions.text.BadValue;
 import dev.penstock.store.types.ColumnType;
 
-/** What the formats whose files declare their types have in common. */
+/** Helpers shared by the formats that declare their own types: Avro and Parquet. */
 public final class TypedFiles {
     public static final ColumnType VARIANT = new ColumnType.Json(ColumnType.Json.Kind.VARIANT);
     public static final ColumnType OBJECT = new ColumnType.Json(ColumnType.Json.Kind.OBJECT);
@@ -19,8 +19,10 @@ public final class TypedFiles {
 
     private TypedFiles() {}
 
-    /** Typed values reach the conversions as {@link ValueFormatter} writes them, so no other spelling may be stated. */
-    public static void refuseSpellings(Options options) {
+    /**
+     * Rejects options such as DATE_FORMAT, since typed values are always converted from {@link ValueFormatter}'s text.
+     */
+    public static void rejectTextFormatOptions(Options options) {
         options.refuse(
                 "does not apply to files that declare their types. Convert the value in a SELECT instead.",
                 "DATE_FORMAT",
@@ -41,12 +43,12 @@ public final class TypedFiles {
                 : new ColumnType.Decimal(precision, scale);
     }
 
-    /** For times with 3, 6 or 9 digits after the seconds. */
+    /** The units in a second, for a precision of 3, 6 or 9 digits. */
     public static long unitsPerSecond(int digits) {
         return digits == 3 ? 1_000 : digits == 6 ? 1_000_000 : 1_000_000_000;
     }
 
-    /** A fault of a file that shows only while its records are decoded. */
+    /** Converts a file error found while decoding records into a row error that fails the whole file. */
     public static BadValue failingFile(BadFile fault) {
         return new BadValue(
                 fault.error().code(), fault.error().sqlState(), fault.error().message(), true);

@@ -13,15 +13,17 @@ import java.time.LocalDate;
 import java.util.HexFormat;
 import java.util.UUID;
 
-/** Writes typed values as UTF-8, in the spellings that the conversions from text read back exactly. */
+/**
+ * A growable buffer that formats typed values as UTF-8 text or JSON, in forms that the text parsers read back exactly.
+ */
 public final class ValueFormatter {
-    /** Readers of text load whole words, so they may look this far past its end. */
+    /** The text parsers load eight bytes at a time, so they may read this far past the end. */
     private static final int PADDING = SliceBuffer.PADDING;
 
     private static final long NANOSECONDS_PER_SECOND = 1_000_000_000;
     private static final int SECONDS_PER_DAY = 86_400;
-    private static final int LONGEST_WHOLE_NUMBER = 20;
-    private static final int LONGEST_DECIMAL_BYTES = 512;
+    private static final int MAX_LONG_LENGTH = 20;
+    private static final int MAX_DECIMAL_BYTES = 512;
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
     private byte[] bytes = new byte[2 * PADDING];
@@ -57,7 +59,7 @@ public final class ValueFormatter {
         length += to - from;
     }
 
-    /** A JSON string. Bytes outside ASCII pass as they are. */
+    /** Writes a JSON string. Non-ASCII bytes are copied unchecked. */
     public void quoted(byte[] source, int from, int to) {
         symbol('"');
         int plain = from;
@@ -79,11 +81,11 @@ public final class ValueFormatter {
     }
 
     public void whole(long value) {
-        reserve(LONGEST_WHOLE_NUMBER);
+        reserve(MAX_LONG_LENGTH);
         length = NumberOutput.outputLong(value, bytes, length);
     }
 
-    /** The shortest digits that give the value back. JSON has no number for NaN and infinity, so they are strings. */
+    /** Writes the shortest digits that round-trip. In JSON, NaN and infinity are written as strings. */
     public void real(double value, boolean json) {
         if (Double.isFinite(value)) {
             ascii(NumberOutput.toString(value, true));
@@ -99,7 +101,7 @@ public final class ValueFormatter {
 
     /** A decimal whose digits are a big-endian two's complement number. */
     public void decimal(byte[] source, int from, int to, int scale) {
-        if (from == to || to - from > LONGEST_DECIMAL_BYTES) {
+        if (from == to || to - from > MAX_DECIMAL_BYTES) {
             throw outOfRange("A decimal of " + (to - from) + " bytes");
         }
         if (scale < -TypedFiles.MAX_DECLARED_DIGITS || scale > TypedFiles.MAX_DECLARED_DIGITS) {
@@ -144,7 +146,7 @@ public final class ValueFormatter {
         twoDigits(seconds % 60);
         long fraction = units % unitsPerSecond;
         if (fraction != 0) {
-            // The leading 1 keeps the fraction's zeros, and then makes way for the point.
+            // The leading 1 preserves the fraction's leading zeros, and is then overwritten by the point.
             int point = length;
             whole(unitsPerSecond + fraction);
             bytes[point] = '.';

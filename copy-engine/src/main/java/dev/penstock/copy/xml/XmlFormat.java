@@ -21,9 +21,11 @@ import java.nio.charset.Charset;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** XML, with a record for each top-level element or for each of their children. */
+/** The XML file format. Each top-level element is a record, or with STRIP_OUTER_ELEMENT, each of its children. */
 public final class XmlFormat implements Format {
-    /** A declaration that can be read as ASCII is not in UTF-16, though many say so. */
+    /**
+     * The encoding in an XML declaration. A claim of UTF-16 or UTF-32 is ignored: if it reads as ASCII, it is wrong.
+     */
     private static final Pattern DECLARED_ENCODING =
             Pattern.compile("\\s*<\\?xml[^>]*\\sencoding\\s*=\\s*[\"'](?!(?i:utf-?(?:16|32)))([\\w.:-]+)[\"']");
 
@@ -41,7 +43,7 @@ public final class XmlFormat implements Format {
                 !options.flag("DISABLE_AUTO_CONVERT").orElse(false),
                 settings.maxRecordBytes(),
                 settings.maxNesting());
-        // In JSON, an element is an object that may hold an array.
+        // Each level of XML becomes up to two of JSON, an object and an array, so double the nesting limit.
         this.settings = new FormatSettings(
                 settings.timeZone(),
                 settings.maxRecordBytes(),

@@ -5,7 +5,7 @@ import dev.penstock.copy.format.Records.Place;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.expressions.text.TextValues;
 
-/** Records of JSON, each placed at the line of the XML file on which its element opens. */
+/** Wraps the JSON records converted from XML, so that errors give the line on which each element starts in the file. */
 final class XmlRecords implements Records {
     private final Records json;
     private final int[] linesInFile;
@@ -40,7 +40,7 @@ final class XmlRecords implements Records {
         return new Place(linesInFile[(int) json.placeOf(row, field).line() - 1], 1);
     }
 
-    /** None, since places count from the top of the file already. */
+    /** Always 0, because {@link #placeOf} already counts from the top of the file. */
     @Override
     public long lines() {
         return 0;

@@ -15,7 +15,9 @@ import java.util.Deque;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One XML file, as buffers of JSON Lines. The reading thread parses the XML, and the others pick out the fields. */
+/**
+ * Splits an XML file into slices of JSON Lines. The reading thread parses the XML; parsing threads extract the fields.
+ */
 final class XmlSlices implements Slices {
     private static final int SAMPLE_BYTES = 1 << 20;
 

@@ -160,9 +160,9 @@ class AvroReadingTest {
         Random random = new Random(11);
         int refused = 0;
         for (int trial = 0; trial < 300; trial++) {
-            byte[] damaged = file.clone();
-            damaged[random.nextInt(file.length)] ^= (byte) (1 + random.nextInt(255));
-            FileReading read = reading(damaged, "").withBuffersOf(1000);
+            byte[] corrupt = file.clone();
+            corrupt[random.nextInt(file.length)] ^= (byte) (1 + random.nextInt(255));
+            FileReading read = reading(corrupt, "").withBuffersOf(1000);
             try {
                 read.read(at("", VARIANT));
             } catch (BadFile expected) {

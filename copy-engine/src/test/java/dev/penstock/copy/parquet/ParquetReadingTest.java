@@ -254,11 +254,11 @@ class ParquetReadingTest {
         Random random = new Random(7);
         int refused = 0;
         for (int trial = 0; trial < 200; trial++) {
-            byte[] damaged = file.clone();
+            byte[] corrupt = file.clone();
             for (int i = 0; i < 3; i++) {
-                damaged[random.nextInt(file.length)] = (byte) random.nextInt();
+                corrupt[random.nextInt(file.length)] = (byte) random.nextInt();
             }
-            FileReading read = reading(damaged, "").withBuffersOf(4096);
+            FileReading read = reading(corrupt, "").withBuffersOf(4096);
             try {
                 read.read(at("padded", new ColumnType.Decimal(38, 3)), at("deep.1.0", VARCHAR), at("", VARIANT));
             } catch (BadFile expected) {

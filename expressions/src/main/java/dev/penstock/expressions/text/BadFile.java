@@ -3,7 +3,7 @@ package dev.penstock.expressions.text;
 import dev.penstock.store.history.LoadError;
 import java.io.IOException;
 
-/** A fault of a file as a whole, so that none of its rows can load. */
+/** An error in a file as a whole, such as a corrupt header, which stops all of its rows from loading. */
 public final class BadFile extends IOException {
     private final transient LoadError error;
 

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.HexFormat;
 
-/** Text that is no value of the wanted type. It has no stack trace, since a file may hold millions of them. */
+/**
+ * An error in one value, such as text that is not a valid date. It has no stack trace, since a file may have millions.
+ */
 public final class BadValue extends RuntimeException {
     /** The advice for an empty value, whatever its type. */
     static final String EMPTY = "It is empty; list it in NULL_IF to load it as NULL.";
@@ -35,12 +37,12 @@ public final class BadValue extends RuntimeException {
         return sqlState;
     }
 
-    /** Whether this puts the file's other rows in doubt too, so that skipping the one row would not be safe. */
+    /** Whether the error casts doubt on the file's other rows too, so that the whole file must fail. */
     public boolean failsFile() {
         return failsFile;
     }
 
-    /** If the message says that a value is not recognized, the same with other advice after that. */
+    /** A copy with different advice after "is not recognized." Any other message is left as it is. */
     public BadValue withAdvice(String advice) {
         String message = String.valueOf(getMessage());
         int verdict = message.lastIndexOf(NOT_RECOGNIZED);
@@ -49,7 +51,7 @@ public final class BadValue extends RuntimeException {
                 : new BadValue(code, sqlState, message.substring(0, verdict) + NOT_RECOGNIZED + advice, failsFile);
     }
 
-    /** The value in single quotes, shortened, with control characters and invalid bytes spelt as {@code \xNN}. */
+    /** Quotes a value for a message: truncated, with control characters and invalid bytes shown as {@code \xNN}. */
     public static String quote(byte[] bytes, int from, int to) {
         StringBuilder quoted = new StringBuilder("'");
         int at = from;
@@ -70,7 +72,7 @@ public final class BadValue extends RuntimeException {
         return quote(bytes, 0, bytes.length);
     }
 
-    /** The advice for a value in quotes that the format does not know. */
+    /** The advice for a value in quotes that the file format does not strip. */
     public static String enclosedBy(char quote) {
         return "If values are in " + (quote == '"' ? "double" : "single")
                 + " quotes, state FIELD_OPTIONALLY_ENCLOSED_BY = " + (quote == '"' ? "'\"'." : "''''.");

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
 
-/** How text spells the bytes of a BINARY value. */
+/** The BINARY_FORMAT option: how the bytes of a BINARY value are encoded as text. */
 public enum BinaryFormat {
     HEX,
     BASE64,
@@ -31,7 +31,9 @@ public enum BinaryFormat {
         }
     }
 
-    /** PostgreSQL writes a backslash and an x before the digits, and SQL Server and MySQL a zero and an x. */
+    /**
+     * Strips the prefix that PostgreSQL ({@code \x}), or SQL Server and MySQL ({@code 0x}), write before hex digits.
+     */
     private static String hexDigits(byte[] bytes, int from, int to) {
         boolean prefixed = to - from >= 2 && (bytes[from] == '\\' || bytes[from] == '0') && bytes[from + 1] == 'x';
         int start = prefixed ? from + 2 : from;

@@ -3,17 +3,17 @@ package dev.penstock.expressions.text;
 import java.util.Arrays;
 import java.util.List;
 
-/** Text to a boolean: {@code true t yes y on 1} or {@code false f no n off 0}, in any case. */
+/** Parses a boolean: {@code true t yes y on 1} or {@code false f no n off 0}, case-insensitively. */
 public final class Booleans {
-    private static final int LONGEST = 5;
+    private static final int MAX_LENGTH = 5;
 
-    // A spelling is told by its length and first character, so one look-up and one comparison read any of them,
-    // with no branch on whether it is true or false.
-    private static final long[] SPELLINGS = new long[(LONGEST + 1) * 32];
-    private static final boolean[] MEANINGS = new boolean[SPELLINGS.length];
+    // A perfect hash table keyed by length and first character, so parsing is one look-up and one comparison, with no
+    // branch on the value.
+    private static final long[] LITERALS = new long[(MAX_LENGTH + 1) * 32];
+    private static final boolean[] VALUES = new boolean[LITERALS.length];
 
     static {
-        Arrays.fill(SPELLINGS, -1);
+        Arrays.fill(LITERALS, -1);
         define(true, List.of("true", "t", "yes", "y", "on", "1"));
         define(false, List.of("false", "f", "no", "n", "off", "0"));
     }
@@ -22,22 +22,22 @@ public final class Booleans {
 
     public static boolean parse(byte[] bytes, int from, int to) {
         int slot = find(bytes, from, to);
-        return MEANINGS[slot >= 0 ? slot : findBetweenBlanks(bytes, from, to)];
+        return VALUES[slot >= 0 ? slot : findTrimmed(bytes, from, to)];
     }
 
     private static int find(byte[] bytes, int from, int to) {
         int length = to - from;
-        if (length > LONGEST) {
+        if (length > MAX_LENGTH) {
             return -1;
         }
-        long word = Words.first(Words.lowerCase(Words.read(bytes, from)), length);
+        long word = Swar.first(Swar.lowerCase(Swar.read(bytes, from)), length);
         int slot = slot(word, length);
-        return SPELLINGS[slot] == word ? slot : -1;
+        return LITERALS[slot] == word ? slot : -1;
     }
 
-    private static int findBetweenBlanks(byte[] bytes, int from, int to) {
-        int start = Blanks.start(bytes, from, to);
-        int slot = find(bytes, start, Blanks.end(bytes, start, to));
+    private static int findTrimmed(byte[] bytes, int from, int to) {
+        int start = Whitespace.start(bytes, from, to);
+        int slot = find(bytes, start, Whitespace.end(bytes, start, to));
         if (slot < 0) {
             String advice = start == to
                     ? BadValue.EMPTY
@@ -55,12 +55,12 @@ public final class Booleans {
         return length * 32 + (int) (word & 31);
     }
 
-    private static void define(boolean meaning, List<String> spellings) {
-        for (String spelling : spellings) {
-            long word = Words.of(spelling);
-            int slot = slot(word, spelling.length());
-            SPELLINGS[slot] = word;
-            MEANINGS[slot] = meaning;
+    private static void define(boolean value, List<String> literals) {
+        for (String literal : literals) {
+            long word = Swar.of(literal);
+            int slot = slot(word, literal.length());
+            LITERALS[slot] = word;
+            VALUES[slot] = value;
         }
     }
 }

@@ -6,15 +6,15 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 
 /**
- * A position in date or time text, and the fields read so far. Each method that reads answers whether its piece
- * stood there. Whether the fields make a real date is left to {@link DateTimeScanner}.
+ * A cursor over date or time text, with the fields parsed so far. Each {@code read} or {@code take} method consumes its
+ * piece and returns whether it was there. {@link DateTimeScanner} checks that the fields make a real date.
  */
 final class DateTimeCursor {
     static final int ABSENT = -1;
     static final int MAX_OFFSET_SECONDS = ZoneOffset.MAX.getTotalSeconds();
 
-    /** Why text was refused, where more can be said than that it has another shape. */
-    enum Mistake {
+    /** Why the text did not parse. SHAPE is the default; the others get more specific advice. */
+    enum Problem {
         SHAPE,
         TWO_DIGIT_YEAR,
         SPREADSHEET_SERIAL,
@@ -39,32 +39,34 @@ final class DateTimeCursor {
     int offsetSeconds;
 
     /** 0 after AM, 12 after PM. */
-    int halfDay;
+    int amPmHours;
 
-    /** The day and the month stood around slashes, and are held in the order in which they were written. */
-    boolean slashed;
+    /**
+     * Whether the date was {@code nn/nn/yyyy}. If so, {@code day} has the first number and {@code month} the second.
+     */
+    boolean slashSeparated;
 
-    Mistake mistake = Mistake.SHAPE;
+    Problem problem = Problem.SHAPE;
 
-    /** Starts on a value, less the blanks around it. */
+    /** Starts on a new value, with its surrounding white space trimmed. */
     void reset(byte[] text, int from, int to) {
         bytes = text;
-        at = Blanks.start(text, from, to);
-        end = Blanks.end(text, at, to);
-        year = weekday = hour = halfDay = ABSENT;
+        at = Whitespace.start(text, from, to);
+        end = Whitespace.end(text, at, to);
+        year = weekday = hour = amPmHours = ABSENT;
 
         month = day = 1;
         minute = second = nanosecond = 0;
-        offsetSeconds = Moment.NO_OFFSET;
-        slashed = false;
-        mistake = Mistake.SHAPE;
+        offsetSeconds = ParsedDateTime.NO_OFFSET;
+        slashSeparated = false;
+        problem = Problem.SHAPE;
     }
 
     boolean atEnd() {
         return at == end;
     }
 
-    /** The byte so many places ahead, or -1 past the end. */
+    /** The byte at this offset from the cursor, or -1 past the end. */
     int peek(int ahead) {
         return ahead < end - at ? bytes[at + ahead] & 0xFF : -1;
     }
@@ -73,8 +75,8 @@ final class DateTimeCursor {
         return Digits.count(bytes, at, end);
     }
 
-    boolean refuse(Mistake why) {
-        mistake = why;
+    boolean refuse(Problem why) {
+        problem = why;
         return false;
     }
 
@@ -86,7 +88,7 @@ final class DateTimeCursor {
         return found;
     }
 
-    /** Takes a word, given in capitals, in any case. */
+    /** Consumes a word, case-insensitively. The argument must be in upper case. */
     boolean takeWord(String word) {
         boolean found = matching(word) == word.length();
         if (found) {
@@ -95,57 +97,57 @@ final class DateTimeCursor {
         return found;
     }
 
-    /** Takes blanks. Narrow no-break spaces count, since recent locale data puts one before AM and PM. */
-    boolean takeBlanks() {
+    /** Consumes white space, including the narrow no-break space that recent locale data puts before AM and PM. */
+    boolean takeWhitespace() {
         int start = at;
-        at = Blanks.start(bytes, at, end);
+        at = Whitespace.start(bytes, at, end);
         if (peek(0) == 0xE2 && peek(1) == 0x80 && peek(2) == 0xAF) {
             at += 3;
         }
         return at > start;
     }
 
-    /** Takes as many digits as stand here, up to {@code most}; gives ABSENT if those are under {@code fewest}. */
-    int number(int fewest, int most) {
+    /** Consumes up to {@code max} digits and returns their value, or ABSENT if there are fewer than {@code min}. */
+    int number(int min, int max) {
         int start = at;
-        int limit = Math.min(end, start + most);
+        int limit = Math.min(end, start + max);
         int position = start;
         int value = 0;
         while (position < limit && Digits.isDigit(bytes[position])) {
             value = value * 10 + bytes[position++] - '0';
         }
         at = position;
-        return position - start >= fewest ? value : ABSENT;
+        return position - start >= min ? value : ABSENT;
     }
 
     boolean readYear() {
         int start = at;
         year = number(4, 4);
-        return year != ABSENT || refuse(at - start == 2 ? Mistake.TWO_DIGIT_YEAR : Mistake.SHAPE);
+        return year != ABSENT || refuse(at - start == 2 ? Problem.TWO_DIGIT_YEAR : Problem.SHAPE);
     }
 
-    boolean readMonth(int fewestDigits) {
-        month = number(fewestDigits, 2);
+    boolean readMonth(int minDigits) {
+        month = number(minDigits, 2);
         return month != ABSENT;
     }
 
-    boolean readDay(int fewestDigits) {
-        day = number(fewestDigits, 2);
+    boolean readDay(int minDigits) {
+        day = number(minDigits, 2);
         return day != ABSENT;
     }
 
-    boolean readHour(int fewestDigits) {
-        hour = number(fewestDigits, 2);
+    boolean readHour(int minDigits) {
+        hour = number(minDigits, 2);
         return hour != ABSENT;
     }
 
-    boolean readMinute(int fewestDigits) {
-        minute = number(fewestDigits, 2);
+    boolean readMinute(int minDigits) {
+        minute = number(minDigits, 2);
         return minute != ABSENT;
     }
 
-    boolean readSecond(int fewestDigits) {
-        second = number(fewestDigits, 2);
+    boolean readSecond(int minDigits) {
+        second = number(minDigits, 2);
         return second != ABSENT;
     }
 
@@ -166,9 +168,9 @@ final class DateTimeCursor {
         return weekday != ABSENT;
     }
 
-    boolean readHalfDay(String morning, String afternoon) {
-        halfDay = takeWord(morning) ? 0 : takeWord(afternoon) ? 12 : ABSENT;
-        return halfDay != ABSENT;
+    boolean readAmPm(String morning, String afternoon) {
+        amPmHours = takeWord(morning) ? 0 : takeWord(afternoon) ? 12 : ABSENT;
+        return amPmHours != ABSENT;
     }
 
     boolean readUtc() {
@@ -179,7 +181,7 @@ final class DateTimeCursor {
         return found;
     }
 
-    /** Takes a sign, giving 1 or -1, or gives 0. */
+    /** Consumes a sign and returns 1 or -1, or returns 0 if there is none. */
     int sign() {
         return take('+') ? 1 : take('-') ? -1 : 0;
     }
@@ -190,14 +192,14 @@ final class DateTimeCursor {
         return sign != 0 && hours != ABSENT && minutes != ABSENT && minutes < 60 && seconds <= MAX_OFFSET_SECONDS;
     }
 
-    /** Takes the seconds of an offset, if it has them, as PostgreSQL writes for the local mean time of old dates. */
+    /** Consumes an offset's optional seconds, which PostgreSQL writes for old dates in local mean time. */
     boolean readOffsetSeconds(int sign) {
         int seconds = take(':') ? number(2, 2) : 0;
         offsetSeconds += sign * seconds;
         return seconds != ABSENT && seconds < 60 && Math.abs(offsetSeconds) <= MAX_OFFSET_SECONDS;
     }
 
-    /** Takes an English name, whole or as its first three letters, and gives its number from 1. */
+    /** Consumes an English name, in full or as three letters, and returns its 1-based number. */
     private int name(String[] names) {
         for (int index = 0; index < names.length; index++) {
             int length = matching(names[index]);

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A DATE_FORMAT, TIME_FORMAT or TIMESTAMP_FORMAT, in Snowflake's elements. Immutable, and shared among threads. */
+/** A compiled DATE_FORMAT, TIME_FORMAT or TIMESTAMP_FORMAT, in Snowflake's format elements. Immutable. */
 public final class DateTimeFormat {
     private static final Pattern ENDS_IN_UTC = Pattern.compile("(Z|UTC|GMT)\"?$");
 
@@ -17,7 +17,7 @@ public final class DateTimeFormat {
     private final boolean endsInUtc;
     private final @Nullable EpochUnit epochUnit;
 
-    /** Where the format spells one of the shapes that {@link IsoText} reads, the length of that shape; else -1. */
+    /** The length of this format's text if {@link IsoFastPath} can parse it, otherwise -1. */
     private final int isoLength;
 
     private final byte isoSeparator;
@@ -28,20 +28,20 @@ public final class DateTimeFormat {
         this.elements = elements.toArray(FormatElement[]::new);
         this.endsInUtc = ENDS_IN_UTC.matcher(pattern).find();
         this.isoLength = switch (pattern.toUpperCase(Locale.ROOT)) {
-            case "HH24:MI:SS" -> IsoText.TIME_LENGTH;
-            case "YYYY-MM-DD" -> IsoText.DATE_LENGTH;
+            case "HH24:MI:SS" -> IsoFastPath.TIME_LENGTH;
+            case "YYYY-MM-DD" -> IsoFastPath.DATE_LENGTH;
             case "YYYY-MM-DD HH24:MI:SS", "YYYY-MM-DDTHH24:MI:SS", "YYYY-MM-DD\"T\"HH24:MI:SS" ->
-                IsoText.DATE_LENGTH + 1 + IsoText.TIME_LENGTH;
+                IsoFastPath.DATE_LENGTH + 1 + IsoFastPath.TIME_LENGTH;
             default -> -1;
         };
-        this.isoSeparator = isoLength > IsoText.DATE_LENGTH
-                ? (byte) pattern.replace("\"", "").charAt(IsoText.DATE_LENGTH)
+        this.isoSeparator = isoLength > IsoFastPath.DATE_LENGTH
+                ? (byte) pattern.replace("\"", "").charAt(IsoFastPath.DATE_LENGTH)
                 : 0;
     }
 
     /**
-     * Compiles a format. {@code AUTO}, in any case, gives {@link #AUTO}. {@code EPOCH_SECONDS} and its
-     * like read all that AUTO does, and state the unit of a bare number.
+     * Compiles a format. {@code AUTO}, in any case, gives {@link #AUTO}. The {@code EPOCH_*} formats
+     * accept everything that AUTO does, and also fix the unit of a bare number.
      *
      * @throws IllegalArgumentException with a sentence for the user, if it is not a valid format
      */
@@ -70,14 +70,15 @@ public final class DateTimeFormat {
         return elements.length == 0;
     }
 
-    /** Whether this format would take the text, supposing that {@link IsoText} does. */
+    /** Whether {@link IsoFastPath} may parse this text in place of this format. */
     boolean allowsIso(byte[] bytes, int from, int to) {
         return isAuto()
-                || (to - from == isoLength && (isoSeparator == 0 || bytes[from + IsoText.DATE_LENGTH] == isoSeparator));
+                || (to - from == isoLength
+                        && (isoSeparator == 0 || bytes[from + IsoFastPath.DATE_LENGTH] == isoSeparator));
     }
 
     boolean read(DateTimeCursor text) {
-        // A final Z is a literal to the format, but it still says which clock the writer meant.
+        // A trailing Z is only a literal in the format, but it still means that the time is in UTC.
         if (endsInUtc) {
             text.offsetSeconds = 0;
         }

@@ -2,9 +2,9 @@ package dev.penstock.expressions.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.expressions.text.DateTimeCursor.Mistake;
+import dev.penstock.expressions.text.DateTimeCursor.Problem;
 
-/** The three types that date and time text loads into, and the wording of their errors. */
+/** The DATE, TIME and TIMESTAMP types, with the error messages for text that does not parse as one. */
 enum DateTimeType {
     DATE("Date", "100040", "DD-MM-YYYY", "DD/MM/YY"),
     TIME("Time", "100108", "HH24.MI.SS", "DD/MM/YY HH24:MI"),
@@ -24,11 +24,11 @@ enum DateTimeType {
         this.shortYearExample = shortYearExample;
     }
 
-    BadValue unreadable(byte[] bytes, int from, int to, DateTimeFormat format, Mistake mistake) {
-        if (Blanks.start(bytes, from, to) == to) {
+    BadValue unreadable(byte[] bytes, int from, int to, DateTimeFormat format, Problem problem) {
+        if (Whitespace.start(bytes, from, to) == to) {
             return notRecognized(bytes, from, to, BadValue.EMPTY, false);
         }
-        String advice = switch (mistake) {
+        String advice = switch (problem) {
             case SHAPE ->
                 format.isAuto()
                         ? "It has none of the usual forms; state its " + option() + ", such as '" + example
@@ -52,8 +52,8 @@ enum DateTimeType {
         return notRecognized(bytes, from, to, advice, false);
     }
 
-    /** The file's order of day and month is unknown, or is not this value's, so none of its dates can be trusted. */
-    BadValue doubtfulOrder(byte[] bytes, int from, int to, DayOrder order) {
+    /** The error for a day and month order that is unknown or conflicts with the column's. It fails the whole file. */
+    BadValue ambiguousDayOrder(byte[] bytes, int from, int to, DayOrder order) {
         String cause = switch (order) {
             case UNKNOWN -> "Nothing shows whether the day or the month comes first";
             case DAY_FIRST -> "It has the month first, but other values in the column have the day first";
@@ -65,8 +65,8 @@ enum DateTimeType {
         return notRecognized(bytes, from, to, advice, true);
     }
 
-    /** The column's other epochs are in a unit that this one cannot have, so none of them can be trusted. */
-    BadValue otherUnit(byte[] bytes, int from, int to) {
+    /** The error for an epoch whose unit conflicts with the rest of its column. It fails the whole file. */
+    BadValue conflictingEpochUnit(byte[] bytes, int from, int to) {
         return notRecognized(
                 bytes,
                 from,
@@ -95,10 +95,10 @@ enum DateTimeType {
         return name() + "_FORMAT";
     }
 
-    /** Spells what follows a value's date in format elements, so that the advice can be pasted as it is. */
+    /** Converts a value's time part to format elements, so that the suggested format can be pasted as it is. */
     private static String timePattern(byte[] bytes, int from, int to) {
-        int start = Blanks.start(bytes, from, to);
-        int length = Math.min(Blanks.end(bytes, start, to) - start, 100);
+        int start = Whitespace.start(bytes, from, to);
+        int length = Math.min(Whitespace.end(bytes, start, to) - start, 100);
         String time = new String(bytes, start, length, UTF_8).replaceFirst("^.*?/\\d{4}", "");
         String hour = time.matches("(?i).*[AP]M.*") ? "HH12" : "HH24";
         return time.replaceFirst("(?i)[AP]M", "AM")

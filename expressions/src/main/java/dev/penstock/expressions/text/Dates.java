@@ -2,16 +2,16 @@ package dev.penstock.expressions.text;
 
 import java.util.function.Supplier;
 
-/** Text to days since 1970-01-01. The text of a timestamp is cut to the date that it shows. */
+/** Parses a date into days since 1970-01-01. A timestamp is truncated to the date as written. */
 public final class Dates {
     private final DateTimeScanner scanner;
 
-    /** {@code order} is asked, under AUTO, for each value whose day and month stand around slashes and differ. */
+    /** Under AUTO, {@code order} is consulted for each {@code nn/nn/yyyy} date whose day and month differ. */
     public Dates(DateTimeFormat format, Supplier<DayOrder> order) {
         this(format, order, () -> EpochRule.BY_LENGTH);
     }
 
-    /** {@code epochs} is asked for each value that is a bare number. */
+    /** {@code epochs} is consulted for the unit of each value that is a bare number. */
     public Dates(DateTimeFormat format, Supplier<DayOrder> order, Supplier<EpochRule> epochs) {
         scanner = new DateTimeScanner(DateTimeType.DATE, format, order, epochs);
     }

@@ -6,17 +6,17 @@ public enum DayOrder {
     MONTH_FIRST,
     UNKNOWN;
 
-    /** What one value proves: an order, if it has an {@code nn/nn/yyyy} date that exists in only that order. */
+    /** The order that one value proves: UNKNOWN unless it is an {@code nn/nn/yyyy} date valid in only one order. */
     public static DayOrder provenBy(byte[] bytes, int from, int to) {
         DateTimeCursor text = new DateTimeCursor();
         text.reset(bytes, from, to);
-        boolean slashed = new AutoGrammar(text).readTimestamp() && text.atEnd() && text.slashed;
-        return slashed ? provenBy(text.day, text.month, text.year) : UNKNOWN;
+        boolean slashSeparated = new AutoFormatGrammar(text).readTimestamp() && text.atEnd() && text.slashSeparated;
+        return slashSeparated ? provenBy(text.day, text.month, text.year) : UNKNOWN;
     }
 
     static DayOrder provenBy(int first, int second, int year) {
-        boolean dayFirst = Months.epochDay(year, second, first) != Months.NO_SUCH_DAY;
-        boolean monthFirst = Months.epochDay(year, first, second) != Months.NO_SUCH_DAY;
+        boolean dayFirst = EpochDays.epochDay(year, second, first) != EpochDays.NO_SUCH_DAY;
+        boolean monthFirst = EpochDays.epochDay(year, first, second) != EpochDays.NO_SUCH_DAY;
         if (dayFirst == monthFirst) {
             return UNKNOWN;
         }

@@ -1,31 +1,31 @@
 package dev.penstock.expressions.text;
 
-/** What numbers prove about the mark before their fraction. The other of point and comma then groups thousands. */
+/** What a column's values show about its decimal separator. The other of point and comma then groups thousands. */
 public enum DecimalMark {
-    /** They have neither mark, or are no numbers. */
+    /** No value is a number with a point or a comma. */
     UNSEEN,
-    /** They read either way, as {@code 1,500} and {@code 1.500} do. */
+    /** The values parse either way, as {@code 1,500} and {@code 1.500} do. */
     AMBIGUOUS,
     POINT,
     COMMA,
-    /** Some prove the one, and some the other. */
+    /** Some values prove a point, and others a comma. */
     MIXED;
 
-    /** What these numbers and others prove together. */
+    /** Combines the evidence of two sets of values. */
     public DecimalMark and(DecimalMark other) {
         boolean opposed = (this == POINT && other == COMMA) || (this == COMMA && other == POINT);
         return opposed ? MIXED : compareTo(other) >= 0 ? this : other;
     }
 
-    /** The error for a value whose mark the column leaves in doubt. */
+    /** The error for a value whose decimal separator cannot be inferred from its column. */
     public static BadValue doubtful(byte[] bytes, int from, int to) {
-        return NumberErrors.doubtfulMark(bytes, from, to);
+        return NumberErrors.ambiguousDecimalMark(bytes, from, to);
     }
 
-    /** Tells what single values prove. For one thread at a time. */
+    /** Classifies single values. Not thread-safe. */
     public static final class Detector {
-        private final Numeral withPoint = new Numeral(NumberStyle.GROUPED_WITH_POINT);
-        private final Numeral withComma = new Numeral(NumberStyle.GROUPED_WITH_COMMA);
+        private final NumberScanner withPoint = new NumberScanner(NumberStyle.GROUPED_WITH_POINT);
+        private final NumberScanner withComma = new NumberScanner(NumberStyle.GROUPED_WITH_COMMA);
 
         public DecimalMark provenBy(byte[] bytes, int from, int to) {
             int at = from;

@@ -1,14 +1,14 @@
 package dev.penstock.expressions.text;
 
 /**
- * Text to an exact 128-bit decimal. Extra fraction digits round half away from zero, except at scale 0, where the
- * rules of {@link WholeNumbers} hold.
+ * Parses a number into an exact 128-bit decimal. Extra fraction digits round half away from zero, except at scale 0,
+ * where {@link WholeNumbers}' rules apply.
  */
 public final class Decimals {
     private static final int MAX_PRECISION = 38;
 
-    private final ShortNumber number;
-    private final Numeral numeral;
+    private final FastNumberScanner number;
+    private final NumberScanner scanner;
     private final int precision;
     private final int scale;
     private final boolean rounds;
@@ -22,8 +22,8 @@ public final class Decimals {
             throw new IllegalArgumentException("NUMBER(" + precision + "," + scale
                     + ") needs a precision from 1 to 38, and a scale from 0 to the precision.");
         }
-        this.number = new ShortNumber(style);
-        this.numeral = new Numeral(style);
+        this.number = new FastNumberScanner(style);
+        this.scanner = new NumberScanner(style);
         this.precision = precision;
         this.scale = scale;
         this.rounds = roundsToWhole || scale > 0;
@@ -47,12 +47,12 @@ public final class Decimals {
 
     private void parseAnyShape(byte[] bytes, int from, int to, byte[] out, int offset) {
         if (!rounds) {
-            numeral.readWhole(bytes, from, to);
+            scanner.readWhole(bytes, from, to);
         } else {
-            numeral.read(bytes, from, to);
-            numeral.round(scale);
+            scanner.read(bytes, from, to);
+            scanner.round(scale);
         }
-        long count = numeral.wholeDigits() + scale;
+        long count = scanner.wholeDigits() + scale;
         if (count > precision) {
             throw NumberErrors.outOfRange(
                     bytes,
@@ -64,15 +64,15 @@ public final class Decimals {
         long high = 0;
         long low = 0;
         for (int index = 0; index < count; index++) {
-            // The low half is unsigned, which multiplyHigh does not know: it comes out 10 short if the top bit is set.
+            // multiplyHigh is signed and the low half is not, so add 10 if its top bit is set.
             high = high * 10 + Math.multiplyHigh(low, 10) + (low < 0 ? 10 : 0);
-            int digit = numeral.digit(index);
+            int digit = scanner.digit(index);
             low = low * 10 + digit;
             if (Long.compareUnsigned(low, digit) < 0) {
                 high++;
             }
         }
-        if (numeral.negative()) {
+        if (scanner.negative()) {
             write(out, offset, low == 0 ? -high : ~high, -low);
         } else {
             write(out, offset, high, low);
@@ -80,7 +80,7 @@ public final class Decimals {
     }
 
     private static void write(byte[] out, int offset, long high, long low) {
-        Words.write(out, offset, low);
-        Words.write(out, offset + Long.BYTES, high);
+        Swar.write(out, offset, low);
+        Swar.write(out, offset + Long.BYTES, high);
     }
 }

@@ -2,7 +2,7 @@ package dev.penstock.expressions.text;
 
 import java.util.stream.LongStream;
 
-/** Reads ASCII digits eight at a time. */
+/** Parses ASCII digits eight at a time, using {@link Swar} words. */
 final class Digits {
     /** The most digits that always fit a {@code long}. */
     static final int MAX_COUNT = 18;
@@ -24,13 +24,13 @@ final class Digits {
         return POWERS_OF_TEN[exponent];
     }
 
-    /** How many digits stand at {@code from}, before {@code to}. */
+    /** The number of consecutive digits at {@code from}. */
     static int count(byte[] bytes, int from, int to) {
         int at = from;
-        long others = nonDigits(Words.read(bytes, at) ^ ZEROS);
+        long others = nonDigits(Swar.read(bytes, at) ^ ZEROS);
         while (others == 0 && to - at > Long.BYTES) {
             at += Long.BYTES;
-            others = nonDigits(Words.read(bytes, at) ^ ZEROS);
+            others = nonDigits(Swar.read(bytes, at) ^ ZEROS);
         }
         return Math.min(at + (Long.numberOfTrailingZeros(others) >>> 3), to) - from;
     }
@@ -47,19 +47,19 @@ final class Digits {
     }
 
     private static long upToEight(byte[] bytes, int from, int count) {
-        // Shifting left drops what follows the digits and brings in leading zeros, so every count takes the same
-        // steps. It is done in halves because Java takes a shift by 64 as none.
+        // Shifting left drops the bytes after the digits and adds leading zeros, with no branch on the count. It takes
+        // two shifts because Java treats a shift by 64 as a shift by 0.
         int halfShift = 32 - 4 * count;
-        long digits = (Words.read(bytes, from) ^ ZEROS) << halfShift << halfShift;
+        long digits = (Swar.read(bytes, from) ^ ZEROS) << halfShift << halfShift;
         return nonDigits(digits) != 0 ? -1 : joinEight(digits);
     }
 
-    /** -1 if a word of digit values starts with a minus, and otherwise 0. XOR with {@link #MINUS} makes that a zero. */
+    /** For a word XORed with {@link #ZEROS}: -1 if its first byte is a minus sign ({@link #MINUS}), otherwise 0. */
     static long signOf(long digits) {
         return (((digits & 0xFF) ^ MINUS) - 1) >> 63;
     }
 
-    /** Each multiplication joins neighbours: eight digits become four pairs, two fours, then one number. */
+    /** Combines eight digit values into one number, with three multiplications: into pairs, fours, then all eight. */
     static long joinEight(long digits) {
         long pairs = ((digits * (1 + (10 << 8))) >>> 8) & 0x00FF00FF00FF00FFL;
         long fours = ((pairs * (1 + (100 << 16))) >>> 16) & 0x0000FFFF0000FFFFL;
@@ -80,8 +80,8 @@ final class Digits {
         return (high | lastEight) < 0 ? -1 : high * 100_000_000 + lastEight;
     }
 
-    /** Marks bytes above 9, which reach their high bit when 0x76 is added. A carry only spoils later bytes. */
+    /** Sets the high bit of each byte above 9. Carries can corrupt later bytes, so use only the lowest set bit. */
     static long nonDigits(long digits) {
-        return ((digits + 0x7676767676767676L) | digits) & Words.HIGH_BITS;
+        return ((digits + 0x7676767676767676L) | digits) & Swar.HIGH_BITS;
     }
 }

@@ -3,47 +3,48 @@ package dev.penstock.expressions.text;
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import java.util.stream.IntStream;
 
-/** Text to the nearest double. NaN, inf and infinity are taken in any case. */
+/** Parses a number into the nearest double. NaN, inf and infinity are accepted, case-insensitively. */
 public final class Doubles {
     private static final int TWO_WORDS = 2 * Long.BYTES;
-    /** By length, the two masks that keep so many bytes of two words. */
+    /** For each length below 16, the pair of masks that keeps that many bytes of two words. */
     private static final long[] FIRST_BYTES = IntStream.range(0, 2 * TWO_WORDS)
             .map(index -> index / 2 - index % 2 * Long.BYTES)
-            .mapToLong(count -> count >= Long.BYTES ? -1 : Words.first(-1, Math.max(count, 0)))
+            .mapToLong(count -> count >= Long.BYTES ? -1 : Swar.first(-1, Math.max(count, 0)))
             .toArray();
-    /** By the number of bytes before the point. */
+    /** The power of ten that scales the sixteen digits, indexed by the number of bytes before the point. */
     private static final double[] DIVISORS = IntStream.range(0, Long.BYTES)
             .mapToDouble(whole -> (double) Digits.powerOfTen(TWO_WORDS - whole))
             .toArray();
 
-    private static final int LONGEST_PRINTED = 32;
+    private static final int MAX_PRINTED_LENGTH = 32;
 
-    private static final long NAN = Words.of("nan");
-    private static final long INF = Words.of("inf");
-    private static final long INFINITY = Words.of("infinity");
+    private static final long NAN = Swar.of("nan");
+    private static final long INF = Swar.of("inf");
+    private static final long INFINITY = Swar.of("infinity");
 
-    private final Numeral numeral;
+    private final NumberScanner scanner;
     private final byte point;
 
     public Doubles(NumberStyle style) {
 
-        this.numeral = new Numeral(style);
+        this.scanner = new NumberScanner(style);
         this.point = (byte) style.decimalSeparator();
     }
 
     /**
-     * Reads {@code [-]digits[.digits]} from two words. Closing the gap that the point leaves gives sixteen digits, the
-     * last always a zero. That number and the power of ten to divide it by are both exact as doubles, so the
-     * division's own rounding is the only one. All tests share one branch, since each branch costs registers too.
+     * Parses a double. The fast path takes {@code [-]digits[.digits]} of under 16 bytes, loaded as two words. Removing
+     * the point leaves sixteen digits, the last always zero. That integer and its power-of-ten divisor are both exact
+     * doubles, so the division rounds correctly. All validity checks share one branch, to save registers.
      */
     public double parse(byte[] bytes, int from, int to) {
         int length = to - from;
         int masks = 2 * (length & (TWO_WORDS - 1));
-        long first = (Words.read(bytes, from) ^ Digits.ZEROS) & FIRST_BYTES[masks];
-        long second = (Words.read(bytes, from + Long.BYTES) ^ Digits.ZEROS) & FIRST_BYTES[masks + 1];
+        long first = (Swar.read(bytes, from) ^ Digits.ZEROS) & FIRST_BYTES[masks];
+        long second = (Swar.read(bytes, from + Long.BYTES) ^ Digits.ZEROS) & FIRST_BYTES[masks + 1];
         long sign = Digits.signOf(first);
         first ^= sign & Digits.MINUS;
-        // The first byte that is no digit, or is past the end. Without one this is 57, the only odd result.
+        // The bit offset of the first byte that is a non-digit or past the end. If there is none it is 57, the only odd
+        // result.
         int wholeBits = Long.numberOfTrailingZeros(Digits.nonDigits(first | ~FIRST_BYTES[masks])) - 7;
         long afterWhole = (first >>> wholeBits) & 0xFF;
         long whole = ~(-1L << wholeBits);
@@ -59,7 +60,7 @@ public final class Doubles {
         return Double.longBitsToDouble(Double.doubleToRawLongBits(magnitude) | (sign << 63));
     }
 
-    /** What programs print, up to 17 digits and perhaps an exponent, goes straight to FastDoubleParser. */
+    /** The second path: a plain number with up to 17 digits and an optional exponent goes to FastDoubleParser. */
     private double parseFullPrecision(byte[] bytes, int from, int to) {
         if (isWellFormed(bytes, from, to)) {
             double value = JavaDoubleParser.parseDouble(bytes, from, to - from);
@@ -70,32 +71,34 @@ public final class Doubles {
         return parseAnyShape(bytes, from, to);
     }
 
-    /** Checks for {@code [-]digits[.digits][e[sign]digits]}, since the library would also take Java's own spellings. */
+    /**
+     * Checks for {@code [-]digits[.digits][e[sign]digits]}, since the library also accepts Java literals such as 1f.
+     */
     private boolean isWellFormed(byte[] bytes, int from, int to) {
-        int start = from - ShortNumber.signMask(bytes[from]);
+        int start = from - FastNumberScanner.signMask(bytes[from]);
         int wholeEnd = start + Digits.count(bytes, start, to);
-        if (wholeEnd <= start || to - from > LONGEST_PRINTED) {
+        if (wholeEnd <= start || to - from > MAX_PRINTED_LENGTH) {
             return false;
         }
         boolean hasPoint = wholeEnd < to && bytes[wholeEnd] == point && point == '.';
         int end = hasPoint ? wholeEnd + 1 + Digits.count(bytes, wholeEnd + 1, to) : wholeEnd;
-        return end == to || Numeral.isExponent(bytes, end, to);
+        return end == to || NumberScanner.isExponent(bytes, end, to);
     }
 
     private double parseAnyShape(byte[] bytes, int from, int to) {
-        int start = Blanks.start(bytes, from, to);
-        int end = Blanks.end(bytes, start, to);
-        int nameStart = Numeral.afterSign(bytes, start, end);
+        int start = Whitespace.start(bytes, from, to);
+        int end = Whitespace.end(bytes, start, to);
+        int nameStart = NumberScanner.afterSign(bytes, start, end);
         int length = end - nameStart;
-        long name = Words.lowerCase(Words.read(bytes, nameStart));
-        if (length == 3 && Words.first(name, 3) == NAN) {
+        long name = Swar.lowerCase(Swar.read(bytes, nameStart));
+        if (length == 3 && Swar.first(name, 3) == NAN) {
             return Double.NaN;
         }
-        if ((length == 3 && Words.first(name, 3) == INF) || (length == 8 && name == INFINITY)) {
+        if ((length == 3 && Swar.first(name, 3) == INF) || (length == 8 && name == INFINITY)) {
             return bytes[start] == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
         }
-        numeral.read(bytes, from, to);
-        double value = numeral.toDouble();
+        scanner.read(bytes, from, to);
+        double value = scanner.toDouble();
         if (Double.isInfinite(value)) {
             throw NumberErrors.outOfRange(
                     bytes, from, to, "FLOAT ends at about 1.8e308; correct it, or load the column as VARCHAR.");

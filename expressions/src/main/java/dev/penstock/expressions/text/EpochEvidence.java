@@ -4,20 +4,20 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the one unit of a column's epochs from its first values. That is the coarsest unit that holds them all, since a
- * small number is a date near 1970 in any unit, but a large one is no date at all in too coarse a unit.
+ * Infers the unit of a column of epoch numbers from its first values. It picks the coarsest unit that fits nearly all
+ * of them: a small number is a date near 1970 in any unit, but a large one is out of range in too coarse a unit.
  */
 public final class EpochEvidence {
-    /** A column that starts with so many values of other forms is not searched further. */
+    /** Sampling stops after this many values if none of them was an epoch. */
     private static final int MAX_OTHER_VALUES = 100;
 
-    /** Values that are outnumbered by this factor are taken for strays, and decide nothing. */
-    private static final int STRAY_RATIO = 10;
+    /** Values that are outnumbered by this factor are outliers, and do not affect the unit. */
+    private static final int OUTLIER_RATIO = 10;
 
-    /** From here to a thousand years of seconds, neither seconds nor milliseconds are likelier. */
+    /** Above this, and up to a thousand years of seconds, a value could as well be seconds or milliseconds. */
     private static final long MAX_CLEAR_SECONDS = 9_999_999_999L;
 
-    /** Milliseconds from here on are after the year 5000, and as microseconds they are in the 1970s. */
+    /** Above this, milliseconds are after the year 5000, so the value could be microseconds in the 1970s. */
     private static final long MAX_CLEAR_MILLISECONDS = 99_999_999_999_999L;
 
     private static final long YEAR_2 = EpochUnit.startOfYear(2);
@@ -27,14 +27,14 @@ public final class EpochEvidence {
     private static final long YEAR_2040 = EpochUnit.startOfYear(2040);
     private static final long YEAR_9999 = EpochUnit.startOfYear(9999);
 
-    private final EpochText number = new EpochText();
+    private final EpochNumber number = new EpochNumber();
     private final LongStream.Builder epochs = LongStream.builder();
     private int epochCount;
     private int compactDates;
     private int otherValues;
 
     /** Whether every epoch so far could as well be a date and time such as {@code 202401311000}. */
-    private boolean allSpellDates = true;
+    private boolean allLookLikeDates = true;
 
     public boolean isComplete() {
         return epochCount == 0 && compactDates + otherValues >= MAX_OTHER_VALUES;
@@ -45,14 +45,14 @@ public final class EpochEvidence {
             otherValues++;
         } else if (number.hasDateLength()) {
             compactDates += number.startsWithDate() ? 1 : 0;
-        } else if (!number.isShort() && !isEndOfTime(EpochUnit.SECONDS, number.value)) {
+        } else if (!number.isShort() && !isSentinel(EpochUnit.SECONDS, number.value)) {
             epochs.add(number.value);
             epochCount++;
-            allSpellDates &= (number.digits == 12 || number.digits == 17) && number.startsWithDate();
+            allLookLikeDates &= (number.digits == 12 || number.digits == 17) && number.startsWithDate();
         }
     }
 
-    /** Ends the evidence. */
+    /** The rule for the column. No value may be added afterwards. */
     public EpochRule toRule() {
         long[] values = epochs.build().toArray();
         if (values.length == 0) {
@@ -60,10 +60,10 @@ public final class EpochEvidence {
         }
         EpochUnit unit = coarsestForNearlyAll(values);
         if (otherValues > epochCount) {
-            // Among dates of other forms, a few numbers say nothing about other numbers.
+            // In a column that is mostly formatted dates, a few numbers do not establish a unit.
             return new Unproven(true, false);
         }
-        if (allSpellDates || isUnclear(unit, values)) {
+        if (allLookLikeDates || isUnclear(unit, values)) {
             return new Unproven(false, false);
         }
         long old = LongStream.of(values)
@@ -76,16 +76,16 @@ public final class EpochEvidence {
         return new Proven(
                 unit,
                 old > 0 && old >= recentIfCoarser,
-                old >= STRAY_RATIO * Math.max(1, recentIfCoarser),
-                compactDates * STRAY_RATIO >= epochCount,
-                LongStream.of(values).anyMatch(value -> !suits(unit, value)));
+                old >= OUTLIER_RATIO * Math.max(1, recentIfCoarser),
+                compactDates * OUTLIER_RATIO >= epochCount,
+                LongStream.of(values).anyMatch(value -> !fits(unit, value)));
     }
 
     private static EpochUnit coarsestForNearlyAll(long[] values) {
         for (EpochUnit unit : EpochUnit.values()) {
             long misfits =
-                    LongStream.of(values).filter(value -> !suits(unit, value)).count();
-            if (misfits * STRAY_RATIO <= values.length - misfits) {
+                    LongStream.of(values).filter(value -> !fits(unit, value)).count();
+            if (misfits * OUTLIER_RATIO <= values.length - misfits) {
                 return unit;
             }
         }
@@ -98,26 +98,26 @@ public final class EpochEvidence {
                 LongStream.of(values)
                                         .filter(value -> Math.abs(value) > MAX_CLEAR_SECONDS)
                                         .count()
-                                * STRAY_RATIO
+                                * OUTLIER_RATIO
                         > values.length;
             case MILLISECONDS ->
-                LongStream.of(values).allMatch(value -> value > MAX_CLEAR_MILLISECONDS && !isEndOfTime(unit, value));
+                LongStream.of(values).allMatch(value -> value > MAX_CLEAR_MILLISECONDS && !isSentinel(unit, value));
             case MICROSECONDS, NANOSECONDS -> false;
         };
     }
 
-    private static boolean suits(EpochUnit unit, long value) {
+    private static boolean fits(EpochUnit unit, long value) {
         return unit == EpochUnit.SECONDS
-                ? Math.abs(value) < EpochRule.SECONDS_IN_MILLENNIUM || isEndOfTime(unit, value)
+                ? Math.abs(value) < EpochRule.SECONDS_IN_MILLENNIUM || isSentinel(unit, value)
                 : unit.holds(value);
     }
 
-    /** Programs write the year 1 or 9999 for "never", in columns of any unit. */
-    private static boolean isEndOfTime(EpochUnit unit, long value) {
+    /** Whether the value is in the year 1 or 9999, which programs use as a sentinel for "never". */
+    private static boolean isSentinel(EpochUnit unit, long value) {
         return unit.holds(value) && (unit.toSeconds(value) < YEAR_2 || unit.toSeconds(value) >= YEAR_9999);
     }
 
-    /** The unit, if any, in which a number is a time between this second and the year 2040. */
+    /** The unit, if any, in which the value falls between the epoch second {@code since} and the year 2040. */
     private static @Nullable EpochUnit unitIfRecent(long value, long since) {
         for (EpochUnit unit : EpochUnit.values()) {
             if (unit.toSeconds(value) < YEAR_2040) {
@@ -128,59 +128,60 @@ public final class EpochEvidence {
     }
 
     private static boolean isRecentInCoarserUnit(EpochUnit unit, long value) {
-        // The comparison clears nearly every value of a column without a division.
+        // The comparison rules out nearly every value without a division.
         EpochUnit recent = value < YEAR_2040 * (unit.perSecond / 1000) ? unitIfRecent(value, YEAR_1980) : null;
         return recent != null && recent.perSecond < unit.perSecond;
     }
 
-    /** For a column that shows no unit. */
+    /** The rule for a column whose sample shows no unit. */
     private static final class Unproven extends EpochRule {
-        /** If the first values held no epoch at all, a later one that is near the present speaks for itself. */
-        private final boolean takesRecent;
+        /** Whether to accept a value that is a recent time in some unit. */
+        private final boolean acceptsRecent;
 
-        /** Among dates of other forms, a zero stands for "none", and not for 1970. */
-        private final boolean takesZero;
+        /** Whether to accept 0 as 1970. Among formatted dates it more likely means "none". */
+        private final boolean acceptsZero;
 
-        Unproven(boolean takesRecent, boolean takesZero) {
-            this.takesRecent = takesRecent;
-            this.takesZero = takesZero;
+        Unproven(boolean acceptsRecent, boolean acceptsZero) {
+            this.acceptsRecent = acceptsRecent;
+            this.acceptsZero = acceptsZero;
         }
 
         @Override
         @Nullable
-        EpochUnit unitOf(EpochText number) {
+        EpochUnit unitOf(EpochNumber number) {
             if (number.value == 0) {
-                return takesZero ? EpochUnit.SECONDS : null;
+                return acceptsZero ? EpochUnit.SECONDS : null;
             }
-            return takesRecent ? unitIfRecent(number.value, YEAR_2005) : null;
+            return acceptsRecent ? unitIfRecent(number.value, YEAR_2005) : null;
         }
     }
 
+    /** The rule for a column whose sample shows one unit. It rejects values that look like something else. */
     private static final class Proven extends EpochRule {
         private final EpochUnit unit;
 
         /** Whether the column has dates from before 2005. */
-        private final boolean reachesBack;
+        private final boolean hasOldDates;
 
-        /** Whether it has so many that one in January 1970 is no surprise. */
+        /** Whether the column has so many old dates that one in January 1970 is plausible. */
         private final boolean hasManyOld;
 
         private final boolean hasCompactDates;
-        private final boolean hasStrays;
+        private final boolean hasOutliers;
 
-        Proven(EpochUnit unit, boolean reachesBack, boolean hasManyOld, boolean hasCompactDates, boolean hasStrays) {
+        Proven(EpochUnit unit, boolean hasOldDates, boolean hasManyOld, boolean hasCompactDates, boolean hasOutliers) {
             this.unit = unit;
-            this.reachesBack = reachesBack;
+            this.hasOldDates = hasOldDates;
             this.hasManyOld = hasManyOld;
             this.hasCompactDates = hasCompactDates;
-            this.hasStrays = hasStrays;
+            this.hasOutliers = hasOutliers;
         }
 
         @Override
         @Nullable
-        EpochUnit unitOf(EpochText number) {
+        EpochUnit unitOf(EpochNumber number) {
             return isCompactDate(number)
-                            || !suits(unit, number.value)
+                            || !fits(unit, number.value)
                             || looksCoarser(number)
                             || looksLikeAnotherForm(number)
                     ? null
@@ -188,8 +189,8 @@ public final class EpochEvidence {
         }
 
         @Override
-        boolean isContradictedBy(EpochText number) {
-            return !number.hasDateLength() && !looksLikeAnotherForm(number) && (looksCoarser(number) || !hasStrays);
+        boolean isContradictedBy(EpochNumber number) {
+            return !number.hasDateLength() && !looksLikeAnotherForm(number) && (looksCoarser(number) || !hasOutliers);
         }
 
         @Override
@@ -197,16 +198,16 @@ public final class EpochEvidence {
             return unit;
         }
 
-        private boolean isCompactDate(EpochText number) {
-            return number.hasDateLength() && (hasCompactDates || (!reachesBack && number.startsWithDate()));
+        private boolean isCompactDate(EpochNumber number) {
+            return number.hasDateLength() && (hasCompactDates || (!hasOldDates && number.startsWithDate()));
         }
 
-        private boolean looksCoarser(EpochText number) {
+        private boolean looksCoarser(EpochNumber number) {
             return !hasManyOld && isRecentInCoarserUnit(unit, number.value);
         }
 
-        /** A year, a spreadsheet's serial or a month such as 202401 is far likelier than the first days of 1970. */
-        private boolean looksLikeAnotherForm(EpochText number) {
+        /** Whether the value is more likely a year, a spreadsheet serial or a month such as 202401 than early 1970. */
+        private boolean looksLikeAnotherForm(EpochNumber number) {
             return !hasManyOld && number.value >= 1000 && number.value < 1_000_000;
         }
     }

@@ -3,16 +3,16 @@ package dev.penstock.expressions.text;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides the unit of a bare number that is read as a date or timestamp, where no format states one. Immutable. */
+/** Decides the unit of a bare number that is parsed as a date or timestamp, when the format does not. Immutable. */
 public abstract class EpochRule {
-    /** Snowflake takes a number for seconds up to a thousand years of them, and so on for each finer unit. */
+    /** Snowflake reads a number below this as seconds, below a thousand times this as milliseconds, and so on. */
     static final long SECONDS_IN_MILLENNIUM = 31_536_000_000L;
 
-    /** A cast's rule, which sees one value at a time: 9 or 10 digits are seconds, and 13, 16 and 19 the finer units. */
+    /** The rule for casts, by digit count: 9 or 10 are seconds, 13 milliseconds, 16 microseconds, 19 nanoseconds. */
     public static final EpochRule BY_LENGTH = new EpochRule() {
         @Override
         @Nullable
-        EpochUnit unitOf(EpochText number) {
+        EpochUnit unitOf(EpochNumber number) {
             return number.negative
                     ? null
                     : switch (number.digits) {
@@ -29,7 +29,7 @@ public abstract class EpochRule {
     public static final EpochRule BY_MAGNITUDE = new EpochRule() {
         @Override
         @Nullable
-        EpochUnit unitOf(EpochText number) {
+        EpochUnit unitOf(EpochNumber number) {
             if (number.hasDateLength()) {
                 return null;
             }
@@ -42,11 +42,11 @@ public abstract class EpochRule {
 
     EpochRule() {}
 
-    /** Null if the number is no epoch, or its unit is unclear. */
-    abstract @Nullable EpochUnit unitOf(EpochText number);
+    /** The number's unit, or null if it is not an epoch or its unit is unclear. */
+    abstract @Nullable EpochUnit unitOf(EpochNumber number);
 
-    /** Whether a number that has no unit puts the unit of its column's other values in doubt. */
-    boolean isContradictedBy(EpochText number) {
+    /** Whether a number that {@link #unitOf} rejected also casts doubt on the unit of the rest of its column. */
+    boolean isContradictedBy(EpochNumber number) {
         return false;
     }
 
@@ -55,13 +55,13 @@ public abstract class EpochRule {
         return null;
     }
 
-    /** A cast's rule, which refuses a value that it would read in another unit than the rest of this column. */
+    /** {@link #BY_LENGTH}, except that it rejects a value whose unit would differ from this column's. */
     public EpochRule checkingCast() {
         EpochUnit column = columnUnit();
         return new EpochRule() {
             @Override
             @Nullable
-            EpochUnit unitOf(EpochText number) {
+            EpochUnit unitOf(EpochNumber number) {
                 EpochUnit own = BY_LENGTH.unitOf(number);
                 return column == null || own == column ? own : null;
             }

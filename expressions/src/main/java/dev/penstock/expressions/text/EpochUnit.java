@@ -2,7 +2,7 @@ package dev.penstock.expressions.text;
 
 import java.time.LocalDate;
 
-/** What a number since 1970 counts. */
+/** The unit of an epoch: a number that counts from 1970-01-01. */
 public enum EpochUnit {
     SECONDS(1),
     MILLISECONDS(1_000),
@@ -18,7 +18,7 @@ public enum EpochUnit {
         this.perSecond = perSecond;
     }
 
-    /** The DATE_FORMAT or TIMESTAMP_FORMAT that states it. */
+    /** The DATE_FORMAT or TIMESTAMP_FORMAT that selects this unit. */
     String formatName() {
         return "EPOCH_" + name();
     }
@@ -33,6 +33,6 @@ public enum EpochUnit {
     }
 
     static long startOfYear(int year) {
-        return LocalDate.of(year, 1, 1).toEpochDay() * Moment.SECONDS_PER_DAY;
+        return LocalDate.of(year, 1, 1).toEpochDay() * ParsedDateTime.SECONDS_PER_DAY;
     }
 }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Turns a format such as {@code DD/MM/YYYY HH24:MI} into its elements, and refuses one that cannot be meant. */
+/** Compiles a date or time format such as {@code DD/MM/YYYY HH24:MI} into elements, and rejects an inconsistent one. */
 final class FormatCompiler {
     private static final Map<String, FormatElement> ELEMENTS = elementsByName();
 
@@ -31,7 +31,7 @@ final class FormatCompiler {
             at = compiler.addNext(at);
         }
         compiler.checkComplete();
-        compiler.widenTouchingNumbers();
+        compiler.fixWidthOfAdjacentNumbers();
         return compiler.elements;
     }
 
@@ -87,7 +87,7 @@ final class FormatCompiler {
         require("second", "a minute, MI", "minute");
         require("fraction", "a second, SS", "second");
         require("half of the day", "an hour, HH12", "hour");
-        if (elements.stream().anyMatch(element -> element.kind() == Kind.HOUR_OF_HALF_DAY)
+        if (elements.stream().anyMatch(element -> element.kind() == Kind.HOUR_12)
                 && !fields.contains("half of the day")) {
             throw invalid("has a 12-hour clock without AM or PM; add AM, or use HH24");
         }
@@ -99,8 +99,8 @@ final class FormatCompiler {
         }
     }
 
-    /** With nothing between two numbers, only their widths tell them apart: 2024111 could be January or November. */
-    private void widenTouchingNumbers() {
+    /** Makes adjacent numeric elements fixed-width. Otherwise 2024111 could be January or November. */
+    private void fixWidthOfAdjacentNumbers() {
         for (int index = 1; index < elements.size(); index++) {
             FormatElement left = elements.get(index - 1);
             FormatElement right = elements.get(index);
@@ -126,9 +126,9 @@ final class FormatCompiler {
         name(named, digits(Kind.DAY, 1, 2), "DD", "D");
         name(named, FormatElement.of(Kind.WEEKDAY), "DY");
         name(named, digits(Kind.HOUR, 1, 2), "HH24", "HH", "H24", "H");
-        name(named, digits(Kind.HOUR_OF_HALF_DAY, 1, 2), "HH12", "H12");
-        name(named, FormatElement.of(Kind.HALF_DAY), "AM", "PM");
-        name(named, FormatElement.of(Kind.HALF_DAY_LETTER), "P");
+        name(named, digits(Kind.HOUR_12, 1, 2), "HH12", "H12");
+        name(named, FormatElement.of(Kind.AM_PM), "AM", "PM");
+        name(named, FormatElement.of(Kind.AM_PM_LETTER), "P");
         name(named, digits(Kind.MINUTE, 1, 2), "MI", "ME");
         name(named, digits(Kind.SECOND, 1, 2), "SS", "S");
         name(named, digits(Kind.FRACTION, 1, 9), "FF");

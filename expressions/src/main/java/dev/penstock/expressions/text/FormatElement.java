@@ -1,11 +1,11 @@
 package dev.penstock.expressions.text;
 
-/** One step of a stated date or time format. */
-record FormatElement(Kind kind, int fewestDigits, int maxDigits, int literal) {
-    /** The first year that two digits stand for. */
+/** One element of a date or time format, such as {@code YYYY} or a literal byte. */
+record FormatElement(Kind kind, int minDigits, int maxDigits, int literal) {
+    /** The first year of the century that YY covers. */
     private static final int CENTURY_START = 1970;
 
-    /** The same for Oracle's RR. */
+    /** The first year of the century that Oracle's RR covers. */
     private static final int ORACLE_CENTURY_START = 1950;
 
     enum Kind {
@@ -19,9 +19,9 @@ record FormatElement(Kind kind, int fewestDigits, int maxDigits, int literal) {
         DAY("day"),
         WEEKDAY("weekday"),
         HOUR("hour"),
-        HOUR_OF_HALF_DAY("hour"),
-        HALF_DAY("half of the day"),
-        HALF_DAY_LETTER("half of the day"),
+        HOUR_12("hour"),
+        AM_PM("half of the day"),
+        AM_PM_LETTER("half of the day"),
         MINUTE("minute"),
         SECOND("second"),
         FRACTION("fraction"),
@@ -29,7 +29,7 @@ record FormatElement(Kind kind, int fewestDigits, int maxDigits, int literal) {
         OFFSET("offset"),
         OFFSET_WITH_COLON("offset");
 
-        /** What it states, which a format may do only once. */
+        /** The field that the element sets. A format may set each field only once. */
         final String field;
 
         Kind(String field) {
@@ -41,8 +41,8 @@ record FormatElement(Kind kind, int fewestDigits, int maxDigits, int literal) {
         return new FormatElement(kind, 0, 0, 0);
     }
 
-    static FormatElement digits(Kind kind, int fewest, int most) {
-        return new FormatElement(kind, fewest, most, 0);
+    static FormatElement digits(Kind kind, int min, int max) {
+        return new FormatElement(kind, min, max, 0);
     }
 
     static FormatElement literalByte(byte value) {
@@ -62,15 +62,15 @@ record FormatElement(Kind kind, int fewestDigits, int maxDigits, int literal) {
             case LITERAL -> text.take(literal);
             case YEAR -> text.readYear();
             case TWO_DIGIT_YEAR, ORACLE_YEAR, UNPADDED_YEAR -> readShortYear(text);
-            case MONTH -> text.readMonth(fewestDigits);
+            case MONTH -> text.readMonth(minDigits);
             case MONTH_NAME -> text.readMonthName();
-            case DAY -> text.readDay(fewestDigits);
+            case DAY -> text.readDay(minDigits);
             case WEEKDAY -> text.readWeekday();
-            case HOUR, HOUR_OF_HALF_DAY -> text.readHour(fewestDigits);
-            case HALF_DAY -> text.readHalfDay("AM", "PM");
-            case HALF_DAY_LETTER -> text.readHalfDay("AM", "PM") || text.readHalfDay("A", "P");
-            case MINUTE -> text.readMinute(fewestDigits);
-            case SECOND -> text.readSecond(fewestDigits);
+            case HOUR, HOUR_12 -> text.readHour(minDigits);
+            case AM_PM -> text.readAmPm("AM", "PM");
+            case AM_PM_LETTER -> text.readAmPm("AM", "PM") || text.readAmPm("A", "P");
+            case MINUTE -> text.readMinute(minDigits);
+            case SECOND -> text.readSecond(minDigits);
             case FRACTION -> text.readFraction(maxDigits) || maxDigits == 0;
             case OFFSET_HOURS -> text.readUtc() || text.setOffset(text.sign(), text.number(1, 2), 0);
             case OFFSET -> text.readUtc() || text.setOffset(text.sign(), text.number(2, 2), text.number(2, 2));
@@ -84,7 +84,7 @@ record FormatElement(Kind kind, int fewestDigits, int maxDigits, int literal) {
     }
 
     private boolean readShortYear(DateTimeCursor text) {
-        int year = text.number(fewestDigits, maxDigits);
+        int year = text.number(minDigits, maxDigits);
         int start = kind == Kind.ORACLE_YEAR ? ORACLE_CENTURY_START : CENTURY_START;
         text.year = kind == Kind.UNPADDED_YEAR ? year : start + Math.floorMod(year - start, 100);
         return year != DateTimeCursor.ABSENT;

@@ -14,16 +14,16 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.regex.Pattern;
 
-/** Text to the stored form of a VARIANT, OBJECT or ARRAY. */
+/** Validates JSON text and converts it to the compact form in which a VARIANT, OBJECT or ARRAY is stored. */
 public final class JsonText {
-    /** What the text must hold at its top. */
+    /** The required type of the top-level value. */
     public enum Kind {
         ANY,
         OBJECT,
         ARRAY
     }
 
-    /** For JSON that has already been held to Penstock's own limits. */
+    /** Turns off Jackson's limits, for JSON that has already passed Penstock's own. */
     public static final StreamReadConstraints UNLIMITED = StreamReadConstraints.builder()
             .maxNestingDepth(Integer.MAX_VALUE)
             .maxStringLength(Integer.MAX_VALUE)
@@ -33,7 +33,7 @@ public final class JsonText {
 
     private static final int MAX_DEPTH = 1000;
 
-    /** Where Jackson's messages turn to its own settings and classes, which mean nothing to a user. */
+    /** The tail of a Jackson message that names its settings and classes, which is cut from messages for users. */
     private static final Pattern JACKSON_DETAIL =
             Pattern.compile("(?s)(: enable `| \\(not recognized as| \\(for \\w+ starting at| \\(consider enabling).*");
 
@@ -48,7 +48,7 @@ public final class JsonText {
 
     private JsonText() {}
 
-    /** Checks that the text is exactly one JSON value, and gives it as written, less the space between tokens. */
+    /** Checks that the text is exactly one JSON value, and returns it without the white space between tokens. */
     public static byte[] normalize(byte[] bytes, int from, int to, Kind kind) {
         Utf8.check(bytes, from, to);
         try (JsonParser parser = JSON.createParser(bytes, from, to - from)) {
@@ -70,7 +70,7 @@ public final class JsonText {
         return compact;
     }
 
-    /** Checks what JSON that is already in its stored form holds at its top. */
+    /** Checks the top-level type of JSON that is already compact. */
     public static void checkKind(byte[] bytes, int from, int to, Kind kind) {
         if (kind != Kind.ANY && bytes[from] != (kind == Kind.OBJECT ? '{' : '[')) {
             throw error(bytes, from, to, "the value is not an " + kind, "Declare the column as VARIANT.");
@@ -105,7 +105,7 @@ public final class JsonText {
         if (malformed instanceof JsonEOFException || message.startsWith("Unexpected end-of-input")) {
             return "the text ends too soon";
         }
-        // The message may repeat a key of any length and content, so it is made as safe to show as a value.
+        // The message may quote a key of any length and content, so truncate and escape it like a value.
         byte[] reason = JACKSON_DETAIL.matcher(message).replaceFirst("").getBytes(StandardCharsets.UTF_8);
         String quoted = BadValue.quote(reason, 0, reason.length);
         return quoted.substring(1, quoted.length() - 1);

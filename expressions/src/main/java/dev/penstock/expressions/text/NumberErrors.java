@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.regex.Pattern;
 
-/** The wording of errors in numbers. */
+/** The error messages for text that does not parse as a number. */
 final class NumberErrors {
-    private static final int LONGEST_PUNCTUATED = 100;
+    private static final int MAX_DIAGNOSED_LENGTH = 100;
     private static final Pattern PUNCTUATED = Pattern.compile("[-+]?\\d*[.,'’_\\h][\\d.,'’_\\h]*\\d");
 
     private static final Pattern OTHER_MINUS = Pattern.compile("[\u2212\u2013][\\d.,]+|[\\d.,]+-|\\([\\d.,]+\\)");
@@ -14,16 +14,16 @@ final class NumberErrors {
     private NumberErrors() {}
 
     static BadValue notRecognized(byte[] bytes, int from, int to, NumberStyle style) {
-        int start = Blanks.start(bytes, from, to);
-        int length = Blanks.end(bytes, start, to) - start;
+        int start = Whitespace.start(bytes, from, to);
+        int length = Whitespace.end(bytes, start, to) - start;
         String advice = "It is not a number; correct it, list it in NULL_IF, or load the column as VARCHAR.";
         if (length == 0) {
             advice = BadValue.EMPTY;
-        } else if (length <= LONGEST_PUNCTUATED
+        } else if (length <= MAX_DIAGNOSED_LENGTH
                 && OTHER_MINUS.matcher(new String(bytes, start, length, UTF_8)).matches()) {
             advice =
                     "A negative number needs a plain minus before its digits, as in -2.75; export the column in that format.";
-        } else if (length <= LONGEST_PUNCTUATED
+        } else if (length <= MAX_DIAGNOSED_LENGTH
                 && PUNCTUATED.matcher(new String(bytes, start, length, UTF_8)).matches()) {
             advice = "It does not fit " + describe(style) + "; state the file's own, such as"
                     + " THOUSANDS_SEPARATOR = ',' for 1,234.5 or DECIMAL_SEPARATOR = ',' for 12,5.";
@@ -31,8 +31,8 @@ final class NumberErrors {
         return notRecognized(bytes, from, to, advice);
     }
 
-    /** Other values of the column may have been read with the wrong mark, so this fails the file. */
-    static BadValue doubtfulMark(byte[] bytes, int from, int to) {
+    /** Fails the whole file, because other values in the column may have been read with the wrong separator. */
+    static BadValue ambiguousDecimalMark(byte[] bytes, int from, int to) {
         return new BadValue(
                 "100038",
                 "22018",
@@ -51,7 +51,7 @@ final class NumberErrors {
                         + " use FLOAT or a NUMBER with a scale, or round it with a cast.");
     }
 
-    static BadValue cutShort(byte[] bytes, int from, int to) {
+    static BadValue truncatedBySpreadsheet(byte[] bytes, int from, int to) {
         return notRecognized(
                 bytes,
                 from,

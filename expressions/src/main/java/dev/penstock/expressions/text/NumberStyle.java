@@ -1,7 +1,7 @@
 package dev.penstock.expressions.text;
 
 /**
- * How a file punctuates its numbers.
+ * The decimal and thousands separators of a file's numbers.
  *
  * @param decimalSeparator a point or a comma
  * @param thousandsSeparator a comma, point, space, apostrophe or underscore, or 0 for none. A space also stands for
@@ -10,7 +10,7 @@ package dev.penstock.expressions.text;
 public record NumberStyle(char decimalSeparator, char thousandsSeparator) {
     public static final NumberStyle PLAIN = new NumberStyle('.', (char) 0);
 
-    /** In place of a thousands separator: any of the usual ones that is not the decimal separator. */
+    /** As a thousands separator, accepts any of the usual ones other than the decimal separator. */
     static final char ANY = '\uFFFF';
 
     public static final NumberStyle GROUPED_WITH_POINT = new NumberStyle('.', ANY);

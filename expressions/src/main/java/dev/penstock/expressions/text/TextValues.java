@@ -6,8 +6,8 @@ import dev.penstock.store.columns.TextColumn;
 import java.util.BitSet;
 
 /**
- * One field of a window's records, as ranges of UTF-8 in one padded array. A format fills it and a converter reads it,
- * with no object per value.
+ * A column of text values, held as ranges of UTF-8 in one padded array with no object per value. A file format fills it
+ * with one field of a window of records, and a converter reads it.
  */
 public final class TextValues {
     private final BitSet nulls = new BitSet();
@@ -19,7 +19,7 @@ public final class TextValues {
     private boolean ascii;
     private boolean checkedJson;
 
-    /** Starts over, with each value yet to be set. Unless they are known to be ASCII, they may be invalid UTF-8. */
+    /** Resets to {@code count} unset values. Unless {@code knownAscii}, they may be invalid UTF-8. */
     public void reset(byte[] source, int count, boolean knownAscii) {
         if (count > ranges.length) {
             ranges = new long[count];
@@ -31,7 +31,7 @@ public final class TextValues {
         checkedJson = false;
     }
 
-    /** Says that each value is compact, valid JSON in valid UTF-8, so that it need not be checked again. */
+    /** Declares that every value is compact, valid JSON in valid UTF-8, so that it need not be checked again. */
     public void markCheckedJson() {
         checkedJson = true;
     }
@@ -40,7 +40,7 @@ public final class TextValues {
         return checkedJson;
     }
 
-    /** Points at another array, into which the caller has moved every value. */
+    /** Switches to another array, into which the caller has copied every value. */
     public void moveTo(byte[] source) {
         bytes = source;
     }
@@ -80,7 +80,7 @@ public final class TextValues {
         return bytes;
     }
 
-    /** Appends values from {@code first} on while the column has met them before, and gives the first row left. */
+    /** Appends values while they are already in the column's dictionary, and returns the first row not appended. */
     public int appendKnownTo(TextColumn column, int first, int end) {
         return column.appendKnown(bytes, ranges, first, end);
     }

@@ -21,7 +21,7 @@ final class TimePrecision {
         return nanoseconds;
     }
 
-    /** Joins seconds and their fraction, cutting finer digits. */
+    /** Converts seconds and nanoseconds to the column's unit, truncating to its precision. */
     long units(long seconds, int nanosecond) {
         int fraction = nanoseconds ? nanosecond : nanosecond / 1000;
         int kept = step == 1 ? fraction : fraction - fraction % step;

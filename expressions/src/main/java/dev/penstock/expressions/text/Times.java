@@ -1,6 +1,6 @@
 package dev.penstock.expressions.text;
 
-/** Text to a time of day. An offset in the text is dropped. */
+/** Parses a time of day. An offset in the text is ignored. */
 public final class Times {
     private final DateTimeScanner scanner;
     private final TimePrecision precision;
@@ -11,9 +11,9 @@ public final class Times {
         this.precision = new TimePrecision(precision);
     }
 
-    /** Microseconds since midnight for a precision up to 6, and nanoseconds above. Finer digits are cut. */
+    /** Returns microseconds since midnight for a precision up to 6, else nanoseconds. Finer digits are truncated. */
     public long parse(byte[] bytes, int from, int to) {
-        Moment moment = scanner.scanTime(bytes, from, to);
-        return precision.units(moment.secondOfDay, moment.nanosecond);
+        ParsedDateTime parsed = scanner.scanTime(bytes, from, to);
+        return precision.units(parsed.secondOfDay, parsed.nanosecond);
     }
 }

@@ -4,24 +4,24 @@ import java.time.ZoneId;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Text to a timestamp. */
+/** Parses a timestamp into microseconds or nanoseconds since the epoch. */
 public final class Timestamps {
     private final DateTimeScanner scanner;
     private final TimePrecision precision;
-    private final @Nullable ZoneClock clock;
+    private final @Nullable ZoneOffsetCache offsets;
 
     /**
      * Makes a parser for one column.
      *
-     * @param order asked, under AUTO, for each value whose day and month stand around slashes and differ
-     * @param zone where text with no offset is, and then results are in UTC; or null to keep the wall clock and drop
-     *     any offset
+     * @param order consulted, under AUTO, for each {@code nn/nn/yyyy} date whose day and month differ
+     * @param zone the zone of text that has no offset, in which case results are in UTC; or null to keep local time and
+     *     ignore any offset
      */
     public Timestamps(DateTimeFormat format, Supplier<DayOrder> order, int precision, @Nullable ZoneId zone) {
         this(format, order, () -> EpochRule.BY_LENGTH, precision, zone);
     }
 
-    /** {@code epochs} is asked for each value that is a bare number. */
+    /** {@code epochs} is consulted for the unit of each value that is a bare number. */
     public Timestamps(
             DateTimeFormat format,
             Supplier<DayOrder> order,
@@ -30,18 +30,20 @@ public final class Timestamps {
             @Nullable ZoneId zone) {
         this.scanner = new DateTimeScanner(DateTimeType.TIMESTAMP, format, order, epochs);
         this.precision = new TimePrecision(precision);
-        this.clock = zone == null ? null : new ZoneClock(zone);
+        this.offsets = zone == null ? null : new ZoneOffsetCache(zone);
     }
 
-    /** Microseconds since the epoch for a precision up to 6, and nanoseconds above. Finer digits are cut. */
+    /** Returns microseconds since the epoch for a precision up to 6, else nanoseconds. Finer digits are truncated. */
     public long parse(byte[] bytes, int from, int to) {
-        Moment moment = scanner.scanTimestamp(bytes, from, to);
-        long seconds = moment.wallSeconds();
-        if (clock != null) {
-            seconds -= moment.offsetSeconds == Moment.NO_OFFSET ? clock.offsetSeconds(seconds) : moment.offsetSeconds;
+        ParsedDateTime parsed = scanner.scanTimestamp(bytes, from, to);
+        long seconds = parsed.wallSeconds();
+        if (offsets != null) {
+            seconds -= parsed.offsetSeconds == ParsedDateTime.NO_OFFSET
+                    ? offsets.offsetSeconds(seconds)
+                    : parsed.offsetSeconds;
         }
-        long units = precision.units(seconds, moment.nanosecond);
-        // Nanoseconds that have overflowed no longer lead back to their seconds.
+        long units = precision.units(seconds, parsed.nanosecond);
+        // Detect overflow by converting back to seconds.
         if (precision.isNanoseconds() && Math.floorDiv(units, TimePrecision.NANOSECONDS_PER_SECOND) != seconds) {
             throw outOfRange(bytes, from, to);
         }

@@ -5,10 +5,10 @@ import java.util.HexFormat;
 /** Checks and measures UTF-8 without decoding it. */
 public final class Utf8 {
     private static final int BLOCK = 4 * Long.BYTES;
-    private static final int LONGEST_CHARACTER = 4;
+    private static final int MAX_CHARACTER_BYTES = 4;
 
-    /** So many bytes at a time are passed over if they are ASCII. */
-    private static final int STRETCH = 128;
+    /** Validation skips a chunk of this size if it is all ASCII. */
+    private static final int CHUNK_BYTES = 128;
 
     /** How much of a long value a message shows before its invalid byte. */
     private static final int CONTEXT_BYTES = 60;
@@ -16,29 +16,29 @@ public final class Utf8 {
     private Utf8() {}
 
     public static boolean isAscii(byte[] bytes, int from, int to) {
-        // Nearly all text is ASCII to its end, so the words are merged and tested once.
+        // Nearly all text is ASCII, so OR the words together and test once at the end.
         long merged = 0;
         int at = from;
         for (; at <= to - BLOCK; at += BLOCK) {
-            merged |= (Words.read(bytes, at) | Words.read(bytes, at + 8))
-                    | (Words.read(bytes, at + 16) | Words.read(bytes, at + 24));
+            merged |= (Swar.read(bytes, at) | Swar.read(bytes, at + 8))
+                    | (Swar.read(bytes, at + 16) | Swar.read(bytes, at + 24));
         }
         for (; at <= to - Long.BYTES; at += Long.BYTES) {
-            merged |= Words.read(bytes, at);
+            merged |= Swar.read(bytes, at);
         }
-        return ((merged | Words.first(Words.read(bytes, at), to - at)) & Words.HIGH_BITS) == 0;
+        return ((merged | Swar.first(Swar.read(bytes, at), to - at)) & Swar.HIGH_BITS) == 0;
     }
 
     /** Throws a {@link BadValue} unless the text is well-formed UTF-8. */
     public static void check(byte[] bytes, int from, int to) {
-        long state = Utf8Machine.BETWEEN;
-        for (int at = from; at < to; at += STRETCH) {
-            int end = Math.min(at + STRETCH, to);
-            if (!Utf8Machine.isBetween(state) || !isAscii(bytes, at, end)) {
-                state = Utf8Machine.after(state, bytes, at, end);
+        long state = Utf8Dfa.ACCEPT;
+        for (int at = from; at < to; at += CHUNK_BYTES) {
+            int end = Math.min(at + CHUNK_BYTES, to);
+            if (!Utf8Dfa.isAccepting(state) || !isAscii(bytes, at, end)) {
+                state = Utf8Dfa.after(state, bytes, at, end);
             }
         }
-        if (!Utf8Machine.isBetween(state)) {
+        if (!Utf8Dfa.isAccepting(state)) {
             throw invalid(bytes, from, to);
         }
     }
@@ -48,15 +48,15 @@ public final class Utf8 {
         int continuations = 0;
         int at = from;
         for (; at <= to - Long.BYTES; at += Long.BYTES) {
-            continuations += continuations(Words.read(bytes, at));
+            continuations += continuations(Swar.read(bytes, at));
         }
-        return to - from - continuations - continuations(Words.first(Words.read(bytes, at), to - at));
+        return to - from - continuations - continuations(Swar.first(Swar.read(bytes, at), to - at));
     }
 
     /** The length of the character at {@code at}, or 0 if it is malformed. Reads nothing past {@code to}. */
     static int sequenceLength(byte[] bytes, int at, int to) {
-        for (int length = 1; length <= Math.min(LONGEST_CHARACTER, to - at); length++) {
-            if (Utf8Machine.isBetween(Utf8Machine.after(Utf8Machine.BETWEEN, bytes, at, at + length))) {
+        for (int length = 1; length <= Math.min(MAX_CHARACTER_BYTES, to - at); length++) {
+            if (Utf8Dfa.isAccepting(Utf8Dfa.after(Utf8Dfa.ACCEPT, bytes, at, at + length))) {
                 return length;
             }
         }
@@ -69,7 +69,7 @@ public final class Utf8 {
 
     /** Counts the bytes that start with the bits 10. */
     private static int continuations(long word) {
-        return Long.bitCount(word & ~(word << 1) & Words.HIGH_BITS);
+        return Long.bitCount(word & ~(word << 1) & Swar.HIGH_BITS);
     }
 
     private static BadValue invalid(byte[] bytes, int from, int to) {

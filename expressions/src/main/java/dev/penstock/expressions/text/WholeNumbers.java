@@ -1,10 +1,12 @@
 package dev.penstock.expressions.text;
 
-/** Text to a 64-bit whole number. {@code 12.0} and {@code 1.2e1} are 12; only a cast rounds. */
+/**
+ * Parses a 64-bit integer. {@code 12.0} and {@code 1.2e1} are 12. A fraction is an error, except that a cast rounds.
+ */
 public final class WholeNumbers {
     private static final int INT64_DIGITS = 19;
 
-    private final Numeral numeral;
+    private final NumberScanner scanner;
     private final int precision;
     private final int plainDigits;
     private final boolean rounds;
@@ -18,14 +20,14 @@ public final class WholeNumbers {
         if (precision < 1 || precision > INT64_DIGITS) {
             throw new IllegalArgumentException("A whole number's precision is from 1 to 19, not " + precision + ".");
         }
-        this.numeral = new Numeral(style);
+        this.scanner = new NumberScanner(style);
         this.precision = precision;
         this.rounds = rounds;
         this.plainDigits = Math.min(precision, Digits.MAX_COUNT);
     }
 
     public long parse(byte[] bytes, int from, int to) {
-        int sign = ShortNumber.signMask(bytes[from]);
+        int sign = FastNumberScanner.signMask(bytes[from]);
         int start = from - sign;
         int count = to - start;
         if (count > 0 && count <= plainDigits) {
@@ -39,24 +41,24 @@ public final class WholeNumbers {
 
     private long parseAnyShape(byte[] bytes, int from, int to) {
         if (rounds) {
-            numeral.read(bytes, from, to);
-            numeral.round(0);
+            scanner.read(bytes, from, to);
+            scanner.round(0);
         } else {
-            numeral.readWhole(bytes, from, to);
+            scanner.readWhole(bytes, from, to);
         }
-        long count = numeral.wholeDigits();
+        long count = scanner.wholeDigits();
         if (count > precision) {
             throw outOfRange(bytes, from, to);
         }
         // Nineteen digits fit an unsigned long, so an overflow shows in the sign.
         long magnitude = 0;
         for (int index = 0; index < count; index++) {
-            magnitude = magnitude * 10 + numeral.digit(index);
+            magnitude = magnitude * 10 + scanner.digit(index);
         }
-        if (magnitude < 0 && !(numeral.negative() && magnitude == Long.MIN_VALUE)) {
+        if (magnitude < 0 && !(scanner.negative() && magnitude == Long.MIN_VALUE)) {
             throw outOfRange(bytes, from, to);
         }
-        return numeral.negative() ? -magnitude : magnitude;
+        return scanner.negative() ? -magnitude : magnitude;
     }
 
     private BadValue outOfRange(byte[] bytes, int from, int to) {

@@ -1,8 +1,7 @@
 /**
- * Turns text into values. Every format, cast and inference goes through these conversions.
+ * Parses text into typed values, for every file format, cast and inference. {@link WholeNumbers} is a typical parser.
  *
- * <p>All of them read UTF-8 from {@code bytes[from, to)}. They work a word at a time, so the caller guarantees that
- * the array goes on for 32 bytes past {@code to}; what those bytes hold has no effect. Text that is no value of the
- * type gives a {@link dev.penstock.expressions.text.BadValue}. A parser instance serves one thread at a time.
+ * <p>Parsers read UTF-8 from {@code bytes[from, to)}, eight bytes at a time, so the array must extend 32 bytes past
+ * {@code to}; those bytes are ignored. Invalid text throws {@link BadValue}. Parser instances are not thread-safe.
  */
 package dev.penstock.expressions.text;

@@ -12,14 +12,14 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 import org.jspecify.annotations.Nullable;
 
-/** Streams the records of an XML text, each as JSON. Malformed XML is a {@link BadFile}. */
+/** Reads XML as a stream of records, and returns each as JSON. Malformed XML throws {@link BadFile}. */
 public final class ElementReader implements Closeable {
     private final XmlOptions options;
-    private final EnclosedText text;
+    private final RootWrappingReader text;
     private final XMLStreamReader parser;
     private final ElementWriter writer;
 
-    /** How many elements enclose a record, with the one that {@link EnclosedText} adds. */
+    /** The number of elements around a record, including the root that {@link RootWrappingReader} adds. */
     private final int outerDepth;
 
     private int depth;
@@ -30,7 +30,7 @@ public final class ElementReader implements Closeable {
         this.writer = new ElementWriter(options);
         this.outerDepth = options.stripOuter() ? 2 : 1;
         try {
-            this.text = new EnclosedText(utf8, maxBytes, options.maxRecordBytes());
+            this.text = new RootWrappingReader(utf8, maxBytes, options.maxRecordBytes());
             this.parser = newFactory().createXMLStreamReader(text);
         } catch (CharacterCodingException e) {
             throw notUtf8();
@@ -51,16 +51,16 @@ public final class ElementReader implements Closeable {
                 if (depth <= outerDepth) {
                     text.startRecord();
                 }
-                if (take(parser.next())) {
+                if (handle(parser.next())) {
                     byte[] json = writer.finish();
                     checkLength(json.length);
                     return json;
                 }
-                checkLength(writer.leastLength());
+                checkLength(writer.minLength());
             }
             return null;
         } catch (XMLStreamException e) {
-            throw blame(e);
+            throw translate(e);
         }
     }
 
@@ -69,14 +69,15 @@ public final class ElementReader implements Closeable {
         text.close();
     }
 
-    /** A factory is not safe to share between threads. */
+    /** Creates a factory for each reader, because factories are not thread-safe. */
     private static XMLInputFactory newFactory() {
         XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
         factory.setProperty(XMLConstants.ACCESS_EXTERNAL_DTD, "");
         factory.setProperty(XMLInputFactory.IS_NAMESPACE_AWARE, false);
-        // The JDK's limits vary by version, and count each &amp; of a file. With no DTD nothing expands, and ours hold.
+        // Turn off the JDK's limits, which vary by version and count every &amp; in a file. With no DTD nothing can
+        // expand, and Penstock's own limits still apply.
         factory.setProperty("jdk.xml.totalEntitySizeLimit", "0");
         factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", "0");
         factory.setProperty("jdk.xml.maxElementDepth", "0");
@@ -84,8 +85,8 @@ public final class ElementReader implements Closeable {
         return factory;
     }
 
-    /** Whether the event ends a record. */
-    private boolean take(int event) throws BadFile {
+    /** Handles a parser event, and returns whether it ends a record. */
+    private boolean handle(int event) throws BadFile {
         switch (event) {
             case XMLStreamConstants.START_ELEMENT -> startElement();
             case XMLStreamConstants.END_ELEMENT -> {
@@ -105,10 +106,10 @@ public final class ElementReader implements Closeable {
             return;
         }
         if (depth - outerDepth > options.maxNesting()) {
-            throw fault("nesting is deeper than the limit of " + options.maxNesting() + ". Flatten the document.");
+            throw errorHere("nesting is deeper than the limit of " + options.maxNesting() + ". Flatten the document.");
         }
         if (depth == outerDepth + 1) {
-            line = EnclosedText.lineOf(parser.getLocation());
+            line = RootWrappingReader.lineOf(parser.getLocation());
         }
         writer.startElement(name(parser.getPrefix(), parser.getLocalName()));
         for (int i = 0; i < parser.getAttributeCount(); i++) {
@@ -121,7 +122,7 @@ public final class ElementReader implements Closeable {
         if (depth > outerDepth) {
             writer.characters(parser.getTextCharacters(), parser.getTextStart(), parser.getTextLength());
         } else if (!parser.isWhiteSpace()) {
-            throw fault(
+            throw errorHere(
                     depth == 1
                             ? "there is text outside any element. If it is not XML, correct the TYPE or the COMPRESSION."
                             : "the outer element has text of its own. Leave out STRIP_OUTER_ELEMENT to keep it.");
@@ -134,18 +135,18 @@ public final class ElementReader implements Closeable {
 
     private void checkLength(int length) throws BadFile {
         if (length > options.maxRecordBytes()) {
-            throw fault(XmlErrors.tooLong(options));
+            throw errorHere(XmlErrors.tooLong(options));
         }
     }
 
-    private BadFile fault(String message) {
+    private BadFile errorHere(String message) {
         return XmlErrors.at(parser.getLocation(), message);
     }
 
-    /** The parser wraps the failures of what it reads from, which are not all the file's fault. */
-    private IOException blame(XMLStreamException failure) {
+    /** Converts a parser failure to a {@link BadFile}, unless it wraps an I/O failure of the underlying stream. */
+    private IOException translate(XMLStreamException failure) {
         Throwable cause = failure.getNestedException();
-        if (cause instanceof EnclosedText.Overlong) {
+        if (cause instanceof RootWrappingReader.RecordTooLongException) {
             return XmlErrors.at(failure.getLocation(), XmlErrors.tooLong(options));
         }
         if (cause instanceof CharacterCodingException) {

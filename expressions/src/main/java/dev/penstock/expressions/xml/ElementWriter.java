@@ -8,12 +8,12 @@ import java.util.Deque;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Writes an element as {@code {"@":tag,"@name":attribute,"$":content}}, where content of several parts is an array. */
+/** Writes an XML element as {@code {"@":tag,"@name":attribute,"$":content}}. Content with several parts is an array. */
 final class ElementWriter {
-    /** Keeps room for a bracket until a second part shows that it is needed. JSON never holds this character. */
+    /** A placeholder for the {@code [} that content needs if it gets a second part. JSON never has this character. */
     private static final char NO_BRACKET = 0;
 
-    /** Only what reads back as the same text, so that codes such as 00501, +44 and 12E3 stay strings. */
+    /** The text that is auto-converted to a number or boolean. Codes such as 00501, +44 and 12E3 stay strings. */
     private static final Pattern CONVERTIBLE =
             Pattern.compile("true|false|(?!-0$)-?(0|[1-9][0-9]{0,37})(\\.[0-9]{1,37})?");
 
@@ -60,12 +60,12 @@ final class ElementWriter {
         json.append(open.pop().parts > 1 ? "]}" : "}");
     }
 
-    /** The record will have about so many bytes, or more. */
-    int leastLength() {
+    /** A lower estimate of the finished record's length in bytes. */
+    int minLength() {
         return json.length() - unusedBrackets + text.length();
     }
 
-    /** Takes the record whose outermost element has ended. */
+    /** Returns the record's JSON once its outermost element has ended, and resets for the next. */
     byte[] finish() {
         byte[] record = json.toString().replace(String.valueOf(NO_BRACKET), "").getBytes(UTF_8);
         json.setLength(0);
@@ -73,7 +73,7 @@ final class ElementWriter {
         return record;
     }
 
-    /** Blanks alone are indentation there. */
+    /** Ends text that is next to a child element. If it is only white space, it is indentation and is dropped. */
     private void endTextBesideElement() {
         if (!text.toString().trim().isEmpty()) {
             endText();

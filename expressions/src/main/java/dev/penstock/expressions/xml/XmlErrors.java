@@ -8,19 +8,19 @@ import javax.xml.stream.XMLStreamException;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The messages for malformed XML. Nothing shows where a damaged element ends, so each fails its file. */
+/** The error messages for malformed XML. Each fails the whole file, since parsing cannot resume after an error. */
 public final class XmlErrors {
     static final String CODE = "100100";
     static final String SQL_STATE = "22P02";
     static final String PREFIX = "Error parsing XML: ";
 
-    private static final int LONGEST_CAUSE = 300;
+    private static final int MAX_CAUSE_LENGTH = 300;
 
     private XmlErrors() {}
 
-    public static BadFile at(@Nullable Location place, String message) {
-        long line = place == null ? 0 : EnclosedText.lineOf(place);
-        long character = line == 0 || place == null ? 0 : Math.max(1, place.getColumnNumber());
+    public static BadFile at(@Nullable Location location, String message) {
+        long line = location == null ? 0 : RootWrappingReader.lineOf(location);
+        long character = line == 0 || location == null ? 0 : Math.max(1, location.getColumnNumber());
         return new BadFile(new LoadError(PREFIX + message, CODE, SQL_STATE, line, character, null));
     }
 
@@ -31,10 +31,10 @@ public final class XmlErrors {
                         : "Set STRIP_OUTER_ELEMENT = TRUE to load each child as a row, or raise the setting.");
     }
 
-    /** The parser's own words, unless they would puzzle. */
+    /** The parser's message, reworded where it would confuse a user. */
     static String explain(XMLStreamException malformed, boolean atEnd) {
         String cause = Objects.toString(malformed.getMessage(), "").replaceFirst("(?s).*?Message: ", "");
-        if (cause.contains(EnclosedText.ROOT)) {
+        if (cause.contains(RootWrappingReader.ROOT)) {
             return "a closing tag has no opening one. Remove it.";
         }
         if (cause.contains("was referenced, but not declared")) {
@@ -53,6 +53,6 @@ public final class XmlErrors {
     }
 
     private static String shorten(String cause) {
-        return StringUtils.abbreviate(cause, LONGEST_CAUSE);
+        return StringUtils.abbreviate(cause, MAX_CAUSE_LENGTH);
     }
 }

@@ -6,13 +6,13 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** One XML document as the JSON that a VARIANT holds. */
+/** Converts one XML document to the JSON that a VARIANT stores. */
 public final class XmlText {
     private static final XmlOptions DEFAULTS = new XmlOptions(false, false, true, 64 << 20, 1000);
 
     private XmlText() {}
 
-    /** Compact JSON for UTF-8 that holds exactly one element. Otherwise it throws a {@link BadValue}. */
+    /** Converts UTF-8 text to compact JSON. Throws {@link BadValue} unless it is exactly one element. */
     public static byte[] toJson(byte[] bytes, int from, int to) {
         try (ElementReader reader =
                 new ElementReader(new ByteArrayInputStream(bytes, from, to - from), to - from, DEFAULTS)) {

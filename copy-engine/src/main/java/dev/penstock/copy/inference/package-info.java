@@ -1,0 +1,2 @@
+/** Infers column names and types from files, for INFER_SCHEMA and schema evolution. Start with {@link SchemaReader}. */
+package dev.penstock.copy.inference;
