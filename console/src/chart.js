@@ -1,11 +1,11 @@
-// Draws the last minutes of a figure as an area, with gaps where it is not known.
+// Draws a metric's last few minutes as an SVG area chart, with gaps where its value is unknown.
 
 import { el, svg } from "./dom.js";
 import { duration } from "./format.js";
-import { WINDOW_MILLISECONDS } from "./pulse.js";
+import { WINDOW_MILLISECONDS } from "./metrics-poller.js";
 
-/** Until there is more to show, a chart is this wide, so that its first points can be seen. */
-const SHORTEST_SPAN_MILLISECONDS = 60_000;
+/** The shortest time axis, so that a new chart's first points are visible. */
+const MIN_SPAN_MILLISECONDS = 60_000;
 
 /** @typedef {{at: number, value: number | null}} Point */
 
@@ -79,12 +79,12 @@ function areas(points, top) {
 /** @param {Point[]} points */
 function span(points) {
   const known = (points.at(-1)?.at ?? 0) - (points[0]?.at ?? 0);
-  const minutes = Math.max(Math.ceil(known / SHORTEST_SPAN_MILLISECONDS), 1);
-  return Math.min(minutes * SHORTEST_SPAN_MILLISECONDS, WINDOW_MILLISECONDS);
+  const minutes = Math.max(Math.ceil(known / MIN_SPAN_MILLISECONDS), 1);
+  return Math.min(minutes * MIN_SPAN_MILLISECONDS, WINDOW_MILLISECONDS);
 }
 
 /**
- * A round number above the points, whose half is round too.
+ * The top of the value axis: a round number at or above every point, whose half is round too.
  * @param {Point[]} points
  */
 function ceiling(points) {

@@ -1,4 +1,4 @@
-// The browser of databases, schemas, tables and stages.
+// The Data page: a tree of databases, schemas, tables and stages, with a view of the selected one.
 
 import { el, refill } from "./dom.js";
 import { bytes, compact, counted } from "./format.js";
@@ -14,7 +14,7 @@ import { empty, region, route, textInput } from "./widgets.js";
 const PREVIEW_ROWS = 100;
 
 /** @type {import("./main.js").PageMaker} */
-export function dataPage(signal, pulse) {
+export function dataPage(signal, poller) {
   const filter = textInput({
     type: "search",
     placeholder: "Filter by name",
@@ -27,7 +27,7 @@ export function dataPage(signal, pulse) {
   /** @type {Objects} */
   let objects = { schemas: [], tables: [], stages: [] };
   let parameters = new URLSearchParams();
-  /** What the view was made from. It is made again only if that changes, since it may hold an upload or a search. */
+  /** The inputs of the current view. It is rebuilt only when they change, since it may hold an upload or a search. */
   let viewed = "";
 
   function drawTree() {
@@ -45,14 +45,14 @@ export function dataPage(signal, pulse) {
       const basis = JSON.stringify([String(parameters), chosen(parameters, objects)]);
       if (basis !== viewed) {
         viewed = basis;
-        view.show((stop) => viewOf(parameters, objects, stop, pulse));
+        view.show((stop) => viewOf(parameters, objects, stop, poller));
       }
       return [nodes];
     });
   }
 
   filter.addEventListener("input", drawTree);
-  pulse.watch(refresh, signal);
+  poller.watch(refresh, signal);
   return {
     element: el("div", { class: "browser" }, el("aside", { class: "card stack" }, filter, tree.element), view.element),
     open(stated) {
@@ -133,9 +133,9 @@ function branches({ schemas, tables, stages }, filter, closed) {
  * @param {URLSearchParams} parameters
  * @param {Objects} objects
  * @param {AbortSignal} signal
- * @param {import("./pulse.js").Pulse} pulse
+ * @param {import("./metrics-poller.js").MetricsPoller} poller
  */
-async function viewOf(parameters, objects, signal, pulse) {
+async function viewOf(parameters, objects, signal, poller) {
   const [database, schema] = [parameters.get("database") ?? "", parameters.get("schema") ?? ""];
   const { table: chosenTable, stage } = chosen(parameters, objects);
   const name = (chosenTable ?? stage)?.name ?? "";
@@ -149,14 +149,14 @@ async function viewOf(parameters, objects, signal, pulse) {
     return [
       title,
       about(internal ? "Internal stage" : stage.url, stage.comment),
-      ...stageView({ reference: `@${identifier(database, schema, name)}`, listedUnder, internal }, signal, pulse),
+      ...stageView({ reference: `@${identifier(database, schema, name)}`, listedUnder, internal }, signal, poller),
     ];
   }
   if (parameters.has("own")) {
     return [
       el("h1", {}, "My files"),
       about("Your own stage, which statements call @~"),
-      ...stageView({ reference: "@~", listedUnder: "", internal: true }, signal, pulse),
+      ...stageView({ reference: "@~", listedUnder: "", internal: true }, signal, poller),
     ];
   }
   return [el("h1", {}, "Data"), empty(database ? "There is no such table or stage." : "Choose a table or a stage.")];

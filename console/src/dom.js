@@ -1,10 +1,10 @@
-// Builds the page from nodes. A string only ever becomes a text node or an attribute's value.
+// DOM helpers. A string only ever becomes a text node or an attribute's value, never HTML.
 
 /** @typedef {Node | string | null | undefined | false} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: never) => unknown)>} Attributes */
 
 /**
- * An attribute whose value is a function listens to the event of that name.
+ * Creates an element. An attribute whose value is a function becomes a listener for the event of that name.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Attributes} [attributes]
@@ -32,7 +32,7 @@ export function fill(parent, ...children) {
 }
 
 /**
- * Like `fill`, but leaves the parent alone if it shows the same already, so that it keeps its focus and selection.
+ * Like `fill`, but does nothing if the content is the same, so that focus and selection are kept.
  * @param {Element} parent
  * @param {...(Node | null | undefined | false | "")} children
  */
@@ -45,8 +45,8 @@ export function refill(parent, ...children) {
 }
 
 /**
- * Makes a table's body like the given rows, matched by `data-key`. A cell that has not changed stays, so that a
- * refresh takes away no focus, selection or half-made click.
+ * Updates a table's body to the given rows, matched by `data-key`. Unchanged cells are kept, so that a refresh does
+ * not lose focus, a selection or a click in progress.
  * @param {HTMLTableSectionElement} body
  * @param {HTMLTableRowElement[]} rows
  */

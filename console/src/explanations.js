@@ -1,4 +1,4 @@
-// EXPLAIN FILE, and the page that asks it.
+// The "Why not loaded?" page, and the display of EXPLAIN FILE's results.
 
 import { el } from "./dom.js";
 import { localTime } from "./format.js";
@@ -32,14 +32,14 @@ export function whyPage(signal) {
     ),
     open(parameters) {
       file.value = parameters.get("file") ?? "";
-      // Not the input's value, which has lost any line break.
+      // Use the parameter rather than the input's value, which drops line breaks.
       ask(parameters.get("file"));
     },
   };
 }
 
 /**
- * What each pipe makes of a file.
+ * Runs EXPLAIN FILE, and returns a card for each pipe that has something to say about the file.
  * @param {string} file
  * @param {AbortSignal} signal
  * @param {string | null} [onlyTable]

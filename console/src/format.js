@@ -1,4 +1,4 @@
-// Turns the SQL API's values and plain numbers into text for people.
+// Formats numbers, times and the SQL API's values for display.
 
 const NANOSECONDS = 1_000_000_000n;
 const WHOLE = new Intl.NumberFormat("en");
@@ -41,15 +41,18 @@ export function duration(seconds) {
 }
 
 /**
- * A moment on this computer's clock.
+ * Formats a time in the browser's time zone.
  * @param {Figure} epochSeconds
  */
 export function localTime(epochSeconds) {
   if (epochSeconds === null || epochSeconds === undefined) {
     return "";
   }
-  const moment = new Date(Number(epochSeconds) * 1000);
-  return new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace("T", " ");
+  const instant = new Date(Number(epochSeconds) * 1000);
+  return new Date(instant.getTime() - instant.getTimezoneOffset() * 60_000)
+    .toISOString()
+    .slice(0, 19)
+    .replace("T", " ");
 }
 
 /** @param {Figure} epochSeconds */
@@ -64,20 +67,20 @@ export function inWords(constant) {
 }
 
 /**
- * A value of a result, with all of its digits.
+ * Formats a value from the SQL API, without losing any digits.
  * @param {string} value
  * @param {string} type
  */
 export function cell(value, type) {
   switch (type) {
     case "date":
-      return clock(String(Number(value) * 86_400))?.date ?? value;
+      return utcParts(String(Number(value) * 86_400))?.date ?? value;
     case "time":
-      return clock(value)?.time ?? value;
+      return utcParts(value)?.time ?? value;
     case "timestamp_ntz":
     case "timestamp_ltz": {
-      const moment = clock(value);
-      return moment ? `${moment.date} ${moment.time}${type === "timestamp_ltz" ? " UTC" : ""}` : value;
+      const instant = utcParts(value);
+      return instant ? `${instant.date} ${instant.time}${type === "timestamp_ltz" ? " UTC" : ""}` : value;
     }
     default:
       return value;
@@ -85,17 +88,17 @@ export function cell(value, type) {
 }
 
 /**
- * Gives null for a moment that is past the years of JavaScript.
+ * Splits epoch seconds into a UTC date and time, or returns null if they are beyond the range of a Date.
  * @param {string} epochSeconds
  */
-function clock(epochSeconds) {
+function utcParts(epochSeconds) {
   const [whole, fraction = ""] = epochSeconds.split(".");
   const total = BigInt(`${whole}${fraction.padEnd(9, "0")}`);
   const nanoseconds = ((total % NANOSECONDS) + NANOSECONDS) % NANOSECONDS;
-  const moment = new Date(Number((total - nanoseconds) / 1_000_000n));
-  if (Number.isNaN(moment.getTime())) {
+  const instant = new Date(Number((total - nanoseconds) / 1_000_000n));
+  if (Number.isNaN(instant.getTime())) {
     return null;
   }
-  const [date = "", time = ""] = moment.toISOString().split("T");
+  const [date = "", time = ""] = instant.toISOString().split("T");
   return { date, time: time.slice(0, 8) + `.${String(nanoseconds).padStart(9, "0")}`.replace(/\.?0*$/, "") };
 }

@@ -1,13 +1,13 @@
-// Tables: those that a page lays out, and the result of any statement.
+// HTML tables: those with fixed columns that pages define, and a paged grid for any statement's result.
 
 import { el, fill, patchRows } from "./dom.js";
 import { cell, count, counted } from "./format.js";
 import { button } from "./widgets.js";
 
 /** Rows are drawn a page at a time, and a wide result has shorter pages. */
-const MOST_ROWS_AT_ONCE = 500;
-const MOST_CELLS_AT_ONCE = 20_000;
-const LONGEST_CELL = 300;
+const MAX_ROWS_AT_ONCE = 500;
+const MAX_CELLS_AT_ONCE = 20_000;
+const MAX_CELL_CHARACTERS = 300;
 
 /**
  * @template T
@@ -18,7 +18,7 @@ const LONGEST_CELL = 300;
  * @template T
  * @param {string} label
  * @param {Column<T>[]} columns
- * @param {(item: T, index: number) => unknown} [keyOf] tells the rows of one `update` in the next
+ * @param {(item: T, index: number) => unknown} [keyOf] identifies a row from one `update` to the next
  */
 export function table(label, columns, keyOf = (_, index) => index) {
   const body = el("tbody");
@@ -64,18 +64,18 @@ export async function resultGrid(label, result) {
     type === "fixed" || type === "real" ? "value number" : "value",
   ]);
   const grid = table(label, columns);
-  const page = Math.min(MOST_ROWS_AT_ONCE, Math.ceil(MOST_CELLS_AT_ONCE / columns.length));
-  const tally = el("span");
+  const page = Math.min(MAX_ROWS_AT_ONCE, Math.ceil(MAX_CELLS_AT_ONCE / columns.length));
+  const rowCount = el("span");
   let shown = 0;
   const showMore = async () => {
     const rows = await result.rows(shown, shown + page);
     shown += rows.length;
     more.hidden = shown === result.rowCount;
-    fill(tally, more.hidden ? "" : `${count(shown)} of `, counted(result.rowCount, "row"));
+    fill(rowCount, more.hidden ? "" : `${count(shown)} of `, counted(result.rowCount, "row"));
     return grid.append(rows);
   };
   const more = button("Show more", showMore);
-  return el("div", { class: "result" }, await showMore(), el("p", { class: "tally" }, tally, more));
+  return el("div", { class: "result" }, await showMore(), el("p", { class: "row-count" }, rowCount, more));
 }
 
 /**
@@ -87,10 +87,10 @@ export function value(raw, type = "text") {
     return el("span", { class: "null" }, "NULL");
   }
   const text = cell(raw, type);
-  if (text.length <= LONGEST_CELL) {
+  if (text.length <= MAX_CELL_CHARACTERS) {
     return text;
   }
-  const start = el("span", {}, text.slice(0, LONGEST_CELL));
+  const start = el("span", {}, text.slice(0, MAX_CELL_CHARACTERS));
   start.append(button(`… all ${count(text.length)} characters`, () => fill(start, text), { class: "link" }));
   return start;
 }

@@ -1,10 +1,10 @@
-// The panel about one line of the history: its error, its rejected rows, and the ways on.
+// The side panel for one load in the history: its error, its rejected rows, and the actions on its file.
 
 import { el, fill, refill } from "./dom.js";
 import { explain } from "./explanations.js";
 import { bytes, count, counted, inWords, localTime } from "./format.js";
 import { table, value } from "./grid.js";
-import { order } from "./orders.js";
+import { runPipeCommand } from "./pipe-commands.js";
 import { hasRole } from "./session.js";
 import { containing, literal, qualified } from "./sql.js";
 import { records } from "./statements.js";
@@ -20,11 +20,11 @@ export function loadBadge({ status, is_current }) {
 }
 
 /**
- * Opens the panel, which follows the line for as long as it is open.
+ * Opens the panel, which keeps refreshing until it is closed.
  * @param {Fields} opened a row of SHOW LOADS
- * @param {import("./pulse.js").Pulse} pulse
+ * @param {import("./metrics-poller.js").MetricsPoller} poller
  */
-export function showLoad(opened, pulse) {
+export function showLoad(opened, poller) {
   let load = opened;
   const file = load.stage_path ?? load.file ?? "";
   const buttons = el("span", { class: "actions" });
@@ -39,16 +39,16 @@ export function showLoad(opened, pulse) {
   /** @param {"RETRY" | "RELOAD" | "SKIP"} verb */
   async function act(verb) {
     try {
-      await order(load.pipe ?? "", verb, load.load_id ?? "");
-      // The skip has a line of its own, which is where it can be undone.
-      load = (verb === "SKIP" && (await newestLine(load, "STATUS = SKIPPED", panel.signal))) || load;
+      await runPipeCommand(load.pipe ?? "", verb, load.load_id ?? "");
+      // A skip gets its own entry in the history. Show that one, since it has the Undo button.
+      load = (verb === "SKIP" && (await newestLoad(load, "STATUS = SKIPPED", panel.signal))) || load;
     } finally {
-      pulse.changed();
+      poller.changed();
     }
   }
 
   async function showLatest() {
-    load = (await newestLine(load, "", panel.signal)) ?? load;
+    load = (await newestLoad(load, "", panel.signal)) ?? load;
     draw();
   }
 
@@ -74,10 +74,10 @@ export function showLoad(opened, pulse) {
       const asked = load;
       const [now] = asked.load_id
         ? await records(`SHOW LOADS LOAD_ID = ${BigInt(asked.load_id)}`, signal)
-        : [await newestLine(asked, "", signal)];
+        : [await newestLoad(asked, "", signal)];
       load = load === asked && now ? now : load;
       draw();
-      // The history does not say whose stage a bare path is in.
+      // EXPLAIN FILE needs a stage path or a URL. A bare path does not say whose stage it is in.
       if (load.stage_path || file.includes("://")) {
         refill(standing, el("h3", {}, "How the file stands now"), await explain(file, signal, load.table));
       }
@@ -88,16 +88,16 @@ export function showLoad(opened, pulse) {
   fill(panel.body, summary, rejected.element, present.element);
   draw();
   refresh();
-  pulse.watch(refresh, panel.signal);
+  poller.watch(refresh, panel.signal);
 }
 
 /**
- * The newest line of the same file and pipe.
+ * The newest history entry for the same file and pipe.
  * @param {Fields} load
  * @param {string} clause
  * @param {AbortSignal} signal
  */
-async function newestLine({ file, pipe }, clause, signal) {
+async function newestLoad({ file, pipe }, clause, signal) {
   const lines = await records(
     `SHOW LOADS LIKE ${containing(file ?? "")} IN PIPE ${qualified(pipe ?? "")} ${clause} LIMIT 100`,
     signal,
@@ -128,7 +128,7 @@ function actions({ status, error }, act) {
     case "LOAD_FAILED":
       return [action("Retry", "RETRY"), skip];
     case "SKIPPED":
-      // One with an error is of a pipe that has moved, and was nobody's decision.
+      // A skip with an error was made because the pipe's location changed, not by a user, so it has no undo.
       return error ? [] : [action("Undo skip", "RETRY")];
     default:
       return [];
@@ -177,6 +177,10 @@ async function rejectedRows(load, signal) {
         el("h3", {}, "Rejected rows"),
         table("Rejected rows", columns).update(rows),
         some &&
-          el("p", { class: "tally" }, `Of ${counted(load.rows_rejected, "row")}, these are the ones that are kept.`),
+          el(
+            "p",
+            { class: "row-count" },
+            `Of ${counted(load.rows_rejected, "row")}, these are the ones that are kept.`,
+          ),
       ];
 }

@@ -11,11 +11,11 @@ import { button } from "./widgets.js";
 export const WAITING = "QUEUED,LOADING";
 export const LOADED = "LOADED,PARTIALLY_LOADED";
 
-/** @param {import("./pulse.js").Pulse} pulse */
-export function loadTable(pulse) {
+/** @param {import("./metrics-poller.js").MetricsPoller} poller */
+export function loadTable(poller) {
   /** @type {import("./grid.js").Column<Fields>[]} */
   const columns = [
-    ["File", (load) => fileCell(load, pulse), "wide"],
+    ["File", (load) => fileCell(load, poller), "wide"],
     ["Status", loadBadge],
     ["Rows", (load) => load.finished_at && count(load.rows_loaded), "number"],
     ["Rejected", (load) => load.finished_at && count(load.rows_rejected), "number"],
@@ -28,16 +28,16 @@ export function loadTable(pulse) {
 
 /**
  * @param {Fields} load
- * @param {import("./pulse.js").Pulse} pulse
+ * @param {import("./metrics-poller.js").MetricsPoller} poller
  */
-function fileCell(load, pulse) {
+function fileCell(load, poller) {
   const file = load.file ?? "";
   const start = file.lastIndexOf("/") + 1;
   const current = load.is_current === "true";
   return el(
     "div",
     { class: current ? "file" : "file settled" },
-    button(file.slice(start) || file, () => showLoad(load, pulse), { class: "link name" }),
+    button(file.slice(start) || file, () => showLoad(load, poller), { class: "link name" }),
     el("small", { title: file }, (current && load.error) || file.slice(0, start)),
   );
 }

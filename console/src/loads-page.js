@@ -1,9 +1,11 @@
+// The Loads page: the load history, with filters by file, pipe and status.
+
 import { el } from "./dom.js";
 import { count, counted, inWords } from "./format.js";
 import { LOADED, loadTable, WAITING } from "./load-table.js";
 import { containing, qualified } from "./sql.js";
 import { records } from "./statements.js";
-import { button, empty, field, form, offer, region, route, textInput } from "./widgets.js";
+import { button, empty, field, form, region, route, setOptions, textInput } from "./widgets.js";
 
 const STATUSES = [
   ..."LOADED PARTIALLY_LOADED LOAD_FAILED HELD MISSING SKIPPED REPLACED QUEUED LOADING".split(" "),
@@ -11,11 +13,11 @@ const STATUSES = [
   LOADED,
 ];
 const FIRST_ROWS = 100;
-const MOST_ROWS = 3200;
+const MAX_ROWS = 3200;
 const TYPING_MILLISECONDS = 250;
 
 /** @type {import("./main.js").PageMaker} */
-export function loadsPage(signal, pulse) {
+export function loadsPage(signal, poller) {
   const text = textInput({ type: "search", placeholder: "Any part of its path", "data-first": true });
   const pipe = el("select", { change: search });
   const options = ["", ...STATUSES].map((value) =>
@@ -24,13 +26,13 @@ export function loadsPage(signal, pulse) {
   const status = el("select", { change: search }, ...options);
   const current = el("input", { type: "checkbox", change: search });
   const list = region(signal, "stack cards");
-  const grid = loadTable(pulse);
-  const tally = el("span");
+  const grid = loadTable(poller);
+  const rowCount = el("span");
   const more = button("Show more", () => {
     limit *= 2;
     return refresh();
   });
-  const footer = el("p", { class: "tally" }, tally, more);
+  const footer = el("p", { class: "row-count" }, rowCount, more);
   const pipes = records("SHOW PIPE STATUS", signal).catch(() => []);
   let limit = FIRST_ROWS;
   let typing = 0;
@@ -46,8 +48,8 @@ export function loadsPage(signal, pulse) {
     return list.show(async (latest) => {
       const loads = await records(`SHOW LOADS ${clauses.join(" ")} LIMIT ${limit + 1}`, latest);
       const cut = loads.length > limit;
-      more.hidden = !cut || limit >= MOST_ROWS;
-      tally.textContent = cut
+      more.hidden = !cut || limit >= MAX_ROWS;
+      rowCount.textContent = cut
         ? `The newest ${count(limit)}. Search to find older ones.`
         : counted(loads.length, "load");
       return loads.length > 0
@@ -79,16 +81,16 @@ export function loadsPage(signal, pulse) {
     text.value = parameters.get("file") ?? "";
     status.value = STATUSES.find((one) => one === parameters.get("status")) ?? "";
     current.checked = parameters.has("current");
-    offer(pipe, [""], parameters.get("pipe") ?? "", "All pipes");
+    setOptions(pipe, [""], parameters.get("pipe") ?? "", "All pipes");
     refresh();
-    offer(pipe, ["", ...(await pipes).map((one) => one.pipe)], pipe.value, "All pipes");
+    setOptions(pipe, ["", ...(await pipes).map((one) => one.pipe)], pipe.value, "All pipes");
   }
 
   text.addEventListener("input", () => {
     clearTimeout(typing);
     typing = window.setTimeout(search, TYPING_MILLISECONDS);
   });
-  pulse.watch(async () => list.element.ariaBusy || refresh(), signal);
+  poller.watch(async () => list.element.ariaBusy || refresh(), signal);
   const filters = form(
     "bar",
     search,

@@ -1,10 +1,12 @@
+// The login page, for a token or for a user name and password.
+
 import { el, fill } from "./dom.js";
 import { logIn } from "./session.js";
 import { field, form, note, problem, textInput } from "./widgets.js";
 
-/** Set once this browser has logged in by name, so that the page starts there and not at the token. */
+/** A localStorage key, set after a login by user name, so that the page then focuses that field. */
 const BY_NAME = "penstock-logs-in-by-name";
-/** Longer than a user's name is likely to be, and not a mail address. */
+/** Recognizes a token that is pasted into the user field: too long for a name, and not an email address. */
 const TOKEN_LIKE = /^[\w+/=-]{24,}$/;
 
 /**
@@ -27,7 +29,7 @@ export function loginPage(onLogin, reason) {
   /** @param {ClipboardEvent} event */
   function paste(event) {
     const pasted = event.clipboardData?.getData("text").trim() ?? "";
-    // Pasting it a second time keeps it here, in case it is a name after all.
+    // Move a pasted token to its own field. A second paste stays here, in case it really is a name.
     if (TOKEN_LIKE.test(pasted) && pasted !== token.value) {
       event.preventDefault();
       token.value = pasted;

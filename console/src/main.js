@@ -1,13 +1,13 @@
-// The frame around the pages: the login, the navigation and the theme.
+// The console's entry point: the login, the navigation between pages, and the theme.
 
 import { dataPage } from "./data-page.js";
 import { el, fill, refill } from "./dom.js";
 import { whyPage } from "./explanations.js";
 import { loadsPage } from "./loads-page.js";
 import { loginPage } from "./login-page.js";
+import { MetricsPoller } from "./metrics-poller.js";
 import { pipePage } from "./pipe-page.js";
 import { pipesPage } from "./pipes-page.js";
-import { Pulse } from "./pulse.js";
 import { currentLogin, logOut, sessionEvents } from "./session.js";
 import { button, route } from "./widgets.js";
 import { worksheetPage } from "./worksheet-page.js";
@@ -18,7 +18,7 @@ import { worksheetPage } from "./worksheet-page.js";
  * @property {(parameters: URLSearchParams) => unknown} open called on arrival, and whenever the address changes
  */
 
-/** @typedef {(signal: AbortSignal, pulse: Pulse) => Page} PageMaker the signal tells that the page is left */
+/** @typedef {(signal: AbortSignal, poller: MetricsPoller) => Page} PageMaker the signal aborts on leaving the page */
 
 const THEME = "penstock-theme";
 const THEMES = ["auto", "light", "dark"];
@@ -37,10 +37,10 @@ function showLogin(reason) {
 function showConsole(login) {
   visit = new AbortController();
   const { signal } = visit;
-  const pulse = new Pulse();
-  pulse.keepBeating(signal);
-  // The worksheet outlives a look at another page, so that its statement runs on.
-  const worksheet = worksheetPage(signal, pulse, login.user);
+  const poller = new MetricsPoller();
+  poller.keepPolling(signal);
+  // The worksheet is created once, so that its statement keeps running while another page is shown.
+  const worksheet = worksheetPage(signal, poller, login.user);
   /** @type {{name: string, title: string, make: PageMaker, under?: string}[]} those `under` another have no link */
   const pages = [
     { name: "pipes", title: "Pipes", make: pipesPage },
@@ -62,7 +62,7 @@ function showConsole(login) {
     if (chosen && chosen.name !== shown?.name) {
       shown?.stay.abort();
       const stay = new AbortController();
-      shown = { name: chosen.name, page: chosen.make(AbortSignal.any([signal, stay.signal]), pulse), stay };
+      shown = { name: chosen.name, page: chosen.make(AbortSignal.any([signal, stay.signal]), poller), stay };
       document.title = `${chosen.title} · Penstock`;
       links.forEach((link, index) => {
         link.ariaCurrent = linked[index]?.name === (chosen.under ?? chosen.name) ? "page" : null;
@@ -73,23 +73,24 @@ function showConsole(login) {
     shown?.page.open(new URLSearchParams(query));
   };
 
-  fill(app, header(login, links), outageBanner(pulse, signal), main);
+  fill(app, header(login, links), outageBanner(poller, signal), main);
   addEventListener("hashchange", follow, { signal });
   follow();
 }
 
 /**
- * @param {Pulse} pulse
+ * @param {MetricsPoller} poller
  * @param {AbortSignal} signal
  */
-function outageBanner(pulse, signal) {
+function outageBanner(poller, signal) {
   const banner = el("div", { class: "outage region" });
   const draw = () =>
     refill(
       banner,
-      pulse.outage && el("p", { class: "note bad", role: "alert" }, `${pulse.outage} What you see may be out of date.`),
+      poller.outage &&
+        el("p", { class: "note bad", role: "alert" }, `${poller.outage} What you see may be out of date.`),
     );
-  pulse.addEventListener("beat", draw, { signal });
+  poller.addEventListener("poll", draw, { signal });
   return banner;
 }
 
@@ -119,7 +120,7 @@ function header(login, links) {
 }
 
 function leave() {
-  // In this order, running statements are cancelled while the login still holds.
+  // Show the login page first, so that running statements are cancelled while the session is still valid.
   showLogin();
   logOut();
 }

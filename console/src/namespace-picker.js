@@ -1,11 +1,12 @@
+// The worksheet's database and schema menus.
+
 import { el } from "./dom.js";
 import { records } from "./statements.js";
-import { field, offer } from "./widgets.js";
+import { field, setOptions } from "./widgets.js";
 
 /**
- * The menus of the database and the schema in which statements run.
  * @param {AbortSignal} signal
- * @param {string} key under which the choice outlasts a reload, as the text does
+ * @param {string} key the sessionStorage key that keeps the choice across a reload
  */
 export function namespacePicker(signal, key) {
   const databases = el("select");
@@ -26,15 +27,15 @@ export function namespacePicker(signal, key) {
   /** @param {{database: string, schema: string}} namespace */
   function choose({ database, schema }) {
     sessionStorage.setItem(key, JSON.stringify({ database, schema }));
-    offer(
+    setOptions(
       databases,
       known.map((one) => one.database_name),
       database,
     );
-    offer(schemas, schemasOf(database), schema);
+    setOptions(schemas, schemasOf(database), schema);
   }
 
-  /** If the list cannot be had, the menus stay as they are, and the next statement tells what is wrong. */
+  /** Reloads the menus. On failure they stay as they are, and the next statement reports the error. */
   async function refresh() {
     known = await records("SHOW SCHEMAS IN ACCOUNT", signal).catch(() => known);
     if (!signal.aborted) {

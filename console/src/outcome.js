@@ -1,4 +1,4 @@
-// Shows how one statement of the worksheet fares: a line, which opens to its result or its error.
+// Shows one worksheet statement's progress as a line, which expands to its result or its error.
 
 import { el, fill } from "./dom.js";
 import { counted, duration } from "./format.js";
@@ -13,10 +13,10 @@ const SHOWN_CHARACTERS = 200;
 /** @param {string} statement */
 export function outcome(statement) {
   const state = el("span", {}, tonedBadge("Waiting"));
-  const gist = el("span", { class: "gist" });
+  const digest = el("span", { class: "digest" });
   const time = el("span", { class: "quiet" });
   const body = el("div", { class: "stack" });
-  const summary = el("summary", {}, state, el("code", {}, statement.slice(0, SHOWN_CHARACTERS)), gist, time);
+  const summary = el("summary", {}, state, el("code", {}, statement.slice(0, SHOWN_CHARACTERS)), digest, time);
   const element = el("details", { class: "outcome" }, summary, body);
   let started = 0;
   let ticking = 0;
@@ -45,14 +45,14 @@ export function outcome(statement) {
      * The rows are drawn only once the line is opened, since a script may have thousands of statements.
      * @param {Result} result
      * @param {boolean} last
-     * @returns {Promise<boolean>} whether it left out any rows of a file
+     * @returns {Promise<boolean>} whether it was a COPY in which any file failed or loaded only in part
      */
     async succeed(result, last) {
       const errors = await filesWithErrors(result).catch(() => 0);
       const [only] = result.rowCount === 1 && result.columns.length === 1 ? await result.records() : [];
       end(errors > 0 ? "Done, with errors" : "Done", errors > 0 ? "warning" : "good");
       fill(
-        gist,
+        digest,
         errors > 0
           ? `${counted(errors, "file")} not loaded in full`
           : (only?.status ?? counted(result.rowCount, "row")),

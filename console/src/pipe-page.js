@@ -1,4 +1,4 @@
-// One pipe: how it stands, what it takes, and its latest loads.
+// The page for one pipe: its status, its source, and its latest loads.
 
 import { el, fill, refill } from "./dom.js";
 import { counted } from "./format.js";
@@ -15,7 +15,7 @@ import { empty, facts, note, region, route } from "./widgets.js";
 const LATEST_LOADS = 10;
 
 /** @type {import("./main.js").PageMaker} */
-export function pipePage(signal, pulse) {
+export function pipePage(signal, poller) {
   const heading = el("div", { class: "heading wrap" });
   const remarks = el("div", { class: "stack region" });
   const figures = el("div", { class: "card panel" });
@@ -24,7 +24,7 @@ export function pipePage(signal, pulse) {
   const charts = el("div", { class: "charts" });
   const latest = el("div", { class: "heading" });
   const noLoads = empty("No file has arrived yet.");
-  const grid = loadTable(pulse);
+  const grid = loadTable(poller);
   const body = region(signal, "stack cards");
   let name = "";
   /** @type {Fields | undefined} */
@@ -52,19 +52,19 @@ export function pipePage(signal, pulse) {
     refill(
       heading,
       title,
-      pipe && state(pipe, pulse),
-      pipe && (hasRole("ADMIN") ? pipeActions(pipe, pulse) : el("span")),
+      pipe && state(pipe, poller),
+      pipe && (hasRole("ADMIN") ? pipeActions(pipe, poller) : el("span")),
     );
     if (pipe) {
       const older = olderFiles(pipe);
       refill(remarks, pipe.reason && el("p", { class: "note bad" }, pipe.reason), older && note(older));
-      refill(figures, counts(pipe, oldest(pipe, pulse)));
-      fill(charts, ...pipeCharts(pulse, name));
+      refill(figures, counts(pipe, oldest(pipe, poller)));
+      fill(charts, ...pipeCharts(poller, name));
     }
   }
 
-  pulse.addEventListener("beat", draw, { signal });
-  pulse.watch(refresh, signal);
+  poller.addEventListener("poll", draw, { signal });
+  poller.watch(refresh, signal);
   return {
     element: el("div", { class: "stack" }, heading, body.element),
     open(parameters) {

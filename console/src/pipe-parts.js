@@ -3,24 +3,24 @@
 import { el } from "./dom.js";
 import { ago, count, counted, duration, localTime } from "./format.js";
 import { LOADED, WAITING } from "./load-table.js";
-import { order, setPaused } from "./orders.js";
+import { runPipeCommand, setPaused } from "./pipe-commands.js";
 import { badge, button, confirmed, route } from "./widgets.js";
 
 /** @typedef {import("./statements.js").Fields} Fields */
-/** @typedef {import("./pulse.js").Pulse} Pulse */
+/** @typedef {import("./metrics-poller.js").MetricsPoller} MetricsPoller */
 
 const STATUS_OF_COUNT = { failed: "LOAD_FAILED", held: "HELD", waiting: WAITING, files_loaded: LOADED };
 
 /**
  * @param {Fields} pipe
- * @param {Pulse} pulse
+ * @param {MetricsPoller} poller
  */
-export function state(pipe, pulse) {
-  return badge(pulse.outage ? "UNKNOWN" : pipe.state);
+export function state(pipe, poller) {
+  return badge(poller.outage ? "UNKNOWN" : pipe.state);
 }
 
 /**
- * A count of files that links to exactly those.
+ * A count of files, linked to the Loads page with the matching filter.
  * @param {Fields} pipe
  * @param {keyof typeof STATUS_OF_COUNT} column
  */
@@ -32,12 +32,12 @@ export function fileCount(pipe, column) {
 }
 
 /**
- * The age of the oldest comes from the metrics, which are fresher than a status that is asked for only on a change.
+ * The age of the oldest waiting file. It prefers the metrics, which are polled more often than the pipe's status.
  * @param {Fields} pipe
- * @param {Pulse} pulse
+ * @param {MetricsPoller} poller
  */
-export function oldest({ pipe, waiting, lag_seconds }, pulse) {
-  const seconds = pulse.latest?.pipes.get(pipe ?? "")?.get("oldest_pending_seconds") || Number(lag_seconds);
+export function oldest({ pipe, waiting, lag_seconds }, poller) {
+  const seconds = poller.latest?.pipes.get(pipe ?? "")?.get("oldest_pending_seconds") || Number(lag_seconds);
   return waiting !== "0" && duration(Math.floor(seconds));
 }
 
@@ -53,13 +53,13 @@ export function olderFiles({ older }) {
 
 /**
  * @param {Fields} status
- * @param {Pulse} pulse
+ * @param {MetricsPoller} poller
  */
-export function pipeActions({ pipe, state, failed }, pulse) {
+export function pipeActions({ pipe, state, failed }, poller) {
   const name = pipe ?? "";
   /** @type {(label: string, work: () => Promise<unknown>, disabled?: boolean) => HTMLElement} */
   const action = (label, work, disabled) =>
-    button(label, () => work().finally(() => pulse.changed()), { "aria-label": `${label} ${name}`, disabled });
+    button(label, () => work().finally(() => poller.changed()), { "aria-label": `${label} ${name}`, disabled });
   const consequence = "This lists the pipe's location and queues every file that it has yet to load, however old.";
   const paused = state === "PAUSED";
   return el(
@@ -68,8 +68,8 @@ export function pipeActions({ pipe, state, failed }, pulse) {
     action(paused ? "Resume" : "Pause", () => setPaused(name, !paused)),
     action(
       "Refresh",
-      async () => (await confirmed("Refresh", `Refresh ${name}?`, consequence)) && order(name, "REFRESH"),
+      async () => (await confirmed("Refresh", `Refresh ${name}?`, consequence)) && runPipeCommand(name, "REFRESH"),
     ),
-    action("Retry", () => order(name, "RETRY"), failed === "0" && !state?.startsWith("STALLED")),
+    action("Retry", () => runPipeCommand(name, "RETRY"), failed === "0" && !state?.startsWith("STALLED")),
   );
 }

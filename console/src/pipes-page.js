@@ -1,3 +1,5 @@
+// The Pipes page: live charts, and the status of every pipe.
+
 import { sparkline } from "./chart.js";
 import { el, fill } from "./dom.js";
 import { count } from "./format.js";
@@ -9,13 +11,13 @@ import { records } from "./statements.js";
 import { empty, region, route } from "./widgets.js";
 
 /** @typedef {import("./statements.js").Fields} Fields */
-/** @typedef {import("./pulse.js").Pulse} Pulse */
+/** @typedef {import("./metrics-poller.js").MetricsPoller} MetricsPoller */
 
 /** @type {import("./main.js").PageMaker} */
-export function pipesPage(signal, pulse) {
+export function pipesPage(signal, poller) {
   const charts = el("div", { class: "charts" });
   const list = region(signal, "cards");
-  const grid = table("Pipes", columns(pulse), (pipe) => pipe.pipe);
+  const grid = table("Pipes", columns(poller), (pipe) => pipe.pipe);
   /** Each pipe keeps the rank that it first had, so that no button moves from under the pointer. */
   const ranks = new Map();
   /** @type {Fields[]} */
@@ -37,18 +39,18 @@ export function pipesPage(signal, pulse) {
   }
 
   function draw() {
-    fill(charts, ...pipeCharts(pulse, ""));
+    fill(charts, ...pipeCharts(poller, ""));
     grid.update(pipes);
   }
 
-  pulse.addEventListener("beat", draw, { signal });
-  pulse.watch(refresh, signal);
+  poller.addEventListener("poll", draw, { signal });
+  poller.watch(refresh, signal);
   draw();
   return { element: el("div", { class: "stack" }, el("h1", {}, "Pipes"), charts, list.element), open: refresh };
 }
 
 /**
- * Pipes that are held up come first, then those with files that need attention.
+ * The sort order: stalled or stopped pipes come first, then those with files that need attention.
  * @param {Fields} pipe
  */
 function rank({ state, failed, held }) {
@@ -58,26 +60,26 @@ function rank({ state, failed, held }) {
   return failed !== "0" || held !== "0" ? 1 : 2;
 }
 
-/** @param {Pulse} pulse */
-function columns(pulse) {
+/** @param {MetricsPoller} poller */
+function columns(poller) {
   /** @param {Fields} pipe */
   const waiting = (pipe) => {
-    const age = oldest(pipe, pulse);
+    const age = oldest(pipe, poller);
     return el("span", {}, fileCount(pipe, "waiting"), age && el("small", {}, `for ${age}`));
   };
   /** @type {import("./grid.js").Column<Fields>[]} */
   const all = [
     ["Pipe", nameAndSource, "wide"],
-    ["State", (pipe) => state(pipe, pulse)],
+    ["State", (pipe) => state(pipe, poller)],
     ["Failed", (pipe) => fileCount(pipe, "failed"), "number"],
     ["Held", (pipe) => fileCount(pipe, "held"), "number"],
     ["Waiting", waiting, "number"],
     ["Files", (pipe) => fileCount(pipe, "files_loaded"), "number"],
     ["Rows", (pipe) => count(pipe.rows_loaded), "number"],
     ["Last load", lastLoad, "quiet last-load"],
-    ["Rows a second", (pipe) => sparkline(series(pulse, pipe.pipe ?? "", "rows")), "spark"],
+    ["Rows a second", (pipe) => sparkline(series(poller, pipe.pipe ?? "", "rows")), "spark"],
   ];
-  return hasRole("ADMIN") ? all.concat([["Actions", (pipe) => pipeActions(pipe, pulse), "number controls"]]) : all;
+  return hasRole("ADMIN") ? all.concat([["Actions", (pipe) => pipeActions(pipe, poller), "number controls"]]) : all;
 }
 
 /** @param {Fields} pipe */

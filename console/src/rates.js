@@ -1,4 +1,4 @@
-// Reads scrapes of /metrics, and works out rates and lag from two of them.
+// Parses scrapes of /metrics, and computes rates and lag from two of them.
 
 /** @typedef {Map<string, number>} Totals */
 

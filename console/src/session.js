@@ -1,4 +1,4 @@
-// The login, and requests under it. Its token lasts as long as the browser's tab, and goes into no cookie or URL.
+// The login session and its authenticated requests. The token is in sessionStorage, never in a cookie or a URL.
 
 const KEY = "penstock-login";
 const ROLES = ["READER", "LOADER", "ADMIN"];
@@ -8,11 +8,11 @@ const ROLES = ["READER", "LOADER", "ADMIN"];
 /** Longer than any `wait` that a request asks for. */
 const TIMEOUT_MILLISECONDS = 30_000;
 
-/** Tells of `ended`, when the daemon no longer knows the login. Its `detail` is the daemon's reason. */
+/** Fires `ended` when the daemon rejects the session's token. The event's `detail` is the daemon's reason. */
 export const sessionEvents = new EventTarget();
 
-/** A refusal by the daemon. One of a statement may say where in it the fault is. */
-export class Refusal extends Error {
+/** An error response from the daemon. For a statement, it may have the error's line and column. */
+export class ApiError extends Error {
   /**
    * @param {{message?: string, line?: number, column?: number, statementHandle?: string}} reply
    * @param {number} [status]
@@ -35,7 +35,7 @@ export function currentLogin() {
 }
 
 /**
- * Only decides what to offer. The daemon checks each request by itself.
+ * Decides which controls to show. This is not access control: the daemon checks every request.
  * @param {"LOADER" | "ADMIN"} role
  */
 export function hasRole(role) {
@@ -48,7 +48,7 @@ export function hasRole(role) {
 export async function logIn(data) {
   const reply = await request("POST", "session/v1/login-request", { data });
   if (!reply.success) {
-    throw new Refusal(reply);
+    throw new ApiError(reply);
   }
   const { token, displayUserName, sessionInfo } = reply.data;
   /** @type {Login} */
@@ -57,7 +57,7 @@ export async function logIn(data) {
   return login;
 }
 
-/** Forgets all that the tab has kept, even if the daemon cannot be told. */
+/** Clears the tab's storage, even if the logout request fails. */
 export function logOut() {
   request("POST", "session?delete=true", {}).catch(() => undefined);
   sessionStorage.clear();
@@ -86,13 +86,13 @@ export async function request(method, path, body, login = currentLogin()) {
 }
 
 /**
- * Sends a file. Unlike fetch, XMLHttpRequest tells how far it has come.
+ * Uploads a file. It uses XMLHttpRequest, because fetch does not report upload progress.
  * @param {Login | null} login that of whoever chose the file, though another may have logged in since
  * @param {string} path
  * @param {File} file
  * @param {(bytesSent: number) => void} onProgress
  * @param {AbortSignal} signal
- * @returns {Promise<boolean>} false if the place is taken
+ * @returns {Promise<boolean>} false if a file of that name exists
  */
 export async function put(login, path, file, onProgress, signal) {
   const upload = new XMLHttpRequest();
@@ -132,7 +132,7 @@ function readReply(status, text, login) {
     sessionEvents.dispatchEvent(new CustomEvent("ended", { detail: reply.message }));
   }
   if (status >= 300) {
-    throw new Refusal(reply, status);
+    throw new ApiError(reply, status);
   }
   return reply;
 }

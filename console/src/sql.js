@@ -1,4 +1,4 @@
-// Writes and reads SQL text. Whatever a user or a file has named goes into a statement through this module.
+// Quotes and splits SQL text. Any name or value from a user or a file must enter a statement through this module.
 
 /** @param {string} text */
 export function literal(text) {
@@ -11,16 +11,18 @@ export function identifier(...parts) {
 }
 
 /**
- * Quotes a qualified name that the daemon has spelt, such as `MAIN.PUBLIC."my pipe"`.
- * @param {string} spelt
+ * Re-quotes a qualified name as the daemon returns it, such as `MAIN.PUBLIC."my pipe"`.
+ * @param {string} qualifiedName
  */
-export function qualified(spelt) {
-  return identifier(...nameParts(spelt));
+export function qualified(qualifiedName) {
+  return identifier(...nameParts(qualifiedName));
 }
 
-/** @param {string} spelt */
-export function nameParts(spelt) {
-  return [...spelt.matchAll(/"((?:[^"]|"")*)"|[^."]+/g)].map(([bare, quoted]) => quoted?.replaceAll('""', '"') ?? bare);
+/** @param {string} qualifiedName */
+export function nameParts(qualifiedName) {
+  return [...qualifiedName.matchAll(/"((?:[^"]|"")*)"|[^."]+/g)].map(
+    ([bare, quoted]) => quoted?.replaceAll('""', '"') ?? bare,
+  );
 }
 
 /**
@@ -31,7 +33,7 @@ export function containing(text) {
   return literal(`%${text.replace(/[%_\\]/g, "\\$&")}%`);
 }
 
-/** The tokens within which a semicolon, a quote or a comment's mark means nothing, as the daemon's lexer has them. */
+/** Mirrors the daemon's lexer, for the tokens inside which a semicolon, a quote or a comment marker is plain text. */
 const TOKEN = new RegExp(
   [
     /(?<blank>\s+|(?:--|\/\/)[^\r\n]*|\/\*.*?\*\/)/,

@@ -1,4 +1,4 @@
-// A stage's files, and a look into one of them.
+// Lists a stage's files, and previews one of them.
 
 import { el } from "./dom.js";
 import { bytes, count, counted, localTime } from "./format.js";
@@ -16,7 +16,7 @@ import { button, drawer, empty, field, form, region, route, textInput } from "./
  * @property {boolean} internal
  */
 
-const MOST_FILES = 500;
+const MAX_FILES = 500;
 const PREVIEW_RECORDS = 100;
 const LINES = `TYPE = CSV FIELD_DELIMITER = NONE FIELD_OPTIONALLY_ENCLOSED_BY = NONE
   REPLACE_INVALID_CHARACTERS = TRUE EMPTY_FIELD_AS_NULL = FALSE NULL_IF = ()`;
@@ -24,15 +24,15 @@ const LINES = `TYPE = CSV FIELD_DELIMITER = NONE FIELD_OPTIONALLY_ENCLOSED_BY = 
 /**
  * @param {Stage} stage
  * @param {AbortSignal} signal
- * @param {import("./pulse.js").Pulse} pulse
+ * @param {import("./metrics-poller.js").MetricsPoller} poller
  */
-export function stageView(stage, signal, pulse) {
+export function stageView(stage, signal, poller) {
   const prefix = textInput({ type: "search", placeholder: "2026/03/" });
   const files = region(signal, "stack");
   const list = () => files.show((latest) => listing(stage, prefix.value, latest));
   list();
-  // Not on every beat, since a bucket's owner pays for each listing.
-  pulse.addEventListener("changed", list, { signal });
+  // List again only after a change, not on every poll, since a bucket's owner pays for each listing.
+  poller.addEventListener("changed", list, { signal });
   return [
     stage.internal && hasRole("LOADER") && uploader(stage.reference, list),
     form("bar", list, field("Paths that start with", prefix, "grow"), el("button", {}, "List")),
@@ -55,12 +55,12 @@ async function listing(stage, prefix, signal) {
     ["Size", (file) => bytes(file.size), "number"],
     ["Modified", (file) => localTime(Date.parse(file.last_modified ?? "") / 1000), "quiet"],
   ];
-  const cut = result.rowCount > MOST_FILES ? `The first ${count(MOST_FILES)} of ` : "";
+  const cut = result.rowCount > MAX_FILES ? `The first ${count(MAX_FILES)} of ` : "";
   return result.rowCount === 0
     ? [empty(prefix ? "No path starts with that." : "The stage is empty.")]
     : [
-        table("Files", columns).update(await result.records(MOST_FILES)),
-        el("p", { class: "tally" }, cut, counted(result.rowCount, "file")),
+        table("Files", columns).update(await result.records(MAX_FILES)),
+        el("p", { class: "row-count" }, cut, counted(result.rowCount, "file")),
       ];
 }
 
@@ -72,7 +72,7 @@ async function listing(stage, prefix, signal) {
 function preview(stage, path) {
   const file = `${stage.reference}/${path}`;
   const type = /\.(parquet|avro)$/i.exec(path)?.[1];
-  // A location is a prefix, and would take in a file such as a.csv.bak too.
+  // Use FILES, because a path in the location is a prefix, and a.csv would also match a.csv.bak.
   const statement = `SELECT $1 AS "${type ? "Record" : "Line"}"
     FROM ${literal(stage.reference)} (FILES => (${literal(path)}), FILE_FORMAT => (${type ? `TYPE = ${type}` : LINES}))
     LIMIT ${PREVIEW_RECORDS}`;

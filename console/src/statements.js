@@ -1,6 +1,6 @@
 // Runs statements through the SQL API.
 
-import { currentLogin, NoReply, Refusal, request } from "./session.js";
+import { ApiError, currentLogin, NoReply, request } from "./session.js";
 
 const PATH = "api/v2/statements";
 const STILL_RUNNING = "333334";
@@ -22,7 +22,7 @@ const REPEATABLE_MILLISECONDS = 120_000;
  * @property {Row[]} data
  */
 
-/** What a statement gave. It holds the first partition of its rows, and fetches the others when they are wanted. */
+/** A statement's result. It holds the first partition of rows, and fetches the others on demand. */
 export class Result {
   #rows;
   #partitions;
@@ -57,8 +57,8 @@ export class Result {
    * The first rows, with each value under its column's name.
    * @returns {Promise<Fields[]>}
    */
-  async records(most = this.rowCount) {
-    const rows = await this.rows(0, most);
+  async records(limit = this.rowCount) {
+    const rows = await this.rows(0, limit);
     return rows.map((row) => Object.fromEntries(this.columns.map(({ name }, index) => [name, row[index] ?? null])));
   }
 }
@@ -67,9 +67,9 @@ export class Result {
  * A statement on its way to the daemon. It is plain JSON, so that it can outlast a reload of the page.
  * @typedef {object} Submission
  * @property {{statement: string} & Context} body
- * @property {string} requestId by which the daemon knows a repeat, and does not run it
- * @property {import("./session.js").Login | null} login a restart forgets request ids but ends this too, so a repeat
- *   under it is safe
+ * @property {string} requestId lets the daemon recognize a retry, and not run the statement twice
+ * @property {import("./session.js").Login | null} login retries use this login: a restart forgets request ids but also
+ *   ends the login, so a retry cannot run the statement twice
  * @property {number} createdAt
  * @property {boolean} [repeated] whether an earlier try may have reached the daemon
  * @property {string} [handle] once the daemon has accepted it
@@ -77,7 +77,7 @@ export class Result {
 
 /** @typedef {{database?: string, schema?: string, previousStatementHandles?: string[]}} Context */
 
-/** How a statement ended is not known. */
+/** The connection was lost, so the statement may or may not have taken effect. */
 export class UnknownOutcome extends Error {
   /** @param {string} cause */
   constructor(cause) {
@@ -116,7 +116,7 @@ export async function follow(sent, signal, onAccepted) {
   sent.handle ??= await submit(sent);
   onAccepted?.();
   const path = `${PATH}/${sent.handle}`;
-  const cancel = () => repeated(() => request("POST", `${path}/cancel`, {})).catch(() => undefined);
+  const cancel = () => withRetries(() => request("POST", `${path}/cancel`, {})).catch(() => undefined);
   signal?.addEventListener("abort", cancel);
   try {
     if (signal?.aborted) {
@@ -124,12 +124,12 @@ export async function follow(sent, signal, onAccepted) {
     }
     let reply;
     do {
-      reply = await repeated(() => request("GET", `${path}?wait=20000`));
+      reply = await withRetries(() => request("GET", `${path}?wait=20000`));
     } while (reply.code === STILL_RUNNING);
     return new Result(reply);
   } catch (error) {
-    // Only a refusal that bears the statement's handle is of the statement. Others are of this request.
-    throw error instanceof Refusal && error.handle !== sent.handle ? new UnknownOutcome(error.message) : error;
+    // Only an error with the statement's handle is the statement's own. Any other is about the poll request.
+    throw error instanceof ApiError && error.handle !== sent.handle ? new UnknownOutcome(error.message) : error;
   } finally {
     signal?.removeEventListener("abort", cancel);
   }
@@ -140,13 +140,13 @@ export async function follow(sent, signal, onAccepted) {
  * @returns {Promise<string>} its handle
  */
 async function submit(sent) {
-  const reply = await repeated(() => {
+  const reply = await withRetries(() => {
     if (Date.now() - sent.createdAt > REPEATABLE_MILLISECONDS) {
       throw new UnknownOutcome("Its reply was lost too long ago to ask again.");
     }
     return request("POST", `${PATH}?async=true&requestId=${sent.requestId}`, sent.body, sent.login).catch((error) => {
-      // A statement's own fault would have refused every try. Any other refusal says nothing of an earlier one.
-      const unsure = sent.repeated && error instanceof Refusal && error.status !== 422;
+      // A 422 is the statement's own error, and the same for every try. After any other, an earlier try may have run.
+      const unsure = sent.repeated && error instanceof ApiError && error.status !== 422;
       sent.repeated = true;
       throw unsure ? new UnknownOutcome(error.message) : error;
     });
@@ -155,11 +155,11 @@ async function submit(sent) {
 }
 
 /**
- * Makes a request again for as long as it gets no reply, up to a limit.
+ * Retries a request for as long as it gets no reply, up to a time limit.
  * @template T
  * @param {() => Promise<T>} attempt
  */
-async function repeated(attempt) {
+async function withRetries(attempt) {
   let deadline;
   for (;;) {
     try {
@@ -178,7 +178,7 @@ async function repeated(attempt) {
 }
 
 /**
- * All the rows of a statement whose result is small. After the signal it throws, so that nothing stale is shown.
+ * All the rows of a statement whose result is small. It throws once the signal aborts, so that nothing stale is shown.
  * @param {string} statement
  * @param {AbortSignal} [signal]
  */

@@ -1,4 +1,4 @@
-// Sends files into an internal stage, as they are and one after another. An upload goes on when its page is left.
+// Uploads files to an internal stage, uncompressed and one at a time. An upload continues if the user leaves the page.
 
 import { el, fill } from "./dom.js";
 import { currentLogin, put } from "./session.js";

@@ -1,4 +1,4 @@
-// The small parts that pages share.
+// The widgets that pages share: badges, forms, buttons, toasts, dialogs and async regions.
 
 import { el, fill } from "./dom.js";
 import { inWords } from "./format.js";
@@ -28,7 +28,7 @@ export function tonedBadge(text, tone = "plain") {
   return el("span", { class: `badge ${tone}` }, text);
 }
 
-/** @param {[term: string, description: Child][]} all of which those with no description are left out */
+/** @param {[term: string, description: Child][]} all entries with no description are left out */
 export function facts(all) {
   return el("dl", {}, ...all.flatMap(([term, text]) => (text ? [el("dt", {}, term), el("dd", {}, text)] : [])));
 }
@@ -74,7 +74,7 @@ export function textInput(attributes) {
  * @param {string} chosen
  * @param {string} [blank] the label of the empty name
  */
-export function offer(menu, names, chosen, blank) {
+export function setOptions(menu, names, chosen, blank) {
   const values = [...new Set([...names, chosen])];
   if (JSON.stringify(values) !== JSON.stringify([...menu.options].map(({ value }) => value))) {
     fill(menu, ...values.map((value) => el("option", { value }, value || blank)));
@@ -130,7 +130,7 @@ export function toast(text, tone = "plain") {
   message.addEventListener("click", () => message.remove());
   const toasts = document.getElementById("toasts");
   toasts?.append(message);
-  // Showing it anew puts it above any dialog that has opened since.
+  // Reopen the popover, to raise it above any dialog that has opened since.
   toasts?.togglePopover(false);
   toasts?.showPopover();
   setTimeout(() => message.remove(), TOAST_MILLISECONDS * (tone === "bad" ? 3 : 1));
@@ -164,7 +164,7 @@ function dialog(classes, label, ...children) {
 }
 
 /**
- * Opens a panel at the side, with its own actions beside Close. Its signal tells that it has closed.
+ * Opens a panel at the side, with its own actions beside Close. Its signal aborts when it closes.
  * @param {string} title
  * @param {Child[]} actions
  */
@@ -206,8 +206,7 @@ export function confirmed(verb, question, consequence) {
 }
 
 /**
- * A part of a page that shows the outcome of the latest work given to it. Earlier work is cancelled, and so is the
- * latest once the page is left.
+ * A part of a page that shows the result of async work. New work cancels the previous work, as does leaving the page.
  * @param {AbortSignal} pageSignal
  * @param {string} [classes]
  */

@@ -1,8 +1,10 @@
+// The Worksheet page: a SQL editor that runs statements in turn and shows their results.
+
 import { el, fill } from "./dom.js";
 import { counted } from "./format.js";
 import { namespacePicker } from "./namespace-picker.js";
 import { outcome } from "./outcome.js";
-import { Refusal } from "./session.js";
+import { ApiError } from "./session.js";
 import { chosenSpans, statementSpans } from "./sql.js";
 import { follow, submission, UnknownOutcome } from "./statements.js";
 import { button, empty } from "./widgets.js";
@@ -14,19 +16,19 @@ import { button, empty } from "./widgets.js";
  * @typedef {object} Step
  * @property {string} statement
  * @property {Submission} [sent] if it was sent before the page was loaded
- * @property {(refusal: Refusal) => void} [onRefusal]
+ * @property {(apiError: ApiError) => void} [onApiError]
  */
 
 /** As many earlier statements as LAST_QUERY_ID() can reach. */
 const MAX_HANDLES = 20;
 
 /**
- * @param {AbortSignal} signal tells that the user has logged out
- * @param {import("./pulse.js").Pulse} pulse
+ * @param {AbortSignal} signal aborts when the user logs out
+ * @param {import("./metrics-poller.js").MetricsPoller} poller
  * @param {string} user
  * @returns {import("./main.js").Page}
  */
-export function worksheetPage(signal, pulse, user) {
+export function worksheetPage(signal, poller, user) {
   const draftKey = `penstock-worksheet-${user}`;
   const runningKey = `${draftKey}-running`;
   const editor = el("textarea", {
@@ -66,7 +68,7 @@ export function worksheetPage(signal, pulse, user) {
     await runSteps(
       spans.map((span) => ({
         statement: script.slice(span.start, span.end),
-        onRefusal: (refusal) => editor.value === script && pointAt(editor, span, refusal),
+        onApiError: (apiError) => editor.value === script && pointAt(editor, span, apiError),
       })),
     );
   }
@@ -98,8 +100,8 @@ export function worksheetPage(signal, pulse, user) {
         withErrors += Number(await view.succeed(result, index === steps.length - 1));
       } catch (error) {
         ending = view.fail(error, stop.aborted) + place;
-        if (error instanceof Refusal) {
-          step.onRefusal?.(error);
+        if (error instanceof ApiError) {
+          step.onApiError?.(error);
         }
       }
     }
@@ -112,7 +114,7 @@ export function worksheetPage(signal, pulse, user) {
     setRunning(false);
     running = null;
     picker.refresh();
-    pulse.changed();
+    poller.changed();
   }
 
   /**
@@ -133,7 +135,7 @@ export function worksheetPage(signal, pulse, user) {
       }
       return result;
     } catch (error) {
-      // If the session has ended, nobody sees this page any more. The one after the next login tells the outcome.
+      // If the session has ended, keep the statement stored, so that the next login shows its outcome.
       if (!(error instanceof UnknownOutcome && signal.aborted)) {
         sessionStorage.removeItem(runningKey);
       }
@@ -188,10 +190,10 @@ export function worksheetPage(signal, pulse, user) {
 }
 
 /**
- * Moves the cursor to where the daemon has found fault with a statement.
+ * Moves the cursor to the position of a statement's error.
  * @param {HTMLTextAreaElement} editor
  * @param {Span} span
- * @param {Refusal} refusal
+ * @param {ApiError} apiError
  */
 function pointAt(editor, span, { line, column = 1 }) {
   if (line) {
@@ -206,7 +208,7 @@ function pointAt(editor, span, { line, column = 1 }) {
 }
 
 /**
- * Text past the browser's quota is not kept, and neither is the older text that would pass for it.
+ * Saves text in sessionStorage. If it is over the quota, removes the older text, so that a reload cannot restore that.
  * @param {string} key
  * @param {string} text
  */

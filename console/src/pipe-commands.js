@@ -1,4 +1,4 @@
-// What an admin can tell a pipe to do.
+// Runs the ALTER PIPE commands that an admin can give, and reports each in a toast.
 
 import { counted } from "./format.js";
 import { qualified } from "./sql.js";
@@ -15,13 +15,12 @@ export async function setPaused(pipe, paused) {
 }
 
 /**
- * Gives an order about the version of a file that one line of the history is about, or else about all the files that it
- * concerns, and says what came of it.
+ * Runs a command on the file version of one load, or without `loadId` on all the files that the command applies to.
  * @param {string} pipe
  * @param {"REFRESH" | "RETRY" | "RELOAD" | "SKIP"} verb
  * @param {string} [loadId]
  */
-export async function order(pipe, verb, loadId) {
+export async function runPipeCommand(pipe, verb, loadId) {
   const choice = loadId === undefined ? "" : ` LOAD_ID = ${BigInt(loadId)}`;
   const result = await run(`ALTER PIPE ${qualified(pipe)} ${verb}${choice}`);
   const done = `${verb === "SKIP" ? "Skipped" : "Queued"} ${counted(result.rowCount, "file")}.`;

@@ -1,21 +1,22 @@
-// Scrapes /metrics while someone is logged in. That feeds the charts, and tells pages when to ask the catalog again.
+// Polls /metrics while someone is logged in. That feeds the charts, and tells pages when to query the catalog again.
 
 import { parseScrape, ratesBetween } from "./rates.js";
 
-const EVERY_MILLISECONDS = 2000;
-/** With the pause between scrapes, this makes a hang show within 5 seconds. */
+const POLL_MILLISECONDS = 2000;
+/** A scrape that takes this long counts as no answer. With the poll interval, a hang shows within 5 seconds. */
 const SILENCE_MILLISECONDS = 2500;
 const GIVE_UP_MILLISECONDS = 30_000;
 export const WINDOW_MILLISECONDS = 5 * 60_000;
-/** A manual COPY, or another node's load, may move no metric of this one. */
-const LONGEST_STALE_MILLISECONDS = 15_000;
-/** A slow search is repeated the more rarely, so that an open tab keeps no core busy. */
+/** Pages refresh at least this often, since a manual COPY or another node's load may change no metric here. */
+const MAX_STALE_MILLISECONDS = 15_000;
+/** After a refresh, wait this many times as long as it took, so that an open tab does not keep a core busy. */
 const REST_PER_WORK = 9;
-const LONGEST_REST_MILLISECONDS = 60_000;
-const TELLING = ["files_total", "pending_files", "failed_files", "held_files", "pipe_stalled", "pipe_paused"];
+const MAX_REST_MILLISECONDS = 60_000;
+/** A change in any of these metrics makes pages refresh. */
+const WATCHED_METRICS = ["files_total", "pending_files", "failed_files", "held_files", "pipe_stalled", "pipe_paused"];
 
-/** Tells of each `beat`, and of `changed` when this tab may have changed something. */
-export class Pulse extends EventTarget {
+/** Fires `poll` after each scrape, and `changed` when this tab may have changed something. */
+export class MetricsPoller extends EventTarget {
   /**
    * Oldest first. The rates are null where they are not known.
    * @type {{at: number, rates: Map<string, import("./rates.js").Rate> | null}[]}
@@ -23,13 +24,13 @@ export class Pulse extends EventTarget {
   samples = [];
   /** @type {import("./rates.js").Scrape | null} */
   latest = null;
-  /** Whether there are no metrics, as when a proxy keeps them back. */
+  /** Whether the last scrape failed, for example because a proxy blocks /metrics. */
   failing = false;
   /** Whether the daemon does not answer at all. */
   silent = false;
 
   /** @param {AbortSignal} signal */
-  async keepBeating(signal) {
+  async keepPolling(signal) {
     while (!signal.aborted) {
       const silence = setTimeout(() => this.#record(null, true), SILENCE_MILLISECONDS);
       const reply = await fetch("metrics", {
@@ -39,7 +40,7 @@ export class Pulse extends EventTarget {
         .catch(() => null);
       clearTimeout(silence);
       this.#record(reply?.status === 200 ? parseScrape(reply.text, Date.now()) : null, !reply || reply.status >= 500);
-      await new Promise((resolve) => setTimeout(resolve, EVERY_MILLISECONDS));
+      await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
     }
   }
 
@@ -51,7 +52,7 @@ export class Pulse extends EventTarget {
     return this.latest?.node.get("catalog_up") === 0 ? "Penstock cannot read its catalog." : null;
   }
 
-  /** Makes the pages ask again at once. */
+  /** Makes the pages refresh at once. */
   changed() {
     this.dispatchEvent(new Event("changed"));
   }
@@ -68,7 +69,7 @@ export class Pulse extends EventTarget {
     this.latest = scrape;
     this.failing = scrape === null;
     this.silent = silent;
-    this.dispatchEvent(new Event("beat"));
+    this.dispatchEvent(new Event("poll"));
     if (recovered) {
       this.changed();
     }
@@ -81,37 +82,39 @@ export class Pulse extends EventTarget {
    */
   watch(refresh, signal) {
     let seen = this.#figures();
-    let due = Date.now() + LONGEST_STALE_MILLISECONDS;
+    let due = Date.now() + MAX_STALE_MILLISECONDS;
     let restsUntil = 0;
     let running = false;
-    let owed = false;
+    let forced = false;
     const check = async () => {
       const now = Date.now();
       const stale = this.failing || seen !== this.#figures() || now > due;
-      if (!running && !document.hidden && !signal.aborted && (owed || (stale && now > restsUntil))) {
+      if (!running && !document.hidden && !signal.aborted && (forced || (stale && now > restsUntil))) {
         seen = this.#figures();
-        owed = false;
+        forced = false;
         running = true;
         await refresh();
         running = false;
-        restsUntil = Date.now() + Math.min((Date.now() - now) * REST_PER_WORK, LONGEST_REST_MILLISECONDS);
-        due = Date.now() + LONGEST_STALE_MILLISECONDS;
-        if (owed) {
+        restsUntil = Date.now() + Math.min((Date.now() - now) * REST_PER_WORK, MAX_REST_MILLISECONDS);
+        due = Date.now() + MAX_STALE_MILLISECONDS;
+        if (forced) {
           check();
         }
       }
     };
     const checkNow = () => {
-      owed = true;
+      forced = true;
       check();
     };
-    this.addEventListener("beat", check, { signal });
+    this.addEventListener("poll", check, { signal });
     this.addEventListener("changed", checkNow, { signal });
     // Something may have been done in another tab or window.
     addEventListener("focus", checkNow, { signal });
   }
 
   #figures() {
-    return [...(this.latest?.pipes ?? [])].map(([pipe, totals]) => [pipe, TELLING.map((n) => totals.get(n))]).join();
+    return [...(this.latest?.pipes ?? [])]
+      .map(([pipe, totals]) => [pipe, WATCHED_METRICS.map((n) => totals.get(n))])
+      .join();
   }
 }
