@@ -1,7 +1,7 @@
 package dev.penstock.cli;
 
+import dev.penstock.service.api.wire.ClientResult;
 import dev.penstock.service.statements.session.Control;
-import dev.penstock.service.statements.session.Result;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -45,13 +45,13 @@ final class Foreground {
     }
 
     /** The statement stays cancellable while its rows are read, until {@link #release}. */
-    Result await(IOFunction<Control, Result> statement) throws IOException {
+    ClientResult await(IOFunction<Control, ClientResult> statement) throws IOException {
         Control own = new Control();
         control = own;
         if (isInterrupted()) {
             throw Control.cancellation();
         }
-        CompletableFuture<Result> outcome = start(statement, own);
+        CompletableFuture<ClientResult> outcome = start(statement, own);
         try (ProgressLine line = new ProgressLine(terminal)) {
             while (true) {
                 try {
@@ -80,12 +80,12 @@ final class Foreground {
         control.release();
     }
 
-    private static CompletableFuture<Result> start(IOFunction<Control, Result> statement, Control control) {
-        CompletableFuture<Result> outcome = new CompletableFuture<>();
+    private static CompletableFuture<ClientResult> start(IOFunction<Control, ClientResult> statement, Control control) {
+        CompletableFuture<ClientResult> outcome = new CompletableFuture<>();
         Thread thread = new Thread(
                 () -> {
                     try {
-                        Result result = statement.apply(control);
+                        ClientResult result = statement.apply(control);
                         if (!outcome.complete(result)) {
                             result.close();
                         }

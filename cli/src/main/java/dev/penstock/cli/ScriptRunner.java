@@ -6,8 +6,8 @@ import dev.penstock.cli.scripts.Scripts;
 import dev.penstock.cli.scripts.ShellCommand;
 import dev.penstock.cli.scripts.ShellOption;
 import dev.penstock.query.rows.Rows;
+import dev.penstock.service.api.wire.ClientResult;
 import dev.penstock.service.runtime.Quantities;
-import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.service.statements.transfers.ClientPaths;
 import dev.penstock.service.statements.transfers.Transfers;
@@ -107,9 +107,10 @@ final class ScriptRunner {
 
     private void execute(String statement) throws IOException {
         long start = System.nanoTime();
-        try (Result result = foreground.await(control -> Transfers.isTransfer(statement)
-                ? new Transfers(connection.files(), new ClientPaths(Path.of("").toAbsolutePath(), terminal.home()))
-                        .run(statement, connection.namespace(), control)
+        try (ClientResult result = foreground.await(control -> Transfers.isTransfer(statement)
+                ? ClientResult.of(new Transfers(
+                                connection.files(), new ClientPaths(Path.of("").toAbsolutePath(), terminal.home()))
+                        .run(statement, connection.namespace(), control))
                 : connection.run(statement, control))) {
             CountedRows rows = new CountedRows(result.rows(), foreground);
             print(rows);
@@ -142,18 +143,21 @@ final class ScriptRunner {
                         .text("command", ShellCommand::usage)
                         .text("aliases", ShellCommand::aliases)
                         .text("description", ShellCommand::description)
-                        .of(List.of(ShellCommand.values())));
+                        .of(List.of(ShellCommand.values()))
+                        .rows());
             case OPTIONS ->
                 print(new ResultTable<ShellOption>()
                         .text("name", ShellOption::word)
                         .text("value", settings::get)
                         .text("description", ShellOption::description)
-                        .of(List.of(ShellOption.values())));
+                        .of(List.of(ShellOption.values()))
+                        .rows());
             case VARIABLES ->
                 print(new ResultTable<Map.Entry<String, String>>()
                         .text("name", Map.Entry::getKey)
                         .text("value", Map.Entry::getValue)
-                        .of(List.copyOf(settings.variables.all().entrySet())));
+                        .of(List.copyOf(settings.variables.all().entrySet()))
+                        .rows());
         }
     }
 

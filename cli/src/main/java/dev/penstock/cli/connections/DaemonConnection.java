@@ -1,11 +1,11 @@
 package dev.penstock.cli.connections;
 
+import dev.penstock.service.api.wire.ClientResult;
 import dev.penstock.service.api.wire.ReplyReader;
 import dev.penstock.service.api.wire.StatementRequest;
 import dev.penstock.service.runtime.users.Role;
 import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.session.Control;
-import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.service.statements.transfers.StageFiles;
 import dev.penstock.store.definitions.Namespace;
@@ -25,7 +25,7 @@ public final class DaemonConnection implements SqlConnection {
     }
 
     @Override
-    public Result run(String statement, Control control) throws IOException {
+    public ClientResult run(String statement, Control control) throws IOException {
         ReplyReader.Reply reply = send(statement, control);
         Session after = new Session(session.user(), reply.namespace(), session.queryIds());
         after.noteQuery(reply.handle());
@@ -34,7 +34,7 @@ public final class DaemonConnection implements SqlConnection {
     }
 
     @Override
-    public Result runAside(String statement) throws IOException {
+    public ClientResult runAside(String statement) throws IOException {
         return send(statement, new Control()).result();
     }
 

@@ -7,8 +7,8 @@ import static java.net.HttpURLConnection.HTTP_CREATED;
 import static java.net.HttpURLConnection.HTTP_OK;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.service.api.wire.ClientResult;
 import dev.penstock.service.api.wire.StageFileRequests;
-import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.transfers.StageAddress;
 import dev.penstock.service.statements.transfers.StageFiles;
 import java.io.IOException;
@@ -22,7 +22,7 @@ record DaemonFiles(DaemonClient daemon) implements StageFiles {
     @Override
     public List<Entry> list(StageAddress prefix, String pattern) throws IOException {
         String target = StageFileRequests.LIST + query(prefix) + and(StageFileRequests.PATTERN, pattern);
-        try (Result listing = daemon.send("GET", target, daemon::reply).result()) {
+        try (ClientResult listing = daemon.send("GET", target, daemon::reply).result()) {
             return StageFileRequests.entries(listing.rows());
         }
     }

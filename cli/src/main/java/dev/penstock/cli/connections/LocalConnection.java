@@ -1,5 +1,6 @@
 package dev.penstock.cli.connections;
 
+import dev.penstock.service.api.wire.ClientResult;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.EngineSettings;
@@ -7,7 +8,6 @@ import dev.penstock.service.runtime.stages.LocalFolders;
 import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.StatementRunner;
 import dev.penstock.service.statements.session.Control;
-import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.service.statements.transfers.StageFiles;
 import dev.penstock.service.statements.transfers.StoredFiles;
@@ -33,17 +33,17 @@ public final class LocalConnection implements SqlConnection {
     }
 
     @Override
-    public Result run(String statement, Control control) {
+    public ClientResult run(String statement, Control control) {
         try {
-            return runner.run(SqlParser.parse(statement), session, control);
+            return ClientResult.of(runner.run(SqlParser.parse(statement), session, control));
         } catch (SqlException e) {
             throw control.getAsBoolean() ? Control.cancellation() : e;
         }
     }
 
     @Override
-    public Result runAside(String statement) {
-        return runner.run(statement, new Session(RUN_AS, session.namespace()));
+    public ClientResult runAside(String statement) {
+        return ClientResult.of(runner.run(statement, new Session(RUN_AS, session.namespace())));
     }
 
     @Override

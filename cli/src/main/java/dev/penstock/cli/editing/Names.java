@@ -2,7 +2,7 @@ package dev.penstock.cli.editing;
 
 import dev.penstock.cli.connections.SqlConnection;
 import dev.penstock.query.rows.ResultColumn;
-import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.api.wire.ClientResult;
 import dev.penstock.sql.parser.SqlText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -63,7 +63,7 @@ final class Names {
     }
 
     private List<String> fetch(String statement, String column) {
-        try (Result result = connection.runAside(statement)) {
+        try (ClientResult result = connection.runAside(statement)) {
             int index = result.rows().columns().stream()
                     .map(ResultColumn::name)
                     .toList()

@@ -1,6 +1,6 @@
 package dev.penstock.service.statements;
 
-import dev.penstock.query.rows.Rows;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.stages.StageAccess;
@@ -82,7 +82,7 @@ final class StatementContext {
         return results;
     }
 
-    Rows query(Query query, @Nullable List<ColumnType> castTo) {
+    ResultBatches query(Query query, @Nullable List<ColumnType> castTo) {
         return castTo == null
                 ? engine.queries().run(query, namespace(), relations())
                 : engine.queries().run(query, namespace(), relations(), castTo);

@@ -42,7 +42,7 @@ public final class StatementRunner {
         }
         session.noteQuery(control.queryId());
         return new Result(
-                context.results().keeping(session.user(), control.queryId(), result.rows()), result.notices());
+                context.results().keeping(session.user(), control.queryId(), result.batches()), result.notices());
     }
 
     /** A VACUUM, on whichever node, ends the kept results: any of them may hold erased rows. */

@@ -8,7 +8,6 @@ import dev.penstock.query.scan.ScanFunction;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -38,7 +37,7 @@ final class DuckDb implements AutoCloseable {
     }
 
     /** A connection for one query. */
-    synchronized Connection connect() throws SQLException {
+    synchronized DuckDBConnection connect() throws SQLException {
         if (closed) {
             throw Failures.cancelled();
         }

@@ -35,14 +35,6 @@ final class Failures {
         return new SqlException("000604", "57014", "The query was cancelled.", null);
     }
 
-    static SqlException outOfRange(String message) {
-        return new SqlException("100046", "22003", message, null);
-    }
-
-    static boolean hasLostItsText(SQLException failure) {
-        return String.valueOf(failure.getMessage()).endsWith("Invalid result set");
-    }
-
     static SqlException explain(SQLException failure, QueryLimits limits) {
         String text = String.valueOf(failure.getMessage());
         return KernelFailure.findIn(text).orElseGet(() -> explain(unwrap(text), limits));
@@ -88,8 +80,11 @@ final class Failures {
         if (message.startsWith("Overflow")
                 || (kind.equals("Conversion")
                         && message.matches("(?i).*(cast value|casting value|out of range for the destination).*"))) {
-            return outOfRange(
-                    "A number is out of range for its type. NUMBER(38,0) holds more than INT, and FLOAT more than either.");
+            return new SqlException(
+                    "100046",
+                    "22003",
+                    "A number is out of range for its type. NUMBER(38,0) holds more than INT, and FLOAT more than either.",
+                    null);
         }
         if (message.startsWith("Max expression depth")) {
             return SqlException.invalid("The query is nested too deeply.");

@@ -1,6 +1,7 @@
 package dev.penstock.query.engine;
 
 import dev.penstock.query.external.ExternalTables;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.query.scan.ExternalScanFunction;
 import dev.penstock.query.scan.Scan;
@@ -66,26 +67,27 @@ public final class QueryEngine implements AutoCloseable {
      *
      * @throws SqlException for a mistake in the query, a value that it cannot work on, or a limit that it hits
      */
-    public Rows run(Query query, Namespace namespace) {
+    public ResultBatches run(Query query, Namespace namespace) {
         return run(query, namespace, ExternalTables.NONE);
     }
 
     /** Starts a query that may also read stages, table functions and views. */
-    public Rows run(Query query, Namespace namespace, ExternalTables externals) {
+    public ResultBatches run(Query query, Namespace namespace, ExternalTables externals) {
         return run(() -> Plan.of(query, environment(namespace, externals), null));
     }
 
     /** Starts a query whose columns are converted to the types, as by an assignment. */
-    public Rows run(Query query, Namespace namespace, ExternalTables externals, List<ColumnType> castTo) {
+    public ResultBatches run(Query query, Namespace namespace, ExternalTables externals, List<ColumnType> castTo) {
         return run(() -> Plan.of(query, environment(namespace, externals), castTo));
     }
 
     /** Starts looking for the rows that a DELETE matches, on one snapshot. The caller closes them. */
     public MatchingRows match(Statement.Delete delete, Namespace namespace, ExternalTables externals) {
-        return new MatchingRows(run(() -> MatchTranslator.plan(delete, environment(namespace, externals))));
+        return new MatchingRows(run(() -> MatchTranslator.plan(delete, environment(namespace, externals)))
+                .rows());
     }
 
-    private Rows run(Supplier<Plan> planner) {
+    private ResultBatches run(Supplier<Plan> planner) {
         if (deadlines.isShutdown()) {
             throw Failures.cancelled();
         }
@@ -160,13 +162,13 @@ public final class QueryEngine implements AutoCloseable {
                 namespace,
                 externals,
                 expression -> evaluate(expression, namespace, externals),
-                plan -> run(() -> plan),
+                plan -> run(() -> plan).rows(),
                 Instant.now());
     }
 
     private @Nullable Object evaluate(Expression expression, Namespace namespace, ExternalTables externals) {
         Query query = new Query(List.of(), new QueryBody.Values(List.of(List.of(expression))), List.of(), null, 0);
-        try (Rows rows = run(query, namespace, externals)) {
+        try (Rows rows = run(query, namespace, externals).rows()) {
             return Objects.requireNonNull(rows.next()).get(0);
         }
     }

@@ -2,8 +2,10 @@ package dev.penstock.query.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.query.driver.ChunkReader;
+import dev.penstock.query.driver.DriverInternals;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.query.rows.ResultColumn;
-import dev.penstock.query.rows.Rows;
 import dev.penstock.query.scan.DirectScan;
 import dev.penstock.query.scan.ExternalScanFunction;
 import dev.penstock.query.scan.Scan;
@@ -11,10 +13,11 @@ import dev.penstock.query.scan.ScanFunction;
 import dev.penstock.query.terms.KernelCall;
 import dev.penstock.query.translation.Plan;
 import dev.penstock.store.cancellation.Cancellation;
+import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.tables.Snapshot;
 import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.types.ColumnType;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -24,11 +27,12 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
 /** One query, from its start to the release of its connection. Any thread may stop it. */
-final class RunningQuery implements Rows {
+final class RunningQuery implements ResultBatches {
     private static final long CANCEL_EVERY_MILLISECONDS = 20;
 
     private final DuckDb duckDb;
@@ -45,9 +49,8 @@ final class RunningQuery implements Rows {
 
     private volatile Plan plan = Plan.NOTHING;
     private volatile Runnable afterRelease = () -> {};
-    private volatile @Nullable PreparedStatement statement;
-    private @Nullable Connection connection;
-    private @Nullable ResultSet results;
+    private volatile @Nullable DuckDBConnection connection;
+    private @Nullable ChunkReader chunks;
     private Cancellation.Scope kernels = () -> {};
     private @Nullable DirectScan direct;
     private boolean finished;
@@ -86,14 +89,14 @@ final class RunningQuery implements Rows {
                 kernels = duckDb.kernels().stopOn(cancellation, connection);
             }
             for (Scan scan : plan.scans()) {
-                scan.choose(snapshot.segments(scan.table()), sql -> prepare(sql).executeQuery());
+                scan.choose(snapshot.segments(scan.table()), this::evaluate);
                 scans.open(scan, cancellation);
             }
             plan.externalScans().forEach(scan -> externalScans.open(scan, cancellation));
             direct = Optional.ofNullable(plan.query())
                     .flatMap(query -> DirectScan.of(query, plan.scans(), plan.columns(), store))
                     .orElse(null);
-            results = direct == null ? execute(prepare(ResultValues.sqlOf(plan))) : null;
+            chunks = direct == null ? execute() : null;
         } catch (SQLException failure) {
             throw fail(failure);
         } finally {
@@ -107,16 +110,16 @@ final class RunningQuery implements Rows {
     }
 
     @Override
-    public @Nullable List<@Nullable Object> next() {
+    public @Nullable ColumnBatch nextBatch() {
         busy.lock();
         try {
             if (finished) {
                 return null;
             }
             throwIfStopped();
-            List<@Nullable Object> row = direct == null ? nextResult() : nextDirect(direct);
-            if (row != null) {
-                return row;
+            ColumnBatch batch = direct == null ? requireNonNull(chunks).next() : nextDirect(direct);
+            if (batch != null) {
+                return batch;
             }
             throwIfStopped();
             finished = true;
@@ -150,12 +153,7 @@ final class RunningQuery implements Rows {
         }
     }
 
-    private @Nullable List<@Nullable Object> nextResult() throws SQLException {
-        ResultSet rows = requireNonNull(results);
-        return rows.next() ? ResultValues.row(rows, plan.columns()) : null;
-    }
-
-    private @Nullable List<@Nullable Object> nextDirect(DirectScan scan) {
+    private @Nullable ColumnBatch nextDirect(DirectScan scan) {
         try (Cancellation.Scope bound = cancellation.bind()) {
             return scan.next();
         } catch (RuntimeException failure) {
@@ -164,42 +162,28 @@ final class RunningQuery implements Rows {
         }
     }
 
-    private PreparedStatement prepare(String sql) throws SQLException {
-        throwIfStopped();
+    private ResultSet evaluate(String sql) throws SQLException {
         SqlSize.check(sql);
-        PreparedStatement prepared = requireNonNull(connection).prepareStatement(sql);
-        statement = prepared;
-        return prepared;
+        return prepare(sql).executeQuery();
     }
 
-    /**
-     * When a streamed query fails before its first rows, the driver loses the error's text. Its chunked interface keeps
-     * that text, so the query is run again there. That interface will not do for reading: it hides later errors.
-     */
-    private ResultSet execute(PreparedStatement prepared) throws SQLException {
-        try {
-            return prepared.executeQuery();
-        } catch (SQLException failure) {
-            if (Failures.hasLostItsText(failure) && knownCause().isEmpty()) {
-                prepare(plan.sql())
-                        .unwrap(DuckDBPreparedStatement.class)
-                        .query()
-                        .close();
-                // This time the first rows came before the error, so ask for a result that needs every row.
-                prepare("SELECT max(hash(whole_row)) FROM (" + plan.sql() + ") whole_row")
-                        .unwrap(DuckDBPreparedStatement.class)
-                        .query()
-                        .close();
-            }
-            throw failure;
-        }
+    private ChunkReader execute() throws SQLException {
+        SqlSize.check(plan.sql());
+        List<ColumnType> types = plan.columns().stream().map(ResultColumn::type).toList();
+        return new ChunkReader(
+                prepare(ChunkReader.readableSql(plan.sql(), types)).query(), types);
+    }
+
+    private DuckDBPreparedStatement prepare(String sql) throws SQLException {
+        throwIfStopped();
+        return requireNonNull(connection).prepareStatement(sql).unwrap(DuckDBPreparedStatement.class);
     }
 
     private void cancel() {
-        PreparedStatement current = statement;
+        DuckDBConnection current = connection;
         try {
             if (current != null) {
-                current.cancel();
+                DriverInternals.interrupt(current);
             }
         } catch (SQLException alreadyClosed) {
             // Then nothing is left to cancel.

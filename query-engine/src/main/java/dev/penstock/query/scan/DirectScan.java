@@ -1,7 +1,6 @@
 package dev.penstock.query.scan;
 
 import dev.penstock.query.rows.ResultColumn;
-import dev.penstock.query.rows.RowBatches;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.QueryBody;
@@ -30,15 +29,14 @@ public final class DirectScan {
     private final SegmentCursor cursor;
     private final ScanFunction.Pass pass;
     private final List<ResultColumn> columns;
-    private ColumnBatch batch = BatchCursor.NO_ROWS;
-    private long row;
+    private long rowsToSkip;
     private long rowsLeft;
 
     private DirectScan(TableStore store, ScanFunction.Pass pass, List<ResultColumn> columns, Query query) {
         this.cursor = new SegmentCursor(store);
         this.pass = pass;
         this.columns = columns;
-        this.row = query.offset();
+        this.rowsToSkip = query.offset();
         this.rowsLeft = Objects.requireNonNullElse(query.limit(), Long.MAX_VALUE);
     }
 
@@ -82,26 +80,25 @@ public final class DirectScan {
         return Optional.of(new DirectScan(store, pass, results, query));
     }
 
-    /** The next row, or null after the last. */
-    public @Nullable List<@Nullable Object> next() {
-        while (rowsLeft > 0 && row >= batch.rows()) {
-            ColumnBatch next = cursor.readBatch(pass);
-            if (next == null) {
-                return null;
+    /** The next batch, or null after the last. */
+    public @Nullable ColumnBatch next() {
+        while (rowsLeft > 0) {
+            ColumnBatch stored = cursor.readBatch(pass);
+            if (stored == null) {
+                break;
             }
-            row -= batch.rows();
-            batch = next;
+            int first = (int) Math.min(rowsToSkip, stored.rows());
+            int count = (int) Math.min(rowsLeft, stored.rows() - first);
+            rowsToSkip -= first;
+            rowsLeft -= count;
+            if (count > 0) {
+                ColumnBatch batch = ColumnBatch.empty(
+                        columns.stream().map(ResultColumn::type).toList());
+                batch.appendRows(stored, first, first + count);
+                return batch;
+            }
         }
-        if (rowsLeft == 0) {
-            return null;
-        }
-        List<@Nullable Object> values = new ArrayList<>(columns.size());
-        for (ResultColumn column : columns) {
-            values.add(RowBatches.valueAt(batch.column(values.size()), (int) row, column.type()));
-        }
-        row++;
-        rowsLeft--;
-        return values;
+        return null;
     }
 
     private static boolean isBare(QueryBody.Select select) {

@@ -2,11 +2,13 @@ package dev.penstock.query.terms;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.penstock.query.driver.DriverInternals;
 import dev.penstock.store.columns.BooleanColumn;
 import dev.penstock.store.columns.ByteStrings;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.columns.TextColumn;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.duckdb.DuckDBWritableVector;
@@ -30,26 +32,46 @@ public final class VectorWriter {
             vector.setStringUtf8Batch(0, strings(text, rows));
             return;
         }
-        for (int slot = 0; slot < rows.length; slot++) {
-            int row = rows[slot];
-            if (column.isNull(row)) {
-                vector.setNull(slot);
-            } else if (column instanceof FixedColumn fixed) {
-                writeFixed(fixed, row, vector, slot);
-            } else {
-                vector.setBoolean(slot, ((BooleanColumn) column).get(row));
+        ByteBuffer values = DriverInternals.values(vector);
+        if (column instanceof FixedColumn fixed) {
+            writeFixed(fixed, rows, values);
+        } else {
+            for (int slot = 0; slot < rows.length; slot++) {
+                values.put(slot, (byte) (((BooleanColumn) column).get(rows[slot]) ? 1 : 0));
             }
+        }
+        writeValidity(column, rows, DriverInternals.validity(vector));
+    }
+
+    private static void writeValidity(Column column, int[] rows, ByteBuffer validity) {
+        boolean anyNull = !column.nulls().isEmpty();
+        for (int first = 0; first < rows.length; first += Long.SIZE) {
+            long nulls = 0;
+            for (int slot = first; anyNull && slot < Math.min(first + Long.SIZE, rows.length); slot++) {
+                nulls |= (column.isNull(rows[slot]) ? 1L : 0L) << (slot - first);
+            }
+            validity.putLong(first / Byte.SIZE, ~nulls);
         }
     }
 
-    private void writeFixed(FixedColumn column, int row, DuckDBWritableVector vector, int slot) {
-        switch (transfer) {
-            case DAYS -> vector.setLong(slot, column.getInt(row));
-            // A decimal is two longs, the low one first.
-            case SHORT_DECIMAL -> vector.setLong(slot, column.getLong(2 * row));
-            case WIDE_DECIMAL -> vector.setHugeInt(slot, column.getUnscaled(row));
-            case DOUBLE -> vector.setDouble(slot, column.getDouble(row));
-            default -> vector.setLong(slot, column.getLong(row));
+    private void writeFixed(FixedColumn column, int[] rows, ByteBuffer values) {
+        if (transfer == Transfer.DAYS) {
+            for (int slot = 0; slot < rows.length; slot++) {
+                values.putLong(slot * Long.BYTES, column.getInt(rows[slot]));
+            }
+            return;
+        }
+        // A decimal is two longs, the low one first. A short one crosses as just the low one.
+        int stride = column.width() / Long.BYTES;
+        if (transfer == Transfer.WIDE_DECIMAL) {
+            for (int slot = 0; slot < rows.length; slot++) {
+                values.putLong(2 * slot * Long.BYTES, column.getLong(2 * rows[slot]));
+                values.putLong((2 * slot + 1) * Long.BYTES, column.getLong(2 * rows[slot] + 1));
+            }
+            return;
+        }
+        for (int slot = 0; slot < rows.length; slot++) {
+            values.putLong(slot * Long.BYTES, column.getLong(stride * rows[slot]));
         }
     }
 

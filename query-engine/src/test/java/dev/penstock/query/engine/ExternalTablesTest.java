@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.penstock.query.external.Argument;
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.external.ExternalTables;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.sql.parser.SqlParser;
@@ -229,8 +230,8 @@ class ExternalTablesTest {
         return ((Statement.Select) SqlParser.parse(sql)).query();
     }
 
-    private static List<List<Object>> read(Rows rows) {
-        try (rows) {
+    private static List<List<Object>> read(ResultBatches result) {
+        try (Rows rows = result.rows()) {
             return Stream.generate(rows::next).takeWhile(Objects::nonNull).toList();
         }
     }

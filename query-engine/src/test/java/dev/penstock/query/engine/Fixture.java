@@ -111,7 +111,8 @@ final class Fixture implements AutoCloseable {
     }
 
     static Rows start(QueryEngine engine, String sql) {
-        return engine.run(((Statement.Select) SqlParser.parse(sql)).query(), Namespace.DEFAULT);
+        return engine.run(((Statement.Select) SqlParser.parse(sql)).query(), Namespace.DEFAULT)
+                .rows();
     }
 
     static List<List<Object>> rows(QueryEngine engine, String sql) {

@@ -5,23 +5,35 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.query.scan.ExternalScanFunction;
 import dev.penstock.query.scan.ScanFunction;
+import dev.penstock.sql.parser.SqlParser;
+import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.columns.ColumnBatch;
+import dev.penstock.store.definitions.Namespace;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -85,8 +97,45 @@ class QueryLimitsTest {
         try (Rows rows = Fixture.start(engine, ENDLESS)) {
             assertThat(rows.next()).hasSize(1);
             engine.close();
-            assertThatThrownBy(rows::next).hasMessageContaining("cancelled");
+            assertThatThrownBy(() -> Stream.generate(rows::next).anyMatch(Objects::isNull))
+                    .hasMessageContaining("cancelled");
         }
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aQueryThatGoesQuietAfterItsFirstRowsCanStillBeStopped() {
+        String quiet = "select 'never' from t a, t b, t c where a.n + b.n + c.n = -1";
+        String sql = "select repeat('x', 1000) || n from t union all " + quiet;
+        ResultBatches result = fixture.engine.run(((Statement.Select) SqlParser.parse(sql)).query(), Namespace.DEFAULT);
+        assertThat(result.nextBatch()).isNotNull();
+        CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(result::close);
+        assertThatThrownBy(() -> Stream.generate(result::nextBatch).anyMatch(Objects::isNull))
+                .hasMessageContaining("cancelled");
+    }
+
+    @Test
+    void longValuesComeInSmallBatchesAndKeepTheirRows() {
+        String sql = "select n, iff(n % 3 = 0, null, repeat(n || ',', 5000)), iff(n % 5 = 0, null, n % 2 = 0),"
+                + " iff(n % 7 = 0, null, n + 0.5), dateadd(day, n, '1970-01-01'::date) from t where n < 3000 order by n";
+        Query query = ((Statement.Select) SqlParser.parse(sql)).query();
+        long n = 0;
+        try (ResultBatches result = fixture.engine.run(query, Namespace.DEFAULT)) {
+            for (ColumnBatch batch = result.nextBatch(); batch != null; batch = result.nextBatch()) {
+                assertThat(batch.column(1).byteSize()).isLessThan(5 << 20);
+                Rows rows = ResultBatches.of(result.columns(), List.of(batch)).rows();
+                for (List<Object> row = rows.next(); row != null; row = rows.next(), n++) {
+                    assertThat(row)
+                            .containsExactly(
+                                    n,
+                                    n % 3 == 0 ? null : (n + ",").repeat(5000),
+                                    n % 5 == 0 ? null : n % 2 == 0,
+                                    n % 7 == 0 ? null : new BigDecimal(n + ".5"),
+                                    LocalDate.ofEpochDay(n));
+                }
+            }
+        }
+        assertThat(n).isEqualTo(3000);
     }
 
     @Test

@@ -45,6 +45,7 @@ final class StageFileController {
                 prefix -> Replies.json(
                         HttpStatus.OK,
                         ReplyWriter.whole(StageFileRequests.listing(files(http).list(prefix, pattern))
+                                .batches()
                                 .rows())));
     }
 

@@ -1,14 +1,13 @@
 package dev.penstock.service.api.wire;
 
-import dev.penstock.query.rows.RowBatches;
-import dev.penstock.query.rows.Rows;
+import dev.penstock.query.rows.ResultBatches;
+import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.service.statements.executions.Encoding;
 import dev.penstock.service.statements.executions.Spool;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.segments.StreamWriter;
 import java.io.IOException;
-import java.util.List;
 import java.util.stream.IntStream;
 
 /** A whole result as one Arrow IPC stream, with the types that segments have. */
@@ -16,21 +15,31 @@ public record ArrowStream() implements Encoding {
     public static final String MEDIA_TYPE = "application/vnd.apache.arrow.stream";
 
     @Override
-    public void write(Rows rows, Spool.Writer spool) throws IOException {
-        List<Integer> all = IntStream.range(0, rows.columns().size()).boxed().toList();
+    public void write(ResultBatches result, Spool.Writer spool) throws IOException {
+
         StreamWriter stream = new StreamWriter(
                 spool,
-                all.stream()
-                        .map(index -> new TableColumn(
+                IntStream.range(0, result.columns().size())
+                        .mapToObj(index -> new TableColumn(
                                 index,
-                                rows.columns().get(index).name(),
-                                rows.columns().get(index).type(),
+                                result.columns().get(index).name(),
+                                result.columns().get(index).type(),
                                 true))
                         .toList());
         long count = 0;
-        for (ColumnBatch batch = RowBatches.next(rows, all); batch != null; batch = RowBatches.next(rows, all)) {
-            stream.append(batch);
+        // Each Arrow batch has a fixed cost for its reader, so small ones are gathered.
+        ColumnBatch pending = ColumnBatch.empty(
+                result.columns().stream().map(ResultColumn::type).toList());
+        for (ColumnBatch batch = result.nextBatch(); batch != null; batch = result.nextBatch()) {
+            if (pending.isFull()) {
+                stream.append(pending);
+                pending.truncate(0);
+            }
+            pending.appendRows(batch, 0, batch.rows());
             count += batch.rows();
+        }
+        if (pending.rows() > 0) {
+            stream.append(pending);
         }
         stream.finish();
         spool.endChunk(count);

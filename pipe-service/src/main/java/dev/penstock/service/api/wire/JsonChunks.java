@@ -2,36 +2,60 @@ package dev.penstock.service.api.wire;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
+import dev.penstock.query.rows.ResultBatches;
+import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.statements.executions.Encoding;
 import dev.penstock.service.statements.executions.Spool;
+import dev.penstock.store.types.ColumnType;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rows as arrays of strings, with commas between them and no brackets around, which is how drivers take a chunk. */
+/** Encodes rows as JSON arrays of strings, separated by commas and with no brackets around them, as drivers expect a chunk. */
 public record JsonChunks() implements Encoding {
     private static final int CHUNK_BYTES = 4 << 20;
 
-    @Override
-    public void write(Rows rows, Spool.Writer spool) throws IOException {
-        List<@Nullable Object> row = rows.next();
-        do {
-            long count = 0;
-            try (JsonGenerator json =
-                    ReplyWriter.JSON.createGenerator(spool).setRootValueSeparator(new SerializedString(","))) {
-                for (; row != null && spool.chunkBytes() < CHUNK_BYTES; row = rows.next(), count++) {
-                    writeRow(json, row);
-                }
-            }
-            spool.endChunk(count);
-        } while (row != null);
+    /** Turns a value that is not NULL into its text on the wire. */
+    @FunctionalInterface
+    public interface ValueFormat {
+        String format(Object value, ColumnType type);
     }
 
-    static void writeRow(JsonGenerator json, List<@Nullable Object> row) throws IOException {
+    static final ValueFormat SQL_API = (value, type) -> WireValues.encode(value);
+
+    @Override
+    public void write(ResultBatches result, Spool.Writer spool) throws IOException {
+        write(result.rows(), Long.MAX_VALUE, SQL_API, spool);
+    }
+
+    /** Writes at most {@code maxRows}. It reads one row more, since only a result read to its end is kept for RESULT_SCAN. */
+    public static void write(Rows rows, long maxRows, ValueFormat format, Spool.Writer spool) throws IOException {
+        List<@Nullable Object> row = rows.next();
+        long written = 0;
+        do {
+            long firstOfChunk = written;
+            try (JsonGenerator json =
+                    ReplyWriter.JSON.createGenerator(spool).setRootValueSeparator(new SerializedString(","))) {
+                for (;
+                        row != null && written < maxRows && spool.chunkBytes() < CHUNK_BYTES;
+                        row = rows.next(), written++) {
+                    writeRow(json, row, rows.columns(), format);
+                }
+            }
+            spool.endChunk(written - firstOfChunk);
+        } while (row != null && written < maxRows);
+    }
+
+    static void writeRow(JsonGenerator json, List<@Nullable Object> row, List<ResultColumn> columns, ValueFormat format)
+            throws IOException {
         json.writeStartArray();
-        for (Object value : row) {
-            json.writeString(value == null ? null : WireValues.encode(value));
+        for (int index = 0; index < row.size(); index++) {
+            Object value = row.get(index);
+            json.writeString(
+                    value == null
+                            ? null
+                            : format.format(value, columns.get(index).type()));
         }
         json.writeEndArray();
     }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.statements.session.Control;
-import dev.penstock.service.statements.session.Result;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.definitions.Namespace;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads what {@link ReplyWriter} writes, streaming the rows. It binds no objects, which would double a client's start-up. */
 public final class ReplyReader implements Rows {
     /** A statement's result and id, and the namespace that it left the session in. */
-    public record Reply(Result result, String handle, Namespace namespace) {}
+    public record Reply(ClientResult result, String handle, Namespace namespace) {}
 
     /** Fetches the rest of what is known of a statement. */
     public interface Fetcher {
@@ -137,7 +136,7 @@ public final class ReplyReader implements Rows {
                 case "progress" -> readProgress();
                 case "resultSetMetaData" -> readMetadata();
                 case "data" -> {
-                    return new Reply(new Result(this, notices), handle, new Namespace(database, schema));
+                    return new Reply(new ClientResult(this, notices), handle, new Namespace(database, schema));
                 }
                 default -> json.skipChildren();
             }

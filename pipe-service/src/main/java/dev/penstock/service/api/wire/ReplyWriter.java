@@ -77,7 +77,7 @@ public final class ReplyWriter {
             writeMetadata(json, rows.columns(), List.of(new Spool.Chunk(0, 0, all.size())));
             json.writeArrayFieldStart("data");
             for (List<@Nullable Object> row : all) {
-                JsonChunks.writeRow(json, row);
+                JsonChunks.writeRow(json, row, rows.columns(), JsonChunks.SQL_API);
             }
             json.writeEndArray();
         });

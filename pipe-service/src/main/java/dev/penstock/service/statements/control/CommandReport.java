@@ -1,7 +1,7 @@
 package dev.penstock.service.statements.control;
 
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.query.rows.Rows;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.service.runtime.Quantities;
 import dev.penstock.service.statements.session.Result;
@@ -79,7 +79,7 @@ final class CommandReport {
                                 ? Status.NOTHING_TO_DO
                                 : Status.NOT_FOUND));
         lines.sort(Comparator.comparing(Line::status).thenComparing(Line::location));
-        Rows rows = new ResultTable<Line>()
+        ResultBatches rows = new ResultTable<Line>()
                 .text(
                         "File",
                         line -> line.status() == Status.NOT_FOUND ? line.location() : paths.spell(line.location()))

@@ -58,8 +58,11 @@ public record PipeStatements(TableStore store, PipeRegistry pipes, StageLocator 
         if (ofOneLoad.isPresent()) {
             return ofOneLoad.get().run();
         }
-        FileChoice choice =
-                FileChoice.read(order, paths, zone, query -> queries.run(query, List.of(ColumnType.Text.VARCHAR)));
+        FileChoice choice = FileChoice.read(
+                order,
+                paths,
+                zone,
+                query -> queries.run(query, List.of(ColumnType.Text.VARCHAR)).rows());
         return new FileCommand(store, paths, order.verb(), choice).carryOut();
     }
 }

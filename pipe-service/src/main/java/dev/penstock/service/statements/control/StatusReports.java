@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.penstock.expressions.names.Names;
 import dev.penstock.notifier.delivery.ListenerStatus;
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.query.rows.Rows;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.pipes.PipeHealth;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.pipes.PipeService;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lays out how pipes stand: all of them as a table, or one as the JSON of SYSTEM$PIPE_STATUS. */
 public record StatusReports(TableStore store, PipeRegistry pipes) {
-    public Rows table(@Nullable String like) {
+    public ResultBatches table(@Nullable String like) {
         Predicate<String> wanted = LikeFilter.of(like);
         List<PipeStatus> statuses = new PipeStatuses(store, pipes).all();
         Map<QualifiedName, ReadyPipe> ready = pipes.current().ready();

@@ -116,9 +116,9 @@ public final class Execution {
 
     Outcome run(Request request, StatementRunner runner, EngineSettings settings, boolean memoryIsShort) {
         try (Result result = runner.run(request.statement(), request.session(), control)) {
-            Spool rows = Spool.of(result.rows(), encoding, settings, changesNothing ? control : null, memoryIsShort);
+            Spool rows = Spool.of(result.batches(), encoding, settings, changesNothing ? control : null, memoryIsShort);
             return new Outcome.Succeeded(
-                    result.rows().columns(),
+                    result.batches().columns(),
                     rows,
                     result.notices(),
                     request.session().namespace());

@@ -1,6 +1,6 @@
 package dev.penstock.service.statements.executions;
 
-import dev.penstock.query.rows.Rows;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.runtime.EngineSettings;
 import dev.penstock.service.statements.session.Control;
 import dev.penstock.sql.tree.SqlException;
@@ -47,7 +47,11 @@ public final class Spool {
 
     /** A query's rows are given up when it is cancelled or the disk is short. What has been changed is always reported. */
     static Spool of(
-            Rows rows, Encoding encoding, EngineSettings settings, @Nullable Control query, boolean memoryIsShort)
+            ResultBatches rows,
+            Encoding encoding,
+            EngineSettings settings,
+            @Nullable Control query,
+            boolean memoryIsShort)
             throws IOException {
         DeferredFileOutputStream out = DeferredFileOutputStream.builder()
                 .setThreshold(memoryIsShort ? FEW_BYTES : MAX_BYTES_IN_MEMORY)

@@ -8,7 +8,7 @@ import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.StatementOptions;
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.objectstore.access.ObjectStore;
-import dev.penstock.query.rows.Rows;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.stages.StageAccess;
 import dev.penstock.service.runtime.users.Role;
@@ -133,7 +133,7 @@ public final class CopyExecutor {
         if (shown.isEmpty()) {
             return Result.status("Copy executed with 0 files processed.", run.notices);
         }
-        Rows rows = new ResultTable<FileOutcome>()
+        ResultBatches rows = new ResultTable<FileOutcome>()
                 .text("file", file -> run.displayName(file.location()))
                 .text("status", file -> file.line().map(CopyExecutor::status).orElse("LOAD_SKIPPED"))
                 .number(

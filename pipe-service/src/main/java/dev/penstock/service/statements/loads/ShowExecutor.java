@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.expressions.names.Names;
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.query.rows.Rows;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.pipes.PipeState;
 import dev.penstock.service.pipes.PipeStatus;
@@ -79,7 +79,7 @@ public record ShowExecutor(TableStore store, PipeRegistry pipes) {
         if (show.limit() == null && lines.size() > limit) {
             notices.add("These are the newest " + Quantities.count(limit, "load") + ". A LIMIT shows more.");
         }
-        Rows rows = new ResultTable<HistoryLine>()
+        ResultBatches rows = new ResultTable<HistoryLine>()
                 .text("file", line -> FileNames.display(line.load().location(), definitions))
                 .text("status", line -> line.load().status().name())
                 .number("rows_loaded", line -> line.load().rows().loaded())
@@ -121,7 +121,7 @@ public record ShowExecutor(TableStore store, PipeRegistry pipes) {
     public Result segments(Statement.ShowSegments show, Namespace namespace) {
         Snapshot snapshot = store.snapshot(List.of(Names.qualify(Table.class, show.table(), namespace)));
         Table table = Names.resolve(Table.class, show.table(), namespace, snapshot.definitions());
-        Rows rows = new ResultTable<Segment>()
+        ResultBatches rows = new ResultTable<Segment>()
                 .text("path", segment -> openable(store.warehouse().locate(segment)))
                 .number("rows", Segment::rows)
                 .number("bytes", Segment::bytes)
@@ -130,7 +130,7 @@ public record ShowExecutor(TableStore store, PipeRegistry pipes) {
     }
 
     public Result unreadableMessages(Statement.ShowUnreadableMessages show) {
-        Rows rows = new ResultTable<UnreadableMessages.Kept>()
+        ResultBatches rows = new ResultTable<UnreadableMessages.Kept>()
                 .moment("received_at", UnreadableMessages.Kept::received)
                 .text("listener", UnreadableMessages.Kept::listener)
                 .text("source", UnreadableMessages.Kept::source)

@@ -15,39 +15,34 @@ import dev.penstock.copy.workers.MemoryAccount;
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.expressions.text.BadFile;
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.query.rows.RowBatches;
-import dev.penstock.query.rows.Rows;
+import dev.penstock.query.rows.ResultBatches;
+import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.service.runtime.Quantities;
 import dev.penstock.service.statements.session.Result;
-import dev.penstock.service.statements.session.ResultTable;
-import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.commit.FileOutcome;
-import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.RejectedRow;
 import dev.penstock.store.tables.TableStore;
-import dev.penstock.store.types.ColumnType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** VALIDATION_MODE: runs a COPY's own plan, and shows what it would do. */
 record Validator(TableStore store, Workers workers, CopyRun run) {
     Result show(StatementOptions.Validation validation) throws IOException {
-        Rows rows = validation instanceof StatementOptions.Validation.FirstRows first
+        ResultBatches rows = validation instanceof StatementOptions.Validation.FirstRows first
                 ? firstRows(first.count())
                 : errors(((StatementOptions.Validation.Errors) validation).ofEarlierLoadsToo());
         return new Result(rows, run.notices);
     }
 
-    private Rows errors(boolean ofEarlierLoadsToo) throws IOException {
+    private ResultBatches errors(boolean ofEarlierLoadsToo) throws IOException {
         List<RejectedRows.InFile> errors = new ArrayList<>();
         List<FileOutcome> files = run.load(new ErrorPolicy.Continue()).files();
         long found = 0;
@@ -79,7 +74,7 @@ record Validator(TableStore store, Workers workers, CopyRun run) {
         return RejectedRows.layout().of(errors);
     }
 
-    private Rows firstRows(int count) throws IOException {
+    private ResultBatches firstRows(int count) throws IOException {
         ColumnBatch rows = ColumnBatch.empty(run.plan.table().types());
         for (LoadRequest.File file : run.notYetLoaded(run.files())) {
             if (rows.rows() < count) {
@@ -91,14 +86,11 @@ record Validator(TableStore store, Workers workers, CopyRun run) {
                 });
             }
         }
-        ResultTable<Integer> table = new ResultTable<>();
-        List<TableColumn> columns = run.plan.table().columns();
-        for (int i = 0; i < columns.size(); i++) {
-            ColumnType type = columns.get(i).type();
-            Column values = rows.column(i);
-            table.column(columns.get(i).name(), type, row -> RowBatches.valueAt(values, row, type));
-        }
-        return table.of(IntStream.range(0, rows.rows()).iterator());
+        return ResultBatches.of(
+                run.plan.table().columns().stream()
+                        .map(column -> new ResultColumn(column.name(), column.type()))
+                        .toList(),
+                List.of(rows));
     }
 
     private void addRows(

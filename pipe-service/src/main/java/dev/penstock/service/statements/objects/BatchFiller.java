@@ -1,7 +1,8 @@
 package dev.penstock.service.statements.objects;
 
-import dev.penstock.query.rows.RowBatches;
-import dev.penstock.query.rows.Rows;
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.definitions.Table;
@@ -13,37 +14,39 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a query's rows into batches of a table, filling the columns that the query does not give. */
+/** Gathers a query's batches into full batches of a table, and fills the columns that the query does not give. */
 final class BatchFiller {
-    /** Defaults are worked out for so many rows at once. */
+    /** Rows are appended this many at a time, so that a batch of wide rows does not grow far past full. */
     private static final int WINDOW = 1024;
 
     private final Table table;
-    private final int[] givenPlaces;
+    private final int[] givenIndexes;
     private final Map<Integer, ColumnDefaults.Filler> fillers = new LinkedHashMap<>();
-    private boolean ended;
+    private final ResultBatches source;
+    private @Nullable ColumnBatch current;
+    private int nextRow;
 
-    BatchFiller(TableStore store, ZoneId zone, Table table, List<TableColumn> given) {
+    BatchFiller(TableStore store, ZoneId zone, Table table, ResultBatches source, List<TableColumn> given) {
+        this.source = source;
         this.table = table;
-        this.givenPlaces = given.stream().mapToInt(table.columns()::indexOf).toArray();
-        for (int place = 0; place < table.columns().size(); place++) {
-            TableColumn column = table.columns().get(place);
+        this.givenIndexes = given.stream().mapToInt(table.columns()::indexOf).toArray();
+        for (int index = 0; index < table.columns().size(); index++) {
+            TableColumn column = table.columns().get(index);
             if (!given.contains(column)) {
-                fillers.put(place, ColumnDefaults.filler(column, store, zone));
+                fillers.put(index, ColumnDefaults.filler(column, store, zone));
             }
         }
     }
 
     /** Empties the batch and puts the next rows in it; false if there are none. */
-    boolean refill(ColumnBatch batch, Rows rows, long rowsBefore) {
+    boolean refill(ColumnBatch batch, long rowsBefore) {
         batch.truncate(0);
-        while (!ended && !batch.isFull()) {
-            int count = appendWindow(batch, rows);
-            fillers.forEach((place, filler) -> filler.append(batch.column(place), count));
+        while (!batch.isFull() && hasMoreRows()) {
+            appendWindow(requireNonNull(current), batch);
         }
-        for (int place = 0; place < table.columns().size(); place++) {
-            TableColumn column = table.columns().get(place);
-            int firstNull = batch.column(place).nulls().nextSetBit(0);
+        for (int index = 0; index < table.columns().size(); index++) {
+            TableColumn column = table.columns().get(index);
+            int firstNull = batch.column(index).nulls().nextSetBit(0);
             if (firstNull >= 0 && !column.nullable()) {
                 throw new SqlException(
                         "100072",
@@ -56,20 +59,21 @@ final class BatchFiller {
         return batch.rows() > 0;
     }
 
-    private int appendWindow(ColumnBatch batch, Rows rows) {
-        int count = 0;
-        for (; count < WINDOW && !batch.isFull(); count++) {
-            List<@Nullable Object> row = rows.next();
-            if (row == null) {
-                ended = true;
-                break;
-            }
-            for (int i = 0; i < givenPlaces.length; i++) {
-                int place = givenPlaces[i];
-                RowBatches.append(row.get(i), table.columns().get(place).type(), batch.column(place));
-            }
-            batch.addRows(1);
+    private boolean hasMoreRows() {
+        if (current == null || nextRow == current.rows()) {
+            current = source.nextBatch();
+            nextRow = 0;
         }
-        return count;
+        return current != null;
+    }
+
+    private void appendWindow(ColumnBatch from, ColumnBatch to) {
+        int count = Math.min(WINDOW, from.rows() - nextRow);
+        for (int i = 0; i < givenIndexes.length; i++) {
+            to.column(givenIndexes[i]).appendRows(from.column(i), nextRow, nextRow + count);
+        }
+        fillers.forEach((index, filler) -> filler.append(to.column(index), count));
+        to.addRows(count);
+        nextRow += count;
     }
 }

@@ -3,7 +3,7 @@ package dev.penstock.service.statements.objects;
 import dev.penstock.copy.plan.ReadSettings;
 import dev.penstock.expressions.names.Names;
 import dev.penstock.expressions.names.Options;
-import dev.penstock.query.rows.Rows;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.parser.SqlParser;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** DESC for each kind of object. It never opens a stage's credentials. */
 public record Descriptions(TableStore store, ReadSettings reading, PipeRegistry pipes, Namespace namespace) {
-    public Rows of(Statement.Describe describe) {
+    public ResultBatches of(Statement.Describe describe) {
         Definitions definitions = store.definitions().current();
         Definition object = Names.resolve(
                 Kinds.of(describe.kind(), describe.name(), definitions), describe.name(), namespace, definitions);
@@ -60,7 +60,7 @@ public record Descriptions(TableStore store, ReadSettings reading, PipeRegistry 
                 : "IDENTITY START " + counter.start() + " INCREMENT " + counter.step();
     }
 
-    private static Rows columns(Table table) {
+    private static ResultBatches columns(Table table) {
         return new ResultTable<TableColumn>()
                 .text("name", TableColumn::name)
                 .text("type", column -> column.type().toString())

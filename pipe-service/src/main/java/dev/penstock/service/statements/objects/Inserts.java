@@ -2,7 +2,7 @@ package dev.penstock.service.statements.objects;
 
 import dev.penstock.expressions.names.Names;
 import dev.penstock.expressions.names.Suggestions;
-import dev.penstock.query.rows.Rows;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.statements.session.QueryRunner;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
@@ -71,7 +71,7 @@ public record Inserts(TableStore store, ZoneId zone, QueryRunner queries) {
     private long write(Statement.Insert insert, Table table, TableWriter writer) {
         List<TableColumn> given = given(insert, table);
         List<ColumnType> types = given.stream().map(TableColumn::type).toList();
-        try (Rows rows = queries.run(withDefaults(insert.query(), given), types)) {
+        try (ResultBatches rows = queries.run(withDefaults(insert.query(), given), types)) {
             return writer.write(rows, given);
         }
     }

@@ -2,7 +2,7 @@ package dev.penstock.service.statements.objects;
 
 import dev.penstock.expressions.names.Names;
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.query.rows.Rows;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.pipes.BrokenPipe;
 import dev.penstock.service.pipes.CompiledPipes;
 import dev.penstock.service.pipes.PipeRegistry;
@@ -60,7 +60,7 @@ public final class Listings {
         this.definitions = store.definitions().current();
     }
 
-    public Rows objects(Statement.ShowObjects show) {
+    public ResultBatches objects(Statement.ShowObjects show) {
         return switch (show.kind()) {
             case DATABASE ->
                 Listings.<Database>named()
@@ -102,7 +102,7 @@ public final class Listings {
         };
     }
 
-    public Rows columns(Statement.ShowColumns show) {
+    public ResultBatches columns(Statement.ShowColumns show) {
         Predicate<String> like = LikeFilter.of(show.like());
         QualifiedName scope = show.in() == null ? namespace.schemaName() : scope(show.in());
         boolean oneTable = show.in() != null && show.in().level() == ShowScope.Level.TABLE;
@@ -134,7 +134,7 @@ public final class Listings {
     }
 
     /** No rows, under the first of Snowflake's columns. */
-    public Rows absent(Statement.ShowAbsent show) {
+    public ResultBatches absent(Statement.ShowAbsent show) {
         if (show.in() != null) {
             scope(show.in());
         }
@@ -152,7 +152,7 @@ public final class Listings {
     }
 
     /** What a database or schema holds directly. */
-    Rows contents(Definition container) {
+    ResultBatches contents(Definition container) {
         return Listings.<Definition>named()
                 .text("kind", object -> Definition.kindName(object.getClass()).toUpperCase(Locale.ROOT))
                 .of(sorted(Definition.class)
@@ -160,7 +160,7 @@ public final class Listings {
                         .toList());
     }
 
-    Rows pipes(List<Pipe> shown, boolean withRoleType) {
+    ResultBatches pipes(List<Pipe> shown, boolean withRoleType) {
         CompiledPipes compiled = pipes.refresh();
         ResultTable<Pipe> table = Listings.<Pipe>inSchema()
                 .text("definition", pipe -> pipe.copy().strip())
@@ -198,7 +198,7 @@ public final class Listings {
         return value ? "Y" : "N";
     }
 
-    private Rows integrations(Statement.ShowObjects show) {
+    private ResultBatches integrations(Statement.ShowObjects show) {
         List<AnyIntegration> shown = new ArrayList<>();
         if (show.kind() != ObjectKind.NOTIFICATION_INTEGRATION) {
             chosen(Integration.class, show)
@@ -220,7 +220,7 @@ public final class Listings {
                 .of(shown);
     }
 
-    private Rows tables(List<Table> tables) {
+    private ResultBatches tables(List<Table> tables) {
         Map<QualifiedName, List<Segment>> segments =
                 store.snapshot(tables.stream().map(Table::name).toList()).segmentsByTable();
         Function<Table, Stream<Segment>> live = table -> segments.getOrDefault(table.name(), List.of()).stream();

@@ -2,7 +2,7 @@ package dev.penstock.service.statements.objects;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.penstock.query.rows.Rows;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.statements.session.ResultTable;
 import java.util.List;
 import java.util.Objects;
@@ -14,7 +14,7 @@ record Property(String parent, String name, String type, String value, String by
         return new Property(parent, name, "String", Objects.toString(value, ""), "");
     }
 
-    static Rows rows(List<Property> properties, boolean withParent) {
+    static ResultBatches rows(List<Property> properties, boolean withParent) {
         ResultTable<Property> table = new ResultTable<>();
         return (withParent ? table.text("parent_property", Property::parent) : table)
                 .text("property", Property::name)

@@ -1,6 +1,6 @@
 package dev.penstock.service.statements.objects;
 
-import dev.penstock.query.rows.Rows;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.commit.Commit;
@@ -38,13 +38,13 @@ final class TableWriter implements AutoCloseable {
     }
 
     /** Writes rows that have the types of the given columns, fills the table's other columns, and says how many. */
-    long write(Rows rows, List<TableColumn> given) {
-        BatchFiller filler = new BatchFiller(store, zone, table, given);
+    long write(ResultBatches rows, List<TableColumn> given) {
+        BatchFiller filler = new BatchFiller(store, zone, table, rows, given);
         BatchEncoder encoder = new BatchEncoder(table);
         ColumnBatch batch = ColumnBatch.empty(table.types());
         long count = 0;
         try (SegmentWriter writer = store.warehouse().writer(lease, table)) {
-            while (filler.refill(batch, rows, count)) {
+            while (filler.refill(batch, count)) {
                 writer.append(encoder.encode(batch), lease.loadId(0));
                 count += batch.rows();
             }

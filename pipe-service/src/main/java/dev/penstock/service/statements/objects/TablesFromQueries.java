@@ -2,8 +2,8 @@ package dev.penstock.service.statements.objects;
 
 import dev.penstock.expressions.names.Names;
 import dev.penstock.expressions.names.Types;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.query.rows.ResultColumn;
-import dev.penstock.query.rows.Rows;
 import dev.penstock.service.runtime.DefinitionContext;
 import dev.penstock.service.runtime.Quantities;
 import dev.penstock.service.statements.session.QueryRunner;
@@ -37,7 +37,7 @@ public record TablesFromQueries(TableStore store, DefinitionContext context, Que
             List<ColumnType> stated = create.columns().stream()
                     .map(column -> Types.resolve(column.type()))
                     .toList();
-            try (Rows rows = queries.run(create.query(), stated.isEmpty() ? null : stated)) {
+            try (ResultBatches rows = queries.run(create.query(), stated.isEmpty() ? null : stated)) {
                 TableShapes shapes = shapesFor(rows.columns().size());
                 Table table = shapes.define(
                         name,
@@ -58,8 +58,8 @@ public record TablesFromQueries(TableStore store, DefinitionContext context, Que
         DefinitionStore definitions = store.definitions();
         return skipped(create, session, definitions.current()).orElseGet(() -> {
             List<ColumnDefinition> columns;
-            try (Rows rows = queries.run(create.query(), null)) {
-                columns = new Template(create.name().position()).columns(rows);
+            try (ResultBatches rows = queries.run(create.query(), null)) {
+                columns = new Template(create.name().position()).columns(rows.rows());
             }
             TableShapes shapes = shapesFor(columns.size());
             QualifiedName name = Names.qualify(Table.class, create.name(), session.namespace());

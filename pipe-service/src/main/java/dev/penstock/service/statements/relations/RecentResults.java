@@ -1,18 +1,17 @@
 package dev.penstock.service.statements.relations;
 
 import dev.penstock.query.external.ExternalTable;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.query.rows.ResultColumn;
-import dev.penstock.query.rows.Rows;
 import dev.penstock.service.runtime.users.User;
-import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.columns.ColumnBatch;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The last small results, kept in memory for RESULT_SCAN. Thread-safe. */
@@ -20,40 +19,46 @@ public final class RecentResults {
     private static final long MAX_BYTES_EACH = 8 << 20;
     private static final long MAX_BYTES = 32 << 20;
     private static final int MAX_RESULTS = 500;
-    private static final int BYTES_PER_VALUE = 48;
 
-    private record Kept(String user, List<ResultColumn> columns, List<List<@Nullable Object>> rows, long bytes) {}
+    /** An estimate of the objects around a column's values, and around its name and type. */
+    private static final int BYTES_PER_COLUMN = 256;
+
+    private record Kept(String user, List<ResultColumn> columns, List<ColumnBatch> batches, long bytes) {}
 
     private final Map<String, Kept> oldestFirst = new LinkedHashMap<>();
     private long bytes;
 
-    /** The same rows, which are kept once they have been read to their end. */
-    public Rows keeping(User user, String queryId, Rows rows) {
-        return new Rows() {
-            private final List<List<@Nullable Object>> read = new ArrayList<>();
-            private long size =
-                    (long) BYTES_PER_VALUE * (10 + 2L * rows.columns().size());
+    /** Passes a result through, and keeps it once it has been read to its end, unless it is too large. */
+    public ResultBatches keeping(User user, String queryId, ResultBatches result) {
+        return new ResultBatches() {
+            private final List<ColumnBatch> read = new ArrayList<>();
+            private long size = (long) BYTES_PER_COLUMN * result.columns().size();
 
             @Override
             public List<ResultColumn> columns() {
-                return rows.columns();
+                return result.columns();
             }
 
             @Override
-            public @Nullable List<@Nullable Object> next() {
-                List<@Nullable Object> row = rows.next();
-                if (size <= MAX_BYTES_EACH && row == null) {
-                    keep(queryId, new Kept(user.name(), columns(), read, size));
-                } else if (size <= MAX_BYTES_EACH && row != null) {
-                    read.add(row);
-                    size += row.stream().mapToLong(RecentResults::sizeOf).sum();
+            public @Nullable ColumnBatch nextBatch() {
+                ColumnBatch batch = result.nextBatch();
+                if (batch != null) {
+                    read.add(batch);
+                    size += batch.columns().stream()
+                            .mapToLong(column -> BYTES_PER_COLUMN + column.byteSize())
+                            .sum();
                 }
-                return row;
+                if (size > MAX_BYTES_EACH) {
+                    read.clear();
+                } else if (batch == null) {
+                    keep(queryId, new Kept(user.name(), columns(), read, size));
+                }
+                return batch;
             }
 
             @Override
             public void close() {
-                rows.close();
+                result.close();
             }
         };
     }
@@ -64,11 +69,7 @@ public final class RecentResults {
             throw SqlException.invalid("The result of statement " + queryId
                     + " is not kept: only your own recent ones of up to 8 MiB are. Use CREATE TABLE AS.");
         }
-        ResultTable<List<@Nullable Object>> layout = new ResultTable<>();
-        IntStream.range(0, kept.columns().size())
-                .forEach(i -> layout.column(
-                        kept.columns().get(i).name(), kept.columns().get(i).type(), row -> row.get(i)));
-        return RowsTable.of(layout, kept.rows()::iterator);
+        return new RowsTable(kept.columns(), () -> ResultBatches.of(kept.columns(), kept.batches()));
     }
 
     private synchronized void keep(String queryId, Kept result) {
@@ -94,12 +95,5 @@ public final class RecentResults {
                 .orElseThrow();
         bytes -= oldest.getValue().bytes();
         oldestFirst.remove(oldest.getKey());
-    }
-
-    private static long sizeOf(@Nullable Object value) {
-        return BYTES_PER_VALUE
-                + (value instanceof String text
-                        ? 2L * text.length()
-                        : value instanceof byte[] binary ? binary.length : 0);
     }
 }

@@ -1,6 +1,6 @@
 package dev.penstock.service.statements.session;
 
-import dev.penstock.query.rows.Rows;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.store.types.ColumnType;
 import java.util.List;
@@ -10,5 +10,5 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface QueryRunner {
     /** The caller closes the result. Its columns are cast to {@code castTo}, unless that is null. */
-    Rows run(Query query, @Nullable List<ColumnType> castTo);
+    ResultBatches run(Query query, @Nullable List<ColumnType> castTo);
 }

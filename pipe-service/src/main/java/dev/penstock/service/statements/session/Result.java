@@ -1,6 +1,6 @@
 package dev.penstock.service.statements.session;
 
-import dev.penstock.query.rows.Rows;
+import dev.penstock.query.rows.ResultBatches;
 import java.util.List;
 
 /**
@@ -8,13 +8,13 @@ import java.util.List;
  *
  * @param notices things that the user should know, though the statement worked
  */
-public record Result(Rows rows, List<String> notices) implements AutoCloseable {
+public record Result(ResultBatches batches, List<String> notices) implements AutoCloseable {
     /** Snowflake's status message for a statement that has nothing else to report. */
     public static final String DONE = "Statement executed successfully.";
 
     /** A result without notices. */
-    public static Result of(Rows rows) {
-        return new Result(rows, List.of());
+    public static Result of(ResultBatches batches) {
+        return new Result(batches, List.of());
     }
 
     public static Result status(String message, List<String> notices) {
@@ -23,6 +23,6 @@ public record Result(Rows rows, List<String> notices) implements AutoCloseable {
 
     @Override
     public void close() {
-        rows.close();
+        batches.close();
     }
 }

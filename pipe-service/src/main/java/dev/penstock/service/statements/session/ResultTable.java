@@ -1,7 +1,9 @@
 package dev.penstock.service.statements.session;
 
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.query.rows.ResultColumn;
-import dev.penstock.query.rows.Rows;
+import dev.penstock.query.rows.RowBatches;
+import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.history.LoadError;
 import dev.penstock.store.types.ColumnType;
 import java.time.Instant;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Lays a list out as a result, by naming each column beside where its value comes from. */
 public final class ResultTable<T> {
+    /** Small, because items may be fetched from the catalog on demand, and a query with a LIMIT needs only the first. */
+    private static final int ROWS_PER_BATCH = 2048;
+
     private final List<ResultColumn> columns = new ArrayList<>();
     private final List<Function<T, ? extends @Nullable Object>> values = new ArrayList<>();
 
@@ -42,20 +47,20 @@ public final class ResultTable<T> {
                 .text(column, item -> any.apply(item).map(LoadError::column).orElse(null));
     }
 
-    public Rows of(List<T> items) {
+    public ResultBatches of(List<T> items) {
         return of(items.iterator());
     }
 
-    public Rows of(Iterator<T> remaining) {
-        return new Rows() {
+    public ResultBatches of(Iterator<T> remaining) {
+        return new ResultBatches() {
             @Override
             public List<ResultColumn> columns() {
                 return columns;
             }
 
             @Override
-            public @Nullable List<@Nullable Object> next() {
-                return remaining.hasNext() ? row(remaining.next()) : null;
+            public @Nullable ColumnBatch nextBatch() {
+                return remaining.hasNext() ? batchOf(remaining) : null;
             }
 
             @Override
@@ -69,9 +74,17 @@ public final class ResultTable<T> {
         return this;
     }
 
-    private List<@Nullable Object> row(T item) {
-        List<@Nullable Object> row = new ArrayList<>();
-        values.forEach(value -> row.add(value.apply(item)));
-        return row;
+    private ColumnBatch batchOf(Iterator<T> items) {
+        ColumnBatch batch =
+                ColumnBatch.empty(columns.stream().map(ResultColumn::type).toList());
+        while (batch.rows() < ROWS_PER_BATCH && !batch.isFull() && items.hasNext()) {
+            T item = items.next();
+            for (int index = 0; index < columns.size(); index++) {
+                RowBatches.append(
+                        values.get(index).apply(item), columns.get(index).type(), batch.column(index));
+            }
+            batch.addRows(1);
+        }
+        return batch;
     }
 }

@@ -8,6 +8,7 @@ import dev.penstock.copy.workers.MemoryAccount;
 import dev.penstock.copy.workers.MemoryBudget;
 import dev.penstock.copy.workers.Reservation;
 import dev.penstock.objectstore.folder.FolderStore;
+import dev.penstock.query.rows.Rows;
 import dev.penstock.service.api.wire.JsonChunks;
 import dev.penstock.service.config.ConfigFile;
 import dev.penstock.service.fixture.Bucket;
@@ -277,9 +278,8 @@ class EverythingStopsTest {
     private List<String> run(String sql) {
         List<String> values = new ArrayList<>();
         try (Result result = runner.run(sql, new Session(User.ADMIN, Namespace.DEFAULT))) {
-            for (List<Object> row = result.rows().next();
-                    row != null;
-                    row = result.rows().next()) {
+            Rows cursor = result.batches().rows();
+            for (List<Object> row = cursor.next(); row != null; row = cursor.next()) {
                 values.add(String.valueOf(row.get(0)));
             }
         }

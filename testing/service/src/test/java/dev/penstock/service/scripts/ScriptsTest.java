@@ -78,7 +78,7 @@ class ScriptsTest {
     private static void check(String place, Script.Step step, StatementRunner runner, Session session) {
         List<String> errors = step.marked('!');
         try (Result result = runner.run(step.text(), session)) {
-            List<String> rows = lines(place, result.rows(), step.marked('#'));
+            List<String> rows = lines(place, result.batches().rows(), step.marked('#'));
             assertThat(errors).as("%s should fail, but gave %s", place, rows).isEmpty();
             List<String> expected = step.marked('>');
             if (!expected.isEmpty()) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.query.external.ExternalTables;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.config.ConfigApplier;
 import dev.penstock.service.config.ConfigFile;
@@ -134,7 +135,7 @@ class ObjectsTest {
     private void runOverlapping(String first, String second) {
         Session session = new Session(User.ADMIN, Namespace.DEFAULT);
         QueryRunner queries = (query, castTo) -> {
-            Rows started = castTo == null
+            ResultBatches started = castTo == null
                     ? engine.queries().run(query, session.namespace())
                     : engine.queries().run(query, session.namespace(), ExternalTables.NONE, castTo);
             rows(second);
@@ -166,9 +167,8 @@ class ObjectsTest {
         List<String> rows = new ArrayList<>();
         try (Result result = new StatementRunner(engine, new PipeRegistry(engine))
                 .run(sql, new Session(User.ADMIN, Namespace.DEFAULT))) {
-            for (List<@Nullable Object> row = result.rows().next();
-                    row != null;
-                    row = result.rows().next()) {
+            Rows cursor = result.batches().rows();
+            for (List<@Nullable Object> row = cursor.next(); row != null; row = cursor.next()) {
                 rows.add(row.toString());
             }
         }
