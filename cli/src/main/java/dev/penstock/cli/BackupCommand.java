@@ -14,12 +14,13 @@ import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** The {@code penstock backup} command. */
 @Command(name = "backup", description = "Copies a store as it is at one moment, while its daemons run on.")
 final class BackupCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @ArgGroup
-    FolderTarget source = new FolderTarget();
+    StoreOptions source = new StoreOptions();
 
     @Option(names = "--to", paramLabel = "DIR", required = true, description = "A new or empty folder for the backup.")
     @Nullable

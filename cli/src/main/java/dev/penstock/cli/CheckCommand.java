@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** The {@code penstock check} command, which validates a config and previews its changes. */
 @Command(name = "check", description = "Reports every mistake in a config, or what applying it would change.")
 final class CheckCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -32,7 +33,7 @@ final class CheckCommand implements Callable<Integer> {
         Config read = ConfigFile.open(config, terminal.environment()).read();
         ConfigEffect effect = offline ? ConfigApplier.rehearseAfresh(read) : ConfigApplier.rehearse(read);
         effect.foreseen().forEach(terminal::print);
-        effect.notices().forEach(notice -> terminal.tell("Notice: " + notice));
+        effect.notices().forEach(notice -> terminal.printMessage("Notice: " + notice));
         terminal.print(config + " has no mistakes"
                 + (effect.changes().isEmpty() ? ", and would change nothing in the catalog." : "."));
         return 0;

@@ -8,18 +8,18 @@ import dev.penstock.sql.tree.SqlException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the rows that are printed, and breaks off a long result at Ctrl-C. */
+/** Counts a result's rows as they are printed, and stops a long result at Ctrl-C. */
 final class CountedRows implements Rows {
-    /** A short result is printed in any case, since it may tell what a statement has done. */
+    /** This many rows are printed even after Ctrl-C, since they may report what the statement did. */
     private static final int ALWAYS_PRINTED = 2000;
 
     private final Rows rows;
-    private final Foreground foreground;
+    private final StatementWaiter waiter;
     private long count;
 
-    CountedRows(Rows rows, Foreground foreground) {
+    CountedRows(Rows rows, StatementWaiter waiter) {
         this.rows = rows;
-        this.foreground = foreground;
+        this.waiter = waiter;
     }
 
     long count() {
@@ -33,7 +33,7 @@ final class CountedRows implements Rows {
 
     @Override
     public @Nullable List<@Nullable Object> next() {
-        if (count >= ALWAYS_PRINTED && foreground.isInterrupted()) {
+        if (count >= ALWAYS_PRINTED && waiter.isInterrupted()) {
             throw Control.cancellation("The output was stopped after " + Quantities.count(count, "row")
                     + ". That does not undo the statement.");
         }
@@ -42,8 +42,8 @@ final class CountedRows implements Rows {
             count += row == null ? 0 : 1;
             return row;
         } catch (SqlException e) {
-            // With no daemon, a query runs on while its rows are read.
-            throw foreground.isInterrupted() ? Control.cancellation() : e;
+            // Without a daemon, the query is still running while its rows are read, so Ctrl-C can make it fail here.
+            throw waiter.isInterrupted() ? Control.cancellation() : e;
         }
     }
 

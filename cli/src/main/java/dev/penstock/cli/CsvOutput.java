@@ -9,13 +9,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Prints RFC 4180. NULL is an empty field, and the empty string is {@code ""}. */
+/** Prints a result as RFC 4180 CSV. NULL is an empty field, and the empty string is {@code ""}. */
 final class CsvOutput {
     private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",\\r\\n]|^$|^\\\\N$");
     /** Text that a spreadsheet would run as a formula; a signed number is harmless. */
     private static final Pattern FORMULA = Pattern.compile("(?![+-][0-9.]*$)[=+\\-@\\t\\r]");
 
-    /** A terminal would act on control characters. A file or another program gets them as they are. */
+    /** Whether to escape control characters, which is done only when the output is a terminal. */
     private final boolean escapesControls;
 
     private long formulas;
@@ -25,10 +25,10 @@ final class CsvOutput {
     }
 
     static void print(Rows rows, boolean header, Terminal terminal) {
-        CsvOutput csv = new CsvOutput(terminal.displayed());
+        CsvOutput csv = new CsvOutput(terminal.stdoutIsTty());
         csv.printRows(rows, header, terminal.out());
         if (csv.formulas > 0) {
-            terminal.tell("Notice: A ' was put before " + Quantities.count(csv.formulas, "value")
+            terminal.printMessage("Notice: A ' was put before " + Quantities.count(csv.formulas, "value")
                     + " that a spreadsheet would run as a formula. --format json changes no value.");
         }
     }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
+/** The {@code penstock hash-password} command. */
 @Command(name = "hash-password", description = "Reads a password, and prints what a user's password-hash takes.")
 final class HashPasswordCommand implements Callable<Integer> {
     private final Terminal terminal;

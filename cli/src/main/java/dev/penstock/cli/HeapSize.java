@@ -9,13 +9,13 @@ import java.nio.file.Path;
 public final class HeapSize {
     private HeapSize() {}
 
-    /** Takes the config's path, and prints megabytes. */
+    /** Prints the heap size in MiB for the config whose path is the first argument. */
     public static void main(String[] arguments) {
         long memory;
         try {
             memory = ConfigFile.open(Path.of(arguments[0]), System.getenv()).memoryBytes();
         } catch (ConfigException e) {
-            // The command itself will find the same mistake, and report it.
+            // The real command will hit the same error, and report it.
             memory = EngineSettings.DEFAULT_MEMORY_BYTES;
         }
         System.out.println(EngineSettings.heapBytes(memory) >> 20);

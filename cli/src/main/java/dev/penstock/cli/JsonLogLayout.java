@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.penstock.cli.text.Printable;
 import java.time.temporal.ChronoUnit;
 
-/** An object on each line, flat, in the form that log collectors take as it is. */
+/** Formats each log event as one line of flat JSON, for log collectors. */
 final class JsonLogLayout extends LayoutBase<ILoggingEvent> {
     @Override
     public String doLayout(ILoggingEvent event) {

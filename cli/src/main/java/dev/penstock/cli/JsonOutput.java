@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Prints an array with an object per row, each on its own line. Every value is exact. */
+/** Prints a result as a JSON array with one object per row, each on its own line. Numbers keep all their digits. */
 final class JsonOutput {
     private JsonOutput() {}
 
@@ -46,7 +46,7 @@ final class JsonOutput {
         out.println();
     }
 
-    /** Jackson hands over its buffer as an array, and has no way to escape the inside of a raw VARIANT. */
+    /** Escapes terminal control characters in Jackson's output, since Jackson cannot escape inside a raw VARIANT. */
     private static Writer printable(Writer target) {
         return new FilterWriter(target) {
             @Override
@@ -56,7 +56,7 @@ final class JsonOutput {
         };
     }
 
-    /** A join may give two columns one name, and most JSON readers would keep only one of them. */
+    /** Adds a suffix to duplicate column names, since most JSON readers keep only one of two equal keys. */
     private static List<String> distinctKeys(List<ResultColumn> columns) {
         Set<String> keys = new LinkedHashSet<>();
         for (ResultColumn column : columns) {

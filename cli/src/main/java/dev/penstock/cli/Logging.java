@@ -12,7 +12,9 @@ import dev.penstock.service.config.Config;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sends the log to standard error. It is set up in code because reading XML would slow every start. */
+/**
+ * Configures Logback to write to standard error. It is done in code because parsing an XML config slows every start.
+ */
 final class Logging {
     /** Control characters are replaced, so that a file's name cannot forge a line. */
     private static final String PATTERN =

@@ -25,7 +25,7 @@ public final class Main {
         System.exit(run(Terminal.ofProcess(), arguments));
     }
 
-    /** Runs a command and gives its exit status. */
+    /** Runs a command and returns its exit status. */
     public static int run(Terminal terminal, String... arguments) {
         CommandLine commands = new CommandLine(new Main());
         subcommands(terminal, arguments).forEach(commands::addSubcommand);
@@ -41,7 +41,7 @@ public final class Main {
         return status;
     }
 
-    /** Reading a command's options takes time, so the others are left out once it is plain which is meant. */
+    /** Only the named subcommand if there is one, otherwise all, because picocli is slow to inspect each. */
     private static List<Object> subcommands(Terminal terminal, String... arguments) {
         List<Object> all = List.of(
                 new ServeCommand(terminal),
@@ -67,14 +67,14 @@ public final class Main {
     }
 
     static String describe(Exception failure) {
-        // These say no more than a path.
+        // A FileSystemException's message is often only a path, so add its type.
         boolean bare = failure instanceof FileSystemException;
         return (bare ? failure.getClass().getSimpleName() + " at " : "") + failure.getMessage();
     }
 
     private static int report(Exception failure, Terminal terminal) throws Exception {
         if (failure instanceof ConfigException config) {
-            config.mistakes().forEach(mistake -> terminal.tell("Error: " + mistake));
+            config.mistakes().forEach(mistake -> terminal.printMessage("Error: " + mistake));
             return 1;
         }
         if (!(failure instanceof SqlException
@@ -83,7 +83,7 @@ public final class Main {
                 || failure instanceof UncheckedIOException)) {
             throw failure;
         }
-        terminal.tell("Error: " + describe(failure));
+        terminal.printMessage("Error: " + describe(failure));
         return 1;
     }
 }

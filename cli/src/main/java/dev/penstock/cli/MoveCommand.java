@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** The {@code penstock move} command, which migrates a local store to an external catalog and warehouse. */
 @Command(name = "move", description = "Moves the store in a config's data folder into its catalog and warehouse.")
 final class MoveCommand implements Callable<Integer> {
     private final Terminal terminal;

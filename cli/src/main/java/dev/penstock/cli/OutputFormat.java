@@ -11,7 +11,7 @@ enum OutputFormat {
 
     static final String CHOICES = "table (the default), csv or json.";
 
-    /** JSON has no header to leave out. */
+    /** Prints the rows. JSON ignores {@code header}. */
     void print(Rows rows, boolean header, Terminal terminal) throws IOException {
         switch (this) {
             case TABLE -> TableOutput.print(rows, header, terminal.out());

@@ -5,13 +5,13 @@ import dev.penstock.service.statements.session.Control;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 
-/** A line on standard error that is redrawn while a statement runs, and wiped when it ends. */
+/** A progress line on standard error, redrawn while a statement runs and cleared when it ends. */
 final class ProgressLine implements AutoCloseable {
-    /** With wrapping off, a narrow window cuts the line short, rather than fill with copies of it. */
+    /** Turns off line wrapping, or a narrow window would fill with copies of the line. */
     private static final String WRAP_OFF = "\033[?7l";
 
     private static final String WRAP_ON = "\033[?7h";
-    private static final String WIPE = "\r\033[K";
+    private static final String CLEAR_LINE = "\r\033[K";
 
     private final Terminal terminal;
     private final long start = System.nanoTime();
@@ -22,13 +22,13 @@ final class ProgressLine implements AutoCloseable {
     }
 
     void show(Control control) {
-        if (terminal.watched()) {
+        if (terminal.stderrIsTty()) {
             String state = control.getAsBoolean()
                     ? "Canceling. Ctrl-C again stops waiting"
                     : control.progress().map(ProgressLine::describe).orElse("Running");
             long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start);
             terminal.err()
-                    .append(WIPE + WRAP_OFF + state + " (" + seconds + " s)" + WRAP_ON)
+                    .append(CLEAR_LINE + WRAP_OFF + state + " (" + seconds + " s)" + WRAP_ON)
                     .flush();
             shown = true;
         }
@@ -37,7 +37,7 @@ final class ProgressLine implements AutoCloseable {
     @Override
     public void close() {
         if (shown) {
-            terminal.err().append(WIPE).flush();
+            terminal.err().append(CLEAR_LINE).flush();
         }
     }
 

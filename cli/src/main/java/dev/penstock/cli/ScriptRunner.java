@@ -1,8 +1,8 @@
 package dev.penstock.cli;
 
 import dev.penstock.cli.connections.SqlConnection;
+import dev.penstock.cli.scripts.ScriptSplitter;
 import dev.penstock.cli.scripts.ScriptText;
-import dev.penstock.cli.scripts.Scripts;
 import dev.penstock.cli.scripts.ShellCommand;
 import dev.penstock.cli.scripts.ShellOption;
 import dev.penstock.query.rows.Rows;
@@ -21,44 +21,44 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Runs the statements and commands of scripts in turn, and prints what they give. */
+/** Runs a script's SQL statements and {@code !} commands in order, and prints their results. */
 final class ScriptRunner {
-    private static final int DEEPEST_SOURCE = 20;
+    private static final int MAX_SOURCE_DEPTH = 20;
 
     private final SqlConnection connection;
-    private final Settings settings;
+    private final ShellSettings settings;
     private final Terminal terminal;
-    private final Foreground foreground;
+    private final StatementWaiter waiter;
     private boolean failed;
     private boolean stopsAtFailure;
     private boolean exited;
     private int depth;
 
-    ScriptRunner(SqlConnection connection, Settings settings, Terminal terminal) {
+    ScriptRunner(SqlConnection connection, ShellSettings settings, Terminal terminal) {
         this.connection = connection;
         this.settings = settings;
         this.terminal = terminal;
-        this.foreground = new Foreground(terminal);
+        this.waiter = new StatementWaiter(terminal);
     }
 
-    /** Runs a script as the process's whole work, and gives the exit status. */
-    int runAlone(String script) throws IOException {
-        try (Signals.Handling ignored = Signals.handle("INT", this::interrupt)) {
+    /** Runs a script non-interactively, handling SIGINT, and returns the exit status. */
+    int runToExitStatus(String script) throws IOException {
+        try (Signals.Registration ignored = Signals.handle("INT", this::interrupt)) {
             run(script);
         }
-        return foreground.isInterrupted() ? Foreground.INTERRUPTED_STATUS : failed ? 1 : 0;
+        return waiter.isInterrupted() ? StatementWaiter.INTERRUPTED_STATUS : failed ? 1 : 0;
     }
 
     void run(String script) throws IOException {
         failed = false;
         stopsAtFailure = false;
-        foreground.forgetInterrupts();
+        waiter.resetInterrupts();
         run(script, "");
     }
 
-    /** Takes a Ctrl-C, on any thread. */
+    /** Handles a Ctrl-C. May be called on any thread. */
     void interrupt() {
-        foreground.interrupt();
+        waiter.interrupt();
     }
 
     boolean hasExited() {
@@ -68,7 +68,7 @@ final class ScriptRunner {
     private void run(String script, String ofFile) throws IOException {
         List<StatementSource> steps;
         try {
-            steps = Scripts.split(script);
+            steps = ScriptSplitter.split(script);
         } catch (SqlException e) {
             report(e, new StatementSource(script, new Position(1, 1)), ofFile);
             return;
@@ -77,14 +77,14 @@ final class ScriptRunner {
             if (exited || stopsAtFailure) {
                 return;
             }
-            if (foreground.isInterrupted()) {
-                terminal.tell(
+            if (waiter.isInterrupted()) {
+                terminal.printMessage(
                         "Notice: Nothing was run from line " + step.start().line() + ofFile + " on.");
                 return;
             }
             try {
-                if (Scripts.isCommand(step.text())) {
-                    obey(ShellCommand.parse(step.text()));
+                if (ScriptSplitter.isCommand(step.text())) {
+                    runCommand(ShellCommand.parse(step.text()));
                 } else {
                     execute(settings.substituteInSql(step.text()));
                 }
@@ -99,38 +99,38 @@ final class ScriptRunner {
 
     private void report(SqlException error, StatementSource step, String ofFile) {
         failed = true;
-        stopsAtFailure = foreground.isInterrupted() || settings.isOn(ShellOption.EXIT_ON_ERROR);
-        Position place = error.position() == null ? step.start() : step.inScript(error.position());
-        terminal.tell("Error " + error.code() + " (" + error.sqlState() + ") at line " + place.line() + ", column "
-                + place.column() + ofFile + ": " + error.getMessage());
+        stopsAtFailure = waiter.isInterrupted() || settings.isOn(ShellOption.EXIT_ON_ERROR);
+        Position position = error.position() == null ? step.start() : step.inScript(error.position());
+        terminal.printMessage("Error " + error.code() + " (" + error.sqlState() + ") at line " + position.line()
+                + ", column " + position.column() + ofFile + ": " + error.getMessage());
     }
 
     private void execute(String statement) throws IOException {
         long start = System.nanoTime();
-        try (ClientResult result = foreground.await(control -> Transfers.isTransfer(statement)
+        try (ClientResult result = waiter.await(control -> Transfers.isTransfer(statement)
                 ? ClientResult.of(new Transfers(
                                 connection.files(), new ClientPaths(Path.of("").toAbsolutePath(), terminal.home()))
                         .run(statement, connection.namespace(), control))
                 : connection.run(statement, control))) {
-            CountedRows rows = new CountedRows(result.rows(), foreground);
+            CountedRows rows = new CountedRows(result.rows(), waiter);
             print(rows);
-            result.notices().forEach(notice -> terminal.tell("Notice: " + notice));
-            if (foreground.isInterrupted()) {
-                terminal.tell("Notice: The statement had finished before it could be canceled.");
+            result.notices().forEach(notice -> terminal.printMessage("Notice: " + notice));
+            if (waiter.isInterrupted()) {
+                terminal.printMessage("Notice: The statement had finished before it could be canceled.");
             }
             if (settings.isOn(ShellOption.TIMING)) {
-                terminal.tell(String.format(
+                terminal.printMessage(String.format(
                         Locale.ROOT,
                         "%s produced in %.3f s.",
                         Quantities.count(rows.count(), "row"),
                         (System.nanoTime() - start) / 1e9));
             }
         } finally {
-            foreground.release();
+            waiter.release();
         }
     }
 
-    private void obey(ShellCommand.Call call) throws IOException {
+    private void runCommand(ShellCommand.Call call) throws IOException {
         String argument = settings.substitute(call.argument());
         switch (call.command()) {
             case DEFINE -> settings.variables.define(argument.replaceFirst("=\\s+", "="));
@@ -162,8 +162,9 @@ final class ScriptRunner {
     }
 
     private void source(String name) throws IOException {
-        if (depth == DEEPEST_SOURCE) {
-            throw SqlException.invalid("!source goes " + DEEPEST_SOURCE + " files deep at most. Does one run itself?");
+        if (depth == MAX_SOURCE_DEPTH) {
+            throw SqlException.invalid(
+                    "!source goes " + MAX_SOURCE_DEPTH + " files deep at most. Does one run itself?");
         }
         String script;
         try {

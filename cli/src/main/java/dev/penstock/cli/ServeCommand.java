@@ -15,6 +15,7 @@ import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** The {@code penstock serve} command, which runs the daemon. */
 @Command(name = "serve", description = "Runs the daemon until it gets SIGTERM or Ctrl-C.")
 final class ServeCommand implements Callable<Integer> {
     private static final int MAX_STOP_SECONDS = 20;
@@ -54,7 +55,7 @@ final class ServeCommand implements Callable<Integer> {
         return 0;
     }
 
-    /** A hung mount or catalog ignores interrupts. Nothing is lost by not waiting, as after a crash. */
+    /** Halts the process if shutdown hangs, as it can on a dead mount or catalog. Like a crash, that loses no data. */
     private static void haltIfStopHangs(Logger log) {
         CompletableFuture.delayedExecutor(MAX_STOP_SECONDS, TimeUnit.SECONDS, Runnable::run)
                 .execute(() -> {

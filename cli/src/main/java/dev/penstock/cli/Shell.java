@@ -1,7 +1,7 @@
 package dev.penstock.cli;
 
 import dev.penstock.cli.connections.SqlConnection;
-import dev.penstock.cli.editing.Keyboard;
+import dev.penstock.cli.editing.JLineTerminal;
 import dev.penstock.cli.editing.LineEditor;
 import dev.penstock.cli.scripts.ShellOption;
 import dev.penstock.cli.text.Printable;
@@ -10,21 +10,21 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
 
-/** Runs what is typed, until the user leaves. No failure of a statement, or of the connection, ends it. */
-record Shell(SqlConnection connection, Settings settings, Terminal terminal, Keyboard keyboard) {
+/** The interactive SQL shell's read-run loop. A failed statement or a lost connection does not end it. */
+record Shell(SqlConnection connection, ShellSettings settings, Terminal terminal, JLineTerminal jline) {
     void run() throws IOException {
         String user = connection.user();
         ScriptRunner runner = new ScriptRunner(connection, settings, terminal);
-        keyboard.onInterrupt(runner::interrupt);
+        jline.onInterrupt(runner::interrupt);
         if (settings.isOn(ShellOption.FRIENDLY)) {
-            terminal.tell(
+            terminal.printMessage(
                     Main.version() + ". End each statement with a semicolon. !help lists commands; Ctrl-D leaves.");
         }
-        LineEditor editor = new LineEditor(keyboard, connection);
+        LineEditor editor = new LineEditor(jline, connection);
         try {
-            editor.keepHistoryIn(terminal.ownFolder().resolve("history"));
+            editor.keepHistoryIn(terminal.userConfigFolder().resolve("history"));
         } catch (IOException e) {
-            terminal.tell("Notice: This shell's history will not be saved. " + Main.describe(e));
+            terminal.printMessage("Notice: This shell's history will not be saved. " + Main.describe(e));
         }
         while (!runner.hasExited() && !terminal.out().checkError()) {
             Optional<String> typed = editor.read(
@@ -35,7 +35,7 @@ record Shell(SqlConnection connection, Settings settings, Terminal terminal, Key
             try {
                 runner.run(typed.get());
             } catch (IOException | UncheckedIOException | StoreException e) {
-                terminal.tell("Error: " + Main.describe(e));
+                terminal.printMessage("Error: " + Main.describe(e));
             }
         }
     }

@@ -3,19 +3,19 @@ package dev.penstock.cli;
 import java.lang.reflect.Proxy;
 
 /**
- * Handles the process's signals. The API is a supported one of {@code jdk.unsupported}, but naming it draws a warning
- * that cannot be suppressed.
+ * Installs signal handlers through {@code sun.misc.Signal}. It uses reflection, because a direct reference gives a
+ * compiler warning that cannot be suppressed.
  */
 final class Signals {
-    /** Closing it brings the earlier handler back. */
-    interface Handling extends AutoCloseable {
+    /** An installed handler. Closing it restores the previous one. */
+    interface Registration extends AutoCloseable {
         @Override
         void close();
     }
 
     private Signals() {}
 
-    static Handling handle(String name, Runnable action) {
+    static Registration handle(String name, Runnable action) {
         try {
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
             Object earlier = install(

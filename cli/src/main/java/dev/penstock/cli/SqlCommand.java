@@ -1,7 +1,7 @@
 package dev.penstock.cli;
 
 import dev.penstock.cli.connections.SqlConnection;
-import dev.penstock.cli.editing.Keyboard;
+import dev.penstock.cli.editing.JLineTerminal;
 import dev.penstock.cli.scripts.ScriptText;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** The {@code penstock sql} command, which runs a script or opens the interactive shell. */
 @Command(
         name = "sql",
         description =
@@ -42,7 +43,7 @@ final class SqlCommand implements Callable<Integer> {
     Script script = new Script();
 
     @Mixin
-    SqlTarget target = new SqlTarget();
+    ConnectionOptions target = new ConnectionOptions();
 
     @Option(names = "--format", paramLabel = "FORMAT", description = OutputFormat.CHOICES)
     OutputFormat format = OutputFormat.TABLE;
@@ -73,14 +74,14 @@ final class SqlCommand implements Callable<Integer> {
             return 0;
         }
         boolean prompting = script.text == null && script.file == null && terminal.interactive();
-        Settings settings = new Settings(format, prompting);
+        ShellSettings settings = new ShellSettings(format, prompting);
         options.forEach(settings::set);
         variables.forEach(settings.variables::define);
         if (prompting) {
-            try (Keyboard keyboard = new Keyboard();
-                    SqlConnection connection = target.connect(terminal, keyboard::readSecret);
-                    Signals.Handling ignored = Signals.handle("INT", keyboard::interrupt)) {
-                new Shell(connection, settings, terminal, keyboard).run();
+            try (JLineTerminal jline = new JLineTerminal();
+                    SqlConnection connection = target.connect(terminal, jline::readSecret);
+                    Signals.Registration ignored = Signals.handle("INT", jline::interrupt)) {
+                new Shell(connection, settings, terminal, jline).run();
                 return 0;
             }
         }
@@ -88,7 +89,7 @@ final class SqlCommand implements Callable<Integer> {
                 ? script.text
                 : script.file != null ? ScriptText.of(script.file) : ScriptText.of(terminal.in());
         try (SqlConnection connection = target.connect(terminal, terminal::readPassword)) {
-            return new ScriptRunner(connection, settings, terminal).runAlone(text);
+            return new ScriptRunner(connection, settings, terminal).runToExitStatus(text);
         }
     }
 }

@@ -7,12 +7,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** The {@code penstock status} command, which prints SHOW PIPE STATUS. */
 @Command(name = "status", description = "Shows how each pipe is getting on, and why if it is not.", sortOptions = false)
 final class StatusCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Mixin
-    SqlTarget target = new SqlTarget();
+    ConnectionOptions target = new ConnectionOptions();
 
     @Option(names = "--format", paramLabel = "FORMAT", description = OutputFormat.CHOICES)
     OutputFormat format = OutputFormat.TABLE;
@@ -24,7 +25,8 @@ final class StatusCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         try (SqlConnection connection = target.connect(terminal, terminal::readPassword)) {
-            return new ScriptRunner(connection, new Settings(format, false), terminal).runAlone("SHOW PIPE STATUS");
+            return new ScriptRunner(connection, new ShellSettings(format, false), terminal)
+                    .runToExitStatus("SHOW PIPE STATUS");
         }
     }
 }

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 
 /**
- * Waits for a signal to stop. Left to Java, it would end the process with a status that tells of failure; and a
- * shutdown hook that halted with 0 would leave the unpacked native libraries behind at each stop.
+ * Waits for SIGTERM, SIGINT or SIGHUP, so that the daemon can exit with status 0. Java's own handling exits with a
+ * failure status, and halting from a shutdown hook would leave the unpacked native libraries on disk.
  */
 final class StopSignals {
     private final CountDownLatch received = new CountDownLatch(1);

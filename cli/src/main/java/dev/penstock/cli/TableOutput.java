@@ -11,11 +11,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Prints aligned columns. Their widths come from the first rows, so a result of any length streams. */
+/** Prints a result as an aligned text table. Column widths come from the first rows, so that a long result streams. */
 final class TableOutput {
     private static final int ROWS_MEASURED = 1000;
-    /** One huge value overruns its column rather than pad every other row to its width. */
-    private static final int WIDEST = 200;
+    /** A longer value overflows its column, rather than widening it for every row. */
+    private static final int MAX_WIDTH = 200;
 
     private final List<ResultColumn> columns;
     private final int[] widths;
@@ -28,7 +28,7 @@ final class TableOutput {
         Arrays.setAll(
                 widths,
                 column -> Math.min(
-                        WIDEST,
+                        MAX_WIDTH,
                         lines.stream()
                                 .mapToInt(line -> width(line.get(column)))
                                 .max()

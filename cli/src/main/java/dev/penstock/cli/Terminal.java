@@ -2,7 +2,7 @@ package dev.penstock.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.cli.editing.Keyboard;
+import dev.penstock.cli.editing.JLineTerminal;
 import dev.penstock.cli.text.Printable;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
@@ -18,11 +18,11 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * What a command has of its process.
+ * A command's standard streams and environment, which tests can replace.
  *
  * @param interactive whether the input is a terminal
- * @param watched whether standard error is one, on which a line can be redrawn
- * @param displayed whether standard output is one
+ * @param stderrIsTty whether standard error is a terminal, on which a line can be redrawn
+ * @param stdoutIsTty whether standard output is a terminal
  */
 public record Terminal(
         InputStream in,
@@ -30,8 +30,8 @@ public record Terminal(
         PrintWriter err,
         Map<String, String> environment,
         boolean interactive,
-        boolean watched,
-        boolean displayed) {
+        boolean stderrIsTty,
+        boolean stdoutIsTty) {
 
     public Terminal(
             InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment, boolean interactive) {
@@ -46,7 +46,7 @@ public record Terminal(
                         new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), 1 << 16)),
                 new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true),
                 System.getenv(),
-                // The launcher can tell a terminal on every Java release.
+                // Set by the launcher script, because Java has no reliable test for a terminal on every release.
                 Boolean.getBoolean("penstock.interactive"),
                 Boolean.getBoolean("penstock.watched"),
                 Boolean.getBoolean("penstock.displayed"));
@@ -56,8 +56,8 @@ public record Terminal(
         return Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
     }
 
-    /** Where the user's connections and history are. */
-    Path ownFolder() {
+    /** The folder with the user's named connections and shell history. */
+    Path userConfigFolder() {
         String stated = environment.getOrDefault("PENSTOCK_HOME", "");
         return stated.isEmpty() ? home().resolve(".penstock") : Path.of(stated);
     }
@@ -65,20 +65,20 @@ public record Terminal(
     /** Asks without echo at a terminal, and otherwise takes a line of standard input. */
     String readPassword(String prompt) throws IOException {
         if (interactive) {
-            try (Keyboard keyboard = new Keyboard()) {
-                return keyboard.readSecret(prompt);
+            try (JLineTerminal jline = new JLineTerminal()) {
+                return jline.readSecret(prompt);
             }
         }
         return Objects.toString(new BufferedReader(new InputStreamReader(in, UTF_8)).readLine(), "");
     }
 
-    /** Writes a line of a result. */
+    /** Writes a line to standard output. */
     void print(String line) {
         out.println(Printable.text(line));
     }
 
-    /** Writes a message, which may have several lines, after all that has been printed. */
-    void tell(String message) {
+    /** Writes a message, which may have several lines, to standard error, after flushing standard output. */
+    void printMessage(String message) {
         out.flush();
         message.lines().map(Printable::text).forEach(err::println);
     }

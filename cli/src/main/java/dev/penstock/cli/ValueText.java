@@ -8,7 +8,7 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 
-/** Values as people read them, in spellings that Penstock loads back unchanged. */
+/** Formats values for display, in forms that Penstock loads back unchanged. */
 public final class ValueText {
     private ValueText() {}
 

@@ -8,12 +8,13 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 
+/** The {@code penstock verify} command, which checks a store's integrity. */
 @Command(name = "verify", description = "Checks segments against their checksums, and rows against the history.")
 final class VerifyCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @ArgGroup
-    FolderTarget target = new FolderTarget();
+    StoreOptions target = new StoreOptions();
 
     VerifyCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -23,7 +24,7 @@ final class VerifyCommand implements Callable<Integer> {
     public Integer call() {
         Logging.start(Level.WARN);
         try (ReadOnlyStore store = ReadOnlyStore.open(target.find(terminal.environment()))) {
-            Verifier.Summary summary = Verifier.verify(store, fault -> terminal.tell("Fault: " + fault));
+            Verifier.Summary summary = Verifier.verify(store, fault -> terminal.printMessage("Fault: " + fault));
             terminal.print("Checked " + Quantities.count(summary.segments(), "segment") + " ("
                     + Quantities.describeBytes(summary.bytes()) + ") and " + Quantities.count(summary.loads(), "load")
                     + ": " + Quantities.count(summary.faults(), "fault") + ".");

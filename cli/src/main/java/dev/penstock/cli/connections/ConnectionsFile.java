@@ -21,7 +21,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The user's named connections, in the form of SnowSQL's config. No message quotes a line, which may hold a secret. */
+/**
+ * Parses the user's file of named connections, in SnowSQL's config format. Errors never quote a value, which may be a
+ * secret.
+ */
 public final class ConnectionsFile {
     private static final Pattern SECTION = Pattern.compile("\\[connections\\.([\\w.-]+)]");
     private static final Pattern SETTING = Pattern.compile("(\\w+)\\s*=\\s*(?:\"(.*)\"|'(.*)'|(.*))");
@@ -97,31 +100,31 @@ public final class ConnectionsFile {
         Map<Key, String> keys = null;
         for (int index = 0; index < lines.size(); index++) {
             String line = lines.get(index).strip();
-            String place = file + ":" + (index + 1) + ": ";
+            String where = file + ":" + (index + 1) + ": ";
             Matcher section = SECTION.matcher(line);
             Matcher setting = SETTING.matcher(line);
             if (section.matches()) {
                 keys = new EnumMap<>(Key.class);
                 if (sections.put(section.group(1), keys) != null) {
-                    throw new IOException(place + line + " is stated twice.");
+                    throw new IOException(where + line + " is stated twice.");
                 }
             } else if (keys != null && setting.matches()) {
-                add(setting, keys, place);
+                add(setting, keys, where);
             } else if (!line.isEmpty() && !line.startsWith("#") && !line.startsWith(";")) {
-                throw new IOException(place + "Expected [connections.NAME], and below it lines of key = value.");
+                throw new IOException(where + "Expected [connections.NAME], and below it lines of key = value.");
             }
         }
     }
 
-    private static void add(Matcher setting, Map<Key, String> keys, String place) throws IOException {
+    private static void add(Matcher setting, Map<Key, String> keys, String where) throws IOException {
         Key key = Stream.of(Key.values())
                 .filter(known -> known.name().equalsIgnoreCase(setting.group(1)))
                 .findFirst()
-                .orElseThrow(() -> new IOException(place + "Unknown key " + setting.group(1) + ". The keys are "
+                .orElseThrow(() -> new IOException(where + "Unknown key " + setting.group(1) + ". The keys are "
                         + Stream.of(Key.values()).map(Key::toString).collect(Collectors.joining(", ")) + "."));
         String value = setting.group(setting.group(2) != null ? 2 : setting.group(3) != null ? 3 : 4);
         if (keys.put(key, value) != null) {
-            throw new IOException(place + key + " is stated twice.");
+            throw new IOException(where + key + " is stated twice.");
         }
     }
 

@@ -25,8 +25,8 @@ import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends logged-in requests to a daemon, and logs in again when its session has ended. The JDK's older HTTP client starts
- * in a fraction of the newer one's time. Thread-safe.
+ * Sends authenticated requests to a daemon, and logs in again when the session expires. It uses HttpURLConnection,
+ * which starts much faster than java.net.http. Thread-safe.
  */
 public final class DaemonClient {
     private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
@@ -37,7 +37,7 @@ public final class DaemonClient {
         T over(HttpURLConnection http) throws IOException;
     }
 
-    /** The daemon has done nothing about the request. */
+    /** A 401 response. The daemon did not act on the request, so it is safe to send again. */
     private static final class Unauthorized extends IOException {
         Unauthorized(String message) {
             super(message);
@@ -46,16 +46,19 @@ public final class DaemonClient {
 
     private final URI url;
     private final @Nullable Login login;
-    private final Trust trust;
-    private volatile @Nullable OpenSession session;
+    private final TlsTrust trust;
+    private volatile @Nullable LoginSession session;
 
-    private DaemonClient(URI url, @Nullable Login login, Trust trust) {
+    private DaemonClient(URI url, @Nullable Login login, TlsTrust trust) {
         this.trust = trust;
         this.url = url;
         this.login = login;
     }
 
-    /** Finds the daemon at a URL, or else that of a config. A data folder's token goes only to that folder's daemon. */
+    /**
+     * A client for the given URL, or else for the config's daemon. A data folder's token is sent only to its own
+     * daemon.
+     */
     public static DaemonClient find(
             @Nullable URI statedUrl,
             ConfigFile config,
@@ -84,7 +87,7 @@ public final class DaemonClient {
                 ? config.server().tls()
                 : null;
         return new DaemonClient(
-                url, login, own != null ? Trust.inExactly(own.certificate()) : Trust.of(caFile, environment));
+                url, login, own != null ? TlsTrust.pinnedTo(own.certificate()) : TlsTrust.of(caFile, environment));
     }
 
     static void writeJson(byte[] body, HttpURLConnection http) throws IOException {
@@ -103,7 +106,7 @@ public final class DaemonClient {
         if (session == null && login instanceof Login.Token token) {
             return sendAs(token.value, method, pathAndQuery, exchange);
         }
-        OpenSession current = sessionOtherThan(null);
+        LoginSession current = sessionOtherThan(null);
         try {
             return sendAs(current.token(), method, pathAndQuery, exchange);
         } catch (Unauthorized ended) {
@@ -111,7 +114,7 @@ public final class DaemonClient {
         }
     }
 
-    /** Reads a reply up to its rows, or throws the failure that it tells of. */
+    /** Reads a reply up to its rows, or throws the error that it reports. */
     ReplyReader.Reply reply(HttpURLConnection http) throws IOException {
         return reply(http, new Control());
     }
@@ -120,7 +123,7 @@ public final class DaemonClient {
         return ReplyReader.read(body(http), this::followUp, control);
     }
 
-    /** The body of a response that has the status; any other is thrown as the failure that it tells of. */
+    /** The response's body if it has this status. Otherwise throws the error that it reports. */
     InputStream expect(int status, HttpURLConnection http) throws IOException {
         if (http.getResponseCode() != status) {
             reply(http).result().close();
@@ -130,12 +133,12 @@ public final class DaemonClient {
     }
 
     void logOut() {
-        OpenSession open = session;
+        LoginSession open = session;
         if (open == null) {
             return;
         }
         try {
-            sendAs(open.token(), "POST", OpenSession.LOGOUT_PATH, http -> {
+            sendAs(open.token(), "POST", LoginSession.LOGOUT_PATH, http -> {
                 http.setConnectTimeout(LOGOUT_TIMEOUT_MILLIS);
                 http.setReadTimeout(LOGOUT_TIMEOUT_MILLIS);
                 return http.getResponseCode();
@@ -145,7 +148,7 @@ public final class DaemonClient {
         }
     }
 
-    /** No failure here may pass for one of the first request, or the statement would be sent again. */
+    /** Sends a later request about a statement. Its errors are wrapped, so that a 401 cannot resend the statement. */
     private InputStream followUp(String method, String pathAndQuery) throws IOException {
         try {
             return send(method, pathAndQuery, this::body);
@@ -155,17 +158,17 @@ public final class DaemonClient {
         }
     }
 
-    /** Of several requests that find a session ended, only the first logs in. */
-    private synchronized OpenSession sessionOtherThan(@Nullable OpenSession ended) throws IOException {
-        OpenSession open = session;
+    /** The current session, or a new one if that is {@code ended}. Of several racing requests, only one logs in. */
+    private synchronized LoginSession sessionOtherThan(@Nullable LoginSession ended) throws IOException {
+        LoginSession open = session;
         if (open == null || open.equals(ended)) {
             if (login == null) {
                 throw new IOException(askForLogin("needs a login"));
             }
-            byte[] request = OpenSession.request(login);
-            open = sendAs(null, "POST", OpenSession.LOGIN_PATH, http -> {
+            byte[] request = LoginSession.request(login);
+            open = sendAs(null, "POST", LoginSession.LOGIN_PATH, http -> {
                 writeJson(request, http);
-                return OpenSession.read(body(http), url);
+                return LoginSession.read(body(http), url);
             });
             session = open;
         }
@@ -195,7 +198,7 @@ public final class DaemonClient {
         } catch (SSLException e) {
             throw new IOException(
                     "No secure connection to " + url + " could be made (" + e.getMessage()
-                            + "). If its certificate is your own, set " + Trust.VARIABLE
+                            + "). If its certificate is your own, set " + TlsTrust.VARIABLE
                             + ", or the connection's ca_file, to the issuer's PEM file.",
                     e);
         } catch (SocketException e) {

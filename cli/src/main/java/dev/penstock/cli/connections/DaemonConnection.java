@@ -12,7 +12,7 @@ import dev.penstock.store.definitions.Namespace;
 import java.io.IOException;
 import java.time.Duration;
 
-/** Runs statements on a daemon. Each request carries the session's state, which so outlives a login and a restart. */
+/** Runs statements on a daemon. Each request carries the session's state, so that survives a new login or a restart. */
 public final class DaemonConnection implements SqlConnection {
     /** The daemon knows the user from the login. The session here only carries the namespace and the query ids. */
     private static final User UNKNOWN_USER = new User("", Role.READER);
@@ -34,7 +34,7 @@ public final class DaemonConnection implements SqlConnection {
     }
 
     @Override
-    public ClientResult runAside(String statement) throws IOException {
+    public ClientResult runInternal(String statement) throws IOException {
         return send(statement, new Control()).result();
     }
 
@@ -58,7 +58,7 @@ public final class DaemonConnection implements SqlConnection {
         daemon.logOut();
     }
 
-    /** Asks for the handle at once, since nothing can be cancelled without it. */
+    /** Submits asynchronously to get the statement's handle at once, since cancelling needs it. */
     private ReplyReader.Reply send(String statement, Control control) throws IOException {
         byte[] request =
                 new StatementRequest(statement, session.namespace(), session.queryIds(), Duration.ZERO).toJson();

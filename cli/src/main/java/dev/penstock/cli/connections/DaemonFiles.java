@@ -15,7 +15,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 
-/** The internal stages of a daemon. */
+/** Lists, uploads and downloads the files of a daemon's internal stages over HTTP, for PUT and GET. */
 record DaemonFiles(DaemonClient daemon) implements StageFiles {
     private static final int CHUNK_BYTES = 1 << 16;
 

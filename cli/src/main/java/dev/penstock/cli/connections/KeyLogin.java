@@ -28,7 +28,7 @@ import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
 import org.apache.commons.io.function.IOSupplier;
 
-/** A login by a JWT, which is signed afresh each time. */
+/** A key-pair login, which signs a new JWT with the user's RSA private key each time. */
 public final class KeyLogin implements Login {
     private static final Pattern PEM =
             Pattern.compile("-----BEGIN (ENCRYPTED )?PRIVATE KEY-----([A-Za-z0-9+/=\\s]+)-----END");

@@ -42,7 +42,7 @@ public final class LocalConnection implements SqlConnection {
     }
 
     @Override
-    public ClientResult runAside(String statement) {
+    public ClientResult runInternal(String statement) {
         return ClientResult.of(runner.run(statement, new Session(RUN_AS, session.namespace())));
     }
 

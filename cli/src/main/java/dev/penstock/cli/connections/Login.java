@@ -3,12 +3,12 @@ package dev.penstock.cli.connections;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 
-/** What proves to a daemon who the user is. These are no records, so that no secret shows in a toString. */
+/** The credentials for a daemon. The implementations are not records, so that toString cannot reveal a secret. */
 public sealed interface Login permits Login.Token, Login.Password, KeyLogin {
-    /** Writes its fields of a login request. */
+    /** Writes the credentials as fields of a login request. */
     void writeTo(JsonGenerator json) throws IOException;
 
-    /** The daemon's token or a user's. It is good by itself, with no session. */
+    /** The admin token or a user's token. It can be sent as a bearer token without logging in. */
     final class Token implements Login {
         final String value;
 

@@ -16,7 +16,7 @@ public record NamedConnection(
         @Nullable Path caFile) {
     public static final NamedConnection NONE = new NamedConnection(null, null, null, null, null, null, null, null);
 
-    /** Leaves the secrets out. */
+    /** Omits the secrets. */
     @Override
     public String toString() {
         return "Connection to " + url;

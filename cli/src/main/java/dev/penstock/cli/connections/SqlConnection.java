@@ -7,13 +7,13 @@ import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.definitions.Namespace;
 import java.io.IOException;
 
-/** Somewhere to run statements, one after another, in one session. */
+/** A session in which statements run one after another, either on a daemon or in this process. */
 public interface SqlConnection extends AutoCloseable {
     /** Runs a statement, or throws {@link SqlException}. The caller closes the result. */
     ClientResult run(String statement, Control control) throws IOException;
 
-    /** Runs a statement that the user did not type, so that it does not become the session's last query. */
-    ClientResult runAside(String statement) throws IOException;
+    /** Runs a statement for the shell itself, such as for completion, without changing LAST_QUERY_ID(). */
+    ClientResult runInternal(String statement) throws IOException;
 
     /** Who is logged in. */
     String user() throws IOException;

@@ -10,17 +10,19 @@ import org.jline.reader.History;
 import org.jline.reader.LineReader;
 import org.jline.reader.impl.history.DefaultHistory;
 
-/** What has been typed, in a file that only its owner may read. What may hold a secret is kept in memory alone. */
+/** The shell's history file, readable only by its owner. Input that may contain a secret is not written to it. */
 final class HistoryFile {
     static final int MAX_ENTRIES = 2000;
 
-    /** Judged by words, since a statement with a typo does not parse. A variable's name tells nothing of its value. */
+    /**
+     * Matches by keyword, since a statement with a typo does not parse. Any !define counts, as its value may be secret.
+     */
     private static final Pattern SECRET = Pattern.compile(
             "(?i)credential|secret|passw|passphrase|master_key|aws_key|_token|token\\s*=|webhook_|[?&]sig=|://[^/\\s]*@|!def");
 
     private final History saved;
 
-    HistoryFile(Path file, Keyboard keyboard) throws IOException {
+    HistoryFile(Path file, JLineTerminal jline) throws IOException {
         Files.createDirectories(
                 file.toAbsolutePath().getParent(),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
@@ -29,7 +31,7 @@ final class HistoryFile {
             Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
         }
         // JLine takes a history's settings from a reader.
-        this.saved = new DefaultHistory(keyboard.reader()
+        this.saved = new DefaultHistory(jline.reader()
                 .variable(LineReader.HISTORY_FILE, file)
                 .variable(LineReader.HISTORY_SIZE, MAX_ENTRIES)
                 .variable(LineReader.HISTORY_FILE_SIZE, MAX_ENTRIES)

@@ -1,7 +1,7 @@
 package dev.penstock.cli.editing;
 
 import dev.penstock.cli.connections.SqlConnection;
-import dev.penstock.cli.scripts.Scripts;
+import dev.penstock.cli.scripts.ScriptSplitter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -14,23 +14,23 @@ import org.jline.reader.Parser;
 import org.jline.reader.UserInterruptException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads statements, which are edited and recalled as a whole however many lines they have. */
+/** Reads statements at the prompt. A multi-line statement is edited and recalled as a whole. */
 public final class LineEditor {
-    /** What people type who do not yet know of the !. */
+    /** The shell commands that are also accepted without their leading {@code !}. */
     private static final Pattern BARE_COMMAND = Pattern.compile("(?i)\\s*(exit|quit|help)[\\s;]*");
 
-    private final Keyboard keyboard;
-    private final Names names;
+    private final JLineTerminal jline;
+    private final CatalogNames names;
     private final LineReader reader;
     private @Nullable HistoryFile history;
 
-    public LineEditor(Keyboard keyboard, SqlConnection connection) {
-        this.keyboard = keyboard;
-        this.names = new Names(connection);
-        this.reader = keyboard.reader()
+    public LineEditor(JLineTerminal jline, SqlConnection connection) {
+        this.jline = jline;
+        this.names = new CatalogNames(connection);
+        this.reader = jline.reader()
                 .parser(LineEditor::parse)
-                .completer(new Completion(names))
-                .completionMatcher(new EveryOffer())
+                .completer(new SqlCompleter(names))
+                .completionMatcher(new PassThroughMatcher())
                 .option(LineReader.Option.CASE_INSENSITIVE, true)
                 .option(LineReader.Option.CASE_INSENSITIVE_SEARCH, true)
                 .option(LineReader.Option.INSERT_TAB, true)
@@ -40,22 +40,22 @@ public final class LineEditor {
     }
 
     public void keepHistoryIn(Path file) throws IOException {
-        history = new HistoryFile(file, keyboard);
+        history = new HistoryFile(file, jline);
         history.copyTo(reader.getHistory());
     }
 
-    /** Empty once the user has left. Ctrl-C drops what has been typed, and starts again. */
+    /** Reads a statement, or returns empty at Ctrl-D. Ctrl-C discards the input and prompts again. */
     public Optional<String> read(String prompt) {
         names.forget();
         while (true) {
             try {
-                String typed = reader.readLine(Keyboard.literal(prompt));
+                String typed = reader.readLine(JLineTerminal.literal(prompt));
                 if (history != null) {
                     history.add(typed);
                 }
                 return Optional.of(BARE_COMMAND.matcher(typed).matches() ? "!" + typed.strip() : typed);
             } catch (UserInterruptException dropped) {
-                // The prompt comes again.
+                // Prompt again.
             } catch (EndOfFileException e) {
                 return Optional.empty();
             }
@@ -65,7 +65,7 @@ public final class LineEditor {
     private static ParsedLine parse(String typed, int cursor, Parser.ParseContext context) {
         if (context == Parser.ParseContext.ACCEPT_LINE
                 && !BARE_COMMAND.matcher(typed).matches()
-                && !Scripts.isComplete(typed)) {
+                && !ScriptSplitter.isComplete(typed)) {
             throw new EOFError(-1, -1, "The statement goes on.");
         }
         return TypedWord.at(typed, cursor);

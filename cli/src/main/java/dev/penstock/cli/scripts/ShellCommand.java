@@ -16,7 +16,7 @@ public enum ShellCommand {
     SOURCE("FILE", "Runs a file of statements and commands.", "!load"),
     VARIABLES("", "Lists the variables and their values.", "!vars");
 
-    /** A command as it was written. The argument has lost a final semicolon. */
+    /** A parsed command line. A trailing semicolon has been removed from the argument. */
     public record Call(ShellCommand command, String argument) {}
 
     private final String argument;

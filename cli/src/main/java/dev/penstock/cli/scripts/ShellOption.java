@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What {@code -o} and {@code !set} can set, by SnowSQL's names. */
+/** The options that {@code -o} and {@code !set} can set, with SnowSQL's names. */
 public enum ShellOption {
     EXIT_ON_ERROR("true false", "Whether an error stops a script."),
     FRIENDLY("true false", "Whether the shell greets."),
@@ -25,7 +25,7 @@ public enum ShellOption {
         this.description = description;
     }
 
-    /** Takes {@code option=value}. */
+    /** Parses {@code option=value}. */
     public static Setting parse(String setting) {
         String[] parts = setting.strip().toLowerCase(Locale.ROOT).split("\\s*=\\s*", 2);
         ShellOption option = Stream.of(values())
@@ -44,7 +44,7 @@ public enum ShellOption {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** The first is the default. */
+    /** The allowed values. The first is the default. */
     public List<String> choices() {
         return List.of(choices.split(" ", -1));
     }

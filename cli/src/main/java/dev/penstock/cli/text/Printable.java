@@ -3,7 +3,7 @@ package dev.penstock.cli.text;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
-/** Escapes the characters by which text from files, tables and their names could drive a terminal. */
+/** Escapes control characters, so that text from files and tables cannot send commands to a terminal. */
 public final class Printable {
     private Printable() {}
 
@@ -20,7 +20,9 @@ public final class Printable {
         });
     }
 
-    /** The same JSON value. JSON itself escapes only the characters below a blank, so those that are left are layout. */
+    /**
+     * Escapes JSON text without changing its value. Characters below a space can only be layout there, and are kept.
+     */
     public static String json(String json) {
         return escape(
                 json,

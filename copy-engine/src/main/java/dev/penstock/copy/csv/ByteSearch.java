@@ -90,7 +90,10 @@ final class ByteSearch {
         return at;
     }
 
-    /** The first position after {@code from} that holds this ASCII byte and follows a digit; {@code end} or beyond if none. */
+    /**
+     * The first position after {@code from} that holds this ASCII byte and follows a digit; {@code end} or beyond if
+     * none.
+     */
     static int afterDigit(byte[] bytes, int from, int end, int wanted) {
         long pattern = wanted * ONES;
         for (int at = from; at < end; at += Long.BYTES) {

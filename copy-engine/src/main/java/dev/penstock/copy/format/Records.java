@@ -38,7 +38,9 @@ public interface Records {
         return new NameMatches();
     }
 
-    /** Whether a record of the window lacks a {@link Selector.Named} field. One that is there and null is not lacking. */
+    /**
+     * Whether a record of the window lacks a {@link Selector.Named} field. One that is there and null is not lacking.
+     */
     default boolean lacks(int row, int field) {
         return false;
     }

@@ -49,8 +49,8 @@ public final class TypedFiles {
     }
 
     /** Converts a file error found while decoding records into a row error that fails the whole file. */
-    public static BadValue failingFile(BadFile fault) {
+    public static BadValue failingFile(BadFile cause) {
         return new BadValue(
-                fault.error().code(), fault.error().sqlState(), fault.error().message(), true);
+                cause.error().code(), cause.error().sqlState(), cause.error().message(), true);
     }
 }

@@ -141,7 +141,10 @@ final class AutoFormatGrammar {
         return !(text.take('.') || text.take(',')) || text.readFraction(Integer.MAX_VALUE);
     }
 
-    /** Nothing, {@code Z}, {@code UTC}, {@code +01}, {@code +0100}, {@code +01:00}, {@code +00:19:32} or {@code GMT+0100}. */
+    /**
+     * Nothing, {@code Z}, {@code UTC}, {@code +01}, {@code +0100}, {@code +01:00}, {@code +00:19:32} or {@code
+     * GMT+0100}.
+     */
     private boolean zone() {
         text.takeWhitespace();
         text.readUtc();

@@ -30,7 +30,9 @@ public interface Disk {
     /** Renames atomically, replacing any file that has the new name. */
     void rename(Path from, Path to) throws IOException;
 
-    /** Fails with a {@link java.nio.file.FileAlreadyExistsException} if the new name is taken, even by a racing process. */
+    /**
+     * Fails with a {@link java.nio.file.FileAlreadyExistsException} if the new name is taken, even by a racing process.
+     */
     void renameIfAbsent(Path from, Path to) throws IOException;
 
     /** Deletes a file or an empty folder, if there is one. */

@@ -23,10 +23,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Deletes a file only if it is unchanged. A file system has no conditional delete, so the file is first renamed to a hidden name,
- * where no new writer can reach it, and checked there. If it is not the expected version, it gets its name back.
+ * Deletes a file only if it is unchanged. A file system has no conditional delete, so the file is first renamed to a
+ * hidden name, where no new writer can reach it, and checked there. If it is not the expected version, it is renamed
+ * back.
  *
- * <p>The hidden name holds the real name and a hash of the expected ETag, so a listing can finish the job after a crash.
+ * <p>The hidden name has the real name and a hash of the expected ETag, so that a listing can recover after a crash.
  *
  * @param writtenInPlace whether other programs may write to the files, rather than only replace them whole
  */

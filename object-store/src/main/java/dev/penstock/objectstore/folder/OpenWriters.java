@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Asks Linux whether any process has a file open for writing, by taking a read lease on it and giving it up at once. The
+ * Asks Linux whether any process has a file open for writing, by taking a read lease and releasing it at once. The
  * kernel grants the lease only if there is no writer, whatever its user or container. See "Leases" in fcntl(2).
  */
 final class OpenWriters {

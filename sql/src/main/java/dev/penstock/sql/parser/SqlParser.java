@@ -15,13 +15,6 @@ import java.util.stream.Stream;
 public final class SqlParser {
     private SqlParser() {}
 
-    /** Parses statements separated by semicolons, skipping empty ones. */
-    public static List<ParsedStatement> parseScript(String script) {
-        return tokenize(script)
-                .map(tokens -> new ParsedStatement(statement(tokens), tokens.position(), tokens.text()))
-                .toList();
-    }
-
     /** Splits a script into statements without parsing them. */
     public static List<StatementSource> split(String script) {
         return tokenize(script)

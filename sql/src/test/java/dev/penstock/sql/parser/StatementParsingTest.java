@@ -151,20 +151,17 @@ class StatementParsingTest {
 
     @Test
     void scriptsSplitOnlyAtSemicolonsOutsideStringsAndComments() {
-        List<ParsedStatement> script = SqlParser.parseScript("-- a;\nselect ';' ;; // b;\n /* c; */ use d; -- e");
-        assertThat(script).extracting(ParsedStatement::text).containsExactly("select ';'", "use d");
-        assertThat(script)
-                .extracting(ParsedStatement::position)
-                .containsExactly(new Position(2, 1), new Position(3, 11));
-        assertThat(SqlParser.parseScript(" -- nothing")).isEmpty();
+        List<StatementSource> script = SqlParser.split("-- a;\nselect ';' ;; // b;\n /* c; */ use d; -- e");
+        assertThat(script).extracting(StatementSource::text).containsExactly("select ';'", "use d");
+        assertThat(script).extracting(StatementSource::start).containsExactly(new Position(2, 1), new Position(3, 11));
+        assertThat(SqlParser.split(" -- nothing")).isEmpty();
     }
 
     @Test
     void printingAStatementShowsNoSecret() {
-        ParsedStatement parsed = SqlParser.parseScript(
-                        "create pipe p as copy into t from @s credentials = (key = 'hunter2')")
+        StatementSource source = SqlParser.split("create pipe p as copy into t from @s credentials = (key = 'hunter2')")
                 .get(0);
-        assertThat(parsed + " " + parsed.statement()).doesNotContain("hunter2");
+        assertThat(source + " " + SqlParser.parse(source.text())).doesNotContain("hunter2");
     }
 
     private static Name name(String... parts) {

@@ -62,7 +62,7 @@ class SyntaxErrorTest {
     @Test
     void theSizeLimitCountsTheBytesOfEachStatement() {
         String large = "select '" + "x".repeat(600_000) + "';";
-        assertThat(SqlParser.parseScript(large + large)).hasSize(2);
+        assertThat(SqlParser.split(large + large)).hasSize(2);
         assertThat(refusal(large.replace('x', 'é'))).hasMessageContaining("limit of 1 MiB");
         assertThat(refusal("select 1" + ",1".repeat(600_000))).hasMessageContaining("limit of 1 MiB");
     }

@@ -27,24 +27,26 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells error integrations of their pipes' failed and held files, at least once. No load ever waits for it. */
+/**
+ * Sends queued alerts to each pipe's error integration, at least once. It runs in the background, on the leader only.
+ */
 public final class Announcer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
     private static final Duration TICK = Duration.ofMillis(500);
     private static final int MAX_DOUBLINGS = 7;
-    private static final int MAX_MESSAGES_IN_A_TURN = 50;
+    private static final int MAX_MESSAGES_PER_TICK = 50;
 
-    /** Hears why a pipe's alerts cannot be sent, or with null, that they can. */
-    public interface Troubles {
-        void report(QualifiedName pipe, @Nullable String trouble);
+    /** Receives the reason that a pipe's alerts cannot be sent, or null once they can. */
+    public interface ErrorListener {
+        void report(QualifiedName pipe, @Nullable String error);
     }
 
-    /** The way to one integration, as it is defined now. */
+    /** The sender and back-off state for one definition of an integration. */
     private static final class Channel {
         private @Nullable Sender sender;
-        private @Nullable String trouble;
-        private int failuresInARow;
-        private long closedUntil = System.nanoTime();
+        private @Nullable String error;
+        private int consecutiveFailures;
+        private long retryAtNanos = System.nanoTime();
 
         void close() {
             if (sender != null) {
@@ -55,15 +57,15 @@ public final class Announcer implements AutoCloseable {
 
     private final TableStore store;
     private final Destinations destinations;
-    private final Troubles troubles;
+    private final ErrorListener errors;
     private final Map<NotificationIntegration, Channel> channels = new HashMap<>();
     private final ScheduledExecutorService ticks =
             Executors.newSingleThreadScheduledExecutor(Workers.threads("alerts"));
 
-    public Announcer(TableStore store, SecretBox secrets, Troubles troubles) {
+    public Announcer(TableStore store, SecretBox secrets, ErrorListener errors) {
         this.store = store;
         this.destinations = new Destinations(secrets);
-        this.troubles = troubles;
+        this.errors = errors;
     }
 
     public void start() {
@@ -74,7 +76,7 @@ public final class Announcer implements AutoCloseable {
                 TimeUnit.MILLISECONDS);
     }
 
-    /** What is not yet sent is sent after the next start. */
+    /** Stops sending. Unsent alerts stay in the catalog for the next start. */
     @Override
     public void close() {
         if (Pools.stop(ticks, Duration.ofSeconds(1))) {
@@ -92,7 +94,7 @@ public final class Announcer implements AutoCloseable {
             closeOutdatedChannels(definitions);
             for (Pipe pipe : waiting.isEmpty() ? List.<Pipe>of() : definitions.all(Pipe.class)) {
                 if (waiting.remove(pipe.name().toString())) {
-                    troubles.report(pipe.name(), announce(pipe, definitions));
+                    errors.report(pipe.name(), sendAlerts(pipe, definitions));
                 }
             }
             waiting.forEach(store.alerts()::removeAll);
@@ -102,8 +104,8 @@ public final class Announcer implements AutoCloseable {
         }
     }
 
-    /** Says why not, if some of the pipe's alerts cannot be sent. */
-    private @Nullable String announce(Pipe pipe, Definitions definitions) {
+    /** Sends a pipe's queued alerts. Returns the reason if they cannot be sent, otherwise null. */
+    private @Nullable String sendAlerts(Pipe pipe, Definitions definitions) {
         String name = pipe.errorIntegration();
         NotificationIntegration integration = name == null
                 ? null
@@ -118,25 +120,25 @@ public final class Announcer implements AutoCloseable {
             return null;
         }
         Channel channel = channels.computeIfAbsent(integration, key -> new Channel());
-        if (System.nanoTime() - channel.closedUntil >= 0) {
+        if (System.nanoTime() - channel.retryAtNanos >= 0) {
             try {
                 if (channel.sender == null) {
                     channel.sender = destinations.open(integration);
                 }
                 send(pipe.name().toString(), channel.sender);
-                channel.trouble = null;
-                channel.failuresInARow = 0;
+                channel.error = null;
+                channel.consecutiveFailures = 0;
             } catch (IOException | InterruptedException | RuntimeException e) {
-                channel.trouble = "Integration " + name + " cannot be told of failed and held files. " + e.getMessage();
-                channel.closedUntil =
-                        System.nanoTime() + (TICK.toNanos() << Math.min(channel.failuresInARow++, MAX_DOUBLINGS));
+                channel.error = "Integration " + name + " cannot be told of failed and held files. " + e.getMessage();
+                channel.retryAtNanos =
+                        System.nanoTime() + (TICK.toNanos() << Math.min(channel.consecutiveFailures++, MAX_DOUBLINGS));
             }
         }
-        return channel.trouble;
+        return channel.error;
     }
 
     private void send(String pipe, Sender sender) throws IOException, InterruptedException {
-        for (int sent = 0; sent < MAX_MESSAGES_IN_A_TURN && !ticks.isShutdown(); sent++) {
+        for (int sent = 0; sent < MAX_MESSAGES_PER_TICK && !ticks.isShutdown(); sent++) {
             List<HistoryLine> waiting = store.alerts().oldest(pipe, Alert.MAX_FILES);
             if (waiting.isEmpty()) {
                 return;

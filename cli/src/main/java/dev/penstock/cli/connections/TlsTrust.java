@@ -17,15 +17,15 @@ import javax.net.ssl.SSLSession;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Which daemons a client believes over TLS. */
+/** Decides which server certificates the client trusts. */
 @FunctionalInterface
-interface Trust {
+interface TlsTrust {
     String VARIABLE = "PENSTOCK_CA_FILE";
 
     void applyTo(HttpsURLConnection connection) throws IOException;
 
-    /** Those whose issuer is in the given file, or else in the one that the environment names, or else is known to Java. */
-    static Trust of(@Nullable Path caFile, Map<String, String> environment) {
+    /** Trusts the CAs in {@code caFile}, or else those in the file that PENSTOCK_CA_FILE names, or else Java's. */
+    static TlsTrust of(@Nullable Path caFile, Map<String, String> environment) {
         String issuers = caFile != null ? caFile.toString() : environment.getOrDefault(VARIABLE, "");
         return connection -> {
             if (!issuers.isEmpty()) {
@@ -34,8 +34,8 @@ interface Trust {
         };
     }
 
-    /** The one with this very certificate, which need not name the loopback address that it is reached at. */
-    static Trust inExactly(Path chain) {
+    /** Trusts only the chain's first certificate, whatever the host name, for a local daemon reached on loopback. */
+    static TlsTrust pinnedTo(Path chain) {
         return connection -> {
             Certificate own = read(chain).get(0);
             trustOnly(List.of(own), connection);

@@ -1,6 +1,6 @@
 package dev.penstock.cli.editing;
 
-import dev.penstock.cli.scripts.Scripts;
+import dev.penstock.cli.scripts.ScriptSplitter;
 import dev.penstock.cli.scripts.ShellCommand;
 import dev.penstock.cli.scripts.ShellOption;
 import dev.penstock.cli.text.Printable;
@@ -18,13 +18,13 @@ import org.jline.reader.Completer;
 import org.jline.reader.LineReader;
 import org.jline.reader.ParsedLine;
 
-/** Offers what may stand at the cursor, in the case that the user is typing in. */
-record Completion(Names names) implements Completer {
+/** Tab completion of keywords, object names, shell commands and paths, in the letter case that the user is typing. */
+record SqlCompleter(CatalogNames names) implements Completer {
     private static final String FILE_URL = "file://";
     private static final Pattern NAME =
             Pattern.compile("(@?)((?:(?:[\\w$]++|\"[^\"]*+\")\\.){0,3})(%?)([\\w$]*+|\".*)");
 
-    /** Types and options are plain words to the grammar, so the common ones are listed here. */
+    /** The grammar's keywords, plus common type and option names, which it treats as plain identifiers. */
     private static final List<String> KEYWORDS = Stream.concat(
                     IntStream.rangeClosed(1, SqlLexer.VOCABULARY.getMaxTokenType())
                             .mapToObj(SqlLexer.VOCABULARY::getLiteralName)
@@ -52,7 +52,7 @@ record Completion(Names names) implements Completer {
     private Stream<String> offers(TypedWord typed) {
         String word = typed.word();
         String before = typed.line().substring(0, typed.start()).stripLeading().toLowerCase(Locale.ROOT);
-        if (Scripts.isCommand(before + word)) {
+        if (ScriptSplitter.isCommand(before + word)) {
             return ofCommand(before.replaceAll("\\s", ""), word);
         }
         if (word.regionMatches(true, 0, FILE_URL, 0, FILE_URL.length())) {
@@ -64,10 +64,10 @@ record Completion(Names names) implements Completer {
         }
         String qualifier = name.group(2).replaceFirst("\\.$", "");
         Stream<String> offers = name.group(1).isEmpty()
-                ? ofStatement(new StatementWords(typed), qualifier, name.group(4))
+                ? ofStatement(new CompletionContext(typed), qualifier, name.group(4))
                 : name.group(3).isEmpty()
-                        ? objects(Names.Kind.STAGE, qualifier, name.group(4))
-                        : matching(names.of(Names.Kind.TABLE, qualifier).stream(), name.group(4));
+                        ? objects(CatalogNames.Kind.STAGE, qualifier, name.group(4))
+                        : matching(names.of(CatalogNames.Kind.TABLE, qualifier).stream(), name.group(4));
         boolean upper = word.chars().anyMatch(Character::isUpperCase)
                 || (word.chars().noneMatch(Character::isLowerCase)
                         && typed.line().stripLeading().chars().limit(1).anyMatch(Character::isUpperCase));
@@ -75,16 +75,16 @@ record Completion(Names names) implements Completer {
         return offers.map(offer -> kept + (upper || offer.startsWith("\"") ? offer : offer.toLowerCase(Locale.ROOT)));
     }
 
-    private Stream<String> ofStatement(StatementWords statement, String qualifier, String start) {
+    private Stream<String> ofStatement(CompletionContext statement, String qualifier, String start) {
         List<String> opening =
                 matching(wordsAfter(statement.soFar()).stream(), start).toList();
         if (!opening.isEmpty() || statement.soFar().isEmpty()) {
             return opening.stream();
         }
-        Optional<Names.Kind> expected = statement.expected();
+        Optional<CatalogNames.Kind> expected = statement.expected();
         if (expected.isPresent()) {
             List<String> objects = objects(expected.get(), qualifier, start).toList();
-            // Such as the STATUS of SHOW PIPE.
+            // If no object matches, try keywords, such as STATUS after SHOW PIPE.
             return objects.isEmpty() && qualifier.isEmpty() ? keywords(start) : objects.stream();
         }
         if (!qualifier.isEmpty()) {
@@ -96,18 +96,18 @@ record Completion(Names names) implements Completer {
     }
 
     /** The objects that match; if there are none, the schemas and databases through which others are reached. */
-    private Stream<String> objects(Names.Kind kind, String qualifier, String start) {
+    private Stream<String> objects(CatalogNames.Kind kind, String qualifier, String start) {
         List<String> own = matching(names.of(kind, qualifier).stream(), start).toList();
         if (!own.isEmpty()) {
             return own.stream();
         }
-        return Stream.of(Names.Kind.DATABASE, Names.Kind.SCHEMA)
+        return Stream.of(CatalogNames.Kind.DATABASE, CatalogNames.Kind.SCHEMA)
                 .filter(container -> container.compareTo(kind) < 0)
                 .flatMap(container -> matching(names.of(container, qualifier).stream(), start))
                 .map(container -> container + ".");
     }
 
-    /** The first words of a statement are few, so others need not get in their way. */
+    /** The keywords that can follow a statement's opening words. They are few, so nothing else is offered. */
     private static List<String> wordsAfter(String opening) {
         return switch (opening) {
             case "" ->
@@ -148,7 +148,7 @@ record Completion(Names names) implements Completer {
                 .filter(path -> path.startsWith(written));
     }
 
-    /** A name that needs quotes matches with or without the first. */
+    /** The candidates with this prefix. A quoted name matches whether or not its opening quote was typed. */
     private static Stream<String> matching(Stream<String> offers, String start) {
         return offers.filter(offer -> offer.regionMatches(
                 true, offer.startsWith("\"") && !start.startsWith("\"") ? 1 : 0, start, 0, start.length()));

@@ -13,17 +13,17 @@ import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 
-/** The terminal that the user types at. Opening it loads JLine, which a script never waits for. */
-public final class Keyboard implements AutoCloseable {
+/** The JLine terminal that the user types at. It is opened only for interactive use, so scripts do not load JLine. */
+public final class JLineTerminal implements AutoCloseable {
     private final Terminal terminal;
 
-    public Keyboard() throws IOException {
+    public JLineTerminal() throws IOException {
         this.terminal = TerminalBuilder.builder()
                 .system(true)
                 .encoding(UTF_8)
-                // The same provider on every Java release.
+                // Use the same native provider on every Java release.
                 .ffm(false)
-                // Asking the terminal about this would swallow what is typed ahead.
+                // Probing the terminal for this would swallow type-ahead.
                 .graphemeCluster(false)
                 .dumb(true)
                 .build();
@@ -40,12 +40,12 @@ public final class Keyboard implements AutoCloseable {
         }
     }
 
-    /** For a Ctrl-C that comes while no line is being edited. */
+    /** Sets the handler for a Ctrl-C that comes while no line is being edited. */
     public void onInterrupt(Runnable action) {
         terminal.handle(Terminal.Signal.INT, signal -> action.run());
     }
 
-    /** Passes a Ctrl-C on, which JLine does not hear of by itself at a dumb terminal. */
+    /** Forwards a Ctrl-C to JLine, which does not see it by itself at a dumb terminal. */
     public void interrupt() {
         terminal.raise(Terminal.Signal.INT);
     }
@@ -55,7 +55,7 @@ public final class Keyboard implements AutoCloseable {
         terminal.close();
     }
 
-    /** Its readers take ! and backslashes as they are typed. */
+    /** A builder for line readers that take ! and backslashes literally. */
     LineReaderBuilder reader() {
         return LineReaderBuilder.builder()
                 .terminal(terminal)
@@ -63,7 +63,7 @@ public final class Keyboard implements AutoCloseable {
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true);
     }
 
-    /** At a dumb terminal, JLine cannot turn the echo off. */
+    /** Reads a secret through java.io.Console, since JLine cannot turn off echo at a dumb terminal. */
     private static String readFromConsole(String prompt) throws IOException {
         Console console = Optional.ofNullable(System.console())
                 .orElseThrow(
@@ -71,7 +71,7 @@ public final class Keyboard implements AutoCloseable {
         return String.valueOf(Objects.requireNonNullElse(console.readPassword("%s", prompt), new char[0]));
     }
 
-    /** In a prompt, JLine gives % a meaning. */
+    /** Escapes %, which is special in JLine's prompts. */
     static String literal(String prompt) {
         return prompt.replace("%", "%%");
     }

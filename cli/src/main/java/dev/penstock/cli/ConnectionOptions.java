@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
 
-/** The options that say where statements run, and as whom. */
-final class SqlTarget {
+/** The command-line options that choose where statements run and as whom, and the logic to connect. */
+final class ConnectionOptions {
     private static final String PASSWORD = "PENSTOCK_PASSWORD";
     private static final String PASSPHRASE = "PENSTOCK_PRIVATE_KEY_PASSPHRASE";
 
-    static final class Place {
+    static final class Target {
         @Option(
                 names = {"-c", "--connection"},
                 paramLabel = "NAME",
@@ -50,7 +50,7 @@ final class SqlTarget {
     }
 
     @ArgGroup
-    Place place = new Place();
+    Target target = new Target();
 
     @Option(
             names = {"-u", "--username"},
@@ -73,11 +73,12 @@ final class SqlTarget {
     @Nullable
     String schema;
 
-    /** The function shows its prompt, and reads a secret from the keyboard. */
+    /** Opens the connection. {@code ask} shows a prompt and reads a secret. */
     SqlConnection connect(Terminal terminal, IOFunction<String, String> ask) throws IOException {
-        NamedConnection named = place.connection == null
+        NamedConnection named = target.connection == null
                 ? NamedConnection.NONE
-                : new ConnectionsFile(terminal.ownFolder().resolve("config"), terminal.home()).named(place.connection);
+                : new ConnectionsFile(terminal.userConfigFolder().resolve("config"), terminal.home())
+                        .named(target.connection);
         SqlConnection connection = open(named, terminal, ask);
         try {
             use("DATABASE", database != null ? database : named.database(), connection);
@@ -91,10 +92,10 @@ final class SqlTarget {
 
     private SqlConnection open(NamedConnection named, Terminal terminal, IOFunction<String, String> ask)
             throws IOException {
-        if (place.dataFolder == null) {
+        if (target.dataFolder == null) {
             return new DaemonConnection(DaemonClient.find(
-                    place.url != null ? place.url : named.url(),
-                    ConfigFile.open(place.config, terminal.environment()),
+                    target.url != null ? target.url : named.url(),
+                    ConfigFile.open(target.config, terminal.environment()),
                     login(named, terminal, ask),
                     named.caFile(),
                     terminal.environment()));
@@ -103,20 +104,20 @@ final class SqlTarget {
             throw new IOException("--data-dir has no users: whoever can open the folder is its admin. Leave -u out.");
         }
         Logging.start(Level.WARN);
-        return new LocalConnection(place.dataFolder);
+        return new LocalConnection(target.dataFolder);
     }
 
-    /** Null if nobody is named, and the token is to be looked for. */
+    /** The login to use, or null if no user or token is given, in which case the admin token is looked for. */
     private @Nullable Login login(NamedConnection named, Terminal terminal, IOFunction<String, String> ask)
             throws IOException {
         String name = user != null ? user : named.user();
         if (name == null) {
             if (named.password() != null || named.privateKey() != null) {
-                throw new IOException("Connection " + place.connection + " needs a username, or -u.");
+                throw new IOException("Connection " + target.connection + " needs a username, or -u.");
             }
             return named.token() == null ? null : new Login.Token(named.token());
         }
-        // The secret of the connection's user is not tried for another.
+        // Do not send the named connection's secret for a different user.
         NamedConnection own =
                 named.user() == null || named.user().equalsIgnoreCase(name) ? named : NamedConnection.NONE;
         Path key = own.privateKey();

@@ -7,8 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that name a store. */
-final class FolderTarget {
+/** The command-line options that select a store: {@code --config} or {@code --data-dir}. */
+final class StoreOptions {
     @Option(names = "--config", paramLabel = "FILE", description = "The config whose store is meant.")
     @Nullable
     Path config;

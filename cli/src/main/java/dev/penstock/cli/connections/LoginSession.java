@@ -9,8 +9,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 
-/** What a login gives. */
-record OpenSession(String token, String user) {
+/** A session on a daemon, with the JSON of the login request and response that open it. */
+record LoginSession(String token, String user) {
     static final String LOGIN_PATH = "/session/v1/login-request";
     static final String LOGOUT_PATH = "/session?delete=true";
 
@@ -24,25 +24,25 @@ record OpenSession(String token, String user) {
         return body.toByteArray();
     }
 
-    static OpenSession read(InputStream reply, URI daemon) throws IOException {
+    static LoginSession read(InputStream reply, URI daemon) throws IOException {
         String token = null;
         String user = "";
-        String refusal = null;
+        String error = null;
         try (JsonParser json = new JsonFactory().createParser(reply)) {
             while (json.nextValue() != null) {
                 switch (json.getParsingContext().pathAsPointer().toString()) {
                     case "/data/token" -> token = json.getValueAsString();
                     case "/data/displayUserName" -> user = json.getText();
-                    case "/message" -> refusal = json.getValueAsString();
+                    case "/message" -> error = json.getValueAsString();
                     default -> {}
                 }
             }
             if (token != null) {
-                return new OpenSession(token, user);
+                return new LoginSession(token, user);
             }
-            throw refusal == null
+            throw error == null
                     ? new JsonParseException(json, "This is no reply to a login.")
-                    : new IOException("The daemon at " + daemon + " refused the login. " + refusal);
+                    : new IOException("The daemon at " + daemon + " refused the login. " + error);
         }
     }
 

@@ -14,9 +14,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The names that the store has. They are asked for at a Tab, and remembered until the next prompt. */
-final class Names {
-    private static final long PATIENCE_SECONDS = 3;
+/** Fetches object and column names for Tab completion, and caches them until the next prompt. */
+final class CatalogNames {
+    private static final long TIMEOUT_SECONDS = 3;
 
     enum Kind {
         DATABASE,
@@ -29,7 +29,7 @@ final class Names {
     private final SqlConnection connection;
     private final Map<String, List<String>> byStatement = new HashMap<>();
 
-    Names(SqlConnection connection) {
+    CatalogNames(SqlConnection connection) {
         this.connection = connection;
     }
 
@@ -37,7 +37,7 @@ final class Names {
         byStatement.clear();
     }
 
-    /** Those in the database or schema that the qualifier names, or with none, in the current one. */
+    /** The names of a kind in the qualifier's database or schema, or in the current one if it is empty. */
     List<String> of(Kind kind, String qualifier) {
         if (qualifier.isEmpty()) {
             return ask("SHOW " + kind + "S", "name");
@@ -47,23 +47,23 @@ final class Names {
                 : ask("SHOW " + kind + "S IN " + (kind == Kind.SCHEMA ? "DATABASE " : "SCHEMA ") + qualifier, "name");
     }
 
-    /** Those of the table, or with none, of every table in the current schema. */
+    /** The table's columns, or if it is empty, those of every table in the current schema. */
     List<String> columns(String table) {
         return ask("SHOW COLUMNS" + (table.isEmpty() ? "" : " IN TABLE " + table), "column_name");
     }
 
-    /** A name that is wrong, or a daemon that is away, only leaves nothing to offer. */
+    /** Runs a SHOW statement once. An error or a timeout just gives no candidates. */
     private List<String> ask(String statement, String column) {
         return byStatement.computeIfAbsent(
                 statement,
                 unknown -> CompletableFuture.supplyAsync(() -> fetch(statement, column))
-                        .orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
+                        .orTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
                         .exceptionally(failure -> List.of())
                         .join());
     }
 
     private List<String> fetch(String statement, String column) {
-        try (ClientResult result = connection.runAside(statement)) {
+        try (ClientResult result = connection.runInternal(statement)) {
             int index = result.rows().columns().stream()
                     .map(ResultColumn::name)
                     .toList()
@@ -74,7 +74,7 @@ final class Names {
                     row = result.rows().next()) {
                 names.add(String.valueOf(row.get(index)));
             }
-            // A name must not drive the terminal.
+            // Drop names with control characters, which the terminal would act on.
             names.removeIf(name -> name.chars().anyMatch(Character::isISOControl));
             return names.stream().map(SqlText::identifier).toList();
         } catch (IOException e) {

@@ -14,15 +14,18 @@ import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 
-/** Reads SQL among which there are commands. One starts with ! where a statement could, and ends with its line. */
-public final class Scripts {
+/**
+ * Splits a script into SQL statements and shell commands. A command starts with ! where a statement could, and ends
+ * with its line.
+ */
+public final class ScriptSplitter {
     private static final Set<Integer> UNCLOSED =
             Set.of(SqlLexer.UNCLOSED_STRING, SqlLexer.UNCLOSED_QUOTED_WORD, SqlLexer.UNCLOSED_COMMENT);
 
-    /** In the SQL, blanks stand where the commands were, so that all else keeps its place. */
+    /** In {@code sql}, the commands are replaced by spaces, so that line and column numbers are preserved. */
     private record Scan(String sql, List<StatementSource> commands, boolean complete) {}
 
-    private Scripts() {}
+    private ScriptSplitter() {}
 
     public static boolean isCommand(String step) {
         return step.startsWith("!");

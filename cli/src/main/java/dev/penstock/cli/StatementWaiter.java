@@ -11,11 +11,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.function.IOFunction;
 
 /**
- * Waits for one statement at a time, shows its progress, and answers Ctrl-C. The first cancels the statement, the second
- * gives up waiting to hear how it ended, and the third ends the process.
+ * Waits for one statement at a time, shows its progress, and handles Ctrl-C. The first press cancels the statement, the
+ * second stops waiting for its outcome, and the third exits the process.
  */
-final class Foreground {
-    /** What a shell gives for a process that SIGINT ended. */
+final class StatementWaiter {
+    /** The conventional exit status after SIGINT. */
     static final int INTERRUPTED_STATUS = 130;
 
     private static final long REDRAW_MILLIS = 250;
@@ -24,11 +24,11 @@ final class Foreground {
     private final AtomicInteger presses = new AtomicInteger();
     private volatile Control control = new Control();
 
-    Foreground(Terminal terminal) {
+    StatementWaiter(Terminal terminal) {
         this.terminal = terminal;
     }
 
-    /** Takes a Ctrl-C, on any thread. */
+    /** Handles a Ctrl-C. May be called on any thread. */
     void interrupt() {
         if (presses.incrementAndGet() > 2) {
             System.exit(INTERRUPTED_STATUS);
@@ -40,11 +40,11 @@ final class Foreground {
         return presses.get() > 0;
     }
 
-    void forgetInterrupts() {
+    void resetInterrupts() {
         presses.set(0);
     }
 
-    /** The statement stays cancellable while its rows are read, until {@link #release}. */
+    /** Runs a statement and waits for it. It stays cancellable while its rows are read, until {@link #release}. */
     ClientResult await(IOFunction<Control, ClientResult> statement) throws IOException {
         Control own = new Control();
         control = own;

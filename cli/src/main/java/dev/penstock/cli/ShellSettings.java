@@ -1,22 +1,22 @@
 package dev.penstock.cli;
 
 import dev.penstock.cli.scripts.ShellOption;
-import dev.penstock.cli.scripts.Variables;
+import dev.penstock.cli.scripts.ShellVariables;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 
 /** The options and variables of one run of {@code penstock sql}. */
-final class Settings {
-    final Variables variables = new Variables();
+final class ShellSettings {
+    final ShellVariables variables = new ShellVariables();
     private final Map<ShellOption, String> chosen = new EnumMap<>(ShellOption.class);
 
-    Settings(OutputFormat format, boolean timing) {
+    ShellSettings(OutputFormat format, boolean timing) {
         chosen.put(ShellOption.OUTPUT_FORMAT, format.name().toLowerCase(Locale.ROOT));
         chosen.put(ShellOption.TIMING, String.valueOf(timing));
     }
 
-    /** Takes {@code option=value}. */
+    /** Sets an option from {@code option=value}. */
     void set(String setting) {
         ShellOption.Setting parsed = ShellOption.parse(setting);
         chosen.put(parsed.option(), parsed.choice());
@@ -43,7 +43,7 @@ final class Settings {
         return substitutes() ? variables.substituteInSql(statement) : statement;
     }
 
-    /** A script that knows nothing of variables keeps the {@code &} of its URLs and strings. */
+    /** Under "auto", substitution is off until a variable is defined, so that {@code &} in URLs and strings is kept. */
     private boolean substitutes() {
         String choice = get(ShellOption.VARIABLE_SUBSTITUTION);
         return choice.equals("true")

@@ -10,18 +10,18 @@ import java.util.stream.Stream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 
-/** What an unfinished statement says around the word that is being typed. */
-final class StatementWords {
+/** The context of the word being completed in an unfinished statement: the words before it, and the tables it names. */
+final class CompletionContext {
     private static final Set<String> BEFORE_TABLE = Set.of("FROM", "JOIN", "INTO", "TABLE", "TRUNCATE");
     private static final Set<String> CONDITION = Set.of("IF", "NOT", "EXISTS");
 
-    /** The alias is whatever word follows the table. */
+    /** A table that the statement names. Whatever word follows it is taken as its alias. */
     private record Mention(String table, String alias) {}
 
     private final List<String> before;
     private final List<Mention> mentions = new ArrayList<>();
 
-    StatementWords(TypedWord typed) {
+    CompletionContext(TypedWord typed) {
         List<String> earlier = words(typed.line().substring(0, typed.start()));
         this.before = earlier.subList(earlier.lastIndexOf(";") + 1, earlier.size());
         List<String> all = Stream.of(before, List.of(""), words(typed.line().substring(typed.cursor())))
@@ -40,12 +40,12 @@ final class StatementWords {
         return String.join(" ", before);
     }
 
-    /** The kind of object whose name the word before calls for. */
-    Optional<Names.Kind> expected() {
+    /** The kind of object whose name should follow the previous word. */
+    Optional<CatalogNames.Kind> expected() {
         String last = before.stream().filter(word -> !CONDITION.contains(word)).reduce("", (earlier, later) -> later);
         return BEFORE_TABLE.contains(last)
-                ? Optional.of(Names.Kind.TABLE)
-                : Stream.of(Names.Kind.values())
+                ? Optional.of(CatalogNames.Kind.TABLE)
+                : Stream.of(CatalogNames.Kind.values())
                         .filter(kind -> kind.name().equals(last))
                         .findFirst();
     }

@@ -5,8 +5,10 @@ import org.jline.reader.CompletingParsedLine;
 import org.jline.reader.LineReader;
 import org.jline.reader.impl.CompletionMatcherImpl;
 
-/** Shows all that {@link Completion} offers. JLine's own matching would drop a name whose quote was not typed. */
-final class EveryOffer extends CompletionMatcherImpl {
+/**
+ * Accepts every candidate from {@link SqlCompleter}. JLine's own matcher would drop a name whose quote was not typed.
+ */
+final class PassThroughMatcher extends CompletionMatcherImpl {
     @Override
     protected void defaultMatchers(
             Map<LineReader.Option, Boolean> options,

@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 
-/** SnowSQL's variables: text that stands in for {@code &name}, even inside a string. Names ignore case. */
-public final class Variables {
+/** SnowSQL's variables: text that replaces {@code &name}, even inside a string. Names are case-insensitive. */
+public final class ShellVariables {
     private static final String NAME = "([A-Za-z_]\\w*+)";
     private static final Pattern DEFINITION = Pattern.compile("(?s)" + NAME + "\\s*=(.*)");
     private static final Pattern USE = Pattern.compile("&(?:&|" + NAME + "|\\{" + NAME + "})");
@@ -22,7 +22,7 @@ public final class Variables {
 
     private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    /** Takes {@code name=value}. */
+    /** Defines a variable from {@code name=value}. */
     public void define(String definition) {
         Matcher parts = DEFINITION.matcher(definition);
         if (!parts.matches()) {
@@ -35,7 +35,7 @@ public final class Variables {
         return Collections.unmodifiableMap(values);
     }
 
-    /** Substitutes in a statement. Refuses a value that would end the quotes that it stands in, and so turn into SQL. */
+    /** Substitutes variables in a statement. Rejects a value that would break out of its quotes and become SQL. */
     public String substituteInSql(String statement) {
         if (statement.contains("&")) {
             tokens(statement)
@@ -64,7 +64,7 @@ public final class Variables {
                 .takeWhile(token -> token.getType() != Token.EOF);
     }
 
-    /** What a value holds is not substituted in turn. */
+    /** Substitutes variables in text. Values are not expanded recursively. */
     public String substitute(String text) {
         return USE.matcher(text).replaceAll(use -> {
             String name = use.group(1) != null ? use.group(1) : use.group(2);

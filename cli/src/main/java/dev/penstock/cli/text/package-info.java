@@ -1,0 +1,2 @@
+/** Makes untrusted text safe to print on a terminal. See {@link Printable}. */
+package dev.penstock.cli.text;
