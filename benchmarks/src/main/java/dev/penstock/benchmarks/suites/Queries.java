@@ -6,17 +6,22 @@ import dev.penstock.benchmarks.loaders.DuckDb;
 import dev.penstock.benchmarks.loaders.Job;
 import dev.penstock.benchmarks.suites.Suite.Measurement;
 import dev.penstock.benchmarks.timing.Times;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 
-/** Queries on a year of trips, 30 million rows, loaded from a file for each day. */
+/** Queries on a year of trips, 30 million rows, loaded from a file for each day; and CREATE TABLE AS on a tenth of that. */
 public final class Queries {
     private static final int DAYS = 365;
     private static final int ROWS_PER_DAY = 82_200;
 
     public static final Suite SUITE = new Suite(
             "queries",
-            "| Query on 30 M rows | Penstock | DuckDB on its own table | Read, of the table |",
-            List.of(new Measurement("year", Queries::year)));
+            "| Query | Penstock | DuckDB on its own table | Read, of the table |",
+            List.of(
+                    new Measurement("year", Queries::year),
+                    new Measurement("create-table-as", Queries::createTableAs)));
 
     private Queries() {}
 
@@ -42,6 +47,43 @@ public final class Queries {
                             + " WHERE started >= '2026-07-14' AND started < '2026-07-15' GROUP BY 1 ORDER BY 1");
             compare(rig, peer, "`COUNT(*)`", "SELECT COUNT(*) FROM " + table);
         }
+    }
+
+    /** Compares processor time, on 3 million trips. The filter keeps nearly every row, and makes them all pass through DuckDB. */
+    private static void createTableAs(Rig rig) throws Exception {
+        DataSet trips = rig.data().parquet(rig.data().trips());
+        rig.penstock().load(new Job(trips));
+        Daemon daemon = rig.daemon();
+        daemon.awaitRest();
+        String table = rig.penstock().table();
+        String create = "CREATE OR REPLACE TABLE copied AS SELECT * FROM " + table + " WHERE duration > 60";
+        try (DuckDb peer = new DuckDb(rig.work().resolve("trips.duckdb").toString())) {
+            peer.execute("CREATE TABLE %s AS FROM %s".formatted(table, DuckDb.parquetIn(trips.folder())));
+            peer.execute("CHECKPOINT");
+            Callable<Duration> ours = () -> spent(daemon.process()::processorTime, () -> daemon.sql(create));
+            Callable<Duration> theirs = () -> spent(
+                    () -> ProcessHandle.current().info().totalCpuDuration().orElseThrow(), () -> {
+                        peer.execute(create);
+                        peer.execute("CHECKPOINT");
+                    });
+            ours.call();
+            theirs.call();
+            String sums = "SELECT rider, COUNT(*), SUM(duration), MAX(start_name) FROM copied GROUP BY 1 ORDER BY 1";
+            Rig.requireSame("The tables", daemon.sql(sums), peer.query(sums));
+            Times.Pair times = Times.inTurns(ours, theirs);
+            Rig.print(
+                    "`CREATE TABLE AS`, %.1f M rows | %.0f ms of CPU, %.2fx | %.0f ms of CPU | All",
+                    trips.rows() / 1e6,
+                    times.ours().seconds() * 1e3,
+                    1 / times.ratio(),
+                    times.theirs().seconds() * 1e3);
+        }
+    }
+
+    private static Duration spent(Supplier<Duration> processorTime, Times.Work work) throws Exception {
+        Duration before = processorTime.get();
+        work.run();
+        return processorTime.get().minus(before);
     }
 
     private static void compare(Rig rig, DuckDb peer, String what, String query) throws Exception {

@@ -29,7 +29,7 @@ public final class ChunkReader {
     /** A chunk of long strings is split into batches of about this size, so that the heap never holds all of it. */
     private static final long MAX_TEXT_BYTES = 4 << 20;
 
-    /** DuckDB's string: a 4-byte length, then the bytes if there are at most 12, or else a prefix and a pointer. */
+    /** DuckDB's string: a 4-byte length, then the bytes if there are at most 12, or else a 4-byte prefix and a pointer. */
     private static final int STRING_WIDTH = 16;
 
     private static final int MAX_INLINE_BYTES = 12;
@@ -191,7 +191,7 @@ public final class ChunkReader {
         for (int row = first; row < first + rows; row++) {
             int length = vector.stringLength(row);
             if (length > MAX_INLINE_BYTES) {
-                System.arraycopy(DriverInternals.string(vector.values, row), 0, data, at, length);
+                DriverInternals.copy(vector.values.getLong(row * STRING_WIDTH + Long.BYTES), data, at, length);
             } else if (length > 0) {
                 Bytes.setInt(data, at, vector.values.getInt(row * STRING_WIDTH + Integer.BYTES));
                 Bytes.setLong(data, at + Integer.BYTES, vector.values.getLong(row * STRING_WIDTH + Long.BYTES));

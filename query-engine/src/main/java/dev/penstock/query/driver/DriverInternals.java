@@ -7,8 +7,8 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
-import org.duckdb.DuckDBBindings;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBReadableVector;
@@ -16,19 +16,21 @@ import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The private members of DuckDB's JDBC driver that Penstock uses. The driver's public accessors check types and take a lock
+ * The private members of DuckDB's JDBC driver that Penstock uses, and the one raw read of its memory. The driver's public accessors check types and take a lock
  * for each value, which costs several times as much as a typical query. All members are looked up when this class loads, so a
  * driver upgrade that moves one fails every query test.
  *
  * <p>The buffers point into DuckDB's memory. They are valid only until the callback returns, or the next chunk is fetched.
  */
 public final class DriverInternals {
+
     private static final VarHandle OUTPUT_VALUES;
     private static final VarHandle OUTPUT_VALIDITY;
     private static final VarHandle RESULT_VALUES;
     private static final VarHandle RESULT_VALIDITY;
     private static final VarHandle CONNECTION_LOCK;
-    private static final MethodHandle GET_STRING;
+    private static final MethodHandle COPY_MEMORY;
+    private static final long BYTE_ARRAY_OFFSET;
     private static final MethodHandle CHECK_ERROR;
     private static final MethodHandle INTERRUPT;
 
@@ -40,10 +42,17 @@ public final class DriverInternals {
             RESULT_VALUES = field(DuckDBReadableVector.class, "data", ByteBuffer.class);
             RESULT_VALIDITY = field(DuckDBReadableVector.class, "validity", ByteBuffer.class);
             CONNECTION_LOCK = field(DuckDBConnection.class, "connRefLock", ReentrantLock.class);
-            GET_STRING = driver.findStatic(
-                    DuckDBBindings.class,
-                    "duckdb_vector_get_string",
-                    methodType(byte[].class, ByteBuffer.class, long.class));
+            Class<?> unsafe = Class.forName("sun.misc.Unsafe");
+            Object instance = MethodHandles.privateLookupIn(unsafe, MethodHandles.lookup())
+                    .findStaticVarHandle(unsafe, "theUnsafe", unsafe)
+                    .get();
+            COPY_MEMORY = MethodHandles.lookup()
+                    .findVirtual(
+                            unsafe,
+                            "copyMemory",
+                            methodType(void.class, Object.class, long.class, Object.class, long.class, long.class))
+                    .bindTo(instance);
+            BYTE_ARRAY_OFFSET = unsafe.getField("ARRAY_BYTE_BASE_OFFSET").getInt(null);
             CHECK_ERROR = driver.findVirtual(DuckDBChunkedResult.class, "checkError", methodType(void.class));
             INTERRUPT = driver.findVirtual(DuckDBConnection.class, "interrupt", methodType(void.class));
         } catch (ReflectiveOperationException e) {
@@ -86,10 +95,11 @@ public final class DriverInternals {
         return (ByteBuffer) RESULT_VALIDITY.get(vector);
     }
 
-    /** The bytes of a string, given the {@link #values} of its vector. The row must not be NULL. */
-    static byte[] string(ByteBuffer values, int row) throws SQLException {
+    /** Copies a string out of DuckDB's memory. The driver's own call crosses JNI and allocates an array for each string. */
+    static void copy(long address, byte[] target, int offset, int length) throws SQLException {
+        Objects.checkFromIndexSize(offset, length, target.length);
         try {
-            return (byte[]) GET_STRING.invokeExact(values, (long) row);
+            COPY_MEMORY.invokeExact((Object) null, address, (Object) target, BYTE_ARRAY_OFFSET + offset, (long) length);
         } catch (Throwable e) {
             throw rethrow(e);
         }
