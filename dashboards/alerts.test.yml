@@ -16,7 +16,7 @@ tests:
           - exp_labels: {severity: critical, job: penstock, pipe: P}
             exp_annotations:
               summary: "P is stalled. `penstock status` says why."
-              runbook: docs/monitoring.md#penstockpipestalled
+              runbook: docs/how-to/monitor.md#penstockpipestalled
       - {alertname: PenstockPipeStalled, eval_time: 11m}
 
   - name: Lag fires for a running pipe alone, and a pause only after a day
@@ -41,7 +41,7 @@ tests:
           - exp_labels: {severity: warning, job: penstock, pipe: P}
             exp_annotations:
               summary: "A file has waited 10m 0s in P."
-              runbook: docs/monitoring.md#penstockpipelagging
+              runbook: docs/how-to/monitor.md#penstockpipelagging
       - {alertname: PenstockPipeLeftPaused, eval_time: 9m}
       - alertname: PenstockPipeLeftPaused
         eval_time: 11m
@@ -49,7 +49,7 @@ tests:
           - exp_labels: {severity: warning, job: penstock, pipe: PAUSED}
             exp_annotations:
               summary: "PAUSED is paused, and a file has waited in it for over a day."
-              runbook: docs/monitoring.md#penstockpipeleftpaused
+              runbook: docs/how-to/monitor.md#penstockpipeleftpaused
 
   - name: Files that every node reports are counted once, until they are settled
     interval: 1m
@@ -67,14 +67,14 @@ tests:
           - exp_labels: {severity: warning, job: penstock, pipe: P}
             exp_annotations:
               summary: "Files that failed to load in P: 3."
-              runbook: docs/monitoring.md#penstockfilesfailed
+              runbook: docs/how-to/monitor.md#penstockfilesfailed
       - alertname: PenstockFilesHeld
         eval_time: 6m
         exp_alerts:
           - exp_labels: {severity: warning, job: penstock, pipe: P}
             exp_annotations:
               summary: "Changed files that wait for a decision in P: 2."
-              runbook: docs/monitoring.md#penstockfilesheld
+              runbook: docs/how-to/monitor.md#penstockfilesheld
       - {alertname: PenstockAnnouncementsStuck, eval_time: 6m}
       - alertname: PenstockAnnouncementsStuck
         eval_time: 16m
@@ -82,7 +82,7 @@ tests:
           - exp_labels: {severity: warning, job: penstock, pipe: P}
             exp_annotations:
               summary: "The error integration of P is not hearing of its failed files."
-              runbook: docs/monitoring.md#penstockannouncementsstuck
+              runbook: docs/how-to/monitor.md#penstockannouncementsstuck
       - {alertname: PenstockFilesFailed, eval_time: 21m}
       - {alertname: PenstockFilesHeld, eval_time: 21m}
       - {alertname: PenstockAnnouncementsStuck, eval_time: 21m}
@@ -100,7 +100,7 @@ tests:
           - exp_labels: {severity: critical, job: penstock, listener: queue}
             exp_annotations:
               summary: "The listener queue cannot receive or store events."
-              runbook: docs/monitoring.md#penstocklistenerdown
+              runbook: docs/how-to/monitor.md#penstocklistenerdown
 
   - name: A backlog is not added up over nodes, nor hidden by one that cannot count it
     interval: 1m
@@ -117,7 +117,7 @@ tests:
           - exp_labels: {severity: warning, job: penstock, listener: queue}
             exp_annotations:
               summary: "20k events wait for the listener queue."
-              runbook: docs/monitoring.md#penstocklistenerbehind
+              runbook: docs/how-to/monitor.md#penstocklistenerbehind
 
   - name: Lost events fire, while a backfill and listings that overtake a few events do not
     interval: 1m
@@ -140,7 +140,7 @@ tests:
           - exp_labels: {severity: warning, job: penstock, pipe: P}
             exp_annotations:
               summary: "Listings keep finding files for P that no event announced."
-              runbook: docs/monitoring.md#penstockeventsmissed
+              runbook: docs/how-to/monitor.md#penstockeventsmissed
 
   - name: An unreadable message fires for an hour, and an unmatched one never
     interval: 1m
@@ -155,7 +155,7 @@ tests:
           - exp_labels: {severity: warning, job: penstock, listener: queue}
             exp_annotations:
               summary: "The listener queue got messages that are no bucket's events."
-              runbook: docs/monitoring.md#penstockmessagesunreadable
+              runbook: docs/how-to/monitor.md#penstockmessagesunreadable
       - {alertname: PenstockMessagesUnreadable, eval_time: 70m}
 
   - name: One node down is a warning, and all of them one critical alert
@@ -172,14 +172,14 @@ tests:
           - exp_labels: {severity: warning, job: penstock, instance: a}
             exp_annotations:
               summary: "a does not answer. The other nodes do its work."
-              runbook: docs/monitoring.md#penstocknodedown
+              runbook: docs/how-to/monitor.md#penstocknodedown
       - alertname: PenstockDown
         eval_time: 20m
         exp_alerts:
           - exp_labels: {severity: critical, job: penstock}
             exp_annotations:
               summary: "No node of Penstock answers, so nothing is loading."
-              runbook: docs/monitoring.md#penstockdown
+              runbook: docs/how-to/monitor.md#penstockdown
       - {alertname: PenstockNodeDown, eval_time: 20m}
 
   - name: An installation whose pods are all gone is down, though another runs
@@ -195,7 +195,7 @@ tests:
           - exp_labels: {severity: critical, job: penstock}
             exp_annotations:
               summary: "No node of Penstock answers, so nothing is loading."
-              runbook: docs/monitoring.md#penstockdown
+              runbook: docs/how-to/monitor.md#penstockdown
 
   - name: A job that was never scraped is down
     interval: 1m
@@ -208,7 +208,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: "No node of Penstock answers, so nothing is loading."
-              runbook: docs/monitoring.md#penstockdown
+              runbook: docs/how-to/monitor.md#penstockdown
 
   - name: Three restarts fire, and one does not
     interval: 1m
@@ -223,7 +223,7 @@ tests:
           - exp_labels: {severity: warning, job: penstock, instance: a}
             exp_annotations:
               summary: "a has restarted 3 times in half an hour."
-              runbook: docs/monitoring.md#penstocknoderestarting
+              runbook: docs/how-to/monitor.md#penstocknoderestarting
 
   - name: A missing caretaker fires only while the catalog is up
     interval: 1m
@@ -238,7 +238,7 @@ tests:
           - exp_labels: {severity: critical, job: penstock}
             exp_annotations:
               summary: "A node cannot read the catalog, so it loads and answers nothing."
-              runbook: docs/monitoring.md#penstockcatalogdown
+              runbook: docs/how-to/monitor.md#penstockcatalogdown
       - {alertname: PenstockNoCaretaker, eval_time: 14m}
       - {alertname: PenstockCatalogDown, eval_time: 16m}
       - alertname: PenstockNoCaretaker
@@ -247,7 +247,7 @@ tests:
           - exp_labels: {severity: warning, job: penstock}
             exp_annotations:
               summary: "No node in view is sweeping, compacting or cleaning up."
-              runbook: docs/monitoring.md#penstocknocaretaker
+              runbook: docs/how-to/monitor.md#penstocknocaretaker
       - {alertname: PenstockNoCaretaker, eval_time: 31m}
 
   - name: Upkeep that keeps failing fires
@@ -262,7 +262,7 @@ tests:
           - exp_labels: {severity: warning, job: penstock, task: compaction}
             exp_annotations:
               summary: "The upkeep task compaction keeps failing. The log says why."
-              runbook: docs/monitoring.md#penstockupkeepfailing
+              runbook: docs/how-to/monitor.md#penstockupkeepfailing
 
   - name: A refused config fires, and a rolling update does not
     interval: 1m
@@ -280,7 +280,7 @@ tests:
           - exp_labels: {severity: warning, job: penstock, instance: a}
             exp_annotations:
               summary: "a does not run as its config file says."
-              runbook: docs/monitoring.md#penstockconfignotapplied
+              runbook: docs/how-to/monitor.md#penstockconfignotapplied
 
   - name: A disk that is filling warns before it is short, and one that is steady or roomy does not
     interval: 1m
@@ -298,7 +298,7 @@ tests:
           - exp_labels: {severity: warning, job: penstock, instance: a, path: /data}
             exp_annotations:
               summary: "At this rate the disk of a is full within a day."
-              runbook: docs/monitoring.md#penstockdiskfilling
+              runbook: docs/how-to/monitor.md#penstockdiskfilling
       - {alertname: PenstockDiskShort, eval_time: 70m}
       - alertname: PenstockDiskShort
         eval_time: 140m
@@ -306,4 +306,4 @@ tests:
           - exp_labels: {severity: critical, job: penstock, instance: a, path: /data}
             exp_annotations:
               summary: "The disk of a has 2% free."
-              runbook: docs/monitoring.md#penstockdiskshort
+              runbook: docs/how-to/monitor.md#penstockdiskshort

@@ -9,7 +9,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.pipe }} is stalled. `penstock status` says why."
-          runbook: docs/monitoring.md#penstockpipestalled
+          runbook: docs/how-to/monitor.md#penstockpipestalled
 
       - alert: PenstockPipeLagging
         expr: |
@@ -19,7 +19,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "A file has waited {{ $value | humanizeDuration }} in {{ $labels.pipe }}."
-          runbook: docs/monitoring.md#penstockpipelagging
+          runbook: docs/how-to/monitor.md#penstockpipelagging
 
       - alert: PenstockPipeLeftPaused
         expr: |
@@ -28,7 +28,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.pipe }} is paused, and a file has waited in it for over a day."
-          runbook: docs/monitoring.md#penstockpipeleftpaused
+          runbook: docs/how-to/monitor.md#penstockpipeleftpaused
 
       - alert: PenstockFilesFailed
         expr: max by (job, pipe) (penstock_failed_files) > 0
@@ -36,7 +36,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Files that failed to load in {{ $labels.pipe }}: {{ $value }}."
-          runbook: docs/monitoring.md#penstockfilesfailed
+          runbook: docs/how-to/monitor.md#penstockfilesfailed
 
       - alert: PenstockFilesHeld
         expr: max by (job, pipe) (penstock_held_files) > 0
@@ -44,7 +44,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Changed files that wait for a decision in {{ $labels.pipe }}: {{ $value }}."
-          runbook: docs/monitoring.md#penstockfilesheld
+          runbook: docs/how-to/monitor.md#penstockfilesheld
 
       - alert: PenstockAnnouncementsStuck
         expr: max by (job, pipe) (penstock_unsent_alerts) > 0
@@ -52,7 +52,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The error integration of {{ $labels.pipe }} is not hearing of its failed files."
-          runbook: docs/monitoring.md#penstockannouncementsstuck
+          runbook: docs/how-to/monitor.md#penstockannouncementsstuck
 
   - name: penstock-events
     rules:
@@ -62,7 +62,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "The listener {{ $labels.listener }} cannot receive or store events."
-          runbook: docs/monitoring.md#penstocklistenerdown
+          runbook: docs/how-to/monitor.md#penstocklistenerdown
 
       - alert: PenstockListenerBehind
         expr: max by (job, listener) (penstock_listener_backlog) > 10000
@@ -70,7 +70,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $value | humanize }} events wait for the listener {{ $labels.listener }}."
-          runbook: docs/monitoring.md#penstocklistenerbehind
+          runbook: docs/how-to/monitor.md#penstocklistenerbehind
 
       # A busy pipe's listing always overtakes a few events, hence the share. A backfill leaves the window before `for` ends.
       - alert: PenstockEventsMissed
@@ -82,14 +82,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Listings keep finding files for {{ $labels.pipe }} that no event announced."
-          runbook: docs/monitoring.md#penstockeventsmissed
+          runbook: docs/how-to/monitor.md#penstockeventsmissed
 
       - alert: PenstockMessagesUnreadable
         expr: sum by (job, listener) (increase(penstock_events_total{outcome="unreadable"}[1h])) > 0
         labels: {severity: warning}
         annotations:
           summary: "The listener {{ $labels.listener }} got messages that are no bucket's events."
-          runbook: docs/monitoring.md#penstockmessagesunreadable
+          runbook: docs/how-to/monitor.md#penstockmessagesunreadable
 
   - name: penstock-nodes
     rules:
@@ -103,7 +103,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: No node of Penstock answers, so nothing is loading.
-          runbook: docs/monitoring.md#penstockdown
+          runbook: docs/how-to/monitor.md#penstockdown
 
       - alert: PenstockNodeDown
         expr: up{job=~"penstock.*"} == 0 and on (job) max by (job) (up) == 1
@@ -111,14 +111,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} does not answer. The other nodes do its work."
-          runbook: docs/monitoring.md#penstocknodedown
+          runbook: docs/how-to/monitor.md#penstocknodedown
 
       - alert: PenstockNodeRestarting
         expr: changes(process_start_time_seconds{job=~"penstock.*"}[30m]) >= 3
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} has restarted {{ $value }} times in half an hour."
-          runbook: docs/monitoring.md#penstocknoderestarting
+          runbook: docs/how-to/monitor.md#penstocknoderestarting
 
       - alert: PenstockCatalogDown
         expr: min by (job) (penstock_catalog_up) == 0
@@ -126,7 +126,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: A node cannot read the catalog, so it loads and answers nothing.
-          runbook: docs/monitoring.md#penstockcatalogdown
+          runbook: docs/how-to/monitor.md#penstockcatalogdown
 
       - alert: PenstockNoCaretaker
         expr: max by (job) (penstock_caretaker) == 0 and min by (job) (penstock_catalog_up) == 1
@@ -134,7 +134,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: No node in view is sweeping, compacting or cleaning up.
-          runbook: docs/monitoring.md#penstocknocaretaker
+          runbook: docs/how-to/monitor.md#penstocknocaretaker
 
       - alert: PenstockUpkeepFailing
         expr: max by (job, task) (penstock_upkeep_failing) == 1
@@ -142,7 +142,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The upkeep task {{ $labels.task }} keeps failing. The log says why."
-          runbook: docs/monitoring.md#penstockupkeepfailing
+          runbook: docs/how-to/monitor.md#penstockupkeepfailing
 
       - alert: PenstockConfigNotApplied
         expr: penstock_config_refused + penstock_config_restart_needed + penstock_config_superseded > 0
@@ -150,7 +150,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} does not run as its config file says."
-          runbook: docs/monitoring.md#penstockconfignotapplied
+          runbook: docs/how-to/monitor.md#penstockconfignotapplied
 
       - alert: PenstockDiskFilling
         expr: |
@@ -160,7 +160,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "At this rate the disk of {{ $labels.instance }} is full within a day."
-          runbook: docs/monitoring.md#penstockdiskfilling
+          runbook: docs/how-to/monitor.md#penstockdiskfilling
 
       - alert: PenstockDiskShort
         expr: disk_free_bytes{job=~"penstock.*"} / disk_total_bytes < 0.05
@@ -168,4 +168,4 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "The disk of {{ $labels.instance }} has {{ $value | humanizePercentage }} free."
-          runbook: docs/monitoring.md#penstockdiskshort
+          runbook: docs/how-to/monitor.md#penstockdiskshort

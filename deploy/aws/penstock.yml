@@ -1,4 +1,4 @@
-# Loads every CSV file that lands under trips/ in the bucket into the table TRIPS. See docs/aws.md.
+# Loads every CSV file that lands under trips/ in the bucket into the table TRIPS. See docs/how-to/load-from-s3.md.
 listeners:
   uploads: {type: sqs, queue-url: "${QUEUE_URL}"}
 

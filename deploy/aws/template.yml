@@ -1,5 +1,5 @@
 AWSTemplateFormatVersion: "2010-09-09"
-Description: A queue of a bucket's events, and the least rights that Penstock needs to load its files. See docs/aws.md.
+Description: A queue of a bucket's events, and the least rights that Penstock needs to load its files. See docs/how-to/load-from-s3.md.
 
 Parameters:
   BucketName:
@@ -160,7 +160,7 @@ Resources:
   DeadLetterAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: Events did not reach Penstock. Its sweep still finds their files. See docs/aws.md.
+      AlarmDescription: Events did not reach Penstock. Its sweep still finds their files. See docs/how-to/load-from-s3.md.
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions:

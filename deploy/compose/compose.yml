@@ -1,4 +1,4 @@
-# Penstock on one node, with MinIO sending its events to Kafka, and Prometheus and Grafana. See docs/minio.md.
+# Penstock on one node, with MinIO sending its events to Kafka, and Prometheus and Grafana. See docs/how-to/load-from-kafka.md.
 # The passwords come from a file named .env in this folder. Every port is published on loopback only.
 services:
   penstock:
@@ -6,8 +6,8 @@ services:
       context: ../..
       dockerfile: deploy/docker/Dockerfile
     environment:
-      PENSTOCK_TOKEN: ${PENSTOCK_TOKEN:?Make the file .env as docs/minio.md shows}
-      MINIO_READER_SECRET: ${MINIO_READER_SECRET:?Make the file .env as docs/minio.md shows}
+      PENSTOCK_TOKEN: ${PENSTOCK_TOKEN:?Make the file .env as docs/how-to/load-from-kafka.md shows}
+      MINIO_READER_SECRET: ${MINIO_READER_SECRET:?Make the file .env as docs/how-to/load-from-kafka.md shows}
     volumes:
       # The folder, since a file that is mounted by itself does not show an edit that is saved by a rename.
       - ./penstock:/etc/penstock:ro
@@ -58,7 +58,7 @@ services:
     command: server /data --console-address :9001
     environment:
       MINIO_ROOT_USER: admin
-      MINIO_ROOT_PASSWORD: ${ADMIN_PASSWORD:?Make the file .env as docs/minio.md shows}
+      MINIO_ROOT_PASSWORD: ${ADMIN_PASSWORD:?Make the file .env as docs/how-to/load-from-kafka.md shows}
       MINIO_UPDATE: "off"
       MINIO_NOTIFY_KAFKA_ENABLE_PENSTOCK: "on"
       MINIO_NOTIFY_KAFKA_BROKERS_PENSTOCK: kafka:9092

@@ -1,4 +1,4 @@
-# A cluster of Penstock nodes on PostgreSQL and S3. See docs/deployment.md.
+# A cluster of Penstock nodes on PostgreSQL and S3. See docs/how-to/deploy.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: penstock

@@ -101,7 +101,7 @@ class ArchiveTest {
     void itHoldsWhatADeploymentNeeds() {
         assertThat(Stream.of(
                         "LICENSE",
-                        "docs/deployment.md",
+                        "docs/how-to/deploy.md",
                         "dashboards/penstock.json",
                         "deploy/docker/Dockerfile",
                         "deploy/systemd/penstock.service"))

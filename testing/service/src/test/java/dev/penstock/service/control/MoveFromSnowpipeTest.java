@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Follows docs/moving-from-snowpipe.md, running its SQL as it stands there, while files keep arriving. */
+/** Follows docs/how-to/move-from-snowpipe.md, running its SQL as it stands there, while files keep arriving. */
 class MoveFromSnowpipeTest extends DaemonTest {
     private static final Pattern PENSTOCK_STEPS = Pattern.compile("(?s)```sql\n(-- In Penstock.*?)```");
 
@@ -43,7 +43,7 @@ class MoveFromSnowpipeTest extends DaemonTest {
         queue.awaitAllAcknowledged();
 
         String steps = PENSTOCK_STEPS
-                .matcher(Files.readString(Path.of("../../docs/moving-from-snowpipe.md")))
+                .matcher(Files.readString(Path.of("../../docs/how-to/move-from-snowpipe.md")))
                 .results()
                 .map(block -> block.group(1))
                 .collect(Collectors.joining())

@@ -93,12 +93,12 @@ class MonitoringTest extends DaemonTest {
         List<String> fired = Shipped.yaml("dashboards/alerts.test.yml").findParents("exp_alerts").stream()
                 .map(check -> check.get("alertname").asText())
                 .toList();
-        List<String> manual = Shipped.text("docs/monitoring.md").lines().toList();
+        List<String> manual = Shipped.text("docs/how-to/monitor.md").lines().toList();
         assertThat(Shipped.rules().findParents("alert")).isNotEmpty().allSatisfy(rule -> {
             String name = rule.get("alert").asText();
             assertThat(fired).contains(name);
             assertThat(rule.at("/annotations/runbook").asText())
-                    .isEqualTo("docs/monitoring.md#" + name.toLowerCase(Locale.ROOT));
+                    .isEqualTo("docs/how-to/monitor.md#" + name.toLowerCase(Locale.ROOT));
             assertThat(manual).contains("### " + name);
         });
     }
