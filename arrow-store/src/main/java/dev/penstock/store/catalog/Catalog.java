@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
-import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -29,7 +28,6 @@ public final class Catalog implements AutoCloseable {
 
     public static final Duration DEFAULT_LEASE_TERM = Duration.ofSeconds(30);
 
-    private static final int SCHEMA_VERSION = 7;
     private static final int CONNECTIONS_PER_POOL = 8;
 
     private static final String DEADLOCK = "40P01";
@@ -191,14 +189,11 @@ public final class Catalog implements AutoCloseable {
 
     /** Whether this is a database in which no Penstock has started yet. */
     public boolean isEmpty() {
-        return dialect == Dialect.POSTGRESQL
-                && read(handle -> handle.select("SELECT to_regclass('flyway_schema_history') IS NULL")
-                        .mapTo(boolean.class)
-                        .one());
+        return schemaVersion() == 0;
     }
 
     public boolean hasCurrentSchema() {
-        return schemaVersion() == SCHEMA_VERSION;
+        return schemaVersion() == Migrations.SCHEMA_VERSION;
     }
 
     /** Refuses a catalog that was opened for reading, and has yet to be migrated. */
@@ -232,18 +227,13 @@ public final class Catalog implements AutoCloseable {
     }
 
     private int schemaVersion() {
-        return isEmpty()
-                ? 0
-                : read(handle -> handle.select(
-                                "SELECT coalesce(max(CAST(version AS INTEGER)), 0) FROM flyway_schema_history")
-                        .mapTo(int.class)
-                        .one());
+        return read(handle -> Migrations.versionOf(handle, dialect));
     }
 
     private static Catalog unmigrated(DataSource source, Dialect dialect) {
         Catalog catalog = new Catalog(source, dialect, DEFAULT_LEASE_TERM);
         try {
-            refuseNewer(catalog.schemaVersion());
+            Migrations.refuseNewer(catalog.schemaVersion());
             return catalog;
         } catch (StoreException e) {
             catalog.close();
@@ -252,25 +242,11 @@ public final class Catalog implements AutoCloseable {
     }
 
     private static DataSource migrated(Dialect dialect, DataSource source) {
-        String found;
         try {
-            found = Flyway.configure()
-                    .dataSource(source)
-                    .locations("classpath:dev/penstock/store/migrations")
-                    .placeholders(dialect.migrationPlaceholders())
-                    .load()
-                    .migrate()
-                    .initialSchemaVersion;
-        } catch (FlywayException e) {
+            Migrations.apply(dialect, source);
+            return source;
+        } catch (FlywayException | JdbiException e) {
             throw failure("opened", e);
-        }
-        refuseNewer(found == null ? 0 : Integer.parseInt(found));
-        return source;
-    }
-
-    private static void refuseNewer(int version) {
-        if (version > SCHEMA_VERSION) {
-            throw StoreException.newerFormat("The catalog", version, SCHEMA_VERSION);
         }
     }
 

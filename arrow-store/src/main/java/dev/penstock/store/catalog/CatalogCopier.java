@@ -17,7 +17,7 @@ import org.jdbi.v3.core.Handle;
 public record CatalogCopier(Handle source, Handle target) {
     /** These tell of a catalog and the nodes that use it, not of its data. */
     private static final Set<String> LEFT_BEHIND =
-            Set.of("flyway_schema_history", "store", "configs", "nodes", "locks");
+            Set.of("flyway_schema_history", "store", "configs", "nodes", "locks", "reader_revisions");
 
     private static final int ROWS_PER_BATCH = 1000;
 

@@ -70,6 +70,9 @@ public enum Dialect {
                 either("BLOB", "BYTEA"),
                 "clustered",
                 either("WITHOUT ROWID", ""),
+                "json",
+                // PostgreSQL refuses JSON with an escaped NUL, which a comment may hold.
+                either("body", "CAST(replace(body, chr(92) || 'u0000', chr(92) || 'u0001') AS json)"),
                 "random",
                 either("lower(hex(randomblob(16)))", "replace(gen_random_uuid()::text, '-', '')"));
     }

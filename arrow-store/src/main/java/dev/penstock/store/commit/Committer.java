@@ -2,43 +2,32 @@ package dev.penstock.store.commit;
 
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.ConflictException;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.leases.Leases;
 import dev.penstock.store.queue.FileQueue;
-import dev.penstock.store.segments.Rewrite;
-import dev.penstock.store.segments.SegmentCatalog;
 import dev.penstock.store.segments.Warehouse;
+import dev.penstock.store.versions.TableChange;
+import dev.penstock.store.versions.VersionWriter;
 import java.io.IOException;
-import java.util.Map;
-import java.util.function.Consumer;
-import org.jdbi.v3.core.Handle;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The one transaction that changes segments, writes the history and dequeues; and the clean-up when it does not come. */
+/** The one way to change rows or definitions: commits a {@link Transaction} under a lease, or cleans up after it. */
 public final class Committer {
     private static final Logger LOG = LoggerFactory.getLogger(Committer.class);
 
-    private static final int MAX_REWRITES = 3;
-
-    @FunctionalInterface
-    private interface Attempt {
-        void run() throws IOException;
-    }
-
-    private static class Conflict extends RuntimeException {
-        Conflict(String reason) {
-            super(reason, null, false, false);
-        }
-    }
-
-    private static final class Overtaken extends Conflict {
-        Overtaken() {
-            super(
-                    "Another writer kept changing the same rows. Pause the pipes that replace or reload files, and try again.");
+    /** A participant throws this to have its transaction prepared again. The lease and its segments stay. */
+    static final class PrepareAgain extends RuntimeException {
+        PrepareAgain() {
+            super(null, null, false, false);
         }
     }
 
@@ -46,56 +35,42 @@ public final class Committer {
     private final Warehouse warehouse;
     private final DefinitionStore definitions;
     private final Leases leases;
-    private final SegmentCatalog segments;
-
     private final FileQueue queue;
-    private final FileLedger ledger;
 
     public Committer(Catalog catalog, Warehouse warehouse, DefinitionStore definitions, Leases leases) {
         this.catalog = catalog;
         this.warehouse = warehouse;
         this.definitions = definitions;
         this.leases = leases;
-        this.segments = new SegmentCatalog(catalog, warehouse);
-
         this.queue = new FileQueue(catalog, leases);
-        this.ledger = new FileLedger(catalog, queue);
     }
 
-    /** Ends the commit's lease, one way or the other. */
-    public CommitResult commit(Commit commit) {
-        return settle(commit.lease(), () -> commitLoad(commit));
+    /** Commits one change, provided that its table is still defined as the writer saw it. Ends the lease either way. */
+    public CommitResult commit(Lease lease, TableChange change, @Nullable String queryId, Participant... others) {
+        return commit(
+                lease,
+                () -> new Transaction(
+                        List.of(change),
+                        Stream.concat(Stream.of(stillDefined(change.table())), Stream.of(others))
+                                .toList(),
+                        queryId));
     }
 
-    /** Ends a merge's lease, one way or the other. */
-    public CommitResult commitMerge(Rewrite merge) {
-        return settle(
-                merge.lease(),
-                () -> write(
-                        merge,
-                        handle -> require(
-                                !leases.isRewriting(handle, merge.table()), "A DELETE or a replacement comes first.")));
-    }
-
-    public Deletion startDeletion(Table table) {
-        return new Deletion(this, segments.rewrite(leases.open(table, Leases.Purpose.REWRITE), table));
-    }
-
-    CommitResult commitDeletion(Rewrite deletion) {
-        return settle(deletion.lease(), () -> write(deletion, deletion::countAsDeleted));
-    }
-
-    private CommitResult settle(Lease lease, Attempt attempt) {
+    /** Commits the transaction that the supplier prepares, with the segments that were written under the lease. Ends the lease either way. */
+    public CommitResult commit(Lease lease, Supplier<Transaction> prepare) {
         try {
-            attempt.run();
+            while (!write(lease, prepare.get())) {
+                Cancellation.check();
+            }
             leases.letGo(lease);
             return new CommitResult.Done();
-        } catch (Conflict | StoreException | IOException failure) {
+        } catch (ConflictException | StoreException failure) {
             String reason = String.valueOf(failure.getMessage());
             try {
-                // The commit may have gone through with only its reply lost. Revoking tells, and settles it for good.
+                // The commit may have gone through with only its reply lost. Revoking tells which, and settles it for
+                // good.
                 return revoke(lease)
-                        ? new CommitResult.Rejected(reason, failure instanceof Conflict)
+                        ? new CommitResult.Rejected(reason, failure instanceof ConflictException)
                         : new CommitResult.Done();
             } catch (StoreException e) {
                 return new CommitResult.Unknown(reason);
@@ -105,6 +80,27 @@ public final class Committer {
             abandon(lease);
             throw unexpected;
         }
+    }
+
+    /**
+     * Opens a lease for a statement that removes or rewrites rows, and waits until the earlier such leases on the table have
+     * ended. Loads and inserts do not wait.
+     */
+    public Lease takeTurn(Table table) {
+        Lease lease = leases.open(table, Leases.Purpose.EXCLUSIVE);
+        try {
+            leases.awaitTurn(lease);
+            return lease;
+        } catch (RuntimeException | Error e) {
+            abandon(lease);
+            throw e;
+        }
+    }
+
+    /** Rejects a transaction if the table's definition has changed, and keeps it from changing until the commit. */
+    public Participant stillDefined(Table table) {
+        return handle -> ConflictException.require(
+                definitions.holds(handle, table), "Table " + table.name() + " changed during the load.");
     }
 
     /** Ends a lease that has nothing to commit: its files go back to the queue and its segments are deleted. */
@@ -117,7 +113,7 @@ public final class Committer {
     }
 
     /** Ends the lease of a writer that died. */
-    public void clearUpAfter(Lease lease) {
+    public void cleanUpAfter(Lease lease) {
         queue.releaseAfterCrash(lease);
         abandon(lease);
     }
@@ -147,48 +143,24 @@ public final class Committer {
         }
     }
 
-    /** If another writer takes a segment that holds replaced rows, only the rewrite is done again, and not the load. */
-    private void commitLoad(Commit commit) throws IOException {
-        Map<Long, Long> replacements = ledger.replacements(commit);
-        for (int tries = 1; ; tries++) {
-            Rewrite rewrite = segments.rewrite(commit.lease(), commit.table());
-            rewrite.removeLoads(replacements.keySet());
-            try {
-                write(rewrite, handle -> {
-                    require(
-                            ledger.record(handle, commit, replacements),
-                            "Another load, or a skip, of the same file came first.");
-                    SegmentCatalog.add(handle, commit.table(), commit.segments());
-                });
-                return;
-            } catch (Overtaken overtaken) {
-                if (tries == MAX_REWRITES) {
-                    throw overtaken;
-                }
-                rewrite.discard();
-                leases.markRewriting(commit.lease());
-            }
-        }
-    }
-
-    private void write(Rewrite rewrite, Consumer<Handle> alongside) {
-        Table table = rewrite.table();
+    /** False if the transaction must be prepared again. */
+    private boolean write(Lease lease, Transaction transaction) {
         Cancellation cancellation = Cancellation.current();
-        catalog.write(handle -> {
-            require(leases.markCommitted(handle, rewrite.lease()), "The load took so long that its lease was revoked.");
-            require(definitions.holds(handle, table), "Table " + table.name() + " changed during the load.");
-            if (!rewrite.apply(handle)) {
-                throw new Overtaken();
-            }
-            alongside.accept(handle);
-            cancellation.beginCommit();
-            return rewrite;
-        });
-    }
-
-    private static void require(boolean condition, String otherwise) {
-        if (!condition) {
-            throw new Conflict(otherwise);
+        try {
+            return catalog.write(handle -> {
+                ConflictException.require(
+                        leases.markCommitted(handle, lease), "The load took so long that its lease was revoked.");
+                transaction.participants().forEach(participant -> participant.checkAndWrite(handle));
+                // Last, since other writers to a table wait from here until the commit.
+                transaction.changes().stream()
+                        .filter(change -> !change.isEmpty())
+                        .forEach(change ->
+                                VersionWriter.write(handle, catalog.dialect(), change, transaction.queryId()));
+                cancellation.beginCommit();
+                return true;
+            });
+        } catch (PrepareAgain e) {
+            return false;
         }
     }
 }

@@ -2,15 +2,10 @@ package dev.penstock.store.definitions;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.StoreException;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.LongSupplier;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jdbi.v3.core.Handle;
 
@@ -23,12 +18,12 @@ public final class DefinitionStore {
 
     public DefinitionStore(Catalog catalog) {
         this.catalog = catalog;
-        change(draft -> {
-            if (draft.version() == 0) {
-                Definitions.initial().all(Definition.class).forEach(draft::put);
-            }
-            return draft;
-        });
+        Draft draft = current().edit();
+        if (draft.version() == 0) {
+            Definitions.initial().all(Definition.class).forEach(draft::put);
+            // If another node comes first, it saves the same.
+            catalog.write(handle -> save(handle, draft));
+        }
     }
 
     public Definitions current() {
@@ -55,26 +50,6 @@ public final class DefinitionStore {
                 .map((row, context) -> parse(row.getString(1)))
                 .list();
         return new Definitions(version(handle), nextId, all);
-    }
-
-    /** Saves all that the edit does to its draft, or nothing if it throws. It runs again if another node came first. */
-    public <T> T change(Function<Draft, T> edit) {
-        return change(edit, handle -> {});
-    }
-
-    /**
-     * If the edit changes anything, also does more work in the same transaction. By then no load can commit to a table that
-     * is being replaced, and that table's segments are still live.
-     */
-    public synchronized <T> T change(Function<Draft, T> edit, Consumer<Handle> alongside) {
-        Cancellation cancellation = Cancellation.current();
-        while (true) {
-            Draft draft = current().edit();
-            T result = edit.apply(draft);
-            if (draft.changes().isEmpty() || catalog.write(handle -> save(handle, draft, alongside, cancellation))) {
-                return result;
-            }
-        }
     }
 
     /** So many ids that no draft will give, for a table whose segments are written before it is defined. */
@@ -114,15 +89,13 @@ public final class DefinitionStore {
                 .one();
     }
 
-    private boolean save(Handle handle, Draft draft, Consumer<Handle> alongside, Cancellation cancellation) {
+    /** Writes a draft as part of a commit. False if the definitions have changed since the draft was made. */
+    public static boolean save(Handle handle, Draft draft) {
         String advance = "UPDATE definition_state SET version = version + 1, next_id = ? WHERE version = ?";
         if (handle.execute(advance, draft.nextId, draft.version()) == 0) {
             return false;
         }
-        Set<Long> generations =
-                draft.all(Table.class).stream().map(Table::generation).collect(Collectors.toSet());
-        List<Draft.Change> changes = draft.changes();
-        for (Draft.Change change : changes) {
+        for (Draft.Change change : draft.changes()) {
             String name = change.subject().name().toString();
             String kind = Definition.kindName(change.subject().getClass());
             handle.execute("DELETE FROM definitions WHERE name = ? AND kind = ?", name, kind);
@@ -131,16 +104,7 @@ public final class DefinitionStore {
                 handle.execute("INSERT INTO definitions (name, kind, body) VALUES (?, ?, ?)", name, kind, body);
             }
         }
-        alongside.accept(handle);
-        for (Draft.Change change : changes) {
-            if (change.before() instanceof Table old && !generations.contains(old.generation())) {
-                handle.execute(
-                        "UPDATE segments SET retired_at = " + catalog.dialect().now()
-                                + " WHERE generation = ? AND retired_at IS NULL",
-                        old.generation());
-            }
-        }
-        cancellation.beginCommit();
+
         return true;
     }
 

@@ -17,6 +17,7 @@ public record LoadError(
         long character,
         @Nullable String column) {
     private static final String ACCESS_CODE = "100089";
+    private static final String EARLIER_ROWS_CODE = "100090";
 
     public static LoadError ofFile(String message) {
         return new LoadError(message, "100000", "22000", 0, 0, null);
@@ -27,12 +28,21 @@ public record LoadError(
         return new LoadError(message, ACCESS_CODE, "42501", 0, 0, null);
     }
 
+    /** The file itself is sound, but loading it would double its earlier rows or undo a change to them. */
+    public static LoadError ofEarlierRows(String message) {
+        return new LoadError(message, EARLIER_ROWS_CODE, "22000", 0, 0, null);
+    }
+
     public static LoadError ofMissing(String message) {
         return new LoadError(message, "091016", "22000", 0, 0, null);
     }
 
     public boolean isOfAccess() {
         return code.equals(ACCESS_CODE);
+    }
+
+    public boolean isOfEarlierRows() {
+        return code.equals(EARLIER_ROWS_CODE);
     }
 
     public LoadError movedDown(long lines) {

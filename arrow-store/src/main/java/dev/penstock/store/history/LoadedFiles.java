@@ -6,16 +6,21 @@ import dev.penstock.store.catalog.Lookup;
 import dev.penstock.store.definitions.QualifiedName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** One row per table name and location, with the content now loaded. "Once" is a compare-and-set on that row. */
+/** The record of which content of each file a table has loaded. A file loads once because of a compare-and-set on it. */
 public final class LoadedFiles {
-    /** New content for a location, and what its row held before the file was read. */
+    private static final String COLUMNS =
+            "generation, load_id, size, checksum, etag, first_load_id, record_count, last_row_load_id, is_whole, table_name, location";
+
+    /** New content for a location, and what its record held before the file was read. */
     public record Swap(String location, @Nullable LoadedFile seen, LoadedFile next) {}
 
     private final Catalog catalog;
@@ -33,41 +38,67 @@ public final class LoadedFiles {
         Map<String, LoadedFile> found = new HashMap<>();
         new Lookup(
                         handle,
-                        "SELECT location, load_id, generation, size, checksum, etag FROM loaded_files WHERE table_name = ? AND location IN (<keys>)",
+                        "SELECT " + COLUMNS + " FROM loaded_files WHERE table_name = ? AND location IN (<keys>)",
                         table.toString())
-                .select(locations, row -> found.put(row.getString(1), loadedFile(row)));
+                .select(locations, row -> found.put(row.getString(11), read(row)));
         return found;
     }
 
-    /** False if any row is no longer as it was seen, in which case the transaction must not commit. */
-    public boolean compareAndSet(Handle handle, QualifiedName table, List<Swap> swaps) {
-        Batch rows = new Batch(handle, """
-                INSERT INTO loaded_files (table_name, location, load_id, generation, size, checksum, etag)
-                VALUES (?, ?, ?, ?, ?, ?, ?)
-                ON CONFLICT (table_name, location) DO UPDATE
-                SET load_id = excluded.load_id, generation = excluded.generation,
-                    size = excluded.size, checksum = excluded.checksum, etag = excluded.etag
-                WHERE loaded_files.load_id = ?""");
+    /** The load that read a file from its start, then those that resumed it. */
+    public static List<Long> loadsOf(Handle handle, LoadedFile file) {
+        long first = file.progress().firstLoadId();
+        List<Long> loads = new ArrayList<>(List.of(first));
+        handle.select("SELECT load_id FROM resumed_loads WHERE first_load_id = ?", first)
+                .mapTo(long.class)
+                .forEach(loads::add);
+        return loads;
+    }
+
+    /** False if any record is no longer as it was seen, in which case the transaction must not commit. */
+    public static boolean compareAndSet(Handle handle, QualifiedName table, List<Swap> swaps) {
+        Batch inserts = new Batch(
+                handle,
+                "INSERT INTO loaded_files (" + COLUMNS + ") VALUES (" + "?, ".repeat(10) + "?) ON CONFLICT DO NOTHING");
+        Batch updates = new Batch(handle, """
+                UPDATE loaded_files SET generation = ?, load_id = ?, size = ?, checksum = ?, etag = ?, first_load_id = ?,
+                    record_count = ?, last_row_load_id = ?, is_whole = ?
+                WHERE table_name = ? AND location = ? AND load_id = ?""");
+        Batch resumed = new Batch(
+                handle, "INSERT INTO resumed_loads (first_load_id, load_id) VALUES (?, ?) ON CONFLICT DO NOTHING");
         String tableName = table.toString();
         for (Swap swap : swaps) {
             LoadedFile next = swap.next();
-            FileVersion version = next.version();
-            long seenLoad = swap.seen() == null ? -1 : swap.seen().loadId();
-            rows.add(
-                    tableName,
-                    swap.location(),
-                    next.loadId(),
+            LoadedFile.Progress progress = next.progress();
+            List<Object> values = new ArrayList<>(List.of(
                     next.generation(),
-                    version.size(),
-                    version.checksum(),
-                    version.etag(),
-                    seenLoad);
+                    next.loadId(),
+                    next.version().size(),
+                    next.version().checksum(),
+                    next.version().etag(),
+                    progress.firstLoadId(),
+                    progress.records(),
+                    progress.lastRowLoadId(),
+                    progress.isWhole() ? 1 : 0,
+                    tableName,
+                    swap.location()));
+            if (swap.seen() != null) {
+                values.add(swap.seen().loadId());
+            }
+            (swap.seen() == null ? inserts : updates).add(values.toArray());
+            if (progress.firstLoadId() != next.loadId()) {
+                resumed.add(progress.firstLoadId(), next.loadId());
+            }
         }
-        return Arrays.stream(rows.execute()).allMatch(changed -> changed == 1);
+        resumed.execute();
+        return IntStream.concat(Arrays.stream(inserts.execute()), Arrays.stream(updates.execute()))
+                .allMatch(changed -> changed == 1);
     }
 
-    private static LoadedFile loadedFile(ResultSet row) throws SQLException {
+    private static LoadedFile read(ResultSet row) throws SQLException {
         return new LoadedFile(
-                row.getLong(2), row.getLong(3), new FileVersion(row.getLong(4), row.getLong(5), row.getString(6)));
+                row.getLong(2),
+                row.getLong(1),
+                new FileVersion(row.getLong(3), row.getLong(4), row.getString(5)),
+                new LoadedFile.Progress(row.getLong(6), row.getLong(7), row.getLong(8), row.getInt(9) == 1));
     }
 }

@@ -1,9 +1,11 @@
 package dev.penstock.store.leases;
 
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.Lookup;
 import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Table;
 import java.time.Duration;
 import java.util.List;
@@ -19,12 +21,13 @@ import org.jdbi.v3.core.Handle;
  */
 public final class Leases {
     private static final Duration COMMITTED_KEPT_FOR = Duration.ofHours(1);
+    private static final Duration TURN_POLL_INTERVAL = Duration.ofMillis(10);
 
     public enum Purpose {
         LOAD,
         COMPACTION,
-        /** A DELETE or a replacement, which compaction must not overtake. */
-        REWRITE
+        /** A statement that removes or rewrites rows. These take turns at a table, and compaction gives way to them. */
+        EXCLUSIVE
     }
 
     private final Catalog catalog;
@@ -41,7 +44,18 @@ public final class Leases {
     }
 
     public Lease open(Table table, Purpose purpose) {
-        return hold(catalog.write(handle -> create(handle, table.generation(), purpose)));
+        return hold(catalog.write(handle -> {
+            if (purpose == Purpose.EXCLUSIVE) {
+                // Under the table's lock, exclusive leases become visible in the order of their ids.
+                DefinitionStore.holdOffCommits(handle, table);
+            }
+            return create(handle, table.generation(), purpose);
+        }));
+    }
+
+    /** Opens a lease that writes no segments. It lets a change of definitions find out whether it committed. */
+    public Lease openForDefinitions() {
+        return hold(catalog.write(handle -> create(handle, 0, Purpose.LOAD)));
     }
 
     /** Creates a lease as part of a larger transaction; the caller must {@link #hold} it once that has committed. */
@@ -58,14 +72,20 @@ public final class Leases {
         });
     }
 
-    /** Keeps compaction off the lease's table until the lease ends. */
-    public void markRewriting(Lease lease) {
-        catalog.write(handle -> handle.execute("UPDATE leases SET purpose = 'REWRITE' WHERE id = ?", lease.id()));
+    /** Waits until no earlier exclusive lease on the same table is open, on any node. */
+    public void awaitTurn(Lease lease) {
+        while (catalog.read(handle -> exclusive(handle, lease.generation())).stream()
+                .anyMatch(other -> other.id() < lease.id())) {
+            try {
+                Thread.sleep(TURN_POLL_INTERVAL.toMillis());
+            } catch (InterruptedException e) {
+                throw Cancellation.interrupted();
+            }
+        }
     }
 
-    public boolean isRewriting(Handle handle, Table table) {
-        return uncommitted(handle, " AND state = 'OPEN' AND purpose = 'REWRITE'").stream()
-                .anyMatch(lease -> lease.generation() == table.generation());
+    public boolean hasExclusiveWriter(Handle handle, Table table) {
+        return !exclusive(handle, table.generation()).isEmpty();
     }
 
     /** The leases that may still commit, on any node. */
@@ -175,6 +195,10 @@ public final class Leases {
                 .mapTo(long.class)
                 .one();
         return new Lease(id, generation);
+    }
+
+    private static List<Lease> exclusive(Handle handle, long generation) {
+        return uncommitted(handle, " AND state = 'OPEN' AND purpose = 'EXCLUSIVE' AND generation = " + generation);
     }
 
     private static List<Lease> uncommitted(Handle handle, String condition) {

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.leases.Leases;
+import dev.penstock.store.versions.SegmentCatalog;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,7 +20,14 @@ import java.util.stream.Collectors;
  * segment can make a merge worthwhile, and only among its neighbours. The first look reads every live segment's size.
  */
 final class Candidates {
-    private static final String LIVE = "SELECT " + SegmentSize.COLUMNS + " FROM segments WHERE retired_at IS NULL AND ";
+    private static final String LIVE =
+            "SELECT " + SegmentSize.COLUMNS + " FROM table_segments WHERE " + SegmentCatalog.LIVE + " AND ";
+
+    /** A segment is folded soon once a fifth of its rows are removed. The wait lets a run of deletes or reloads finish first. */
+    private static final Duration FOLD_MANY_AFTER = Duration.ofMinutes(1);
+
+    /** Any other is folded after this long, so that removed rows leave the disk without a VACUUM. */
+    private static final Duration FOLD_FEW_AFTER = Duration.ofHours(1);
 
     private final Catalog catalog;
     private final Leases leases;
@@ -76,6 +85,18 @@ final class Candidates {
                             .map(Lease::id)
                             .collect(Collectors.toCollection(TreeSet::new)));
         });
+    }
+
+    /** The segments whose deletion vectors are due to be folded in. */
+    List<SegmentSize> folds() {
+        String now = catalog.dialect().now();
+        return catalog.read(handle -> handle.select(
+                        LIVE + "first_deleted_at <= (SELECT " + now
+                                + " - ?) AND (deleted_count * 5 >= row_count OR first_deleted_at <= " + now + " - ?)",
+                        FOLD_MANY_AFTER.toMillis(),
+                        FOLD_FEW_AFTER.toMillis())
+                .map((row, context) -> SegmentSize.of(row))
+                .list());
     }
 
     void settle(long generation) {

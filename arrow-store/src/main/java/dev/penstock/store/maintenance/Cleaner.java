@@ -1,14 +1,18 @@
 package dev.penstock.store.maintenance;
 
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.commit.Committer;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Table;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.LoadHistory;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.leases.Leases;
 import dev.penstock.store.segments.Warehouse;
+import dev.penstock.store.versions.ReaderPins;
+import dev.penstock.store.versions.VersionHolds;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -25,27 +29,35 @@ public final class Cleaner {
     private final DefinitionStore definitions;
     private final Leases leases;
     private final Committer committer;
+    private final SegmentRewriter rewriter;
     private final RetiredSegments retired;
 
     public Cleaner(
-            Catalog catalog, Warehouse warehouse, DefinitionStore definitions, Leases leases, Committer committer) {
+            Catalog catalog,
+            Warehouse warehouse,
+            DefinitionStore definitions,
+            Leases leases,
+            Committer committer,
+            SegmentRewriter rewriter,
+            ReaderPins pins) {
         this.catalog = catalog;
         this.warehouse = warehouse;
         this.definitions = definitions;
         this.leases = leases;
         this.committer = committer;
-        this.retired = new RetiredSegments(catalog, warehouse);
+        this.rewriter = rewriter;
+        this.retired = new RetiredSegments(catalog, warehouse, pins);
     }
 
-    /** Clears up after dead writers, and deletes the segments that were retired longer ago than any query may run. */
-    public void tidy(Duration longestQuery) throws IOException {
+    /** Cleans up after dead writers, and deletes the retired segments that no reader pins. */
+    public void cleanUp() throws IOException {
         List<Lease> abandoned = leases.abandoned(false);
-        abandoned.forEach(committer::clearUpAfter);
+        abandoned.forEach(committer::cleanUpAfter);
         if (!abandoned.isEmpty()) {
             LOG.info("Cleared up after writers that are gone or stand still: {}.", abandoned.size());
         }
         leases.forgetCommitted();
-        retired.remove(longestQuery, null);
+        retired.removeUnpinned();
     }
 
     /** The room that retired segments take. */
@@ -68,7 +80,7 @@ public final class Cleaner {
         if (!unreadableMessages.isZero()) {
             expiry.expireUnreadableMessages(unreadableMessages);
         }
-        expiry.forgetEndedGenerations(definitions);
+        new EndedTables(catalog, definitions).forget();
     }
 
     /** Whether a table of this name, perhaps dropped, has left anything that {@link #vacuum} could erase. */
@@ -84,10 +96,20 @@ public final class Cleaner {
      * @param table null for all; otherwise every table that has had the name
      */
     public Vacuumed vacuum(@Nullable QualifiedName table) throws IOException {
+        List<String> holders = catalog.read(handle -> VersionHolds.holdersOfRemovedRows(handle, table));
+        if (!holders.isEmpty()) {
+            throw new StoreException(
+                    "Nothing was erased, since removed rows are yet to be read by " + String.join(", ", holders) + ".");
+        }
+        // First, so that the folds wait for no dead statement's turn.
+        leases.abandoned(false).forEach(committer::cleanUpAfter);
+        definitions.current().all(Table.class).stream()
+                .map(Table::name)
+                .filter(name -> table == null || table.equals(name))
+                .forEach(rewriter::foldDeletions);
         // A merge that began before a DELETE cannot commit, but its files hold the deleted rows.
         catalog.read(leases::compacting).forEach(committer::abandon);
-        leases.abandoned(false).forEach(committer::clearUpAfter);
-        Removed segments = retired.remove(Duration.ZERO, table);
+        Removed segments = retired.removeAll(table);
         Removed orphans = removeOrphans();
         CatalogEraser eraser = new CatalogEraser(catalog);
         CatalogEraser.Counts erased = eraser.eraseErrors(table);

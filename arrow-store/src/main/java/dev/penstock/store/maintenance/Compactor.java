@@ -1,24 +1,27 @@
 package dev.penstock.store.maintenance;
 
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.ConflictException;
 import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.commit.Committer;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.leases.Lease;
 import dev.penstock.store.leases.Leases;
-import dev.penstock.store.segments.Rewrite;
-import dev.penstock.store.segments.Segment;
-import dev.penstock.store.segments.SegmentCatalog;
+import dev.penstock.store.segments.Warehouse;
+import dev.penstock.store.segments.WrittenSegment;
+import dev.penstock.store.versions.TableChange;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Merges small segments. It holds no lock while it copies: a merge that something else overtakes is thrown away, so any
+ * Merges small segments, and folds in deletion vectors. It holds no lock while it copies: a merge that something else overtakes is thrown away, so any
  * number of loads, queries and other nodes may run beside it.
  */
 public final class Compactor {
@@ -44,16 +47,16 @@ public final class Compactor {
     public record Round(long merges, long segments, long rows, long bytes, List<String> failures) {}
 
     private final Catalog catalog;
-    private final SegmentCatalog segments;
+    private final Warehouse warehouse;
     private final DefinitionStore definitions;
     private final Leases leases;
     private final Committer committer;
     private final Candidates candidates;
 
     public Compactor(
-            Catalog catalog, SegmentCatalog segments, DefinitionStore definitions, Leases leases, Committer committer) {
+            Catalog catalog, Warehouse warehouse, DefinitionStore definitions, Leases leases, Committer committer) {
         this.catalog = catalog;
-        this.segments = segments;
+        this.warehouse = warehouse;
         this.definitions = definitions;
         this.leases = leases;
         this.committer = committer;
@@ -73,11 +76,27 @@ public final class Compactor {
                 .collect(Collectors.toMap(Table::generation, table -> table));
         for (long generation : due) {
             Table table = tables.get(generation);
-            if (table == null || pass.compact(table)) {
+            if (table == null || pass.compact(table, candidates.merges(generation))) {
                 candidates.settle(generation);
             }
         }
+        for (SegmentSize segment : candidates.folds()) {
+            Table table = tables.get(segment.generation());
+            if (table != null) {
+                pass.compact(table, List.of(List.of(segment)));
+            }
+        }
         return pass.round();
+    }
+
+    /** Commits a rewrite, unless a statement is at work on the table, since moving its rows would make that start again. */
+    public CommitResult commit(Lease lease, TableChange rewrite) {
+        return committer.commit(
+                lease,
+                rewrite,
+                null,
+                handle -> ConflictException.require(
+                        !leases.hasExclusiveWriter(handle, rewrite.table()), "A DELETE comes first."));
     }
 
     private final class Pass {
@@ -93,11 +112,10 @@ public final class Compactor {
         }
 
         /** False if any merge is left for a later round. */
-        boolean compact(Table table) {
-            List<List<SegmentSize>> planned = candidates.merges(table.generation());
+        boolean compact(Table table, List<List<SegmentSize>> planned) {
             long before = merges;
             for (List<SegmentSize> neighbours : planned) {
-                if (allowance.isStopped() || catalog.read(handle -> leases.isRewriting(handle, table))) {
+                if (allowance.isStopped() || catalog.read(handle -> leases.hasExclusiveWriter(handle, table))) {
                     return false;
                 }
                 allowance.withMemory(Rewrite.MEMORY_BYTES, () -> merge(table, neighbours));
@@ -111,15 +129,19 @@ public final class Compactor {
 
         private void merge(Table table, List<SegmentSize> neighbours) {
             try {
-                Rewrite rewrite =
-                        copy(table, neighbours.stream().map(SegmentSize::id).toList());
-                CommitResult result = committer.commitMerge(rewrite);
+                Lease lease = leases.open(table, Leases.Purpose.COMPACTION);
+                TableChange change = rewrite(lease, table, neighbours).orElse(null);
+                if (change == null) {
+                    return;
+                }
+                CommitResult result = commit(lease, change);
                 if (result instanceof CommitResult.Done) {
                     merges++;
                     inputs += neighbours.size();
-                    rows += rewrite.outputs().stream().mapToLong(Segment::rows).sum();
-                    bytes +=
-                            rewrite.outputs().stream().mapToLong(Segment::bytes).sum();
+                    for (WrittenSegment output : change.added()) {
+                        rows += output.segment().rows();
+                        bytes += output.segment().bytes();
+                    }
                 } else if (result instanceof CommitResult.Unknown unknown) {
                     fail(table, unknown.reason());
                 } else if (result instanceof CommitResult.Rejected rejected && !rejected.conflict()) {
@@ -133,14 +155,18 @@ public final class Compactor {
             }
         }
 
-        private Rewrite copy(Table table, List<Long> segmentIds) throws IOException {
-            Rewrite rewrite = segments.rewrite(leases.open(table, Leases.Purpose.COMPACTION), table);
+        /** Ends the lease unless there is a change to commit. */
+        private Optional<TableChange> rewrite(Lease lease, Table table, List<SegmentSize> neighbours)
+                throws IOException {
+            Optional<TableChange> change = Optional.empty();
             try {
-                rewrite.merge(segmentIds, allowance::isStopped);
-                return rewrite;
-            } catch (IOException | RuntimeException | Error e) {
-                committer.abandon(rewrite.lease());
-                throw e;
+                change = new Rewrite(catalog, warehouse, lease, table)
+                        .of(neighbours.stream().map(SegmentSize::id).toList(), allowance::isStopped);
+                return change;
+            } finally {
+                if (change.isEmpty()) {
+                    committer.abandon(lease);
+                }
             }
         }
 

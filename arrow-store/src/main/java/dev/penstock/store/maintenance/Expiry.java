@@ -1,13 +1,7 @@
 package dev.penstock.store.maintenance;
 
 import dev.penstock.store.catalog.Catalog;
-import dev.penstock.store.catalog.Lookup;
-import dev.penstock.store.definitions.DefinitionStore;
-import dev.penstock.store.definitions.Table;
 import java.time.Duration;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
 
 /** Removes the catalog's rows that are kept only for a while. Each write is short, and looks only at the oldest rows. */
 final class Expiry {
@@ -39,20 +33,6 @@ final class Expiry {
                 DELETE FROM unreadable_messages WHERE id IN (
                     SELECT id FROM (SELECT id, received_at FROM unreadable_messages ORDER BY id LIMIT 100) oldest
                     WHERE received_at <= %s)""".formatted(ago(kept)));
-    }
-
-    void forgetEndedGenerations(DefinitionStore definitions) {
-        List<Long> ended = catalog.read(handle -> {
-            Set<Long> generations = new HashSet<>(handle.select("SELECT generation FROM first_leases")
-                    .mapTo(long.class)
-                    .list());
-            definitions.current(handle).all(Table.class).forEach(table -> generations.remove(table.generation()));
-            return List.copyOf(generations);
-        });
-        if (!ended.isEmpty()) {
-            catalog.write(handle ->
-                    new Lookup(handle, "DELETE FROM first_leases WHERE generation IN (<keys>)").update(ended));
-        }
     }
 
     /** As a subquery, the clock is read once, and so can bound a search of an index. */

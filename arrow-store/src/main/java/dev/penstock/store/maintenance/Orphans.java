@@ -64,7 +64,7 @@ final class Orphans {
 
     private List<Warehouse.Listed> unknown(Handle handle) {
         Set<Long> open = leases.stillOpen(handle).stream().map(Lease::id).collect(Collectors.toSet());
-        Set<Long> recorded = handle.createQuery("SELECT id FROM segments WHERE id IN (<ids>)")
+        Set<Long> recorded = handle.createQuery("SELECT id FROM table_segments WHERE id IN (<ids>)")
                 .bindList(
                         "ids",
                         unchecked.stream().map(Warehouse.Listed::segmentId).toList())

@@ -6,7 +6,7 @@ import java.sql.SQLException;
 /**
  * What compaction needs to know of a live segment.
  *
- * @param runs its rows in {@code row_runs}, all of which a merge writes again in one transaction
+ * @param runs the runs in its lineage, which is read and written whole
  */
 record SegmentSize(long id, long generation, long arrival, long rows, long bytes, long runs, int merges) {
     static final String COLUMNS = "id, generation, arrival, row_count, byte_count, run_count, merges";

@@ -32,7 +32,7 @@ public final class Nodes {
     private final FileLocks fileLocks = new FileLocks(this);
     private final Object presence = new Object();
     private volatile String config = "";
-    private volatile Duration ownLongestQuery = Duration.ZERO;
+
     private volatile long caretakerUntil = System.nanoTime();
     private volatile long vacuums;
 
@@ -41,6 +41,10 @@ public final class Nodes {
         this.alone = alone;
         this.now = catalog.dialect().now();
         this.expiry = catalog.leaseExpiry();
+    }
+
+    public String id() {
+        return id;
     }
 
     /** Whether no other process can use the catalog. */
@@ -52,9 +56,8 @@ public final class Nodes {
         return alone || caretakerUntil - System.nanoTime() > 0;
     }
 
-    /** Says that this node lives, and how long its queries may run; and takes care of the cluster if nobody does. */
-    public void beat(Duration longestQuery) {
-        ownLongestQuery = longestQuery;
+    /** Records that this node is alive, and makes it the leader if there is none. */
+    public void beat() {
         if (alone) {
             return;
         }
@@ -92,18 +95,17 @@ public final class Nodes {
     }
 
     public long count() {
-        return alone ? 1 : ofLiveNodes("count(*)");
-    }
-
-    /** How long a query may run on any node. */
-    public Duration longestQuery() {
-        return Duration.ofMillis(
-                Math.max(ownLongestQuery.toMillis(), alone ? 0 : ofLiveNodes("coalesce(max(longest_query), 0)")));
+        return alone
+                ? 1
+                : catalog.read(handle -> handle.select("SELECT count(*) FROM nodes WHERE expires_at >= " + now)
+                        .mapTo(long.class)
+                        .one());
     }
 
     public void forgetDead() {
         if (!alone) {
-            catalog.write(handle -> handle.execute("DELETE FROM nodes WHERE expires_at < " + now));
+            catalog.write(handle -> handle.execute("DELETE FROM nodes WHERE expires_at < " + now)
+                    + handle.execute("DELETE FROM reader_revisions WHERE node NOT IN (SELECT id FROM nodes)"));
         }
     }
 
@@ -163,8 +165,8 @@ public final class Nodes {
     private void announce() {
         synchronized (presence) {
             catalog.renew(handle -> handle.execute("""
-                    INSERT INTO nodes (id, config, longest_query, expires_at) VALUES (?, ?, ?, %s)
-                    ON CONFLICT (id) DO UPDATE SET config = excluded.config, expires_at = excluded.expires_at""".formatted(expiry), id, config, ownLongestQuery.toMillis()));
+                    INSERT INTO nodes (id, config, expires_at) VALUES (?, ?, %s)
+                    ON CONFLICT (id) DO UPDATE SET config = excluded.config, expires_at = excluded.expires_at""".formatted(expiry), id, config));
         }
     }
 
@@ -173,11 +175,5 @@ public final class Nodes {
                 INSERT INTO locks (name, node, expires_at) VALUES (?, ?, %s)
                 ON CONFLICT (name) DO UPDATE SET node = excluded.node, expires_at = excluded.expires_at
                 WHERE locks.node = excluded.node OR locks.expires_at < %s""".formatted(expiry, now), lock, id)) == 1;
-    }
-
-    private long ofLiveNodes(String aggregate) {
-        return catalog.read(handle -> handle.select("SELECT " + aggregate + " FROM nodes WHERE expires_at >= " + now)
-                .mapTo(long.class)
-                .one());
     }
 }

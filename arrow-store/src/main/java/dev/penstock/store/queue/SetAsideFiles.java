@@ -23,13 +23,20 @@ public final class SetAsideFiles {
         UNREADABLE,
         /** Failed under an order to reload it, which a retry must repeat. */
         RELOAD_FAILED,
+        /** Held because it has other content than was loaded. A change of ON_FILE_CHANGE releases it. */
         HELD,
+        /** Held because of what has become of its earlier rows, whatever ON_FILE_CHANGE says. */
+        HELD_FOR_ROWS,
         /** How a failure or a hold reads once its pipe has another table. It is never stored. */
         OF_ANOTHER_TABLE;
 
         /** Whether someone has yet to settle it. */
-        public boolean isTrouble() {
+        public boolean needsAttention() {
             return this != OLDER;
+        }
+
+        public boolean isHeld() {
+            return this == HELD || this == HELD_FOR_ROWS;
         }
 
         public boolean isFailure() {
@@ -60,7 +67,7 @@ public final class SetAsideFiles {
     /** A page of the pipe's files of one kind, in order of location. */
     public List<SetAside> page(QualifiedName pipe, Reason reason, String after, int limit) {
         // Spelt as the two indexes spell it, or SQLite would use neither.
-        String kind = reason.isTrouble() ? "reason <> 'OLDER' AND reason = '" + reason + "'" : "reason = 'OLDER'";
+        String kind = reason.needsAttention() ? "reason <> 'OLDER' AND reason = '" + reason + "'" : "reason = 'OLDER'";
         return catalog.read(handle -> handle.select(
                         "SELECT location, reason, etag FROM set_aside WHERE " + kind
                                 + " AND pipe = ? AND location > ? ORDER BY location LIMIT ?",

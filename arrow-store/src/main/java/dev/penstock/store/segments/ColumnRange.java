@@ -110,7 +110,7 @@ public record ColumnRange(long columnId, long nulls, long min, long max) {
         return new ColumnRange(columnId, nulls + other.nulls, Math.min(min, other.min), Math.max(max, other.max));
     }
 
-    static byte[] pack(List<ColumnRange> ranges) {
+    public static byte[] pack(List<ColumnRange> ranges) {
         ByteBuffer packed = ByteBuffer.allocate(ranges.size() * PACKED_BYTES);
         ranges.forEach(range -> packed.putLong(range.columnId)
                 .putLong(range.nulls)
@@ -119,7 +119,7 @@ public record ColumnRange(long columnId, long nulls, long min, long max) {
         return packed.array();
     }
 
-    static List<ColumnRange> unpack(byte[] bytes) {
+    public static List<ColumnRange> unpack(byte[] bytes) {
         List<ColumnRange> ranges = new ArrayList<>();
         for (ByteBuffer packed = ByteBuffer.wrap(bytes); packed.hasRemaining(); ) {
             ranges.add(new ColumnRange(packed.getLong(), packed.getLong(), packed.getLong(), packed.getLong()));

@@ -2,7 +2,7 @@ package dev.penstock.store.segments;
 
 /** Consecutive rows of a segment that came from one load. */
 public record RowRun(long loadId, long firstRow, long rows) {
-    long endRow() {
+    public long endRow() {
         return firstRow + rows;
     }
 }

@@ -19,6 +19,9 @@ final class SegmentFile implements AutoCloseable {
     private static final long FULL_BYTES = 64 << 20;
     private static final long FULL_DICTIONARY_BYTES = 8 << 20;
 
+    /** A segment's lineage is read and written whole, so its size is limited too. */
+    private static final int FULL_LINEAGE_RUNS = 1 << 17;
+
     private final long id;
     private final String key;
     private final Table table;
@@ -28,6 +31,7 @@ final class SegmentFile implements AutoCloseable {
     private final Map<Integer, Dictionary> dictionaries = new TreeMap<>();
     private final List<ColumnRange> ranges = new ArrayList<>();
     private final List<RowRun> runs = new ArrayList<>();
+    private final List<LineageRun> lineage = new ArrayList<>();
     private long rows;
 
     SegmentFile(long id, String key, ObjectWriter object, Table table, BitSet coded) throws IOException {
@@ -48,6 +52,7 @@ final class SegmentFile implements AutoCloseable {
 
     boolean isFull() {
         return file.bytesWritten() >= FULL_BYTES
+                || lineage.size() >= FULL_LINEAGE_RUNS
                 || dictionaries.values().stream()
                                 .mapToLong(Dictionary::byteSize)
                                 .sum()
@@ -64,7 +69,7 @@ final class SegmentFile implements AutoCloseable {
         return outgrown;
     }
 
-    void append(EncodedBatch batch, List<RowRun> batchRuns) throws IOException {
+    void append(EncodedBatch batch, List<RowRun> batchRuns, List<LineageRun> batchLineage) throws IOException {
         long[] nullCounts = new long[ranges.size()];
         List<byte[]> buffers = new ArrayList<>();
         for (int i = 0; i < ranges.size(); i++) {
@@ -75,6 +80,7 @@ final class SegmentFile implements AutoCloseable {
         }
         file.writeBatch(batch.rows(), nullCounts, buffers);
         batchRuns.stream().filter(run -> run.rows() > 0).forEach(this::addRun);
+        batchLineage.forEach(this::addLineage);
         rows += batch.rows();
     }
 
@@ -88,7 +94,7 @@ final class SegmentFile implements AutoCloseable {
         file.writeFooter();
         object.finish();
         Segment segment = new Segment(id, key, rows, file.bytesWritten(), file.checksum(), List.copyOf(ranges));
-        return new WrittenSegment(segment, id, List.copyOf(runs));
+        return new WrittenSegment(segment, id, List.copyOf(runs), List.copyOf(lineage));
     }
 
     @Override
@@ -105,6 +111,18 @@ final class SegmentFile implements AutoCloseable {
         return dictionary == null
                 ? encoder.compress(definition, coded.column())
                 : encoder.compress(definition, coded.column(), dictionary);
+    }
+
+    private void addLineage(LineageRun run) {
+        LineageRun last = lineage.isEmpty() ? null : lineage.get(lineage.size() - 1);
+        if (last != null && last.endRowId() == run.firstRowId() && last.version() == run.version()) {
+            lineage.set(
+                    lineage.size() - 1,
+                    new LineageRun(last.firstRow(), last.rows() + run.rows(), last.firstRowId(), last.version()));
+        } else {
+            lineage.add(new LineageRun(
+                    Math.toIntExact(rows + run.firstRow()), run.rows(), run.firstRowId(), run.version()));
+        }
     }
 
     private void addRun(RowRun run) {

@@ -59,12 +59,27 @@ public final class SegmentReader {
             return null;
         }
         Block block = footer.recordBatches(nextBatch++);
-        RecordBatch batch = (RecordBatch) file.message(block).header(new RecordBatch());
+        RecordBatch batch = header(block);
         List<Column> read = new ArrayList<>();
         for (TableColumn column : columns) {
             read.add(readColumn(column, block, batch));
         }
         return new ColumnBatch(read, (int) batch.length());
+    }
+
+    /** The number of rows in the next batch, found without reading its columns; 0 after the last. */
+    public int nextBatchRows() throws IOException {
+        return nextBatch == footer.recordBatchesLength()
+                ? 0
+                : (int) header(footer.recordBatches(nextBatch)).length();
+    }
+
+    public void skipBatch() {
+        nextBatch++;
+    }
+
+    private RecordBatch header(Block block) throws IOException {
+        return (RecordBatch) file.message(block).header(new RecordBatch());
     }
 
     private void findColumns() throws IOException {

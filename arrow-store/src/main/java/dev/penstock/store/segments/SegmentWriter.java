@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,14 +28,29 @@ public final class SegmentWriter implements AutoCloseable {
         this.table = table;
     }
 
-    /** Appends a batch whose rows all come from one load. */
+    /** Appends new rows that come from no file. */
+    public void append(EncodedBatch batch) throws IOException {
+        write(batch, List.of(), List.of());
+    }
+
+    /** Appends new rows that all come from one load. */
     public void append(EncodedBatch batch, long loadId) throws IOException {
         append(batch, List.of(new RowRun(loadId, 0, batch.rows())));
     }
 
-    /** Appends a batch. The runs cover it, in order, counting from its first row. */
+    /** Appends new rows of several loads. The runs cover the batch, in order. */
     public void append(EncodedBatch batch, List<RowRun> runs) throws IOException {
-        requireCover(batch, runs);
+        requireCover(batch, runs, RowRun::firstRow, RowRun::endRow);
+        write(batch, runs, List.of());
+    }
+
+    /** Appends rows that keep their ids, as in an update or a compaction. A writer takes only these, or only new rows. */
+    public void appendExisting(EncodedBatch batch, List<LineageRun> lineage) throws IOException {
+        requireCover(batch, lineage, LineageRun::firstRow, LineageRun::endRow);
+        write(batch, List.of(), lineage);
+    }
+
+    private void write(EncodedBatch batch, List<RowRun> runs, List<LineageRun> lineage) throws IOException {
         if (batch.rows() == 0) {
             return;
         }
@@ -50,7 +66,7 @@ public final class SegmentWriter implements AutoCloseable {
             String key = Warehouse.keyOf(lease, id);
             current = new SegmentFile(id, key, warehouse.create(key), table, worthCoding(batch));
         }
-        current.append(batch, runs);
+        current.append(batch, runs, lineage);
     }
 
     /** Returns once every segment is durable. None is visible before it is committed. */
@@ -71,13 +87,14 @@ public final class SegmentWriter implements AutoCloseable {
         }
     }
 
-    /** A rewrite copies run by run, so it would lose a row that is in none and double one that is in two. */
-    private static void requireCover(EncodedBatch batch, List<RowRun> runs) {
+    /** A row that is in no run, or in two, would be lost or doubled when its file is replaced. */
+    private static <R> void requireCover(
+            EncodedBatch batch, List<R> runs, ToLongFunction<R> firstRow, ToLongFunction<R> endRow) {
         long end = 0;
         boolean joined = true;
-        for (RowRun run : runs) {
-            joined &= run.firstRow() == end;
-            end = run.endRow();
+        for (R run : runs) {
+            joined &= firstRow.applyAsLong(run) == end;
+            end = endRow.applyAsLong(run);
         }
         if (!joined || end != batch.rows()) {
             throw new IllegalArgumentException(runs + " do not cover a batch of " + batch.rows() + " rows.");

@@ -1,14 +1,18 @@
 package dev.penstock.store.tables;
 
 import dev.penstock.objectstore.access.Location;
+import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.commit.Committer;
-import dev.penstock.store.commit.FileRecords;
-import dev.penstock.store.commit.PipeCommands;
+import dev.penstock.store.commit.DefinitionEditor;
 import dev.penstock.store.definitions.DefinitionStore;
-import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.files.EarlierRows;
+import dev.penstock.store.files.FileRecords;
+import dev.penstock.store.files.LoadRecorder;
+import dev.penstock.store.files.PipeCommands;
 import dev.penstock.store.history.CopyJobs;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.HistoryLine;
@@ -21,6 +25,7 @@ import dev.penstock.store.location.StoreSettings;
 import dev.penstock.store.location.StoreSite;
 import dev.penstock.store.maintenance.Cleaner;
 import dev.penstock.store.maintenance.Compactor;
+import dev.penstock.store.maintenance.SegmentRewriter;
 import dev.penstock.store.nodes.ConfigTurns;
 import dev.penstock.store.nodes.Nodes;
 import dev.penstock.store.queue.AlertOutbox;
@@ -30,17 +35,15 @@ import dev.penstock.store.queue.PipeScopes;
 import dev.penstock.store.queue.QueueReader;
 import dev.penstock.store.queue.SetAsideFiles;
 import dev.penstock.store.queue.UnreadableMessages;
-import dev.penstock.store.segments.Segment;
-import dev.penstock.store.segments.SegmentCatalog;
 import dev.penstock.store.segments.Warehouse;
 import dev.penstock.store.sequences.Sequences;
-import java.io.IOException;
+import dev.penstock.store.versions.ReaderPins;
+import dev.penstock.store.versions.SegmentCatalog;
+import dev.penstock.store.versions.VersionReader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -56,7 +59,10 @@ public final class TableStore implements AutoCloseable {
     private final Leases leases;
     private final Committer committer;
     private final Sequences sequences;
-    private final SegmentCatalog segments;
+    private final DefinitionEditor editor;
+    private final ReaderPins pins;
+    private final VersionReader versions;
+    private final SegmentRewriter rewriter;
     private final Compactor compactor;
     private final Cleaner cleaner;
 
@@ -74,11 +80,14 @@ public final class TableStore implements AutoCloseable {
         this.leases = new Leases(catalog);
         this.committer = new Committer(catalog, warehouse, definitions, leases);
         this.sequences = new Sequences(catalog);
-        this.segments = new SegmentCatalog(catalog, warehouse);
-        this.compactor = new Compactor(catalog, segments, definitions, leases, committer);
-        this.cleaner = new Cleaner(catalog, warehouse, definitions, leases, committer);
+        this.editor = new DefinitionEditor(definitions, leases, committer);
+        this.pins = new ReaderPins(catalog, nodes.id());
+        this.versions = new VersionReader(catalog, definitions, pins);
+        this.rewriter = new SegmentRewriter(catalog, warehouse, versions, committer);
+        this.compactor = new Compactor(catalog, warehouse, definitions, leases, committer);
+        this.cleaner = new Cleaner(catalog, warehouse, definitions, leases, committer, rewriter, pins);
         // If no other process can be using the catalog, whoever held a lease is dead.
-        leases.abandoned(nodes.isAlone()).forEach(committer::clearUpAfter);
+        leases.abandoned(nodes.isAlone()).forEach(committer::cleanUpAfter);
     }
 
     /** Opens the store that is wholly in a data folder. */
@@ -128,8 +137,28 @@ public final class TableStore implements AutoCloseable {
         return committer;
     }
 
-    public SegmentCatalog segments() {
-        return segments;
+    public DefinitionEditor editor() {
+        return editor;
+    }
+
+    public LoadRecorder loadRecorder() {
+        return new LoadRecorder(catalog, committer, queue());
+    }
+
+    public VersionReader versions() {
+        return versions;
+    }
+
+    public ReaderPins pins() {
+        return pins;
+    }
+
+    public SegmentRewriter rewriter() {
+        return rewriter;
+    }
+
+    public EarlierRows earlierRows() {
+        return new EarlierRows(catalog);
     }
 
     public Compactor compactor() {
@@ -184,22 +213,9 @@ public final class TableStore implements AutoCloseable {
         return new UnreadableMessages(catalog);
     }
 
-    /** The present state of the named tables. A name that is no table is left out. */
-    public Snapshot snapshot(Collection<QualifiedName> tables) {
-
-        return catalog.read(handle -> {
-            Definitions defined = definitions.current(handle);
-            Map<QualifiedName, List<Segment>> live = new HashMap<>();
-            for (QualifiedName name : tables) {
-                defined.find(Table.class, name).ifPresent(table -> live.put(name, segments.live(handle, table)));
-            }
-            return new Snapshot(defined, live);
-        });
-    }
-
-    /** What binds a load of the files into the table, by a pipe or, with none, by a statement. */
-    public FileRecords recordsOf(@Nullable QualifiedName pipe, QualifiedName table, List<String> locations) {
-        return catalog.read(handle -> FileRecords.find(handle, pipe, table, locations));
+    /** What decides whether the files need loading into the table, by a pipe or, with none, by a COPY. */
+    public FileRecords recordsOf(Table table, @Nullable Pipe pipe, ObjectStore source, List<String> locations) {
+        return catalog.read(handle -> FileRecords.find(handle, table, pipe, source, locations));
     }
 
     /** The URL under which the queue and the history know a file. */
@@ -234,11 +250,6 @@ public final class TableStore implements AutoCloseable {
             lines.addAll(LoadHistory.newest(handle, HistoryFilter.ALL.of(table, pipe), limit));
             return lines.subList(0, (int) Math.min(limit, lines.size()));
         });
-    }
-
-    /** Clears up after dead writers, and deletes the segments that were retired longer ago than any query may run. */
-    public void tidy(Duration longestQuery) throws IOException {
-        cleaner.tidy(longestQuery);
     }
 
     @Override

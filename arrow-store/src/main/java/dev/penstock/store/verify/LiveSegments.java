@@ -4,6 +4,7 @@ import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.access.ObjectStream;
 import dev.penstock.store.segments.Segment;
 import dev.penstock.store.tables.ReadOnlyStore;
+import dev.penstock.store.versions.SegmentCatalog;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import org.jdbi.v3.core.Handle;
 
-/** Goes through the segments of all tables while others add and retire them. The segments lack their ranges. */
+/** Goes through the segments that are not retired, of all tables, while others add and retire them. They lack their ranges. */
 public record LiveSegments(ReadOnlyStore store) {
     private static final int PAGE = 1000;
 
@@ -53,11 +54,7 @@ public record LiveSegments(ReadOnlyStore store) {
 
     /** Ask outside any transaction: inside one, the answer is that of its moment. */
     public boolean isLive(long segmentId) {
-        return store.catalog()
-                .read(handle -> handle.select("SELECT id FROM segments WHERE id = ? AND retired_at IS NULL", segmentId)
-                        .mapTo(long.class)
-                        .findOne()
-                        .isPresent());
+        return store.catalog().read(handle -> SegmentCatalog.isNeeded(handle, segmentId));
     }
 
     private DamagedSegment damaged(Segment segment, String flaw) {
@@ -70,8 +67,8 @@ public record LiveSegments(ReadOnlyStore store) {
 
     private static List<Segment> after(Handle handle, long id, long limit) {
         return handle.select("""
-                        SELECT id, path, row_count, byte_count, checksum FROM segments
-                        WHERE id > ? AND retired_at IS NULL ORDER BY id LIMIT ?""", id, limit)
+                        SELECT id, path, row_count, byte_count, checksum FROM table_segments
+                        WHERE id > ? AND retired_revision IS NULL ORDER BY id LIMIT ?""", id, limit)
                 .map((row, context) -> new Segment(
                         row.getLong(1), row.getString(2), row.getLong(3), row.getLong(4), row.getLong(5), List.of()))
                 .list();

@@ -5,9 +5,9 @@ import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.segments.Segment;
-import dev.penstock.store.segments.SegmentCatalog;
 import dev.penstock.store.segments.SegmentReader;
 import dev.penstock.store.tables.ReadOnlyStore;
+import dev.penstock.store.versions.SegmentCatalog;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -45,7 +45,7 @@ public final class Verifier {
         Optional<String> damage = store.catalog().findDamage();
         if (damage.isPresent()) {
             // What such a catalog says of the rest would mislead.
-            fault("The catalog is damaged (" + damage.get() + ")." + Ledger.RESTORE);
+            fault("The catalog is damaged (" + damage.get() + ")." + CatalogCheck.RESTORE);
             return new Summary(0, 0, 0, faults);
         }
 
@@ -60,11 +60,17 @@ public final class Verifier {
 
     /** Gives the number of loads. */
     private long checkAccounts(Handle handle, List<Table> tables) {
-        tables.forEach(table -> new Ledger(handle, table, this::fault).check());
+        for (Table table : tables) {
+            try {
+                new CatalogCheck(handle, table, this::fault).check();
+            } catch (StoreException unreadable) {
+                fault(unreadable.getMessage() + CatalogCheck.RESTORE);
+            }
+        }
         Set<Long> ownerless = new TreeSet<>(SegmentCatalog.countLive(handle).keySet());
         tables.forEach(table -> ownerless.remove(table.generation()));
-        ownerless.forEach(generation ->
-                fault("The segments under " + generation + "/ are live, but belong to no table." + Ledger.RESTORE));
+        ownerless.forEach(generation -> fault(
+                "The segments under " + generation + "/ are live, but belong to no table." + CatalogCheck.RESTORE));
         return handle.select("SELECT count(*) FROM loads").mapTo(long.class).one();
     }
 
@@ -74,7 +80,7 @@ public final class Verifier {
             long rows = countRows(segment);
             if (rows != segment.rows()) {
                 fault("The rows of segment " + store.warehouse().locate(segment) + " number " + rows
-                        + ", where the catalog says " + segment.rows() + "." + Ledger.RESTORE);
+                        + ", where the catalog says " + segment.rows() + "." + CatalogCheck.RESTORE);
             }
         } catch (IOException | StoreException e) {
             if (!live.isLive(segment.id())) {

@@ -1,6 +1,7 @@
 package dev.penstock.store.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.history.CopyJobs;
@@ -62,11 +63,14 @@ class MigrationTest {
 
         List<String> live = catalog.withHandle(
                 handle -> handle.select("""
-                        SELECT path || ' at ' || arrival_row || ', runs ' || run_count FROM segments
-                        WHERE retired_at IS NULL ORDER BY arrival, arrival_row""").mapTo(String.class).list());
+                        SELECT path || ' at ' || arrival_row || ', ids from ' || min_row_id FROM table_segments
+                        WHERE retired_revision IS NULL ORDER BY arrival, arrival_row""").mapTo(String.class).list());
         assertThat(live)
                 .containsExactly(
-                        "first at 0, runs 2", "second at 0, runs 0", "third at 3, runs 0", "fourth at 7, runs 0");
+                        "first at 0, ids from 0",
+                        "second at 0, ids from 5",
+                        "third at 3, ids from 8",
+                        "fourth at 7, ids from 12");
     }
 
     @ParameterizedTest
@@ -104,11 +108,26 @@ class MigrationTest {
         }
     }
 
+    @Test
+    void aSharedCatalogIsNotMigratedWhileAnOlderNodeRuns() {
+        DataSource database = postgresql();
+        Jdbi old = catalogOfVersion(6, Dialect.POSTGRESQL, database);
+        old.useHandle(handle -> handle.execute("INSERT INTO nodes VALUES ('old', '', 0, ?)", Long.MAX_VALUE));
+        assertThatThrownBy(() -> new Catalog(Dialect.POSTGRESQL, database)).hasMessageContaining("Stop them all");
+        int version = old.withHandle(handle -> Migrations.versionOf(handle, Dialect.POSTGRESQL));
+        assertThat(version).isEqualTo(6);
+
+        old.useHandle(handle -> handle.execute("UPDATE nodes SET expires_at = 0"));
+        try (Catalog catalog = new Catalog(Dialect.POSTGRESQL, database)) {
+            assertThat(catalog.hasCurrentSchema()).isTrue();
+        }
+    }
+
     private static Jdbi catalogOfVersion(int version, Path folder) {
         return catalogOfVersion(version, Dialect.SQLITE, sqlite(folder));
     }
 
-    private static Jdbi catalogOfVersion(int version, Dialect dialect, DataSource database) {
+    static Jdbi catalogOfVersion(int version, Dialect dialect, DataSource database) {
         Flyway.configure()
                 .dataSource(database)
                 .locations("classpath:dev/penstock/store/migrations")
@@ -119,13 +138,13 @@ class MigrationTest {
         return Jdbi.create(database);
     }
 
-    private static DataSource sqlite(Path folder) {
+    static DataSource sqlite(Path folder) {
         SQLiteDataSource database = new SQLiteDataSource();
         database.setUrl("jdbc:sqlite:" + DataFolder.catalogFile(folder));
         return database;
     }
 
-    private static DataSource postgresql() {
+    static DataSource postgresql() {
         PostgresServer server = PostgresServer.shared();
         PGSimpleDataSource database = new PGSimpleDataSource();
         database.setUrl(server.createDatabase());

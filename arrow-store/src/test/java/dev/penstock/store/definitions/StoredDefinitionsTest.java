@@ -71,10 +71,9 @@ public class StoredDefinitionsTest {
     @Test
     void theStoredFormNeverChanges(@TempDir Path folder) {
         try (Catalog catalog = Catalog.sqlite(folder.resolve("catalog.db"))) {
-            new DefinitionStore(catalog).change(draft -> {
-                EVERY_KIND.forEach(draft::put);
-                return draft;
-            });
+            Draft draft = new DefinitionStore(catalog).current().edit();
+            EVERY_KIND.forEach(draft::put);
+            catalog.write(handle -> DefinitionStore.save(handle, draft));
 
             List<String> stored = catalog.read(handle -> handle.select(
                             "SELECT name || ' ' || kind || ' ' || body FROM definitions ORDER BY name, kind")

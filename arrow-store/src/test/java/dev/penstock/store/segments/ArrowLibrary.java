@@ -17,8 +17,8 @@ import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.apache.arrow.vector.util.Text;
 
 /** What Arrow's own reader makes of a segment: the values of each column, and their types. */
-record ArrowLibrary(List<List<Object>> columns, List<String> types) {
-    static ArrowLibrary read(Path file) throws IOException {
+public record ArrowLibrary(List<List<Object>> columns, List<String> types) {
+    public static ArrowLibrary read(Path file) throws IOException {
         try (RootAllocator allocator = new RootAllocator();
                 ArrowFileReader reader = new ArrowFileReader(
                         Files.newByteChannel(file), allocator, CommonsCompressionFactory.INSTANCE)) {

@@ -2,9 +2,9 @@ package dev.penstock.store.tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
-import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.files.FileOutcome;
+import dev.penstock.store.files.LoadCommit;
 import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;
@@ -16,7 +16,8 @@ import dev.penstock.store.leases.Leases;
 import dev.penstock.store.maintenance.Removed;
 import dev.penstock.store.maintenance.Vacuumed;
 import dev.penstock.store.queue.UnreadableMessages;
-import dev.penstock.store.segments.Rewrite;
+import dev.penstock.store.segments.Segment;
+import dev.penstock.store.versions.Snapshot;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,7 +35,7 @@ abstract class CleanUpContract extends RewriteContract {
     void onlyOurOwnFilesThatCanNeverBeCommittedAreOrphans() throws IOException {
         load(file("a", "1"));
         load(file("a", "2"));
-        Commit running = prepare(file("b", "3"));
+        LoadCommit running = prepare(file("b", "3"));
         List<String> kept = storedKeys();
         String folder = table.generation() + "/";
         for (String foreign : List.of(
@@ -63,14 +64,14 @@ abstract class CleanUpContract extends RewriteContract {
 
     @Test
     void aCommittedLeaseIsForgottenInTimeAndItsWriterCanThenDeleteNothing() throws IOException {
-        Commit first = prepare(file("a", "1"));
+        LoadCommit first = prepare(file("a", "1"));
         commit(first);
-        tidy();
-        assertThat(texts("SELECT state FROM leases")).containsExactly("COMMITTED");
+        cleanUp();
+        assertThat(texts("SELECT state FROM leases")).containsOnly("COMMITTED");
 
         expireLeases();
         load(file("b", "2"));
-        tidy();
+        cleanUp();
 
         assertThat(texts("SELECT state FROM leases")).hasSize(1);
         assertThat(commit(first)).isInstanceOf(CommitResult.Unknown.class);
@@ -80,8 +81,12 @@ abstract class CleanUpContract extends RewriteContract {
         assertThat(firstLoad).isEqualTo(first.lease().loadId(0));
 
         table = replaceTable();
+        cleanUp();
         store.cleaner().expire(DAY, DAY);
-        assertThat(texts("SELECT generation FROM first_leases")).isEmpty();
+        assertThat(
+                        texts(
+                                "SELECT generation FROM first_leases UNION ALL SELECT generation FROM load_ranges UNION ALL SELECT table_id FROM table_versions"))
+                .isEmpty();
     }
 
     @Test
@@ -113,10 +118,10 @@ abstract class CleanUpContract extends RewriteContract {
         fail("secret", 2);
         table = replaceTable();
         load(file("a", "1", "2"));
-        Rewrite merge = prepareMerge();
+        PreparedMerge merge = prepareMerge();
         delete(segments().get(0), 0);
         List<String> stored = storedKeys();
-        stored.remove(merge.outputs().get(0).key());
+        stored.remove(merge.change().added().get(0).segment().key());
 
         Vacuumed ofAnother = store.cleaner().vacuum(TABLE.parent().child("U"));
         assertThat(ofAnother).isEqualTo(new Vacuumed(new Removed(0, 0), new Removed(0, 0), 0, 0));
@@ -130,8 +135,48 @@ abstract class CleanUpContract extends RewriteContract {
                 .singleElement()
                 .asString()
                 .doesNotContain("secret");
-        assertThat(store.committer().commitMerge(merge)).isInstanceOf(CommitResult.Rejected.class);
+        assertThat(commit(merge)).isInstanceOf(CommitResult.Rejected.class);
         assertThat(rows()).containsExactly("2");
+    }
+
+    @Test
+    void aRetiredSegmentGoesOnceNoReaderOnAnyLiveNodePinsIt() throws IOException {
+        load(file("a", "1"));
+        TableStore other = new TableStore(catalog, store.warehouse());
+        other.nodes().beat();
+        Snapshot early = other.versions().snapshot(List.of(TABLE));
+        load(file("a", "2"));
+        cleanUp();
+        other.pins().publish();
+        cleanUp();
+        assertThat(rows(early.segments(table))).containsExactly("1");
+
+        try (Snapshot late = other.versions().snapshot(List.of(TABLE))) {
+            early.close();
+            other.pins().publish();
+            cleanUp();
+            assertOnlyLiveSegmentsAreStored();
+
+            load(file("a", "3"));
+            cleanUp();
+            assertThat(rows(late.segments(table))).containsExactly("2");
+            catalog.write(handle -> handle.execute("UPDATE nodes SET expires_at = 0"));
+            cleanUp();
+            assertOnlyLiveSegmentsAreStored();
+        }
+    }
+
+    @Test
+    void filesThatWereShownHaveNoDeletedRowsAndOutlastTheirRetirement() throws IOException {
+        load(file("a", "1", "2"));
+        delete(segments().get(0), 0);
+        List<Segment> shown = store.rewriter().filesToShow(TABLE, DAY);
+        load(file("a", "3"));
+        cleanUp();
+        assertThat(shown).map(Segment::rows).containsExactly(1L);
+        assertThat(storedKeys()).hasSize(2).contains(shown.get(0).key());
+        store.cleaner().vacuum(TABLE);
+        assertOnlyLiveSegmentsAreStored();
     }
 
     /** Commits a COPY whose file fails. The name is also that of the statement, and the text of each rejected row. */
@@ -151,7 +196,8 @@ abstract class CleanUpContract extends RewriteContract {
                 IntStream.range(0, rejectedRows)
                         .mapToObj(row -> new RejectedRow(error, row, row, name))
                         .toList());
-        assertThat(commit(new Commit(lease, table, List.of(), List.of(new FileOutcome.NotLoaded(load)), null, name)))
+        assertThat(commit(
+                        new LoadCommit(lease, table, List.of(), List.of(new FileOutcome.NotLoaded(load)), null, name)))
                 .isEqualTo(DONE);
     }
 }

@@ -6,17 +6,17 @@ import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
-import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.commit.CommitResult.Rejected;
 import dev.penstock.store.commit.CommitResult.Unknown;
-import dev.penstock.store.commit.FileOutcome;
-import dev.penstock.store.commit.FileOutcome.Loaded;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.files.FileOutcome;
+import dev.penstock.store.files.FileOutcome.Loaded;
+import dev.penstock.store.files.LoadCommit;
 import dev.penstock.store.queue.Claim;
-import dev.penstock.store.segments.Segment;
+import dev.penstock.store.versions.Snapshot;
+import java.io.File;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 abstract class CommitContract extends QueueContract {
     @Test
     void ofWritersRacingOnOneFileOneCommits() throws IOException {
-        List<Commit> commits = List.of(prepare(file("a", "1")), prepare(file("a", "1")), prepare(file("a", "1")));
+        List<LoadCommit> commits = List.of(prepare(file("a", "1")), prepare(file("a", "1")), prepare(file("a", "1")));
 
         List<CommitResult> results = commits.stream().map(this::commitAside).toList().stream()
                 .map(CompletableFuture::join)
@@ -44,12 +44,12 @@ abstract class CommitContract extends QueueContract {
     void aCommitAfterItsTableWasReplacedLeavesNothingButItsQueuedFile() throws IOException {
         load(file("old", "0"));
         announce("a");
-        Commit commit = prepare(claim().orElseThrow(), file("a", "1"));
+        LoadCommit commit = prepare(claim().orElseThrow(), file("a", "1"));
         table = replaceTable();
 
         assertThat(commit(commit)).isEqualTo(new Rejected("Table MAIN.PUBLIC.T changed during the load.", true));
         assertThat(storedKeys()).hasSize(1);
-        tidy();
+        cleanUp();
         assertThat(storedKeys()).isEmpty();
         assertThat(history()).containsExactly("a QUEUED", "old LOADED");
         assertThat(store.loadedFiles().find(TABLE, List.of("a", "old"))).containsOnlyKeys("old");
@@ -60,7 +60,7 @@ abstract class CommitContract extends QueueContract {
         load(file("a", "1"));
         Table renamed = new Table(
                 TABLE.parent().child("U"), table.id(), table.generation(), table.columns(), table.compression(), "");
-        store.definitions().change(draft -> {
+        store.editor().change(draft -> {
             draft.remove(table);
             draft.put(renamed);
             return draft;
@@ -68,11 +68,11 @@ abstract class CommitContract extends QueueContract {
         Table original = table;
         table = replaceTable();
         load(file("a", "2"));
-        tidy();
+        cleanUp();
 
         assertThat(rows()).containsExactly("2");
         table = original;
-        assertThat(rows(store.snapshot(List.of(renamed.name())).segments(renamed)))
+        assertThat(rows(store.versions().snapshot(List.of(renamed.name())).segments(renamed)))
                 .containsExactly("1");
     }
 
@@ -82,7 +82,7 @@ abstract class CommitContract extends QueueContract {
         Claim frozen = claim().orElseThrow();
         store.leases().letGo(frozen.lease());
         expireLeases();
-        tidy();
+        cleanUp();
         Claim next = claim().orElseThrow();
 
         assertThat(commit(prepare(frozen, file("a", "1"))))
@@ -96,7 +96,7 @@ abstract class CommitContract extends QueueContract {
     @Test
     void aCommitWhoseReplyIsLostIsDone() throws IOException {
         announce("a");
-        Commit commit = prepare(claim().orElseThrow(), file("a", "1"));
+        LoadCommit commit = prepare(claim().orElseThrow(), file("a", "1"));
         faults.nextCommits(REPLY_LOST);
 
         assertThat(commit(commit)).isEqualTo(DONE);
@@ -108,7 +108,7 @@ abstract class CommitContract extends QueueContract {
 
     @Test
     void aCommitThatNeverArrivesIsRejected() throws IOException {
-        Commit commit = prepare(file("a", "1"));
+        LoadCommit commit = prepare(file("a", "1"));
         faults.nextCommits(COMMIT_LOST);
 
         assertThat(commit(commit))
@@ -120,9 +120,9 @@ abstract class CommitContract extends QueueContract {
     @Test
     void anUnknownOutcomeDeletesNothingUntilTidyingSettlesIt() throws IOException {
         announce("committed");
-        Commit committed = prepare(claim().orElseThrow(), file("committed", "1"));
+        LoadCommit committed = prepare(claim().orElseThrow(), file("committed", "1"));
         announce("lost");
-        Commit lost = prepare(claim().orElseThrow(), file("lost", "2"));
+        LoadCommit lost = prepare(claim().orElseThrow(), file("lost", "2"));
         faults.nextCommits(REPLY_LOST, COMMIT_LOST, COMMIT_LOST, COMMIT_LOST);
 
         assertThat(commit(committed)).isInstanceOf(Unknown.class);
@@ -130,7 +130,7 @@ abstract class CommitContract extends QueueContract {
         assertThat(storedKeys()).hasSize(2);
 
         expireLeases();
-        tidy();
+        cleanUp();
         assertThat(rows()).containsExactly("1");
         assertThat(history()).containsExactly("lost QUEUED", "committed LOADED");
         assertOnlyLiveSegmentsAreStored();
@@ -143,7 +143,9 @@ abstract class CommitContract extends QueueContract {
         Loaded loaded = (Loaded) prepare(claim, file("a", "1")).files().get(0);
 
         assertThatNullPointerException()
-                .isThrownBy(() -> settle(claim, new Loaded(loaded.load(), null, FileOutcome.Replaces.LAST_VERSION)));
+                .isThrownBy(() -> settle(
+                        claim,
+                        new Loaded(loaded.load(), null, FileOutcome.Replaces.LAST_VERSION, loaded.progress(), false)));
         assertThat(claim()).isPresent();
         assertThat(storedKeys()).isEmpty();
     }
@@ -152,7 +154,7 @@ abstract class CommitContract extends QueueContract {
     void replacingALoadKeepsTheRowsOfOthersInOrder() throws IOException {
         load(file("a", "a1", "a2"), file("b", "b1"), file("c", "c1"));
         load(file("d", "d1"));
-        List<Segment> before = segments();
+        Snapshot before = store.versions().snapshot(List.of(TABLE));
 
         load(file("b", "b2"));
         assertThat(rows()).containsExactly("a1", "a2", "c1", "d1", "b2");
@@ -162,9 +164,10 @@ abstract class CommitContract extends QueueContract {
                 .containsExactly(
                         "a LOADED", "b LOADED", "b REPLACED", "d LOADED", "c LOADED", "b REPLACED", "a REPLACED");
 
-        store.tidy(Duration.ofHours(1));
-        assertThat(rows(before)).containsExactly("a1", "a2", "b1", "c1", "d1");
-        tidy();
+        store.cleaner().cleanUp();
+        assertThat(rows(before.segments(table))).containsExactly("a1", "a2", "b1", "c1", "d1");
+        before.close();
+        cleanUp();
         assertOnlyLiveSegmentsAreStored();
     }
 
@@ -177,9 +180,10 @@ abstract class CommitContract extends QueueContract {
                 file("second", "2"),
                 new File("varied", varied));
         load(file("first"));
+        store.cleaner().vacuum(TABLE);
         assertThat(segments()).hasSize(2);
-
         load(file("second"));
+        store.cleaner().vacuum(TABLE);
 
         assertThat(rows())
                 .isEqualTo(Stream.concat(nCopies(1 << 16, "x").stream(), varied.stream())
@@ -187,15 +191,15 @@ abstract class CommitContract extends QueueContract {
     }
 
     @Test
-    void ofTwoRewritesOfOneSegmentTheLaterIsDoneAgain() throws IOException {
+    void twoReplacementsInOneSegmentBothCommit() throws IOException {
         load(file("a", "a1"), file("b", "b1"), file("c", "c1"));
-        List<Commit> commits = List.of(prepare(file("a", "a2")), prepare(file("b", "b2")));
+        List<LoadCommit> commits = List.of(prepare(file("a", "a2")), prepare(file("b", "b2")));
 
         List<CommitResult> results = race(() -> commit(commits.get(0)), () -> commit(commits.get(1)));
 
         assertThat(results).containsExactly(DONE, DONE);
         assertThat(rows()).containsExactly("c1", "a2", "b2");
-        tidy();
+        cleanUp();
         assertOnlyLiveSegmentsAreStored();
     }
 
@@ -215,7 +219,7 @@ abstract class CommitContract extends QueueContract {
         assertThat(rows()).containsExactly("1", "2");
     }
 
-    private CompletableFuture<CommitResult> commitAside(Commit commit) {
+    private CompletableFuture<CommitResult> commitAside(LoadCommit commit) {
         return Turnstile.aside(() -> commit(commit));
     }
 }

@@ -6,8 +6,9 @@ import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.columns.TextColumn;
 import dev.penstock.store.commit.Deletion;
 import dev.penstock.store.maintenance.Compactor;
-import dev.penstock.store.segments.Segment;
 import dev.penstock.store.segments.SegmentReader;
+import dev.penstock.store.versions.TableSegment;
+import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Compaction among loads, replacements and deletes. */
-abstract class CompactionContract extends CleanUpContract {
+abstract class CompactionContract extends VersionsContract {
     @Test
     void mergesAndDeletesOfAnySizeKeepEveryOtherRowInOrderAndWithItsFile() throws IOException {
         Random random = new Random(4);
@@ -74,7 +75,7 @@ abstract class CompactionContract extends CleanUpContract {
 
         assertThat(merges.join()).isPositive();
         assertThat(rows()).isEqualTo(expected);
-        tidy();
+        cleanUp();
         assertOnlyLiveSegmentsAreStored();
     }
 
@@ -89,7 +90,7 @@ abstract class CompactionContract extends CleanUpContract {
         }
         store.compactor().runRound();
 
-        SegmentReader reader = store.warehouse().read(segments().get(0), table.columns());
+        SegmentReader reader = store.warehouse().read(segments().get(0).file(), table.columns());
         List<ColumnBatch> batches = List.of(reader.next(), reader.next());
         assertThat(reader.next()).isNull();
         assertThat(batches.get(0).rows()).isBetween(65_536, 67_000);
@@ -100,14 +101,17 @@ abstract class CompactionContract extends CleanUpContract {
     private List<String> deleteSome(List<String> rows, Random random) throws IOException {
         List<String> left = new ArrayList<>();
         Iterator<String> each = rows.iterator();
-        try (Deletion deletion = store.committer().startDeletion(table)) {
-            for (Segment segment : segments()) {
+        try (Deletion deletion = new Deletion(store.committer(), table)) {
+            for (TableSegment segment : segments()) {
                 int count = (int) segment.rows();
                 BitSet gone = new BitSet();
                 random.ints(1 + count / 100, 0, count).forEach(gone::set);
                 int start = random.nextInt(count);
                 gone.set(start, Math.min(count, start + count / 20));
-                deletion.remove(segment.id(), gone);
+                int[] positions = segment.visible().toArray();
+                BitSet removed = new BitSet();
+                gone.stream().forEach(row -> removed.set(positions[row]));
+                deletion.remove(segment.id(), removed);
                 for (int row = 0; row < count; row++) {
                     String value = each.next();
                     if (!gone.get(row)) {
@@ -115,7 +119,7 @@ abstract class CompactionContract extends CleanUpContract {
                     }
                 }
             }
-            assertThat(deletion.commit()).isEqualTo(DONE);
+            assertThat(deletion.commit(null)).isEqualTo(DONE);
         }
         return left;
     }

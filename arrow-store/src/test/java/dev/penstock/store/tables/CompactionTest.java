@@ -76,7 +76,7 @@ class CompactionTest extends StoreFixture {
 
     @Test
     void aRoundCostsWhatIsNewAndNotWhatIsStored() throws IOException {
-        store.definitions().change(draft -> {
+        store.editor().change(draft -> {
             for (int i = 1; i <= 1000; i++) {
                 draft.put(new Table(
                         TABLE.parent().child("T" + i),
@@ -91,8 +91,10 @@ class CompactionTest extends StoreFixture {
         // Half are in one table. Every other one is small, and stuck between large neighbours.
         catalog.write(handle -> handle.execute("""
                 WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 100000)
-                INSERT INTO segments (id, generation, arrival, path, row_count, byte_count, checksum, ranges)
-                SELECT n, CASE WHEN n > 50000 THEN ? ELSE 10001 + (n - 1) / 50 END, n, '', 1, (1 - n % 2) << 26, 0, x'' FROM numbers""", table.generation()));
+                INSERT INTO table_segments (id, generation, arrival, path, row_count, byte_count, checksum, ranges, table_id,
+                    table_name, arrival_row, merges, min_row_id, max_row_id, min_version, max_version, run_count, changed_version)
+                SELECT n, CASE WHEN n > 50000 THEN ? ELSE 10001 + (n - 1) / 50 END, n, '', 1, (1 - n % 2) << 26, 0, x'', ?,
+                    '', 0, 0, -n, -n, 0, 0, 1, 0 FROM numbers""", table.generation(), table.id()));
         assertThat(store.compactor().runRound().merges()).isZero();
         for (int i = 0; i < 10; i++) {
             load(file("f" + i, "r"));
@@ -102,7 +104,7 @@ class CompactionTest extends StoreFixture {
         assertThat(store.compactor().runRound().segments()).isEqualTo(10);
         store.compactor().runRound();
         load(file("f0", "replaced"));
-        tidy();
+        cleanUp();
         assertThat(instructions.get()).as("SQLite's instructions").isBetween(100L, 20_000L);
     }
 
@@ -113,7 +115,7 @@ class CompactionTest extends StoreFixture {
         Path foreign = Files.createDirectory(folder.resolve("tables/mine"));
         Lease writer = store.leases().open(table);
         table = replaceTable();
-        tidy();
+        cleanUp();
 
         store.cleaner().removeOrphans();
         assertThat(generation).isEmptyDirectory();

@@ -3,9 +3,9 @@ package dev.penstock.store.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
-import dev.penstock.store.commit.PipeCommands.Version;
+import dev.penstock.store.files.LoadCommit;
+import dev.penstock.store.files.PipeCommands.Version;
 import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.Claim;
 import dev.penstock.store.queue.QueuedFile;
@@ -22,7 +22,7 @@ abstract class OrderContract extends StoreFixture {
     @Test
     void aSkipStopsTheBatchThatHasTheFileInHand() throws IOException {
         announce("a", "b");
-        Commit underWay = prepare(claim().orElseThrow(), file("a", "1"), file("b", "2"));
+        LoadCommit underWay = prepare(claim().orElseThrow(), file("a", "1"), file("b", "2"));
 
         assertThat(skip(Long.MAX_VALUE, "a")).containsExactly("a");
 
@@ -34,7 +34,7 @@ abstract class OrderContract extends StoreFixture {
 
     @Test
     void aSkipStopsAStatementThatHasTheFileInHand() throws IOException {
-        Commit underWay = prepare(file("a", "1"));
+        LoadCommit underWay = prepare(file("a", "1"));
 
         skip(0, "a");
 
@@ -117,8 +117,9 @@ abstract class OrderContract extends StoreFixture {
         return store
                 .orders()
                 .skip(
-                        PIPE,
+                        PIPE_DEFINITION,
                         table,
+                        backend.objects(),
                         Stream.of(locations)
                                 .map(location -> new Version(location, 1, "etag"))
                                 .toList(),

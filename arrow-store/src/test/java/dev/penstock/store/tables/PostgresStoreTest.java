@@ -11,9 +11,9 @@ import dev.penstock.store.catalog.CatalogAddress;
 import dev.penstock.store.catalog.Dialect;
 import dev.penstock.store.catalog.Postgres;
 import dev.penstock.store.catalog.StoreException;
-import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.definitions.Schema;
+import dev.penstock.store.files.LoadCommit;
 import dev.penstock.store.leases.Leases;
 import dev.penstock.store.nodes.Nodes;
 import dev.penstock.store.queue.Announcement;
@@ -21,6 +21,7 @@ import dev.penstock.store.queue.Claim;
 import dev.penstock.store.segments.Warehouse;
 import dev.penstock.testservers.PostgresServer;
 import dev.penstock.testservers.S3Server;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -82,15 +83,15 @@ class PostgresStoreTest extends StoreContract {
     @Test
     void anotherNodeRevokesOnlyALeaseThatWasNotRenewed() throws IOException {
         try (TableStore other = otherNode()) {
-            Commit renewed = prepare(file("a", "1"));
+            LoadCommit renewed = prepare(file("a", "1"));
             expireLeases();
             store.leases().renewHeld();
-            other.tidy(Duration.ZERO);
+            other.cleaner().cleanUp();
             assertThat(commit(renewed)).isEqualTo(DONE);
 
-            Commit frozen = prepare(file("b", "2"));
+            LoadCommit frozen = prepare(file("b", "2"));
             expireLeases();
-            other.tidy(Duration.ZERO);
+            other.cleaner().cleanUp();
             assertOnlyLiveSegmentsAreStored();
             assertThat(commit(frozen)).isInstanceOf(CommitResult.Rejected.class);
             assertThat(rows()).containsExactly("1");
@@ -102,9 +103,9 @@ class PostgresStoreTest extends StoreContract {
         Schema ours = new Schema(TABLE.parent().parent().child("OURS"), "");
         Schema theirs = new Schema(TABLE.parent().parent().child("THEIRS"), "");
         try (TableStore other = otherNode()) {
-            store.definitions().change(draft -> {
+            store.editor().change(draft -> {
                 draft.put(ours);
-                return other.definitions().change(first -> {
+                return other.editor().change(first -> {
                     first.put(theirs);
                     return first;
                 });
@@ -174,7 +175,7 @@ class PostgresStoreTest extends StoreContract {
             await().until(() -> thawed.getNumberOfDependents() == writers.size());
 
             store.leases().renewHeld();
-            store.nodes().beat(Duration.ZERO);
+            store.nodes().beat();
         } finally {
             thawed.complete(0);
         }
@@ -206,21 +207,19 @@ class PostgresStoreTest extends StoreContract {
     void oneNodeIsTheCaretakerUntilItLeavesOrFallsSilent() {
         Nodes first = new Nodes(catalog, false);
         Nodes second = new Nodes(catalog, false);
-        first.beat(Duration.ofMinutes(1));
-        second.beat(Duration.ofHours(1));
+        first.beat();
+        second.beat();
         assertThat(List.of(first.isCaretaker(), second.isCaretaker())).containsExactly(true, false);
         assertThat(first.count()).isEqualTo(2);
-        assertThat(first.longestQuery()).hasHours(1);
 
         catalog.write(handle -> handle.execute("UPDATE locks SET expires_at = 0"));
-        second.beat(Duration.ofHours(1));
-        first.beat(Duration.ofMinutes(1));
+        second.beat();
+        first.beat();
         assertThat(List.of(first.isCaretaker(), second.isCaretaker())).containsExactly(false, true);
 
         second.leave();
-        first.beat(Duration.ofMinutes(1));
+        first.beat();
         assertThat(List.of(first.isCaretaker(), second.isCaretaker())).containsExactly(true, false);
-        assertThat(first.longestQuery()).hasMinutes(1);
     }
 
     private Catalog otherCatalog() {
@@ -255,7 +254,7 @@ class PostgresStoreTest extends StoreContract {
                 .map(file -> file(file.location(), file.location()))
                 .toList();
         try {
-            assertThat(node.committer().commit(prepare(node, claim.lease(), claim, files)))
+            assertThat(node.loadRecorder().commit(prepare(node, claim.lease(), claim, files)))
                     .isEqualTo(DONE);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

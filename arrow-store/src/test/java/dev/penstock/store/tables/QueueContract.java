@@ -3,9 +3,9 @@ package dev.penstock.store.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.penstock.store.commit.FileOutcome.AlreadyLoaded;
-import dev.penstock.store.commit.FileOutcome.NotLoaded;
-import dev.penstock.store.commit.FileOutcome.Postponed;
+import dev.penstock.store.files.FileOutcome.AlreadyLoaded;
+import dev.penstock.store.files.FileOutcome.NotLoaded;
+import dev.penstock.store.files.FileOutcome.Postponed;
 import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.Load;
@@ -122,7 +122,9 @@ abstract class QueueContract extends OrderContract {
         assertThat(store.loads(null, null, Map.of(), 9).get(0).load()).isEqualTo(failed);
         assertThat(store.setAside().countTroubled()).containsExactly(new Count(PIPE.toString(), Reason.FAILED, 1));
         load(file("a", "1"));
-        assertThat(store.recordsOf(PIPE, TABLE, List.of("a", "b")).setAside()).containsOnlyKeys("b");
+        assertThat(store.recordsOf(table, PIPE_DEFINITION, backend.objects(), List.of("a", "b"))
+                        .setAside())
+                .containsOnlyKeys("b");
     }
 
     @Test

@@ -2,24 +2,33 @@ package dev.penstock.store.tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.penstock.objectstore.access.ObjectWriter;
-import dev.penstock.store.commit.Commit;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.commit.CommitResult.Rejected;
+import dev.penstock.store.commit.DefinitionEditor;
 import dev.penstock.store.commit.Deletion;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.files.LoadCommit;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.leases.Leases;
 import dev.penstock.store.maintenance.Compactor;
-import dev.penstock.store.segments.NewGeneration;
-import dev.penstock.store.segments.Rewrite;
-import dev.penstock.store.segments.Segment;
+import dev.penstock.store.maintenance.Rewrite;
 import dev.penstock.store.segments.WrittenSegment;
+import dev.penstock.store.versions.TableChange;
+import dev.penstock.store.versions.TableSegment;
+import dev.penstock.store.versions.TableVersion;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,28 +36,31 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The part of {@link StoreContract} about compaction and DELETE. */
 abstract class RewriteContract extends CommitContract {
+    record PreparedMerge(Lease lease, TableChange change) {}
+
     @Test
     void smallNeighboursBecomeOneSegmentWithTheSameRowsFromTheSameFiles() throws IOException {
         List<String> loaded = loadEach("f", 9);
         assertThat(compact().merges()).isZero();
         loaded.addAll(loadEach("g", 1));
-        List<Segment> before = segments();
+        List<TableSegment> before = segments();
 
         assertThat(compact())
-                .isEqualTo(new Compactor.Round(1, 10, 10, segments().get(0).bytes(), List.of()));
+                .isEqualTo(
+                        new Compactor.Round(1, 10, 10, segments().get(0).file().bytes(), List.of()));
 
         assertThat(segments()).hasSize(1);
         assertThat(rows()).isEqualTo(loaded);
         assertThat(filesOfRows()).isEqualTo(loaded);
         assertThat(rows(before)).as("for a query that began before").isEqualTo(loaded);
-        tidy();
+        cleanUp();
         assertOnlyLiveSegmentsAreStored();
     }
 
     @Test
     void aLoadThatCommitsLateKeepsItsPlace() throws IOException {
         List<String> loaded = loadEach("before", 5);
-        Commit slow = prepare(file("slow", "slow"));
+        LoadCommit slow = prepare(file("slow", "slow"));
         loaded.add("slow");
         loaded.addAll(loadEach("after", 5));
 
@@ -61,7 +73,7 @@ abstract class RewriteContract extends CommitContract {
     @Test
     void aLoadThatGivesUpLetsItsNeighboursMerge() throws IOException {
         loadEach("before", 5);
-        Commit slow = prepare(file("slow", "slow"));
+        LoadCommit slow = prepare(file("slow", "slow"));
         loadEach("after", 5);
         compact();
 
@@ -73,7 +85,7 @@ abstract class RewriteContract extends CommitContract {
     @ValueSource(strings = {"TRUNCATE", "DELETE", "REPLACE"})
     void aMergeThatCommitsAfterAChangeBringsNoOldRowBack(String change) throws IOException {
         List<String> expected = loadEach("f", 10);
-        Rewrite merge = prepareMerge();
+        PreparedMerge merge = prepareMerge();
         switch (change) {
             case "TRUNCATE" -> {
                 table = replaceTable();
@@ -84,25 +96,25 @@ abstract class RewriteContract extends CommitContract {
         }
         expected.remove("f3");
 
-        assertThat(store.committer().commitMerge(merge))
+        assertThat(commit(merge))
                 .isInstanceOfSatisfying(
                         Rejected.class,
                         rejected -> assertThat(rejected.conflict()).isTrue());
         assertThat(rows()).isEqualTo(expected);
-        tidy();
+        cleanUp();
         assertOnlyLiveSegmentsAreStored();
     }
 
     @Test
     void compactionGivesWayToADeleteThatHasBegunAndLoadsDoNot() throws IOException {
         List<String> expected = loadEach("f", 11);
-        Rewrite merge = prepareMerge();
-        try (Deletion deletion = store.committer().startDeletion(table)) {
+        PreparedMerge merge = prepareMerge();
+        try (Deletion deletion = new Deletion(store.committer(), table)) {
             deletion.remove(segments().get(0).id(), bits(0));
-            assertThat(store.committer().commitMerge(merge)).isInstanceOf(Rejected.class);
+            assertThat(commit(merge)).isInstanceOf(Rejected.class);
             assertThat(compact().merges()).isZero();
             expected.addAll(loadEach("meanwhile", 1));
-            assertThat(deletion.commit()).isEqualTo(DONE);
+            assertThat(deletion.commit(null)).isEqualTo(DONE);
         }
 
         assertThat(compact().segments()).isEqualTo(11);
@@ -113,44 +125,48 @@ abstract class RewriteContract extends CommitContract {
     void aReplacementThatAMergeOvertakesStillCommits() throws IOException {
         load(file("a", "a1"), file("b", "b1"));
         load(file("c", "c1"));
-        Rewrite merge = prepareMerge();
-        Commit replacement = prepare(file("a", "a2"));
+        PreparedMerge merge = prepareMerge();
+        LoadCommit replacement = prepare(file("a", "a2"));
 
-        List<CommitResult> results = race(() -> store.committer().commitMerge(merge), () -> commit(replacement));
+        List<CommitResult> results = race(() -> commit(merge), () -> commit(replacement));
 
         assertThat(results).containsExactly(DONE, DONE);
         assertThat(rows()).containsExactly("b1", "c1", "a2");
-        tidy();
+        cleanUp();
         assertOnlyLiveSegmentsAreStored();
     }
 
     @Test
     void anOverwriteIsNotPutOffByAMergeButByAnyChangeOfRows() throws IOException {
         loadEach("f", 10);
-        List<Segment> seen = segments();
+        TableVersion beforeMerge = store.versions().current(table);
         compact();
-        overwrite(seen);
+        overwrite(beforeMerge);
+        assertThat(rows()).isEmpty();
 
+        TableVersion beforeLoad = store.versions().current(table);
         load(file("f0", "other"));
-        assertThatThrownBy(() -> overwrite(seen)).hasMessageContaining("changed while the statement ran");
+        assertThatThrownBy(() -> overwrite(beforeLoad)).hasMessageContaining("changed while the statement ran");
+        assertThat(rows()).containsExactly("other");
     }
 
     @Test
-    void aDeleteRewritesOnlyWhatItMustAndCountsByLoad() throws IOException {
+    void aDeleteWritesNoSegmentAndCountsByLoad() throws IOException {
         load(file("a", "a1", "a2"), file("b", "b1"), file("c", "c1"));
         load(file("d", "d1", "d2"));
         load(file("e", "e1"));
-        List<Segment> before = segments();
-        backend.objects().delete(backend.root() + before.get(1).key());
+        List<TableSegment> before = segments();
+        backend.objects().delete(backend.root() + before.get(1).file().key());
+        List<String> stored = storedKeys();
 
-        try (Deletion deletion = store.committer().startDeletion(table)) {
+        try (Deletion deletion = new Deletion(store.committer(), table)) {
             deletion.remove(before.get(0).id(), bits(1, 2));
             deletion.remove(before.get(1).id(), bits(0, 1));
-            assertThat(deletion.commit()).isEqualTo(DONE);
+            assertThat(deletion.commit(null)).isEqualTo(DONE);
         }
         assertThat(rows()).containsExactly("a1", "c1", "e1");
         assertThat(filesOfRows()).containsExactly("a", "c", "e");
-        assertThat(segments()).endsWith(before.get(2));
+        assertThat(storedKeys()).containsExactlyInAnyOrderElementsOf(stored);
 
         delete(segments().get(0), 0);
         assertThat(texts("SELECT location || row_count FROM deleted_rows JOIN loads ON id = load_id ORDER BY id"))
@@ -158,11 +174,13 @@ abstract class RewriteContract extends CommitContract {
     }
 
     @Test
-    void aDeleteOfASegmentThatWasRewrittenMeanwhileChangesNothing() throws IOException {
+    void aDeleteOfRowsThatWentOrMovedMeanwhileChangesNothing() throws IOException {
         load(file("a", "1", "2", "3"));
-        Segment stale = segments().get(0);
+        TableSegment stale = segments().get(0);
         delete(stale, 0);
 
+        assertThat(delete(stale, 0, 1)).isInstanceOf(Rejected.class);
+        store.cleaner().vacuum(TABLE);
         assertThat(delete(stale, 1)).isInstanceOf(Rejected.class);
         assertThat(rows()).containsExactly("2", "3");
         assertThat(texts("SELECT row_count FROM deleted_rows")).containsExactly("1");
@@ -175,20 +193,21 @@ abstract class RewriteContract extends CommitContract {
         for (File part : List.of(file("a", "1", "2"), file("a", "3", "4"))) {
             WrittenSegment written =
                     prepare(store, lease, null, List.of(part)).segments().get(0);
-            parts.add(new WrittenSegment(written.segment(), lease.loadId(0), written.runs()));
+            parts.add(written.withArrival(lease.loadId(0)));
         }
-        commit(new Commit(lease, table, parts, List.of(), null));
+        commit(new LoadCommit(lease, table, parts, List.of(), null));
 
         delete(segments().get(0), 0);
 
+        store.cleaner().vacuum(TABLE);
         assertThat(rows()).containsExactly("2", "3", "4");
-        assertThat(segments()).endsWith(parts.get(1).segment());
+        assertThat(segments()).map(TableSegment::file).endsWith(parts.get(1).segment());
     }
 
     @Test
     void aMergeThatFailsIsReportedAndTriedAgain() throws IOException {
         List<String> loaded = loadEach("f", 10);
-        String key = backend.root() + segments().get(4).key();
+        String key = backend.root() + segments().get(4).file().key();
         byte[] content;
         try (InputStream stored = backend.objects().open(key)) {
             content = stored.readAllBytes();
@@ -201,6 +220,50 @@ abstract class RewriteContract extends CommitContract {
         put(key, content);
         assertThat(compact().merges()).isEqualTo(1);
         assertThat(rows()).isEqualTo(loaded);
+    }
+
+    @Test
+    void statementsThatRemoveRowsTakeTurnsAndAWaitCanBeCancelled() throws IOException {
+        load(file("a", "1", "2"));
+        CompletableFuture<Lease> second;
+        try (Deletion first = new Deletion(store.committer(), table)) {
+            Cancellation cancellation = new Cancellation();
+            CompletableFuture<Lease> cancelled = Turnstile.aside(() -> {
+                try (Cancellation.Scope bound = cancellation.bind()) {
+                    return store.committer().takeTurn(table);
+                }
+            });
+            second = Turnstile.aside(() -> store.committer().takeTurn(table));
+            await().until(() ->
+                    texts("SELECT id FROM leases WHERE state = 'OPEN'").size() == 3);
+            cancellation.cancel();
+            assertThatThrownBy(cancelled::join).hasCauseInstanceOf(CancellationException.class);
+            load(file("b", "3"));
+            assertThat(second).isNotDone();
+        }
+        store.committer().abandon(second.join());
+        assertThat(texts("SELECT id FROM leases WHERE state = 'OPEN'")).isEmpty();
+    }
+
+    @Test
+    void compactionFoldsInManyDeletedRowsAfterAMinuteAndFewAfterAnHour() throws IOException {
+        load(file("few", "1", "2", "3", "4", "5", "6"));
+        load(file("many", "7", "8"));
+        delete(segments().get(0), 0);
+        delete(segments().get(1), 0);
+        assertThat(compact().merges()).isZero();
+        ageDeletions(Duration.ofMinutes(1));
+        compact();
+        assertThat(segments()).map(segment -> segment.file().rows()).containsExactly(6L, 1L);
+        ageDeletions(Duration.ofHours(1));
+        compact();
+        assertThat(segments()).map(segment -> segment.file().rows()).containsExactly(5L, 1L);
+        assertThat(rows()).containsExactly("2", "3", "4", "5", "6", "8");
+    }
+
+    void ageDeletions(Duration age) {
+        catalog.write(handle ->
+                handle.execute("UPDATE table_segments SET first_deleted_at = first_deleted_at - ?", age.toMillis()));
     }
 
     /** Loads so many files, one at a time, whose only row is their name. */
@@ -218,16 +281,23 @@ abstract class RewriteContract extends CommitContract {
     }
 
     /** Copies all segments, as compaction does just before it commits. */
-    Rewrite prepareMerge() throws IOException {
-        Rewrite merge = store.segments().rewrite(store.leases().open(table, Leases.Purpose.COMPACTION), table);
-        merge.merge(segments().stream().map(Segment::id).toList(), () -> false);
-        return merge;
+    PreparedMerge prepareMerge() throws IOException {
+        Lease lease = store.leases().open(table, Leases.Purpose.COMPACTION);
+        return new PreparedMerge(
+                lease,
+                new Rewrite(catalog, store.warehouse(), lease, table)
+                        .of(segments().stream().map(TableSegment::id).toList(), () -> false)
+                        .orElseThrow());
     }
 
-    CommitResult delete(Segment segment, int... rows) throws IOException {
-        try (Deletion deletion = store.committer().startDeletion(table)) {
+    CommitResult commit(PreparedMerge merge) {
+        return store.compactor().commit(merge.lease(), merge.change());
+    }
+
+    CommitResult delete(TableSegment segment, int... rows) throws IOException {
+        try (Deletion deletion = new Deletion(store.committer(), table)) {
             deletion.remove(segment.id(), bits(rows));
-            return deletion.commit();
+            return deletion.commit(null);
         }
     }
 
@@ -242,12 +312,15 @@ abstract class RewriteContract extends CommitContract {
         }
     }
 
-    private void overwrite(List<Segment> seen) {
-        NewGeneration empty = new NewGeneration(store.leases().open(table), table, List.of());
-        catalog.write(handle -> {
-            empty.commit(handle, store.leases(), table, seen);
-            return empty;
-        });
+    private void overwrite(TableVersion seen) {
+        Table emptied = table.withGeneration(store.definitions().reserveIds(1).getAsLong());
+        table = store.editor()
+                .change(
+                        draft -> {
+                            draft.put(emptied);
+                            return emptied;
+                        },
+                        new DefinitionEditor.InitialRows(store.leases().open(emptied), emptied, List.of(), seen, null));
     }
 
     private static BitSet bits(int... rows) {

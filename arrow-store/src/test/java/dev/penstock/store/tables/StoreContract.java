@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.store.catalog.StoreException;
-import dev.penstock.store.commit.Commit;
 import dev.penstock.store.definitions.Definition;
 import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.files.LoadCommit;
 import dev.penstock.store.history.HistoryReader;
 import dev.penstock.store.sequences.Sequences;
 import dev.penstock.store.types.ColumnType;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 abstract class StoreContract extends CompactionContract {
     @Test
     void definitionsSurviveARestartAndIdsAreNotReused() {
-        store.definitions().change(draft -> {
+        store.editor().change(draft -> {
             draft.remove(table);
             EVERY_KIND.forEach(draft::put);
             return draft;
@@ -53,7 +53,7 @@ abstract class StoreContract extends CompactionContract {
     @Test
     void aReaderOfAPipesHistoryGetsEachLineOnceThoughAnEarlierBatchCommitsLater() throws IOException {
         announce("slow");
-        Commit slow = prepare(claim().orElseThrow(), file("slow", "1"));
+        LoadCommit slow = prepare(claim().orElseThrow(), file("slow", "1"));
         announce("a", "b", "c");
         commit(prepare(claim().orElseThrow(), file("a", "2"), file("b", "3"), file("c", "4")));
         List<String> read = new ArrayList<>();

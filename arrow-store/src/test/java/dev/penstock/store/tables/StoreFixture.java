@@ -8,13 +8,14 @@ import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.Dialect;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.columns.Values;
-import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
-import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.files.FileOutcome;
+import dev.penstock.store.files.LoadCommit;
 import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadStatus;
@@ -25,15 +26,15 @@ import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.Backlog;
 import dev.penstock.store.queue.Claim;
 import dev.penstock.store.segments.BatchEncoder;
-import dev.penstock.store.segments.Segment;
-import dev.penstock.store.segments.SegmentReader;
 import dev.penstock.store.segments.SegmentWriter;
 import dev.penstock.store.segments.Warehouse;
+import dev.penstock.store.versions.FileRun;
+import dev.penstock.store.versions.Snapshot;
+import dev.penstock.store.versions.TableSegment;
+import dev.penstock.store.versions.VisibleRows;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,6 +49,8 @@ import org.junit.jupiter.api.BeforeEach;
 abstract class StoreFixture {
     static final QualifiedName TABLE = Namespace.DEFAULT.schemaName().child("T");
     static final QualifiedName PIPE = Namespace.DEFAULT.schemaName().child("P");
+    static final Pipe PIPE_DEFINITION =
+            new Pipe(PIPE, "", Namespace.DEFAULT, null, true, false, Pipe.OnFileChange.HOLD, 0, false, "", false, null);
     static final Instant ARRIVED = Instant.ofEpochMilli(1_000_000);
     static final CommitResult DONE = new CommitResult.Done();
 
@@ -93,7 +96,7 @@ abstract class StoreFixture {
     }
 
     Table replaceTable() {
-        return store.definitions().change(draft -> {
+        return store.editor().change(draft -> {
             List<TableColumn> columns = List.of(new TableColumn(draft.newId(), "V", VARCHAR, true));
             Table created = new Table(TABLE, draft.newId(), draft.newId(), columns, Table.Compression.LZ4, "");
             draft.put(created);
@@ -123,16 +126,16 @@ abstract class StoreFixture {
                 .files();
     }
 
-    Commit prepare(File... files) throws IOException {
+    LoadCommit prepare(File... files) throws IOException {
         return prepare(store, store.leases().open(table), null, List.of(files));
     }
 
-    Commit prepare(Claim claim, File... files) throws IOException {
+    LoadCommit prepare(Claim claim, File... files) throws IOException {
         return prepare(store, claim.lease(), claim, List.of(files));
     }
 
     /** Writes the files' rows, to replace those of any earlier version. */
-    Commit prepare(TableStore node, Lease lease, Claim claim, List<File> files) throws IOException {
+    LoadCommit prepare(TableStore node, Lease lease, Claim claim, List<File> files) throws IOException {
         Map<String, LoadedFile> seen = node.loadedFiles()
                 .find(TABLE, files.stream().map(File::location).toList());
         List<FileOutcome> outcomes = new ArrayList<>();
@@ -154,37 +157,41 @@ abstract class StoreFixture {
                         load,
                         seen.get(file.location()),
                         seen.containsKey(file.location())
-                                ? FileOutcome.Replaces.LAST_VERSION
-                                : FileOutcome.Replaces.NOTHING));
+                                ? FileOutcome.Replaces.EVERY_VERSION
+                                : FileOutcome.Replaces.NOTHING,
+                        new LoadedFile.Progress(load.id(), rows, load.id(), true),
+                        false));
             }
-            return new Commit(lease, table, writer.finish(), outcomes, claim);
+            return new LoadCommit(lease, table, writer.finish(), outcomes, claim);
         }
     }
 
-    CommitResult commit(Commit commit) {
-        return store.committer().commit(commit);
+    CommitResult commit(LoadCommit commit) {
+        return store.loadRecorder().commit(commit);
     }
 
     CommitResult settle(Claim claim, FileOutcome... outcomes) {
-        return commit(new Commit(claim.lease(), table, List.of(), List.of(outcomes), claim));
+        return commit(new LoadCommit(claim.lease(), table, List.of(), List.of(outcomes), claim));
     }
 
     void load(File... files) throws IOException {
         assertThat(commit(prepare(files))).isEqualTo(DONE);
     }
 
-    List<Segment> segments() {
-        return store.snapshot(List.of(TABLE)).segments(table);
+    List<TableSegment> segments() {
+        try (Snapshot snapshot = store.versions().snapshot(List.of(TABLE))) {
+            return snapshot.segments(table);
+        }
     }
 
     List<Object> rows() throws IOException {
         return rows(segments());
     }
 
-    List<Object> rows(List<Segment> segments) throws IOException {
+    List<Object> rows(List<TableSegment> segments) throws IOException {
         List<Object> rows = new ArrayList<>();
-        for (Segment segment : segments) {
-            SegmentReader reader = store.warehouse().read(segment, table.columns());
+        for (TableSegment segment : segments) {
+            VisibleRows reader = new VisibleRows(store.warehouse(), segment, table.columns());
             for (ColumnBatch batch = reader.next(); batch != null; batch = reader.next()) {
                 rows.addAll(Values.of(batch.column(0), VARCHAR));
             }
@@ -194,12 +201,15 @@ abstract class StoreFixture {
 
     List<String> filesOfRows() {
         List<String> files = new ArrayList<>();
-        for (Segment segment : segments()) {
-            int start = files.size();
-            store.segments()
-                    .files(segment)
-                    .forEach(run -> files.addAll(
-                            Collections.nCopies(start + (int) run.endRow() - files.size(), run.location())));
+        for (TableSegment segment : segments()) {
+            int row = 0;
+            for (FileRun run : store.versions().files(segment)) {
+                for (; row < run.endRow(); row++) {
+                    if (!segment.hidden().contains(row)) {
+                        files.add(run.location());
+                    }
+                }
+            }
         }
         return files;
     }
@@ -222,14 +232,14 @@ abstract class StoreFixture {
     void assertOnlyLiveSegmentsAreStored() throws IOException {
         assertThat(storedKeys())
                 .containsExactlyInAnyOrderElementsOf(
-                        segments().stream().map(Segment::key).toList());
+                        segments().stream().map(segment -> segment.file().key()).toList());
     }
 
     void expireLeases() {
         catalog.write(handle -> handle.execute("UPDATE leases SET expires_at = 0"));
     }
 
-    void tidy() throws IOException {
-        store.tidy(Duration.ZERO);
+    void cleanUp() throws IOException {
+        store.cleaner().cleanUp();
     }
 }

@@ -42,6 +42,12 @@ public final class Rejections {
         return rejections;
     }
 
+    /** Takes back the rejections of the window's first rows. */
+    public void forgetFirst(int count) {
+        rows.clear(0, count);
+        rejections.removeIf(rejection -> rejection.row() < count);
+    }
+
     public void clear() {
         rows.clear();
         column = null;

@@ -9,8 +9,9 @@ import dev.penstock.expressions.text.BadFile;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.access.ObjectStream;
-import dev.penstock.store.commit.FileOutcome;
-import dev.penstock.store.commit.FileRecords;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.files.FileOutcome;
+import dev.penstock.store.files.FileRecords;
 import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;
@@ -18,10 +19,8 @@ import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.history.LoadedFile;
 import dev.penstock.store.history.RejectedRow;
 import dev.penstock.store.history.RowCounts;
-import dev.penstock.store.queue.SetAsideFiles;
 import java.io.IOException;
 import java.util.List;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One file of a load: what was known of it before it was read, and in the end its outcome. */
@@ -29,22 +28,24 @@ final class FileJob {
 
     final LoadRequest.File file;
     final long loadId;
+
+    /** What any table of this name had loaded of the file before it was read. The commit checks that this still holds. */
     final @Nullable LoadedFile seen;
 
-    /** The same, unless this load may disregard it. */
-    final @Nullable LoadedFile counted;
+    /** Those of the catalog's records that bind this load. */
+    final FileRecords records;
 
-    final SetAsideFiles.@Nullable SetAside setAside;
-
-    /** Tells the skipped version by its ETag, if there is one to heed. */
-    final @Nullable Predicate<String> skips;
-
+    private final Table table;
     private final String url;
     private final boolean forced;
 
     /** The version that was compared with what is loaded, and so the only one that may be read. */
     @Nullable
     ObjectInfo pinned;
+
+    /** The loaded content that the file has grown from, if only its new records are to be taken. */
+    @Nullable
+    LoadedFile resumes;
 
     FileOutcome.Replaces replaces;
     /** Set once for each slice of a large file, and once for a small one. */
@@ -60,28 +61,25 @@ final class FileJob {
         this.url = url;
         this.forced = request.plan().force();
         this.seen = known.loaded().get(url);
-        this.counted = seen != null && !forced && !file.reload() && counts(seen, request) ? seen : null;
-        this.setAside = file.reload() ? null : known.setAside().get(url);
-        this.skips = forced || !known.skipped().containsKey(url)
-                ? null
-                : version -> known.isSkipped(url, version, request.source());
+        this.table = request.plan().table();
+        this.records = forced ? known.forForcedCopy() : file.reload() ? known.forReload() : known;
         reset();
     }
 
     /** Forgets all that was learned from the file, so that it is admitted and read afresh. */
     void reset() {
-        replaces = file.reload() ? FileOutcome.Replaces.EVERY_VERSION : FileOutcome.Replaces.NOTHING;
+        // A COPY loads the whole of a file of which the table has only the growth, and must not double that part.
+        boolean completes =
+                !forced && seen != null && seen.generation() == table.generation() && records.earlierLoad(url) == null;
+        replaces = file.reload()
+                ? FileOutcome.Replaces.EVERY_VERSION
+                : completes ? FileOutcome.Replaces.GROWTH : FileOutcome.Replaces.NOTHING;
+        resumes = null;
         pinned = null;
         etag = "";
         size = 0;
         rowsRead = 0;
         outcome = null;
-    }
-
-    /** A manual COPY may load again what an earlier table of this name held. */
-    private static boolean counts(LoadedFile seen, LoadRequest request) {
-        return request.pipe() != null
-                || seen.generation() == request.plan().table().generation();
     }
 
     @Nullable
@@ -95,12 +93,21 @@ final class FileJob {
 
     /** Whether the ETag from its listing alone shows that there is nothing to do. */
     boolean isSettledByListing() {
-        return (counted != null && counted.version().etag().equals(file.etag()))
-                || (skips != null && file.etag() != null && skips.test(file.etag()));
+        return file.etag() != null && !records.stateOf(url, file.etag()).needsReading();
+    }
+
+    /** Looks up the current version, which is then the only one that may be read. */
+    ObjectInfo pin(MeteredSource source) throws IOException {
+        if (pinned == null) {
+            pinned = source.stat(file.location().key())
+                    .orElseThrow(() -> new ObjectStoreException.Missing(file.location()));
+            found(pinned);
+        }
+        return pinned;
     }
 
     /** Notes which version the outcome is about. */
-    void found(ObjectInfo version) {
+    private void found(ObjectInfo version) {
         etag = version.etag();
         size = version.size();
     }
@@ -113,9 +120,10 @@ final class FileJob {
         return stream;
     }
 
-    /** The version that was opened, read whole. */
+    /** The version that was opened, or its start, from bytes that have been read. */
     SummedFile inMemory(byte[] stored) {
-        return SummedFile.of(requireNonNull(pinned), stored);
+        ObjectInfo version = requireNonNull(pinned);
+        return SummedFile.of(new ObjectInfo(version.key(), stored.length, version.etag(), version.modified()), stored);
     }
 
     void end(FileOutcome result) {
@@ -138,7 +146,7 @@ final class FileJob {
                 rejected);
         end(
                 load.status().addsRows()
-                        ? new FileOutcome.Loaded(load, seen, replaces, forced)
+                        ? new FileOutcome.Loaded(load, seen, replaces, progressAfter(tally), forced)
                         : new FileOutcome.NotLoaded(load));
     }
 
@@ -150,15 +158,16 @@ final class FileJob {
     /** Ends a file whose reading failed, according to whose fault that is. */
     void end(IOException failure) {
         String reason = String.valueOf(failure.getMessage());
+        LoadedFile earlier = records.earlierLoad(url);
         if (failure instanceof BadFile bad) {
             endUnread(LoadStatus.LOAD_FAILED, bad.error());
         } else if (failure instanceof ObjectStoreException.Unreadable) {
             endUnread(LoadStatus.LOAD_FAILED, LoadError.ofAccess(reason));
         } else if (!(failure instanceof ObjectStoreException.Missing)) {
             end(FileOutcome.Postponed.afterFailure(url(), reason, file.attempts()));
-        } else if (counted != null && wasAnnouncedAs(counted.version())) {
+        } else if (earlier != null && wasAnnouncedAs(earlier.version())) {
             // A late repeat of its event, after the file was loaded and then cleared away.
-            end(new FileOutcome.AlreadyLoaded(url(), counted, counted.version().etag()));
+            end(new FileOutcome.AlreadyLoaded(url(), earlier, earlier.version().etag()));
         } else {
             String message = "Remote file '" + url() + "' was not found. "
                     + (file.etag() == null
@@ -166,6 +175,20 @@ final class FileJob {
                             : "Check its name with LIST.");
             endUnread(LoadStatus.MISSING, LoadError.ofMissing(message));
         }
+    }
+
+    private LoadedFile.Progress progressAfter(FileTally tally) {
+        long lastRowLoad =
+                tally.counts().parsed() == 0 || tally.wasLastRecordRejected() ? LoadedFile.Progress.NO_ROW : loadId;
+        if (resumes == null) {
+            return new LoadedFile.Progress(loadId, tally.records(), lastRowLoad, true);
+        }
+        LoadedFile.Progress before = resumes.progress();
+        return new LoadedFile.Progress(
+                before.firstLoadId(),
+                tally.records(),
+                tally.counts().parsed() == 0 ? before.lastRowLoadId() : lastRowLoad,
+                resumes.isHeldBy(table) || before.records() == 0);
     }
 
     private boolean wasAnnouncedAs(FileVersion version) {

@@ -2,8 +2,8 @@ package dev.penstock.copy.load;
 
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.store.cancellation.Cancellation;
-import dev.penstock.store.commit.FileOutcome;
-import dev.penstock.store.commit.FileRecords;
+import dev.penstock.store.files.FileOutcome;
+import dev.penstock.store.files.FileRecords;
 import dev.penstock.store.segments.WrittenSegment;
 import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
@@ -42,7 +42,7 @@ public final class FileLoader {
     /** The same, after giving the watcher a way to ask, from any thread, how far the load has got. */
     public LoadResult load(LoadRequest request, Consumer<Supplier<LoadProgress>> watcher) throws IOException {
         List<FileJob> jobs = jobsOf(request);
-        LoadContext context = new LoadContext(request, workers, store.warehouse(), builders);
+        LoadContext context = new LoadContext(request, workers, store, builders);
         watcher.accept(() -> context.progress(jobs));
         List<WrittenSegment> segments = new LoadRun(context).load(jobs);
         Cancellation.check();
@@ -53,7 +53,7 @@ public final class FileLoader {
                     outcomes.filter(file -> !(file instanceof FileOutcome.Loaded))
                             .toList());
         }
-        if (request.plan().options().validation() == null && context.newColumns.addTo(store.definitions())) {
+        if (request.plan().options().validation() == null && context.newColumns.addTo(store.editor())) {
             Cancellation.current().resume();
             throw new TableEvolved();
         }
@@ -73,10 +73,7 @@ public final class FileLoader {
         List<String> urls = request.files().stream()
                 .map(file -> store.recordedLocation(file.location()))
                 .toList();
-        FileRecords known = store.recordsOf(
-                request.pipe() == null ? null : request.pipe().name(),
-                request.plan().table().name(),
-                urls);
+        FileRecords known = store.recordsOf(request.plan().table(), request.pipe(), request.source(), urls);
         List<FileJob> jobs = new ArrayList<>();
         for (int i = 0; i < urls.size(); i++) {
             jobs.add(new FileJob(request, i, urls.get(i), known));

@@ -7,6 +7,7 @@ import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.rows.FileTally;
+import dev.penstock.copy.rows.ResumePoint;
 import dev.penstock.copy.scan.MeteredSource;
 import dev.penstock.copy.scan.Readings;
 import dev.penstock.copy.scan.SummedFile;
@@ -16,7 +17,7 @@ import dev.penstock.copy.workers.Reservation;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.store.cancellation.Cancellation;
-import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.files.FileOutcome;
 import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.segments.EncodedBatch;
 import dev.penstock.store.segments.SegmentWriter;
@@ -105,15 +106,19 @@ final class LargeFile {
         List<WrittenSegment> read() throws IOException {
             // Parsed slices hold memory until this thread writes them, so it does that before it waits for more.
             SliceBuffer.Source buffers = load.workers.slices().forLoad(account, this::writeAllParsing);
+            ResumePoint resumePoint = load.growth.resumePoint(
+                    job, format, bytes -> SummedFile.ofStart(job.pin(source), bytes, source), buffers);
             try (Closeable discarding = this::closeWriter;
                     SummedFile stored = open();
                     Slices slices = format.open(stored, load.plan.shape(), buffers);
                     Closeable stopping = this::dropParsing) {
-                FileTally file = new FileTally(load.plan, slices, stored.version());
+                FileTally file = new FileTally(load.plan, slices, stored.version(), resumePoint);
                 tally = file;
                 parseAll(slices, file);
                 dropParsing();
-                if (mustReadAgain) {
+                // An interruption must not pass for a fault of the file.
+                Cancellation.check();
+                if (mustReadAgain || !load.growth.accepts(job, file)) {
                     return List.of();
                 }
                 if (file.needsNewColumns()) {
@@ -121,7 +126,6 @@ final class LargeFile {
                 }
                 boolean loads = file.status().addsRows();
                 long checksum = loads ? stored.checksum() : 0;
-                // An interruption must not pass for a fault of the file.
                 Cancellation.check();
                 List<WrittenSegment> segments = loads ? Uncheck.get(writer::finish) : List.of();
                 job.end(file, load.keep(file.rejectedRows()), checksum);
@@ -131,9 +135,10 @@ final class LargeFile {
 
         private void parseAll(Slices slices, FileTally file) throws IOException {
             boolean more = true;
-            int maxParsing = load.plan.recipe().countsRows() ? 1 : load.workers.cores() + 1;
+
             while ((more || !parsing.isEmpty()) && goesOn()) {
                 Cancellation.check();
+                int maxParsing = file.needsSlicesInOrder() ? 1 : load.workers.cores() + 1;
                 if (more
                         && parsing.size() < maxParsing
                         && (parsing.isEmpty() || !parsing.getFirst().isStepDone())) {

@@ -6,10 +6,11 @@ import dev.penstock.copy.rows.RowBuilder;
 import dev.penstock.copy.workers.MemoryAccount;
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.store.cancellation.Cancellation;
-import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.files.FileOutcome;
 import dev.penstock.store.history.RejectedRow;
 import dev.penstock.store.segments.SegmentWriter;
 import dev.penstock.store.segments.Warehouse;
+import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Comparator;
@@ -32,6 +33,7 @@ final class LoadContext {
     final Executor parsing;
     final Executor parsingSmallFiles;
     final Admission admission;
+    final Growth growth;
     final NewColumns newColumns;
 
     /** Stops the parts when the load is cancelled, has failed, or is aborted by a file. */
@@ -45,14 +47,15 @@ final class LoadContext {
     private volatile @Nullable String stall;
     private volatile boolean aborted;
 
-    LoadContext(LoadRequest request, Workers workers, Warehouse warehouse, BuilderPool builders) {
+    LoadContext(LoadRequest request, Workers workers, TableStore store, BuilderPool builders) {
         this.builders = builders;
         this.request = request;
         this.plan = request.plan();
         this.workers = workers;
-        this.warehouse = warehouse;
+        this.warehouse = store.warehouse();
         this.newColumns = new NewColumns(plan);
-        this.admission = new Admission(request);
+        this.admission = new Admission(request, store.earlierRows());
+        this.growth = new Growth(plan, store.earlierRows());
         this.client = request.pipe() == null ? this : request.pipe().name();
         this.parsing = workers.parsing(client);
         this.parsingSmallFiles = workers.parsingOfBatch(client);

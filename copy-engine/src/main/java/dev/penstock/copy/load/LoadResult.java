@@ -1,6 +1,6 @@
 package dev.penstock.copy.load;
 
-import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.files.FileOutcome;
 import dev.penstock.store.segments.WrittenSegment;
 import java.util.List;
 

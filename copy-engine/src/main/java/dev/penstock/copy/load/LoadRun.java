@@ -139,8 +139,7 @@ final class LoadRun {
     /** Segments are numbered as they happen to start; a table's rows should follow the files instead. */
     private static List<WrittenSegment> inOrderOfFiles(List<WrittenSegment> segments) {
         return segments.stream()
-                .map(written -> new WrittenSegment(
-                        written.segment(), written.runs().get(0).loadId(), written.runs()))
+                .map(written -> written.withArrival(written.runs().get(0).loadId()))
                 .toList();
     }
 }

@@ -9,7 +9,7 @@ import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.StagedFiles;
 import dev.penstock.copy.scan.SummedFile;
 import dev.penstock.expressions.text.BadFile;
-import dev.penstock.store.definitions.DefinitionStore;
+import dev.penstock.store.commit.DefinitionEditor;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
 import java.io.IOException;
@@ -57,7 +57,7 @@ final class NewColumns {
     }
 
     /** False if there is nothing to add. A column that a parallel load has added meanwhile is left as that one made it. */
-    boolean addTo(DefinitionStore definitions) {
+    boolean addTo(DefinitionEditor definitions) {
         if (!plan.evolves() || lackingFrom(plan.table(), found).isEmpty()) {
             return false;
         }

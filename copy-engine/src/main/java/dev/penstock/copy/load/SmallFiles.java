@@ -5,6 +5,7 @@ import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.rows.FileTally;
+import dev.penstock.copy.rows.ResumePoint;
 import dev.penstock.copy.rows.RowBuilder;
 import dev.penstock.copy.rows.SliceTally;
 import dev.penstock.copy.scan.MeteredSource;
@@ -17,11 +18,12 @@ import dev.penstock.copy.workers.Subtask;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectStream;
 import dev.penstock.store.cancellation.Cancellation;
-import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.files.FileOutcome;
 import dev.penstock.store.segments.EncodedBatch;
 import dev.penstock.store.segments.RowRun;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -177,12 +179,14 @@ final class SmallFiles {
         }
     }
 
-    /** Ends the job, unless the format is unsettled and a record does not fit it. */
+    /** False if the format is unsettled and a record does not fit it. Otherwise the job has ended, or is left to {@link LargeFile}. */
     private boolean parse(FileJob job, byte[] stored, Format format, RowBuilder builder, boolean settled)
             throws IOException {
+        ResumePoint resumePoint = load.growth.resumePoint(
+                job, format, bytes -> job.inMemory(Arrays.copyOf(stored, (int) bytes)), buffers);
         SummedFile summed = job.inMemory(stored);
         try (Slices slices = format.open(summed, load.plan.shape(), buffers)) {
-            FileTally tally = new FileTally(load.plan, slices, summed.version());
+            FileTally tally = new FileTally(load.plan, slices, summed.version(), resumePoint);
             while (tally.isWorthReadingOn()) {
                 try (Slice slice = slices.next()) {
                     if (slice == null) {
@@ -198,6 +202,9 @@ final class SmallFiles {
                     }
                     tally.add(parsed);
                 }
+            }
+            if (!load.growth.accepts(job, tally)) {
+                return true;
             }
             if (tally.needsNewColumns()) {
                 load.newColumns.learnFrom(() -> job.inMemory(stored), format, buffers);

@@ -1,5 +1,8 @@
 package dev.penstock.copy.rows;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Slices;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.ErrorPolicy;
@@ -25,17 +28,22 @@ public final class FileTally {
     private final Slices file;
     private final FileFacts facts;
     private final NamedLoad names;
+    private final @Nullable ResumePoint resumePoint;
     private final List<RejectedRow> kept = new ArrayList<>();
     // These two are read by the threads that parse later slices.
     private volatile long parsed;
     private volatile int roomToKeep = MAX_ROWS_KEPT;
+    private long passedOver;
+    private boolean lastWasRejected;
     private long rejected;
     private long lines;
     private long emptyLines;
 
     private @Nullable LoadError fatalError;
 
-    public FileTally(CopyPlan plan, Slices file, ObjectInfo version) {
+    /** @param resumePoint null to take every record */
+    public FileTally(CopyPlan plan, Slices file, ObjectInfo version, @Nullable ResumePoint resumePoint) {
+        this.resumePoint = resumePoint;
         this.plan = plan;
         this.policy = plan.onError();
         this.file = file;
@@ -55,7 +63,9 @@ public final class FileTally {
         if (fatalError == null && slice.fatalError != null) {
             fatalError = slice.fatalError.movedDown(linesAbove);
         }
-        parsed = parsed() + slice.parsed;
+        parsed = records() + slice.parsed;
+        passedOver += slice.passedOver;
+        lastWasRejected = slice.parsed > slice.passedOver ? slice.lastWasRejected : lastWasRejected;
         rejected += slice.rejected;
         lines += slice.lines;
         emptyLines += slice.emptyLines;
@@ -81,16 +91,16 @@ public final class FileTally {
         if (rejected == 0) {
             return LoadStatus.LOADED;
         }
-        boolean failed = isHopeless() || rejected == parsed || rejected >= errorLimit();
+        boolean failed = isHopeless() || rejected == taken() || rejected >= errorLimit();
         return failed ? LoadStatus.LOAD_FAILED : LoadStatus.PARTIALLY_LOADED;
     }
 
     public long errorLimit() {
-        return policy.limit(parsed);
+        return policy.limit(taken());
     }
 
     public RowCounts counts() {
-        return new RowCounts(parsed, status().addsRows() ? parsed - rejected : 0, rejected);
+        return new RowCounts(taken(), status().addsRows() ? taken() - rejected : 0, rejected);
     }
 
     /** The first rejected rows, in order. */
@@ -122,31 +132,61 @@ public final class FileTally {
 
     public String notes() {
         List<String> notes = new ArrayList<>(file.notes());
+        if (passedOver > 0) {
+            notes.add(0, "Resumed after record " + passedOver + ".");
+        }
         notes.addAll(facts.dayOrders().notes());
         notes.addAll(facts.epochUnits().notes());
         notes.addAll(facts.decimalMarks().notes());
         if (emptyLines > 0 && plan.format().isDelimited()) {
             notes.add("Skipped " + emptyLines + (emptyLines == 1 ? " empty row." : " empty rows."));
         }
-        if (parsed > rejected && nameError() == null) {
+        if (taken() > rejected && nameError() == null) {
             notes.addAll(names.notes());
         }
         return String.join(" ", notes);
+    }
+
+    /** Whether slices must still be parsed one at a time, so that each knows how many records come before it. */
+    public boolean needsSlicesInOrder() {
+        return plan.recipe().countsRows() || (resumePoint != null && parsed < resumePoint.records());
+    }
+
+    /** How a grown file compares with its loaded part, once it has been read. */
+    public ResumePoint.Match resumption() {
+        return requireNonNull(resumePoint).match();
+    }
+
+    /** The number of records in the file, those that earlier loads took included. */
+    public long records() {
+        return parsed;
+    }
+
+    public boolean wasLastRecordRejected() {
+        return lastWasRejected;
+    }
+
+    /** How many of a window's first records an earlier load has taken. */
+    int alreadyLoadedIn(Records window, long recordsBefore) {
+        return resumePoint == null || recordsBefore >= resumePoint.records()
+                ? 0
+                : resumePoint.loadedIn(window, recordsBefore, file.linesSkipped() + lines, plan, file);
     }
 
     FileFacts facts() {
         return facts;
     }
 
-    long parsed() {
-        return parsed;
-    }
-
     int roomToKeep() {
         return roomToKeep;
     }
 
+    /** The records that this load has to answer for. */
+    private long taken() {
+        return parsed - passedOver;
+    }
+
     private @Nullable LoadError nameError() {
-        return parsed > 0 && fatalError == null ? names.error(parsed > rejected) : null;
+        return taken() > 0 && fatalError == null ? names.error(taken() > rejected) : null;
     }
 }

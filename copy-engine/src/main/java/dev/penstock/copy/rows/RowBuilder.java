@@ -14,6 +14,7 @@ import dev.penstock.store.history.LoadError;
 import dev.penstock.store.history.RejectedRow;
 import dev.penstock.store.segments.BatchEncoder;
 import dev.penstock.store.segments.EncodedBatch;
+import java.util.BitSet;
 import java.util.List;
 
 /** Runs a plan on records, a column at a time, and collects the rows that survive. For one thread at a time. */
@@ -82,13 +83,22 @@ public final class RowBuilder {
         window.open(records, file.facts());
         for (rejections.clear(); !full && tally.fatalError == null && records.advance(rejections); rejections.clear()) {
             Cancellation.check();
-            window.rowsBefore = file.parsed() + tally.parsed;
+            window.rowsBefore = file.records() + tally.parsed;
+            int loaded = file.alreadyLoadedIn(records, window.rowsBefore);
+            tally.passedOver += loaded;
+            if (loaded == records.size()) {
+                tally.parsed += loaded;
+                continue;
+            }
             int first = batch.rows();
             for (int i = 0; i < fillers.size(); i++) {
                 fill(i, first);
             }
             batch.addRows(records.size());
-            batch.remove(first, rejections.rows());
+            rejections.forgetFirst(loaded);
+            BitSet leftOut = (BitSet) rejections.rows().clone();
+            leftOut.set(0, loaded);
+            batch.remove(first, leftOut);
             count(tally, file.roomToKeep());
             full = batch.isFull();
         }
@@ -137,6 +147,7 @@ public final class RowBuilder {
             }
         }
         tally.parsed += counted;
+        tally.lastWasRejected = window.rejections.rows().get(counted - 1);
         tally.rejected += window.rejections.rows().get(0, counted).cardinality();
     }
 

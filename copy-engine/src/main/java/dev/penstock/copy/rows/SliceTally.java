@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 public final class SliceTally {
     final List<RejectedRow> kept = new ArrayList<>();
     long parsed;
+
+    /** Those of the parsed records that an earlier load of the file has taken. */
+    long passedOver;
+
+    boolean lastWasRejected;
     long rejected;
     long lines;
     long emptyLines;

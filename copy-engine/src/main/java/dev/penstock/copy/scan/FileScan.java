@@ -35,7 +35,7 @@ public final class FileScan implements AutoCloseable {
             stored.close();
             throw e;
         }
-        this.tally = new FileTally(plan, slices, stored.version());
+        this.tally = new FileTally(plan, slices, stored.version(), null);
         this.builder = new RowBuilder(plan, Numbering.TRIAL);
     }
 

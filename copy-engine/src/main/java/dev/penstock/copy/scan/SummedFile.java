@@ -34,6 +34,14 @@ public final class SummedFile implements StoredFile, AutoCloseable {
                 (offset, length) -> new ByteArrayInputStream(stored, (int) offset, (int) length));
     }
 
+    /** The first bytes of a version, as a file of their own. */
+    public static SummedFile ofStart(ObjectInfo version, long bytes, MeteredSource store) throws IOException {
+        return new SummedFile(
+                new ObjectInfo(version.key(), bytes, version.etag(), version.modified()),
+                store.open(version, 0, bytes),
+                (offset, length) -> store.open(version, offset, length));
+    }
+
     public static SummedFile of(ObjectStream opened, MeteredSource store) {
         return new SummedFile(
                 opened.version(), opened, (offset, length) -> store.open(opened.version(), offset, length));

@@ -5,8 +5,8 @@ import static dev.penstock.store.definitions.Pipe.OnFileChange.HOLD;
 import static dev.penstock.store.definitions.Pipe.OnFileChange.REPLACE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.files.FileOutcome;
 import dev.penstock.store.history.LoadStatus;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,7 +34,7 @@ class AdmissionTest extends SiteTest {
 
     @ParameterizedTest
     @ValueSource(ints = {4, 1 << 16})
-    void aGrownFileReplacesTheVersionThatItExtends(int sliceBytes) throws IOException {
+    void aGrownFileAddsItsNewRecordsAndReplacesOneThatItLengthens(int sliceBytes) throws IOException {
         site.slices(sliceBytes);
         site.announce(HOLD, site.write(FILE, "1,a\n2,b"));
         site.copy("", site.write(FILE, "1,a\n2,bc\n3,d\n"));

@@ -9,7 +9,7 @@ import dev.penstock.copy.workers.Reservation;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.store.cancellation.Cancellation;
-import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.files.FileOutcome;
 import dev.penstock.store.history.LoadStatus;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -15,9 +15,8 @@ import dev.penstock.objectstore.folder.FolderStore;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.StagePath;
 import dev.penstock.sql.tree.Statement;
-import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
-import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.commit.Deletion;
 import dev.penstock.store.definitions.Definition;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Pipe;
@@ -25,21 +24,24 @@ import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.files.FileOutcome;
+import dev.penstock.store.files.LoadCommit;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.Claim;
 import dev.penstock.store.segments.RowRun;
-import dev.penstock.store.segments.Segment;
 import dev.penstock.store.segments.WrittenSegment;
-import dev.penstock.store.tables.Snapshot;
 import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.versions.Snapshot;
+import dev.penstock.store.versions.TableSegment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
@@ -68,7 +70,7 @@ final class Site implements AutoCloseable {
     }
 
     void define(Definition definition) {
-        store.definitions().change(draft -> {
+        store.editor().change(draft -> {
             draft.put(definition);
             return definition;
         });
@@ -77,7 +79,7 @@ final class Site implements AutoCloseable {
     /** Creates the table, or replaces it. */
     void table(String columns) {
         Statement.CreateTable create = (Statement.CreateTable) SqlParser.parse("CREATE TABLE t (" + columns + ")");
-        store.definitions().change(draft -> {
+        store.editor().change(draft -> {
             List<TableColumn> typed = create.columns().stream()
                     .map(column -> new TableColumn(
                             draft.newId(), column.name(), Types.resolve(column.type()), column.nullable()))
@@ -175,12 +177,26 @@ final class Site implements AutoCloseable {
 
     /** The table's rows in order, each as its values between bars. */
     List<String> rows() throws IOException {
-        Snapshot snapshot = store.snapshot(List.of(TABLE));
         List<String> rows = new ArrayList<>();
-        for (Segment segment : snapshot.segments(table())) {
-            rows.addAll(Rows.of(store.warehouse(), table(), segment));
+        try (Snapshot snapshot = store.versions().snapshot(List.of(TABLE))) {
+            for (TableSegment segment : snapshot.segments(table())) {
+                List<String> all = Rows.of(store.warehouse(), table(), segment.file());
+                segment.visible().stream().mapToObj(all::get).forEach(rows::add);
+            }
         }
         return rows;
+    }
+
+    /** Deletes the row that is first in the table. */
+    void deleteFirstRow() {
+        try (Deletion deletion = new Deletion(store.committer(), table());
+                Snapshot snapshot = store.versions().snapshot(List.of(TABLE))) {
+            TableSegment first = snapshot.segments(table()).get(0);
+            BitSet row = new BitSet();
+            row.set(first.visible().first());
+            deletion.remove(first.id(), row);
+            assertThat(deletion.commit(null)).isEqualTo(new CommitResult.Done());
+        }
     }
 
     /** The rows that each file of a load gave. */
@@ -225,8 +241,9 @@ final class Site implements AutoCloseable {
 
     private LoadResult commit(LoadRequest request, @Nullable Claim claim) throws IOException {
         LoadResult result = new FileLoader(store, workers).load(request);
-        Commit commit = new Commit(request.lease(), request.plan().table(), result.segments(), result.files(), claim);
-        assertThat(store.committer().commit(commit)).isEqualTo(new CommitResult.Done());
+        LoadCommit commit =
+                new LoadCommit(request.lease(), request.plan().table(), result.segments(), result.files(), claim);
+        assertThat(store.loadRecorder().commit(commit)).isEqualTo(new CommitResult.Done());
         return result;
     }
 

@@ -3,7 +3,7 @@ package dev.penstock.copy.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.copy.plan.ReadSettings;
-import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.files.FileOutcome;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;
 import dev.penstock.store.history.LoadStatus;

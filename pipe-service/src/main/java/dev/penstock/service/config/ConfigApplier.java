@@ -37,7 +37,7 @@ public final class ConfigApplier {
     /** Changes nothing while the catalog keeps to a later config, which another node runs. */
     public void apply(Config config) {
         boolean applied = store.configs().apply(context.secrets().fingerprint(config.declarations()), () -> {
-            ConfigEffect effect = store.definitions().change(draft -> declare(config, draft));
+            ConfigEffect effect = store.editor().change(draft -> declare(config, draft));
             Stream.concat(effect.done().stream(), effect.notices().stream()).forEach(line -> LOG.info("{}", line));
         });
         if (!applied) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
-import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.files.FileOutcome;
 import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;

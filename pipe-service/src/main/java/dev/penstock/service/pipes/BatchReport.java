@@ -3,8 +3,8 @@ package dev.penstock.service.pipes;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.service.runtime.Quantities;
-import dev.penstock.store.commit.FileOutcome;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.files.FileOutcome;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadStatus;
 import java.time.Duration;

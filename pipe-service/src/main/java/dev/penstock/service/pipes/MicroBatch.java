@@ -8,9 +8,9 @@ import dev.penstock.objectstore.access.Location;
 import dev.penstock.service.runtime.Quantities;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.StoreException;
-import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
-import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.files.FileOutcome;
+import dev.penstock.store.files.LoadCommit;
 import dev.penstock.store.history.LoadError;
 import dev.penstock.store.history.OverlongLocations;
 import dev.penstock.store.queue.Claim;
@@ -108,8 +108,8 @@ final class MicroBatch {
 
     private Ending commit(LoadResult result) {
         long loaded = System.nanoTime();
-        CommitResult outcome = store.committer()
-                .commit(new Commit(claim.lease(), pipe.plan().table(), result.segments(), result.files(), claim));
+        CommitResult outcome = store.loadRecorder()
+                .commit(new LoadCommit(claim.lease(), pipe.plan().table(), result.segments(), result.files(), claim));
         if (outcome instanceof CommitResult.Rejected rejected) {
             return rejected.conflict() ? new Ending.Overtaken() : new Ending.HeldUp(rejected.reason());
         }

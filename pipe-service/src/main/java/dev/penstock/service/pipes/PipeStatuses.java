@@ -59,7 +59,7 @@ public final class PipeStatuses {
                     condition.reason(),
                     backlog,
                     sum(counts, Reason::isFailure),
-                    sum(counts, Reason.HELD::equals),
+                    sum(counts, Reason::isHeld),
                     unsent,
                     unsent == 0 ? null : unannounced.get(name)));
         }

@@ -8,7 +8,9 @@ import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.files.FileRecords;
 import dev.penstock.store.queue.Announcement;
+import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,6 +24,11 @@ public record ReadyPipe(Pipe definition, CopyPlan plan, ObjectStore source) {
 
     public QualifiedName name() {
         return definition.name();
+    }
+
+    /** What the catalog records of some files, which decides whether this pipe owes them a load. */
+    public FileRecords recordsOf(List<String> locations, TableStore store) {
+        return store.recordsOf(plan.table(), definition, source, locations);
     }
 
     public QualifiedName table() {

@@ -7,6 +7,8 @@ import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStoreException.Unreadable;
 import dev.penstock.service.runtime.Quantities;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.files.FileRecords;
+import dev.penstock.store.files.FileState;
 import dev.penstock.store.history.OverlongLocations;
 import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.PipeScopes;
@@ -104,18 +106,17 @@ final class Sweep {
     }
 
     private void finishPage() throws IOException {
-        KnownFiles known = KnownFiles.lookUp(store, pipe, List.copyOf(page.keySet()));
+        FileRecords known = pipe.recordsOf(List.copyOf(page.keySet()), store);
         List<SetAside> newlyOlder = new ArrayList<>();
         List<Announcement> owed = new ArrayList<>();
         page.forEach((url, object) -> {
-            KnownFiles.Standing standing = known.standing(url, object.etag());
+            FileState state = known.stateOf(url, object.etag());
+            boolean isOwed = state.isOwed() || (state == FileState.UNREADABLE && isRehydrated(url, object));
             // Every version of a file with too long a URL would fail, so it is queued only once.
-            if ((standing == KnownFiles.Standing.SETTLED && !isRehydrated(url, object, known))
-                    || standing == KnownFiles.Standing.OLDER
-                    || (standing == KnownFiles.Standing.OWED && OverlongLocations.isShortened(url))) {
+            if (!isOwed || (state == FileState.CHANGED && OverlongLocations.isShortened(url))) {
                 return;
             }
-            if (standing == KnownFiles.Standing.NEW && isOlderThanPipe(object)) {
+            if (state == FileState.NEW && isOlderThanPipe(object)) {
                 newlyOlder.add(new SetAside(url, Reason.OLDER, object.etag()));
             } else if (pipe.mayBeUnfinished(object)) {
                 finds.unsettled(Path.of("/", object.key()));
@@ -130,11 +131,8 @@ final class Sweep {
     }
 
     /** Rehydrating a blob keeps its ETag, so only its tier shows that the cause of its failure is gone. */
-    private boolean isRehydrated(String url, ObjectInfo object, KnownFiles known) {
-        SetAside aside = known.records().setAside().get(url);
-        return aside != null
-                && aside.reason() == Reason.UNREADABLE
-                && !object.archived()
+    private boolean isRehydrated(String url, ObjectInfo object) {
+        return !object.archived()
                 && store.history().ofFile(url).stream()
                         .filter(line -> line.table().equals(pipe.table().toString()))
                         .findFirst()

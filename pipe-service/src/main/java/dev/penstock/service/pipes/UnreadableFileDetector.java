@@ -1,6 +1,6 @@
 package dev.penstock.service.pipes;
 
-import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.files.FileOutcome;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

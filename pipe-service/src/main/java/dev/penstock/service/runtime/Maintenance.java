@@ -26,9 +26,6 @@ public final class Maintenance implements MeterBinder {
     private static final Duration OFTEN = Duration.ofSeconds(10);
     private static final Duration SELDOM = Duration.ofHours(1);
 
-    /** Covers a query that is being cancelled at its deadline. */
-    private static final Duration QUERY_MARGIN = Duration.ofMinutes(1);
-
     /** A merge that fails may have copied a whole segment first. */
     private static final Duration REST_AFTER_FAILED_MERGE = Duration.ofMinutes(1);
 
@@ -61,10 +58,9 @@ public final class Maintenance implements MeterBinder {
         this.budget = budget;
         this.stages = stages;
         Retention kept = settings.retention();
-        Runnable beat = () -> store.nodes().beat(settings.queryTimeout());
-        beat.run();
+        store.nodes().beat();
         Duration renewEvery = store.leaseTerm().dividedBy(6);
-        repeat(renewal, renewEvery, new PeriodicJob("nodes", Duration.ZERO, beat::run));
+        repeat(renewal, renewEvery, new PeriodicJob("nodes", Duration.ZERO, store.nodes()::beat));
         repeat(renewal, renewEvery, new PeriodicJob("locks", Duration.ZERO, store.nodes()::endSilentWriters));
         repeat(renewal, renewEvery, new PeriodicJob("leases", Duration.ZERO, store.leases()::renewHeld));
         repeat(others, renewEvery, new PeriodicJob("segments", Duration.ZERO, this::tidy));
@@ -122,8 +118,11 @@ public final class Maintenance implements MeterBinder {
 
     private void tidy() throws IOException {
         try {
+            if (!store.nodes().isAlone()) {
+                store.pins().publish();
+            }
             if (store.nodes().isCaretaker()) {
-                store.tidy(store.nodes().longestQuery().plus(QUERY_MARGIN));
+                store.cleaner().cleanUp();
                 store.nodes().forgetDead();
             }
         } finally {

@@ -18,6 +18,7 @@ import dev.penstock.service.statements.objects.TablesFromQueries;
 import dev.penstock.service.statements.relations.RecentResults;
 import dev.penstock.service.statements.relations.SessionRelations;
 import dev.penstock.service.statements.rows.DeleteExecutor;
+import dev.penstock.service.statements.rows.SegmentListing;
 import dev.penstock.service.statements.rows.VacuumExecutor;
 import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
@@ -89,7 +90,7 @@ final class StatementContext {
     }
 
     Result editDefinitions(Function<DraftEditor, String> edit) {
-        return thenRefreshPipes(DraftEditor.commit(store.definitions(), engine.definitionContext(), session, edit));
+        return thenRefreshPipes(DraftEditor.commit(store.editor(), engine.definitionContext(), session, edit));
     }
 
     /** Recompiles the pipes after a statement that may have changed a definition, so that they follow it at once. */
@@ -102,7 +103,7 @@ final class StatementContext {
     Result vacuum(Statement.Vacuum vacuum) {
         store.nodes().noteVacuum();
         results = currentResults.get();
-        return new VacuumExecutor(store).execute(vacuum, namespace());
+        return new VacuumExecutor(store, engine.workers().budget()).execute(vacuum, namespace());
     }
 
     SessionRelations relations() {
@@ -114,15 +115,20 @@ final class StatementContext {
     }
 
     Inserts inserts() {
-        return new Inserts(store, zone(), this::query);
+        return new Inserts(store, zone(), this::query, control.queryId());
     }
 
     DeleteExecutor deletes() {
-        return new DeleteExecutor(store, engine.workers().budget(), engine.queries());
+        return new DeleteExecutor(store, engine.queries(), control.queryId());
+    }
+
+    SegmentListing segments() {
+        return new SegmentListing(
+                store, engine.workers().budget(), engine.settings().queryTimeout());
     }
 
     TablesFromQueries tablesFromQueries() {
-        return new TablesFromQueries(store, engine.definitionContext(), this::query);
+        return new TablesFromQueries(store, engine.definitionContext(), this::query, control.queryId());
     }
 
     Descriptions descriptions() {

@@ -152,7 +152,7 @@ public final class StatementTable {
                             Statement.ShowSegments.class,
                             READER,
                             SHOW,
-                            (in, show) -> in.loadListings().segments(show, in.namespace())),
+                            (in, show) -> in.segments().execute(show, in.namespace())),
                     kind(
                             Statement.ShowUnreadableMessages.class,
                             ADMIN,

@@ -17,9 +17,9 @@ import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Table;
-import dev.penstock.store.tables.Snapshot;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
+import dev.penstock.store.versions.Snapshot;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -145,7 +145,8 @@ public final class QueryEngine implements AutoCloseable {
             Plan plan = execution.translate(planner);
             List<Table> tables =
                     plan.scans().stream().map(Scan::table).distinct().toList();
-            Snapshot snapshot = store.snapshot(tables.stream().map(Table::name).toList());
+            Snapshot snapshot =
+                    store.versions().snapshot(tables.stream().map(Table::name).toList());
             if (tables.stream()
                     .allMatch(table -> snapshot.definitions()
                             .find(Table.class, table.name())
@@ -153,6 +154,7 @@ public final class QueryEngine implements AutoCloseable {
                 execution.start(plan, snapshot, store);
                 return;
             }
+            snapshot.close();
         }
     }
 

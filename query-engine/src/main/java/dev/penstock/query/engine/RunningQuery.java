@@ -14,9 +14,9 @@ import dev.penstock.query.terms.KernelCall;
 import dev.penstock.query.translation.Plan;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.columns.ColumnBatch;
-import dev.penstock.store.tables.Snapshot;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
+import dev.penstock.store.versions.Snapshot;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -52,6 +52,7 @@ final class RunningQuery implements ResultBatches {
     private volatile @Nullable DuckDBConnection connection;
     private @Nullable ChunkReader chunks;
     private Cancellation.Scope kernels = () -> {};
+    private @Nullable Snapshot pinned;
     private @Nullable DirectScan direct;
     private boolean finished;
 
@@ -79,9 +80,11 @@ final class RunningQuery implements ResultBatches {
         }
     }
 
+    /** Takes over the snapshot, which keeps the segments readable until the query ends. */
     void start(Plan translated, Snapshot snapshot, TableStore store) {
         busy.lock();
         try {
+            pinned = snapshot;
             throwIfStopped();
             plan = translated;
             connection = duckDb.connect();
@@ -215,7 +218,8 @@ final class RunningQuery implements ResultBatches {
 
     private void release() {
         // Closing a connection closes its statements and their results.
-        try (Connection closing = connection) {
+        try (Snapshot unpinning = pinned;
+                Connection closing = connection) {
             connection = null;
         } catch (SQLException failure) {
             throw new IllegalStateException("A connection to DuckDB did not close.", failure);

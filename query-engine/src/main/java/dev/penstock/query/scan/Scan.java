@@ -3,8 +3,8 @@ package dev.penstock.query.scan;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.definitions.Table;
-import dev.penstock.store.segments.Segment;
 import dev.penstock.store.types.ColumnType;
+import dev.penstock.store.versions.TableSegment;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,7 @@ public final class Scan {
     private final List<Restriction> restrictions = new ArrayList<>();
     private boolean countsOnly;
     private volatile List<KeyBounds> bounds = List.of();
-    private volatile List<Segment> segments = List.of();
+    private volatile List<TableSegment> segments = List.of();
     private volatile @Nullable RuntimeException failure;
 
     /** Each thread binds itself to this while it reads for the scan. */
@@ -80,7 +80,7 @@ public final class Scan {
     }
 
     /** Takes those of the table's segments that the restrictions leave. */
-    public void choose(List<Segment> live, Restriction.Evaluator evaluator) {
+    public void choose(List<TableSegment> live, Restriction.Evaluator evaluator) {
         List<KeyBounds> found = new ArrayList<>();
         try {
             for (Restriction restriction : restrictions) {
@@ -92,7 +92,7 @@ public final class Scan {
         }
         bounds = found;
         segments = live.stream()
-                .filter(segment -> found.stream().allMatch(each -> each.admits(segment)))
+                .filter(segment -> found.stream().allMatch(each -> each.admits(segment.file())))
                 .toList();
     }
 
@@ -126,11 +126,11 @@ public final class Scan {
         return bounds;
     }
 
-    List<Segment> segments() {
+    List<TableSegment> segments() {
         return segments;
     }
 
     long rows() {
-        return segments.stream().mapToLong(Segment::rows).sum();
+        return segments.stream().mapToLong(TableSegment::rows).sum();
     }
 }

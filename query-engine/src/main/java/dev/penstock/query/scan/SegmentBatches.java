@@ -1,96 +1,86 @@
 package dev.penstock.query.scan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.columns.TextColumn;
-import dev.penstock.store.definitions.TableColumn;
-import dev.penstock.store.segments.FileRun;
-import dev.penstock.store.segments.Segment;
-import dev.penstock.store.segments.SegmentReader;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
+import dev.penstock.store.versions.FileRun;
+import dev.penstock.store.versions.TableSegment;
+import dev.penstock.store.versions.VisibleRows;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One segment's batches, with the stored columns and the {@link RowSource}s that a pass wants. */
+/** Reads one segment's visible rows, with the stored columns and the {@link RowSource}s that a pass wants. */
 final class SegmentBatches {
-    /** For a pass that reads no stored column, and so not the file. */
-    private static final int ROWS_PER_BATCH = 1 << 14;
-
-    private final Segment segment;
+    private final TableSegment segment;
     private final ScanFunction.Pass pass;
     private final List<FileRun> files;
-    private final @Nullable SegmentReader reader;
-    private final long endRow;
-    private long nextRow;
+
+    /** Null if the query wants the rows of other files only. */
+    private final @Nullable VisibleRows reader;
+
     private int nextFile;
 
-    SegmentBatches(TableStore store, Segment segment, ScanFunction.Pass pass) throws IOException {
+    SegmentBatches(TableStore store, TableSegment segment, ScanFunction.Pass pass) throws IOException {
         this.segment = segment;
         this.pass = pass;
-        Scan scan = pass.scan();
-        this.files = pass.wants(RowSource.FILE_NAME) ? store.segments().files(segment) : List.of();
-        boolean matters = files.isEmpty() || files.stream().anyMatch(run -> scan.admitsFile(nameOf(run)));
-        List<TableColumn> stored = pass.storedColumns();
-        this.reader = matters && !stored.isEmpty() ? store.warehouse().read(segment, stored) : null;
-        this.endRow = matters ? segment.rows() : 0;
+        this.files = pass.wants(RowSource.FILE_NAME) ? store.versions().files(segment) : List.of();
+        boolean matters =
+                files.isEmpty() || files.stream().anyMatch(run -> pass.scan().admitsFile(nameOf(run)));
+        this.reader = matters ? new VisibleRows(store.warehouse(), segment, pass.storedColumns()) : null;
     }
 
     @Nullable
     ColumnBatch next() throws IOException {
-        if (nextRow == endRow) {
+        ColumnBatch stored = reader == null ? null : reader.next();
+        if (reader == null || stored == null) {
             return null;
         }
-        ColumnBatch stored = reader == null
-                ? new ColumnBatch(List.of(), (int) Math.min(endRow - nextRow, ROWS_PER_BATCH))
-                : requireNonNull(reader.next());
         Iterator<Column> storedColumns = stored.columns().iterator();
         List<Column> columns = new ArrayList<>();
         for (int index : pass.projection().columns()) {
-            columns.add(pass.scan()
-                    .sourceAt(index)
-                    .map(source -> column(source, stored.rows()))
-                    .orElseGet(storedColumns::next));
+            Optional<RowSource> source = pass.scan().sourceAt(index);
+            columns.add(source.isPresent() ? column(source.get(), reader.positions()) : storedColumns.next());
         }
-        nextRow += stored.rows();
         return new ColumnBatch(columns, stored.rows());
     }
 
-    private Column column(RowSource source, int rows) {
+    private Column column(RowSource source, int[] positions) {
         if (source == RowSource.FILE_NAME) {
-            return fileNames(rows);
+            return fileNames(positions);
         }
         FixedColumn numbers = (FixedColumn) Column.of(ColumnType.Whole.INT);
-        numbers.reserve(rows);
-        for (int row = 0; row < rows; row++) {
-            numbers.appendLong(source == RowSource.SEGMENT_ID ? segment.id() : nextRow + row);
+        numbers.reserve(positions.length);
+        for (int position : positions) {
+            numbers.appendLong(source == RowSource.SEGMENT_ID ? segment.id() : position);
         }
         return numbers;
     }
 
-    private Column fileNames(int rows) {
+    private Column fileNames(int[] positions) {
         TextColumn names = (TextColumn) Column.of(ColumnType.Text.VARCHAR);
-        while (names.size() < rows) {
+        while (names.size() < positions.length) {
+            while (files.get(nextFile).endRow() <= positions[names.size()]) {
+                nextFile++;
+            }
             FileRun run = files.get(nextFile);
             String name = nameOf(run);
             byte[] bytes = name == null ? null : name.getBytes(UTF_8);
-            for (long end = Math.min(run.endRow() - nextRow, rows); names.size() < end; ) {
+            while (names.size() < positions.length && positions[names.size()] < run.endRow()) {
                 if (bytes == null) {
                     names.appendNull();
                 } else {
                     names.append(bytes, 0, bytes.length);
                 }
-            }
-            if (run.endRow() <= nextRow + rows) {
-                nextFile++;
             }
         }
         return names;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.definitions.Table;
-import dev.penstock.store.segments.Segment;
 import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.versions.TableSegment;
 import java.io.IOException;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class SegmentCursor {
     private final TableStore store;
     private final BatchCursor cursor = new BatchCursor();
-    private @Nullable Segment segment;
+    private @Nullable TableSegment segment;
     private @Nullable SegmentBatches batches;
 
     SegmentCursor(TableStore store) {
@@ -67,7 +67,7 @@ public final class SegmentCursor {
     }
 
     private StoreException explain(Exception failure, Table table) {
-        if (!store.segments().isLive(requireNonNull(segment))) {
+        if (!store.versions().isNeeded(requireNonNull(segment))) {
             return new StoreException(
                     "A VACUUM removed segments of " + table.name() + " that this statement was reading. Run it again.",
                     failure);

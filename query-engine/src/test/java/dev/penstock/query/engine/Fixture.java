@@ -12,7 +12,6 @@ import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.columns.TextColumn;
-import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.QualifiedName;
@@ -24,6 +23,8 @@ import dev.penstock.store.segments.Segment;
 import dev.penstock.store.segments.SegmentWriter;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
+import dev.penstock.store.versions.Snapshot;
+import dev.penstock.store.versions.TableChange;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -64,7 +65,7 @@ final class Fixture implements AutoCloseable {
     Table define(String shape) {
         var create = (Statement.CreateTable) SqlParser.parse("create table " + shape);
         QualifiedName name = Namespace.DEFAULT.schemaName().child(create.name().last());
-        return store.definitions().change(draft -> {
+        return store.editor().change(draft -> {
             Table old = draft.find(Table.class, name)
                     .orElseGet(
                             () -> new Table(name, draft.newId(), draft.newId(), List.of(), Table.Compression.LZ4, ""));
@@ -95,14 +96,17 @@ final class Fixture implements AutoCloseable {
         Lease lease = store.leases().open(table);
         try (SegmentWriter writer = store.warehouse().writer(lease, table)) {
             writer.append(new BatchEncoder(table).encode(batch), lease.loadId(0));
-            assertThat(store.committer().commit(new Commit(lease, table, writer.finish(), List.of(), null)))
+            assertThat(store.committer().commit(lease, TableChange.insert(table, writer.finish()), null))
                     .isInstanceOf(CommitResult.Done.class);
         }
     }
 
     /** Deletes a segment's file, so that a query that reads it fails. */
     void loseSegment(Table table, int index) throws IOException {
-        Segment segment = store.snapshot(List.of(table.name())).segments(table).get(index);
+        Segment segment;
+        try (Snapshot snapshot = store.versions().snapshot(List.of(table.name()))) {
+            segment = snapshot.segments(table).get(index).file();
+        }
         try (Stream<Path> files = Files.walk(folder)) {
             Files.delete(files.filter(file -> file.endsWith(segment.key()))
                     .findFirst()

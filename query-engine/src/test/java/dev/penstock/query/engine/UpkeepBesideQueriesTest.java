@@ -8,7 +8,6 @@ import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.Table;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -38,7 +37,7 @@ class UpkeepBesideQueriesTest {
     @Test
     void aQueryReadsOnWhileItsSegmentsAreMerged() throws IOException {
         try (Rows rows = startAndMerge("n")) {
-            fixture.store.tidy(Duration.ofMinutes(1));
+            fixture.store.cleaner().cleanUp();
 
             assertThat(count(rows)).isEqualTo(10 * ROWS_PER_SEGMENT);
         }

@@ -4,7 +4,6 @@ import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.service.pipes.BrokenPipe;
 import dev.penstock.service.pipes.CompiledPipes;
-import dev.penstock.service.pipes.KnownFiles;
 import dev.penstock.service.pipes.PipeState;
 import dev.penstock.service.pipes.PipeStatus;
 import dev.penstock.service.pipes.ReadyPipe;
@@ -12,9 +11,10 @@ import dev.penstock.service.runtime.Quantities;
 import dev.penstock.service.statements.control.FileExplanation.Verdict;
 import dev.penstock.service.statements.loads.FileNames;
 import dev.penstock.service.statements.session.ResultTable;
-import dev.penstock.store.commit.FileRecords;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.files.FileRecords;
+import dev.penstock.store.files.FileState;
 import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.queue.QueuedFile;
 import dev.penstock.store.tables.TableStore;
@@ -133,8 +133,7 @@ final class ExplainFile {
         if (queued.isPresent()) {
             return waiting(queued.get(), status);
         }
-        KnownFiles known = KnownFiles.lookUp(store, pipe, List.of(file.toString()));
-        FileRecords records = known.records();
+        FileRecords records = pipe.recordsOf(List.of(file.toString()), store);
         Optional<ObjectInfo> present;
         try {
             present = pipe.lookUp(file);
@@ -150,7 +149,7 @@ final class ExplainFile {
                     .orElse(notFound().and("The pipe would take it."));
         }
         String etag = present.get().etag();
-        KnownFiles.Standing standing = known.standing(file.toString(), etag);
+        FileState state = records.stateOf(file.toString(), etag);
         FileExplanation unseen = new FileExplanation(
                         Verdict.NOT_YET_SEEN, present.get().modified(), notYetSeen(status))
                 .and(
@@ -158,13 +157,12 @@ final class ExplainFile {
                                 ? "It has been written again since it was loaded."
                                 : "")
                 .and(past.earlierRows(records));
-        if (standing == KnownFiles.Standing.NEW || standing == KnownFiles.Standing.OWED) {
+        if (state.isOwed()) {
             return unseen;
         }
-        boolean isLoaded = records.isLoaded(file.toString(), etag) && !records.isTroubled(file.toString());
-        return (isLoaded
+        return (state == FileState.LOADED
                         ? past.lastLoad(records)
-                        : past.lastKnown(pipe, records, records.isSkipped(file.toString(), etag, pipe.source())))
+                        : past.lastKnown(pipe, records, state == FileState.SKIPPED))
                 .orElse(unseen);
     }
 

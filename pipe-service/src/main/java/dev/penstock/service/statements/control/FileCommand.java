@@ -2,15 +2,16 @@ package dev.penstock.service.statements.control;
 
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
-import dev.penstock.service.pipes.KnownFiles;
 import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement.PipeOrder.Verb;
 import dev.penstock.store.cancellation.Cancellation;
-import dev.penstock.store.commit.FileRecords;
-import dev.penstock.store.commit.PipeCommands.Version;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.files.FileRecords;
+import dev.penstock.store.files.FileState;
+import dev.penstock.store.files.PipeCommands.Version;
+import dev.penstock.store.history.LoadedFile;
 import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.QueuedFile;
 import dev.penstock.store.queue.SetAsideFiles.Reason;
@@ -78,8 +79,8 @@ final class FileCommand {
         return switch (verb) {
             case REFRESH -> false;
             case RETRY -> reason.isFailure();
-            case RELOAD -> reason == Reason.HELD || reason == Reason.RELOAD_FAILED;
-            case SKIP -> reason.isTrouble();
+            case RELOAD -> reason.isHeld() || reason == Reason.RELOAD_FAILED;
+            case SKIP -> reason.needsAttention();
         };
     }
 
@@ -98,14 +99,14 @@ final class FileCommand {
     }
 
     private void finishPage() {
-        KnownFiles known = KnownFiles.lookUp(store, pipe, List.copyOf(page.keySet()));
+        FileRecords known = pipe.recordsOf(List.copyOf(page.keySet()), store);
         List<Announcement> chosen = new ArrayList<>();
         List<Announcement> reloads = new ArrayList<>();
         List<Version> skips = new ArrayList<>();
         page.forEach((location, object) -> {
-            SetAside aside = known.records().setAside().get(location);
+            SetAside aside = known.setAside().get(location);
             report.present(location);
-            if (known.records().isTroubled(location)) {
+            if (known.needsAttention(location)) {
                 troubledAndPresent.add(location);
             }
             if (!choice.allows(object.modified()) || !applies(location, object, known)) {
@@ -125,18 +126,19 @@ final class FileCommand {
         skip(skips, started);
     }
 
-    private boolean applies(String location, ObjectInfo object, KnownFiles known) {
-        FileRecords records = known.records();
+    private boolean applies(String location, ObjectInfo object, FileRecords records) {
+        FileState state = records.stateOf(location, object.etag());
         SetAside aside = records.setAside().get(location);
+        LoadedFile earlier = records.earlierLoad(location);
         return switch (verb) {
-            case REFRESH -> known.standing(location, object.etag()) != KnownFiles.Standing.SETTLED;
+            case REFRESH -> state.isOwed() || state == FileState.OLDER;
             case RETRY -> aside != null && aside.reason().isFailure();
             // Only its name brings in a skipped version: a prefix might take what another system has loaded.
             case RELOAD ->
                 choice.named() != null
-                        || records.isLoaded(location, object.etag())
-                        || (records.loaded().containsKey(location)
-                                && !records.isSkipped(location, object.etag(), pipe.source()));
+                        || (earlier != null
+                                && (state != FileState.SKIPPED
+                                        || earlier.version().etag().equals(object.etag())));
             case SKIP -> true;
         };
     }
@@ -215,8 +217,8 @@ final class FileCommand {
         if (!files.isEmpty()) {
             Table table = pipe.plan().table();
             (choice.dryRun()
-                            ? store.orders().skippable(pipe.name(), table, files)
-                            : store.orders().skip(pipe.name(), table, files, seenAt))
+                            ? store.orders().skippable(pipe.definition(), table, pipe.source(), files)
+                            : store.orders().skip(pipe.definition(), table, pipe.source(), files, seenAt))
                     .forEach(file -> report.done(file.location()));
             Cancellation.current().resume();
         }

@@ -5,10 +5,10 @@ import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.service.runtime.Quantities;
 import dev.penstock.service.statements.control.FileExplanation.Verdict;
 import dev.penstock.sql.parser.SqlParser;
-import dev.penstock.store.commit.FileRecords;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.files.FileRecords;
 import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.HistoryLine;
 import dev.penstock.store.history.Load;
@@ -41,7 +41,7 @@ record FileHistoryText(TableStore store, Definitions definitions, String locatio
                             Verdict.OLDER_THAN_PIPE,
                             "It was there before the pipe. ALTER PIPE " + pipe.name()
                                     + " REFRESH loads it, as does backfill."));
-                case HELD -> newest(pipe, LoadStatus.HELD);
+                case HELD, HELD_FOR_ROWS -> newest(pipe, LoadStatus.HELD);
                 case FAILED, UNREADABLE, RELOAD_FAILED ->
                     newest(pipe, LoadStatus.LOAD_FAILED)
                             .map(failure -> failure.and(
@@ -119,18 +119,21 @@ record FileHistoryText(TableStore store, Definitions definitions, String locatio
         RowCounts rows = line.load().rows();
         QualifiedName name = new QualifiedName(SqlParser.parseName(line.table()).parts());
         LoadedFile loaded = store.loadedFiles().find(name, List.of(location)).get(location);
-        long deleted = store.segments().deletedRows(line.load().id());
+        long deleted = loaded == null ? 0 : store.earlierRows().deleted(loaded);
         boolean stillThere = loaded != null
                 && definitions
                         .find(Table.class, name)
-                        .filter(table -> table.generation() == loaded.generation())
+                        .filter(table -> loaded.isHeldBy(table))
                         .isPresent();
         return (line.pipe() == null ? "A COPY" : "Pipe " + line.pipe()) + " loaded "
                 + Quantities.count(rows.loaded(), "row")
                 + (rows.rejected() > 0 ? " and rejected " + rows.rejected() + "." : ".")
+                + (loaded != null && loaded.progress().firstLoadId() != loaded.loadId()
+                        ? " The file had grown, and earlier loads took the records before those."
+                        : "")
                 + (deleted > 0 ? " DELETE has since removed " + deleted + "." : "")
                 + (stillThere
                         ? ""
-                        : " The table has been emptied, replaced or dropped since. A COPY, or a RELOAD of the pipe, loads the file again.");
+                        : " The table has been emptied, replaced or dropped since the file first loaded. A COPY loads all of it again.");
     }
 }

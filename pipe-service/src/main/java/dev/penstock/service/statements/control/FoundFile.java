@@ -1,12 +1,11 @@
 package dev.penstock.service.statements.control;
 
-import dev.penstock.copy.input.ContentChecksum;
+import dev.penstock.copy.load.ContentChange;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.store.history.FileVersion;
 import java.io.IOException;
-import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,14 +24,10 @@ record FoundFile(
 
     /** Whether the file is there with other content than this. Reads it only if neither its ETag nor its size tells. */
     boolean differsFrom(FileVersion loaded) throws IOException {
-        if (source == null || present == null || present.etag().equals(loaded.etag())) {
-            return false;
-        }
-        if (present.size() != loaded.size()) {
-            return true;
-        }
-        try (InputStream content = source.open(present, 0, present.size())) {
-            return new ContentChecksum(content).finish() != loaded.checksum();
-        }
+        return source != null
+                && present != null
+                && (present.size() != loaded.size()
+                        || ContentChange.between(loaded, present, () -> source.open(present, 0, loaded.size()))
+                                != ContentChange.NONE);
     }
 }

@@ -8,8 +8,8 @@ import dev.penstock.service.statements.session.Result;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.sql.tree.Statement.PipeOrder.Verb;
-import dev.penstock.store.commit.FileRecords;
-import dev.penstock.store.commit.PipeCommands.Version;
+import dev.penstock.store.files.FileRecords;
+import dev.penstock.store.files.PipeCommands.Version;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.HistoryLine;
 import dev.penstock.store.history.Load;
@@ -46,7 +46,7 @@ record LoadCommand(TableStore store, PipePaths paths, Verb verb, long loadId, bo
     Result run() {
         String location = line().load().location();
         // Read before the line is checked, so that they cannot be of a later version.
-        FileRecords records = store.recordsOf(pipe().name(), pipe().table(), List.of(location));
+        FileRecords records = pipe().recordsOf(List.of(location), store);
         HistoryLine line = line();
         Load load = line.load();
         if (!line.current()) {
@@ -97,7 +97,7 @@ record LoadCommand(TableStore store, PipePaths paths, Verb verb, long loadId, bo
         List<Version> version =
                 List.of(new Version(load.location(), load.version().size(), etagOf(load, records)));
         // With a time of 0 nothing leaves the queue, where a corrected version may be waiting.
-        return () -> store.orders().skip(pipe().name(), pipe().plan().table(), version, 0);
+        return () -> store.orders().skip(pipe().definition(), pipe().plan().table(), pipe().source(), version, 0);
     }
 
     private Runnable retry(Load load, FileRecords records) {

@@ -14,9 +14,9 @@ import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.service.runtime.Quantities;
 import dev.penstock.service.runtime.stages.Stages;
 import dev.penstock.sql.tree.SqlException;
-import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
-import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.files.FileOutcome;
+import dev.penstock.store.files.LoadCommit;
 import dev.penstock.store.history.HistoryLine;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;
@@ -138,8 +138,8 @@ public final class CopyRun implements AutoCloseable {
 
     CommitResult commit(LoadResult loaded, String queryId) {
         ended = true;
-        return store.committer()
-                .commit(new Commit(lease, plan.table(), loaded.segments(), loaded.files(), null, queryId));
+        return store.loadRecorder()
+                .commit(new LoadCommit(lease, plan.table(), loaded.segments(), loaded.files(), null, queryId));
     }
 
     @Override

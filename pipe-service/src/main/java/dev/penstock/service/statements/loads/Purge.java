@@ -10,7 +10,8 @@ import dev.penstock.service.pipes.CompiledPipes;
 import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.service.runtime.Quantities;
 import dev.penstock.store.catalog.StoreException;
-import dev.penstock.store.commit.FileRecords;
+import dev.penstock.store.files.FileRecords;
+import dev.penstock.store.files.FileState;
 import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadedFile;
@@ -146,9 +147,9 @@ record Purge(TableStore store, CompiledPipes pipes, CopyRun run, Instant started
         if (!pipe.plan().files().covers(file)) {
             return false;
         }
-        FileRecords known = store.recordsOf(null, pipe.table(), List.of(load.location()));
-        LoadedFile has = known.loaded().get(load.location());
-        boolean settled = known.isSkipped(load.location(), load.version().etag(), pipe.source())
+        FileRecords known = pipe.recordsOf(List.of(load.location()), store);
+        LoadedFile has = known.earlierLoad(load.location());
+        boolean settled = known.stateOf(load.location(), load.version().etag()) == FileState.SKIPPED
                 || (has != null
                         && has.version().size() == load.version().size()
                         && has.version().checksum() == load.version().checksum());

@@ -24,8 +24,6 @@ import dev.penstock.store.definitions.Table;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.HistoryLine;
 import dev.penstock.store.queue.UnreadableMessages;
-import dev.penstock.store.segments.Segment;
-import dev.penstock.store.tables.Snapshot;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
 import java.util.ArrayList;
@@ -118,17 +116,6 @@ public record ShowExecutor(TableStore store, PipeRegistry pipes) {
                 .orElse(null);
     }
 
-    public Result segments(Statement.ShowSegments show, Namespace namespace) {
-        Snapshot snapshot = store.snapshot(List.of(Names.qualify(Table.class, show.table(), namespace)));
-        Table table = Names.resolve(Table.class, show.table(), namespace, snapshot.definitions());
-        ResultBatches rows = new ResultTable<Segment>()
-                .text("path", segment -> openable(store.warehouse().locate(segment)))
-                .number("rows", Segment::rows)
-                .number("bytes", Segment::bytes)
-                .of(snapshot.segments(table));
-        return new Result(rows, List.of());
-    }
-
     public Result unreadableMessages(Statement.ShowUnreadableMessages show) {
         ResultBatches rows = new ResultTable<UnreadableMessages.Kept>()
                 .moment("received_at", UnreadableMessages.Kept::received)
@@ -145,9 +132,5 @@ public record ShowExecutor(TableStore store, PipeRegistry pipes) {
             throw SqlException.invalid("The LIMIT of this statement is at most " + Quantities.count(most, "row") + ".");
         }
         return stated == null ? usual : stated;
-    }
-
-    private static String openable(Location segment) {
-        return segment.scheme() == Location.Scheme.FILE ? "/" + segment.key() : segment.toString();
     }
 }

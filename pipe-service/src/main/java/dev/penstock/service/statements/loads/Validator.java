@@ -20,7 +20,7 @@ import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.service.runtime.Quantities;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.store.columns.ColumnBatch;
-import dev.penstock.store.commit.FileOutcome;
+import dev.penstock.store.files.FileOutcome;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.RejectedRow;

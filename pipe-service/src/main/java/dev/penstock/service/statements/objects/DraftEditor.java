@@ -10,8 +10,8 @@ import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.tree.CreateMode;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.commit.DefinitionEditor;
 import dev.penstock.store.definitions.Definition;
-import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Pipe;
@@ -57,7 +57,7 @@ public final class DraftEditor {
 
     /** Runs a user's statement on a new draft and commits the draft. The edit returns the status message. */
     public static Result commit(
-            DefinitionStore definitions,
+            DefinitionEditor definitions,
             DefinitionContext context,
             Session session,
             Function<DraftEditor, String> edit) {

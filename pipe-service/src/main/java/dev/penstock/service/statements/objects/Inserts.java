@@ -17,16 +17,16 @@ import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
-import dev.penstock.store.tables.Snapshot;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
+import dev.penstock.store.versions.TableVersion;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** INSERT, which adds all its rows or none. */
-public record Inserts(TableStore store, ZoneId zone, QueryRunner queries) {
+public record Inserts(TableStore store, ZoneId zone, QueryRunner queries, String queryId) {
     /** A try is lost only when the table's definition changes during it. */
     private static final int MAX_TRIES = 5;
 
@@ -45,7 +45,7 @@ public record Inserts(TableStore store, ZoneId zone, QueryRunner queries) {
                     Table.class, insert.table(), namespace, store.definitions().current());
             try (TableWriter writer = new TableWriter(store, zone, table)) {
                 long count = write(insert, table, writer);
-                if (writer.commit().endsStatement("inserted", tries == MAX_TRIES)) {
+                if (writer.commit(queryId).endsStatement("inserted", tries == MAX_TRIES)) {
                     return count;
                 }
             }
@@ -53,14 +53,15 @@ public record Inserts(TableStore store, ZoneId zone, QueryRunner queries) {
     }
 
     private long overwrite(Statement.Insert insert, Namespace namespace) {
-        Snapshot before = store.snapshot(List.of(Names.qualify(Table.class, insert.table(), namespace)));
-        Table old = Names.resolve(Table.class, insert.table(), namespace, before.definitions());
+        Table old = Names.resolve(
+                Table.class, insert.table(), namespace, store.definitions().current());
+        TableVersion replaced = store.versions().current(old);
         Table table = old.withGeneration(store.definitions().reserveIds(1).getAsLong());
         try (TableWriter writer = new TableWriter(store, zone, table)) {
             long count = write(insert, table, writer);
-            return writer.commitWith(before, draft -> {
+            return writer.commitWith(replaced, queryId, draft -> {
                 if (draft.find(Table.class, old.name()).filter(old::equals).isEmpty()) {
-                    throw new StoreException("Nothing was inserted. Table " + old.name() + " changed meanwhile.");
+                    throw new StoreException("Table " + old.name() + " changed while the statement ran. Run it again.");
                 }
                 draft.put(table);
                 return count;

@@ -28,10 +28,12 @@ import dev.penstock.store.definitions.Schema;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
-import dev.penstock.store.segments.Segment;
 import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.versions.Snapshot;
+import dev.penstock.store.versions.TableSegment;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -221,18 +223,25 @@ public final class Listings {
     }
 
     private ResultBatches tables(List<Table> tables) {
-        Map<QualifiedName, List<Segment>> segments =
-                store.snapshot(tables.stream().map(Table::name).toList()).segmentsByTable();
-        Function<Table, Stream<Segment>> live = table -> segments.getOrDefault(table.name(), List.of()).stream();
+        Map<Long, List<TableSegment>> segments = new HashMap<>();
+        try (Snapshot snapshot =
+                store.versions().snapshot(tables.stream().map(Table::name).toList())) {
+            tables.forEach(table -> snapshot.definitions()
+                    .find(Table.class, table.name())
+                    .ifPresent(now -> segments.put(table.id(), snapshot.segments(now))));
+        }
+        Function<Table, Stream<TableSegment>> live = table -> segments.getOrDefault(table.id(), List.of()).stream();
         return Listings.<Table>inSchema()
                 .text("kind", table -> "TABLE")
                 .text("comment", Table::comment)
                 .number(
                         "rows",
-                        table -> live.apply(table).mapToLong(Segment::rows).sum())
+                        table -> live.apply(table).mapToLong(TableSegment::rows).sum())
                 .number(
                         "bytes",
-                        table -> live.apply(table).mapToLong(Segment::bytes).sum())
+                        table -> live.apply(table)
+                                .mapToLong(segment -> segment.file().bytes())
+                                .sum())
                 .text("enable_schema_evolution", table -> yesOrNo(table.schemaEvolution()))
                 .of(tables);
     }

@@ -3,23 +3,23 @@ package dev.penstock.service.statements.objects;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.columns.ColumnBatch;
-import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
+import dev.penstock.store.commit.DefinitionEditor;
 import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.segments.BatchEncoder;
-import dev.penstock.store.segments.NewGeneration;
-import dev.penstock.store.segments.Segment;
 import dev.penstock.store.segments.SegmentWriter;
 import dev.penstock.store.segments.WrittenSegment;
-import dev.penstock.store.tables.Snapshot;
 import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.versions.TableChange;
+import dev.penstock.store.versions.TableVersion;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a query's rows to a table under one lease, a batch at a time. Closing it deletes what was not committed. */
 final class TableWriter implements AutoCloseable {
@@ -45,7 +45,7 @@ final class TableWriter implements AutoCloseable {
         long count = 0;
         try (SegmentWriter writer = store.warehouse().writer(lease, table)) {
             while (filler.refill(batch, count)) {
-                writer.append(encoder.encode(batch), lease.loadId(0));
+                writer.append(encoder.encode(batch));
                 count += batch.rows();
             }
             segments = writer.finish();
@@ -56,27 +56,25 @@ final class TableWriter implements AutoCloseable {
     }
 
     /** Adds the rows to those that the table has. */
-    CommitResult commit() {
+    CommitResult commit(String queryId) {
         settled = true;
-        return store.committer().commit(new Commit(lease, table, segments, List.of(), null));
+        return store.committer().commit(lease, TableChange.insert(table, segments), queryId);
     }
 
     /**
      * Saves an edit that defines the table, together with the rows.
      *
-     * @param before taken before the query began, with the table's name
+     * @param replaced the version, from before the query began, of the table that had this one's name
      */
-    <T> T commitWith(Snapshot before, Function<Draft, T> edit) {
-        Table replaced = before.definitions().find(Table.class, table.name()).orElse(null);
-        List<Segment> seen = replaced == null ? List.of() : before.segments(replaced);
-        NewGeneration generation = new NewGeneration(lease, table, segments);
-        return store.definitions().change(edit, handle -> generation.commit(handle, store.leases(), replaced, seen));
+    <T> T commitWith(@Nullable TableVersion replaced, String queryId, Function<Draft, T> edit) {
+        settled = true;
+        return store.editor().change(edit, new DefinitionEditor.InitialRows(lease, table, segments, replaced, queryId));
     }
 
     @Override
     public void close() {
         if (!settled) {
-            // This spares a lease that has committed, even if the catalog's reply was lost.
+
             store.committer().abandon(lease);
         }
     }

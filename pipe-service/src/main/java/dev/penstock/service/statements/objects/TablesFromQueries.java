@@ -12,15 +12,14 @@ import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.tree.ColumnDefinition;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
-import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
-import dev.penstock.store.tables.Snapshot;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
+import dev.penstock.store.versions.TableVersion;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -29,11 +28,13 @@ import java.util.Set;
 import java.util.function.LongSupplier;
 
 /** The ways to create a table that run a query first. The table appears only once that has ended well. */
-public record TablesFromQueries(TableStore store, DefinitionContext context, QueryRunner queries) {
+public record TablesFromQueries(TableStore store, DefinitionContext context, QueryRunner queries, String queryId) {
     public Result createAs(Statement.CreateTableAs create, Session session) {
         QualifiedName name = Names.qualify(Table.class, create.name(), session.namespace());
-        Snapshot before = store.snapshot(List.of(name));
-        return skipped(create, session, before.definitions()).orElseGet(() -> {
+        Definitions before = store.definitions().current();
+        TableVersion replaced =
+                before.find(Table.class, name).map(store.versions()::current).orElse(null);
+        return skipped(create, session, before).orElseGet(() -> {
             List<ColumnType> stated = create.columns().stream()
                     .map(column -> Types.resolve(column.type()))
                     .toList();
@@ -48,15 +49,15 @@ public record TablesFromQueries(TableStore store, DefinitionContext context, Que
                 try (TableWriter writer =
                         new TableWriter(store, context.reading().timeZone(), table)) {
                     writer.write(rows, table.columns());
-                    return writer.commitWith(before, draft -> put(table, create, session, draft, shapes.notices()));
+                    return writer.commitWith(
+                            replaced, queryId, draft -> put(table, create, session, draft, shapes.notices()));
                 }
             }
         });
     }
 
     public Result createUsingTemplate(Statement.CreateTableUsingTemplate create, Session session) {
-        DefinitionStore definitions = store.definitions();
-        return skipped(create, session, definitions.current()).orElseGet(() -> {
+        return skipped(create, session, store.definitions().current()).orElseGet(() -> {
             List<ColumnDefinition> columns;
             try (ResultBatches rows = queries.run(create.query(), null)) {
                 columns = new Template(create.name().position()).columns(rows.rows());
@@ -64,7 +65,7 @@ public record TablesFromQueries(TableStore store, DefinitionContext context, Que
             TableShapes shapes = shapesFor(columns.size());
             QualifiedName name = Names.qualify(Table.class, create.name(), session.namespace());
             Table table = shapes.define(name, create, shapes.columns(columns));
-            return definitions.change(draft -> put(table, create, session, draft, shapes.notices()));
+            return store.editor().change(draft -> put(table, create, session, draft, shapes.notices()));
         });
     }
 

@@ -1,7 +1,5 @@
 package dev.penstock.service.statements.rows;
 
-import dev.penstock.copy.workers.MemoryBudget;
-import dev.penstock.copy.workers.Reservation;
 import dev.penstock.expressions.names.Names;
 import dev.penstock.query.engine.MatchingRows;
 import dev.penstock.query.engine.QueryEngine;
@@ -10,28 +8,24 @@ import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.cancellation.Cancellation;
-import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.commit.Deletion;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Table;
-import dev.penstock.store.segments.Rewrite;
 import dev.penstock.store.tables.TableStore;
-import java.io.IOException;
 import java.util.List;
 
 /** DELETE, which removes all the rows that matched when it began, or none. */
-public record DeleteExecutor(TableStore store, MemoryBudget budget, QueryEngine queries) {
-    /** A try is lost only when the table's definition changes, or another DELETE or a REPLACE takes the same segment. */
+public record DeleteExecutor(TableStore store, QueryEngine queries, String queryId) {
+    /** A try is lost only when the table's definition changes, or a load replaces some of the same rows. */
     private static final int MAX_TRIES = 5;
 
     public Result execute(Statement.Delete delete, Namespace namespace, ExternalTables externals) {
         for (int tries = 1; ; tries++) {
             Table table = Names.resolve(
                     Table.class, delete.table(), namespace, store.definitions().current());
-            try (Reservation memory = budget.reserveForRewrite(Rewrite.MEMORY_BYTES);
-                    Deletion deletion = store.committer().startDeletion(table)) {
+            try (Deletion deletion = new Deletion(store.committer(), table)) {
                 removeMatches(queries.match(delete, namespace, externals), deletion);
-                if (deletion.commit().endsStatement("deleted", tries == MAX_TRIES)) {
+                if (deletion.commit(queryId).endsStatement("deleted", tries == MAX_TRIES)) {
                     return new Result(
                             new ResultTable<Deletion>()
                                     .number("number of rows deleted", Deletion::rows)
@@ -48,8 +42,6 @@ public record DeleteExecutor(TableStore store, MemoryBudget budget, QueryEngine 
                 Cancellation.check();
                 deletion.remove(next.segmentId(), next.rows());
             }
-        } catch (IOException e) {
-            throw new StoreException("Nothing was deleted. " + e.getMessage(), e);
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.penstock.service.statements.rows;
 
+import dev.penstock.copy.workers.MemoryBudget;
+import dev.penstock.copy.workers.Reservation;
 import dev.penstock.expressions.names.Names;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
@@ -9,17 +11,18 @@ import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.maintenance.Rewrite;
 import dev.penstock.store.maintenance.Vacuumed;
 import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
 import java.util.List;
 
 /** VACUUM, which erases at once what a table no longer holds. */
-public record VacuumExecutor(TableStore store) {
+public record VacuumExecutor(TableStore store, MemoryBudget budget) {
     public Result execute(Statement.Vacuum vacuum, Namespace namespace) {
         QualifiedName table = vacuum.table() == null ? null : known(vacuum.table(), namespace);
         Vacuumed erased;
-        try {
+        try (Reservation memory = budget.reserveForRewrite(Rewrite.MEMORY_BYTES)) {
             erased = store.cleaner().vacuum(table);
         } catch (IOException e) {
             throw new StoreException("Not all was erased, so run VACUUM again. " + e.getMessage(), e);

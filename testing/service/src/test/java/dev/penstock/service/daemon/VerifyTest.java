@@ -28,8 +28,8 @@ class VerifyTest extends DaemonTest {
     private static final String LOAD_OF_A =
             "(SELECT id FROM loads WHERE location LIKE '%/a.csv' AND table_name LIKE '%.T')";
     private static final String SEGMENT_OF_A =
-            "(SELECT segment_id FROM row_runs JOIN segments ON id = segment_id WHERE retired_at IS NULL AND load_id = "
-                    + LOAD_OF_A + ")";
+            "(SELECT id FROM table_segments JOIN load_ranges USING (generation) WHERE retired_revision IS NULL"
+                    + " AND first_row_id BETWEEN min_row_id AND max_row_id AND load_id = " + LOAD_OF_A + ")";
 
     private static Path sound;
 
@@ -79,7 +79,7 @@ class VerifyTest extends DaemonTest {
     @Test
     void eachDamagedSegmentIsNamedWithWhatToDo() throws IOException {
         List<Path> segments = catalog()
-                .withHandle(handle -> handle.select("SELECT path FROM segments WHERE retired_at IS NULL")
+                .withHandle(handle -> handle.select("SELECT path FROM table_segments WHERE retired_revision IS NULL")
                         .mapTo(String.class)
                         .map(penstock.path("data/tables")::resolve)
                         .list());
@@ -101,15 +101,17 @@ class VerifyTest extends DaemonTest {
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            UPDATE segments SET row_count = 99 WHERE id = {segment}             | where the catalog says 99
-            UPDATE row_runs SET first_row = first_row + 9 WHERE load_id = {load} | to exactly one load
-            DELETE FROM row_runs WHERE segment_id = {segment}                   | to exactly one load
-            UPDATE segments SET retired_at = 1 WHERE id = {segment}             | a.csv number 0, where the history says 2
+            UPDATE table_segments SET row_count = 99 WHERE id = {segment}       | where the catalog says 99
+            UPDATE table_segments SET run_count = 2 WHERE id = {segment}        | lacks the row ids of segment
+            UPDATE table_segments SET deletion_vector = NULL                    | a.csv number 3, where the history says 2
+            UPDATE table_segments SET retired_revision = 1 WHERE id = {segment} | a.csv number 0, where the history says 2
+            DELETE FROM table_segments WHERE table_name LIKE '%.REPLACED'       | have 0 rows, where its commits add up to 4
+            DELETE FROM load_ranges WHERE load_id = {load}                      | a.csv number 0, where the history says 2
             UPDATE loads SET rows_loaded = 4 WHERE id = {load}                  | a.csv number 2, where the history says 3
             DELETE FROM deleted_rows                                            | a.csv number 2, where the history says 3
             DELETE FROM replaced_loads                                          | b.csv number 0, where the history says 2
             INSERT INTO replaced_loads VALUES ({load}, 1)                       | a.csv number 2, where the history says 0
-            UPDATE row_runs SET load_id = load_id + 99 WHERE load_id = {load}   | the history does not say where 2 of the rows
+            UPDATE load_ranges SET load_id = 99 WHERE load_id = {load}          | the history does not say where 3 of the rows
             DELETE FROM loads WHERE id = {load}                                 | a.csv counts as loaded, but the history lacks its load
             DELETE FROM loaded_files WHERE load_id = {load}                     | a.csv was loaded but does not count as such
             DELETE FROM definitions WHERE name LIKE '%.REPLACED'                | belong to no table

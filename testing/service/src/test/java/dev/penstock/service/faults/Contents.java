@@ -4,7 +4,7 @@ import dev.penstock.objectstore.access.Location;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.HistoryLine;
 import dev.penstock.store.history.LoadStatus;
-import dev.penstock.store.segments.Segment;
+import dev.penstock.store.versions.TableSegment;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The oracle: every row of the table and every line of its history, as they should be or as they are found. */
 record Contents(List<String> history, List<String> rows, long deletedRows) {
@@ -34,7 +35,7 @@ record Contents(List<String> history, List<String> rows, long deletedRows) {
 
     static Contents of(Node node) throws IOException {
         List<String> rows = new ArrayList<>();
-        for (Segment segment : node.segments()) {
+        for (TableSegment segment : node.segments()) {
             rows.addAll(node.rowsOf(segment));
         }
         List<String> history = node.store.history().stream(HistoryFilter.ALL)
@@ -45,6 +46,20 @@ record Contents(List<String> history, List<String> rows, long deletedRows) {
                         load.rows().loaded()))
                 .toList();
         return new Contents(history, rows, node.deletedRows());
+    }
+
+    Contents withRows(Stream<String> others) {
+        return new Contents(history, others.toList(), deletedRows);
+    }
+
+    /** After a load that took only the last rows of a file that grew. */
+    Contents afterGrowth(SourceFile grown, int rowsTaken) {
+        return new Contents(
+                Stream.concat(history.stream(), Stream.of(line(grown.name(), LoadStatus.LOADED, rowsTaken)))
+                        .toList(),
+                Stream.concat(rows.stream().filter(row -> !row.startsWith(grown.name() + ",")), grown.rows().stream())
+                        .toList(),
+                deletedRows);
     }
 
     Contents without(Predicate<String> deleted) {

@@ -57,7 +57,7 @@ class FaultTest {
     void whicheverStepFailsNothingIsLostDoubledOrLeftBehind(Operation operation) throws IOException {
         Machine ready = operation.prepare(scratch);
         List<Step> steps = stepsOf(operation, ready);
-        assertThat(steps).extracting(Step::kind).contains(Kind.WRITE, Kind.COMMIT, Kind.REPLY);
+        assertThat(steps).extracting(Step::kind).contains(Kind.COMMIT, Kind.REPLY);
 
         for (Step step : steps) {
             for (Aftermath aftermath : Aftermath.values()) {

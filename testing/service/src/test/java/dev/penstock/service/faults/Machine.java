@@ -55,7 +55,7 @@ final class Machine implements AutoCloseable {
     List<Path> strayFiles() throws IOException {
         Path tables = disk.root().resolve("tables");
         List<Path> live = node.segments().stream()
-                .map(segment -> tables.resolve(segment.key()))
+                .map(segment -> tables.resolve(segment.file().key()))
                 .toList();
         try (Stream<Path> all = Files.walk(disk.root())) {
             return all.filter(path -> path.startsWith(tables) && Files.isRegularFile(path) && !live.contains(path))

@@ -21,34 +21,47 @@ import dev.penstock.store.catalog.Dialect;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.columns.TextColumn;
-import dev.penstock.store.commit.Commit;
 import dev.penstock.store.commit.CommitResult;
-import dev.penstock.store.commit.Deletion;
+import dev.penstock.store.commit.DefinitionEditor;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.files.LoadCommit;
+import dev.penstock.store.leases.Lease;
 import dev.penstock.store.maintenance.Compactor;
 import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.Claim;
-import dev.penstock.store.segments.Segment;
-import dev.penstock.store.segments.SegmentReader;
+import dev.penstock.store.segments.BatchEncoder;
+import dev.penstock.store.segments.EncodedBatch;
+import dev.penstock.store.segments.LineageRun;
+import dev.penstock.store.segments.SegmentWriter;
 import dev.penstock.store.segments.Warehouse;
+import dev.penstock.store.segments.WrittenSegment;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
+import dev.penstock.store.versions.Snapshot;
+import dev.penstock.store.versions.TableChange;
+import dev.penstock.store.versions.TableSegment;
+import dev.penstock.store.versions.TableVersion;
+import dev.penstock.store.versions.VisibleRows;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.IOConsumer;
+import org.roaringbitmap.RoaringBitmap;
 
 /** One life of a process: the real loader and store, on a disk and a catalog whose every step can be made to fail. */
 final class Node implements AutoCloseable {
@@ -94,7 +107,7 @@ final class Node implements AutoCloseable {
     }
 
     void createTable() {
-        store.definitions().change(draft -> {
+        store.editor().change(draft -> {
             List<TableColumn> columns = COLUMNS.stream()
                     .map(name -> new TableColumn(draft.newId(), name, ColumnType.Text.VARCHAR, true))
                     .toList();
@@ -107,14 +120,16 @@ final class Node implements AutoCloseable {
         return store.definitions().current().find(Table.class, TABLE).orElseThrow();
     }
 
-    List<Segment> segments() {
-        return store.snapshot(List.of(TABLE)).segments(table());
+    List<TableSegment> segments() {
+        try (Snapshot snapshot = store.versions().snapshot(List.of(TABLE))) {
+            return snapshot.segments(table());
+        }
     }
 
     /** Each as its file spelt it. */
-    List<String> rowsOf(Segment segment) throws IOException {
+    List<String> rowsOf(TableSegment segment) throws IOException {
         List<String> rows = new ArrayList<>();
-        SegmentReader reader = store.warehouse().read(segment, table().columns());
+        VisibleRows reader = new VisibleRows(store.warehouse(), segment, table().columns());
         for (ColumnBatch batch = reader.next(); batch != null; batch = reader.next()) {
             for (int row = 0; row < batch.rows(); row++) {
                 StringJoiner values = new StringJoiner(",");
@@ -148,8 +163,9 @@ final class Node implements AutoCloseable {
         Optional<Claim> claim = store.queue().claim(PIPE.name(), table(), Integer.MAX_VALUE, Long.MAX_VALUE);
         if (claim.isPresent()) {
             LoadResult loaded = load(claim.get());
-            requireDone(store.committer()
-                    .commit(new Commit(claim.get().lease(), table(), loaded.segments(), loaded.files(), claim.get())));
+            requireDone(store.loadRecorder()
+                    .commit(new LoadCommit(
+                            claim.get().lease(), table(), loaded.segments(), loaded.files(), claim.get())));
         }
     }
 
@@ -161,19 +177,76 @@ final class Node implements AutoCloseable {
         }
     }
 
-    void delete(Predicate<String> unwanted) throws IOException {
-        try (Deletion deletion = store.committer().startDeletion(table())) {
-            for (Segment segment : segments()) {
+    /** Removes the chosen rows, and for an update, writes them again in capitals. */
+    void deleteOrUpdate(Predicate<String> chosen, TableChange.Reason reason) throws IOException {
+        Lease lease = store.committer().takeTurn(table());
+        Map<Long, RoaringBitmap> removed = new HashMap<>();
+        List<WrittenSegment> updated = write(lease, table(), writer -> {
+            for (TableSegment segment : segments()) {
                 List<String> rows = rowsOf(segment);
-                BitSet found = new BitSet();
-                IntStream.range(0, rows.size())
-                        .filter(row -> unwanted.test(rows.get(row)))
-                        .forEach(found::set);
-                if (!found.isEmpty()) {
-                    deletion.remove(segment.id(), found);
+                int[] positions = segment.visible().toArray();
+                for (int row : IntStream.range(0, rows.size())
+                        .filter(row -> chosen.test(rows.get(row)))
+                        .toArray()) {
+                    removed.computeIfAbsent(segment.id(), id -> new RoaringBitmap())
+                            .add(positions[row]);
+                    if (reason == TableChange.Reason.UPDATE) {
+                        long rowId = store.versions().lineage(segment).get(0).rowIdAt(positions[row]);
+                        writer.appendExisting(
+                                encode(List.of(rows.get(row).toUpperCase(Locale.ROOT))),
+                                List.of(new LineageRun(0, 1, rowId, LineageRun.OF_COMMIT)));
+                    }
                 }
             }
-            requireDone(deletion.commit());
+        });
+        requireDone(store.committer()
+                .commit(
+                        lease,
+                        new TableChange(table(), reason, updated, new TableChange.Removal.Positions(removed)),
+                        null));
+    }
+
+    /** Looks first, as a user is told to after an unknown outcome. */
+    void insertUnlessThere(List<String> rows) throws IOException {
+        if (!Contents.of(this).rows().containsAll(rows)) {
+            Lease lease = store.leases().open(table());
+            requireDone(store.committer()
+                    .commit(
+                            lease,
+                            TableChange.insert(table(), write(lease, table(), writer -> writer.append(encode(rows)))),
+                            null));
+        }
+    }
+
+    /** Does what INSERT OVERWRITE and CREATE OR REPLACE TABLE AS do. */
+    void overwrite(List<String> rows) throws IOException {
+        TableVersion seen = store.versions().current(table());
+        Table emptied = table().withGeneration(store.definitions().reserveIds(1).getAsLong());
+        Lease lease = store.leases().open(emptied);
+        List<WrittenSegment> written = write(lease, emptied, writer -> writer.append(encode(rows)));
+        store.editor()
+                .change(
+                        draft -> {
+                            draft.put(emptied);
+                            return draft;
+                        },
+                        new DefinitionEditor.InitialRows(lease, emptied, written, seen, null));
+    }
+
+    void truncate() {
+        store.editor().change(draft -> {
+            draft.put(table().withGeneration(draft.newId()));
+            return draft;
+        });
+    }
+
+    /** Folds in every deletion vector, as compaction does once it is old enough. */
+    void fold() throws IOException {
+        catalog.write(
+                handle -> handle.execute("UPDATE table_segments SET first_deleted_at = 0 WHERE first_deleted_at > 0"));
+        Compactor.Round round = store.compactor().runRound();
+        if (segments().stream().anyMatch(segment -> !segment.hidden().isEmpty())) {
+            throw new IOException("Not folded: " + round);
         }
     }
 
@@ -188,7 +261,7 @@ final class Node implements AutoCloseable {
     void cleanUp() throws IOException {
         catalog.write(handle -> handle.execute("UPDATE leases SET expires_at = 0 WHERE state = 'OPEN'"));
         store.leases().renewHeld();
-        store.tidy(Duration.ZERO);
+        store.cleaner().cleanUp();
         store.cleaner().removeOrphans();
     }
 
@@ -209,6 +282,27 @@ final class Node implements AutoCloseable {
             store.committer().abandon(claim.lease());
             throw e;
         }
+    }
+
+    private List<WrittenSegment> write(Lease lease, Table table, IOConsumer<SegmentWriter> rows) throws IOException {
+        try (SegmentWriter writer = store.warehouse().writer(lease, table)) {
+            rows.accept(writer);
+            return writer.finish();
+        } catch (IOException | StoreException e) {
+            store.committer().abandon(lease);
+            throw e;
+        }
+    }
+
+    private EncodedBatch encode(List<String> rows) {
+        ColumnBatch batch = ColumnBatch.empty(table().types());
+        for (String row : rows) {
+            String[] values = row.split(",", -1);
+            IntStream.range(0, values.length)
+                    .forEach(column -> ((TextColumn) batch.column(column)).append(values[column]));
+        }
+        batch.addRows(rows.size());
+        return new BatchEncoder(table()).encode(batch);
     }
 
     private static void requireDone(CommitResult result) throws IOException {

@@ -1,11 +1,14 @@
 package dev.penstock.service.faults;
 
 import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.versions.TableChange.Reason;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 
 /**
@@ -25,7 +28,7 @@ record Operation(String name, List<List<SourceFile>> batches, List<IOConsumer<No
     /** From an empty disk: two files that share a segment, and one with its own. */
     static final Operation LOAD = new Operation("load", List.of(), loading(ALL), Contents.afterLoading(ALL));
 
-    /** The shared segment is rewritten, and the large file's is retired whole. */
+    /** The shared segment gets a deletion vector, and the large file's is retired whole. */
     static final Operation REPLACE = new Operation(
             "replace",
             List.of(ALL),
@@ -42,15 +45,52 @@ record Operation(String name, List<List<SourceFile>> batches, List<IOConsumer<No
             List.of(Node::compact),
             Contents.afterLoading(ENOUGH_TO_MERGE));
 
-    /** Both segments are rewritten, and then the old ones are removed. */
-    static final Operation DELETE = new Operation(
-            "delete and clean-up",
-            List.of(ALL),
-            List.of(node -> node.delete(Operation::isFirstOfItsFile), Node::cleanUp),
-            Contents.afterLoading(ALL).without(Operation::isFirstOfItsFile));
+    /** Both segments get a deletion vector and are then rewritten, and the old ones are removed. */
+    static final Operation DELETE = onAll(
+            "delete, fold and clean-up",
+            Contents.afterLoading(ALL).without(Operation::isFirstOfItsFile),
+            List.of(
+                    node -> node.deleteOrUpdate(Operation::isFirstOfItsFile, Reason.DELETE),
+                    Node::fold,
+                    Node::cleanUp));
 
+    /** A new reason to change a table does not compile until it has an operation here. */
     static List<Operation> all() {
-        return List.of(LOAD, REPLACE, COMPACTION, DELETE);
+        return Stream.of(Reason.values()).flatMap(Operation::thatCommit).toList();
+    }
+
+    private static Stream<Operation> thatCommit(Reason reason) {
+        Contents loaded = Contents.afterLoading(ALL);
+        List<String> inserted = new SourceFile("inserted", 1, 2).rows();
+        SourceFile grown = new SourceFile(SMALL.name(), SMALL.version(), SMALL.rowCount() + 2);
+        return switch (reason) {
+            case LOAD ->
+                Stream.of(LOAD, REPLACE, onAll("growth", loaded.afterGrowth(grown, 2), loading(List.of(grown))));
+            case INSERT ->
+                Stream.of(onAll(
+                        "insert",
+                        loaded.withRows(Stream.concat(loaded.rows().stream(), inserted.stream())),
+                        List.of(node -> node.insertUnlessThere(inserted))));
+            case DELETE -> Stream.of(DELETE);
+            case UPDATE ->
+                Stream.of(onAll(
+                        "update",
+                        loaded.withRows(loaded.rows().stream()
+                                .map(row -> isFirstOfItsFile(row) ? row.toUpperCase(Locale.ROOT) : row)),
+                        List.of(node -> node.deleteOrUpdate(Operation::isFirstOfItsFile, Reason.UPDATE))));
+            case TRUNCATE ->
+                Stream.of(
+                        onAll("truncate", loaded.withRows(Stream.empty()), List.of(Node::truncate)),
+                        onAll(
+                                "overwrite",
+                                loaded.withRows(inserted.stream()),
+                                List.of(node -> node.overwrite(inserted))));
+            case COMPACTION -> Stream.of(COMPACTION);
+        };
+    }
+
+    private static Operation onAll(String name, Contents after, List<IOConsumer<Node>> actions) {
+        return new Operation(name, List.of(ALL), actions, after);
     }
 
     Contents before() {

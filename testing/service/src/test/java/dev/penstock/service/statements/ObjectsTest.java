@@ -143,8 +143,8 @@ class ObjectsTest {
         };
         Statement statement = SqlParser.parse(first);
         Result result = statement instanceof Statement.Insert insert
-                ? new Inserts(engine.store(), ZoneOffset.UTC, queries).run(insert, session.namespace())
-                : new TablesFromQueries(engine.store(), engine.definitionContext(), queries)
+                ? new Inserts(engine.store(), ZoneOffset.UTC, queries, "query").run(insert, session.namespace())
+                : new TablesFromQueries(engine.store(), engine.definitionContext(), queries, "query")
                         .createAs((Statement.CreateTableAs) statement, session);
         result.close();
     }

@@ -82,17 +82,13 @@ SHOW SEGMENTS IN TABLE t;
 --> (no rows)
 
 VACUUM own;
---# segments_removed | rejected_rows_removed
---> 1 | 0
+--# rejected_rows_removed
+--> 0
 DROP TABLE named;
 VACUUM named;
---# segments_removed
---> 1
 VACUUM nmed;
 --! 002003 ...does not exist
 VACUUM;
---# segments_removed
---> 7
 VACUUM;
 --> 0 | 0 | 0 | 0 | 0
 

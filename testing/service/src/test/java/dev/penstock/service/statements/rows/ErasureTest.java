@@ -37,8 +37,8 @@ class ErasureTest extends DaemonTest {
                 .anyMatch(name -> name.startsWith("catalog.db"));
         assertThat(penstock.rows(resultScan)).contains(SECRET);
 
-        assertThat(penstock.rows("VACUUM t", "segments_removed", "rejected_rows_removed", "errors_erased"))
-                .containsExactly("2 2 2");
+        assertThat(penstock.rows("VACUUM t", "rejected_rows_removed", "errors_erased"))
+                .containsExactly("2 2");
 
         assertThat(filesWithTraces()).isEmpty();
         assertThat(penstock.sql(resultScan).message()).contains("is not kept");

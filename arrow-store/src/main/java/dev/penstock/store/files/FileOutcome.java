@@ -1,4 +1,4 @@
-package dev.penstock.store.commit;
+package dev.penstock.store.files;
 
 import dev.penstock.objectstore.access.ObjectStoreException.Unfinished;
 import dev.penstock.store.history.Load;
@@ -16,12 +16,11 @@ public sealed interface FileOutcome {
      *
      * @param seen what the table held of this location before the file was read
      * @param replaces which earlier rows go out in the same commit
+     * @param progress how far the file has now been read
      * @param forced whether it loads even if it is skipped
      */
-    record Loaded(Load load, @Nullable LoadedFile seen, Replaces replaces, boolean forced) implements FileOutcome {
-        public Loaded(Load load, @Nullable LoadedFile seen, Replaces replaces) {
-            this(load, seen, replaces, false);
-        }
+    record Loaded(Load load, @Nullable LoadedFile seen, Replaces replaces, LoadedFile.Progress progress, boolean forced)
+            implements FileOutcome {
 
         @Override
         public String location() {
@@ -29,10 +28,16 @@ public sealed interface FileOutcome {
         }
     }
 
+    /** Which of a file's earlier rows a load takes the place of. */
     enum Replaces {
         NOTHING,
-        /** The one that it extends. */
+        /** The row of the last record, which the file's growth has lengthened. */
+        LAST_ROW,
+        /** All rows of the content that it extends, provided that none was updated or deleted. */
         LAST_VERSION,
+        /** The rows that a pipe added from the file's growth after the table was emptied. */
+        GROWTH,
+        /** All rows of all its loads. */
         EVERY_VERSION
     }
 

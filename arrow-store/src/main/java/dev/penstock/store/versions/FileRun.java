@@ -1,4 +1,4 @@
-package dev.penstock.store.segments;
+package dev.penstock.store.versions;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,11 @@
-package dev.penstock.store.commit;
+package dev.penstock.store.files;
 
+import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.definitions.DefinitionStore;
+import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.history.FileVersion;
@@ -87,8 +89,8 @@ public final class PipeCommands {
     }
 
     /** Those of the files on which a skip would have an effect. */
-    public List<Version> skippable(QualifiedName pipe, Table table, List<Version> files) {
-        return catalog.read(handle -> skippable(handle, pipe, table, files));
+    public List<Version> skippable(Pipe pipe, Table table, ObjectStore source, List<Version> files) {
+        return catalog.read(handle -> skippable(handle, pipe, table, source, files));
     }
 
     /**
@@ -97,10 +99,11 @@ public final class PipeCommands {
      *
      * @param seenAt on the catalog's clock: a file announced since may have another version, and stays queued
      */
-    public List<Version> skip(QualifiedName pipe, Table table, List<Version> files, long seenAt) {
+    public List<Version> skip(Pipe definition, Table table, ObjectStore source, List<Version> files, long seenAt) {
+        QualifiedName pipe = definition.name();
         return commit(handle -> {
             DefinitionStore.holdOffCommits(handle, table);
-            List<Version> skipped = skippable(handle, pipe, table, files);
+            List<Version> skipped = skippable(handle, definition, table, source, files);
             List<String> locations = skipped.stream().map(Version::location).toList();
             queue.remove(handle, pipe, locations, seenAt);
             setAside.clear(handle, pipe, table.name(), locations);
@@ -121,15 +124,15 @@ public final class PipeCommands {
         });
     }
 
-    private static List<Version> skippable(Handle handle, QualifiedName pipe, Table table, List<Version> files) {
+    private static List<Version> skippable(
+            Handle handle, Pipe pipe, Table table, ObjectStore source, List<Version> files) {
         List<String> locations = files.stream().map(Version::location).toList();
-        FileRecords known = FileRecords.find(handle, pipe, table.name(), locations);
-        Set<String> reloading = QueueReader.reloading(handle, pipe, locations);
+        FileRecords known = FileRecords.find(handle, table, pipe, source, locations);
+        Set<String> reloading = QueueReader.reloading(handle, pipe.name(), locations);
         return files.stream()
-                .filter(file -> known.isTroubled(file.location())
+                .filter(file -> known.needsAttention(file.location())
                         || reloading.contains(file.location())
-                        || !(known.isLoaded(file.location(), file.etag())
-                                || file.etag().equals(known.skipped().get(file.location()))))
+                        || known.stateOf(file.location(), file.etag()).needsReading())
                 .toList();
     }
 

@@ -1,16 +1,19 @@
-package dev.penstock.store.commit;
+package dev.penstock.store.files;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.store.catalog.Catalog;
-import dev.penstock.store.commit.FileOutcome.AlreadyLoaded;
-import dev.penstock.store.commit.FileOutcome.Loaded;
-import dev.penstock.store.commit.FileOutcome.NotLoaded;
-import dev.penstock.store.commit.FileOutcome.Postponed;
+import dev.penstock.store.catalog.ConflictException;
+import dev.penstock.store.commit.CommitResult;
+import dev.penstock.store.commit.Committer;
+import dev.penstock.store.commit.Transaction;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.files.FileOutcome.AlreadyLoaded;
+import dev.penstock.store.files.FileOutcome.Loaded;
+import dev.penstock.store.files.FileOutcome.NotLoaded;
+import dev.penstock.store.files.FileOutcome.Postponed;
 import dev.penstock.store.history.CopyJobs;
-import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadHistory;
 import dev.penstock.store.history.LoadStatus;
@@ -24,6 +27,8 @@ import dev.penstock.store.queue.QueuedFile;
 import dev.penstock.store.queue.SetAsideFiles;
 import dev.penstock.store.queue.SetAsideFiles.Reason;
 import dev.penstock.store.queue.SetAsideFiles.SetAside;
+import dev.penstock.store.versions.TableChange;
+import dev.penstock.store.versions.TableVersion;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,59 +37,85 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
-/** The half of a commit that is about files: what is now loaded, the history, the queue and what is set aside. */
-final class FileLedger {
+/** Commits loads. Their rows go in together with the history, the record of loaded files, and the pipe's queue. */
+public final class LoadRecorder {
     private final Catalog catalog;
-    private final LoadedFiles loadedFiles;
+    private final Committer committer;
     private final FileQueue queue;
     private final SetAsideFiles setAside;
 
-    FileLedger(Catalog catalog, FileQueue queue) {
+    public LoadRecorder(Catalog catalog, Committer committer, FileQueue queue) {
         this.catalog = catalog;
-        this.loadedFiles = new LoadedFiles(catalog);
+        this.committer = committer;
         this.queue = queue;
         this.setAside = new SetAsideFiles(catalog);
     }
 
+    /** Ends the load's lease either way. */
+    public CommitResult commit(LoadCommit commit) {
+        return committer.commit(commit.lease(), () -> {
+            Map<Long, Long> replacements = replacements(commit);
+            Set<Long> lastRows = loadsOf(commit).stream()
+                    .filter(file -> file.replaces() == FileOutcome.Replaces.LAST_ROW)
+                    .map(file -> requireNonNull(file.seen()).progress().lastRowLoadId())
+                    .collect(Collectors.toSet());
+            TableChange change = new TableChange(
+                    commit.table(),
+                    TableChange.Reason.LOAD,
+                    commit.segments(),
+                    new TableChange.Removal.Loads(replacements.keySet(), lastRows));
+            return new Transaction(
+                    List.of(change),
+                    List.of(committer.stillDefined(commit.table()), handle -> record(handle, commit, replacements)),
+                    commit.queryId());
+        });
+    }
+
     /**
-     * The earlier loads that the commit replaces, each with the load that takes its place. No other can slip in between
-     * this and the commit, since that would fail its compare-and-set.
+     * The earlier loads that the commit replaces, each with the load that takes its place. No other load of those files can
+     * commit between this and the commit, since that would fail the compare-and-set.
      */
-    Map<Long, Long> replacements(Commit commit) {
+    private Map<Long, Long> replacements(LoadCommit commit) {
         List<Loaded> replacing = loadsOf(commit).stream()
                 .filter(file -> file.replaces() != FileOutcome.Replaces.NOTHING)
                 .toList();
+        Map<Long, Long> replacements = new HashMap<>();
         return replacing.isEmpty()
-                ? Map.of()
+                ? replacements
                 : catalog.read(handle -> {
-                    Map<Long, Long> replacements = new HashMap<>();
-                    for (Loaded file : replacing) {
-                        replacedBy(handle, file, commit.table())
-                                .forEach(
-                                        old -> replacements.put(old, file.load().id()));
-                    }
+                    replacing.forEach(file -> replacedBy(handle, file, commit.table())
+                            .forEach(old -> replacements.put(old, file.load().id())));
                     return replacements;
                 });
     }
 
-    /** False if another load, or a skip, of one of the files came first, in which case the transaction must not commit. */
-    boolean record(Handle handle, Commit commit, Map<Long, Long> replacements) {
+    private void record(Handle handle, LoadCommit commit, Map<Long, Long> replacements) {
         QualifiedName table = commit.table().name();
-        if (!loadedFiles.compareAndSet(handle, table, swaps(commit)) || !endSkips(handle, commit)) {
-            return false;
+        ConflictException.require(
+                LoadedFiles.compareAndSet(handle, table, swaps(commit)) && endSkips(handle, commit),
+                "Another load, or a skip, of the same file came first.");
+        for (Loaded file : loadsOf(commit)) {
+            if (file.replaces() == FileOutcome.Replaces.LAST_VERSION) {
+                TableVersion.lock(handle, commit.table().id());
+                ConflictException.require(
+                        EarlierRows.areUntouched(handle, commit.table(), requireNonNull(file.seen())),
+                        "Rows of " + file.location() + " changed during its load.");
+            }
         }
         Claim claim = commit.claim();
         QualifiedName pipe = claim == null ? null : claim.pipe();
-        List<Load> lines =
-                commit.files().stream().flatMap(file -> file.line().stream()).toList();
-        LoadHistory.append(handle, table, pipe, lines);
+        LoadHistory.append(
+                handle,
+                table,
+                pipe,
+                commit.files().stream().flatMap(file -> file.line().stream()).toList());
         LoadHistory.noteReplaced(handle, replacements);
         setAside.clear(
                 handle,
                 pipe,
                 table,
                 commit.files().stream()
-                        .filter(FileLedger::settlesTrouble)
+                        .filter(LoadRecorder::settlesTrouble)
                         .map(FileOutcome::location)
                         .toList());
         if (commit.queryId() != null) {
@@ -93,11 +124,10 @@ final class FileLedger {
         if (claim != null) {
             settle(handle, commit, claim);
         }
-        return true;
     }
 
     /** A load of another version, or a forced one, ends a file's skip. False if it is of the very version. */
-    private static boolean endSkips(Handle handle, Commit commit) {
+    private static boolean endSkips(Handle handle, LoadCommit commit) {
         List<Loaded> loads = loadsOf(commit);
         Map<String, String> skipped = SkippedFiles.find(
                 handle,
@@ -108,7 +138,7 @@ final class FileLedger {
                 .allMatch(file -> file.forced() || !file.load().version().etag().equals(skipped.get(file.location())));
     }
 
-    private static List<Loaded> loadsOf(Commit commit) {
+    private static List<Loaded> loadsOf(LoadCommit commit) {
         return commit.files().stream()
                 .filter(Loaded.class::isInstance)
                 .map(Loaded.class::cast)
@@ -117,13 +147,13 @@ final class FileLedger {
 
     private static List<Long> replacedBy(Handle handle, Loaded loaded, Table table) {
         return switch (loaded.replaces()) {
-            case NOTHING -> List.of();
-            case LAST_VERSION -> List.of(requireNonNull(loaded.seen()).loadId());
+            case NOTHING, LAST_ROW -> List.of();
+            case LAST_VERSION, GROWTH -> LoadedFiles.loadsOf(handle, requireNonNull(loaded.seen()));
             case EVERY_VERSION -> LoadHistory.unreplaced(handle, table.name(), loaded.location());
         };
     }
 
-    private void settle(Handle handle, Commit commit, Claim claim) {
+    private void settle(Handle handle, LoadCommit commit, Claim claim) {
         List<Load> troubled = new ArrayList<>();
         Map<String, FileQueue.Retry> retries = new HashMap<>();
         for (FileOutcome file : commit.files()) {
@@ -153,22 +183,20 @@ final class FileLedger {
         queue.settle(handle, claim, retries);
     }
 
-    private static List<LoadedFiles.Swap> swaps(Commit commit) {
+    private static List<LoadedFiles.Swap> swaps(LoadCommit commit) {
         List<LoadedFiles.Swap> swaps = new ArrayList<>();
         for (FileOutcome file : commit.files()) {
             if (file instanceof Loaded loaded) {
                 LoadedFile next = new LoadedFile(
                         loaded.load().id(),
                         commit.table().generation(),
-                        loaded.load().version());
+                        loaded.load().version(),
+                        loaded.progress());
                 swaps.add(new LoadedFiles.Swap(file.location(), loaded.seen(), next));
             } else if (file instanceof AlreadyLoaded same) {
                 // Even with the same ETag: if other content was loaded meanwhile, this file needs another look.
-                LoadedFile seen = same.seen();
-                FileVersion version =
-                        new FileVersion(seen.version().size(), seen.version().checksum(), same.etag());
                 swaps.add(new LoadedFiles.Swap(
-                        file.location(), seen, new LoadedFile(seen.loadId(), seen.generation(), version)));
+                        file.location(), same.seen(), same.seen().withEtag(same.etag())));
             }
         }
         return swaps;
@@ -176,7 +204,7 @@ final class FileLedger {
 
     private static Reason reasonFor(Load load, boolean reload) {
         if (load.status() == LoadStatus.HELD) {
-            return Reason.HELD;
+            return load.error() != null && load.error().isOfEarlierRows() ? Reason.HELD_FOR_ROWS : Reason.HELD;
         }
         if (reload) {
             return Reason.RELOAD_FAILED;

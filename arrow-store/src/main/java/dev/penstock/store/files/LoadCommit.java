@@ -1,4 +1,4 @@
-package dev.penstock.store.commit;
+package dev.penstock.store.files;
 
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.leases.Lease;
@@ -8,20 +8,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that one writer changes, which takes effect as a whole or not at all.
+ * What a COPY or a micro-batch has to commit: its rows, and what became of each file.
  *
- * @param table as it was when the writer began
- * @param claim the queued files that this settles, if a pipe is the writer
- * @param queryId the statement, if a manual COPY is the writer
+ * @param table as it was when the load began
+ * @param claim the queued files that this settles, for a pipe
+ * @param queryId the statement, for a manual COPY
  */
-public record Commit(
+public record LoadCommit(
         Lease lease,
         Table table,
         List<WrittenSegment> segments,
         List<FileOutcome> files,
         @Nullable Claim claim,
         @Nullable String queryId) {
-    public Commit(
+    public LoadCommit(
             Lease lease, Table table, List<WrittenSegment> segments, List<FileOutcome> files, @Nullable Claim claim) {
         this(lease, table, segments, files, claim, null);
     }
