@@ -137,25 +137,33 @@ final class RecipeBuilder {
     private ColumnSource computed(
             TableColumn column, Expression expression, @Nullable String alias, ValueFormats values) {
         List<ColumnSource.Operand> operands = new ArrayList<>();
-        Inputs inputs = leaf -> operand(column, leaf, alias).map(operand -> {
-            operands.add(operand);
-            return new Input(
-                    operands.size() - 1, operand.type().equals(ANY_TEXT) ? ColumnType.Text.VARCHAR : operand.type());
-        });
+        // A field that the expression mentions several times is read once.
+        Map<Selector, Input> read = new HashMap<>();
+        Inputs inputs = leaf -> leaf instanceof Expression.Column named
+                ? metadata(named, alias).map(operand -> add(operand, operands))
+                : selector(leaf, alias)
+                        .map(selector ->
+                                read.computeIfAbsent(selector, absent -> add(operand(column, selector), operands)));
         Assignment assignment = new ExpressionCompiler(settings.timeZone())
                 .compile(expression, inputs, column.type(), values, truncateText);
         return new ColumnSource.Computed(assignment, operands);
     }
 
-    private Optional<ColumnSource.Operand> operand(TableColumn column, Expression leaf, @Nullable String alias) {
-        if (leaf instanceof Expression.Column named) {
-            checkQualifier(named.table(), alias);
-            return Metadata.named(named.name())
-                    .map(metadata -> new ColumnSource.Operand(new ColumnSource.OfFile(metadata), metadata.type()));
-        }
+    private static Input add(ColumnSource.Operand operand, List<ColumnSource.Operand> operands) {
+        operands.add(operand);
+        return new Input(
+                operands.size() - 1, operand.type().equals(ANY_TEXT) ? ColumnType.Text.VARCHAR : operand.type());
+    }
+
+    private static Optional<ColumnSource.Operand> metadata(Expression.Column named, @Nullable String alias) {
+        checkQualifier(named.table(), alias);
+        return Metadata.named(named.name())
+                .map(metadata -> new ColumnSource.Operand(new ColumnSource.OfFile(metadata), metadata.type()));
+    }
+
+    private ColumnSource.Operand operand(TableColumn column, Selector selector) {
         ColumnType type = format.isDelimited() ? ANY_TEXT : VARIANT;
-        return selector(leaf, alias)
-                .map(selector -> new ColumnSource.Operand(field(column, selector, type, false), type));
+        return new ColumnSource.Operand(field(column, selector, type, false), type);
     }
 
     private Optional<Selector> selector(Expression expression, @Nullable String alias) {

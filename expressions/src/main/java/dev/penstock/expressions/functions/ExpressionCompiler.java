@@ -1,16 +1,19 @@
 package dev.penstock.expressions.functions;
 
+import dev.penstock.expressions.binder.Binder;
 import dev.penstock.expressions.convert.Converters;
 import dev.penstock.expressions.convert.ValueFormats;
-import dev.penstock.expressions.functions.terms.Batch;
-import dev.penstock.expressions.functions.terms.Casts;
-import dev.penstock.expressions.functions.terms.Operation;
-import dev.penstock.expressions.functions.terms.Rowwise;
-import dev.penstock.expressions.functions.terms.Term;
-import dev.penstock.expressions.functions.terms.TextReader;
-import dev.penstock.expressions.functions.terms.TypeRules;
+import dev.penstock.expressions.evaluation.KernelCompiler;
+import dev.penstock.expressions.functions.library.Calls;
+import dev.penstock.expressions.functions.library.Casts;
+import dev.penstock.expressions.functions.library.Destination;
+import dev.penstock.expressions.kernels.Batch;
+import dev.penstock.expressions.kernels.Operation;
+import dev.penstock.expressions.kernels.TextReader;
 import dev.penstock.expressions.text.BadValue;
 import dev.penstock.expressions.text.DayOrder;
+import dev.penstock.expressions.tree.Term;
+import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.types.ColumnType.Json;
@@ -39,16 +42,16 @@ public final class ExpressionCompiler {
      */
     public Assignment compile(
             Expression expression, Inputs inputs, ColumnType target, ValueFormats formats, boolean truncateText) {
-        TermBuilder builder = new TermBuilder(inputs, target);
-        Term term = builder.build(expression);
+        Binder binder = new Binder(new FieldResolver(inputs, zone), zone);
+        Term term = binder.bind(expression, Destination.of(target));
         if (isLoadedAsText(term.type(), target)) {
-            Term text = Casts.spell(term);
+            Term text = Casts.toText(term);
             return () -> loading(
-                    text.newOperation(zone),
+                    KernelCompiler.compile(text),
                     new TextReader(Converters.to(target, formats, () -> DayOrder.UNKNOWN, truncateText)));
         }
-        Term value = builder.located(() -> Casts.cast(withoutFraction(term, target), target));
-        return () -> copying(value.newOperation(zone));
+        Term value = binder.withPosition(() -> Casts.cast(withoutFraction(term, target), target, zone));
+        return () -> copying(KernelCompiler.compile(value));
     }
 
     private static boolean isLoadedAsText(ColumnType source, ColumnType target) {
@@ -63,7 +66,7 @@ public final class ExpressionCompiler {
         if (!mayHaveFraction || !TypeRules.isExact(target) || TypeRules.scale(target) > 0) {
             return term;
         }
-        return Rowwise.map(target, List.of(term), row -> {
+        return Calls.map(target, List.of(term), row -> {
             BigDecimal value = row.decimal(0);
             if (value.stripTrailingZeros().scale() > 0) {
                 throw new BadValue(

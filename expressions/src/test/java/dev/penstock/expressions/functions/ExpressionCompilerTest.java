@@ -6,8 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.expressions.convert.ValueFormats;
+import dev.penstock.expressions.evaluation.KernelCompiler;
+import dev.penstock.expressions.functions.library.Casts;
+import dev.penstock.expressions.functions.library.FunctionRegistry;
+import dev.penstock.expressions.kernels.Batch;
 import dev.penstock.expressions.names.Types;
 import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.tree.Term;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.QueryBody;
@@ -20,10 +25,13 @@ import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.columns.TextColumn;
 import dev.penstock.store.types.ColumnType;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -205,6 +213,24 @@ class ExpressionCompilerTest {
                 .containsExactly("3");
     }
 
+    @Test
+    void resultsThatOutgrowABatchFailTheFile() {
+        Outcome outcome = run(
+                compile("LENGTH('" + "a".repeat(1 << 19) + "' || 'b')", "INT").newEvaluator(), List.of(), 4096, "INT");
+
+        assertThat(outcome.faults().values()).hasSize(4096 - 256).allMatch(BadValue::failsFile);
+    }
+
+    @Test
+    void theManualListsEveryFunction() throws IOException {
+        String manual = Files.readString(Path.of("../docs/transformations.md"))
+                + Files.readString(Path.of("../docs/queries.md"));
+
+        assertThat(FunctionRegistry.INSTANCE.functions().keySet())
+                .filteredOn(name -> !manual.contains("`" + name.replaceAll("TRY_|_IGNORE_NULLS", "") + "`"))
+                .isEmpty();
+    }
+
     private static String word(Random random, String alphabet, int longest) {
         return random.ints(random.nextInt(longest + 1), 0, alphabet.length())
                 .mapToObj(index -> alphabet.substring(index, index + 1))
@@ -229,9 +255,8 @@ class ExpressionCompilerTest {
                 target,
                 (row, fault) -> assertThat(faults.put(row, fault)).isNull());
         assertThat(target.size()).isEqualTo(1 + rows);
-        TextColumn text = (TextColumn) Kernels.bindCast(type(type), ColumnType.Text.VARCHAR, false, ZONE)
-                .newKernel()
-                .apply(List.of(target), 1 + rows, (row, fault) -> {});
+        TextColumn text = (TextColumn) KernelCompiler.compile(Casts.toText(Term.input(0, type(type), ZONE)))
+                .evaluate(new Batch(List.of(target), 1 + rows), new BitSet());
         return new Outcome(
                 IntStream.rangeClosed(1, rows)
                         .mapToObj(row -> text.isNull(row) ? NULL : text.getString(row))

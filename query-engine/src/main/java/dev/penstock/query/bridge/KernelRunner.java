@@ -1,8 +1,14 @@
 package dev.penstock.query.bridge;
 
-import dev.penstock.expressions.functions.terms.Results;
+import static dev.penstock.expressions.types.TypeRules.BOOLEAN;
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.expressions.evaluation.KernelCompiler;
+import dev.penstock.expressions.kernels.Batch;
+import dev.penstock.expressions.kernels.Results;
+import dev.penstock.expressions.tree.Term;
+import dev.penstock.query.codegen.KernelCall;
 import dev.penstock.query.kernels.KernelFailure;
-import dev.penstock.query.terms.KernelCall;
 import dev.penstock.query.terms.Transfer;
 import dev.penstock.query.terms.VectorWriter;
 import dev.penstock.store.cancellation.Cancellation;
@@ -14,15 +20,14 @@ import dev.penstock.store.types.ColumnType;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBFunctions;
@@ -31,81 +36,89 @@ import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
 
-/** The functions of DuckDB's that run a {@link KernelCall}, so that SELECT computes just what COPY does. */
+/** Registers and runs the functions through which DuckDB evaluates a {@link KernelCall} in Java. Thread-safe. */
 public final class KernelRunner {
-    private final ZoneId zone;
+    private record OpenCall(KernelCall call, Cancellation query) {}
 
-    /** By the id that a query's connection passes to each call, since DuckDB's threads know no query of their own. */
-    private final Map<String, Cancellation> queries = new ConcurrentHashMap<>();
+    /** By the id that the SQL passes, since DuckDB's threads belong to no query. */
+    private final Map<Long, OpenCall> open = new ConcurrentHashMap<>();
 
-    private final AtomicLong lastId = new AtomicLong();
-
-    public KernelRunner(ZoneId zone) {
-        this.zone = zone;
-    }
-
-    /** Makes the kernels that a connection runs stop on a cancellation, until the scope closes. */
-    public Cancellation.Scope stopOn(Cancellation cancellation, Connection connection) throws SQLException {
-        String id = String.valueOf(lastId.incrementAndGet());
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("SET VARIABLE " + KernelCall.QUERY_VARIABLE + " = '" + id + "'");
-        }
-        queries.put(id, cancellation);
-        return () -> queries.remove(id);
+    /** Lets a query's SQL run its kernels until the scope closes. They stop when the query is cancelled. */
+    public Cancellation.Scope open(List<KernelCall> calls, Cancellation query) {
+        calls.forEach(call -> open.put(call.id(), new OpenCall(call, query)));
+        return () -> calls.forEach(call -> open.remove(call.id()));
     }
 
     public void register(Connection connection) throws SQLException {
-        for (Transfer result : Transfer.values()) {
-            register(connection, result, false);
-            register(connection, result, true);
+        for (DuckDBColumnType parameters : KernelCall.PARAMETER_TYPES) {
+            for (DuckDBColumnType result : Stream.of(Transfer.values())
+                    .map(transfer -> transfer.vectorType)
+                    .distinct()
+                    .toList()) {
+                register(connection, parameters, result, false);
+                register(connection, parameters, result, true);
+            }
         }
     }
 
-    private void register(Connection connection, Transfer result, boolean isVolatile) throws SQLException {
-        try (DuckDBLogicalType text = DuckDBLogicalType.of(DuckDBColumnType.VARCHAR)) {
+    private void register(
+            Connection connection, DuckDBColumnType parameters, DuckDBColumnType result, boolean isVolatile)
+            throws SQLException {
+        try (DuckDBLogicalType varArgs = DuckDBLogicalType.of(parameters)) {
             DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction()
-                    .withName(KernelCall.runnerName(result, isVolatile))
-                    .withVarArgs(text)
-                    .withReturnType(result.vectorType)
-                    .withVectorizedFunction((input, output) -> run(input, result, output));
+                    .withName(KernelCall.functionName(parameters, result, isVolatile))
+                    .withParameter(DuckDBColumnType.BIGINT)
+                    .withVarArgs(varArgs)
+                    .withReturnType(result)
+                    .withVectorizedFunction(this::run);
             (isVolatile ? function.withVolatile() : function).register(connection);
         }
     }
 
-    private void run(DuckDBDataChunkReader input, Transfer result, DuckDBWritableVector output) {
+    private void run(DuckDBDataChunkReader input, DuckDBWritableVector output) {
         int rows = (int) input.rowCount();
         if (rows == 0) {
             return;
         }
-        KernelCall call = KernelCall.parse(input.vector(0).getString(0));
+        OpenCall opened = requireNonNull(open.get(input.vector(0).getLong(0)));
+        KernelCall call = opened.call();
         List<Column> columns = new ArrayList<>();
-        for (ColumnType type : call.columnTypes()) {
-            columns.add(read(input.vector(columns.size() + 2), rows, type));
+        for (Term parameter : call.parameters()) {
+            columns.add(read(input.vector(columns.size() + 1), rows, call.parameterType(), parameter.type()));
         }
-        Cancellation query = queries.getOrDefault(input.vector(1).getString(0), new Cancellation());
-        try (Cancellation.Scope bound = query.bind()) {
-            Column values = call.bind(zone).newKernel().apply(columns, rows, (row, fault) -> {
-                throw new KernelFailure(fault.code(), fault.sqlState(), String.valueOf(fault.getMessage()));
+        try (Cancellation.Scope bound = opened.query().bind()) {
+            Batch batch = new Batch(columns, rows);
+            Column values =
+                    KernelCompiler.compile(call.root(), call.parameters()).evaluate(batch, new BitSet());
+            batch.report((row, error) -> {
+                throw new KernelFailure(error.code(), error.sqlState(), String.valueOf(error.getMessage()));
             });
-            new VectorWriter(result).write(values, IntStream.range(0, rows).toArray(), output);
+            new VectorWriter(Transfer.of(call.root().type()))
+                    .write(values, IntStream.range(0, rows).toArray(), output);
         }
     }
 
-    private static Column read(DuckDBReadableVector texts, int rows, ColumnType type) {
+    private static Column read(DuckDBReadableVector vector, int rows, DuckDBColumnType passedAs, ColumnType type) {
         Column column = Results.newColumn(type);
         Transfer transfer = Transfer.of(type);
         for (int row = 0; row < rows; row++) {
-            if (texts.isNull(row)) {
+            if (vector.isNull(row)) {
                 column.appendNull();
+            } else if (passedAs == DuckDBColumnType.VARCHAR) {
+                appendParsed(vector.getString(row), transfer, column);
+            } else if (transfer == Transfer.DOUBLE) {
+                ((FixedColumn) column).appendDouble(vector.getDouble(row));
+            } else if (transfer == Transfer.DAYS) {
+                ((FixedColumn) column).appendInt((int) vector.getLong(row));
             } else {
-                append(texts.getString(row), transfer, column);
+                ((FixedColumn) column).appendLong(vector.getLong(row));
             }
         }
         return column;
     }
 
-    /** The text is what DuckDB's cast makes of the value. */
-    private static void append(String text, Transfer transfer, Column column) {
+    /** The text is what DuckDB's cast to VARCHAR makes of the value. */
+    private static void appendParsed(String text, Transfer transfer, Column column) {
         switch (transfer) {
             case TEXT -> ((TextColumn) column).append(text);
             case HEX -> ((TextColumn) column).append(HexFormat.of().parseHex(text), 0, text.length() / 2);

@@ -2,7 +2,6 @@ package dev.penstock.query.engine;
 
 import dev.penstock.query.bridge.KernelRunner;
 import dev.penstock.query.kernels.FlattenKernel;
-import dev.penstock.query.kernels.ZoneKernel;
 import dev.penstock.query.scan.ExternalScanFunction;
 import dev.penstock.query.scan.ScanFunction;
 import java.io.IOException;
@@ -29,7 +28,7 @@ final class DuckDb implements AutoCloseable {
         this.limits = limits;
         this.scans = scans;
         this.externalScans = externalScans;
-        this.kernels = new KernelRunner(limits.timeZone());
+        this.kernels = new KernelRunner();
     }
 
     KernelRunner kernels() {
@@ -81,9 +80,7 @@ final class DuckDb implements AutoCloseable {
             externalScans.register(connection);
             FlattenKernel.register(connection);
             kernels.register(connection);
-            for (ZoneKernel kernel : ZoneKernel.values()) {
-                kernel.register(connection, limits.timeZone());
-            }
+
             statement.execute("SET lock_configuration = true");
             return connection;
         } catch (SQLException failure) {

@@ -164,7 +164,7 @@ public final class QueryEngine implements AutoCloseable {
                 namespace,
                 externals,
                 expression -> evaluate(expression, namespace, externals),
-                plan -> run(() -> plan).rows(),
+                limits.timeZone(),
                 Instant.now());
     }
 

@@ -10,7 +10,6 @@ import dev.penstock.query.scan.DirectScan;
 import dev.penstock.query.scan.ExternalScanFunction;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.query.scan.ScanFunction;
-import dev.penstock.query.terms.KernelCall;
 import dev.penstock.query.translation.Plan;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.columns.ColumnBatch;
@@ -88,9 +87,7 @@ final class RunningQuery implements ResultBatches {
             throwIfStopped();
             plan = translated;
             connection = duckDb.connect();
-            if (plan.sql().contains(KernelCall.QUERY_VARIABLE)) {
-                kernels = duckDb.kernels().stopOn(cancellation, connection);
-            }
+            kernels = duckDb.kernels().open(plan.kernels(), cancellation);
             for (Scan scan : plan.scans()) {
                 scan.choose(snapshot.segments(scan.table()), this::evaluate);
                 scans.open(scan, cancellation);

@@ -1,5 +1,6 @@
 package dev.penstock.query.external;
 
+import dev.penstock.expressions.functions.library.SessionFact;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;

@@ -1,6 +1,6 @@
 package dev.penstock.query.kernels;
 
-import static dev.penstock.expressions.functions.terms.JsonBytes.quote;
+import static dev.penstock.expressions.kernels.JsonBytes.quote;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;

@@ -1,6 +1,5 @@
 package dev.penstock.query.scan;
 
-import dev.penstock.query.terms.Term;
 import dev.penstock.query.terms.Transfer;
 import dev.penstock.store.types.ColumnType;
 import java.util.List;
@@ -25,10 +24,10 @@ record Projection(List<Integer> columns, List<Transfer> transfers, List<Integer>
 
     /** A query for the rows of a table function whose columns have the types. */
     static String rowsSql(List<ColumnType> types, String call) {
-        List<Term> columns = IntStream.range(0, types.size())
-                .mapToObj(index -> Transfer.of(types.get(index)).restore(new Term(columnName(index), types.get(index))))
+        List<String> columns = IntStream.range(0, types.size())
+                .mapToObj(index -> Transfer.of(types.get(index)).restore(columnName(index), types.get(index)))
                 .toList();
-        return "SELECT " + Term.join(", ", columns) + " FROM " + call;
+        return "SELECT " + String.join(", ", columns) + " FROM " + call;
     }
 
     private static String columnName(int index) {

@@ -1,7 +1,6 @@
 package dev.penstock.query.scan;
 
-import dev.penstock.expressions.functions.terms.TypeRules;
-import dev.penstock.query.terms.Term;
+import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.segments.ColumnRange;
 import dev.penstock.store.types.ColumnType;
@@ -19,7 +18,7 @@ import java.util.List;
  * @param constants what the column is compared with, in a type that orders as the column's does
  * @param slack by how many keys the constants may be off
  */
-public record Restriction(TableColumn column, Kind kind, List<Term> constants, long slack) {
+public record Restriction(TableColumn column, Kind kind, List<String> constants, long slack) {
     private static final int CONSTANTS_PER_QUERY = 1000;
 
     public enum Kind {
@@ -43,8 +42,8 @@ public record Restriction(TableColumn column, Kind kind, List<Term> constants, l
         return new KeyBounds(column, pairs);
     }
 
-    private void addBounds(List<Term> some, Evaluator evaluator, List<KeyBounds.Pair> pairs) throws SQLException {
-        try (ResultSet values = evaluator.evaluate("SELECT unnest([" + Term.join(", ", some) + "])");
+    private void addBounds(List<String> some, Evaluator evaluator, List<KeyBounds.Pair> pairs) throws SQLException {
+        try (ResultSet values = evaluator.evaluate("SELECT unnest([" + String.join(", ", some) + "])");
                 Statement plan = values.getStatement()) {
             while (values.next()) {
                 if (values.getObject(1) != null) {

@@ -1,6 +1,7 @@
 package dev.penstock.query.terms;
 
-import dev.penstock.expressions.functions.terms.TypeRules;
+import dev.penstock.expressions.types.DuckDbTypes;
+import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.store.types.ColumnType;
 import org.duckdb.DuckDBColumnType;
 
@@ -43,20 +44,15 @@ public enum Transfer {
         return type instanceof ColumnType.Text || type instanceof ColumnType.Json ? TEXT : LONG;
     }
 
-    /** The column's value, given what crossed. */
-    public Term restore(Term crossed) {
-        ColumnType type = crossed.type();
+    /** SQL for a column's value, given the SQL for what was transferred. */
+    public String restore(String transferred, ColumnType type) {
         return switch (this) {
             case SHORT_DECIMAL, WIDE_DECIMAL -> {
-                Term digits = Term.of(
-                        type,
-                        "%s::DECIMAL(%d,0)",
-                        crossed,
-                        this == SHORT_DECIMAL ? DIGITS_IN_LONG : TypeRules.MAX_PRECISION);
-                yield Arithmetic.scaled(digits, TypeRules.scale(type), type);
+                int digits = this == SHORT_DECIMAL ? DIGITS_IN_LONG : TypeRules.MAX_PRECISION;
+                yield DuckDbTypes.withScale(transferred + "::DECIMAL(" + digits + ",0)", TypeRules.scale(type), type);
             }
-            case HEX -> Term.of(type, "unhex(%s)", crossed);
-            default -> crossed;
+            case HEX -> "unhex(" + transferred + ")";
+            default -> transferred;
         };
     }
 }

@@ -1,33 +1,47 @@
 package dev.penstock.query.translation;
 
+import dev.penstock.expressions.functions.library.QuerySession;
+import dev.penstock.expressions.functions.library.SessionFact;
 import dev.penstock.query.external.ExternalTables;
-import dev.penstock.query.rows.Rows;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
 import java.time.Instant;
+import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a query is translated against.
  *
- * @param now the time at which the query began
+ * @param zone the session's time zone
+ * @param queryStart the value of CURRENT_TIMESTAMP
  */
 public record Environment(
         Definitions definitions,
         Namespace namespace,
         ExternalTables externals,
         Constants constants,
-        Runner runner,
-        Instant now) {
-    /** Runs a plan that reads no table. The caller closes the rows. */
-    public interface Runner {
-        Rows run(Plan plan);
-    }
-
-    /** Works out an expression that names no column. */
+        ZoneId zone,
+        Instant queryStart)
+        implements QuerySession {
+    /** Evaluates an expression that names no column. It may have subqueries. */
     public interface Constants {
         @Nullable
         Object evaluate(Expression expression);
+    }
+
+    @Override
+    public @Nullable String current(SessionFact fact) {
+        return externals.current(fact);
+    }
+
+    @Override
+    public @Nullable String lastQueryId(int index) {
+        return externals.lastQueryId(index);
+    }
+
+    @Override
+    public String pipeStatus(String pipe) {
+        return externals.pipeStatus(pipe);
     }
 }

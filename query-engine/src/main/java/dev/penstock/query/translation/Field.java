@@ -1,8 +1,7 @@
 package dev.penstock.query.translation;
 
-import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.expressions.tree.Term;
 import dev.penstock.query.scan.Scan;
-import dev.penstock.query.terms.Term;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
@@ -23,8 +22,12 @@ record Field(String name, Term term, @Nullable Origin origin, boolean hidden) {
         return fields.stream().filter(field -> !field.hidden).toList();
     }
 
-    ResultColumn column() {
-        return new ResultColumn(name, term.type());
+    static List<Term> terms(List<Field> fields) {
+        return fields.stream().map(Field::term).toList();
+    }
+
+    OutputColumn column() {
+        return new OutputColumn(name, term.type(), term.zone());
     }
 
     /** The field of that name, if there is one. A hidden field yields to others; otherwise it is an error for two different fields to have it. */

@@ -1,22 +1,22 @@
 package dev.penstock.query.translation;
 
-import static dev.penstock.expressions.functions.terms.TypeRules.VARIANT;
+import static dev.penstock.expressions.types.TypeRules.VARIANT;
 import static dev.penstock.store.types.ColumnType.Text.VARCHAR;
 import static dev.penstock.store.types.ColumnType.Whole.INT;
 
-import dev.penstock.expressions.functions.terms.TypeRules;
+import dev.penstock.expressions.tree.Term;
+import dev.penstock.expressions.types.TypeRules;
+import dev.penstock.query.codegen.DuckDbSql;
+import dev.penstock.query.codegen.QuerySymbols;
 import dev.penstock.query.kernels.FlattenKernel;
 import dev.penstock.query.kernels.FlattenKernel.Part;
-import dev.penstock.query.rows.ResultColumn;
-import dev.penstock.query.terms.Casts;
-import dev.penstock.query.terms.Term;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.Relation;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -32,89 +32,94 @@ record FlattenTranslator(QueryTranslator queries, Scope outer) {
     /** The rows of {@code left}, each repeated for the members of its input. */
     From flatten(From left, Relation.Function call, boolean keepsEveryRow) {
         FlattenArguments arguments = FlattenArguments.of(call);
-        Term input = new Term(uniqueName(""), VARIANT);
-        Term sequence = new Term(uniqueName(""), INT);
-        Term entry = new Term(uniqueName(""), VARCHAR);
-        String numbering = "row_number() OVER () AS " + sequence + ", "
-                + input(arguments, left, call.name().position()) + " AS " + input;
-        String numbered =
-                left.members().isEmpty() ? "SELECT " + numbering : "SELECT *, " + numbering + " FROM " + left.sql();
-        Term entries = Term.of(
-                VARCHAR,
-                "string_split(%s(%s, %s, %s, %b), chr(%d))",
-                FlattenKernel.NAME,
-                input,
-                Term.text(arguments.path()),
-                Term.text(arguments.mode().name()),
-                arguments.recursive(),
-                (int) FlattenKernel.BETWEEN_ENTRIES);
-        String list = keepsEveryRow || arguments.outer() ? "coalesce(" + entries + ", [NULL])" : entries.sql();
-        List<Field> values = columns(input, sequence, entry, arguments.recursive());
-        List<ResultColumn> columns = values.stream().map(Field::column).toList();
-        Relation.Alias alias = call.alias();
-        if (alias != null) {
-            columns = new Output("", columns)
-                    .renamed(alias.columns(), alias.position())
-                    .columns();
-        }
-        List<Field> fields = columns.stream()
-                .map(column -> new Field(column.name(), new Term(uniqueName(column.name()), column.type())))
-                .toList();
-        List<String> items = IntStream.range(0, fields.size())
-                .mapToObj(index ->
-                        values.get(index).term() + " AS " + fields.get(index).term())
-                .toList();
-        return new From(
-                "(SELECT *, %s FROM (SELECT *, unnest(%s) AS %s FROM (%s))) AS %s"
-                        .formatted(Term.join(", ", items), list, entry, numbered, uniqueName("")),
-                Stream.concat(left.fields().stream(), fields.stream()).toList(),
-                Stream.concat(
-                                left.members().stream(),
-                                Stream.of(new From.Member(List.of(alias == null ? "FLATTEN" : alias.name()), fields)))
+        SelectSteps steps = new SelectSteps(left, queries.translation());
+        Term value = input(arguments, left, call.name().position());
+        steps.prepare(QueryResolver.refuseAggregates("FROM", List.of(value)));
+        String input = uniqueName("");
+        String sequence = uniqueName("");
+        String entry = uniqueName("");
+        String numbered = "SELECT " + (left.members().isEmpty() ? "" : "*, ") + "row_number() OVER () AS " + sequence
+                + ", " + steps.writer().write(value) + " AS " + input + steps.sql();
+        String entries = "string_split(%s(%s, %s, %s, %b), chr(%d))"
+                .formatted(
+                        FlattenKernel.NAME,
+                        input,
+                        DuckDbSql.text(arguments.path()),
+                        DuckDbSql.text(arguments.mode().name()),
+                        arguments.recursive(),
+                        (int) FlattenKernel.BETWEEN_ENTRIES);
+        String list = keepsEveryRow || arguments.outer() ? "coalesce(" + entries + ", [NULL])" : entries;
+        return append(
+                left,
+                call,
+                "(SELECT *, unnest(" + list + ") AS " + entry + " FROM (" + numbered + "))",
+                columns(input, sequence, entry, arguments.recursive()));
+    }
+
+    /** A column of the function's result, with its SQL. */
+    private record Item(String name, ColumnType type, String sql) {}
+
+    /** Adds the function's columns to the rows, which already have the columns of {@code left}. */
+    private From append(From left, Relation.Function call, String rows, List<Item> items) {
+        Output output = new Output(
+                "",
+                items.stream()
+                        .map(item -> new OutputColumn(item.name(), item.type(), null))
                         .toList());
+        Relation.Alias alias = call.alias();
+        List<OutputColumn> columns =
+                (alias == null ? output : output.renamed(alias.columns(), alias.position())).columns();
+        QuerySymbols symbols = queries.translation().symbols();
+        List<Field> fields = new ArrayList<>();
+        List<String> added = new ArrayList<>();
+        for (OutputColumn column : columns) {
+            Term.Input input = symbols.newColumn(column.name(), column.type(), null);
+            added.add(items.get(fields.size()).sql() + " AS " + symbols.sqlName(input));
+            fields.add(new Field(column.name(), input));
+        }
+        From.Member member = new From.Member(List.of(alias == null ? call.name().last() : alias.name()), fields);
+        return new From(
+                "(SELECT *, " + DuckDbSql.join(", ", added) + " FROM " + rows + ") AS " + uniqueName(""),
+                Stream.concat(left.fields().stream(), fields.stream()).toList(),
+                Stream.concat(left.members().stream(), Stream.of(member)).toList());
     }
 
     private Term input(FlattenArguments arguments, From left, Position position) {
-        ExpressionTranslator expressions = new ExpressionTranslator(queries, outer.inner(left, List.of()));
-        Term input = expressions.translate(
-                arguments.path().isEmpty()
-                        ? arguments.input()
-                        : new Expression.Call(
-                                "GET_PATH",
-                                List.of(arguments.input(), new Expression.TextLiteral(arguments.path())),
-                                position));
+        Term input = QueryResolver.binder(queries, outer.inner(left))
+                .bind(
+                        arguments.path().isEmpty()
+                                ? arguments.input()
+                                : new Expression.Call(
+                                        "GET_PATH",
+                                        List.of(arguments.input(), new Expression.TextLiteral(arguments.path())),
+                                        position));
         if (!(input.type() instanceof ColumnType.Json) && !input.type().equals(TypeRules.UNTYPED)) {
             throw SqlException.invalid(
                     "FLATTEN takes a VARIANT, OBJECT or ARRAY, not " + input.type()
                             + ". Use PARSE_JSON or SPLIT on text.",
                     position);
         }
-        return Casts.cast(input, VARIANT);
+        return input;
     }
 
-    private static List<Field> columns(Term input, Term sequence, Term entry, boolean recursive) {
-        Term container = Term.of(
-                VARIANT,
-                "coalesce(substr(%1$s, %2$s::BIGINT, %3$s::BIGINT), %1$s)",
-                input,
-                part(entry, Part.CONTAINER_START),
-                part(entry, Part.CONTAINER_LENGTH));
+    private static List<Item> columns(String input, String sequence, String entry, boolean recursive) {
+        String container = "coalesce(substr(%1$s, %2$s::BIGINT, %3$s::BIGINT), %1$s)"
+                .formatted(input, part(entry, Part.CONTAINER_START), part(entry, Part.CONTAINER_LENGTH));
         return List.of(
-                new Field("SEQ", sequence),
-                new Field("KEY", Term.of(VARCHAR, "json_extract_string(%s, '$')", part(entry, Part.KEY))),
-                new Field("PATH", Term.of(VARCHAR, "json_extract_string(%s, '$')", part(entry, Part.PATH))),
-                new Field("INDEX", Term.of(INT, "%s::BIGINT", part(entry, Part.INDEX))),
-                new Field("VALUE", part(entry, Part.VALUE).retyped(VARIANT)),
-                new Field("THIS", recursive ? container : input));
+                new Item("SEQ", INT, sequence),
+                new Item("KEY", VARCHAR, "json_extract_string(" + part(entry, Part.KEY) + ", '$')"),
+                new Item("PATH", VARCHAR, "json_extract_string(" + part(entry, Part.PATH) + ", '$')"),
+                new Item("INDEX", INT, part(entry, Part.INDEX) + "::BIGINT"),
+                new Item("VALUE", VARIANT, part(entry, Part.VALUE)),
+                new Item("THIS", VARIANT, recursive ? container : input));
     }
 
-    private static Term part(Term entry, Part part) {
-        return Term.of(
-                VARCHAR,
-                "nullif(split_part(%s, chr(%d), %d), '')",
-                entry,
-                (int) FlattenKernel.BETWEEN_PARTS,
-                List.of(Part.values()).indexOf(part) + 1);
+    private static String part(String entry, Part part) {
+        return "nullif(split_part(%s, chr(%d), %d), '')"
+                .formatted(
+                        entry,
+                        (int) FlattenKernel.BETWEEN_PARTS,
+                        List.of(Part.values()).indexOf(part) + 1);
     }
 
     private String uniqueName(String stem) {

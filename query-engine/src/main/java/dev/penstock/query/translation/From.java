@@ -1,8 +1,6 @@
 package dev.penstock.query.translation;
 
-import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.scan.Scan;
-import dev.penstock.query.terms.Term;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Relation;
 import dev.penstock.sql.tree.SqlException;
@@ -29,7 +27,8 @@ record From(String sql, List<Field> fields, List<Member> members) {
 
     /** A stored table. An alias renames only its own columns, and the others are hidden. */
     static From ofTable(Scan scan, Relation.@Nullable Alias alias, Translation translation) {
-        List<ResultColumn> columns = new ArrayList<>(scan.columns());
+        List<OutputColumn> columns = new ArrayList<>(
+                Output.of("", scan.columns(), translation.zone()).columns());
         if (alias != null) {
             Output own =
                     new Output("", columns.subList(0, scan.table().columns().size()));
@@ -42,13 +41,16 @@ record From(String sql, List<Field> fields, List<Member> members) {
 
     private static From of(Output output, List<String> name, @Nullable Scan scan, Translation translation) {
         List<Field> fields = new ArrayList<>();
-        for (ResultColumn column : output.columns()) {
+        for (OutputColumn column : output.columns()) {
             Field.Origin origin = scan == null ? null : new Field.Origin(scan, fields.size());
             boolean hidden = scan != null && scan.sourceAt(fields.size()).isPresent();
             fields.add(new Field(
-                    column.name(), new Term(translation.uniqueName(column.name()), column.type()), origin, hidden));
+                    column.name(),
+                    translation.symbols().newColumn(column.name(), column.type(), column.zone()),
+                    origin,
+                    hidden));
         }
-        String columns = Term.join(", ", fields.stream().map(Field::term).toList());
+        String columns = translation.writer().write(", ", Field.terms(fields));
         return new From(
                 "(" + output.sql() + ") AS " + translation.uniqueName("") + "(" + columns + ")",
                 fields,

@@ -1,9 +1,10 @@
 package dev.penstock.query.translation;
 
+import dev.penstock.expressions.functions.library.Comparisons;
+import dev.penstock.expressions.functions.library.ConditionalFunctions;
+import dev.penstock.expressions.tree.Term;
 import dev.penstock.query.scan.RowSource;
 import dev.penstock.query.scan.Scan;
-import dev.penstock.query.terms.Coercions;
-import dev.penstock.query.terms.Term;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Position;
@@ -11,6 +12,7 @@ import dev.penstock.sql.tree.Relation;
 import dev.penstock.sql.tree.Relation.Criterion;
 import dev.penstock.sql.tree.Relation.Join;
 import dev.penstock.sql.tree.SqlException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +33,7 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
                 from = relation(relation, from);
             } else {
                 From next = relation(relation, From.NOTHING);
-                from = join(Join.Kind.INNER, from, next, "TRUE", concat(from.fields(), next.fields()));
+                from = join(Join.Kind.INNER, from, next, List.of(), concat(from.fields(), next.fields()));
             }
             checkSize(from.members());
         }
@@ -84,10 +86,10 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
                     natural.position());
         }
         List<Field> fields = concat(left.fields(), right.fields());
-        Scope both = outer.inner(new From("", fields, concat(left.members(), right.members())), List.of());
-        Term condition =
-                new ExpressionTranslator(queries, both).condition(((Criterion.On) join.criterion()).condition());
-        return join(join.kind(), left, right, condition.sql(), fields);
+        Scope both = outer.inner(new From("", fields, concat(left.members(), right.members())));
+        List<Term> conditions = QueryResolver.conjuncts(
+                ((Criterion.On) join.criterion()).condition(), QueryResolver.binder(queries, both));
+        return join(join.kind(), left, right, QueryResolver.refuseAggregates("ON", conditions), fields);
     }
 
     private From joinFlattened(Join join, From left, Relation.Function flatten) {
@@ -130,26 +132,28 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
     }
 
     /** Each named column appears once, before the others. */
-    private static From joinUsing(Join.Kind kind, From left, From right, List<String> names, Position position) {
-        List<String> conditions = new ArrayList<>(List.of("TRUE"));
+    private From joinUsing(Join.Kind kind, From left, From right, List<String> names, Position position) {
+        ZoneId zone = queries.translation().zone();
+        List<Term> conditions = new ArrayList<>();
         List<Field> fields = new ArrayList<>();
         for (String name : names) {
             Field leftField = usingField(left, name, position);
             Field rightField = usingField(right, name, position);
-            List<Term> pair = Coercions.unify(List.of(leftField.term(), rightField.term()));
-            conditions.add(Term.join(" = ", pair));
+            conditions.add(Comparisons.equal(leftField.term(), rightField.term(), zone));
             fields.add(
                     switch (kind) {
                         case INNER, LEFT -> leftField;
                         case RIGHT -> rightField;
                         case FULL ->
-                            new Field(name, Term.of(pair.get(0).type(), "coalesce(%s)", Term.join(", ", pair)));
+                            new Field(
+                                    name,
+                                    ConditionalFunctions.coalesce(List.of(leftField.term(), rightField.term()), zone));
                     });
         }
         concat(left.fields(), right.fields()).stream()
                 .filter(field -> !names.contains(field.name()))
                 .forEach(fields::add);
-        return join(kind, left, right, Term.join(" AND ", conditions), fields);
+        return join(kind, left, right, conditions, fields);
     }
 
     private static Field usingField(From side, String name, Position position) {
@@ -158,7 +162,9 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
                         "Both sides of the join need a column " + SqlText.identifier(name) + ".", position));
     }
 
-    private static From join(Join.Kind kind, From left, From right, String condition, List<Field> fields) {
+    private From join(Join.Kind kind, From left, From right, List<Term> conditions, List<Field> fields) {
+        String condition =
+                conditions.isEmpty() ? "TRUE" : queries.translation().writer().write(" AND ", conditions);
         List<From.Member> members = concat(left.members(), right.members());
         checkSize(members);
         String rightSql = right.members().size() > 1 ? "(SELECT * FROM " + right.sql() + ")" : right.sql();

@@ -1,23 +1,37 @@
 package dev.penstock.query.translation;
 
+import dev.penstock.expressions.tree.Term;
+import dev.penstock.query.codegen.DuckDbSql;
 import dev.penstock.query.rows.ResultColumn;
-import dev.penstock.query.terms.Casts;
-import dev.penstock.query.terms.Term;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
-/** A whole query in DuckDB's SQL. Its columns are known by their places. */
-record Output(String sql, List<ResultColumn> columns) {
+/** A whole query in DuckDB's SQL. Its columns are known by their positions. */
+record Output(String sql, List<OutputColumn> columns) {
     Output {
-        Term.checkSize(sql.length());
+        DuckDbSql.checkSize(sql.length());
+    }
+
+    static Output of(String sql, List<ResultColumn> columns, ZoneId zone) {
+        return new Output(
+                sql,
+                columns.stream()
+                        .map(column -> OutputColumn.of(column.name(), column.type(), zone))
+                        .toList());
     }
 
     List<ColumnType> types() {
-        return columns.stream().map(ResultColumn::type).toList();
+        return columns.stream().map(OutputColumn::type).toList();
+    }
+
+    List<ResultColumn> resultColumns() {
+        return columns.stream().map(OutputColumn::toResultColumn).toList();
     }
 
     /** The query with its first columns renamed. */
@@ -26,27 +40,25 @@ record Output(String sql, List<ResultColumn> columns) {
             throw SqlException.invalid(
                     "There are " + names.size() + " column names for " + columns.size() + " columns.", position);
         }
-        List<ResultColumn> renamed = new ArrayList<>(columns);
+        List<OutputColumn> renamed = new ArrayList<>(columns);
         for (int index = 0; index < names.size(); index++) {
-            renamed.set(
-                    index, new ResultColumn(names.get(index), columns.get(index).type()));
+            renamed.set(index, columns.get(index).named(names.get(index)));
         }
         return new Output(sql, renamed);
     }
 
-    /** The query with its columns converted to the types. */
-    Output converted(List<ColumnType> targets, Translation translation) {
-        if (targets.equals(types())) {
-            return this;
-        }
+    /** The query with a function applied to each column. The function is also given the column's index. */
+    Output mapColumns(BiFunction<Term, Integer, Term> function, Translation translation) {
         From from = From.of(this, List.of(), translation);
-        List<Field> fields = IntStream.range(0, targets.size())
+        List<Field> fields = IntStream.range(0, columns.size())
                 .mapToObj(index -> new Field(
                         columns.get(index).name(),
-                        Casts.cast(from.fields().get(index).term(), targets.get(index))))
+                        function.apply(from.fields().get(index).term(), index)))
                 .toList();
-        return new Output(
-                "SELECT " + Term.join(", ", fields.stream().map(Field::term).toList()) + " FROM " + from.sql(),
-                fields.stream().map(Field::column).toList());
+        return fields.equals(from.fields())
+                ? this
+                : new Output(
+                        "SELECT " + translation.writer().write(", ", Field.terms(fields)) + " FROM " + from.sql(),
+                        fields.stream().map(Field::column).toList());
     }
 }

@@ -1,6 +1,6 @@
 package dev.penstock.query.translation;
 
-import dev.penstock.expressions.functions.terms.TypeRules;
+import dev.penstock.query.codegen.KernelCall;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.scan.ExternalScan;
 import dev.penstock.query.scan.Scan;
@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query in DuckDB's SQL, with the columns that it gives and the scans that it reads.
+ * A query in DuckDB's SQL, with the columns that it returns, and the scans and kernels that it calls.
  *
  * @param query what it was translated from, if that was a query
  */
@@ -19,27 +19,19 @@ public record Plan(
         List<ResultColumn> columns,
         List<Scan> scans,
         List<ExternalScan> externalScans,
+        List<KernelCall> kernels,
         @Nullable Query query) {
-    public static final Plan NOTHING = new Plan("", List.of(), List.of(), List.of(), null);
+    public static final Plan NOTHING = new Plan("", List.of(), List.of(), List.of(), List.of(), null);
 
     /**
-     * Resolves every name and type of a query, refusing what is unknown, and spells it for DuckDB.
+     * Resolves every name and type of a query, refusing what is unknown, and writes it for DuckDB.
      *
-     * @param castTo the types of the columns that the result is assigned to, if it is
+     * @param castTo the types of the columns that the result is assigned to, or null if it is not assigned
      */
     public static Plan of(Query query, Environment environment, @Nullable List<ColumnType> castTo) {
         Translation translation = new Translation(environment, query);
         QueryTranslator queries = new QueryTranslator(translation);
-        Output output = castTo == null ? queries.query(query, Scope.EMPTY) : queries.assigned(query, castTo);
-        List<ResultColumn> columns =
-                output.columns().stream().map(Plan::withStorableType).toList();
-        return new Plan(output.sql(), columns, translation.scans(), translation.externalScans(), query);
-    }
-
-    /** A column of nothing but NULL has no type, and leaves DuckDB as text. */
-    static ResultColumn withStorableType(ResultColumn column) {
-        return column.type().equals(TypeRules.UNTYPED)
-                ? new ResultColumn(column.name(), ColumnType.Text.VARCHAR)
-                : column;
+        Output output = castTo == null ? queries.query(query, Scope.empty()) : queries.assigned(query, castTo);
+        return translation.finish(output.sql(), output.resultColumns(), query);
     }
 }

@@ -30,17 +30,8 @@ final class Positions {
                         || all(Expression.Call.class, select.items()).stream().anyMatch(Positions::takesEveryColumn));
     }
 
-    /** Whether an expression has the same meaning outside its query: it has no column, subquery, star or window. */
-    static boolean isConstant(Expression expression) {
-        return expression instanceof Expression.NumberLiteral
-                || expression instanceof Expression.TextLiteral
-                || all(Record.class, expression).stream()
-                        .noneMatch(part -> part instanceof Expression.Column
-                                || part instanceof Expression.Positional
-                                || part instanceof Query
-                                || (part instanceof Expression.Call call
-                                        && (call.window() != null
-                                                || !call.modifiers().isEmpty())));
+    static boolean hasSubquery(List<Expression> expressions) {
+        return !all(Query.class, expressions).isEmpty();
     }
 
     private static boolean reads(Relation relation, Relation.Stage stage) {

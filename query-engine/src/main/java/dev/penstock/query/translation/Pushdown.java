@@ -1,20 +1,21 @@
 package dev.penstock.query.translation;
 
-import dev.penstock.expressions.functions.terms.TypeRules;
-import dev.penstock.query.functions.Functions;
+import dev.penstock.expressions.binder.Binder;
+import dev.penstock.expressions.functions.library.Coercions;
+import dev.penstock.expressions.tree.Term;
+import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.query.scan.Restriction;
 import dev.penstock.query.scan.Restriction.Kind;
 import dev.penstock.query.scan.RowSource;
 import dev.penstock.query.scan.Scan;
-import dev.penstock.query.terms.DatePart;
-import dev.penstock.query.terms.Moments;
-import dev.penstock.query.terms.Term;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.types.ColumnType;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Tells scans what a WHERE clause demands of their columns, so that they can skip segments and rows.
@@ -22,7 +23,7 @@ import java.util.stream.Collectors;
  * <p>This holds under outer joins too. Each of these conditions fails on NULL, so the rows that a join pads with NULLs
  * in place of the skipped ones are dropped by the same clause.
  */
-record Pushdown(Scope scope, ExpressionTranslator expressions) {
+record Pushdown(Scope scope, Binder binder, Translation translation) {
     private static final int MAX_CONSTANTS = 1000;
 
     void restrictBy(Expression condition) {
@@ -52,7 +53,7 @@ record Pushdown(Scope scope, ExpressionTranslator expressions) {
         Field.Origin origin = operand instanceof Expression.Column column
                 ? scope.inFrom(column).map(Field::origin).orElse(null)
                 : null;
-        if (origin == null || others.size() > MAX_CONSTANTS || !others.stream().allMatch(Pushdown::isConstant)) {
+        if (origin == null || others.size() > MAX_CONSTANTS || Positions.hasSubquery(others)) {
             return;
         }
         Optional<RowSource> source = origin.scan().sourceAt(origin.index());
@@ -63,15 +64,21 @@ record Pushdown(Scope scope, ExpressionTranslator expressions) {
             return;
         }
         TableColumn restricted = origin.scan().table().columns().get(origin.index());
-        List<Term> constants = expressions.unified(operand, others).subList(1, others.size() + 1);
+        List<Term> operands = Stream.concat(Stream.of(operand), others.stream())
+                .map(binder::bind)
+                .toList();
+        List<Term> terms =
+                Coercions.unifyForComparison(operands, translation.zone()).subList(1, operands.size());
         ColumnType stored = restricted.type();
-        ColumnType compared = constants.get(0).type();
-        if (!ordersAlike(stored, compared)) {
+        ColumnType compared = terms.get(0).type();
+        if (!terms.stream().allMatch(Term::isConstant) || !ordersAlike(stored, compared)) {
             return;
         }
+        List<String> constants = terms.stream().map(translation.writer()::write).toList();
         // No time zone is more than a day from UTC.
-        long slack =
-                TypeRules.isZoned(stored) == TypeRules.isZoned(compared) ? 0 : Moments.unitsIn(DatePart.DAY, stored);
+        long slack = TypeRules.isZoned(stored) == TypeRules.isZoned(compared)
+                ? 0
+                : Duration.ofDays(1).toNanos() / TypeRules.nanosPerUnit(stored);
         for (int index = 0; index < kinds.size(); index++) {
             origin.scan()
                     .restrict(new Restriction(
@@ -94,27 +101,10 @@ record Pushdown(Scope scope, ExpressionTranslator expressions) {
         if (TypeRules.isExact(stored)) {
             return TypeRules.isExact(compared);
         }
-        return stored.getClass() == compared.getClass()
-                && (!TypeRules.isTemporal(stored) || Moments.unit(stored) == Moments.unit(compared));
-    }
-
-    private static boolean isConstant(Expression expression) {
-        if (expression instanceof Expression.Cast cast) {
-            return isConstant(cast.operand());
-        }
-        if (expression instanceof Expression.Binary binary) {
-            return isConstant(binary.left()) && isConstant(binary.right());
-        }
-        if (expression instanceof Expression.Call call) {
-            return Functions.isScalar(call.function())
-                    && call.arguments().stream()
-                            .skip(Functions.startsWithDatePart(call.function()) ? 1 : 0)
-                            .allMatch(Pushdown::isConstant);
-        }
-        return expression instanceof Expression.NumberLiteral
-                || expression instanceof Expression.TextLiteral
-                || expression instanceof Expression.BooleanLiteral
-                || expression instanceof Expression.NullLiteral
-                || expression instanceof Expression.Interval;
+        // The bounds of a VARIANT column are those of its text, which is not how its values compare.
+        return !(stored instanceof ColumnType.Json)
+                && stored.getClass() == compared.getClass()
+                && (!TypeRules.isTemporal(stored)
+                        || TypeRules.nanosPerUnit(stored) == TypeRules.nanosPerUnit(compared));
     }
 }

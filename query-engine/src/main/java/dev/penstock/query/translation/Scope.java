@@ -1,10 +1,12 @@
 package dev.penstock.query.translation;
 
 import dev.penstock.expressions.names.Suggestions;
+import dev.penstock.expressions.tree.Term;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.SqlException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,28 +17,45 @@ import org.jspecify.annotations.Nullable;
 /**
  * What names mean in one place of a query. As in Snowflake, a column wins over an alias of the select list, and both
  * win over the enclosing query.
+ *
+ * @param steps the steps of the SELECT that has the aliases, or null where there are none
+ * @param usedBySubqueries collects the columns and aliases of this scope that subqueries refer to
  */
-record Scope(@Nullable Scope outer, From from, List<Field> aliases, Map<String, Supplier<Output>> namedQueries) {
-    static final Scope EMPTY = new Scope(null, From.NOTHING, List.of(), Map.of());
+record Scope(
+        @Nullable Scope outer,
+        From from,
+        List<Field> aliases,
+        Map<String, Supplier<Output>> namedQueries,
+        @Nullable SelectSteps steps,
+        List<Term> usedBySubqueries) {
+    static Scope empty() {
+        return new Scope(null, From.NOTHING, List.of(), Map.of(), null, new ArrayList<>());
+    }
 
-    Scope inner(From clause, List<Field> selectAliases) {
-        return new Scope(this, clause, selectAliases, namedQueries);
+    Scope inner(From clause) {
+        return new Scope(this, clause, List.of(), namedQueries, null, new ArrayList<>());
+    }
+
+    Scope inner(From clause, List<Field> selectAliases, SelectSteps selectSteps) {
+        return new Scope(this, clause, selectAliases, namedQueries, selectSteps, new ArrayList<>());
     }
 
     Scope with(String name, Supplier<Output> query) {
         Map<String, Supplier<Output>> extended = new HashMap<>(namedQueries);
         extended.put(name, query);
-        return new Scope(outer, from, aliases, extended);
+        return new Scope(outer, from, aliases, extended, steps, usedBySubqueries);
     }
 
-    Field resolve(Expression.Column column) {
+    Term resolve(Expression.Column column) {
         for (Scope scope = this; scope != null; scope = scope.outer) {
             Optional<Field> found = scope.inFrom(column);
             if (found.isEmpty() && column.table() == null) {
                 found = Field.find(scope.aliases, column.name(), column.position());
             }
             if (found.isPresent()) {
-                return found.get();
+                return scope.usedBySubqueries == usedBySubqueries
+                        ? found.get().term()
+                        : scope.passToSubquery(found.get().term());
             }
         }
         String written = (column.table() == null ? "" : column.table() + ".") + SqlText.identifier(column.name());
@@ -44,13 +63,15 @@ record Scope(@Nullable Scope outer, From from, List<Field> aliases, Map<String, 
                 "000904", "42000", "Invalid identifier " + written + "." + advice(column), column.position());
     }
 
-    /** A field of a stage, or else the column at that place. */
-    Field resolve(Expression.Positional positional) {
+    /** A field of a stage, or else the column at that position. */
+    Term resolve(Expression.Positional positional) {
         Expression.Column column =
                 new Expression.Column(positional.table(), "$" + positional.number(), positional.position());
         List<Field> shown = Field.shown(fieldsOf(positional.table()));
         boolean ofStage = shown.stream().anyMatch(field -> field.name().equals("$1"));
-        return !ofStage && positional.number() <= shown.size() ? shown.get(positional.number() - 1) : resolve(column);
+        return !ofStage && positional.number() <= shown.size()
+                ? shown.get(positional.number() - 1).term()
+                : resolve(column);
     }
 
     List<Field> fieldsOf(@Nullable Name table) {
@@ -62,6 +83,15 @@ record Scope(@Nullable Scope outer, From from, List<Field> aliases, Map<String, 
     /** The column, if this query's own FROM clause has it. */
     Optional<Field> inFrom(Expression.Column column) {
         return Field.find(fieldsOf(column.table()), column.name(), column.position());
+    }
+
+    /**
+     * A subquery sees an alias as a column that this query computes. Its expression cannot be written in the subquery,
+     * where an aggregate would count other rows and RANDOM would give another value.
+     */
+    private Term passToSubquery(Term term) {
+        usedBySubqueries.add(term);
+        return steps == null || term instanceof Term.Literal ? term : steps.columnFor(term);
     }
 
     private String advice(Expression.Column column) {

@@ -1,80 +1,144 @@
 package dev.penstock.query.translation;
 
-import dev.penstock.expressions.functions.terms.TypeRules;
-import dev.penstock.query.functions.Orderings;
-import dev.penstock.query.terms.Casts;
-import dev.penstock.query.terms.Term;
+import dev.penstock.expressions.binder.Binder;
+import dev.penstock.expressions.functions.library.Calls;
+import dev.penstock.expressions.functions.library.Clauses.SortTerm;
+import dev.penstock.expressions.functions.library.Comparisons;
+import dev.penstock.expressions.functions.library.Destination;
+import dev.penstock.expressions.tree.Term;
+import dev.penstock.expressions.tree.Terms;
+import dev.penstock.query.codegen.DuckDbSql;
+import dev.penstock.query.codegen.SqlWriter;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Grouping;
 import dev.penstock.sql.tree.QueryBody.Select;
 import dev.penstock.sql.tree.SelectItem;
 import dev.penstock.sql.tree.SortKey;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.types.ColumnType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** Translates one SELECT, with the ORDER BY that belongs to it. */
+/** Translates one SELECT, with the ORDER BY that belongs to it. It binds every clause, then writes them in order. */
 final class SelectTranslator {
-    private final QueryTranslator queries;
-    private final Scope outer;
+    private final Translation translation;
+    private final From from;
+    private final SelectSteps steps;
+    private final Scope scope;
+    private final Binder binder;
     private final List<Field> outputs = new ArrayList<>();
     private final List<Field> aliases = new ArrayList<>();
 
-    SelectTranslator(QueryTranslator queries, Scope outer) {
-        this.queries = queries;
-        this.outer = outer;
+    private SelectTranslator(QueryTranslator queries, Scope outer, From from, boolean hasGroupBy) {
+        this.translation = queries.translation();
+        this.from = from;
+        this.steps = new SelectSteps(from, translation);
+        this.scope = outer.inner(from, aliases, steps);
+        this.binder = hasGroupBy
+                ? Binder.forGroupedQuery(new QueryResolver(queries, scope), translation.zone())
+                : QueryResolver.binder(queries, scope);
     }
 
-    Output select(Select select, List<SortKey> orderBy) {
+    /** {@code targets} are the types of the columns that the result is assigned to, or none. */
+    static Output select(
+            QueryTranslator queries, Scope outer, Select select, List<SortKey> orderBy, List<ColumnType> targets) {
         From from = new FromTranslator(queries, outer).from(select.from());
-        Scope scope = outer.inner(from, aliases);
-        ExpressionTranslator expressions = new ExpressionTranslator(queries, scope);
-        select.items().forEach(item -> addOutputs(item, from, expressions));
-        Field.Origin onlyTable =
-                from.members().size() == 1 ? from.fields().get(0).origin() : null;
+        return new SelectTranslator(queries, outer, from, !select.groupBy().isEmpty())
+                .translate(select, orderBy, targets);
+    }
+
+    /** Selects every column of a translated query. */
+    static Output allOf(QueryTranslator queries, Scope outer, Output query, boolean distinct, List<SortKey> orderBy) {
+        SelectTranslator select =
+                new SelectTranslator(queries, outer, From.of(query, List.of(), queries.translation()), false);
+        select.outputs.addAll(select.from.fields());
+        List<SortTerm> sortTerms = select.sortTerms(orderBy);
+        select.steps.prepare(QueryResolver.refuseAggregates(
+                "ORDER BY", sortTerms.stream().map(SortTerm::term).toList()));
+        return select.finish(distinct, sortTerms);
+    }
+
+    private Output translate(Select select, List<SortKey> orderBy, List<ColumnType> targets) {
+        boolean hasSubtotals = select.groupBy().stream()
+                .anyMatch(entry -> entry instanceof Grouping.Rollup || entry instanceof Grouping.Cube);
+        select.items().forEach(item -> addOutputs(item, targets, hasSubtotals));
+        Field.Origin onlyTable = from.members().size() == 1 && !from.fields().isEmpty()
+                ? from.fields().get(0).origin()
+                : null;
         if (onlyTable != null && orderBy.isEmpty() && isBareCount(select)) {
             return output(onlyTable.scan().countSql());
         }
-        String sql = selectList(select.distinct(), from)
-                + clause(" WHERE ", select.where(), expressions)
-                + groupBy(select.groupBy(), expressions)
-                + clause(" HAVING ", select.having(), expressions)
-                + clause(" QUALIFY ", select.qualify(), expressions)
-                + Orderings.orderBy(orderBy, key -> sortKey(key, expressions));
-        if (select.where() != null) {
-            new Pushdown(scope, expressions).restrictBy(select.where());
+        List<Term> where = QueryResolver.refuseAggregates("WHERE", QueryResolver.conjuncts(select.where(), binder));
+        GroupBy groupBy =
+                new GroupBy(select.groupBy().stream().map(this::groupEntry).toList());
+        QueryResolver.refuseAggregates("GROUP BY", groupBy.keys());
+        List<Term> having = QueryResolver.conjuncts(select.having(), binder);
+        if (Terms.anyMatch(having, term -> term instanceof Term.Aggregate aggregate && aggregate.isWindow())) {
+            throw SqlException.invalid("The HAVING clause cannot contain window functions. Use QUALIFY.");
         }
-        return output(sql);
+        List<Term> qualify = QueryResolver.conjuncts(select.qualify(), binder);
+        List<SortTerm> sortTerms = sortTerms(orderBy);
+        List<Term> results = concat(
+                Field.terms(outputs), sortTerms.stream().map(SortTerm::term).toList());
+        List<Term> afterHaving = concat(results, qualify);
+
+        steps.filter(where);
+        if (select.where() != null) {
+            new Pushdown(scope, binder, translation).restrictBy(select.where());
+        }
+        if (!groupBy.keys().isEmpty() || !having.isEmpty() || Terms.anyMatch(afterHaving, SelectSteps::isAggregate)) {
+            steps.group(groupBy, concat(afterHaving, having));
+            steps.filter(having);
+        }
+        // Every window must see the rows before QUALIFY removes any.
+        steps.prepare(Terms.outermost(
+                afterHaving, term -> term instanceof Term.Aggregate aggregate && aggregate.isWindow()));
+        steps.filter(qualify);
+        steps.prepare(results);
+        return finish(select.distinct(), sortTerms);
     }
 
-    /** Selects every column of a query. */
-    Output allOf(Output query, List<SortKey> orderBy) {
-        From from = From.of(query, List.of(), queries.translation());
-        outputs.addAll(from.fields());
-        ExpressionTranslator expressions = new ExpressionTranslator(queries, outer.inner(from, aliases));
-        return output(selectList(false, from) + Orderings.orderBy(orderBy, key -> sortKey(key, expressions)));
+    private Output finish(boolean distinct, List<SortTerm> sortTerms) {
+        SqlWriter writer = steps.writer();
+        List<Term> values = Field.terms(outputs);
+        String select = "SELECT ";
+        if (distinct) {
+            List<Term> keys = values.stream().map(Comparisons::equalityKey).toList();
+            select += keys.equals(values) ? "DISTINCT " : "DISTINCT ON (" + writer.write(", ", keys) + ") ";
+        }
+        List<String> items = values.stream()
+                .map(value -> writer.write(value) + " AS " + translation.uniqueName(""))
+                .toList();
+        List<String> order = sortTerms.stream()
+                .filter(sort -> !(sort.term() instanceof Term.Literal))
+                .map(sort -> {
+                    Term key = Comparisons.sortKey(sort.term());
+                    int position = values.indexOf(key) + 1;
+                    return (position > 0 ? Integer.toString(position) : writer.write(key)) + sort.directionSql();
+                })
+                .toList();
+        return output(select
+                + DuckDbSql.join(", ", items)
+                + steps.sql()
+                + (order.isEmpty() ? "" : " ORDER BY " + DuckDbSql.join(", ", order)));
     }
 
     private Output output(String sql) {
         return new Output(sql, outputs.stream().map(Field::column).toList());
     }
 
-    private String selectList(boolean distinct, From from) {
-        List<String> items = outputs.stream()
-                .map(field -> field.term() + " AS " + queries.translation().uniqueName(""))
-                .toList();
-        return (distinct ? "SELECT DISTINCT " : "SELECT ")
-                + Term.join(", ", items)
-                + (from.members().isEmpty() ? "" : " FROM " + from.sql());
-    }
-
-    private void addOutputs(SelectItem item, From from, ExpressionTranslator expressions) {
+    private void addOutputs(SelectItem item, List<ColumnType> targets, boolean hasSubtotals) {
         if (item instanceof SelectItem.Single single) {
-            Field field = new Field(outputName(single), expressions.translate(single.expression()));
+            // An alias may be used in further computation, so its value is not only assigned.
+            Destination destination =
+                    outputs.size() < targets.size() ? Destination.of(targets.get(outputs.size())) : Destination.NONE;
+            Term value =
+                    binder.bind(single.expression(), single.alias() == null ? destination : destination.indirect());
+            Field field = new Field(outputName(single), hasSubtotals ? asKey(value) : value);
             outputs.add(field);
             if (single.alias() != null) {
                 aliases.add(field);
@@ -82,9 +146,7 @@ final class SelectTranslator {
             return;
         }
         SelectItem.AllColumns all = (SelectItem.AllColumns) item;
-        List<Field> fields = all.table() == null
-                ? from.fields()
-                : from.member(all.table()).map(From.Member::fields).orElse(List.of());
+        List<Field> fields = scope.fieldsOf(all.table());
         if (fields.isEmpty()) {
             throw SqlException.invalid(
                     all.table() == null
@@ -120,53 +182,61 @@ final class SelectTranslator {
                 && select.qualify() == null;
     }
 
-    private static String clause(String keyword, @Nullable Expression condition, ExpressionTranslator expressions) {
-        return condition == null ? "" : keyword + expressions.condition(condition);
-    }
-
-    private String groupBy(List<Grouping> groupings, ExpressionTranslator expressions) {
-        List<String> spelt = groupings.stream()
-                .map(grouping -> grouping(grouping, expressions))
-                .toList();
-        return spelt.isEmpty() ? "" : " GROUP BY " + Term.join(", ", spelt);
-    }
-
-    private String grouping(Grouping grouping, ExpressionTranslator expressions) {
+    private GroupBy.Entry groupEntry(Grouping grouping) {
         if (grouping instanceof Grouping.Key key) {
-            return key(key.expression(), expressions);
+            return groupEntry("", List.of(key.expression()));
         }
         if (grouping instanceof Grouping.Rollup rollup) {
-            return "ROLLUP (" + keys(rollup.keys(), expressions) + ")";
+            return groupEntry("ROLLUP", rollup.keys());
         }
-        return grouping instanceof Grouping.Cube cube ? "CUBE (" + keys(cube.keys(), expressions) + ")" : "ALL";
+        if (grouping instanceof Grouping.Cube cube) {
+            return groupEntry("CUBE", cube.keys());
+        }
+        return new GroupBy.Entry(
+                "",
+                Field.terms(outputs).stream()
+                        .filter(value -> !value.isConstant()
+                                && !Terms.anyMatch(List.of(value), Term.Aggregate.class::isInstance))
+                        .toList());
     }
 
-    private String keys(List<Expression> keys, ExpressionTranslator expressions) {
-        return Term.join(", ", keys.stream().map(key -> key(key, expressions)).toList());
+    private GroupBy.Entry groupEntry(String keyword, List<Expression> keys) {
+        return new GroupBy.Entry(
+                keyword, keys.stream().map(key -> asKey(key(key))).toList());
+    }
+
+    /** Gives a literal a node of its own. Equal literals are one node, and all would become the key's column. */
+    private static Term asKey(Term term) {
+        return term instanceof Term.Literal ? Calls.retyped(term, term.type()) : term;
+    }
+
+    private List<SortTerm> sortTerms(List<SortKey> keys) {
+        return keys.stream()
+                .map(key -> new SortTerm(sortKey(key.expression()), key.descending(), key.nullsFirst()))
+                .toList();
     }
 
     /** In ORDER BY, unlike elsewhere, the name of a result column wins over a column of the FROM clause. */
-    private String sortKey(Expression key, ExpressionTranslator expressions) {
-        if (key instanceof Expression.Column column && column.table() == null) {
-            Optional<Field> output = Field.find(outputs, column.name(), column.position());
-            if (output.isPresent()) {
-                return Integer.toString(outputs.indexOf(output.get()) + 1);
-            }
-        }
-        return key(key, expressions);
+    private Term sortKey(Expression key) {
+        Optional<Field> output = key instanceof Expression.Column column && column.table() == null
+                ? Field.find(outputs, column.name(), column.position())
+                : Optional.empty();
+        return output.map(Field::term).orElseGet(() -> key(key));
     }
 
-    /** A key to group or sort by, in which a whole number counts into the select list. */
-    private String key(Expression key, ExpressionTranslator expressions) {
+    /** A key to group or sort by. A whole number is a position in the select list. */
+    private Term key(Expression key) {
         if (key instanceof Expression.NumberLiteral number && number.value().scale() == 0) {
             if (number.value().signum() <= 0 || number.value().compareTo(BigDecimal.valueOf(outputs.size())) > 0) {
                 throw SqlException.invalid("There is no column " + number.value()
                         + " to group or sort by: the select list has " + outputs.size() + ".");
             }
-            return number.value().toString();
+            return outputs.get(number.value().intValue() - 1).term();
         }
-        Term term = expressions.translate(key);
-        return Casts.cast(term, term.type().equals(TypeRules.UNTYPED) ? TypeRules.BOOLEAN : term.type())
-                .sql();
+        return binder.bind(key);
+    }
+
+    private static List<Term> concat(List<Term> first, List<Term> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
     }
 }

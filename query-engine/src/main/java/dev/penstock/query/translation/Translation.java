@@ -1,27 +1,30 @@
 package dev.penstock.query.translation;
 
 import dev.penstock.expressions.names.Names;
+import dev.penstock.query.codegen.QuerySymbols;
+import dev.penstock.query.codegen.SqlWriter;
 import dev.penstock.query.external.ExternalTable;
+import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.scan.ExternalScan;
 import dev.penstock.query.scan.RowSource;
 import dev.penstock.query.scan.Scan;
-import dev.penstock.query.terms.Term;
 import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.Relation;
 import dev.penstock.store.definitions.Table;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** What the parts of one query's translation share. */
+/** The state that the parts of one query's translation share: its scans and its symbols. */
 final class Translation {
-    private static final long MAX_SPELT_CHARACTERS = 128 << 20;
-
     private final Environment environment;
     private final Record statement;
+    private final QuerySymbols symbols = new QuerySymbols();
     private final List<ExternalScan> externalScans = new ArrayList<>();
     private final List<Scan> scans = new ArrayList<>();
-    private int names;
-    private long speltCharacters;
 
     Translation(Environment environment, Record statement) {
         this.environment = environment;
@@ -32,6 +35,23 @@ final class Translation {
         return environment;
     }
 
+    ZoneId zone() {
+        return environment.zone();
+    }
+
+    QuerySymbols symbols() {
+        return symbols;
+    }
+
+    /** A writer for terms of which no part has been computed by an earlier step. */
+    SqlWriter writer() {
+        return new SqlWriter(symbols, Map.of());
+    }
+
+    String uniqueName(String stem) {
+        return symbols.uniqueName(stem);
+    }
+
     int highestPosition() {
         return Positions.highest(statement);
     }
@@ -40,27 +60,10 @@ final class Translation {
         return Positions.selectsEveryField(statement, stage);
     }
 
-    List<ExternalScan> externalScans() {
-        return externalScans;
-    }
-
-    List<Scan> scans() {
-        return scans;
-    }
-
-    /** Counts a term towards the bound on the work of one translation. */
-    Term charge(Term term) {
-        speltCharacters += term.sql().length();
-        if (speltCharacters > MAX_SPELT_CHARACTERS) {
-            throw Term.tooComplex();
-        }
-        return term;
-    }
-
     Output scan(ExternalTable table) {
         ExternalScan scan = new ExternalScan(table);
         externalScans.add(scan);
-        return new Output(scan.rowsSql(), scan.columns());
+        return Output.of(scan.rowsSql(), scan.columns(), zone());
     }
 
     Scan scan(Name table, List<RowSource> sources) {
@@ -70,11 +73,8 @@ final class Translation {
         return scan;
     }
 
-    /**
-     * A quoted name that nothing else in the query has. DuckDB ignores case and has scoping rules of its own, so it is
-     * never left to resolve a name. The stem is there for its error messages.
-     */
-    String uniqueName(String stem) {
-        return Term.quoteName(stem + "#" + ++names);
+    /** Ends the translation. The query is the one that was translated, if the statement is one. */
+    Plan finish(String sql, List<ResultColumn> columns, @Nullable Query query) {
+        return new Plan(sql, columns, scans, externalScans, symbols.kernels(), query);
     }
 }

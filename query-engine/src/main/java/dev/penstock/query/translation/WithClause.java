@@ -1,8 +1,7 @@
 package dev.penstock.query.translation;
 
-import dev.penstock.expressions.functions.terms.TypeRules;
-import dev.penstock.query.rows.ResultColumn;
-import dev.penstock.query.terms.Term;
+import dev.penstock.expressions.types.TypeRules;
+import dev.penstock.query.codegen.DuckDbSql;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.Query.NamedQuery;
 import dev.penstock.sql.tree.QueryBody.SetOperation;
@@ -42,14 +41,12 @@ final class WithClause {
 
     /** The clause with a space after it, or nothing if it has no entries. */
     String sql() {
-        return entries.isEmpty() ? "" : (recursive ? "WITH RECURSIVE " : "WITH ") + Term.join(", ", entries) + " ";
+        return entries.isEmpty() ? "" : (recursive ? "WITH RECURSIVE " : "WITH ") + DuckDbSql.join(", ", entries) + " ";
     }
 
     private Output define(NamedQuery named, String selfSql) {
         Query query = named.query();
-        boolean bare =
-                query.with().isEmpty() && query.orderBy().isEmpty() && query.limit() == null && query.offset() == 0;
-        if (bare
+        if (QueryTranslator.isBare(query)
                 && query.body() instanceof SetOperation union
                 && union.steps().size() == 1
                 && isUnion(union.steps().get(0))) {
@@ -61,8 +58,8 @@ final class WithClause {
     /** The second query of a union may read the entry itself, whose types are then those of the first. */
     private Output union(NamedQuery named, SetOperation union, String selfSql) {
         Output anchor = queries.body(union.first(), scope).renamed(named.columns(), named.position());
-        List<ResultColumn> columns = anchor.columns().stream()
-                .map(column -> new ResultColumn(column.name(), TypeRules.widest(column.type())))
+        List<OutputColumn> columns = anchor.columns().stream()
+                .map(column -> new OutputColumn(column.name(), TypeRules.widest(column.type()), column.zone()))
                 .toList();
         Output self = new Output(selfSql, columns);
         int referencesBefore = selfReferences;
@@ -71,17 +68,17 @@ final class WithClause {
             return self;
         }));
         if (selfReferences == referencesBefore) {
-            return queries.combine(union, List.of(anchor, step), QueryTranslator.commonTypes(List.of(anchor, step)));
+            return new SetOperations(queries).combine(union, List.of(anchor, step));
         }
         recursive = true;
-        List<ColumnType> common = QueryTranslator.commonTypes(List.of(self, step));
+        List<ColumnType> common = SetOperations.commonTypes(List.of(self, step));
         if (!common.equals(self.types())) {
             throw SqlException.invalid(
                     "The recursive part of " + named.name() + " needs the types " + common
                             + ". Cast the columns of its first part to them.",
                     named.position());
         }
-        return queries.combine(union, List.of(anchor, step), common);
+        return new SetOperations(queries).recursiveUnion(union.steps().get(0).operator(), anchor, step, common);
     }
 
     private static boolean isUnion(SetOperation.Step step) {

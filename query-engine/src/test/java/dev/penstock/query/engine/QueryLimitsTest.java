@@ -194,8 +194,19 @@ class QueryLimitsTest {
 
     @Test
     void aQueryWhoseTranslationWouldExplodeIsRefused() {
-        assertThatThrownBy(() -> fixture.rows("select " + "greatest(".repeat(60) + "1" + ", 2)".repeat(60)))
+        String doubling = IntStream.range(0, 60)
+                .mapToObj(n -> ", a" + n + " + a" + n + " a" + (n + 1))
+                .collect(joining());
+
+        assertThatThrownBy(() -> fixture.rows("select n a0" + doubling + " from t"))
                 .hasMessageContaining("too complex");
+    }
+
+    @Test
+    void anArgumentThatAFunctionRepeatsIsWrittenOnce() {
+        assertThat(fixture.text("select " + "nullif(greatest(".repeat(40) + "n" + ", 2), 3)".repeat(40)
+                        + " from t where n = 1"))
+                .isEqualTo("2");
     }
 
     private static String numbered(String prefix, String separator) {

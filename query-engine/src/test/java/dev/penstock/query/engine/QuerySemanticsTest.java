@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -43,6 +44,15 @@ class QuerySemanticsTest {
                 fixture.define("teams (id int, name text)"),
                 List.of(row(10, "red"), row(20, "green"), row(30, "blue")));
         fixture.insert(fixture.define("cased (\"a\" int, a int)"), List.of(row(1, 2)));
+        fixture.insert(
+                fixture.define("many (id int)"),
+                IntStream.range(0, 200).mapToObj(id -> row(id)).toList());
+        fixture.insert(
+                fixture.define("docs (id int, v variant, o object)"),
+                List.of(
+                        row(1, "{\"n\":9}", "{\"a\":1,\"b\":2}"),
+                        row(2, "{\"n\":10}", "{\"b\":2,\"a\":1}"),
+                        row(3, "{\"n\":100}", "{\"a\":2}")));
     }
 
     @AfterAll

@@ -1,10 +1,9 @@
 package dev.penstock.expressions.functions.library;
 
-import static dev.penstock.expressions.functions.terms.TypeRules.OBJECT;
+import static dev.penstock.expressions.types.TypeRules.OBJECT;
 
-import dev.penstock.expressions.functions.terms.JsonBytes;
-import dev.penstock.expressions.functions.terms.Rowwise;
-import dev.penstock.expressions.functions.terms.Term;
+import dev.penstock.expressions.kernels.JsonBytes;
+import dev.penstock.expressions.tree.Term;
 import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -27,13 +26,13 @@ final class AddressFunctions {
 
     private AddressFunctions() {}
 
-    static void addTo(Library library) {
-        library.define(
+    static void addTo(FunctionRegistry registry) {
+        registry.define(
                 "PARSE_URL",
                 1,
                 2,
                 call -> parsed(call, 1, "is no URL, since it has no scheme such as https:", AddressFunctions::url));
-        library.define("PARSE_IP", 2, 3, call -> {
+        registry.define("PARSE_IP", 2, 3, call -> {
             String type = call.literalText(1).toLowerCase(Locale.ROOT);
             if (!type.equals("inet") && !type.equals("cidr")) {
                 throw call.wrong(1, "'INET' or 'CIDR'");
@@ -46,7 +45,7 @@ final class AddressFunctions {
     private static Term parsed(
             Arguments call, int permissiveIndex, String complaint, Function<String, Optional<JsonObject>> parser) {
         boolean permissive = call.literalNumberOr(permissiveIndex, 0, 1, 0) == 1;
-        return Rowwise.map(OBJECT, List.of(call.text(0)), row -> {
+        return Calls.map(OBJECT, List.of(call.text(0)), row -> {
             Optional<JsonObject> object = parser.apply(row.text(0));
             if (object.isEmpty() && !permissive) {
                 throw row.refuse(0, complaint + ". Correct it, or add 1 as a last argument to let it pass.");

@@ -1,23 +1,19 @@
 package dev.penstock.expressions.functions.library;
 
-import static dev.penstock.expressions.functions.terms.TypeRules.VARIANT;
+import static dev.penstock.expressions.types.TypeRules.VARIANT;
 
-import dev.penstock.expressions.functions.terms.Casts;
-import dev.penstock.expressions.functions.terms.Coercions;
-import dev.penstock.expressions.functions.terms.Term;
+import dev.penstock.expressions.tree.Term;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.types.ColumnType.Binary;
 import dev.penstock.store.types.ColumnType.Whole;
 import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 
-/**
- * The arguments of a call, converted as the function asks for them.
- *
- * @param column the type that the whole expression is loaded into, or UNTYPED
- */
-record Arguments(String function, List<Term> all, ColumnType column) {
+/** One call as a function's definition sees it. The accessors coerce an argument to the type that they name. */
+public record Arguments(String function, List<Term> all, CallContext context, Clauses clauses) {
     int size() {
         return all.size();
     }
@@ -26,9 +22,29 @@ record Arguments(String function, List<Term> all, ColumnType column) {
         return all.get(index);
     }
 
-    /** The results that a function chooses among. */
-    List<Term> branches(List<Term> results) {
-        return Coercions.widenForColumn(results, column);
+    /** The session's time zone. */
+    ZoneId zone() {
+        return context.zone();
+    }
+
+    Arguments withFirst(Term value) {
+        List<Term> replaced = new ArrayList<>(all);
+        replaced.set(0, value);
+        return new Arguments(function, replaced, context, clauses);
+    }
+
+    Term cast(Term term, ColumnType target) {
+        return Casts.cast(term, target, zone());
+    }
+
+    /** Converts the results that the function chooses among to their common type. */
+    List<Term> unify(List<Term> results) {
+        return Coercions.unifyBranches(results, zone(), context.destination());
+    }
+
+    /** See {@link ConditionalFunctions#choose}. Here the results may differ in type. */
+    Term choose(List<Term> conditions, List<Term> results) {
+        return ConditionalFunctions.choose(conditions, unify(results), zone());
     }
 
     Term text(int index) {
@@ -87,19 +103,20 @@ record Arguments(String function, List<Term> all, ColumnType column) {
         return index < size() ? literalText(index) : otherwise;
     }
 
-    int literalNumberOr(int index, int least, int most, int otherwise) {
+    int literalNumberOr(int index, int min, int max, int otherwise) {
         if (index >= size()) {
             return otherwise;
         }
         if (get(index).type() instanceof Whole
                 && get(index).literal() instanceof BigDecimal number
-                && number.longValue() >= least
-                && number.longValue() <= most) {
+                && number.longValue() >= min
+                && number.longValue() <= max) {
             return number.intValue();
         }
-        throw wrong(index, "a whole number from " + least + " to " + most + ", written out");
+        throw wrong(index, "a whole number from " + min + " to " + max + ", written out");
     }
 
+    /** The error for an argument that is not what the function wants. */
     SqlException wrong(int index, String wanted) {
         return SqlException.invalid("Argument " + (index + 1) + " of " + function + " must be " + wanted + ".");
     }

@@ -1,19 +1,17 @@
 package dev.penstock.expressions.functions.library;
 
-import static dev.penstock.expressions.functions.terms.TypeRules.BOOLEAN;
-import static dev.penstock.expressions.functions.terms.TypeRules.DATE;
-import static dev.penstock.expressions.functions.terms.TypeRules.INSTANT;
-import static dev.penstock.expressions.functions.terms.TypeRules.REAL;
-import static dev.penstock.expressions.functions.terms.TypeRules.TIMESTAMP;
-import static dev.penstock.expressions.functions.terms.TypeRules.VARCHAR;
+import static dev.penstock.expressions.types.TypeRules.BOOLEAN;
+import static dev.penstock.expressions.types.TypeRules.DATE;
+import static dev.penstock.expressions.types.TypeRules.INSTANT;
+import static dev.penstock.expressions.types.TypeRules.REAL;
+import static dev.penstock.expressions.types.TypeRules.TIMESTAMP;
+import static dev.penstock.expressions.types.TypeRules.VARCHAR;
 
-import dev.penstock.expressions.functions.terms.Casts;
-import dev.penstock.expressions.functions.terms.MomentFormat;
-import dev.penstock.expressions.functions.terms.Rowwise;
-import dev.penstock.expressions.functions.terms.Term;
-import dev.penstock.expressions.functions.terms.TypeRules;
+import dev.penstock.expressions.kernels.TemporalFormat;
 import dev.penstock.expressions.text.BadValue;
 import dev.penstock.expressions.text.DateTimeFormat;
+import dev.penstock.expressions.tree.Term;
+import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.types.ColumnType.Binary;
@@ -29,29 +27,29 @@ final class ConversionFunctions {
 
     private ConversionFunctions() {}
 
-    static void addTo(Library library) {
-        library.defineWithTry("TO_BOOLEAN", 1, call -> Casts.cast(call.get(0), BOOLEAN));
-        library.defineWithTry("TO_DOUBLE", 2, call -> number(call, REAL));
-        library.defineWithTry("TO_NUMBER TO_DECIMAL TO_NUMERIC", 4, ConversionFunctions::exactNumber);
-        library.defineWithTry("TO_DATE", 2, call -> temporal(call, DATE));
-        library.defineWithTry("TO_TIME", 2, call -> temporal(call, TIME));
-        library.defineWithTry("TO_TIMESTAMP TO_TIMESTAMP_NTZ", 2, call -> temporal(call, TIMESTAMP));
-        library.defineWithTry("TO_TIMESTAMP_LTZ TO_TIMESTAMP_TZ", 2, call -> temporal(call, INSTANT));
-        library.define(
+    static void addTo(FunctionRegistry registry) {
+        registry.defineWithTry("TO_BOOLEAN", 1, call -> Casts.cast(call.get(0), BOOLEAN));
+        registry.defineWithTry("TO_DOUBLE", 2, call -> number(call, REAL));
+        registry.defineWithTry("TO_NUMBER TO_DECIMAL TO_NUMERIC", 4, ConversionFunctions::exactNumber);
+        registry.defineWithTry("TO_DATE", 2, call -> temporal(call, DATE));
+        registry.defineWithTry("TO_TIME", 2, call -> temporal(call, TIME));
+        registry.defineWithTry("TO_TIMESTAMP TO_TIMESTAMP_NTZ", 2, call -> temporal(call, TIMESTAMP));
+        registry.defineWithTry("TO_TIMESTAMP_LTZ TO_TIMESTAMP_TZ", 2, call -> temporal(call, INSTANT));
+        registry.define(
                 "DATE",
                 1,
                 2,
                 call -> call.size() == 1 && TypeRules.isExact(call.get(0).type())
                         ? Casts.cast(call.text(0), DATE)
                         : temporal(call, DATE));
-        library.define("TIME", 1, 2, call -> temporal(call, TIME));
-        library.define("TO_VARIANT", 1, 1, call -> call.variant(0));
-        library.define("TO_CHAR TO_VARCHAR", 1, 2, call -> call.size() == 1 ? call.text(0) : formatted(call));
+        registry.define("TIME", 1, 2, call -> temporal(call, TIME));
+        registry.define("TO_VARIANT", 1, 1, call -> call.variant(0));
+        registry.define("TO_CHAR TO_VARCHAR", 1, 2, call -> call.size() == 1 ? call.text(0) : formatted(call));
     }
 
     private static Term temporal(Arguments call, ColumnType type) {
         if (call.size() == 1) {
-            return Casts.cast(call.get(0), type);
+            return call.cast(call.get(0), type);
         }
         if (type instanceof Timestamp
                 && !call.isLiteralText(1)
@@ -61,10 +59,13 @@ final class ConversionFunctions {
                     ? call.get(0)
                     : Casts.cast(call.get(0), TypeRules.decimal(9));
             return Casts.ofEpoch(
-                    count, scale, new Timestamp(Math.max(scale, ColumnType.MICROSECONDS), TypeRules.isZoned(type)));
+                    count,
+                    scale,
+                    new Timestamp(Math.max(scale, ColumnType.MICROSECONDS), TypeRules.isZoned(type)),
+                    call.zone());
         }
         try {
-            return Casts.parse(call.text(0), type, DateTimeFormat.of(call.literalText(1)));
+            return Casts.parse(call.text(0), type, DateTimeFormat.of(call.literalText(1)), call.zone());
         } catch (IllegalArgumentException malformed) {
             throw SqlException.invalid(String.valueOf(malformed.getMessage()));
         }
@@ -86,7 +87,7 @@ final class ConversionFunctions {
         }
         NumberFormat format = NumberFormat.of(call.literalText(1));
         return Casts.cast(
-                Rowwise.map(
+                Calls.map(
                         VARCHAR,
                         List.of(call.text(0)),
                         row -> format.plainNumber(row.text(0))
@@ -108,9 +109,13 @@ final class ConversionFunctions {
         }
         if (TypeRules.isNumber(type) || (!TypeRules.isTemporal(type) && NumberFormat.isOne(pattern))) {
             NumberFormat format = NumberFormat.of(pattern);
-            return Rowwise.map(VARCHAR, List.of(call.number(0)), row -> format.write(row.decimal(0)));
+            return Calls.map(VARCHAR, List.of(call.number(0)), row -> format.write(row.decimal(0)));
         }
-        DateTimeFormatter format = MomentFormat.compile(pattern);
-        return Rowwise.map(VARCHAR, List.of(call.temporal(0)), row -> format.format(row.moment(0)));
+        return formatTemporal(call.temporal(0), pattern);
+    }
+
+    static Term formatTemporal(Term temporal, String pattern) {
+        DateTimeFormatter format = TemporalFormat.compile(pattern);
+        return Calls.map(VARCHAR, List.of(temporal), row -> format.format(row.dateTime(0)));
     }
 }

@@ -1,54 +1,44 @@
 package dev.penstock.expressions.functions.library;
 
-import static dev.penstock.expressions.functions.terms.TypeRules.INT;
-
-import dev.penstock.expressions.functions.terms.Casts;
-import dev.penstock.expressions.functions.terms.Coercions;
-import dev.penstock.expressions.functions.terms.Rowwise;
-import dev.penstock.expressions.functions.terms.Term;
-import dev.penstock.expressions.functions.terms.TypeRules;
+import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
-import dev.penstock.store.types.ColumnType.Time;
-import dev.penstock.store.types.ColumnType.Timestamp;
-import java.time.DayOfWeek;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZonedDateTime;
-import java.time.temporal.ChronoUnit;
-import java.time.temporal.IsoFields;
-import java.time.temporal.TemporalUnit;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The units of DATEADD, DATEDIFF, DATE_TRUNC and INTERVAL, with Snowflake's spellings. Weeks start on Monday. */
+/** The units of DATEADD, DATEDIFF, DATE_TRUNC and INTERVAL, with Snowflake's abbreviations. */
 enum DatePart {
-    YEAR(ChronoUnit.YEARS, "Y YY YYY YYYY YR YRS"),
-    QUARTER(IsoFields.QUARTER_YEARS, "Q QTR QTRS"),
-    MONTH(ChronoUnit.MONTHS, "MM MON MONS"),
-    WEEK(ChronoUnit.WEEKS, "W WK WEEKOFYEAR WOY WY"),
-    DAY(ChronoUnit.DAYS, "D DD DAYOFMONTH"),
-    HOUR(ChronoUnit.HOURS, "H HH HR HRS"),
-    MINUTE(ChronoUnit.MINUTES, "M MI MIN MINS"),
-    SECOND(ChronoUnit.SECONDS, "S SEC SECS"),
-    MILLISECOND(ChronoUnit.MILLIS, "MS MSEC"),
-    MICROSECOND(ChronoUnit.MICROS, "US USEC"),
-    NANOSECOND(ChronoUnit.NANOS, "NS NSEC NANOSEC NSECOND NSECONDS NANOSECS");
+    YEAR(12, 0, "Y YY YYY YYYY YR YRS"),
+    QUARTER(3, 0, "Q QTR QTRS"),
+    MONTH(1, 0, "MM MON MONS"),
+    WEEK(0, Duration.ofDays(7).toNanos(), "W WK WEEKOFYEAR WOY WY"),
+    DAY(0, Duration.ofDays(1).toNanos(), "D DD DAYOFMONTH"),
+    HOUR(0, Duration.ofHours(1).toNanos(), "H HH HR HRS"),
+    MINUTE(0, Duration.ofMinutes(1).toNanos(), "M MI MIN MINS"),
+    SECOND(0, 1_000_000_000, "S SEC SECS"),
+    MILLISECOND(0, 1_000_000, "MS MSEC"),
+    MICROSECOND(0, 1_000, "US USEC"),
+    NANOSECOND(0, 1, "NS NSEC NANOSEC NSECOND NSECONDS NANOSECS");
 
-    @SuppressWarnings("ImmutableEnumChecker") // Each unit is an enum constant of the JDK's.
-    private final TemporalUnit unit;
+    /** The part's length in months, or 0 if it is shorter than a month. */
+    final int months;
+
+    /** The part's length in nanoseconds, or 0 if it is made of months. */
+    final long nanos;
 
     private final String abbreviations;
 
-    DatePart(TemporalUnit unit, String abbreviations) {
-        this.unit = unit;
+    DatePart(int months, long nanos, String abbreviations) {
+        this.months = months;
+        this.nanos = nanos;
         this.abbreviations = abbreviations;
     }
 
-    static DatePart named(String spelling) {
-        String word = spelling.toUpperCase(Locale.ROOT);
+    static DatePart named(String name) {
+        String word = name.toUpperCase(Locale.ROOT);
         for (DatePart part : values()) {
             if (word.equals(part.name())
                     || word.equals(part.name() + "S")
@@ -56,64 +46,17 @@ enum DatePart {
                 return part;
             }
         }
-        throw SqlException.invalid("'" + spelling + "' is not a date or time part. Use one of "
+        throw SqlException.invalid("'" + name + "' is not a date or time part. Use one of "
                 + Stream.of(values()).map(DatePart::name).collect(Collectors.joining(", ")) + ".");
     }
 
-    Term add(Term amount, Term moment) {
-        Term start = fit(moment);
-        return Rowwise.map(
-                        start.type(),
-                        List.of(Coercions.whole(amount), start),
-                        row -> row.moment(1).plus(row.whole(0), unit))
-                .withZone(start.shownIn());
+    /** Whether the part is a day or longer, so that it follows the calendar across a change of the clocks. */
+    boolean isCalendar() {
+        return compareTo(DAY) <= 0;
     }
 
-    /** Counts the boundaries of this part that lie between two moments. */
-    Term between(Term from, Term to) {
-        return Rowwise.map(
-                INT,
-                Coercions.unify(List.of(fit(from), fit(to))),
-                row -> unit.isDateBased()
-                        ? unit.between(firstDay(row.moment(0)), firstDay(row.moment(1)))
-                        : Math.subtractExact(sinceEpoch(row.moment(1)), sinceEpoch(row.moment(0))));
-    }
-
-    Term truncate(Term moment) {
-        return Rowwise.map(moment.type(), List.of(fit(moment)), row -> {
-                    ZonedDateTime value = row.moment(0);
-                    return unit.isDateBased() ? firstDay(value).atStartOfDay(value.getZone()) : value.truncatedTo(unit);
-                })
-                .withZone(moment.shownIn());
-    }
-
-    /** The whole parts since 1970, for a part that is shorter than a day. */
-    long sinceEpoch(ZonedDateTime moment) {
-        return unit.between(Instant.EPOCH, moment.toInstant().truncatedTo(unit));
-    }
-
-    /** The moment in a type that is fine enough to count this part. */
-    Term fit(Term moment) {
-        ColumnType type = moment.type();
-        if (unit.isDateBased()) {
-            if (type instanceof Time) {
-                throw SqlException.invalid("A TIME has no " + this + ". Use a date or a timestamp.");
-            }
-            return moment;
-        }
-        int precision = Math.max(TypeRules.precision(type), this == NANOSECOND ? 9 : ColumnType.MICROSECONDS);
-        return Casts.cast(
-                moment, type instanceof Time ? new Time(precision) : new Timestamp(precision, TypeRules.isZoned(type)));
-    }
-
-    private LocalDate firstDay(ZonedDateTime moment) {
-        LocalDate day = moment.toLocalDate();
-        return switch (this) {
-            case YEAR -> day.withDayOfYear(1);
-            case QUARTER -> day.with(IsoFields.DAY_OF_QUARTER, 1);
-            case MONTH -> day.withDayOfMonth(1);
-            case WEEK -> day.with(DayOfWeek.MONDAY);
-            default -> day;
-        };
+    /** How many of the units that a type counts make up this part. */
+    long unitsIn(ColumnType type) {
+        return nanos / TypeRules.nanosPerUnit(type);
     }
 }

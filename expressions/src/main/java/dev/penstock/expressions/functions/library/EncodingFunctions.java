@@ -1,13 +1,12 @@
 package dev.penstock.expressions.functions.library;
 
-import static dev.penstock.expressions.functions.terms.TypeRules.VARCHAR;
+import static dev.penstock.expressions.types.TypeRules.VARCHAR;
 
-import dev.penstock.expressions.functions.terms.Casts;
-import dev.penstock.expressions.functions.terms.Row;
-import dev.penstock.expressions.functions.terms.Rowwise;
-import dev.penstock.expressions.functions.terms.Term;
+import dev.penstock.expressions.kernels.Row;
 import dev.penstock.expressions.text.BadValue;
 import dev.penstock.expressions.text.BinaryFormat;
+import dev.penstock.expressions.tree.Call;
+import dev.penstock.expressions.tree.Term;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType.Binary;
 import java.nio.ByteBuffer;
@@ -17,48 +16,56 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.UUID;
 
 /** Bytes as text and back, digests and UUIDs. */
 final class EncodingFunctions {
     private EncodingFunctions() {}
 
-    static void addTo(Library library) {
-        library.defineWithTry(
+    static void addTo(FunctionRegistry registry) {
+        registry.defineWithTry(
                 "TO_BINARY",
                 2,
                 call -> call.size() == 1
                         ? Casts.cast(call.get(0), Binary.BINARY)
                         : decode(call.text(0), binaryFormat(call)));
-        library.defineWithTry(
+        registry.defineWithTry(
                 "HEX_DECODE_STRING", 1, call -> encode(decode(call.text(0), BinaryFormat.HEX), BinaryFormat.UTF8));
-        library.defineWithTry(
+        registry.defineWithTry(
                 "BASE64_DECODE_STRING",
                 1,
                 call -> encode(decode(call.text(0), BinaryFormat.BASE64), BinaryFormat.UTF8));
-        library.define("BASE64_ENCODE", 1, 1, call -> encode(call.bytes(0), BinaryFormat.BASE64));
-        library.define("HEX_ENCODE", 1, 2, call -> {
-            Term upper = encode(call.bytes(0), BinaryFormat.HEX);
+        registry.define("BASE64_ENCODE", 1, 1, call -> encode(call.bytes(0), BinaryFormat.BASE64));
+        registry.define("HEX_ENCODE", 1, 2, call -> {
+            Term upper = encode(call.bytes(0), BinaryFormat.HEX).withSql("hex({0})");
             return call.literalNumberOr(1, 0, 1, 1) == 1 ? upper : TextFunctions.lower(upper);
         });
-        Map.of("MD5 MD5_HEX", "MD5", "SHA1 SHA1_HEX", "SHA-1", "SHA2 SHA2_HEX", "SHA-256")
-                .forEach((names, algorithm) -> library.define(
-                        names,
-                        1,
-                        1,
-                        call -> Rowwise.map(
-                                VARCHAR,
-                                List.of(call.bytes(0)),
-                                row -> HexFormat.of()
-                                        .formatHex(digest(algorithm).digest(row.copyOfBytes(0))))));
-        library.define("UUID_STRING", 0, 2, call -> {
+        defineDigest(registry, "MD5 MD5_HEX", "MD5", "md5({0})");
+        defineDigest(registry, "SHA1 SHA1_HEX", "SHA-1", "sha1({0})");
+        defineDigest(registry, "SHA2 SHA2_HEX", "SHA-256", "sha256({0})");
+        registry.define("UUID_STRING", 0, 2, call -> {
             if (call.size() == 1) {
                 throw SqlException.invalid("UUID_STRING takes no arguments, or a UUID and a name.");
             }
-            return Rowwise.map(
-                    VARCHAR, call.texts(), row -> (row.size() == 0 ? UUID.randomUUID() : namedUuid(row)).toString());
+            return call.size() == 0
+                    ? Calls.map(VARCHAR, List.of(), row -> UUID.randomUUID().toString())
+                            .asVolatile()
+                    : Calls.map(VARCHAR, call.texts(), row -> namedUuid(row).toString());
         });
+    }
+
+    private static void defineDigest(FunctionRegistry registry, String names, String algorithm, String sql) {
+        registry.define(
+                names,
+                1,
+                1,
+                call -> Calls.map(
+                                VARCHAR,
+                                List.of(call.bytes(0)),
+                                row -> HexFormat.of()
+                                        .formatHex(digest(algorithm).digest(row.copyOfBytes(0))))
+                        .withSql(sql)
+                        .neverFailing());
     }
 
     /** The format that is a call's second argument. */
@@ -71,8 +78,8 @@ final class EncodingFunctions {
         };
     }
 
-    static Term encode(Term bytes, BinaryFormat format) {
-        return Rowwise.map(VARCHAR, List.of(bytes), row -> switch (format) {
+    static Call encode(Term bytes, BinaryFormat format) {
+        return Calls.map(VARCHAR, List.of(bytes), row -> switch (format) {
             case HEX -> HexFormat.of().withUpperCase().formatHex(row.bytes(0), row.start(0), row.end(0));
             case BASE64 -> Base64.getEncoder().encode(row.copyOfBytes(0));
             case UTF8 -> decode(row, format);
@@ -80,7 +87,7 @@ final class EncodingFunctions {
     }
 
     private static Term decode(Term text, BinaryFormat format) {
-        return Rowwise.map(Binary.BINARY, List.of(text), row -> decode(row, format));
+        return Calls.map(Binary.BINARY, List.of(text), row -> decode(row, format));
     }
 
     private static byte[] decode(Row row, BinaryFormat format) {

@@ -1,24 +1,20 @@
 package dev.penstock.expressions.functions.library;
 
-import static dev.penstock.expressions.functions.terms.TypeRules.ARRAY;
-import static dev.penstock.expressions.functions.terms.TypeRules.BOOLEAN;
-import static dev.penstock.expressions.functions.terms.TypeRules.INT;
-import static dev.penstock.expressions.functions.terms.TypeRules.OBJECT;
-import static dev.penstock.expressions.functions.terms.TypeRules.VARCHAR;
-import static dev.penstock.expressions.functions.terms.TypeRules.VARIANT;
+import static dev.penstock.expressions.types.TypeRules.ARRAY;
+import static dev.penstock.expressions.types.TypeRules.BOOLEAN;
+import static dev.penstock.expressions.types.TypeRules.INT;
+import static dev.penstock.expressions.types.TypeRules.OBJECT;
+import static dev.penstock.expressions.types.TypeRules.VARCHAR;
+import static dev.penstock.expressions.types.TypeRules.VARIANT;
 
-import dev.penstock.expressions.functions.terms.Casts;
-import dev.penstock.expressions.functions.terms.Choice;
-import dev.penstock.expressions.functions.terms.Coercions;
-import dev.penstock.expressions.functions.terms.JsonBytes;
-import dev.penstock.expressions.functions.terms.Results;
-import dev.penstock.expressions.functions.terms.Row;
-import dev.penstock.expressions.functions.terms.Rowwise;
-import dev.penstock.expressions.functions.terms.Term;
-import dev.penstock.expressions.functions.terms.TextBuffer;
-import dev.penstock.expressions.functions.terms.TypeRules;
+import dev.penstock.expressions.kernels.JsonBytes;
+import dev.penstock.expressions.kernels.Results;
+import dev.penstock.expressions.kernels.Row;
+import dev.penstock.expressions.kernels.TextBuffer;
 import dev.penstock.expressions.text.BadValue;
 import dev.penstock.expressions.text.JsonText;
+import dev.penstock.expressions.tree.Term;
+import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.TextColumn;
@@ -26,6 +22,7 @@ import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.types.ColumnType.Binary;
 import dev.penstock.store.types.ColumnType.Json;
 import dev.penstock.store.types.ColumnType.Real;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -43,51 +40,53 @@ final class JsonFunctions {
 
     private JsonFunctions() {}
 
-    static void addTo(Library library) {
-        library.defineWithTry("PARSE_JSON", 1, call -> parse(call.text(0)));
-        library.define("CHECK_JSON", 1, 1, call -> mistakeIn(call.text(0), JsonFunctions::normalize));
-        library.define("TO_JSON", 1, 1, call -> call.variant(0).retyped(VARCHAR));
-        library.define("GET", 2, 2, call -> get(call.document(0), call.get(1)));
-        library.define("GET_IGNORE_CASE", 2, 2, JsonFunctions::getIgnoringCase);
-        library.define("GET_PATH", 2, 2, JsonFunctions::getPath);
-        library.define("TO_OBJECT", 1, 1, call -> Casts.cast(call.get(0), OBJECT));
-        library.define(
-                "TO_ARRAY",
-                1,
-                1,
-                call -> Rowwise.map(ARRAY, List.of(call.variant(0)), row -> switch (first(row)) {
-                    case 'n' -> null;
-                    case '[' -> row.text(0);
-                    default -> "[" + row.text(0) + "]";
-                }));
-        library.define(
+    static void addTo(FunctionRegistry registry) {
+        registry.defineWithTry("PARSE_JSON", 1, call -> parse(call.text(0)));
+        registry.define("CHECK_JSON", 1, 1, call -> mistakeIn(call.text(0), JsonFunctions::normalize));
+        registry.define("TO_JSON", 1, 1, call -> Calls.retyped(call.variant(0), VARCHAR));
+        registry.define("GET", 2, 2, call -> get(call.document(0), call.get(1)));
+        registry.define("GET_IGNORE_CASE", 2, 2, JsonFunctions::getIgnoringCase);
+        registry.define("GET_PATH", 2, 2, JsonFunctions::getPath);
+        registry.define("TO_OBJECT", 1, 1, call -> Casts.cast(call.get(0), OBJECT));
+        registry.define("TO_ARRAY", 1, 1, call -> toArray(call.variant(0)));
+        registry.define(
                 "ARRAY_SIZE",
                 1,
                 1,
-                call -> Rowwise.map(
+                call -> Calls.map(
                         INT,
                         List.of(call.document(0)),
                         row -> first(row) == '[' ? JsonBytes.arraySize(row.bytes(0), row.start(0), row.end(0)) : null));
-        library.define(
+        registry.define(
                 "ARRAY_CONSTRUCT",
                 0,
-                Library.MANY,
-                call -> Rowwise.includingNulls(
+                FunctionRegistry.MANY,
+                call -> Calls.includingNulls(
                         ARRAY,
                         IntStream.range(0, call.size()).mapToObj(call::variant).toList(),
                         JsonFunctions::array));
-        library.define("OBJECT_CONSTRUCT", 0, Library.MANY, call -> object(call, false));
-        library.define("OBJECT_CONSTRUCT_KEEP_NULL", 0, Library.MANY, call -> object(call, true));
-        library.define(
+        registry.define(
+                "OBJECT_CONSTRUCT",
+                FunctionDefinition.Kind.SCALAR_WITH_STAR,
+                0,
+                FunctionRegistry.MANY,
+                call -> object(call, false));
+        registry.define(
+                "OBJECT_CONSTRUCT_KEEP_NULL",
+                FunctionDefinition.Kind.SCALAR_WITH_STAR,
+                0,
+                FunctionRegistry.MANY,
+                call -> object(call, true));
+        registry.define(
                 "STRIP_NULL_VALUE",
                 1,
                 1,
-                call -> Rowwise.map(VARIANT, List.of(call.variant(0)), row -> first(row) == 'n' ? null : row.text(0)));
-        library.define(
+                call -> Calls.map(VARIANT, List.of(call.variant(0)), row -> first(row) == 'n' ? null : row.text(0)));
+        registry.define(
                 "TYPEOF",
                 1,
                 1,
-                call -> Rowwise.map(
+                call -> Calls.map(
                         VARCHAR,
                         List.of(call.variant(0)),
                         row -> typeOf(call.get(0).type(), row)));
@@ -103,33 +102,55 @@ final class JsonFunctions {
                 "TIME",
                 "TIMESTAMP_NTZ",
                 "TIMESTAMP_LTZ")) {
-            defineTest(library, "IS_" + type, Set.of(type));
+            defineTest(registry, "IS_" + type, Set.of(type));
         }
-        defineTest(library, "IS_TIMESTAMP_TZ", Set.of("TIMESTAMP_LTZ"));
-        defineTest(library, "IS_DECIMAL", Set.of("INTEGER", "DECIMAL"));
-        defineTest(library, "IS_DOUBLE IS_REAL", Set.of("INTEGER", "DECIMAL", "DOUBLE"));
+        defineTest(registry, "IS_TIMESTAMP_TZ", Set.of("TIMESTAMP_LTZ"));
+        defineTest(registry, "IS_DECIMAL", Set.of("INTEGER", "DECIMAL"));
+        defineTest(registry, "IS_DOUBLE IS_REAL", Set.of("INTEGER", "DECIMAL", "DOUBLE"));
+    }
+
+    /** An array as it is, NULL for JSON's null, and any other value as the only element of an array. */
+    static Term toArray(Term variant) {
+        return Calls.map(ARRAY, List.of(variant), row -> switch (first(row)) {
+            case 'n' -> null;
+            case '[' -> row.text(0);
+            default -> "[" + row.text(0) + "]";
+        });
     }
 
     /** A member by its name, or an element by its index. */
     static Term get(Term document, Term key) {
-        boolean byIndex = TypeRules.isNumber(key.type());
-        boolean byEither = key.type() instanceof Json;
-        if (byEither) {
-            return document.sharedBy(json -> key.sharedBy(step -> Choice.among(
-                    List.of(), List.of(get(json, Coercions.text(step)), get(json, step.attempt(Coercions::whole))))));
+        if (key.type() instanceof Json) {
+            return Calls.of(VARIANT, List.of(document, Coercions.text(key)), (row, result) -> {
+                int at = JsonBytes.member(
+                        row.bytes(0), row.start(0), row.end(0), row.bytes(1), row.start(1), row.end(1));
+                boolean isIndex = first(row) == '[' && row.text(1).matches("[0-9]{1,18}([.]0*)?");
+                appendPart(
+                        row,
+                        isIndex
+                                ? JsonBytes.element(
+                                        row.bytes(0), row.start(0), row.end(0), new BigDecimal(row.text(1)).longValue())
+                                : at,
+                        result);
+            });
         }
-        return Rowwise.of(
-                VARIANT, List.of(document, byIndex ? Coercions.whole(key) : Coercions.text(key)), (row, result) -> {
-                    byte[] json = row.bytes(0);
-                    int at = byIndex
-                            ? JsonBytes.element(json, row.start(0), row.end(0), row.whole(1))
-                            : JsonBytes.member(json, row.start(0), row.end(0), row.bytes(1), row.start(1), row.end(1));
-                    appendPart(row, at, result);
-                });
+        boolean byIndex = TypeRules.isNumber(key.type());
+        return Calls.of(
+                        VARIANT,
+                        List.of(document, byIndex ? Coercions.whole(key) : Coercions.text(key)),
+                        (row, result) -> {
+                            byte[] json = row.bytes(0);
+                            int at = byIndex
+                                    ? JsonBytes.element(json, row.start(0), row.end(0), row.whole(1))
+                                    : JsonBytes.member(
+                                            json, row.start(0), row.end(0), row.bytes(1), row.start(1), row.end(1));
+                            appendPart(row, at, result);
+                        })
+                .neverFailing();
     }
 
     private static Term getIgnoringCase(Arguments call) {
-        return Rowwise.of(VARIANT, List.of(call.document(0), call.text(1)), (row, result) -> {
+        return Calls.of(VARIANT, List.of(call.document(0), call.text(1)), (row, result) -> {
             int at = JsonBytes.memberIgnoringCase(row.bytes(0), row.start(0), row.end(0), row.text(1));
             appendPart(row, at, result);
         });
@@ -146,7 +167,7 @@ final class JsonFunctions {
     }
 
     static Term blankAsNull(Term text) {
-        return Rowwise.of(VARCHAR, List.of(text), (row, result) -> {
+        return Calls.of(VARCHAR, List.of(text), (row, result) -> {
             int at = row.start(0);
             while (at < row.end(0) && Character.isWhitespace(row.bytes(0)[at])) {
                 at++;
@@ -164,8 +185,8 @@ final class JsonFunctions {
     }
 
     /** What a parser finds wrong with the text, or NULL. */
-    static Term mistakeIn(Term text, Rowwise.Formula parser) {
-        return Rowwise.map(VARCHAR, List.of(blankAsNull(text)), row -> {
+    static Term mistakeIn(Term text, Calls.Formula parser) {
+        return Calls.map(VARCHAR, List.of(blankAsNull(text)), row -> {
             try {
                 parser.compute(row);
                 return null;
@@ -212,7 +233,7 @@ final class JsonFunctions {
         List<Term> pairs = IntStream.range(0, call.size())
                 .mapToObj(index -> index % 2 == 0 ? call.text(index) : call.variant(index))
                 .toList();
-        return Rowwise.includingNulls(OBJECT, pairs, (row, result) -> {
+        return Calls.includingNulls(OBJECT, pairs, (row, result) -> {
             JsonObject object = new JsonObject();
             long size = 0;
             for (int key = 0; key < row.size(); key += 2) {
@@ -238,12 +259,12 @@ final class JsonFunctions {
         }
     }
 
-    private static void defineTest(Library library, String names, Set<String> types) {
-        library.define(
+    private static void defineTest(FunctionRegistry registry, String names, Set<String> types) {
+        registry.define(
                 names,
                 1,
                 1,
-                call -> Rowwise.map(
+                call -> Calls.map(
                         BOOLEAN,
                         List.of(call.variant(0)),
                         row -> types.contains(typeOf(call.get(0).type(), row))));

@@ -1,6 +1,6 @@
 package dev.penstock.expressions.functions.library;
 
-import dev.penstock.expressions.functions.terms.JsonBytes;
+import dev.penstock.expressions.kernels.JsonBytes;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;

@@ -1,18 +1,17 @@
 package dev.penstock.expressions.functions.library;
 
-import static dev.penstock.expressions.functions.terms.TypeRules.BOOLEAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.expressions.functions.terms.Row;
-import dev.penstock.expressions.functions.terms.Rowwise;
-import dev.penstock.expressions.functions.terms.Term;
+import dev.penstock.expressions.kernels.Row;
+import dev.penstock.expressions.tree.Call;
+import dev.penstock.expressions.tree.Term;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.cancellation.Cancellation;
-import dev.penstock.store.columns.BooleanColumn;
 import java.util.List;
 
 /** LIKE and ILIKE. The work is at most the length of the text times that of the pattern. */
 final class LikePatterns {
+    private static final int MAX_NATIVE_PATTERN_LENGTH = 64;
     private static final int NO_ESCAPE = Integer.MIN_VALUE;
 
     /** After comparing so many bytes over again, a match looks whether its thread is interrupted. */
@@ -20,15 +19,9 @@ final class LikePatterns {
 
     private LikePatterns() {}
 
-    static void addTo(Library library) {
-        library.define("LIKE", 2, 3, call -> like(call.text(0), call.text(1), escape(call)));
-        library.define("ILIKE", 2, 3, call -> {
-            int escape = escape(call);
-            return like(
-                    TextFunctions.lower(call.text(0)),
-                    TextFunctions.lower(call.text(1)),
-                    escape == NO_ESCAPE ? escape : Character.toLowerCase(escape));
-        });
+    static void addTo(FunctionRegistry registry) {
+        registry.defineOperator("LIKE", 3, 3, call -> like(call, false));
+        registry.defineOperator("ILIKE", 3, 3, call -> like(call, true));
     }
 
     private static int escape(Arguments call) {
@@ -39,21 +32,47 @@ final class LikePatterns {
         return escape.length == 0 ? NO_ESCAPE : escape[0];
     }
 
-    private static Term like(Term text, Term pattern, int escape) {
-        return Rowwise.of(
-                BOOLEAN,
-                List.of(text, pattern),
-                (row, result) -> ((BooleanColumn) result).append(matches(row, escape)));
+    private static Term like(Arguments call, boolean ignoreCase) {
+        int escape = escape(call);
+        List<Term> arguments = List.of(call.text(0), call.text(1), call.text(2));
+        int lowerEscape = escape == NO_ESCAPE ? escape : Character.toLowerCase(escape);
+        Call like = ignoreCase
+                ? Calls.test(arguments, row -> matches(lowerCase(row, 0), lowerCase(row, 1), lowerEscape))
+                : Calls.test(
+                        arguments,
+                        row -> matches(
+                                row.bytes(0),
+                                row.start(0),
+                                row.end(0),
+                                row.bytes(1),
+                                row.start(1),
+                                row.end(1),
+                                escape));
+        // DuckDB cannot be cancelled within one value, and refuses a pattern that ends in its escape character.
+        boolean isNative = call.get(1).literal() instanceof String pattern
+                && pattern.length() <= MAX_NATIVE_PATTERN_LENGTH
+                && (escape == NO_ESCAPE
+                        || (!Character.isLetter(escape) && !pattern.endsWith(Character.toString(escape))));
+        return isNative
+                ? like.withSql(
+                        (ignoreCase ? "{0} ILIKE {1}" : "{0} LIKE {1}") + (escape == NO_ESCAPE ? "" : " ESCAPE {2}"))
+                : like;
+    }
+
+    private static byte[] lowerCase(Row row, int argument) {
+        return TextFunctions.mapCharacters(row.text(argument), Character::toLowerCase)
+                .getBytes(UTF_8);
+    }
+
+    private static boolean matches(byte[] text, byte[] pattern, int escape) {
+        return matches(text, 0, text.length, pattern, 0, pattern.length, escape);
     }
 
     /** On a mismatch only the latest % takes one more character, since it can stand in for any earlier one. */
-    private static boolean matches(Row row, int escape) {
-        byte[] text = row.bytes(0);
-        byte[] pattern = row.bytes(1);
-        int textEnd = row.end(0);
-        int patternEnd = row.end(1);
-        int at = row.start(0);
-        int place = row.start(1);
+    private static boolean matches(
+            byte[] text, int textStart, int textEnd, byte[] pattern, int patternStart, int patternEnd, int escape) {
+        int at = textStart;
+        int place = patternStart;
         int retryAt = -1;
         int retryPlace = -1;
         int repeated = 0;

@@ -1,16 +1,15 @@
 package dev.penstock.expressions.functions.library;
 
-import static dev.penstock.expressions.functions.terms.TypeRules.BOOLEAN;
-import static dev.penstock.expressions.functions.terms.TypeRules.INT;
-import static dev.penstock.expressions.functions.terms.TypeRules.VARCHAR;
+import static dev.penstock.expressions.types.TypeRules.BOOLEAN;
+import static dev.penstock.expressions.types.TypeRules.INT;
+import static dev.penstock.expressions.types.TypeRules.VARCHAR;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import dev.penstock.expressions.functions.terms.Row;
-import dev.penstock.expressions.functions.terms.Rowwise;
-import dev.penstock.expressions.functions.terms.Term;
-import dev.penstock.expressions.functions.terms.TextBuffer;
+import dev.penstock.expressions.kernels.Row;
+import dev.penstock.expressions.kernels.TextBuffer;
+import dev.penstock.expressions.tree.Term;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -20,24 +19,24 @@ import org.jspecify.annotations.Nullable;
 final class RegexFunctions {
     private RegexFunctions() {}
 
-    static void addTo(Library library) {
-        library.define("RLIKE REGEXP_LIKE", 2, 3, call -> {
+    static void addTo(FunctionRegistry registry) {
+        registry.define("RLIKE REGEXP_LIKE", 2, 3, call -> {
             Function<Row, Pattern> pattern = Regexes.of(call, 2);
-            return Rowwise.map(
+            return Calls.map(
                     BOOLEAN,
                     List.of(call.text(0), call.text(1)),
                     row -> pattern.apply(row)
                             .matcher(InterruptibleText.of(row.text(0)))
                             .matches());
         });
-        library.define("REGEXP_COUNT", 2, 4, RegexFunctions::count);
-        library.define("REGEXP_SUBSTR", 2, 6, RegexFunctions::substring);
-        library.define("REGEXP_REPLACE", 2, 6, RegexFunctions::replace);
+        registry.define("REGEXP_COUNT", 2, 4, RegexFunctions::count);
+        registry.define("REGEXP_SUBSTR", 2, 6, RegexFunctions::substring);
+        registry.define("REGEXP_REPLACE", 2, 6, RegexFunctions::replace);
     }
 
     private static Term count(Arguments call) {
         Function<Row, Pattern> pattern = Regexes.of(call, 3);
-        return Rowwise.map(INT, List.of(call.text(0), call.text(1), call.wholeOr(2, 1)), row -> {
+        return Calls.map(INT, List.of(call.text(0), call.text(1), call.wholeOr(2, 1)), row -> {
             Matches matches = new Matches(pattern.apply(row), text(row, searchStart(row), row.end(0)));
             int count = 0;
             while (matches.advance()) {
@@ -51,18 +50,17 @@ final class RegexFunctions {
         Function<Row, Pattern> pattern = Regexes.of(call, 4);
         boolean extracts = call.literalTextOr(4, "").contains("e");
         int statedGroup = call.literalNumberOr(5, 0, 1024, -1);
-        return Rowwise.map(
-                VARCHAR, List.of(call.text(0), call.text(1), call.wholeOr(2, 1), call.wholeOr(3, 1)), row -> {
-                    Matches matches = new Matches(pattern.apply(row), text(row, searchStart(row), row.end(0)));
-                    Matcher matcher = matches.current();
-                    int group = statedGroup >= 0 ? statedGroup : extracts ? Math.min(1, matcher.groupCount()) : 0;
-                    for (long left = atLeast(1, row, 3); left > 0; left--) {
-                        if (!matches.advance()) {
-                            return null;
-                        }
-                    }
-                    return group(matcher, group, row);
-                });
+        return Calls.map(VARCHAR, List.of(call.text(0), call.text(1), call.wholeOr(2, 1), call.wholeOr(3, 1)), row -> {
+            Matches matches = new Matches(pattern.apply(row), text(row, searchStart(row), row.end(0)));
+            Matcher matcher = matches.current();
+            int group = statedGroup >= 0 ? statedGroup : extracts ? Math.min(1, matcher.groupCount()) : 0;
+            for (long left = atLeast(1, row, 3); left > 0; left--) {
+                if (!matches.advance()) {
+                    return null;
+                }
+            }
+            return group(matcher, group, row);
+        });
     }
 
     /** Occurrence 0 stands for all of them. */
@@ -70,7 +68,7 @@ final class RegexFunctions {
         Function<Row, Pattern> pattern = Regexes.of(call, 5);
         List<Term> arguments =
                 List.of(call.text(0), call.text(1), call.wholeOr(3, 1), call.wholeOr(4, 0), call.textOr(2, ""));
-        return Rowwise.of(VARCHAR, arguments, (row, result) -> {
+        return Calls.of(VARCHAR, arguments, (row, result) -> {
             int start = searchStart(row);
             long occurrence = atLeast(0, row, 3);
             String text = text(row, start, row.end(0));

@@ -2,7 +2,7 @@ package dev.penstock.expressions.functions.library;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import dev.penstock.expressions.functions.terms.Row;
+import dev.penstock.expressions.kernels.Row;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Function;

@@ -1,21 +1,23 @@
 package dev.penstock.expressions.functions.library;
 
-import static dev.penstock.expressions.functions.terms.TypeRules.ARRAY;
-import static dev.penstock.expressions.functions.terms.TypeRules.BOOLEAN;
-import static dev.penstock.expressions.functions.terms.TypeRules.INT;
-import static dev.penstock.expressions.functions.terms.TypeRules.VARCHAR;
+import static dev.penstock.expressions.types.TypeRules.ARRAY;
+import static dev.penstock.expressions.types.TypeRules.INT;
+import static dev.penstock.expressions.types.TypeRules.VARCHAR;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.expressions.functions.terms.JsonBytes;
-import dev.penstock.expressions.functions.terms.Row;
-import dev.penstock.expressions.functions.terms.Rowwise;
-import dev.penstock.expressions.functions.terms.Term;
-import dev.penstock.expressions.functions.terms.TextBuffer;
+import dev.penstock.expressions.kernels.JsonBytes;
+import dev.penstock.expressions.kernels.Results;
+import dev.penstock.expressions.kernels.Row;
+import dev.penstock.expressions.kernels.TextBuffer;
+import dev.penstock.expressions.tree.Call;
+import dev.penstock.expressions.tree.Term;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.TextColumn;
 import dev.penstock.store.types.ColumnType.Binary;
 import dev.penstock.store.types.ColumnType.Text;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
 
 /** Functions of text. The much used ones work on its bytes. */
@@ -24,98 +26,183 @@ final class TextFunctions {
 
     private TextFunctions() {}
 
-    static void addTo(Library library) {
-        library.define(
-                "|| CONCAT", 1, Library.MANY, call -> Rowwise.of(VARCHAR, call.texts(), TextFunctions::concatenate));
-        library.define("CONCAT_WS", 2, Library.MANY, call -> Rowwise.of(VARCHAR, call.texts(), TextFunctions::join));
-        library.define(
+    static void addTo(FunctionRegistry registry) {
+        registry.define("CONCAT", 1, FunctionRegistry.MANY, call -> concatenate(call.all()));
+        registry.define(
+                "CONCAT_WS",
+                2,
+                FunctionRegistry.MANY,
+                call -> Calls.of(VARCHAR, call.texts(), TextFunctions::join)
+                        .withSql("CASE WHEN {0} IS NOT NULL THEN "
+                                + Templates.placeholders(1, call.size(), " || {0} || ") + " END"));
+        registry.define(
                 "REPLACE",
                 2,
                 3,
-                call -> Rowwise.of(
-                        VARCHAR, List.of(call.text(0), call.text(1), call.textOr(2, "")), TextFunctions::replace));
-        library.define("TRIM", 1, 2, call -> trim(call, true, true));
-        library.define("LTRIM", 1, 2, call -> trim(call, true, false));
-        library.define("RTRIM", 1, 2, call -> trim(call, false, true));
-        library.define(
-                "SUBSTR SUBSTRING", 2, 3, call -> substring(call.text(0), call.whole(1), call.wholeOr(2, TO_THE_END)));
-        library.define("LEFT", 2, 2, call -> substring(call.text(0), Term.number(1), call.whole(1)));
-        library.define(
-                "RIGHT", 2, 2, call -> Rowwise.of(VARCHAR, List.of(call.text(0), call.whole(1)), TextFunctions::right));
-        library.define(
+                call -> Calls.of(
+                                VARCHAR,
+                                List.of(call.text(0), call.text(1), call.textOr(2, "")),
+                                TextFunctions::replace)
+                        .withSql("replace({0}, {1}, {2})"));
+        registry.define(
+                "TRANSLATE",
+                3,
+                3,
+                call -> Calls.map(VARCHAR, call.texts(), TextFunctions::translate)
+                        .withSql("translate({0}, {1}, {2})"));
+        registry.define(
+                "REPEAT",
+                2,
+                2,
+                call -> Calls.of(VARCHAR, List.of(call.text(0), call.whole(1)), TextFunctions::repeat)
+                        .withSql(Templates.unless(
+                                "repeat({0}, {1})", "strlen({0}) * {1}::DOUBLE > " + Results.MAX_VALUE_BYTES)));
+        registry.define("TRIM", 1, 2, call -> trim(call, true, true).withSql("trim({0}, {1})"));
+        registry.define("LTRIM", 1, 2, call -> trim(call, true, false).withSql("ltrim({0}, {1})"));
+        registry.define("RTRIM", 1, 2, call -> trim(call, false, true).withSql("rtrim({0}, {1})"));
+        registry.define(
+                "SUBSTR SUBSTRING",
+                2,
+                3,
+                call -> substring(List.of(call.text(0), call.whole(1), call.wholeOr(2, TO_THE_END))));
+        registry.define("LEFT", 2, 2, call -> substring(List.of(call.text(0), Term.number(1), call.whole(1))));
+        registry.define("RIGHT", 2, 2, call -> {
+            List<Term> arguments = List.of(call.text(0), call.whole(1));
+            return Calls.of(VARCHAR, arguments, TextFunctions::right)
+                    .withSql(Templates.unless("right({0}, {1})", Templates.outside(arguments, 1, 0, TO_THE_END)))
+                    .neverFailing();
+        });
+        registry.define(
                 "SPLIT_PART",
                 3,
                 3,
-                call -> Rowwise.of(
-                        VARCHAR, List.of(call.text(0), call.text(1), call.whole(2)), TextFunctions::splitPart));
-        library.define("SPLIT", 2, 2, call -> Rowwise.of(ARRAY, call.texts(), TextFunctions::split));
-        library.define("LPAD", 2, 3, call -> pad(call, true));
-        library.define("RPAD", 2, 3, call -> pad(call, false));
-        library.define("UPPER", 1, 1, call -> mapCharacters(call.text(0), Character::toUpperCase));
-        library.define("LOWER", 1, 1, call -> lower(call.text(0)));
-        library.define(
+                call -> Calls.of(VARCHAR, List.of(call.text(0), call.text(1), call.whole(2)), TextFunctions::splitPart)
+                        .withSql(
+                                "CASE WHEN strlen({0}) + strlen({1}) + sign({2}) IS NULL THEN NULL WHEN {1} = '' THEN {0}"
+                                        + " ELSE split_part({0}, {1}, if({2} = 0, 1, {2})) END")
+                        .neverFailing());
+        registry.define("SPLIT", 2, 2, call -> Calls.of(ARRAY, call.texts(), TextFunctions::split));
+        registry.define("LPAD", 2, 3, call -> pad(call, true));
+        registry.define("RPAD", 2, 3, call -> pad(call, false));
+        registry.define("UPPER", 1, 1, call -> mapCharacters(call.text(0), Character::toUpperCase));
+        registry.define("LOWER", 1, 1, call -> lower(call.text(0)));
+        registry.define(
                 "REVERSE",
                 1,
                 1,
-                call -> Rowwise.map(
+                call -> Calls.map(
                         VARCHAR,
                         call.texts(),
                         row -> new StringBuilder(row.text(0)).reverse().toString()));
-        library.define(
+        registry.define("OCTET_LENGTH", 1, 1, call -> byteLength(call.bytes(0)));
+        registry.define(
                 "LENGTH LEN",
                 1,
                 1,
                 call -> call.get(0).type() instanceof Binary
-                        ? Rowwise.map(INT, call.all(), row -> row.length(0))
-                        : Rowwise.map(INT, call.texts(), row -> characters(row, 0)));
-        library.define(
+                        ? byteLength(call.get(0))
+                        : Calls.ofLong(INT, call.texts(), row -> characters(row, 0))
+                                .withSql("length({0})")
+                                .neverFailing());
+        registry.define(
                 "STARTSWITH",
                 2,
                 2,
-                call -> Rowwise.map(BOOLEAN, call.texts(), row -> row.text(0).startsWith(row.text(1))));
-        library.define(
+                call -> Calls.test(call.texts(), row -> row.text(0).startsWith(row.text(1)))
+                        .withSql("starts_with({0}, {1})"));
+        registry.define(
                 "ENDSWITH",
                 2,
                 2,
-                call -> Rowwise.map(BOOLEAN, call.texts(), row -> row.text(0).endsWith(row.text(1))));
-        library.define(
+                call -> Calls.test(call.texts(), row -> row.text(0).endsWith(row.text(1)))
+                        .withSql("ends_with({0}, {1})"));
+        registry.define(
                 "CONTAINS",
                 2,
                 2,
-                call -> Rowwise.map(BOOLEAN, call.texts(), row -> row.length(1) == 0 || find(row, row.start(0)) >= 0));
-        library.define(
+                call -> Calls.test(call.texts(), row -> row.length(1) == 0 || find(row, row.start(0)) >= 0)
+                        .withSql("contains({0}, {1})"));
+        registry.define(
                 "POSITION CHARINDEX",
                 2,
                 2,
-                call -> Rowwise.map(INT, List.of(call.text(1), call.text(0)), TextFunctions::position));
-        library.define(
+                call -> Calls.ofLong(INT, List.of(call.text(1), call.text(0)), TextFunctions::position)
+                        .withSql("strpos({0}, {1})")
+                        .neverFailing());
+        registry.define(
                 "ASCII UNICODE",
                 1,
                 1,
-                call -> Rowwise.map(
-                        INT,
-                        call.texts(),
-                        row -> row.length(0) == 0 ? 0 : row.text(0).codePointAt(0)));
-        library.define(
-                "CHR CHAR", 1, 1, call -> Rowwise.map(VARCHAR, List.of(call.whole(0)), TextFunctions::character));
+                call -> Calls.ofLong(
+                                INT,
+                                call.texts(),
+                                row -> row.length(0) == 0 ? 0 : row.text(0).codePointAt(0))
+                        .withSql("ascii({0})::BIGINT")
+                        .neverFailing());
+        registry.define("CHR CHAR", 1, 1, call -> Calls.map(VARCHAR, List.of(call.whole(0)), TextFunctions::character));
     }
 
     static Term lower(Term text) {
         return mapCharacters(text, Character::toLowerCase);
     }
 
-    private static Term mapCharacters(Term text, IntUnaryOperator mapping) {
-        return Rowwise.map(VARCHAR, List.of(text), row -> {
-            String value = row.text(0);
-            StringBuilder mapped = new StringBuilder(value.length());
-            for (int at = 0; at < value.length(); at += Character.charCount(value.codePointAt(at))) {
-                mapped.appendCodePoint(mapping.applyAsInt(value.codePointAt(at)));
-            }
-            return mapped.toString();
-        });
+    /** Joins binary values into a binary value, and any others as text. */
+    static Term concatenate(List<Term> terms) {
+        boolean isBinary = terms.stream().allMatch(term -> term.type() instanceof Binary);
+        // DuckDB's concat function skips NULLs, but its operator does not.
+        return Calls.of(
+                        isBinary ? Binary.BINARY : VARCHAR,
+                        isBinary ? terms : terms.stream().map(Coercions::text).toList(),
+                        TextFunctions::appendAll)
+                .withSql(Templates.placeholders(0, terms.size(), " || "));
     }
 
-    private static void concatenate(Row row, Column result) {
+    static String mapCharacters(String text, IntUnaryOperator mapping) {
+        StringBuilder mapped = new StringBuilder(text.length());
+        for (int at = 0; at < text.length(); at += Character.charCount(text.codePointAt(at))) {
+            mapped.appendCodePoint(mapping.applyAsInt(text.codePointAt(at)));
+        }
+        return mapped.toString();
+    }
+
+    private static Term mapCharacters(Term text, IntUnaryOperator mapping) {
+        return Calls.map(VARCHAR, List.of(text), row -> mapCharacters(row.text(0), mapping))
+                .neverFailing();
+    }
+
+    private static Term byteLength(Term bytes) {
+        return Calls.ofLong(INT, List.of(bytes), row -> row.length(0))
+                .withSql(bytes.type() instanceof Binary ? "octet_length({0})" : "strlen({0})")
+                .neverFailing();
+    }
+
+    /** A character of the second argument that has no counterpart in the third is removed. */
+    private static String translate(Row row) {
+        int[] from = row.text(1).codePoints().toArray();
+        int[] to = row.text(2).codePoints().toArray();
+        Map<Integer, Integer> replacements = new HashMap<>();
+        for (int index = 0; index < from.length; index++) {
+            replacements.putIfAbsent(from[index], index < to.length ? to[index] : -1);
+        }
+        int[] result = row.text(0)
+                .codePoints()
+                .map(next -> replacements.getOrDefault(next, next))
+                .filter(next -> next >= 0)
+                .toArray();
+        return new String(result, 0, result.length);
+    }
+
+    private static void repeat(Row row, Column result) {
+        long count = row.length(0) == 0 ? 0 : Math.min(row.whole(1), Integer.MAX_VALUE);
+        Results.checkValueSize(Math.max(count, 0) * row.length(0));
+        TextBuffer buffer = row.buffer();
+        for (long done = 0; done < count; done++) {
+            buffer.append(row, 0);
+        }
+        buffer.writeTo(result);
+    }
+
+    private static void appendAll(Row row, Column result) {
         TextBuffer buffer = row.buffer();
         for (int argument = 0; argument < row.size(); argument++) {
             buffer.append(row, argument);
@@ -152,8 +239,8 @@ final class TextFunctions {
         buffer.append(text, at, end).writeTo(result);
     }
 
-    private static Term trim(Arguments call, boolean leading, boolean trailing) {
-        return Rowwise.of(VARCHAR, List.of(call.text(0), call.textOr(1, " ")), (row, result) -> {
+    private static Call trim(Arguments call, boolean leading, boolean trailing) {
+        return Calls.of(VARCHAR, List.of(call.text(0), call.textOr(1, " ")), (row, result) -> {
             byte[] text = row.bytes(0);
             int from = row.start(0);
             int to = row.end(0);
@@ -173,18 +260,26 @@ final class TextFunctions {
     }
 
     /** Position 0 is read as 1, and a negative one counts from the end. */
-    private static Term substring(Term text, Term position, Term length) {
-        return Rowwise.of(VARCHAR, List.of(text, position, length), (row, result) -> {
-            long before = row.whole(1) < 0 ? characters(row, 0) + row.whole(1) : Math.max(row.whole(1) - 1, 0);
-            long count = Math.max(row.whole(2), 0) + Math.min(before, 0);
-            int end = row.end(0);
-            int from = Characters.skip(row.bytes(0), row.start(0), end, before);
-            ((TextColumn) result)
-                    .append(
-                            row.bytes(0),
-                            from,
-                            count >= end - from ? end : Characters.skip(row.bytes(0), from, end, count));
-        });
+    private static Term substring(List<Term> arguments) {
+        String sql = Templates.unless(
+                "substr({0}, "
+                        + (Templates.outside(arguments, 1, 1, TO_THE_END) == null ? "{1}" : "if({1} = 0, 1, {1})")
+                        + ", {2})",
+                Templates.outside(arguments, 1, -TO_THE_END, TO_THE_END),
+                Templates.outside(arguments, 2, 0, TO_THE_END));
+        return Calls.of(VARCHAR, arguments, (row, result) -> {
+                    long before = row.whole(1) < 0 ? characters(row, 0) + row.whole(1) : Math.max(row.whole(1) - 1, 0);
+                    long count = Math.max(row.whole(2), 0) + Math.min(before, 0);
+                    int end = row.end(0);
+                    int from = Characters.skip(row.bytes(0), row.start(0), end, before);
+                    ((TextColumn) result)
+                            .append(
+                                    row.bytes(0),
+                                    from,
+                                    count >= end - from ? end : Characters.skip(row.bytes(0), from, end, count));
+                })
+                .withSql(sql)
+                .neverFailing();
     }
 
     private static void right(Row row, Column result) {
@@ -224,7 +319,7 @@ final class TextFunctions {
 
     /** Longer text is cut to the length. */
     private static Term pad(Arguments call, boolean onTheLeft) {
-        return Rowwise.of(VARCHAR, List.of(call.text(0), call.whole(1), call.textOr(2, " ")), (row, result) -> {
+        return Calls.of(VARCHAR, List.of(call.text(0), call.whole(1), call.textOr(2, " ")), (row, result) -> {
             long missing = Math.max(row.whole(1), 0) - characters(row, 0);
             if (missing <= 0 || row.length(2) == 0) {
                 ((TextColumn) result)

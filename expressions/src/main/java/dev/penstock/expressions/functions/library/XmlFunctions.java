@@ -1,12 +1,11 @@
 package dev.penstock.expressions.functions.library;
 
-import static dev.penstock.expressions.functions.terms.TypeRules.OBJECT;
+import static dev.penstock.expressions.types.TypeRules.OBJECT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.expressions.functions.terms.JsonBytes;
-import dev.penstock.expressions.functions.terms.Row;
-import dev.penstock.expressions.functions.terms.Rowwise;
-import dev.penstock.expressions.functions.terms.Term;
+import dev.penstock.expressions.kernels.JsonBytes;
+import dev.penstock.expressions.kernels.Row;
+import dev.penstock.expressions.tree.Term;
 import dev.penstock.expressions.xml.XmlText;
 import dev.penstock.store.types.ColumnType.Text;
 import java.util.Arrays;
@@ -19,21 +18,21 @@ final class XmlFunctions {
 
     private XmlFunctions() {}
 
-    static void addTo(Library library) {
-        library.define(
+    static void addTo(FunctionRegistry registry) {
+        registry.define(
                 "PARSE_XML",
                 1,
                 1,
-                call -> Rowwise.map(OBJECT, List.of(JsonFunctions.blankAsNull(call.text(0))), XmlFunctions::parse));
-        library.define("CHECK_XML", 1, 1, call -> JsonFunctions.mistakeIn(call.text(0), XmlFunctions::parse));
-        library.define("XMLGET", 2, 3, call -> {
+                call -> Calls.map(OBJECT, List.of(JsonFunctions.blankAsNull(call.text(0))), XmlFunctions::parse));
+        registry.define("CHECK_XML", 1, 1, call -> JsonFunctions.mistakeIn(call.text(0), XmlFunctions::parse));
+        registry.define("XMLGET", 2, 3, call -> {
             if (call.get(0).type() instanceof Text) {
                 throw call.wrong(0, "a VARIANT, such as PARSE_XML gives");
             }
             Term content = JsonFunctions.get(call.document(0), Term.text("$"));
-            return Rowwise.map(
+            return Calls.map(
                     OBJECT,
-                    List.of(library.call("TO_ARRAY", List.of(content)), call.text(1), call.wholeOr(2, 0)),
+                    List.of(JsonFunctions.toArray(content), call.text(1), call.wholeOr(2, 0)),
                     XmlFunctions::child);
         });
     }

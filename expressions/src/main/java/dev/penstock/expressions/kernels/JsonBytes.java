@@ -1,0 +1,141 @@
+package dev.penstock.expressions.kernels;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.penstock.store.columns.TextColumn;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+
+/** Finds its way in the stored form of JSON, which is valid and has no space between tokens. */
+public final class JsonBytes {
+    public static final int ABSENT = -1;
+
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CHARSET_DETECTION)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    private JsonBytes() {}
+
+    /** The end of the value that starts at {@code from}, in a document that ends at {@code to}. */
+    public static int valueEnd(byte[] json, int from, int to) {
+        int depth = 0;
+        int at = from;
+        while (at < to) {
+            byte next = json[at];
+            boolean closes = next == '}' || next == ']';
+            if (depth == 0 && (closes || next == ',')) {
+                break;
+            }
+            depth += closes ? -1 : next == '{' || next == '[' ? 1 : 0;
+            at = next == '"' ? stringEnd(json, at) : at + 1;
+        }
+        return at;
+    }
+
+    /** Where the value of a key starts, if the document is an object that has the key. */
+    public static int member(byte[] json, int from, int to, byte[] key, int keyFrom, int keyTo) {
+        int at = from + 1;
+        while (json[from] == '{' && at < to - 1) {
+            int nameEnd = stringEnd(json, at);
+            boolean matches = hasEscape(json, at, nameEnd)
+                    ? unquote(json, at, nameEnd).equals(new String(key, keyFrom, keyTo - keyFrom, UTF_8))
+                    : Arrays.equals(json, at + 1, nameEnd - 1, key, keyFrom, keyTo);
+            if (matches) {
+                return nameEnd + 1;
+            }
+            at = valueEnd(json, nameEnd + 1, to) + 1;
+        }
+        return ABSENT;
+    }
+
+    /** As {@link #member}, but if no key is spelt so, the first that differs only in case. */
+    public static int memberIgnoringCase(byte[] json, int from, int to, String key) {
+        int found = ABSENT;
+        int at = from + 1;
+        while (json[from] == '{' && at < to - 1) {
+            int nameEnd = stringEnd(json, at);
+            String name = hasEscape(json, at, nameEnd)
+                    ? unquote(json, at, nameEnd)
+                    : new String(json, at + 1, nameEnd - at - 2, UTF_8);
+            if (name.equals(key)) {
+                return nameEnd + 1;
+            }
+            if (found == ABSENT && name.equalsIgnoreCase(key)) {
+                found = nameEnd + 1;
+            }
+            at = valueEnd(json, nameEnd + 1, to) + 1;
+        }
+        return found;
+    }
+
+    /** Where an element starts, if the document is an array that is long enough. */
+    public static int element(byte[] json, int from, int to, long index) {
+        int at = from + 1;
+        for (long passed = 0; json[from] == '[' && at < to - 1; passed++) {
+            if (passed == index) {
+                return at;
+            }
+            at = valueEnd(json, at, to) + 1;
+        }
+        return ABSENT;
+    }
+
+    public static int arraySize(byte[] json, int from, int to) {
+        int size = 0;
+        for (int at = from + 1; at < to - 1; at = valueEnd(json, at, to) + 1) {
+            size++;
+        }
+        return size;
+    }
+
+    public static String quote(String text) {
+        return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+    }
+
+    /** Appends a value as a cast to text gives it: a string without its quotes, and null as NULL. */
+    public static void appendAsText(byte[] json, int from, int to, TextColumn result) {
+        if (json[from] == 'n') {
+            result.appendNull();
+        } else if (json[from] != '"') {
+            result.append(json, from, to);
+        } else if (hasEscape(json, from, to)) {
+            result.append(unquote(json, from, to));
+        } else {
+            result.append(json, from + 1, to - 1);
+        }
+    }
+
+    private static String unquote(byte[] json, int from, int to) {
+        try (JsonParser parser = JSON.createParser(json, from, to - from)) {
+            parser.nextToken();
+            return parser.getText();
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+    }
+
+    private static int stringEnd(byte[] json, int quote) {
+        int at = quote + 1;
+        while (json[at] != '"') {
+            at += json[at] == '\\' ? 2 : 1;
+        }
+        return at + 1;
+    }
+
+    private static boolean hasEscape(byte[] json, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (json[at] == '\\') {
+                return true;
+            }
+        }
+        return false;
+    }
+}
