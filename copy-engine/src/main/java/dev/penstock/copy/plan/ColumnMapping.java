@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Maps a file onto a table in the one of three ways that a COPY states: by position, by a SELECT, or by name. */
+/** Maps a file's fields to a table's columns as a COPY states: by position, by a SELECT, or by name. */
 final class ColumnMapping {
     private enum NameMatching {
         NONE,

@@ -14,7 +14,7 @@ public sealed interface ColumnSource {
      */
     record Field(int index, boolean cast) implements ColumnSource {}
 
-    /** A field that is found by name, and for a record that lacks the name, the column's DEFAULT or AUTOINCREMENT. */
+    /** A field that is matched by name. A record that lacks it gets the column's DEFAULT or AUTOINCREMENT. */
     record FieldOrDefault(Field field, ColumnSource fallback) implements ColumnSource {}
 
     record OfFile(Metadata metadata) implements ColumnSource {}
@@ -27,6 +27,6 @@ public sealed interface ColumnSource {
     /** The column's AUTOINCREMENT. */
     record Numbered(TableColumn column) implements ColumnSource {}
 
-    /** Nothing: the statement leaves the column out, and it has no default. */
+    /** NULL, because the statement leaves the column out and it has no default. */
     record Absent() implements ColumnSource {}
 }

@@ -15,7 +15,7 @@ import dev.penstock.store.definitions.Table;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Turns a COPY INTO statement, or a query on a stage, into a plan; or says what is wrong with it. */
+/** Compiles a COPY INTO statement, a pipe or a query on a stage into a plan, and refuses what is invalid. */
 public final class CopyCompiler {
     private final Definitions definitions;
     private final StageResolver stages;
@@ -100,7 +100,7 @@ public final class CopyCompiler {
         Table table = Names.resolve(Table.class, copy.table(), namespace, definitions);
         FormatOptions format = format(options, stage, namespace);
         RowRecipe recipe = new ColumnMapping(copy, table, format, options, settings).build();
-        // The history never expires, so no file is uncertain.
+        // The load history never expires, so LOAD_UNCERTAIN_FILES has no files to apply to.
         options.flag("LOAD_UNCERTAIN_FILES");
         options.finish();
         return new CopyPlan(table, stage, files, format, recipe, onError, statement, settings);

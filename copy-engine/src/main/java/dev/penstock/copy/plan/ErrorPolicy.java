@@ -31,7 +31,7 @@ public sealed interface ErrorPolicy {
         };
     }
 
-    /** The number of bad rows at which a file of so many rows fails. A file of only bad rows always does. */
+    /** The number of bad rows that fails a file of this many rows. A file of only bad rows always fails. */
     default long limit(long rows) {
         if (this instanceof SkipFile skip) {
             return skip.atErrors();
@@ -42,7 +42,7 @@ public sealed interface ErrorPolicy {
         return this instanceof Continue ? Math.max(rows, 1) : 1;
     }
 
-    /** Whether so many bad rows fail a file whatever follows. */
+    /** Whether this many bad rows fail the file however many good rows follow, so that reading can stop. */
     default boolean isHopeless(long errors) {
         return (this instanceof SkipFile || this instanceof AbortStatement) && errors >= limit(0);
     }

@@ -4,7 +4,10 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
-/** A PATTERN: Java's syntax, matched against a whole string, and given up on if it backtracks without end. */
+/**
+ * The PATTERN option: a Java regular expression that must match a whole path. A match that takes too many steps is
+ * abandoned.
+ */
 public final class FilePattern {
     public static final FilePattern ANY = new FilePattern("", null);
 
@@ -61,7 +64,10 @@ public final class FilePattern {
         }
     }
 
-    /** The matcher has no limit of its own, but at every step it reads a character or passes one of the {@link PatternProbes}. */
+    /**
+     * Counts the matcher's steps, since the JDK has no limit. Each step reads a character or passes one of the {@link
+     * PatternProbes}.
+     */
     private static final class Metered implements CharSequence {
         private final String text;
         private int steps;

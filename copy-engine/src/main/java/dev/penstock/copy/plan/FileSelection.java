@@ -4,10 +4,10 @@ import dev.penstock.objectstore.access.Location;
 import java.util.regex.Pattern;
 
 /**
- * Which files a statement covers.
+ * Selects the files that a statement or pipe loads.
  *
  * @param location a plain-text prefix
- * @param forPipe whether the pattern sees only the path below the location, and what is not data is passed over
+ * @param forPipe whether the pattern sees only the path below the location, and hidden and temporary files are skipped
  */
 public record FileSelection(Location location, FilePattern pattern, boolean forPipe) {
     private static final Pattern NOT_DATA = Pattern.compile("(^|/)(\\.|_temporary/|processing-failed/|_SUCCESS$)");
@@ -22,7 +22,7 @@ public record FileSelection(Location location, FilePattern pattern, boolean forP
                 && file.key().startsWith(location.key());
     }
 
-    /** Whether to take the file up. One that the pattern cannot judge is taken up, so that it fails visibly. */
+    /** Whether to load the file. One for which the pattern is too costly counts, so that it fails visibly. */
     public boolean covers(Location file) {
         return test(file) != FilePattern.Match.NO;
     }
@@ -32,12 +32,15 @@ public record FileSelection(Location location, FilePattern pattern, boolean forP
         return forPipe ? file.key().substring(location.key().length()) : file.key();
     }
 
-    /** Of a file that is inside the location. */
+    /**
+     * Whether a file inside the location holds data. Folder markers never do, and pipes also skip hidden and temporary
+     * files.
+     */
     public boolean isData(Location file) {
         if (file.key().endsWith("/") || file.key().endsWith("_$folder$")) {
             return false;
         }
-        // From the start of the name, since a prefix may end in the middle of one.
+        // The test starts at the last slash of the prefix, since a prefix may end in the middle of a name.
         int below = location.key().lastIndexOf('/') + 1;
         return !forPipe || !NOT_DATA.matcher(file.key().substring(below)).find();
     }

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 /**
  * A file format, checked and ready for use.
  *
- * @param infersNumbers whether each column's values show its decimal mark
+ * @param infersNumbers whether each column's decimal mark is inferred from its values
  * @param notices about options that were accepted although they do nothing for a load
  */
 public record FormatOptions(
@@ -75,7 +75,7 @@ public record FormatOptions(
         return format;
     }
 
-    /** The options inside a FILE_FORMAT, with a named format, in any of its spellings, as a full FORMAT_NAME. */
+    /** The options inside FILE_FORMAT. A named format, however it is written, becomes a fully qualified FORMAT_NAME. */
     public static List<Option> inside(Option fileFormat, Namespace namespace) {
         List<Option> inner = fileFormat.value() instanceof OptionValue.Text
                         || fileFormat.value() instanceof OptionValue.Word

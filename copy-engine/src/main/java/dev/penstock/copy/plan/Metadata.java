@@ -4,7 +4,7 @@ import dev.penstock.store.types.ColumnType;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The METADATA$ columns. */
+/** The METADATA$ columns, which describe the file that a row comes from. */
 public enum Metadata {
     FILENAME(ColumnType.Text.VARCHAR),
     FILE_ROW_NUMBER(ColumnType.Whole.INT),

@@ -4,9 +4,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Rewrites a regular expression so that it cannot run on unseen. The JDK's matcher is observed only through the text
- * that it reads, and a pattern such as {@code (|)(|)(|)...} takes exponential time without reading any. So an empty
- * lookahead, which matches anywhere but asks for the text's length, goes into each group and each repeat of nothing.
+ * Rewrites a regular expression so that {@link FilePattern} can count every step of a match. It sees only the matcher's
+ * calls on the text, and a pattern such as {@code (|)(|)(|)...} takes exponential time without making any. So an empty
+ * lookahead, which matches anywhere but asks for the text's length, is put into each group and each repeat that can be
+ * empty.
  */
 final class PatternProbes {
     private static final String PROBE = "(?=)";
@@ -32,7 +33,7 @@ final class PatternProbes {
     static String insertInto(String regex) {
         String plain = withoutComments(regex);
         if (COMMENTS_FLAG.matcher(plain).find()) {
-            // Where the flag x holds for only a part, the items cannot be told apart.
+            // A pattern that turns on the flag x for only a part of itself cannot be split into items here.
             return regex;
         }
         PatternProbes rewriter = new PatternProbes(plain);
@@ -90,7 +91,7 @@ final class PatternProbes {
         return token.matcher(regex).region(at, regex.length()).lookingAt();
     }
 
-    /** The token that stands here, or else nothing. */
+    /** Consumes and returns the token at the current position, or an empty string if it is not there. */
     private String take(Pattern token) {
         Matcher found = token.matcher(regex).region(at, regex.length());
         if (!found.lookingAt()) {

@@ -6,10 +6,10 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 
 /**
- * The settings that bear on how files are read.
+ * The settings that affect how files are read.
  *
- * @param timeZone where a timestamp with no offset is
- * @param snowflakeDefaults whether a silent statement gets Snowflake's defaults, with nothing inferred
+ * @param timeZone the zone of a timestamp that has no offset
+ * @param snowflakeDefaults whether options that are not stated get Snowflake's defaults, with nothing inferred
  */
 public record ReadSettings(ZoneId timeZone, int maxRecordBytes, int maxNesting, boolean snowflakeDefaults) {
     public static final ReadSettings DEFAULT = new ReadSettings(ZoneOffset.UTC, 64 << 20, 1000, false);

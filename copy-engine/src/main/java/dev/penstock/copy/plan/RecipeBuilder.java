@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Collects, column by column, where a table's values come from and which fields that takes of a record. */
+/** Builds a {@link RowRecipe}: the source of each column of a table, and the fields to read from each record. */
 final class RecipeBuilder {
     private static final ColumnType VARIANT = new ColumnType.Json(ColumnType.Json.Kind.VARIANT);
     private static final ColumnType ANY_TEXT = new ColumnType.Text(Integer.MAX_VALUE);
@@ -52,7 +52,10 @@ final class RecipeBuilder {
         sources.put(column.id(), field(column, selector, column.type(), false));
     }
 
-    /** Fills a column from the value of its name. Snowflake loads NULL for a name that is missing, whatever the default. */
+    /**
+     * Fills a column from the field of the same name. With Snowflake's defaults, a missing field is NULL even if the
+     * column has a DEFAULT.
+     */
     void takeByName(TableColumn column, boolean caseSensitive, Position statement) {
         ColumnSource.Field field =
                 field(column, new Selector.Named(column.name(), caseSensitive), column.type(), false);
@@ -76,7 +79,7 @@ final class RecipeBuilder {
         return sources.containsKey(column.id());
     }
 
-    /** The other columns get their defaults. */
+    /** Finishes the mapping. Columns that have no source yet get their defaults. */
     RowRecipe build(RecordShape.Kind kind, Position statement) {
         for (TableColumn column : table.columns()) {
             if (!fills(column)) {
@@ -84,7 +87,7 @@ final class RecipeBuilder {
             }
         }
         if (fields.isEmpty()) {
-            // Records must still be found, and errors placed.
+            // One field is read even if no column needs it, so that records are counted and errors have a position.
             field(table.columns().get(0), firstField(), format.isDelimited() ? ANY_TEXT : VARIANT, false);
         }
         return new RowRecipe(
@@ -118,7 +121,10 @@ final class RecipeBuilder {
         return new ColumnSource.Absent();
     }
 
-    /** A bare field, or one cast to its column's type, converts as in a plain load, with no column in between. */
+    /**
+     * The source for a bare field, or for one cast to its column's type. These convert as in a plain load, which is
+     * faster.
+     */
     private Optional<ColumnSource> direct(TableColumn column, Expression expression, @Nullable String alias) {
         if (!(expression instanceof Expression.Cast cast)) {
             return selector(expression, alias).map(selector -> field(column, selector, column.type(), false));

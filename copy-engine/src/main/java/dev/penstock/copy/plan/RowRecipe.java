@@ -4,13 +4,13 @@ import dev.penstock.copy.format.RecordShape;
 import java.util.List;
 
 /**
- * How a record becomes a row.
+ * How a file's record becomes a table's row.
  *
  * @param sources one for each of the table's columns
- * @param labels likewise, how errors name it
+ * @param labels how errors name each of those columns
  */
 public record RowRecipe(RecordShape shape, List<ColumnSource> sources, List<String> labels, boolean truncateText) {
-    /** Whether a row depends on how many came before it in its file, so that slices must be parsed in turn. */
+    /** Whether METADATA$FILE_ROW_NUMBER is used, so that the slices of a file must be parsed in order. */
     public boolean countsRows() {
         return sources.stream().anyMatch(RowRecipe::countsRows);
     }

@@ -10,13 +10,13 @@ import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Stage;
 
-/** Finds where a stage reference points. */
+/** Resolves a stage reference, such as {@code @landing/2024/}, to a stage and a location. */
 @FunctionalInterface
 public interface StageResolver {
     /**
      * A stage and a prefix in it.
      *
-     * @param stage made up on the spot for a reference that names none, such as {@code @~} or a bare URL
+     * @param stage a temporary definition, for a reference that names none, such as {@code @~} or a bare URL
      */
     record Resolved(Stage stage, Location location) {}
 

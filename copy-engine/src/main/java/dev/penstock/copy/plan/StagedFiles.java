@@ -24,7 +24,10 @@ import java.util.stream.Stream;
 public record StagedFiles(Stage stage, FileSelection files, FormatOptions format, ReadSettings settings) {
     private static final Position NOWHERE = new Position(1, 1);
 
-    /** {@code $1} up to the given position, which for a format of documents is {@code $1} alone, then the metadata. */
+    /**
+     * The columns {@code $1} to {@code $positions}, or just {@code $1} for a format other than CSV, and then the
+     * METADATA$ columns.
+     */
     public List<TableColumn> columns(int positions) {
         List<TableColumn> columns = new ArrayList<>();
         ColumnType type =
@@ -43,7 +46,7 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
         return plan(wanted, RecordShape.Kind.QUERIED);
     }
 
-    /** The same, where a record that has more fields than are wanted is an error. */
+    /** Like {@link #plan(List)}, but a record that has more fields than are wanted is an error. */
     public CopyPlan planOfEveryField(List<TableColumn> wanted) {
         return plan(wanted, RecordShape.Kind.EVERY_FIELD);
     }
@@ -78,7 +81,7 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
         Table table = tableOf(List.of(record, member));
         RecipeBuilder recipe = new RecipeBuilder(table, format, settings, false);
         recipe.take(record, Selector.Path.WHOLE);
-        // To ask for any key is what tells a reader that objects are wanted.
+        // Asking for any key tells the reader to split a top-level array into its objects.
         recipe.take(member, new Selector.Path(List.of(new Selector.Key(""))));
         return plan(table, recipe, RecordShape.Kind.QUERIED);
     }
@@ -110,7 +113,7 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
                 settings);
     }
 
-    /** The same files, read in another way. */
+    /** The same files with another reader, such as one for another CSV dialect. */
     public StagedFiles readBy(Format reader) {
         return new StagedFiles(
                 stage,

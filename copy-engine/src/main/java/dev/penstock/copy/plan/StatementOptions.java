@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The options that only a manual COPY has.
  *
  * @param files empty unless the statement names them
- * @param writeOnce the user's word that files appear whole and are never written again
+ * @param writeOnce the user's promise that files appear whole and are never written again
  */
 public record StatementOptions(
         List<String> files,
@@ -26,7 +26,7 @@ public record StatementOptions(
     private static final int MAX_FILES = 1000;
     private static final int MAX_ROWS_SHOWN = 100_000;
 
-    /** What a VALIDATION_MODE shows in place of loading. */
+    /** The VALIDATION_MODE option: what the COPY returns instead of loading. */
     public sealed interface Validation {
         record FirstRows(int count) implements Validation {}
 

@@ -7,9 +7,9 @@ import dev.penstock.expressions.text.TextValues;
 import dev.penstock.store.columns.Column;
 import java.util.Arrays;
 
-/** Reads JSON's true and false as 1 and 0. They are looked for only where the parser has failed, which keeps it quick. */
+/** Converts JSON's true and false to 1 and 0. For speed, it looks for them only where the number parser fails. */
 final class BooleansAsNumbers implements Converter {
-    private static final byte[][] SPELLINGS = {"false".getBytes(UTF_8), "true".getBytes(UTF_8)};
+    private static final byte[][] LITERALS = {"false".getBytes(UTF_8), "true".getBytes(UTF_8)};
 
     private final Converter numbers;
     private final TextValues digits = new TextValues();
@@ -32,18 +32,18 @@ final class BooleansAsNumbers implements Converter {
             }
             try {
                 numbers.appendRun(values, row, end, target);
-            } catch (BadValue fault) {
+            } catch (BadValue error) {
                 if (digitOf(values, target.size() - base) < 0) {
-                    throw fault;
+                    throw error;
                 }
             }
         }
     }
 
     private static int digitOf(TextValues values, int row) {
-        for (int digit = 0; digit < SPELLINGS.length; digit++) {
-            byte[] spelling = SPELLINGS[digit];
-            if (Arrays.equals(values.bytes(), values.start(row), values.end(row), spelling, 0, spelling.length)) {
+        for (int digit = 0; digit < LITERALS.length; digit++) {
+            byte[] literal = LITERALS[digit];
+            if (Arrays.equals(values.bytes(), values.start(row), values.end(row), literal, 0, literal.length)) {
                 return digit;
             }
         }

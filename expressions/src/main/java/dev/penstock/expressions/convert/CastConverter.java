@@ -11,7 +11,7 @@ import dev.penstock.store.types.ColumnType.Text;
 import dev.penstock.store.types.ColumnType.Time;
 import dev.penstock.store.types.ColumnType.Timestamp;
 
-/** Gives a cast's errors advice of their own, since the file's options, which a load's errors name, would not help. */
+/** Rewords a converter's errors for a cast. The usual errors advise file format options, which a cast ignores. */
 record CastConverter(Converter parser, ColumnType type, DateTimeFormat format) implements Converter {
     private static final String UNREADABLE = " is not recognized.";
     private static final String EPOCH_ADVICE =
@@ -23,23 +23,23 @@ record CastConverter(Converter parser, ColumnType type, DateTimeFormat format) i
         int base = target.size() - first;
         try {
             parser.appendRun(values, first, end, target);
-        } catch (BadValue fault) {
+        } catch (BadValue error) {
             int row = target.size() - base;
-            throw reworded(fault, BadValue.quote(values.bytes(), values.start(row), values.end(row)));
+            throw reworded(error, BadValue.quote(values.bytes(), values.start(row), values.end(row)));
         }
     }
 
-    private BadValue reworded(BadValue fault, String value) {
-        String message = String.valueOf(fault.getMessage());
-        int verdict = message.indexOf(value + UNREADABLE);
-        if (verdict >= 0) {
-            message = message.substring(0, verdict) + value + UNREADABLE + " "
+    private BadValue reworded(BadValue error, String value) {
+        String message = String.valueOf(error.getMessage());
+        int reasonAt = message.indexOf(value + UNREADABLE);
+        if (reasonAt >= 0) {
+            message = message.substring(0, reasonAt) + value + UNREADABLE + " "
                     + (message.contains("EPOCH_SECONDS") ? EPOCH_ADVICE : advice())
                     + ", or use TRY_CAST or a TRY_TO_ function to get NULL.";
         } else if (type instanceof Text && message.contains("TRUNCATECOLUMNS")) {
             message = "String " + value + " is too long for " + type + ". Cast to a longer type, or cut it with LEFT.";
         }
-        return new BadValue(fault.code(), fault.sqlState(), message);
+        return new BadValue(error.code(), error.sqlState(), message);
     }
 
     private String advice() {

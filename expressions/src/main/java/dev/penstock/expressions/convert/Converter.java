@@ -4,16 +4,19 @@ import dev.penstock.expressions.text.BadValue;
 import dev.penstock.expressions.text.TextValues;
 import dev.penstock.store.columns.Column;
 
-/** Turns a run of text values into a column's type. For one thread at a time. */
+/** Parses text values and appends them to a column of some type. Not thread-safe. */
 @FunctionalInterface
 public interface Converter {
-    /** Appends the rows from {@code first} up to {@code end}, none of them null. Throws at a bad one, unappended. */
+    /**
+     * Appends the rows from {@code first} up to {@code end}, none of them null. At a bad value it throws without
+     * appending it.
+     */
     void appendRun(TextValues values, int first, int end, Column target);
 
-    /** Told of each value that did not convert, for which a NULL was appended. */
+    /** Receives the error of each value that did not convert. A NULL is appended in its place. */
     @FunctionalInterface
     interface Faults {
-        void found(int row, BadValue fault);
+        void found(int row, BadValue error);
     }
 
     /** Appends a row for each value. */
@@ -27,8 +30,8 @@ public interface Converter {
                 if (nextNull < values.size()) {
                     target.appendNulls(values.nextValue(nextNull) - nextNull);
                 }
-            } catch (BadValue fault) {
-                faults.found(target.size() - base, fault);
+            } catch (BadValue error) {
+                faults.found(target.size() - base, error);
                 target.appendNull();
             }
         }

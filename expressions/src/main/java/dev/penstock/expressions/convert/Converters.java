@@ -24,8 +24,8 @@ import java.time.ZoneId;
 import java.util.function.Supplier;
 
 /**
- * The converter for each type. Each has a loop of its own, alike as they look, so that the JIT sees one parser in it
- * and inlines that.
+ * Makes the {@link Converter} for each type. The loops look alike but are kept separate, so that the JIT sees one
+ * parser in each and inlines it.
  */
 public final class Converters {
     private Converters() {}
@@ -33,14 +33,14 @@ public final class Converters {
     /**
      * Makes a converter.
      *
-     * @param dayOrder what the file's first values prove about dates with slashes
+     * @param dayOrder whether the file's dates with slashes have the day or the month first
      * @param truncate whether over-long text is cut to its column's length
      */
     public static Converter to(ColumnType type, ValueFormats formats, Supplier<DayOrder> dayOrder, boolean truncate) {
         return to(type, formats, dayOrder, () -> EpochRule.BY_LENGTH, truncate);
     }
 
-    /** The same, with what the file's first values prove about the unit of epochs. */
+    /** Makes a converter that is also told the unit of the column's epoch values. */
     public static Converter to(
             ColumnType type,
             ValueFormats formats,
@@ -68,7 +68,7 @@ public final class Converters {
      * The explicit cast from text. It rounds into whole numbers, knows nothing of a file's formats, and takes the month
      * to come first around slashes. For a JSON type it parses the text.
      *
-     * @param format how dates, times and timestamps are spelt
+     * @param format how dates, times and timestamps are written
      */
     public static Converter forTextCast(ColumnType type, ZoneId zone, DateTimeFormat format) {
         return cast(type, zone, format, () -> EpochRule.BY_LENGTH);

@@ -9,18 +9,18 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads numbers with the decimal mark that their column proves. In a file with no decimal commas it is the plain parser,
- * and looks at the column only where that fails.
+ * Parses numbers with the decimal mark that their column's first values show. In a file with no decimal commas it uses
+ * the plain parser, and examines the column only where that fails.
  */
 public final class ProvenNumbers implements Converter {
-    /** What the first values of the file being read show. */
+    /** What a sample of the current file shows about its decimal marks. */
     public interface Evidence {
         boolean fileHasDecimalCommas();
 
         DecimalMark ofColumn();
     }
 
-    /** Made on first use, since most columns never need them. */
+    /** The parsers for numbers with thousands separators. They are made on first use, since most columns have none. */
     private record Grouped(Converter withPoint, Converter withComma, DecimalMark.Detector detector) {}
 
     private final Function<NumberStyle, Converter> parsers;
@@ -55,14 +55,14 @@ public final class ProvenNumbers implements Converter {
         for (int row = first; row < end; row = target.size() - base) {
             try {
                 plain.appendRun(values, row, end, target);
-            } catch (BadValue fault) {
-                retry(values, target.size() - base, end, target, fault);
+            } catch (BadValue error) {
+                retry(values, target.size() - base, end, target, error);
             }
         }
     }
 
-    /** Appends at least the value that the plain parser refused, or throws. */
-    private void retry(TextValues values, int row, int end, Column target, BadValue fault) {
+    /** Parses again the value that the plain parser refused, and perhaps those after it, or throws. */
+    private void retry(TextValues values, int row, int end, Column target, BadValue error) {
         DecimalMark column = evidence.ofColumn();
         if (column == DecimalMark.POINT) {
             grouped().withPoint().appendRun(values, row, end, target);
@@ -74,7 +74,7 @@ public final class ProvenNumbers implements Converter {
             throw DecimalMark.doubtful(values.bytes(), values.start(row), values.end(row));
         }
         if (own == DecimalMark.AMBIGUOUS) {
-            throw fault;
+            throw error;
         }
         grouped().withPoint().appendRun(values, row, row + 1, target);
     }

@@ -8,13 +8,13 @@ import dev.penstock.expressions.text.Utf8;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.TextColumn;
 
-/** Stores text byte for byte, once it is known to be valid and short enough. */
+/** Copies text into a column after checking that it is valid UTF-8 and short enough. */
 record TextConverter(int maxCharacters, boolean truncate) implements Converter {
     @Override
     public void appendRun(TextValues values, int first, int end, Column target) {
         byte[] bytes = values.bytes();
         for (int row = first; row < end; row++) {
-            // What the column holds already has passed the checks.
+            // Values that are already in the column's dictionary have passed the checks.
             row = values.appendKnownTo((TextColumn) target, row, end);
             if (row == end) {
                 return;

@@ -6,7 +6,7 @@ import dev.penstock.expressions.text.DateTimeFormat;
 import dev.penstock.expressions.text.NumberStyle;
 import java.time.ZoneId;
 
-/** How a file spells its values: the options that every format shares. */
+/** How a file writes numbers, dates and binary values. Every file format has these options. */
 public record ValueFormats(
         NumberStyle numbers,
         DateTimeFormat dates,
@@ -20,7 +20,7 @@ public record ValueFormats(
         return new ValueFormats(NumberStyle.PLAIN, auto, auto, auto, BinaryFormat.HEX, zone);
     }
 
-    /** The zone is where text with no offset is. */
+    /** Reads the formats from a file format's options. Timestamps that have no offset are taken to be in the zone. */
     public static ValueFormats read(Options options, ZoneId zone) {
         char point =
                 options.parsed("DECIMAL_SEPARATOR", ValueFormats::character).orElse('.');
@@ -40,7 +40,7 @@ public record ValueFormats(
         return new ValueFormats(other, dates, times, timestamps, binary, zone);
     }
 
-    /** Whether the options say how numbers are punctuated, so that a file's values do not. */
+    /** Whether the options state a decimal or thousands separator, so that none is inferred from the values. */
     public static boolean statesNumbers(Options options) {
         return options.find("DECIMAL_SEPARATOR").isPresent()
                 || options.find("THOUSANDS_SEPARATOR").isPresent();

@@ -1,6 +1,6 @@
 package dev.penstock.expressions.functions;
 
-/** An expression that is compiled for a column of a table. Immutable, and shared among threads. */
+/** An expression compiled to fill a column of a table. Immutable and thread-safe. */
 @FunctionalInterface
 public interface Assignment {
     Evaluator newEvaluator();

@@ -4,9 +4,9 @@ import dev.penstock.expressions.convert.Converter;
 import dev.penstock.store.columns.Column;
 import java.util.List;
 
-/** Computes an {@link Assignment}, for one thread at a time. */
+/** Evaluates an {@link Assignment} over batches of rows. Not thread-safe. */
 @FunctionalInterface
 public interface Evaluator {
-    /** Appends exactly {@code rows} values. A row that fails gets a NULL and one fault. */
+    /** Appends exactly {@code rows} values. For a row that fails it appends NULL and reports one error. */
     void append(List<Column> inputsBySlot, int rows, Column target, Converter.Faults faults);
 }

@@ -24,11 +24,11 @@ import java.time.ZoneId;
 import java.util.BitSet;
 import java.util.List;
 
-/** Compiles the expressions of a COPY's select list, to be evaluated a column at a time. */
+/** Compiles the expressions of a COPY's select list, and column defaults, into {@link Assignment}s. */
 public final class ExpressionCompiler {
     private final ZoneId zone;
 
-    /** The zone is where timestamps with no offset are. */
+    /** Timestamps that have no offset are taken to be in the zone. */
     public ExpressionCompiler(ZoneId zone) {
         this.zone = zone;
     }
@@ -36,7 +36,7 @@ public final class ExpressionCompiler {
     /**
      * Compiles an expression for a column. The last step, into the column's type, follows the rules of a load.
      *
-     * @param formats how the file spells values, which only that last step heeds
+     * @param formats how the file writes values. Only that last step uses them.
      * @param truncateText whether over-long text is cut to the column's length
      * @throws SqlException if the expression cannot be evaluated row by row, or does not suit the column
      */
@@ -60,7 +60,7 @@ public final class ExpressionCompiler {
                 || (source instanceof Json && !(target instanceof Json));
     }
 
-    /** Only an explicit cast rounds to a whole number. */
+    /** Makes a fraction an error for a column of whole numbers, since only an explicit cast may round it away. */
     private static Term withoutFraction(Term term, ColumnType target) {
         boolean mayHaveFraction = term.type() instanceof Real || TypeRules.scale(term.type()) > 0;
         if (!mayHaveFraction || !TypeRules.isExact(target) || TypeRules.scale(target) > 0) {

@@ -3,12 +3,12 @@ package dev.penstock.expressions.functions;
 import dev.penstock.sql.tree.Expression;
 import java.util.Optional;
 
-/** Says which parts of an expression the caller supplies as columns. */
+/** Maps the column references of an expression to the columns that the caller will supply. */
 @FunctionalInterface
 public interface Inputs {
     /**
-     * Offered each column reference, {@code $n} and path, outermost first. A path that is declined is evaluated on its
-     * operand; any other is an unknown identifier.
+     * Called for each column reference, {@code $n} and path, outermost first. If the result is empty, a path is
+     * evaluated on its operand, and any other reference is an error.
      */
     Optional<Input> bind(Expression expression);
 }

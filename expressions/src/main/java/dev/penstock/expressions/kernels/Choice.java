@@ -6,7 +6,9 @@ import dev.penstock.store.types.ColumnType;
 import java.util.BitSet;
 import java.util.List;
 
-/** Takes each row's value from the first branch that it qualifies for. No row is evaluated in a later branch. */
+/**
+ * The kernel of CASE and COALESCE. A row takes the first branch that it qualifies for, and is skipped in later ones.
+ */
 public final class Choice implements Operation {
     private final ColumnType type;
     private final List<Operation> conditions;

@@ -6,7 +6,7 @@ import dev.penstock.store.types.ColumnType;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** One value for every row. The column is kept for as long as the batches are of one size. */
+/** Evaluates a literal. The column of repeated values is reused while the batch size stays the same. */
 public final class ConstantOperation implements Operation {
     private final ColumnType type;
     private final Column single;

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.util.Locale;
 
-/** Floats in decimal digits. */
+/** Converts FLOAT values to decimal digits and to text. */
 final class FloatText {
     private FloatText() {}
 
-    /** The fewest digits that read back as the same float, which Java 17's own method does not always find. */
+    /**
+     * The shortest decimal that parses back to the same float. Java 17's Double.toString sometimes gives more digits.
+     */
     static BigDecimal shortest(double value) {
         if (!Double.isFinite(value)) {
             throw new ArithmeticException();

@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 
-/** Finds its way in the stored form of JSON, which is valid and has no space between tokens. */
+/** Navigates stored JSON without parsing it. The JSON must be valid and have no white space between tokens. */
 public final class JsonBytes {
     public static final int ABSENT = -1;
 
@@ -40,7 +40,7 @@ public final class JsonBytes {
         return at;
     }
 
-    /** Where the value of a key starts, if the document is an object that has the key. */
+    /** The offset of a key's value, or {@link #ABSENT} if the document is no object or lacks the key. */
     public static int member(byte[] json, int from, int to, byte[] key, int keyFrom, int keyTo) {
         int at = from + 1;
         while (json[from] == '{' && at < to - 1) {
@@ -56,7 +56,7 @@ public final class JsonBytes {
         return ABSENT;
     }
 
-    /** As {@link #member}, but if no key is spelt so, the first that differs only in case. */
+    /** Like {@link #member}, but with no exact match it takes the first key that differs only in case. */
     public static int memberIgnoringCase(byte[] json, int from, int to, String key) {
         int found = ABSENT;
         int at = from + 1;
@@ -76,7 +76,7 @@ public final class JsonBytes {
         return found;
     }
 
-    /** Where an element starts, if the document is an array that is long enough. */
+    /** The offset of an element, or {@link #ABSENT} if the document is no array or is too short. */
     public static int element(byte[] json, int from, int to, long index) {
         int at = from + 1;
         for (long passed = 0; json[from] == '[' && at < to - 1; passed++) {

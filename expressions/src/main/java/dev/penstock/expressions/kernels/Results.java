@@ -17,7 +17,7 @@ import java.math.RoundingMode;
 import java.time.ZonedDateTime;
 import org.jspecify.annotations.Nullable;
 
-/** Puts computed values into columns, within the range of their type and the limits on size. */
+/** Appends computed values to columns, checking the range of their type and the limits on size. */
 public final class Results {
     public static final int MAX_VALUE_BYTES = 64 << 20;
     private static final int MAX_BATCH_BYTES = 128 << 20;
@@ -26,7 +26,7 @@ public final class Results {
 
     private Results() {}
 
-    /** An empty column. Text is plain, since a dictionary would cost more than it saves between two steps. */
+    /** An empty column for intermediate results. Text gets no dictionary, which would cost more than it saves. */
     public static Column newColumn(ColumnType type) {
         Column column = Column.of(type);
         if (column instanceof TextColumn text) {
@@ -35,7 +35,7 @@ public final class Results {
         return column;
     }
 
-    /** The column with no rows, or a new one if it has grown too large to hold on to. */
+    /** Clears a column for reuse, or replaces it if it has grown too large to keep. */
     public static Column emptied(Column column, ColumnType type) {
         if (column.byteSize() > MAX_KEPT_BYTES) {
             return newColumn(type);
@@ -44,7 +44,7 @@ public final class Results {
         return column;
     }
 
-    /** Fails the row unless one value may be so long. */
+    /** Fails the row if a value of this size is over the limit. */
     public static void checkValueSize(long bytes) {
         if (bytes > MAX_VALUE_BYTES) {
             throw new BadValue(
@@ -58,7 +58,7 @@ public final class Results {
         return batchBytes > MAX_BATCH_BYTES;
     }
 
-    /** Which rows come after the limit depends on how the file was cut, so the whole file fails. */
+    /** This error fails the whole file, because which rows are past the limit depends on how the file was split. */
     static BadValue batchTooLarge() {
         return new BadValue(
                 "100078",

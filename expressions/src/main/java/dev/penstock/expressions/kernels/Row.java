@@ -27,7 +27,9 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The arguments of one row, by their position. Each accessor is for arguments of the type that it names. */
+/**
+ * The arguments of a call for the current row, by index. The caller must pick the accessor for each argument's type.
+ */
 public final class Row {
     private final List<? extends Typed> terms;
     private final TextBuffer buffer = new TextBuffer();
@@ -52,7 +54,7 @@ public final class Row {
         return columns[argument].isNull(index);
     }
 
-    /** The array in which text, JSON or a binary value lies from {@link #start} to {@link #end}. It is not padded. */
+    /** The array that holds a text, JSON or binary value from {@link #start} to {@link #end}. It has no padding. */
     public byte[] bytes(int argument) {
         return ((TextColumn) columns[argument]).bytes();
     }
@@ -73,7 +75,7 @@ public final class Row {
         return Arrays.copyOfRange(bytes(argument), start(argument), end(argument));
     }
 
-    /** A copy that goes on past its {@link #length}, as the conversions of text need. */
+    /** A copy of the value followed by padding, because the text parsers read past the end. */
     public byte[] paddedBytes(int argument) {
         return Arrays.copyOfRange(bytes(argument), start(argument), end(argument) + TextReader.PADDING);
     }
@@ -86,7 +88,7 @@ public final class Row {
         return ((BooleanColumn) columns[argument]).get(index);
     }
 
-    /** A whole number, or the count that a date, time or timestamp is held as. */
+    /** A whole number, or the count that a date, time or timestamp is stored as. */
     public long whole(int argument) {
         FixedColumn column = (FixedColumn) columns[argument];
         return column.width() == Integer.BYTES ? column.getInt(index) : column.getLong(index);
@@ -105,7 +107,7 @@ public final class Row {
         return type instanceof Real ? FloatText.toDecimal(real(argument)) : BigDecimal.valueOf(whole(argument));
     }
 
-    /** A date, time or timestamp as its clocks show it. Only a zoned timestamp is in another zone than UTC. */
+    /** A date, time or timestamp. A zoned timestamp is in its term's zone, and the others are in UTC. */
     public ZonedDateTime dateTime(int argument) {
         Typed term = terms.get(argument);
         long count = whole(argument);
@@ -126,7 +128,7 @@ public final class Row {
                     : decimal(argument).toPlainString();
         }
         if (TypeRules.isTemporal(type)) {
-            return TemporalFormat.usualFor(type).format(dateTime(argument));
+            return TemporalFormat.defaultFor(type).format(dateTime(argument));
         }
         if (type instanceof Binary) {
             return HexFormat.of().withUpperCase().formatHex(bytes(argument), start(argument), end(argument));
@@ -134,18 +136,18 @@ public final class Row {
         return type instanceof Bool ? String.valueOf(bool(argument)) : text(argument);
     }
 
-    /** A value of any type, as a message shows it. */
+    /** A value of any type, quoted and shortened for an error message. */
     public String quoted(int argument) {
         byte[] text = asText(argument).getBytes(UTF_8);
         return BadValue.quote(text, 0, text.length);
     }
 
-    /** Appends an argument as it is. */
+    /** Appends an argument's value to the result unchanged. */
     public void copy(int argument, Column result) {
         result.appendRow(columns[argument], index);
     }
 
-    /** The fault of an argument that a function cannot take. */
+    /** The error for a value that the function cannot take. The text completes the sentence "The value 'x' ...". */
     public BadValue refuse(int argument, String causeAndFix) {
         return new BadValue("100096", "22023", "The value " + quoted(argument) + " " + causeAndFix);
     }

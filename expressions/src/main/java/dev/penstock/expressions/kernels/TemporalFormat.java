@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Writes dates, times and timestamps in Snowflake's formats. */
+/** Compiles the formats with which TO_CHAR and casts write dates, times and timestamps. */
 public final class TemporalFormat {
     private static final int MAX_CHARACTERS = 100;
     private static final Map<String, String> JAVA_PATTERNS = Map.ofEntries(
@@ -50,7 +50,7 @@ public final class TemporalFormat {
         return builder.toFormatter(Locale.ENGLISH);
     }
 
-    static DateTimeFormatter usualFor(ColumnType type) {
+    static DateTimeFormatter defaultFor(ColumnType type) {
         if (type instanceof Timestamp timestamp) {
             return timestamp.zoned() ? ZONED : WALL;
         }

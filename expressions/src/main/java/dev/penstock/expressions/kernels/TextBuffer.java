@@ -6,7 +6,7 @@ import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.TextColumn;
 import java.util.Arrays;
 
-/** Builds one value of text from pieces, within the limit on its size. */
+/** Builds one text value from pieces, and fails the row if it passes the size limit. */
 public final class TextBuffer {
     private byte[] bytes = new byte[0];
     private int size;
@@ -61,7 +61,7 @@ public final class TextBuffer {
     private void reserve(int count) {
         if (count > bytes.length - size) {
             Results.checkValueSize((long) size + count);
-            // Powers of two meet the limit exactly, so a value that fits the array is within it.
+            // The limit is a power of two, like the capacity, so a value that fits the array is within the limit.
             bytes = Arrays.copyOf(bytes, Math.max(256, Integer.highestOneBit(size + count - 1) << 1));
         }
     }

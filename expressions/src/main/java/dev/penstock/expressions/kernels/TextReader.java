@@ -9,9 +9,9 @@ import dev.penstock.store.columns.TextColumn;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/** Runs a converter over a column of text. For one thread at a time. */
+/** Runs a {@link Converter} over a text column. Not thread-safe. */
 public final class TextReader {
-    /** The conversions read this far past the end of a value. */
+    /** The text parsers may read this many bytes past the end of a value. */
     static final int PADDING = ByteStrings.SHORT;
 
     private final Converter converter;

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the objects that statements name. */
+/** Resolves the names in statements to databases, schemas, tables and other objects. */
 public final class Names {
     private Names() {}
 

@@ -24,7 +24,7 @@ public final class Options {
     private final Map<String, Option> stated = new LinkedHashMap<>();
     private final Set<String> known = new LinkedHashSet<>();
 
-    /** The owner completes the sentence "X is not an option of …". */
+    /** In error messages, the owner completes the sentence "X is not an option of ...". */
     public Options(List<Option> options, String owner) {
         this.owner = owner;
         for (Option option : options) {
@@ -117,7 +117,7 @@ public final class Options {
         });
     }
 
-    /** Refuses options that Snowflake has; the reason follows the option's name. */
+    /** Refuses any of these options that is stated. In the message, the reason follows the option's name. */
     public void refuse(String reason, String... names) {
         for (String name : names) {
             if (stated.containsKey(name)) {
@@ -126,12 +126,12 @@ public final class Options {
         }
     }
 
-    /** An error at the place of an option. */
+    /** An error at the position of an option in the statement. */
     public SqlException invalid(String name, String message) {
         return SqlException.invalid(message, find(name).map(Option::position).orElse(null));
     }
 
-    /** Refuses any option that nobody asked for. */
+    /** Refuses every stated option that was never read. */
     public void finish() {
         for (Option option : stated.values()) {
             if (!known.contains(option.name())) {

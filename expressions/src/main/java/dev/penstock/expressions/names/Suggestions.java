@@ -6,11 +6,11 @@ import java.util.Locale;
 import java.util.function.ToLongFunction;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** Guesses what a misspelt word was meant to be. */
+/** Suggests the nearest known name for a misspelt one. */
 public final class Suggestions {
     private Suggestions() {}
 
-    /** A sentence, after a space, that offers the nearest candidate; or nothing if none is near. */
+    /** " Did you mean X?" for the nearest candidate, or an empty string if none is near. */
     public static String didYouMean(String word, Collection<String> candidates) {
         LevenshteinDistance distance = new LevenshteinDistance(Math.max(2, word.length() / 4));
         ToLongFunction<String> edits =

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Snowflake's type names and their aliases. */
+/** Resolves Snowflake's type names, and their synonyms, to column types. */
 public final class Types {
     private static final int MAX_DIGITS = 38;
     private static final int DIGITS_IN_INT64 = 18;
@@ -109,11 +109,11 @@ public final class Types {
         return argument(name, 0, "precision", 0, 9).orElse(ColumnType.MICROSECONDS);
     }
 
-    private static Optional<Integer> argument(TypeName name, int index, String meaning, int least, int most) {
+    private static Optional<Integer> argument(TypeName name, int index, String meaning, int min, int most) {
         Optional<Integer> stated = name.arguments().stream().skip(index).findFirst();
-        if (stated.filter(value -> value < least || value > most).isPresent()) {
+        if (stated.filter(value -> value < min || value > most).isPresent()) {
             throw SqlException.invalid(
-                    "The " + meaning + " of " + name.name() + " must be from " + least + " to " + most + ".",
+                    "The " + meaning + " of " + name.name() + " must be from " + min + " to " + most + ".",
                     name.position());
         }
         return stated;

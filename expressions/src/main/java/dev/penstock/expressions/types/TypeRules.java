@@ -14,7 +14,7 @@ import dev.penstock.store.types.ColumnType.Whole;
 import java.time.Duration;
 import java.util.List;
 
-/** The usual types of results, and which type two operands meet in. */
+/** Names the common result types, and decides the type that two operands are converted to. */
 public final class TypeRules {
     public static final int MAX_PRECISION = 38;
     public static final ColumnType BOOLEAN = new Bool();
@@ -28,13 +28,13 @@ public final class TypeRules {
     public static final ColumnType OBJECT = new Json(Json.Kind.OBJECT);
     public static final ColumnType ARRAY = new Json(Json.Kind.ARRAY);
 
-    /** The type of a bare NULL, which gives way to any other. */
+    /** The type of a bare NULL, which converts to any other type. */
     public static final ColumnType UNTYPED = new Text(0);
 
     /** Text beside an exact number has at least five decimals. {@code Coercions} sees that no further ones are lost. */
     private static final ColumnType NUMBER_IN_TEXT = decimal(5);
 
-    /** Of two types, the earlier is converted. */
+    /** The order of coercion: of two types, the earlier in this list is converted to the later. */
     private static final List<Class<?>> RANKS = List.of(
             Json.class,
             Text.class,
@@ -69,7 +69,7 @@ public final class TypeRules {
         return type instanceof Decimal decimal ? decimal.scale() : 0;
     }
 
-    /** The digits of an exact number, or of the fraction of a second. */
+    /** The number of digits of an exact number, or of the fraction of a second. */
     public static int precision(ColumnType type) {
         if (type instanceof Whole whole) {
             return whole.precision();
@@ -91,12 +91,12 @@ public final class TypeRules {
         return precision(type) > ColumnType.MICROSECONDS ? 1 : 1000;
     }
 
-    /** The widest decimal of a scale. */
+    /** The 38-digit decimal with this scale. */
     public static ColumnType decimal(int scale) {
         return new Decimal(MAX_PRECISION, Math.min(scale, MAX_PRECISION - 1));
     }
 
-    /** The type with as much length or precision as it can have in the same form. */
+    /** The type with the greatest length or precision that is stored in the same way as this one. */
     public static ColumnType widest(ColumnType type) {
         if (isExact(type)) {
             return type instanceof Whole ? INT : new Decimal(MAX_PRECISION, scale(type));

@@ -5,7 +5,7 @@ import dev.penstock.store.columns.ColumnBatch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that are not in the store, such as those of staged files. Any method may throw {@link SqlException}. */
+/** A table whose rows are not in the store, such as staged files. Any method may throw {@link SqlException}. */
 public interface ExternalTable {
     List<ResultColumn> columns();
 
@@ -15,16 +15,19 @@ public interface ExternalTable {
     }
 
     /**
-     * Starts a reading, of which one query may make several.
+     * Starts a pass over the rows. One query may make several.
      *
      * @param wantedColumns indexes into {@link #columns}. Each batch has these columns, in this order. There may be
      *     none, and then only the batches' row counts matter.
      */
     Batches scan(List<Integer> wantedColumns);
 
-    /** One reading. Threads may take turns with it, and it is closed once, whether or not it was read to its end. */
+    /**
+     * One pass over the rows. Threads may use it one at a time. It is closed once, whether or not it was read to its
+     * end.
+     */
     interface Batches extends AutoCloseable {
-        /** The next rows, which are used only until the next call, or null after the last. */
+        /** The next batch, which is valid only until the next call, or null after the last. */
         @Nullable
         ColumnBatch next();
 

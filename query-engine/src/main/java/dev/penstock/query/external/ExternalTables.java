@@ -42,7 +42,7 @@ public interface ExternalTables {
     /** The table function of that name, which comes without its schema. */
     Optional<ExternalTable> function(String upperCaseName, List<Argument> arguments);
 
-    /** Asked of every table name, before the store is. */
+    /** The view of that name. It is looked up before the store's tables. */
     Optional<ExternalTable> view(QualifiedName name);
 
     /** What SYSTEM$PIPE_STATUS gives for the pipe of that name. */

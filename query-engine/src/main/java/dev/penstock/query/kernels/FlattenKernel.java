@@ -22,9 +22,10 @@ import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBWritableVector;
 
 /**
- * The function of DuckDB's that lists the members of a JSON value, each exactly as it is written. It takes the value,
- * its path, a mode and whether to recurse. A function cannot give a list, so it gives one text, with entries and their
- * parts set apart by control characters that JSON never holds, or NULL if there are no entries.
+ * The Java function behind FLATTEN, which lists the members of a JSON value exactly as they are written. It takes the
+ * value, its path, a mode and whether to recurse. A Java function cannot return a list to DuckDB, so it returns one
+ * text, whose entries and parts are separated by control characters that JSON never holds, or NULL if there are no
+ * entries.
  */
 public final class FlattenKernel {
     public static final String NAME = "flatten_json";

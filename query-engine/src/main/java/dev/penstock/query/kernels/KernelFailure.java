@@ -4,7 +4,7 @@ import dev.penstock.sql.tree.SqlException;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** A kernel's refusal of a value. Only its text survives the way through DuckDB, so the text carries the codes. */
+/** A kernel's error for a value. Only its message survives the way through DuckDB, so the message carries the codes. */
 public final class KernelFailure extends RuntimeException {
     private static final Pattern TEXT =
             Pattern.compile(Pattern.quote(KernelFailure.class.getName()) + ": (\\w+) (\\w+) (.*)");
@@ -13,7 +13,7 @@ public final class KernelFailure extends RuntimeException {
         super(code + " " + sqlState + " " + message, null, false, false);
     }
 
-    /** The refusal that an error message of DuckDB's reports, if it reports one. */
+    /** Recovers a kernel's error from DuckDB's error message, if it holds one. */
     public static Optional<SqlException> findIn(String message) {
         return TEXT.matcher(message)
                 .results()

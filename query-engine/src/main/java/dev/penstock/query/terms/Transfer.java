@@ -5,7 +5,7 @@ import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.store.types.ColumnType;
 import org.duckdb.DuckDBColumnType;
 
-/** How a column crosses into DuckDB, whose functions take only a few types. */
+/** How a column is passed from Java to DuckDB, whose Java functions can return only a few types. */
 public enum Transfer {
     LONG(DuckDBColumnType.BIGINT),
     DAYS(DuckDBColumnType.BIGINT),

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Lets an INSERT read a batch of bound values as it would a table, so that its SQL is as short for any number of rows. */
+/** A batch of bound values as a table, so that the SQL of an INSERT does not grow with the number of rows. */
 record BatchTable(Relation.Batch values) implements ExternalTable {
     @Override
     public List<ResultColumn> columns() {

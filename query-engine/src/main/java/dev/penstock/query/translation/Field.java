@@ -9,9 +9,12 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A value that a query can name. It has an origin if it is a table's column, unchanged. {@code *} omits a hidden one. */
+/**
+ * A column or alias that a query can name. It has an origin if it is an unchanged column of a stored table. {@code *}
+ * leaves out a hidden field.
+ */
 record Field(String name, Term term, @Nullable Origin origin, boolean hidden) {
-    /** One of a scan's columns. */
+    /** The scan that a field comes from, and its index among that scan's columns. */
     record Origin(Scan scan, int index) {}
 
     Field(String name, Term term) {
@@ -30,7 +33,7 @@ record Field(String name, Term term, @Nullable Origin origin, boolean hidden) {
         return new OutputColumn(name, term.type(), term.zone());
     }
 
-    /** The field of that name, if there is one. A hidden field yields to others; otherwise it is an error for two different fields to have it. */
+    /** Finds a field by name. A visible field wins over a hidden one, and two different matches are an error. */
     static Optional<Field> find(List<Field> fields, String name, Position position) {
         List<Field> named =
                 fields.stream().filter(field -> field.name.equals(name)).toList();

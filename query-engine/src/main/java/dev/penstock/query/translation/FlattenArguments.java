@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a call of FLATTEN asks for. */
+/** The checked arguments of a call of FLATTEN. */
 record FlattenArguments(Expression input, String path, boolean outer, boolean recursive, Mode mode) {
     private static final List<String> NAMES = List.of("INPUT", "PATH", "OUTER", "RECURSIVE", "MODE");
 

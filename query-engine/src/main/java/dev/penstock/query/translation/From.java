@@ -25,7 +25,7 @@ record From(String sql, List<Field> fields, List<Member> members) {
         return of(output, name, null, translation);
     }
 
-    /** A stored table. An alias renames only its own columns, and the others are hidden. */
+    /** The clause for a stored table. Its system columns are hidden, and an alias does not rename them. */
     static From ofTable(Scan scan, Relation.@Nullable Alias alias, Translation translation) {
         List<OutputColumn> columns = new ArrayList<>(
                 Output.of("", scan.columns(), translation.zone()).columns());
@@ -57,7 +57,7 @@ record From(String sql, List<Field> fields, List<Member> members) {
                 List.of(new Member(name, fields)));
     }
 
-    /** The only member, a stage, with its METADATA$ columns hidden. */
+    /** Hides the METADATA$ columns of this clause, whose only member is a stage. */
     From hidingMetadata() {
         List<Field> marked = fields.stream()
                 .map(field ->

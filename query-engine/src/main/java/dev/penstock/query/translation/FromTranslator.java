@@ -44,7 +44,10 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
         return relation instanceof Join join ? firstOf(join.left()) : relation;
     }
 
-    /** {@code before} is nothing, unless the relation starts with a FLATTEN. Then it is part of the result. */
+    /**
+     * If the relation starts with a table function that reads the earlier entries, {@code before} holds them and is
+     * part of the result. Otherwise it is empty.
+     */
     private From relation(Relation relation, From before) {
         if (relation instanceof Relation.Table table) {
             return table(table);
@@ -131,7 +134,7 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
                         queries.translation());
     }
 
-    /** Each named column appears once, before the others. */
+    /** A join with USING or NATURAL. Each named column appears once, before the others. */
     private From joinUsing(Join.Kind kind, From left, From right, List<String> names, Position position) {
         ZoneId zone = queries.translation().zone();
         List<Term> conditions = new ArrayList<>();

@@ -11,13 +11,19 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Hands DuckDB the rows of a long INSERT as data. As SQL, each value would cost it kilobytes outside its memory limit. */
+/**
+ * Turns the literals of a long INSERT into a batch of text. As SQL, each would cost DuckDB kilobytes outside its memory
+ * limit.
+ */
 final class LiteralRows {
     private static final int MAX_ROWS_AS_SQL = 100;
 
     private LiteralRows() {}
 
-    /** Empty if the list is short, or has a value that might convert otherwise from its text. */
+    /**
+     * The query that reads the batch. Empty if the list is short, or if a value might convert differently from its
+     * text.
+     */
     static Optional<Query> asBatch(QueryBody.Values values, List<ColumnType> targets) {
         if (values.rows().size() <= MAX_ROWS_AS_SQL) {
             return Optional.empty();

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds which columns and fields of staged files a query refers to. */
+/** Searches a statement's syntax tree, chiefly for the fields of staged files that it uses. */
 final class Positions {
     private Positions() {}
 
@@ -22,7 +22,7 @@ final class Positions {
                 .orElse(1);
     }
 
-    /** Whether the SELECT that reads a stage has a {@code *} for its columns. That of {@code COUNT(*)} stands for none. */
+    /** Whether the SELECT that reads a stage uses {@code *} for its columns. {@code COUNT(*)} does not count. */
     static boolean selectsEveryField(Record statement, Relation.Stage stage) {
         return all(Select.class, statement).stream()
                 .filter(select -> select.from().stream().anyMatch(relation -> reads(relation, stage)))
@@ -51,7 +51,7 @@ final class Positions {
         return found;
     }
 
-    /** The tree is made of records and lists. */
+    /** Walks the tree by reflection, since all its nodes are records and lists. */
     private static <T> void collect(Class<T> kind, @Nullable Object node, List<T> found) {
         if (kind.isInstance(node)) {
             found.add(kind.cast(node));

@@ -48,7 +48,10 @@ record Pushdown(Scope scope, Binder binder, Translation translation) {
         restrict(comparison.right(), List.of(comparison.left()), List.of(right));
     }
 
-    /** There is a kind for each of the others, or one for all of them. */
+    /**
+     * Restricts a column by the constants that it is compared with. {@code kinds} has one entry for each constant, or
+     * one for all.
+     */
     private void restrict(Expression operand, List<Expression> others, List<Kind> kinds) {
         Field.Origin origin = operand instanceof Expression.Column column
                 ? scope.inFrom(column).map(Field::origin).orElse(null)
@@ -75,7 +78,7 @@ record Pushdown(Scope scope, Binder binder, Translation translation) {
             return;
         }
         List<String> constants = terms.stream().map(translation.writer()::write).toList();
-        // No time zone is more than a day from UTC.
+        // A zoned and an unzoned timestamp that compare as equal are stored less than a day apart.
         long slack = TypeRules.isZoned(stored) == TypeRules.isZoned(compared)
                 ? 0
                 : Duration.ofDays(1).toNanos() / TypeRules.nanosPerUnit(stored);

@@ -55,7 +55,10 @@ final class WithClause {
         return queries.query(query, scope);
     }
 
-    /** The second query of a union may read the entry itself, whose types are then those of the first. */
+    /**
+     * Translates an entry that is a UNION. If its second query reads the entry itself, it is recursive and has the
+     * first query's types.
+     */
     private Output union(NamedQuery named, SetOperation union, String selfSql) {
         Output anchor = queries.body(union.first(), scope).renamed(named.columns(), named.position());
         List<OutputColumn> columns = anchor.columns().stream()

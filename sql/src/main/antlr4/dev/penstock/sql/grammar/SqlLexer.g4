@@ -1,4 +1,4 @@
-// The tokens of Snowflake's dialect. Every input has a tokenization: mistakes become tokens that no rule accepts.
+// The tokens of Snowflake's dialect. The lexer never fails: bad input becomes a token that no parser rule accepts.
 lexer grammar SqlLexer;
 
 options { caseInsensitive = true; }

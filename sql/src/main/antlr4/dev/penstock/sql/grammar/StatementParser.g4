@@ -1,4 +1,4 @@
-// Statements. Scripts are cut at semicolons before they get here.
+// Statements. A script is split at its semicolons first, so this grammar sees one statement at a time.
 parser grammar StatementParser;
 
 options { tokenVocab = SqlLexer; }

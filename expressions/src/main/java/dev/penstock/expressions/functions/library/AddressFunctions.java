@@ -41,16 +41,16 @@ final class AddressFunctions {
         });
     }
 
-    /** A permissive call gives an object with an error in it, where another fails. */
+    /** For bad input, a permissive call returns an object with an "error" key, and any other call fails the row. */
     private static Term parsed(
-            Arguments call, int permissiveIndex, String complaint, Function<String, Optional<JsonObject>> parser) {
+            Arguments call, int permissiveIndex, String problem, Function<String, Optional<JsonObject>> parser) {
         boolean permissive = call.literalNumberOr(permissiveIndex, 0, 1, 0) == 1;
         return Calls.map(OBJECT, List.of(call.text(0)), row -> {
             Optional<JsonObject> object = parser.apply(row.text(0));
             if (object.isEmpty() && !permissive) {
-                throw row.refuse(0, complaint + ". Correct it, or add 1 as a last argument to let it pass.");
+                throw row.refuse(0, problem + ". Correct it, or add 1 as a last argument to let it pass.");
             }
-            return object.orElseGet(() -> new JsonObject().putText("error", "The value " + complaint))
+            return object.orElseGet(() -> new JsonObject().putText("error", "The value " + problem))
                     .toString();
         });
     }
@@ -145,7 +145,7 @@ final class AddressFunctions {
 
     private static Optional<BigInteger> version6(String host) {
         try {
-            // In brackets, it is only ever read as a literal, and never looked up.
+            // With brackets, InetAddress parses the text as a literal and never looks it up in DNS.
             byte[] bytes = InetAddress.getAllByName("[" + host + "]")[0].getAddress();
             BigInteger address = new BigInteger(1, bytes);
             // The JDK shortens ::ffff:a.b.c.d to its last four bytes.

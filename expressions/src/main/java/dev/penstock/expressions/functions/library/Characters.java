@@ -4,12 +4,12 @@ import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.columns.Bytes;
 import java.util.Arrays;
 
-/** Steps through and searches well-formed UTF-8 that has no padding after it. */
+/** Counts, skips and searches characters in valid UTF-8. The arrays need no padding. */
 final class Characters {
     private static final long ONES = 0x0101010101010101L;
 
-    /** A longer needle may be compared at every place of a long text for minutes. */
-    private static final int MAX_UNWATCHED_NEEDLE = 64;
+    /** A search for a longer needle can take minutes, so it checks for cancellation. */
+    private static final int MAX_UNCHECKED_NEEDLE = 64;
 
     private Characters() {}
 
@@ -21,7 +21,7 @@ final class Characters {
         return count;
     }
 
-    /** The place so many characters on, or the end. */
+    /** The offset {@code count} characters after {@code from}, or the end if the text is shorter. */
     static int skip(byte[] text, int from, int to, long count) {
         int at = from;
         for (long skipped = 0; skipped < count && at < to; skipped++) {
@@ -46,13 +46,13 @@ final class Characters {
         return at;
     }
 
-    /** Where a needle that is not empty first occurs, or -1. */
+    /** The offset of the first occurrence of a needle, which must not be empty, or -1. */
     static int find(byte[] text, int from, int to, byte[] needle, int needleFrom, int needleTo) {
         int length = needleTo - needleFrom;
         int limit = to - length + 1;
         byte first = needle[needleFrom];
         for (int at = findByte(text, from, limit, first); at < limit; at = findByte(text, at + 1, limit, first)) {
-            if (length > MAX_UNWATCHED_NEEDLE) {
+            if (length > MAX_UNCHECKED_NEEDLE) {
                 Cancellation.check();
             }
             if (length == 1 || Arrays.equals(text, at, at + length, needle, needleFrom, needleTo)) {
@@ -62,7 +62,7 @@ final class Characters {
         return -1;
     }
 
-    /** Looks a word at a time. A result at or past the limit means that there is none. */
+    /** Finds a byte, eight at a time. A result at or past the limit means that there is none. */
     private static int findByte(byte[] text, int from, int limit, byte wanted) {
         long pattern = (wanted & 0xFF) * ONES;
         int at = from;

@@ -21,7 +21,7 @@ import dev.penstock.store.types.ColumnType.Timestamp;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 
-/** TO_x and TRY_TO_x. */
+/** The conversion functions, such as TO_NUMBER and TO_DATE, and their TRY_ forms. */
 final class ConversionFunctions {
     private static final ColumnType TIME = new Time(ColumnType.MICROSECONDS);
 

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 
-/** Bytes as text and back, digests and UUIDs. */
+/** Hexadecimal and base64 encodings, digests and UUIDs. */
 final class EncodingFunctions {
     private EncodingFunctions() {}
 
@@ -98,7 +98,7 @@ final class EncodingFunctions {
         }
     }
 
-    /** Version 5 of RFC 4122. */
+    /** The name-based UUID, version 5 of RFC 4122, for a namespace and a name. */
     private static UUID namedUuid(Row row) {
         String namespace = row.text(0).replace("-", "");
         if (!namespace.matches("\\p{XDigit}{32}")) {

@@ -7,17 +7,17 @@ import dev.penstock.store.cancellation.Cancellation;
  * minutes on a long value, and each further match may read the rest again.
  */
 record InterruptibleText(String text) implements CharSequence {
-    /** Even the largest pattern passes so many characters in a moment, however often it matches. */
-    private static final int MAX_UNWATCHED_LENGTH = 64;
+    /** Cancellation is checked once for this many characters, which even the largest pattern matches quickly. */
+    private static final int CHARACTERS_BETWEEN_CHECKS = 64;
 
     static CharSequence of(String text) {
         Cancellation.check();
-        return text.length() <= MAX_UNWATCHED_LENGTH ? text : new InterruptibleText(text);
+        return text.length() <= CHARACTERS_BETWEEN_CHECKS ? text : new InterruptibleText(text);
     }
 
     @Override
     public char charAt(int index) {
-        if (index % MAX_UNWATCHED_LENGTH == 0) {
+        if (index % CHARACTERS_BETWEEN_CHECKS == 0) {
             Cancellation.check();
         }
         return text.charAt(index);

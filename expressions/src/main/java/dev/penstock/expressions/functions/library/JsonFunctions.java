@@ -42,7 +42,7 @@ final class JsonFunctions {
 
     static void addTo(FunctionRegistry registry) {
         registry.defineWithTry("PARSE_JSON", 1, call -> parse(call.text(0)));
-        registry.define("CHECK_JSON", 1, 1, call -> mistakeIn(call.text(0), JsonFunctions::normalize));
+        registry.define("CHECK_JSON", 1, 1, call -> parseError(call.text(0), JsonFunctions::normalize));
         registry.define("TO_JSON", 1, 1, call -> Calls.retyped(call.variant(0), VARCHAR));
         registry.define("GET", 2, 2, call -> get(call.document(0), call.get(1)));
         registry.define("GET_IGNORE_CASE", 2, 2, JsonFunctions::getIgnoringCase);
@@ -156,7 +156,7 @@ final class JsonFunctions {
         });
     }
 
-    /** Appends the value that starts at an offset of the first argument. */
+    /** Appends the JSON value that starts at an offset of the first argument, or NULL if it is absent. */
     private static void appendPart(Row row, int at, Column result) {
         byte[] json = row.bytes(0);
         if (at == JsonBytes.ABSENT) {
@@ -184,8 +184,8 @@ final class JsonFunctions {
         return Coercions.document(blankAsNull(text));
     }
 
-    /** What a parser finds wrong with the text, or NULL. */
-    static Term mistakeIn(Term text, Calls.Formula parser) {
+    /** The parser's error message for the text, or NULL if it parses. */
+    static Term parseError(Term text, Calls.Formula parser) {
         return Calls.map(VARCHAR, List.of(blankAsNull(text)), row -> {
             try {
                 parser.compute(row);
@@ -270,7 +270,7 @@ final class JsonFunctions {
                         row -> types.contains(typeOf(call.get(0).type(), row))));
     }
 
-    /** JSON has no dates, times or bytes, so only an argument that is not yet a VARIANT can be known as one. */
+    /** A date, time or binary value becomes a string in JSON, so its type is known only from the declared type. */
     private static String typeOf(ColumnType declared, Row row) {
         if (TypeRules.isTemporal(declared) || declared instanceof Binary) {
             return declared.toString().replaceFirst("\\(.*", "");

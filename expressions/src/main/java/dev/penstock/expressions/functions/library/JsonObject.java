@@ -6,7 +6,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a JSON object, with its keys in order. */
+/** Builds the text of a JSON object, with its keys sorted. */
 final class JsonObject {
     private final SortedMap<String, String> members = new TreeMap<>();
 

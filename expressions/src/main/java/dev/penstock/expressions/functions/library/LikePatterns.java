@@ -14,7 +14,7 @@ final class LikePatterns {
     private static final int MAX_NATIVE_PATTERN_LENGTH = 64;
     private static final int NO_ESCAPE = Integer.MIN_VALUE;
 
-    /** After comparing so many bytes over again, a match looks whether its thread is interrupted. */
+    /** A match checks for cancellation each time it has backtracked over this many bytes. */
     private static final int BYTES_BETWEEN_CHECKS = 1 << 16;
 
     private LikePatterns() {}
@@ -68,35 +68,35 @@ final class LikePatterns {
         return matches(text, 0, text.length, pattern, 0, pattern.length, escape);
     }
 
-    /** On a mismatch only the latest % takes one more character, since it can stand in for any earlier one. */
+    /** On a mismatch this backtracks only to the latest %, which can match whatever an earlier one could. */
     private static boolean matches(
             byte[] text, int textStart, int textEnd, byte[] pattern, int patternStart, int patternEnd, int escape) {
         int at = textStart;
-        int place = patternStart;
+        int patternAt = patternStart;
         int retryAt = -1;
-        int retryPlace = -1;
+        int retryPatternAt = -1;
         int repeated = 0;
-        while (at < textEnd || place < patternEnd) {
-            boolean escaped = place + 1 < patternEnd && pattern[place] == escape;
-            boolean bothGoOn = at < textEnd && place < patternEnd;
-            if (!escaped && place < patternEnd && pattern[place] == '%') {
-                retryPlace = ++place;
+        while (at < textEnd || patternAt < patternEnd) {
+            boolean escaped = patternAt + 1 < patternEnd && pattern[patternAt] == escape;
+            boolean bothHaveMore = at < textEnd && patternAt < patternEnd;
+            if (!escaped && patternAt < patternEnd && pattern[patternAt] == '%') {
+                retryPatternAt = ++patternAt;
                 retryAt = at;
-            } else if (bothGoOn && !escaped && pattern[place] == '_') {
+            } else if (bothHaveMore && !escaped && pattern[patternAt] == '_') {
                 at = Characters.next(text, at, textEnd);
-                place++;
-            } else if (bothGoOn && text[at] == pattern[escaped ? place + 1 : place]) {
+                patternAt++;
+            } else if (bothHaveMore && text[at] == pattern[escaped ? patternAt + 1 : patternAt]) {
                 at++;
-                place += escaped ? 2 : 1;
+                patternAt += escaped ? 2 : 1;
             } else if (retryAt >= 0 && at < textEnd) {
-                repeated += place - retryPlace;
+                repeated += patternAt - retryPatternAt;
                 if (repeated > BYTES_BETWEEN_CHECKS) {
                     repeated = 0;
                     Cancellation.check();
                 }
                 retryAt = Characters.next(text, retryAt, textEnd);
                 at = retryAt;
-                place = retryPlace;
+                patternAt = retryPatternAt;
             } else {
                 return false;
             }

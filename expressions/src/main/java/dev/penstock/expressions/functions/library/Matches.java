@@ -3,7 +3,7 @@ package dev.penstock.expressions.functions.library;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 
-/** The matches of a pattern, one after another. After an empty match, RE2 itself would step into a surrogate pair. */
+/** Iterates over the matches of a pattern. RE2/J's own iteration would split a surrogate pair after an empty match. */
 final class Matches {
     private final String text;
     private final Matcher matcher;

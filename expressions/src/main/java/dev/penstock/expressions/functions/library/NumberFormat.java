@@ -25,7 +25,7 @@ record NumberFormat(boolean compact, Sign sign, boolean dollar, String whole, St
             "(?<before>[-+]?) *(?<dollar>[$]?)(?<inner>[-+]?)(?<whole>[0-9,]*)(?:[.](?<fraction>[0-9]*))?(?<after>[-+]?)");
     private static final NumberFormat MINIMAL = new NumberFormat(true, new Sign(false, " "), false, "", "");
 
-    /** Where the sign stands, and what a number that is not negative has there. */
+    /** Whether the sign follows the number, and what is written in its place if the number is not negative. */
     record Sign(boolean trails, String plus) {}
 
     static boolean isOne(String pattern) {
@@ -54,7 +54,7 @@ record NumberFormat(boolean compact, Sign sign, boolean dollar, String whole, St
                 Objects.requireNonNullElse(parts.group("fraction"), ""));
     }
 
-    /** The text as a cast reads it, if it fits this format. */
+    /** The number without the format's punctuation, or empty if the text does not fit the format. */
     Optional<String> plainNumber(String text) {
         String written = text.strip();
         if (equals(MINIMAL)) {
@@ -123,7 +123,7 @@ record NumberFormat(boolean compact, Sign sign, boolean dollar, String whole, St
         return padded + "." + plain.substring(start, end) + (compact ? "" : " ".repeat(plain.length() - end));
     }
 
-    /** Puts commas where the format has them. There must be room for the digits. */
+    /** Inserts commas where the format has them. The digits must fit the format. */
     private String grouped(String digits) {
         StringBuilder grouped = new StringBuilder();
         for (int place = whole.length() - 1, left = digits.length(); left > 0; place--) {

@@ -63,7 +63,7 @@ final class RegexFunctions {
         });
     }
 
-    /** Occurrence 0 stands for all of them. */
+    /** REGEXP_REPLACE. Occurrence 0 replaces every match. */
     private static Term replace(Arguments call) {
         Function<Row, Pattern> pattern = Regexes.of(call, 5);
         List<Term> arguments =
@@ -86,7 +86,7 @@ final class RegexFunctions {
         });
     }
 
-    /** A backslash and a digit stand for a group, and two backslashes for one. */
+    /** In the replacement, a backslash and a digit stand for a group, and two backslashes for one. */
     private static void appendReplacement(TextBuffer buffer, Matcher matcher, Row row) {
         byte[] replacement = row.bytes(4);
         int end = row.end(4);
@@ -115,9 +115,9 @@ final class RegexFunctions {
         return Characters.skip(row.bytes(0), row.start(0), row.end(0), atLeast(1, row, 2) - 1);
     }
 
-    private static long atLeast(int least, Row row, int argument) {
-        if (row.whole(argument) < least) {
-            throw row.refuse(argument, "is no position or occurrence. Count from " + least + ".");
+    private static long atLeast(int min, Row row, int argument) {
+        if (row.whole(argument) < min) {
+            throw row.refuse(argument, "is no position or occurrence. Count from " + min + ".");
         }
         return row.whole(argument);
     }

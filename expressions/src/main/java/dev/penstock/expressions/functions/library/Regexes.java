@@ -9,7 +9,7 @@ import java.util.function.Function;
 
 /** Compiles regular expressions with RE2, which never backtracks. */
 final class Regexes {
-    /** RE2 writes counted repeats out, so a short pattern can stand for a vast program. */
+    /** Limits a pattern's size with its counted repeats expanded, as RE2 expands them when it compiles. */
     private static final int MAX_STEPS = 2000;
 
     private static final Pattern TOKEN = Pattern.compile(
@@ -23,7 +23,7 @@ final class Regexes {
 
     private Regexes() {}
 
-    /** The pattern that is a call's second argument. A literal one is compiled once, and its mistakes are told now. */
+    /** The pattern in a call's second argument. A literal is compiled once, so its errors are reported at bind time. */
     static Function<Row, Pattern> of(Arguments call, int parametersIndex) {
         int flags = flags(call, parametersIndex);
         if (call.isLiteralText(1)) {
@@ -67,7 +67,7 @@ final class Regexes {
         return Pattern.compile(pattern, flags);
     }
 
-    /** RE2/J looks for the other case of these old Cyrillic letters for ever. */
+    /** Whether the pattern covers U+1C80 to U+1C88. RE2/J loops for ever when it folds the case of those letters. */
     private static boolean hasUnfoldableLetter(String pattern) {
         int[] characters = CODE_POINT
                 .matcher(pattern)

@@ -1,6 +1,6 @@
 package dev.penstock.expressions.functions.library;
 
-/** What a query may ask about its session, each by a function such as CURRENT_DATABASE. */
+/** The properties of a session that functions such as CURRENT_DATABASE return. */
 public enum SessionFact {
     DATABASE,
     SCHEMA,

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
 
-/** Functions of text. The much used ones work on its bytes. */
+/** Functions of text. The most used ones work on its UTF-8 bytes, without making Strings. */
 final class TextFunctions {
     private static final int TO_THE_END = Integer.MAX_VALUE;
 
@@ -226,7 +226,7 @@ final class TextFunctions {
         int needleStart = row.start(1);
         int length = row.end(1) - needleStart;
         int match = length == 0 ? -1 : Characters.find(text, at, end, needle, needleStart, needleStart + length);
-        // Dropping a suffix, or nothing, leaves one piece, which needs no buffer.
+        // With no match, or only a suffix to remove, the result is one piece of the input and needs no buffer.
         if (match < 0 || (match + length == end && row.length(2) == 0)) {
             ((TextColumn) result).append(text, at, match < 0 ? end : match);
             return;
@@ -317,7 +317,7 @@ final class TextFunctions {
         buffer.appendByte(']').writeTo(result);
     }
 
-    /** Longer text is cut to the length. */
+    /** LPAD and RPAD. Text that is longer than the length is cut to it. */
     private static Term pad(Arguments call, boolean onTheLeft) {
         return Calls.of(VARCHAR, List.of(call.text(0), call.whole(1), call.textOr(2, " ")), (row, result) -> {
             long missing = Math.max(row.whole(1), 0) - characters(row, 0);
@@ -357,7 +357,7 @@ final class TextFunctions {
         return Character.toString((int) code);
     }
 
-    /** Where the second argument next occurs in the first, or -1. Empty text occurs nowhere. */
+    /** The offset of the second argument in the first, or -1. An empty second argument is never found. */
     private static int find(Row row, int from) {
         int start = row.start(1);
         int end = row.end(1);

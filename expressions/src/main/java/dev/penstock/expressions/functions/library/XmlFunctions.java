@@ -24,7 +24,7 @@ final class XmlFunctions {
                 1,
                 1,
                 call -> Calls.map(OBJECT, List.of(JsonFunctions.blankAsNull(call.text(0))), XmlFunctions::parse));
-        registry.define("CHECK_XML", 1, 1, call -> JsonFunctions.mistakeIn(call.text(0), XmlFunctions::parse));
+        registry.define("CHECK_XML", 1, 1, call -> JsonFunctions.parseError(call.text(0), XmlFunctions::parse));
         registry.define("XMLGET", 2, 3, call -> {
             if (call.get(0).type() instanceof Text) {
                 throw call.wrong(0, "a VARIANT, such as PARSE_XML gives");
@@ -41,7 +41,7 @@ final class XmlFunctions {
         return XmlText.toJson(row.bytes(0), row.start(0), row.end(0));
     }
 
-    /** Among an array of children, the one of a tag and an instance, which counts from 0. */
+    /** Picks from an array of child elements by tag and by instance, which counts from 0. */
     private static byte @Nullable [] child(Row row) {
         byte[] json = row.bytes(0);
         byte[] wanted = JsonBytes.quote(row.text(1)).getBytes(UTF_8);

@@ -1,0 +1,5 @@
+/**
+ * The typed tree that the binder makes and the two back ends take.
+ * Start with {@link Term}.
+ */
+package dev.penstock.expressions.tree;
