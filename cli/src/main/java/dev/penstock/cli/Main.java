@@ -74,7 +74,7 @@ public final class Main {
 
     private static int report(Exception failure, Terminal terminal) throws Exception {
         if (failure instanceof ConfigException config) {
-            config.mistakes().forEach(mistake -> terminal.printMessage("Error: " + mistake));
+            config.errors().forEach(error -> terminal.printMessage("Error: " + error));
             return 1;
         }
         if (!(failure instanceof SqlException

@@ -23,7 +23,7 @@ final class ProgressLine implements AutoCloseable {
 
     void show(Control control) {
         if (terminal.stderrIsTty()) {
-            String state = control.getAsBoolean()
+            String state = control.isCancelled()
                     ? "Canceling. Ctrl-C again stops waiting"
                     : control.progress().map(ProgressLine::describe).orElse("Running");
             long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start);

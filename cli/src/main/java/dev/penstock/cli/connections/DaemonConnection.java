@@ -63,7 +63,7 @@ public final class DaemonConnection implements SqlConnection {
         byte[] request =
                 new StatementRequest(statement, session.namespace(), session.queryIds(), Duration.ZERO).toJson();
         return daemon.send("POST", StatementRequest.PATH + "?async=true", http -> {
-            if (control.getAsBoolean()) {
+            if (control.isCancelled()) {
                 throw Control.cancellation();
             }
             DaemonClient.writeJson(request, http);

@@ -37,7 +37,7 @@ public final class LocalConnection implements SqlConnection {
         try {
             return ClientResult.of(runner.run(SqlParser.parse(statement), session, control));
         } catch (SqlException e) {
-            throw control.getAsBoolean() ? Control.cancellation() : e;
+            throw control.isCancelled() ? Control.cancellation() : e;
         }
     }
 

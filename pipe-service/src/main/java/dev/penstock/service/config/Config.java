@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A config file, checked as far as it can be without the catalog.
+ * A parsed config file, validated as far as is possible without the catalog.
  *
  * @param sources the file and then its setup files, as they were read; none for the defaults
  */
@@ -30,7 +30,9 @@ public record Config(
         JSON
     }
 
-    /** All that the config declares in the catalog, secrets included, with nothing of where or how it was written. */
+    /**
+     * The setup and the pipes as one string, without file names or line numbers, for fingerprinting. It holds secrets.
+     */
     String declarations() {
         return Stream.concat(
                         setup.stream().map(SourceText::text),
@@ -41,11 +43,14 @@ public record Config(
                 .collect(Collectors.joining("\0"));
     }
 
-    /** The keys that only a start reads, and that this config sets otherwise than the one that was started. */
+    /**
+     * The keys that are read only at start, and whose values differ from those in the config that the daemon started
+     * with.
+     */
     public List<String> keysNeedingRestartSince(Config started) {
-        return Stream.of(StartKey.values())
+        return Stream.of(RestartKey.values())
                 .filter(key -> !key.valueIn(this).equals(key.valueIn(started)))
-                .map(StartKey::toString)
+                .map(RestartKey::toString)
                 .toList();
     }
 }

@@ -19,7 +19,10 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Makes the catalog hold what the config declares, all or nothing. Each method throws every mistake that it finds. */
+/**
+ * Applies a config's setup and pipes to the catalog in one transaction, or previews that. Each method throws a {@link
+ * ConfigException} with every error that it finds.
+ */
 public final class ConfigApplier {
     private static final Logger LOG = LoggerFactory.getLogger(ConfigApplier.class);
 
@@ -34,7 +37,7 @@ public final class ConfigApplier {
         this.context = context;
     }
 
-    /** Changes nothing while the catalog keeps to a later config, which another node runs. */
+    /** Applies the config, unless another node runs a newer one, which the catalog then follows. */
     public void apply(Config config) {
         boolean applied = store.configs().apply(context.secrets().fingerprint(config.declarations()), () -> {
             ConfigEffect effect = store.editor().change(draft -> declare(config, draft));
@@ -50,28 +53,29 @@ public final class ConfigApplier {
         return declare(config, store.definitions().current().edit());
     }
 
-    /** What a start would do. This only reads the store, which may be in use or not exist. */
+    /** What starting a daemon would change. It only reads the store, which may be in use or not exist yet. */
     public static ConfigEffect rehearse(Config config) {
         try (ReadOnlyStore store =
                 ReadOnlyStore.openIfUsed(config.engine().store()).orElse(null)) {
             if (store == null) {
                 return rehearseAfresh(config);
             }
-            // A start would make a new key, under which all credentials would be sealed anew.
+            // Without a stored key, a start would create one and re-encrypt every credential.
             String key = store.root().read(WarehouseRoot.SECRET_KEY).orElseGet(PrivateFiles::newSecret);
-            return rehearse(config, store.definitions(), key, new Mistakes(), new Casualties());
+            return rehearse(config, store.definitions(), key, new ConfigErrors(), new FailedDeclarations());
         }
     }
 
-    /** What a start would do on an empty store. */
+    /** What starting a daemon would change in an empty store. */
     public static ConfigEffect rehearseAfresh(Config config) {
-        return rehearse(config, Definitions.initial(), PrivateFiles.newSecret(), new Mistakes(), new Casualties());
+        return rehearse(
+                config, Definitions.initial(), PrivateFiles.newSecret(), new ConfigErrors(), new FailedDeclarations());
     }
 
-    /** Adds the mistakes that only running the statements shows to those of a config that is refused already. */
-    static void findMore(Config config, boolean catalogIsAtHand, Mistakes mistakes, Casualties casualties) {
+    /** For a config that is already refused, runs its statements on a draft, to report their errors too. */
+    static void addStatementErrors(Config config, boolean useCatalog, ConfigErrors errors, FailedDeclarations failed) {
         Definitions definitions = null;
-        if (catalogIsAtHand) {
+        if (useCatalog) {
             try (ReadOnlyStore store =
                     ReadOnlyStore.openIfUsed(config.engine().store()).orElse(null)) {
                 definitions = store == null ? Definitions.initial() : store.definitions();
@@ -80,18 +84,18 @@ public final class ConfigApplier {
             }
         }
         if (definitions == null) {
-            casualties.addUnknown();
+            failed.addUnknown();
         }
         rehearse(
                 config,
                 definitions == null ? Definitions.initial() : definitions,
                 PrivateFiles.newSecret(),
-                mistakes,
-                casualties);
+                errors,
+                failed);
     }
 
     private static ConfigEffect rehearse(
-            Config config, Definitions definitions, String key, Mistakes mistakes, Casualties casualties) {
+            Config config, Definitions definitions, String key, ConfigErrors errors, FailedDeclarations failed) {
         EngineSettings settings = config.engine();
         SecretBox secrets = new SecretBox(key);
         try (Stages stages = Stages.forDefining(settings.folders(), secrets)) {
@@ -99,21 +103,21 @@ public final class ConfigApplier {
                     config,
                     new DefinitionContext(stages, secrets, settings.reading()),
                     definitions.edit(),
-                    mistakes,
-                    casualties);
+                    errors,
+                    failed);
         }
     }
 
     private ConfigEffect declare(Config config, Draft draft) {
-        return declare(config, context, draft, new Mistakes(), new Casualties());
+        return declare(config, context, draft, new ConfigErrors(), new FailedDeclarations());
     }
 
     private static ConfigEffect declare(
-            Config config, DefinitionContext context, Draft draft, Mistakes mistakes, Casualties casualties) {
+            Config config, DefinitionContext context, Draft draft, ConfigErrors errors, FailedDeclarations failed) {
         DraftEditor editor =
                 new DraftEditor(context, draft, new Session(RUN_AS, Namespace.DEFAULT), DraftEditor.Mode.DECLARATIVE);
-        new Declarations(editor, mistakes, casualties).run(config);
-        mistakes.throwIfAny();
+        new DeclarationRunner(editor, errors, failed).run(config);
+        errors.throwIfAny();
         return new ConfigEffect(draft.changes(), editor.notices());
     }
 }

@@ -16,14 +16,14 @@ public record ConfigEffect(List<Draft.Change> changes, List<String> notices) {
         return changes.stream().anyMatch(change -> change.after() == null);
     }
 
-    /** A sentence for each change that has been made. */
+    /** A sentence for each change, in the past tense, for the log. */
     public List<String> done() {
         return changes.stream()
                 .map(change -> verb(change, "Created ", "Changed ", "Removed ") + subject(change) + ".")
                 .toList();
     }
 
-    /** A sentence for each change that would be made. */
+    /** A sentence for each change, as {@code penstock check} previews it. */
     public List<String> foreseen() {
         return changes.stream()
                 .map(change -> "Would " + verb(change, "create ", "change ", "remove ") + subject(change)

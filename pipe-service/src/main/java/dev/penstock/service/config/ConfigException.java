@@ -3,16 +3,16 @@ package dev.penstock.service.config;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** The config has mistakes. The message has a line for each, which starts with its file and line. */
+/** Thrown for a config with errors. The message has one line for each, starting with its file and line number. */
 public final class ConfigException extends RuntimeException {
-    private final transient List<Mistake> mistakes;
+    private final transient List<ConfigError> errors;
 
-    public ConfigException(List<Mistake> mistakes) {
-        super(mistakes.stream().map(Mistake::toString).collect(Collectors.joining("\n")));
-        this.mistakes = List.copyOf(mistakes);
+    public ConfigException(List<ConfigError> errors) {
+        super(errors.stream().map(ConfigError::toString).collect(Collectors.joining("\n")));
+        this.errors = List.copyOf(errors);
     }
 
-    public List<Mistake> mistakes() {
-        return mistakes;
+    public List<ConfigError> errors() {
+        return errors;
     }
 }

@@ -4,8 +4,8 @@ import dev.penstock.copy.plan.FilePattern;
 import dev.penstock.copy.plan.ReadSettings;
 import dev.penstock.service.runtime.EngineSettings;
 import dev.penstock.service.runtime.IntakeLimits;
-import dev.penstock.service.runtime.Quantities;
 import dev.penstock.service.runtime.Retention;
+import dev.penstock.service.runtime.UnitParser;
 import dev.penstock.service.runtime.stages.LocalFolders;
 import dev.penstock.service.statements.objects.PipeSettings;
 import dev.penstock.store.definitions.Pipe;
@@ -20,28 +20,29 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A config file, or the defaults where there is none. Each part is read when it is asked for, so a client that only
- * wants the daemon's address needs neither the daemon's secrets in its environment nor the rest to be right.
+ * Reads a config file, or gives the defaults where there is none. Each part is read on demand, so a client that needs
+ * only the daemon's address works without the daemon's environment variables, and despite errors elsewhere in the file.
  */
 public final class ConfigFile {
-    private static final long LEAST_MEMORY_BYTES = 512L << 20;
+    private static final long MIN_MEMORY_BYTES = 512L << 20;
     private static final long MAX_RECORD_BYTES = 512L << 20;
     private static final List<String> RELOADED_KEYS = List.of("users", "listeners", "setup", "setup-files", "pipes");
 
     private final SourceFile source;
     private final boolean defaults;
     private final Path folder;
-    private final Mistakes mistakes = new Mistakes();
-    private final Section root;
+    private final ConfigErrors errors = new ConfigErrors();
+    private final ConfigSection root;
     private @Nullable List<SourceFile> setupFiles;
 
     private ConfigFile(SourceFile source, boolean defaults, Map<String, String> environment) {
         this.source = source;
         this.defaults = defaults;
         this.folder = source.path().toAbsolutePath().resolve("..").normalize();
-        this.root = Section.read(source, environment, mistakes)
-                .allowing(Stream.concat(Stream.of(StartKey.values()).map(StartKey::toString), RELOADED_KEYS.stream())
-                        .toArray(String[]::new));
+        this.root = ConfigSection.read(source, environment, errors)
+                .allowing(
+                        Stream.concat(Stream.of(RestartKey.values()).map(RestartKey::toString), RELOADED_KEYS.stream())
+                                .toArray(String[]::new));
     }
 
     public static ConfigFile open(@Nullable Path file, Map<String, String> environment) {
@@ -52,69 +53,72 @@ public final class ConfigFile {
     }
 
     public ServerAddress server() {
-        return ifSound("server", readServer());
+        return requireValid("server", readServer());
     }
 
     public Path dataFolder() {
-        return ifSound("data-dir", readDataFolder());
+        return requireValid("data-dir", readDataFolder());
     }
 
     public StoreSettings store() {
         StoreSettings store = readStore();
-        return ifSound("data-dir", ifSound("catalog", ifSound("warehouse", store)));
+        return requireValid("data-dir", requireValid("catalog", requireValid("warehouse", store)));
     }
 
     public long memoryBytes() {
-        return ifSound("memory", readMemory());
+        return requireValid("memory", readMemory());
     }
 
-    /** The files from which {@link #read} takes the config, whatever mistakes they have. */
+    /** The config file and its setup files, even if they have errors. */
     public List<SourceFile> sources() {
         return defaults
                 ? List.of()
                 : Stream.concat(Stream.of(source), setupFiles().stream()).toList();
     }
 
-    /** The whole config. If it has a mistake, the {@link ConfigException} tells of those in its statements too. */
+    /**
+     * Reads the whole config. If it has an error, the {@link ConfigException} also lists the errors in its SQL
+     * statements.
+     */
     public Config read() {
-        Section listeners = root.section("listeners");
-        Section pipes = root.section("pipes");
+        ConfigSection listeners = root.section("listeners");
+        ConfigSection pipes = root.section("pipes");
         List<SourceText> setup = new ArrayList<>();
         setupFiles().forEach(file -> root.include("setup-files", file).ifPresent(setup::add));
         root.sql("setup").ifPresent(setup::add);
         Config config = new Config(
                 readServer(),
                 readLogFormat(),
-                root.parsed("session-timeout", Quantities::duration).orElse(Duration.ofHours(4)),
-                UserReader.read(root.section("users")),
+                root.parsed("session-timeout", UnitParser::duration).orElse(Duration.ofHours(4)),
+                UserConfigReader.read(root.section("users")),
                 engine(),
                 listeners.keys().stream()
-                        .flatMap(name -> ListenerReader.read(name, listeners.section(name)).stream())
+                        .flatMap(name -> ListenerConfigReader.read(name, listeners.section(name)).stream())
                         .toList(),
                 setup,
                 pipes.keys().stream()
                         .flatMap(name -> pipe(name, pipes.section(name)).stream())
                         .toList(),
                 sources());
-        if (!mistakes.isEmpty()) {
-            Casualties casualties = new Casualties();
-            if (!root.isSound("setup", "setup-files")) {
-                casualties.addUnknown();
+        if (!errors.isEmpty()) {
+            FailedDeclarations failed = new FailedDeclarations();
+            if (!root.isValid("setup", "setup-files")) {
+                failed.addUnknown();
             }
-            ConfigApplier.findMore(
+            ConfigApplier.addStatementErrors(
                     config,
-                    root.isSound("data-dir", "catalog", "warehouse")
+                    root.isValid("data-dir", "catalog", "warehouse")
                             && config.engine().store().catalog() == null,
-                    mistakes,
-                    casualties);
+                    errors,
+                    failed);
         }
-        mistakes.throwIfAny();
+        errors.throwIfAny();
         return config;
     }
 
-    private <T> T ifSound(String key, T value) {
-        if (!root.isSound(key)) {
-            mistakes.throwIfAny();
+    private <T> T requireValid(String key, T value) {
+        if (!root.isValid(key)) {
+            errors.throwIfAny();
         }
         return value;
     }
@@ -127,16 +131,16 @@ public final class ConfigFile {
     }
 
     private ServerAddress readServer() {
-        Section server = root.section("server").allowing("host", "port", "tls");
-        Section tls = server.section("tls").allowing("certificate", "key");
+        ConfigSection server = root.section("server").allowing("host", "port", "tls");
+        ConfigSection tls = server.section("tls").allowing("certificate", "key");
         if (server.keys().contains("tls")) {
             tls.requiring("certificate", "key");
         }
         Optional<Path> certificate = tls.parsed("certificate", this::resolve);
         Optional<Path> key = tls.parsed("key", this::resolve);
         return new ServerAddress(
-                server.parsed("host", Scalars::host).orElse("127.0.0.1"),
-                server.parsed("port", Scalars::port).orElse(8470),
+                server.parsed("host", ConfigValues::host).orElse("127.0.0.1"),
+                server.parsed("port", ConfigValues::port).orElse(8470),
                 certificate.isPresent() && key.isPresent()
                         ? new ServerAddress.Tls(certificate.get(), key.get())
                         : null);
@@ -147,19 +151,19 @@ public final class ConfigFile {
     }
 
     private StoreSettings readStore() {
-        return new StoreReader(root, this::resolve).read(readDataFolder());
+        return new StoreConfigReader(root, this::resolve).read(readDataFolder());
     }
 
     private Config.LogFormat readLogFormat() {
-        return root.parsed("log-format", text -> Scalars.choice(text, Config.LogFormat.class, "text or json"))
+        return root.parsed("log-format", text -> ConfigValues.choice(text, Config.LogFormat.class, "text or json"))
                 .orElse(Config.LogFormat.TEXT);
     }
 
     private long readMemory() {
         return root.parsed(
                         "memory",
-                        text -> Scalars.sizeWithin(
-                                text, LEAST_MEMORY_BYTES, Long.MAX_VALUE, "It must be at least 512m."))
+                        text -> ConfigValues.sizeWithin(
+                                text, MIN_MEMORY_BYTES, Long.MAX_VALUE, "It must be at least 512m."))
                 .orElse(EngineSettings.DEFAULT_MEMORY_BYTES);
     }
 
@@ -169,40 +173,40 @@ public final class ConfigFile {
         return new EngineSettings(
                 readStore(),
                 memory,
-                // A mistake in the roots is not one in every folder stage too.
-                root.isSound("local-roots") ? new LocalFolders(folder, roots) : LocalFolders.anywhere(folder),
+                // If local-roots has an error, allow every folder, so that each folder stage does not report it again.
+                root.isValid("local-roots") ? new LocalFolders(folder, roots) : LocalFolders.anywhere(folder),
                 reading(memory),
-                root.parsed("query-timeout", Quantities::duration).orElse(EngineSettings.DEFAULT_QUERY_TIMEOUT),
+                root.parsed("query-timeout", UnitParser::duration).orElse(EngineSettings.DEFAULT_QUERY_TIMEOUT),
                 new Retention(
-                        root.parsed("keep-rejects", Scalars::retention).orElse(Retention.DEFAULT.rejectedRows()),
-                        root.parsed("keep-unreadable-messages", Scalars::retention)
+                        root.parsed("keep-rejects", ConfigValues::retention).orElse(Retention.DEFAULT.rejectedRows()),
+                        root.parsed("keep-unreadable-messages", ConfigValues::retention)
                                 .orElse(Retention.DEFAULT.unreadableMessages())),
                 new IntakeLimits(
-                        root.parsed("min-free-disk", Quantities::size)
+                        root.parsed("min-free-disk", UnitParser::size)
                                 .orElse(IntakeLimits.DEFAULT.leastFreeDiskBytes()),
-                        root.parsed("max-queued-files", Scalars::fileCount)
+                        root.parsed("max-queued-files", ConfigValues::fileCount)
                                 .orElse(IntakeLimits.DEFAULT.maxQueuedFiles())));
     }
 
     private ReadSettings reading(long memory) {
         // A record is held several times over while it is converted and compressed.
-        long largestRecord = root.isSound("memory") ? Math.min(memory / 16, MAX_RECORD_BYTES) : MAX_RECORD_BYTES;
+        long largestRecord = root.isValid("memory") ? Math.min(memory / 16, MAX_RECORD_BYTES) : MAX_RECORD_BYTES;
         long maxRecordBytes = root.parsed(
                         "max-record-size",
-                        text -> Scalars.sizeWithin(
+                        text -> ConfigValues.sizeWithin(
                                 text,
                                 1 << 10,
                                 largestRecord,
                                 "It goes from 1k to a sixteenth of memory, and to 512m at most."))
                 .orElse(Math.min(largestRecord, ReadSettings.DEFAULT.maxRecordBytes()));
         return new ReadSettings(
-                root.parsed("time-zone", Scalars::zone).orElse(ReadSettings.DEFAULT.timeZone()),
+                root.parsed("time-zone", ConfigValues::zone).orElse(ReadSettings.DEFAULT.timeZone()),
                 (int) maxRecordBytes,
-                root.parsed("max-nesting", Scalars::nesting).orElse(ReadSettings.DEFAULT.maxNesting()),
-                root.parsed("file-defaults", Scalars::isSnowflake).orElse(false));
+                root.parsed("max-nesting", ConfigValues::nesting).orElse(ReadSettings.DEFAULT.maxNesting()),
+                root.parsed("file-defaults", ConfigValues::isSnowflake).orElse(false));
     }
 
-    private Optional<PipeConfig> pipe(String name, Section pipe) {
+    private Optional<PipeConfig> pipe(String name, ConfigSection pipe) {
         pipe.allowing(
                         "copy",
                         "pattern",
@@ -219,12 +223,12 @@ public final class ConfigFile {
                 pipe.flag("backfill").orElse(false),
                 pipe.parsed(
                                 "on-file-change",
-                                text -> Scalars.choice(text, Pipe.OnFileChange.class, "hold, append or replace"))
+                                text -> ConfigValues.choice(text, Pipe.OnFileChange.class, "hold, append or replace"))
                         .orElse(Pipe.OnFileChange.HOLD),
-                pipe.parsed("sweep-every", Quantities::durationOrOff).orElse(PipeSettings.DEFAULT_SWEEP),
+                pipe.parsed("sweep-every", UnitParser::durationOrOff).orElse(PipeSettings.DEFAULT_SWEEP),
                 "",
                 pipe.flag("start-paused").orElse(false),
-                pipe.parsed("error-integration", Scalars::name).orElse(null));
+                pipe.parsed("error-integration", ConfigValues::name).orElse(null));
         return pipe.sql("copy")
                 .map(copy -> new PipeConfig(new SourceText(name, source.path(), pipe.line(), false), copy, settings));
     }

@@ -6,11 +6,11 @@ import dev.penstock.notifier.kafka.KafkaSettings;
 import dev.penstock.notifier.sqs.SqsListener;
 import dev.penstock.notifier.sqs.SqsSettings;
 
-/** One entry of {@code listeners}. */
+/** One entry of the config's {@code listeners}. */
 public sealed interface ListenerConfig {
     String name();
 
-    /** What it listens to, for the log. */
+    /** Describes the queue or topics, for the log. */
     String subject();
 
     Listener create();

@@ -2,5 +2,5 @@ package dev.penstock.service.config;
 
 import dev.penstock.service.statements.objects.PipeSettings;
 
-/** One entry of {@code pipes}. */
+/** One entry of the config's {@code pipes}. */
 public record PipeConfig(SourceText name, SourceText copy, PipeSettings settings) {}

@@ -4,15 +4,15 @@ import java.net.URI;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Where the daemon listens. Port 0 takes any that is free. */
+/** The host, port and TLS files that the daemon listens with. Port 0 picks a free port. */
 public record ServerAddress(String host, int port, @Nullable Tls tls) {
-    /** PEM files. The certificate's holds the chain, with the server's own first. */
+    /** The PEM files for TLS. The certificate file holds the whole chain, starting with the server's certificate. */
     public record Tls(Path certificate, Path key) {}
 
-    public ServerAddress onPort(int taken) {
-        return new ServerAddress(host, taken, tls);
+    public ServerAddress onPort(int boundPort) {
+        return new ServerAddress(host, boundPort, tls);
     }
-    /** Where a client on the same machine reaches it. */
+    /** The URL at which a client on the same machine reaches the daemon. */
     public URI url() {
         String reachable = host.equals("0.0.0.0") ? "127.0.0.1" : host.equals("::") ? "::1" : host;
         return URI.create((tls == null ? "http://" : "https://")

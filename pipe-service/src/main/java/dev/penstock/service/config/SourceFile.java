@@ -10,13 +10,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The config file, or one of its setup files, as it was at one moment.
+ * A snapshot of the text of the config file, or of one of its setup files.
  *
  * @param problem why it could not be read, in which case the text is empty
  */
 public record SourceFile(Path path, String text, @Nullable String problem) {
-    /** A line with more than blanks or a comment, in YAML or SQL. */
-    private static final Pattern STATED = Pattern.compile("(?m)^[\\h\\uFEFF]*+(?!#|--)\\S");
+    /** Matches a line that is neither blank nor a YAML or SQL comment. */
+    private static final Pattern CONTENT_LINE = Pattern.compile("(?m)^[\\h\\uFEFF]*+(?!#|--)\\S");
 
     static SourceFile read(Path path) {
         try {
@@ -30,23 +30,24 @@ public record SourceFile(Path path, String text, @Nullable String problem) {
         }
     }
 
-    /** Follows the path afresh, through whatever links it has now. */
+    /** Reads the file again by its path, following any symbolic link that has changed. */
     public SourceFile readAgain() {
         return read(path);
     }
 
-    /** A mistake if this can only be what a failed save left of the earlier version. */
-    public Optional<Mistake> asRemnantOf(SourceFile earlier) {
+    /** Returns an error if this text looks like a failed save of the earlier one: emptied, or cut off within a line. */
+    public Optional<ConfigError> checkNotTruncated(SourceFile earlier) {
         if (problem != null) {
             return Optional.empty();
         }
-        if (!STATED.matcher(text).find() && STATED.matcher(earlier.text).find()) {
-            return Optional.of(new Mistake(
+        if (!CONTENT_LINE.matcher(text).find()
+                && CONTENT_LINE.matcher(earlier.text).find()) {
+            return Optional.of(new ConfigError(
                     path, 0, "The file has become empty, as if its saving had failed. If that is meant, restart."));
         }
-        if (isStartOf(earlier) && !text.endsWith("\n") && "\r\n".indexOf(earlier.text.charAt(text.length())) < 0) {
+        if (isPrefixOf(earlier) && !text.endsWith("\n") && "\r\n".indexOf(earlier.text.charAt(text.length())) < 0) {
             return Optional.of(
-                    new Mistake(
+                    new ConfigError(
                             path,
                             (int) text.lines().count(),
                             "The file breaks off in this line, as if its saving had failed. If that is meant, end it with a line break."));
@@ -54,9 +55,9 @@ public record SourceFile(Path path, String text, @Nullable String problem) {
         return Optional.empty();
     }
 
-    /** Whether whoever writes this version may only have paused. */
+    /** Whether this text may be a partial write: a prefix of the earlier one, or newly without a final line break. */
     public boolean mayBeUnfinished(SourceFile earlier) {
-        return isStartOf(earlier) || (earlier.text.endsWith("\n") && !text.endsWith("\n"));
+        return isPrefixOf(earlier) || (earlier.text.endsWith("\n") && !text.endsWith("\n"));
     }
 
     /** Leaves the text out, since it may hold a secret. */
@@ -65,7 +66,7 @@ public record SourceFile(Path path, String text, @Nullable String problem) {
         return path.toString();
     }
 
-    private boolean isStartOf(SourceFile other) {
+    private boolean isPrefixOf(SourceFile other) {
         return text.length() < other.text.length() && other.text.startsWith(text);
     }
 }

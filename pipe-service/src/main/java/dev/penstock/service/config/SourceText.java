@@ -5,28 +5,28 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Text from a file of the config, with where it stands.
+ * A piece of text from the config file or a setup file, with its location for error messages.
  *
- * @param lineForLine whether its lines are the file's lines, which YAML's folded styles are not
- * @param unset the variables, as they are written, that still stand in the text since they have no value
+ * @param keepsLines whether its lines match the file's, which they do not in YAML's folded styles
+ * @param unset the variables that had no value, as they still stand in the text
  */
-public record SourceText(String text, Path file, int firstLine, boolean lineForLine, Set<String> unset) {
-    SourceText(String text, Path file, int firstLine, boolean lineForLine) {
-        this(text, file, firstLine, lineForLine, Set.of());
+public record SourceText(String text, Path file, int firstLine, boolean keepsLines, Set<String> unset) {
+    SourceText(String text, Path file, int firstLine, boolean keepsLines) {
+        this(text, file, firstLine, keepsLines, Set.of());
     }
 
-    /** A part of the text that starts in this line of it, counting from 1. */
+    /** A part of this text, which starts on the given line of it, counting from 1. */
     SourceText part(String part, int line) {
         return new SourceText(
                 part,
                 file,
                 lineInFile(line),
-                lineForLine,
+                keepsLines,
                 unset.stream().filter(part::contains).collect(Collectors.toSet()));
     }
 
     int lineInFile(int line) {
-        return firstLine + (lineForLine ? line - 1 : 0);
+        return firstLine + (keepsLines ? line - 1 : 0);
     }
 
     /** Leaves the text out, since it may hold a secret. */

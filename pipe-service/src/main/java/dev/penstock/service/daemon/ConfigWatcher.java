@@ -2,9 +2,9 @@ package dev.penstock.service.daemon;
 
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.service.config.Config;
+import dev.penstock.service.config.ConfigError;
 import dev.penstock.service.config.ConfigException;
 import dev.penstock.service.config.ConfigFile;
-import dev.penstock.service.config.Mistake;
 import dev.penstock.service.config.SourceFile;
 import dev.penstock.service.runtime.PeriodicJob;
 import dev.penstock.service.runtime.Pools;
@@ -24,20 +24,24 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Decides when the config's files have changed and are whole, and has them applied. It compares their text, read by
- * their names, so it makes no difference how they were saved or on what file system.
+ * Polls the config's files, and has them reloaded once they have changed and look complete. It compares their text, so
+ * it works however they are saved and on any file system.
  */
 final class ConfigWatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ConfigWatcher.class);
-    private static final Duration LOOK_EVERY = Duration.ofMillis(500);
-    /** Half of a file may be a valid config too, so an edit that could be one must stand still for this long. */
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
-    /** A refusal may be due to the catalog, which can change while the files do not. */
-    private static final Duration RETRY_EVERY = Duration.ofSeconds(10);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
+    /**
+     * How long an edit that may be half written must stay unchanged, since half of a file can be a valid config too.
+     */
+    private static final Duration SETTLE_TIME = Duration.ofSeconds(10);
+    /**
+     * A refused config is retried, because the cause may be in the catalog, which can change while the files do not.
+     */
+    private static final Duration RETRY_INTERVAL = Duration.ofSeconds(10);
 
     private final Map<String, String> environment;
     private final Reloader reloader;
-    private final ScheduledExecutorService looks =
+    private final ScheduledExecutorService poller =
             Executors.newSingleThreadScheduledExecutor(Workers.threads("config"));
 
     private List<SourceFile> applied;
@@ -53,74 +57,63 @@ final class ConfigWatcher implements AutoCloseable {
     }
 
     void start() {
-        var unusedTurns = looks.scheduleWithFixedDelay(
-                new PeriodicJob("the nodes' configs", Duration.ZERO, this::takeTurn),
+        var unusedTurns = poller.scheduleWithFixedDelay(
+                new PeriodicJob("the nodes' configs", RETRY_INTERVAL, reloader::reapplyIfDue),
                 0,
-                LOOK_EVERY.toMillis(),
+                POLL_INTERVAL.toMillis(),
                 TimeUnit.MILLISECONDS);
-        // A config that came through a pipe cannot be read twice.
+        // Only regular files are watched: a config read from a named pipe cannot be read again.
         if (!seen.isEmpty()
                 && seen.stream()
                         .allMatch(source -> Files.isRegularFile(source.path()) || Files.notExists(source.path()))) {
-            var unused = looks.scheduleWithFixedDelay(
-                    new PeriodicJob("the config", Duration.ZERO, this::look),
-                    LOOK_EVERY.toMillis(),
-                    LOOK_EVERY.toMillis(),
+            var unused = poller.scheduleWithFixedDelay(
+                    new PeriodicJob("the config", Duration.ZERO, this::poll),
+                    POLL_INTERVAL.toMillis(),
+                    POLL_INTERVAL.toMillis(),
                     TimeUnit.MILLISECONDS);
         }
     }
 
     @Override
     public void close() {
-        Pools.stop(looks, Duration.ofSeconds(2));
+        Pools.stop(poller, Duration.ofSeconds(2));
     }
 
-    private void look() {
+    private void poll() {
         try {
-            if (!noteIfNew(seen.stream().map(SourceFile::readAgain).toList())
+            if (!recordIfChanged(seen.stream().map(SourceFile::readAgain).toList())
                     && !Instant.now().isBefore(nextTry)) {
-                nextTry = Instant.now().plus(RETRY_EVERY);
+                nextTry = Instant.now().plus(RETRY_INTERVAL);
                 reload();
             }
         } catch (ConfigException e) {
-            reloader.refuse(e.mistakes().stream().map(Mistake::toString).toList());
+            reloader.refuse(e.errors().stream().map(ConfigError::toString).toList());
         } catch (RuntimeException e) {
             reloader.refuse(List.of(Objects.toString(e.getMessage(), e.toString())));
         }
     }
 
-    private void takeTurn() {
-        try {
-            reloader.takeTurn();
-        } catch (ConfigException e) {
-            LOG.warn(
-                    "This node's config cannot take the place of the one that the catalog follows: {}", e.getMessage());
-        } catch (RuntimeException e) {
-            // The pipes report a failing catalog themselves.
-            LOG.debug("It cannot be told whose config the catalog follows.", e);
-        }
-    }
-
     private void reload() {
         ConfigFile file = ConfigFile.open(seen.get(0).path(), environment);
-        // The edit may name another setup file, which must stand still too.
-        if (noteIfNew(file.sources())) {
+        // The edit may name a new setup file, which must also be unchanged for one poll.
+        if (recordIfChanged(file.sources())) {
             return;
         }
-        List<Mistake> remnants =
-                besideApplied(SourceFile::asRemnantOf).flatMap(Optional::stream).toList();
-        if (!remnants.isEmpty()) {
-            throw new ConfigException(remnants);
+        List<ConfigError> truncated = compareWithApplied(SourceFile::checkNotTruncated)
+                .flatMap(Optional::stream)
+                .toList();
+        if (!truncated.isEmpty()) {
+            throw new ConfigException(truncated);
         }
         Config config = file.read();
-        Instant surelyWhole = seenSince.plus(PATIENCE);
-        if (Instant.now().isBefore(surelyWhole)
+        Instant settledAt = seenSince.plus(SETTLE_TIME);
+        if (Instant.now().isBefore(settledAt)
                 && (reloader.wouldRemoveAnything(config)
-                        || besideApplied(SourceFile::mayBeUnfinished).anyMatch(may -> may))) {
+                        || compareWithApplied(SourceFile::mayBeUnfinished).anyMatch(may -> may))) {
             LOG.info(
                     "The config has lost a part, and may be half written. It is applied if it stays so for {} seconds.",
-                    PATIENCE.toSeconds());
-            nextTry = surelyWhole;
+                    SETTLE_TIME.toSeconds());
+            nextTry = settledAt;
             return;
         }
         reloader.apply(config);
@@ -128,7 +121,7 @@ final class ConfigWatcher implements AutoCloseable {
         nextTry = Instant.MAX;
     }
 
-    private boolean noteIfNew(List<SourceFile> now) {
+    private boolean recordIfChanged(List<SourceFile> now) {
         if (now.equals(seen)) {
             return false;
         }
@@ -139,7 +132,7 @@ final class ConfigWatcher implements AutoCloseable {
     }
 
     /** Compares each file with its version in the config that is running. */
-    private <T> Stream<T> besideApplied(BiFunction<SourceFile, SourceFile, T> comparison) {
+    private <T> Stream<T> compareWithApplied(BiFunction<SourceFile, SourceFile, T> comparison) {
         return seen.stream()
                 .flatMap(now -> applied.stream()
                         .filter(old -> old.path().equals(now.path()))

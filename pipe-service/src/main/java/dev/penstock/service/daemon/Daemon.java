@@ -3,7 +3,7 @@ package dev.penstock.service.daemon;
 import dev.penstock.notifier.delivery.Listener;
 import dev.penstock.service.api.drivers.DriverProtocol;
 import dev.penstock.service.api.ingest.PipeApis;
-import dev.penstock.service.api.server.Backend;
+import dev.penstock.service.api.server.ApiServices;
 import dev.penstock.service.api.server.HttpServer;
 import dev.penstock.service.config.Config;
 import dev.penstock.service.config.ConfigApplier;
@@ -59,7 +59,7 @@ public final class Daemon implements AutoCloseable {
     private final URI url;
     private volatile boolean running;
 
-    /** Returns once it serves. The environment is where the admin's token may come from. */
+    /** Starts the daemon, and returns once it serves requests. The environment may hold the admin token. */
     public Daemon(Config config, Map<String, String> environment) throws IOException {
         this.config = config;
         // Prometheus's naming rules forbid an abbreviated unit, and a gauge that ends in _count.
@@ -86,7 +86,7 @@ public final class Daemon implements AutoCloseable {
             Path scratchFolder = config.engine().scratchFolder();
             Function<User, StageFiles> files =
                     user -> new StoredFiles(engine.store(), engine.stagesAs(user), scratchFolder);
-            Backend backend = new Backend(
+            ApiServices services = new ApiServices(
                     accounts,
                     sessions,
                     executions,
@@ -101,12 +101,12 @@ public final class Daemon implements AutoCloseable {
                     this::scrape,
                     this::isReady,
                     scratchFolder);
-            HttpServer server = closeLater(HttpServer.start(config.server(), backend));
+            HttpServer server = closeLater(HttpServer.start(config.server(), services));
             url = config.server().onPort(server.port()).url();
             PrivateFiles.write(DaemonAddress.file(dataFolder), url.toString());
             opened.push(() -> Files.deleteIfExists(DaemonAddress.file(dataFolder)));
             closeLater(pipes).start();
-            // Statements give up before the pipes are waited for.
+            // Closed again here, so that running statements are cancelled before the pipes are waited for.
             opened.push(executions);
             closeLater(new ConfigWatcher(config, environment, reloader)).start();
             running = true;
@@ -121,7 +121,7 @@ public final class Daemon implements AutoCloseable {
         return url;
     }
 
-    /** Where it listens and what it watches, a line each. */
+    /** Lines for the start-up log: the listeners, the pipes, and the daemon's URL. */
     public List<String> describe() {
         List<String> lines = new ArrayList<>();
         config.listeners()

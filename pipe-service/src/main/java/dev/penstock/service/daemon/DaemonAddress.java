@@ -7,7 +7,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** A running daemon leaves its URL in its data folder, for clients on the same machine. */
+/** Reads the URL that a running daemon writes into its data folder, for clients on the same machine. */
 public final class DaemonAddress {
     private DaemonAddress() {}
 

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Applies an edited config to the running daemon, and tells in the log and the metrics what it could not apply. */
+/** Applies an edited config to the running daemon, and reports in the log and the metrics what it could not apply. */
 final class Reloader {
     private static final Logger LOG = LoggerFactory.getLogger(Reloader.class);
 
@@ -31,7 +31,7 @@ final class Reloader {
     private final Counter reloads;
     private final Set<ListenerConfig> listening;
     private Config running;
-    private long notDueAt = System.nanoTime();
+    private long lastNotDueAt = System.nanoTime();
     private volatile boolean superseded;
     private volatile List<String> refusal = List.of();
     private volatile List<String> needingRestart = List.of();
@@ -67,16 +67,18 @@ final class Reloader {
     }
 
     boolean wouldRemoveAnything(Config config) {
-        noteRestartKeys(config);
+        warnOfRestartKeys(config);
         Set<String> names =
                 config.listeners().stream().map(ListenerConfig::name).collect(Collectors.toSet());
         return applier.preview(config).removesAnything()
                 || listening.stream().anyMatch(listener -> !names.contains(listener.name()));
     }
 
-    /** The catalog comes first, since only it can refuse; and a new listener's events must find the new pipes. */
+    /**
+     * Changes the catalog first, because only that step can fail, and a new listener's events must find the new pipes.
+     */
     void apply(Config config) {
-        noteRestartKeys(config);
+        warnOfRestartKeys(config);
         applier.apply(config);
         running = config;
         accounts.replace(config.users());
@@ -100,19 +102,21 @@ final class Reloader {
         reloads.increment();
     }
 
-    /** Applies a config that had to wait, once the later one has been gone for longer than a restart of its node takes. */
-    void takeTurn() {
+    /**
+     * Reapplies this node's config once no node has run the newer one for a whole lease term, which outlasts a restart.
+     */
+    void reapplyIfDue() {
         ConfigTurns.Standing standing = store.configs().standing();
         superseded = standing != ConfigTurns.Standing.FOLLOWED;
         if (standing != ConfigTurns.Standing.DUE) {
-            notDueAt = System.nanoTime();
-        } else if (System.nanoTime() - notDueAt > store.leaseTerm().toNanos()) {
-            notDueAt = System.nanoTime();
+            lastNotDueAt = System.nanoTime();
+        } else if (System.nanoTime() - lastNotDueAt > store.leaseTerm().toNanos()) {
             applier.apply(running);
+            lastNotDueAt = System.nanoTime();
         }
     }
 
-    /** The same reasons are logged only once, however often the edit is tried. */
+    /** Records why an edit was refused. The same reasons are logged only once, however often the edit is retried. */
     void refuse(List<String> reasons) {
         if (!reasons.equals(refusal)) {
             reasons.forEach(
@@ -121,8 +125,11 @@ final class Reloader {
         }
     }
 
-    /** Comes before the statements run, since one of them may fail for want of the restart. */
-    private void noteRestartKeys(Config config) {
+    /**
+     * Warns of changed keys that need a restart. It runs before the config's statements, which may fail for that
+     * reason.
+     */
+    private void warnOfRestartKeys(Config config) {
         List<String> keys = config.keysNeedingRestartSince(started);
         if (!keys.isEmpty() && !keys.equals(needingRestart)) {
             LOG.warn(

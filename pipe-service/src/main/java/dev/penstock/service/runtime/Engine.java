@@ -108,7 +108,10 @@ public final class Engine implements AutoCloseable {
         store.close();
     }
 
-    /** A crash may have left results and spills, or a key, token or address that was not yet renamed into place. */
+    /**
+     * Deletes what a crash may have left: spooled results, spills, and a key, token or address file that was not yet
+     * renamed.
+     */
     private void removeTemporaryFiles() throws IOException {
         PathUtils.cleanDirectory(Files.createDirectories(settings.scratchFolder()));
         try (Stream<Path> files = Files.list(settings.dataFolder())) {

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 
 /**
- * What loading and querying need to know of the config.
+ * The settings from the config that loading and querying use.
  *
  * @param memoryBytes for the whole process: half is the heap, and a quarter is for queries
  */
@@ -22,7 +22,7 @@ public record EngineSettings(
     public static final long DEFAULT_MEMORY_BYTES = 1L << 30;
     public static final Duration DEFAULT_QUERY_TIMEOUT = Duration.ofMinutes(10);
 
-    /** For statements alone, with every default. */
+    /** Default settings, for running statements without a daemon. */
     public static EngineSettings of(Path dataFolder, LocalFolders folders) {
         return new EngineSettings(
                 StoreSettings.in(dataFolder),
@@ -47,12 +47,17 @@ public record EngineSettings(
         return memoryBytes / 2;
     }
 
-    /** Half of the heap; the rest is for the program itself, and room for the collector. */
+    /**
+     * The memory budget for loads: half of the heap. The rest is for the program itself, and headroom for the
+     * collector.
+     */
     long loadBytes() {
         return Math.min(heapBytes(memoryBytes), Runtime.getRuntime().maxMemory()) / 2;
     }
 
-    /** How far the data folder's disk is above {@code min-free-disk}; negative if it is below. */
+    /**
+     * The free space on the data folder's disk above {@code min-free-disk}. It is negative when the disk is too full.
+     */
     public long spareDiskBytes() {
         return dataFolder().toFile().getUsableSpace() - intake.leastFreeDiskBytes();
     }

@@ -5,7 +5,10 @@ import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Work that a scheduled executor repeats. No failure ends it, and a run of failures is logged at its start and end. */
+/**
+ * Wraps work that a scheduled executor repeats. A failure never ends the job, and only the first of a series, and the
+ * recovery, are logged.
+ */
 public final class PeriodicJob implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(PeriodicJob.class);
 
@@ -15,14 +18,14 @@ public final class PeriodicJob implements Runnable {
     }
 
     private final String name;
-    private final Duration restAfterFailure;
+    private final Duration backoff;
     private final Work work;
     private volatile boolean failing;
     private long failedAt;
 
-    public PeriodicJob(String name, Duration restAfterFailure, Work work) {
+    public PeriodicJob(String name, Duration backoff, Work work) {
         this.name = name;
-        this.restAfterFailure = restAfterFailure;
+        this.backoff = backoff;
         this.work = work;
     }
 
@@ -36,7 +39,7 @@ public final class PeriodicJob implements Runnable {
 
     @Override
     public void run() {
-        if (failing && System.nanoTime() - failedAt < restAfterFailure.toNanos()) {
+        if (failing && System.nanoTime() - failedAt < backoff.toNanos()) {
             return;
         }
         try {
@@ -46,7 +49,7 @@ public final class PeriodicJob implements Runnable {
             }
             failing = false;
         } catch (IOException | RuntimeException | Error e) {
-            // The executor would never run the job again after anything that got out.
+            // A scheduled executor never reruns a task that has thrown.
             if (!failing) {
                 LOG.warn("Upkeep of {} fails, and will be tried until it works: {}", name, e.getMessage());
             }

@@ -8,11 +8,14 @@ import java.util.concurrent.TimeUnit;
 public final class Pools {
     private Pools() {}
 
-    /** Lets running tasks end by themselves, since an interrupt would close their files. False if some still run. */
-    public static boolean stop(ExecutorService pool, Duration patience) {
+    /**
+     * Shuts a pool down without interrupting its tasks, which would close their files. Returns false if some outlast
+     * the timeout.
+     */
+    public static boolean stop(ExecutorService pool, Duration timeout) {
         pool.shutdown();
         try {
-            return pool.awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS);
+            return pool.awaitTermination(timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;

@@ -2,7 +2,7 @@ package dev.penstock.service.runtime;
 
 import java.time.Duration;
 
-/** How long to keep what only an operator reads. Zero keeps it for ever. */
+/** How long rejected rows and unreadable messages are kept. Zero keeps them for ever. */
 public record Retention(Duration rejectedRows, Duration unreadableMessages) {
     public static final Retention DEFAULT = new Retention(Duration.ofDays(30), Duration.ofDays(30));
 }

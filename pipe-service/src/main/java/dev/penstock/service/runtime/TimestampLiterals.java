@@ -12,7 +12,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Arrays;
 
-/** Reads a point in time that a statement gives as a string, as a timestamp in a file would be read. */
+/** Parses a timestamp that a statement or request gives as a string, by the same rules as a timestamp in a file. */
 public final class TimestampLiterals {
     private TimestampLiterals() {}
 

@@ -9,7 +9,10 @@ import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Statement;
 
-/** Runs SQL, however it arrived, as far as the session's user may. Thread-safe. */
+/**
+ * Runs parsed statements through the {@link StatementTable}, as the session's user. Every protocol ends up here.
+ * Thread-safe.
+ */
 public final class StatementRunner {
     private final Engine engine;
     private final PipeRegistry pipes;
@@ -35,8 +38,8 @@ public final class StatementRunner {
         StatementKind<?> kind = StatementTable.kindOf(statement);
         StatementContext context = new StatementContext(engine, pipes, this::results, session, control);
         Result result = control.run(() -> kind.execute(context, statement));
-        if (kind.changesNothing() && control.getAsBoolean()) {
-            // Its answer may tell of the interruption as if that were the store's fault.
+        if (kind.changesNothing() && control.isCancelled()) {
+            // A read may have caught the interrupt and reported it in its rows, as if the store had failed.
             result.close();
             throw Control.cancellation();
         }
@@ -45,7 +48,7 @@ public final class StatementRunner {
                 context.results().keeping(session.user(), control.queryId(), result.batches()), result.notices());
     }
 
-    /** A VACUUM, on whichever node, ends the kept results: any of them may hold erased rows. */
+    /** The cache for RESULT_SCAN. A VACUUM on any node empties it, because any result may hold erased rows. */
     private synchronized RecentResults results() {
         long vacuums = engine.store().nodes().vacuums();
         if (vacuums != vacuumsSeen) {

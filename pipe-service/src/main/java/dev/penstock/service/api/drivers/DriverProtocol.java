@@ -9,19 +9,18 @@ import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.function.Function;
 
-/** The server's side of what Snowflake's drivers speak. */
-public record DriverProtocol(Logins logins, Queries queries, Tickets tickets) {
-    /** The zone is the daemon's. */
+/** The server side of the protocol of Snowflake's drivers: logins, queries, and presigned URLs for files. */
+public record DriverProtocol(DriverLogins logins, DriverQueries queries, TicketSigner tickets) {
     public static DriverProtocol of(
             Accounts accounts,
             Sessions sessions,
             Executions executions,
             Function<User, StageFiles> files,
             ZoneId zone) {
-        Tickets tickets = new Tickets(InstantSource.system());
+        TicketSigner tickets = new TicketSigner(InstantSource.system());
         return new DriverProtocol(
-                new Logins(accounts, sessions, zone),
-                new Queries(executions, new FileTransfers(files, tickets), zone),
+                new DriverLogins(accounts, sessions, zone),
+                new DriverQueries(executions, new TransferInstructions(files, tickets), zone),
                 tickets);
     }
 }

@@ -7,14 +7,17 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Where Snowflake's Go driver reads or writes the protocol unlike the others. */
+/** Workarounds for the ways in which Snowflake's Go driver differs from the other drivers. */
 final class GoDriver {
     /** A wildcard, a class of plain characters and ranges, or any other character. */
     private static final Pattern GLOB_PART = Pattern.compile("(?s)([*?])|(\\[\\^?[\\p{L}\\d_ .-]+])|.");
 
     private GoDriver() {}
 
-    /** Go adds the fraction to the whole seconds whatever their sign, so 0.75 s before 1970 must be spelt -1.25. */
+    /**
+     * Formats epoch seconds for Go, which adds the fraction to the whole seconds whatever their sign: -0.75 becomes
+     * -1.25.
+     */
     static String timestamp(BigDecimal epochSeconds) {
         BigDecimal whole = epochSeconds.setScale(0, RoundingMode.FLOOR);
         return whole.toPlainString()
@@ -22,9 +25,10 @@ final class GoDriver {
     }
 
     /**
-     * Go repeats a PUT for each file, with a path made of the original, less the characters at its end that the file's
-     * name has too, and then that name. So for {@code trips_*.csv} it sends {@code trips_*trips_1.csv.gz}, and the name
-     * is what follows the longest start that ends in a wildcard and matches it.
+     * Extracts the file name from the path of Go's per-file PUT. Go trims from the end of the original path every
+     * character that occurs in the file's name, and appends that name: for {@code trips_*.csv} it sends {@code
+     * trips_*trips_1.csv.gz}. So the name is what follows the longest prefix that ends in a wildcard and matches the
+     * rest.
      */
     static String fileName(String localPath) {
         String sent = localPath.substring(Math.max(localPath.lastIndexOf('/'), localPath.lastIndexOf('\\')) + 1);

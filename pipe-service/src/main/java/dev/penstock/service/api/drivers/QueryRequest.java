@@ -28,7 +28,7 @@ record QueryRequest(PreparedSql sql, Bindings bindings, JsonNode parameters, boo
                 body.path("asyncExec").asBoolean());
     }
 
-    /** A statement may be described before it has all its values. */
+    /** The statement with its values bound. A describe-only request may lack values, which are then NULL. */
     Statement statement() {
         return describeOnly && bindings.count() < sql.valueCount() ? sql.withNulls() : bindings.applyTo(sql);
     }

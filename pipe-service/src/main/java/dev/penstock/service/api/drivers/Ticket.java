@@ -2,9 +2,9 @@ package dev.penstock.service.api.drivers;
 
 import dev.penstock.service.statements.transfers.StageAddress;
 
-/** Leave for one session to do one thing to one file of a stage. */
-public record Ticket(long session, Deed deed, StageAddress file) {
-    public enum Deed {
+/** Permission for one session to download or upload one file of a stage. It travels, signed, in a presigned URL. */
+public record Ticket(long session, Action action, StageAddress file) {
+    public enum Action {
         DOWNLOAD,
         UPLOAD,
         OVERWRITE

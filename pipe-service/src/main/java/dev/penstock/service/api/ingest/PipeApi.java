@@ -29,7 +29,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Snowpipe's REST API for one pipe. A mistake in a request is an {@link IllegalArgumentException} worded for users. */
+/**
+ * Implements Snowpipe's REST API for one pipe. A bad request throws an {@link IllegalArgumentException} whose message
+ * is for users.
+ */
 public final class PipeApi {
     private static final int MAX_ENTRIES = 10_000;
     private static final Pattern MARK = Pattern.compile("1_[0-9]{1,18}(_[0-9]{1,11}){0,500}");
@@ -46,7 +49,10 @@ public final class PipeApi {
         this.paths = new StageListing(pipe.source(), pipe.plan().files());
     }
 
-    /** The files are on disk when this returns. Whether one is loaded already shows only at its turn, so none is skipped here. */
+    /**
+     * Queues the files durably. None is reported as skipped, because whether a file is already loaded is checked only
+     * later.
+     */
     public JsonNode insertFiles(SubmittedFiles submitted, String requestId) throws IOException {
         ObjectNode reply = JsonNodeFactory.instance
                 .objectNode()
@@ -55,21 +61,21 @@ public final class PipeApi {
                 .put("responseCode", "SUCCESS");
         reply.putArray("skippedFiles");
         ArrayNode unmatched = reply.putArray("unmatchedPatternFiles");
-        List<Announcement> owed = new ArrayList<>();
+        List<Announcement> accepted = new ArrayList<>();
         Instant now = Instant.now();
         for (SubmittedFiles.File file : submitted.files()) {
             Location location = locate(file.path());
             if (pipe.takes(location)) {
-                owed.add(new Announcement(pipe.name(), location.toString(), file.size(), now));
+                accepted.add(new Announcement(pipe.name(), location.toString(), file.size(), now));
             } else {
                 unmatched.addObject().put("path", file.path());
             }
         }
-        service.submit(pipe.name(), owed);
+        service.submit(pipe.name(), accepted);
         return reply;
     }
 
-    /** What has ended since the mark, or with none, in the recent past. */
+    /** Reports the loads that finished after the mark, or with no mark, within the recent period. */
     public JsonNode insertReport(@Nullable String beginMark, Duration recent) {
         HistoryReader.Page page = beginMark == null
                 ? store.history()
@@ -78,8 +84,8 @@ public final class PipeApi {
                                 HistoryReader.Mark.START,
                                 Instant.now().minus(recent),
                                 MAX_ENTRIES)
-                : store.history().since(pipe.name(), markOf(beginMark), Instant.EPOCH, MAX_ENTRIES);
-        ObjectNode reply = report(page.lines(), true).put("nextBeginMark", spell(page.next()));
+                : store.history().since(pipe.name(), parseMark(beginMark), Instant.EPOCH, MAX_ENTRIES);
+        ObjectNode reply = report(page.lines(), true).put("nextBeginMark", formatMark(page.next()));
         reply.putObject("statistics")
                 .put(
                         "activeFilesCount",
@@ -98,7 +104,7 @@ public final class PipeApi {
         Instant reached = found.isEmpty()
                 ? end
                 : requireNonNull(found.get(found.size() - 1).finished());
-        // The next page starts at that very time, so all the lines that have it are left to that page.
+        // The next page starts at the last timestamp, so leave all entries with that timestamp to it.
         List<HistoryLine> lines = found.stream()
                 .filter(line -> complete || !reached.equals(line.finished()))
                 .toList();
@@ -164,12 +170,12 @@ public final class PipeApi {
         }
     }
 
-    private static String spell(HistoryReader.Mark mark) {
+    private static String formatMark(HistoryReader.Mark mark) {
         return "1_" + mark.nextId()
                 + mark.openLeases().stream().map(lease -> "_" + lease).collect(Collectors.joining());
     }
 
-    private static HistoryReader.Mark markOf(String text) {
+    private static HistoryReader.Mark parseMark(String text) {
         if (!MARK.matcher(text).matches()) {
             throw new IllegalArgumentException("beginMark takes the nextBeginMark of an earlier report.");
         }

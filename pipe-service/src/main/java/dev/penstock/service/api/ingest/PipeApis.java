@@ -10,18 +10,18 @@ import dev.penstock.store.tables.TableStore;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds the pipe that a URL names. */
+/** Finds the pipe that a URL of Snowpipe's REST API names. */
 public record PipeApis(TableStore store, PipeRegistry registry, PipeService service) {
-    /** The name has three parts. As in Snowflake it is tried as it stands; then as SQL would read it. */
+    /** Looks up a three-part name: first exactly, as Snowflake does, and then by SQL's rules for case and quotes. */
     public Optional<PipeApi> of(String name) {
         CompiledPipes pipes = registry.refresh();
-        return readings(name).stream()
+        return candidates(name).stream()
                 .flatMap(candidate -> pipes.find(candidate).stream())
                 .findFirst()
                 .map(pipe -> new PipeApi(store, service, pipe));
     }
 
-    private static List<QualifiedName> readings(String name) {
+    private static List<QualifiedName> candidates(String name) {
         QualifiedName exact = QualifiedName.of(name.split("\\.", -1));
         try {
             return List.of(exact, new QualifiedName(SqlParser.parseName(name).parts()));

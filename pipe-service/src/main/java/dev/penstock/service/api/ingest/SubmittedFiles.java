@@ -9,19 +9,19 @@ import java.util.List;
 /** The files of one {@code insertFiles} request. */
 public record SubmittedFiles(List<File> files) {
     private static final int MAX_FILES = 5000;
-    private static final int LONGEST_PATH_BYTES = 1024;
+    private static final int MAX_PATH_BYTES = 1024;
 
-    /** The size is a hint, and negative if it is not given. */
+    /** One submitted file. The size is only a hint, and is negative if it was not given. */
     public record File(String path, long size) {}
 
-    /** The request has more files than the API takes at once. */
+    /** Thrown for a request with more files than the API's limit. */
     public static final class TooMany extends IllegalArgumentException {
         private TooMany(int files) {
             super("The request has " + files + " files, and may have 5,000. Split it.");
         }
     }
 
-    /** Throws an {@link IllegalArgumentException} worded for users. */
+    /** Throws an {@link IllegalArgumentException} whose message is for users. */
     public SubmittedFiles {
         if (files.isEmpty()) {
             throw new IllegalArgumentException(
@@ -33,7 +33,7 @@ public record SubmittedFiles(List<File> files) {
         for (int index = 0; index < files.size(); index++) {
             String path = files.get(index).path();
             if (path.isEmpty()
-                    || path.getBytes(UTF_8).length > LONGEST_PATH_BYTES
+                    || path.getBytes(UTF_8).length > MAX_PATH_BYTES
                     || path.contains("\0")
                     // Azure takes a backslash for a slash.
                     || KeySegments.hasDotSegment(path.replace('\\', '/'))) {

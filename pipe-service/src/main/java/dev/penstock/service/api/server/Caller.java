@@ -6,9 +6,9 @@ import io.micronaut.http.HttpRequest;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who sent a request, as {@link LoginFilter} has found.
+ * The authenticated sender of a request, as {@link LoginFilter} identified them.
  *
- * @param login null if the request carries a token or a JWT in place of a session's
+ * @param login the sender's session, or null if the request carries a user's token or a JWT instead
  */
 record Caller(User user, Sessions.@Nullable Open login) {
     static final String ATTRIBUTE = Caller.class.getName();

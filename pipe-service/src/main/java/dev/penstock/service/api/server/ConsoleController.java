@@ -17,12 +17,18 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 
-/** Serves the console's files from the jar. They hold no data, which the browser asks the SQL API for. */
+/**
+ * Serves the web console's static files from the jar. They need no login, because the console gets its data from the
+ * SQL API.
+ */
 @Controller
 @ExecuteOn(TaskExecutors.IO)
 final class ConsoleController {
-    /** With no Trusted Types policy allowed, the browser refuses every way of turning a string into markup or code. */
-    private static final String POLICY = String.join(
+    /**
+     * The Content-Security-Policy. It allows no Trusted Types policy, so the browser never turns a string into markup
+     * or code.
+     */
+    private static final String CONTENT_SECURITY_POLICY = String.join(
             "; ",
             "default-src 'none'",
             "script-src 'self'",
@@ -52,7 +58,7 @@ final class ConsoleController {
                 : HttpResponse.notFound();
     }
 
-    /** A browser asks each time whether its copy still holds, so an upgrade never mixes old modules with new. */
+    /** Makes the browser revalidate by ETag on every use, so that an upgrade never mixes old modules with new. */
     private static HttpResponse<?> serve(HttpRequest<?> http, String name, String type) throws IOException {
         byte[] content;
         try (InputStream resource = ConsoleController.class.getResourceAsStream("/console/" + name)) {
@@ -69,7 +75,7 @@ final class ConsoleController {
                 : HttpResponse.ok(content).contentType(type + "; charset=utf-8");
         return reply.header(HttpHeaders.ETAG, tag)
                 .header(HttpHeaders.CACHE_CONTROL, "no-cache")
-                .header("Content-Security-Policy", POLICY)
+                .header("Content-Security-Policy", CONTENT_SECURITY_POLICY)
                 .header("Cross-Origin-Opener-Policy", "same-origin")
                 .header("Referrer-Policy", "no-referrer")
                 .header("X-Content-Type-Options", "nosniff");

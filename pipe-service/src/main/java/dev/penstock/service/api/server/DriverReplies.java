@@ -1,8 +1,8 @@
 package dev.penstock.service.api.server;
 
-import dev.penstock.service.api.drivers.Client;
-import dev.penstock.service.api.drivers.Envelope;
-import dev.penstock.service.runtime.users.LoginRefused;
+import dev.penstock.service.api.drivers.DriverClient;
+import dev.penstock.service.api.drivers.DriverResponse;
+import dev.penstock.service.runtime.users.LoginRefusedException;
 import dev.penstock.service.statements.executions.Outcome;
 import dev.penstock.service.statements.executions.Sessions;
 import io.micronaut.http.HttpHeaders;
@@ -13,13 +13,16 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.regex.Pattern;
 
-/** Answers drivers, which expect a failure in the body and would try a bad status again. */
+/**
+ * Builds HTTP responses for drivers. A failure goes in the body with status 200, because drivers retry on an error
+ * status.
+ */
 final class DriverReplies {
     private static final Pattern HOST = Pattern.compile("([A-Za-z0-9._-]+|\\[[0-9A-Fa-f:.]+])(:[0-9]{1,5})?");
 
     @FunctionalInterface
     interface Work {
-        Envelope respond(Client client) throws IOException;
+        DriverResponse respond(DriverClient client) throws IOException;
     }
 
     private DriverReplies() {}
@@ -27,24 +30,27 @@ final class DriverReplies {
     static HttpResponse<?> to(HttpRequest<?> http, Work work) {
         try {
             return send(work.respond(client(http)));
-        } catch (IncomingBodies.Refusal e) {
+        } catch (BodyReceiver.BodyRefusedException e) {
             return e.reply();
         } catch (IllegalArgumentException e) {
-            return send(Envelope.failure(HttpErrors.badRequest(String.valueOf(e.getMessage()))));
+            return send(DriverResponse.failure(HttpErrors.badRequest(String.valueOf(e.getMessage()))));
         } catch (IOException | RuntimeException e) {
-            return send(Envelope.failure(Outcome.Failed.of(e).error()));
+            return send(DriverResponse.failure(Outcome.Failed.of(e).error()));
         }
     }
 
-    static HttpResponse<?> send(Envelope reply) {
+    static HttpResponse<?> send(DriverResponse reply) {
         return Replies.attempt(() -> Replies.content(reply.content(), reply.bytes(), MediaType.APPLICATION_JSON_TYPE));
     }
 
-    /** The headers shape only the URLs that their own sender gets. */
-    static Client client(HttpRequest<?> http) {
+    /**
+     * Identifies the driver. Trusting its Host and X-Forwarded-Proto is safe: they affect only the URLs sent back to
+     * it.
+     */
+    static DriverClient client(HttpRequest<?> http) {
         Sessions.Open login = Caller.of(http).login();
         if (login == null) {
-            throw new LoginRefused(
+            throw new LoginRefusedException(
                     "390104", "This takes a session's token. Log in at " + SessionController.LOGIN + ".");
         }
         String host = http.getHeaders().getFirst(HttpHeaders.HOST).orElse("");
@@ -54,7 +60,7 @@ final class DriverReplies {
         }
         boolean secure =
                 http.isSecure() || "https".equalsIgnoreCase(http.getHeaders().get("X-Forwarded-Proto"));
-        return new Client(
+        return new DriverClient(
                 login,
                 URI.create((secure ? "https://" : "http://") + host),
                 http.getHeaders().getFirst(HttpHeaders.USER_AGENT).orElse(""));

@@ -1,7 +1,6 @@
 package dev.penstock.service.api.server;
 
 import dev.penstock.service.api.wire.ReplyWriter;
-import dev.penstock.service.api.wire.RequestBodies;
 import dev.penstock.service.api.wire.StatementRequest;
 import dev.penstock.sql.tree.SqlException;
 import io.micronaut.http.MediaType;
@@ -10,7 +9,7 @@ import io.micronaut.http.server.exceptions.response.ErrorContext;
 import io.micronaut.http.server.exceptions.response.ErrorResponseProcessor;
 import jakarta.inject.Singleton;
 
-/** Gives the requests that Micronaut refuses by itself the same form of reply as any other error. */
+/** Formats the errors that Micronaut itself raises, such as 404, like every other error of the API. */
 @Singleton
 final class HttpErrors implements ErrorResponseProcessor<byte[]> {
 
@@ -21,10 +20,9 @@ final class HttpErrors implements ErrorResponseProcessor<byte[]> {
     @Override
     public MutableHttpResponse<byte[]> processResponse(ErrorContext error, MutableHttpResponse<?> response) {
         String message = switch (response.status()) {
-            case REQUEST_ENTITY_TOO_LARGE -> RequestBodies.TOO_LARGE;
             case NOT_FOUND, METHOD_NOT_ALLOWED ->
                 "Nothing answers this method and path. SQL goes to POST " + StatementRequest.PATH + ".";
-            // Micronaut's own message may quote the body, and so a secret.
+            // Micronaut's own message may quote the body, which may hold a secret.
             default -> "The request failed: " + response.reason() + ".";
         };
         return response.contentType(MediaType.APPLICATION_JSON_TYPE).body(ReplyWriter.failure(badRequest(message)));

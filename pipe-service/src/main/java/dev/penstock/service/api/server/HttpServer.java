@@ -2,7 +2,6 @@ package dev.penstock.service.api.server;
 
 import static java.util.Map.entry;
 
-import dev.penstock.service.api.wire.RequestBodies;
 import dev.penstock.service.config.ServerAddress;
 import io.micronaut.context.ApplicationContext;
 import io.micronaut.http.server.exceptions.ServerStartupException;
@@ -11,7 +10,7 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
 
-/** The daemon's HTTP port. */
+/** Starts and stops the daemon's Micronaut HTTP server. */
 public final class HttpServer implements AutoCloseable {
     private final ApplicationContext context;
     private final int port;
@@ -21,27 +20,27 @@ public final class HttpServer implements AutoCloseable {
         this.port = port;
     }
 
-    public static HttpServer start(ServerAddress address, Backend backend) throws IOException {
-        // The config file is the only source of settings, and nothing probes for a cloud.
+    public static HttpServer start(ServerAddress address, ApiServices services) throws IOException {
+        // Micronaut must take no settings from the environment, and must not probe for a cloud's metadata service.
         ApplicationContext context = ApplicationContext.builder()
                 .deduceEnvironment(false)
                 .enableDefaultPropertySources(false)
                 .bootstrapEnvironment(false)
                 .banner(false)
-                .singletons(backend)
-                .properties(Tls.properties(address))
+                .singletons(services)
+                .properties(TlsSetup.properties(address))
                 .properties(Map.ofEntries(
                         entry("micronaut.server.host", address.host()),
                         entry("micronaut.server.port", address.port()),
                         // Every body is streamed, and IncomingBodies sets the limits.
                         entry("micronaut.server.max-request-size", Long.MAX_VALUE),
-                        entry("micronaut.server.max-request-buffer-size", RequestBodies.MAX_BYTES),
-                        // A long COPY is silent until it ends.
+
+                        // A connection that waits for a long statement carries no traffic.
                         entry("micronaut.server.idle-timeout", "24h"),
                         entry("micronaut.server.read-idle-timeout", "24h"),
                         entry("micronaut.server.write-idle-timeout", "24h"),
                         entry("micronaut.server.netty.compression-threshold", -1),
-                        // A driver names a compressed file's own format as the Content-Encoding of its upload.
+                        // A driver labels an uploaded .gz file with Content-Encoding, and it must be stored as sent.
                         entry("micronaut.server.netty.request-decompression-enabled", false),
                         entry("micronaut.netty.event-loops.default.num-threads", 2),
                         entry("micronaut.netty.event-loops.default.shutdown-quiet-period", "0s"),
@@ -49,7 +48,7 @@ public final class HttpServer implements AutoCloseable {
                 .start();
         try {
             if (address.tls() != null) {
-                Tls.check(address.tls(), context);
+                TlsSetup.check(address.tls(), context);
             }
             return new HttpServer(
                     context, context.getBean(EmbeddedServer.class).start().getPort());

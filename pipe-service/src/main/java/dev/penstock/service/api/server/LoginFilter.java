@@ -1,10 +1,10 @@
 package dev.penstock.service.api.server;
 
-import dev.penstock.service.api.drivers.Envelope;
+import dev.penstock.service.api.drivers.DriverResponse;
 import dev.penstock.service.api.drivers.Ticket;
-import dev.penstock.service.api.drivers.Tickets;
+import dev.penstock.service.api.drivers.TicketSigner;
 import dev.penstock.service.runtime.secrets.AdminToken;
-import dev.penstock.service.runtime.users.LoginRefused;
+import dev.penstock.service.runtime.users.LoginRefusedException;
 import dev.penstock.service.statements.executions.Sessions;
 import io.micronaut.http.HttpHeaders;
 import io.micronaut.http.HttpRequest;
@@ -22,43 +22,49 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Asks for a login on every path but the few that show no data, so a new endpoint is closed until it is listed. */
+/** Authenticates every request, except on a short list of public paths, so that a new endpoint is closed by default. */
 @ServerFilter(ServerFilter.MATCH_ALL_PATTERN)
 final class LoginFilter {
-    private static final Set<String> OPEN_PATHS = Set.of(
+    private static final Set<String> PUBLIC_PATHS = Set.of(
             ProbeController.METRICS, ProbeController.LIVENESS, ProbeController.READINESS, SessionController.LOGIN, "/");
 
-    /** The console's own files. */
-    private static final Pattern OPEN_FILES = Pattern.compile("/console/[a-z0-9-]+\\.[a-z]+");
+    /** The console's static files, which are public. */
+    private static final Pattern PUBLIC_FILES = Pattern.compile("/console/[a-z0-9-]+\\.[a-z]+");
 
     private static final Pattern LOGIN = Pattern.compile("(?i)Bearer +(.+)|Snowflake +Token=\"(.+)\"");
 
-    /** Where a driver learns that its session has ended only from a reply in its own form. */
-    private static final Pattern DRIVERS_PATHS =
+    /**
+     * Paths on which a failed login must be reported in the drivers' format, or the driver would not see that its
+     * session ended.
+     */
+    private static final Pattern DRIVER_PATHS =
             Pattern.compile("/session(/heartbeat|/token-request)?|/queries/[^/]+/[^/]+|/monitoring/queries/.+");
 
-    private final Backend backend;
+    private final ApiServices services;
 
-    LoginFilter(Backend backend) {
-        this.backend = backend;
+    LoginFilter(ApiServices services) {
+        this.services = services;
     }
 
-    /** It may wait for another try from the same address. */
+    /**
+     * Returns null to let the request through. It runs on an I/O thread, because login attempts from one address wait
+     * for each other.
+     */
     @RequestFilter
     @PreMatching
     @ExecuteOn(TaskExecutors.IO)
     @Nullable
     HttpResponse<?> check(HttpRequest<?> request) {
-        if (OPEN_PATHS.contains(request.getPath())
-                || OPEN_FILES.matcher(request.getPath()).matches()) {
+        if (PUBLIC_PATHS.contains(request.getPath())
+                || PUBLIC_FILES.matcher(request.getPath()).matches()) {
             return null;
         }
         try {
             request.setAttribute(Caller.ATTRIBUTE, identify(request));
             return null;
-        } catch (LoginRefused refused) {
-            if (isOfDriver(request)) {
-                return DriverReplies.send(Envelope.failure(refused));
+        } catch (LoginRefusedException refused) {
+            if (isFromDriver(request)) {
+                return DriverReplies.send(DriverResponse.failure(refused));
             }
             boolean mustWait = !refused.retryAfter().isZero();
             MutableHttpResponse<byte[]> reply =
@@ -71,34 +77,36 @@ final class LoginFilter {
         }
     }
 
-    private static boolean isOfDriver(HttpRequest<?> request) {
-        return DRIVERS_PATHS.matcher(request.getPath()).matches()
+    private static boolean isFromDriver(HttpRequest<?> request) {
+        return DRIVER_PATHS.matcher(request.getPath()).matches()
                 && request.getHeaders().getAuthorization().orElse("").startsWith("Snowflake ");
     }
 
     private Caller identify(HttpRequest<?> request) {
-        if (request.getPath().startsWith(Tickets.PATH)) {
-            Ticket ticket = backend.drivers()
+        if (request.getPath().startsWith(TicketSigner.PATH)) {
+            Ticket ticket = services.drivers()
                     .tickets()
-                    .read(request.getParameters().getFirst(Tickets.PARAMETER).orElse(""));
+                    .read(request.getParameters()
+                            .getFirst(TicketSigner.PARAMETER)
+                            .orElse(""));
             request.setAttribute(TicketController.ATTRIBUTE, ticket);
             return new Caller(
-                    backend.sessions().find(ticket.session()).account().user(), null);
+                    services.sessions().find(ticket.session()).account().user(), null);
         }
         Matcher login =
                 LOGIN.matcher(request.getHeaders().getAuthorization().orElse("").strip());
         if (!login.matches()) {
-            throw new LoginRefused(
+            throw new LoginRefusedException(
                     "390101",
                     "A login is needed. Send 'Authorization: Bearer' with a user's token, the daemon's "
                             + AdminToken.VARIABLE + ", or else the content of admin.token in its data folder.");
         }
         String token = Objects.requireNonNullElse(login.group(1), login.group(2));
         if (Sessions.isToken(token)) {
-            Sessions.Open open = backend.sessions().find(token);
+            Sessions.Open open = services.sessions().find(token);
             return new Caller(open.account().user(), open);
         }
         return new Caller(
-                backend.accounts().byToken(token, Caller.addressOf(request)).user(), null);
+                services.accounts().byToken(token, Caller.addressOf(request)).user(), null);
     }
 }

@@ -23,22 +23,22 @@ import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.UUID;
 
-/** Snowpipe's REST API. */
+/** The HTTP endpoints of Snowpipe's REST API: insertFiles, insertReport and loadHistoryScan. */
 @Controller("/v1/data/pipes")
 @ExecuteOn(TaskExecutors.IO)
 final class PipeController {
-    private static final String RECENT_SECONDS = "600";
+    private static final String DEFAULT_RECENT_SECONDS = "600";
 
     private interface Call {
         JsonNode on(PipeApi pipe) throws IOException;
     }
 
     private final PipeApis pipes;
-    private final IncomingBodies bodies;
+    private final BodyReceiver bodies;
 
-    PipeController(Backend backend, IncomingBodies bodies) {
+    PipeController(ApiServices services, BodyReceiver bodies) {
         this.bodies = bodies;
-        this.pipes = backend.pipes();
+        this.pipes = services.pipes();
     }
 
     @Post(value = "/{pipe:.+}/insertFiles", consumes = MediaType.ALL)
@@ -59,7 +59,7 @@ final class PipeController {
 
     @Get("/{pipe:.+}/insertReport")
     HttpResponse<?> insertReport(HttpRequest<?> http, String pipe) {
-        String seconds = http.getParameters().getFirst("recentSeconds").orElse(RECENT_SECONDS);
+        String seconds = http.getParameters().getFirst("recentSeconds").orElse(DEFAULT_RECENT_SECONDS);
         String mark = http.getParameters()
                 .getFirst("beginMark")
                 .filter(text -> !text.isEmpty())
@@ -80,9 +80,9 @@ final class PipeController {
                 pipe,
                 Role.READER,
                 api -> api.loadHistoryScan(
-                        moment(http, "startTimeInclusive")
+                        timestamp(http, "startTimeInclusive")
                                 .orElseThrow(() -> new IllegalArgumentException("startTimeInclusive is missing.")),
-                        moment(http, "endTimeExclusive").orElseGet(Instant::now)));
+                        timestamp(http, "endTimeExclusive").orElseGet(Instant::now)));
     }
 
     private HttpResponse<?> answer(HttpRequest<?> http, String pipe, Role needed, Call call) {
@@ -107,8 +107,10 @@ final class PipeController {
         });
     }
 
-    /** An offset's plus sign that was not encoded arrives as a blank. */
-    private static Optional<Instant> moment(HttpRequest<?> http, String parameter) {
+    /**
+     * Parses a timestamp parameter. The plus sign of an offset arrives as a space if the client did not URL-encode it.
+     */
+    private static Optional<Instant> timestamp(HttpRequest<?> http, String parameter) {
         return http.getParameters()
                 .getFirst(parameter)
                 .map(text -> TimestampLiterals.parse(text.replaceAll("(?<=T[0-9:.]{5,18}) ", "+"), ZoneOffset.UTC));

@@ -7,7 +7,7 @@ import io.micronaut.http.annotation.Get;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
 
-/** What Prometheus and an orchestrator ask. */
+/** The endpoints for Prometheus metrics, and for liveness and readiness probes. */
 @Controller
 final class ProbeController {
     static final String METRICS = "/metrics";
@@ -17,16 +17,16 @@ final class ProbeController {
     private static final String UP = "{\"status\":\"UP\"}";
     private static final String DOWN = "{\"status\":\"DOWN\"}";
 
-    private final Backend backend;
+    private final ApiServices services;
 
-    ProbeController(Backend backend) {
-        this.backend = backend;
+    ProbeController(ApiServices services) {
+        this.services = services;
     }
 
     @Get(value = METRICS, produces = "*/*")
     @ExecuteOn(TaskExecutors.IO)
     HttpResponse<String> metrics() {
-        return HttpResponse.ok(backend.metrics().get()).contentType("text/plain; version=0.0.4; charset=utf-8");
+        return HttpResponse.ok(services.metrics().get()).contentType("text/plain; version=0.0.4; charset=utf-8");
     }
 
     @Get(LIVENESS)
@@ -37,7 +37,7 @@ final class ProbeController {
     @Get(READINESS)
     @ExecuteOn(TaskExecutors.IO)
     HttpResponse<String> readiness() {
-        return backend.ready().getAsBoolean()
+        return services.ready().getAsBoolean()
                 ? HttpResponse.ok(UP)
                 : HttpResponse.<String>status(HttpStatus.SERVICE_UNAVAILABLE).body(DOWN);
     }

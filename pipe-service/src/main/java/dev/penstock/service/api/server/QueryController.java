@@ -1,6 +1,6 @@
 package dev.penstock.service.api.server;
 
-import dev.penstock.service.api.drivers.Queries;
+import dev.penstock.service.api.drivers.DriverQueries;
 import dev.penstock.service.api.wire.RequestBodies;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
@@ -11,16 +11,16 @@ import io.micronaut.http.annotation.Post;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
 
-/** SQL over HTTP, as Snowflake's drivers send it. */
+/** The HTTP endpoints through which Snowflake's drivers run statements and fetch results. */
 @Controller
 @ExecuteOn(TaskExecutors.IO)
 final class QueryController {
-    private final Queries queries;
-    private final IncomingBodies bodies;
+    private final DriverQueries queries;
+    private final BodyReceiver bodies;
 
-    QueryController(Backend backend, IncomingBodies bodies) {
+    QueryController(ApiServices services, BodyReceiver bodies) {
         this.bodies = bodies;
-        this.queries = backend.drivers().queries();
+        this.queries = services.drivers().queries();
     }
 
     @Post(value = "/queries/v1/query-request", consumes = MediaType.ALL, produces = MediaType.ALL)
@@ -35,15 +35,18 @@ final class QueryController {
         return DriverReplies.to(http, client -> queries.result(client, id));
     }
 
-    /** Here a failure is told by its status, since a driver would take any other reply for rows. */
+    /**
+     * Unlike the other endpoints, this reports failure by HTTP status, because a driver takes any 200 response for
+     * rows.
+     */
     @Get(value = "/queries/{id}/chunks/{index}", produces = MediaType.ALL)
     HttpResponse<?> chunk(HttpRequest<?> http, String id, String index) {
         if (!index.matches("[0-9]{1,9}")) {
             return Replies.badRequest("A chunk has a whole number.");
         }
         return Replies.attempt(() -> {
-            Queries.Chunk chunk = queries.chunk(DriverReplies.client(http), id, Integer.parseInt(index));
-            // Node's driver would parse what is called JSON before it has added the brackets.
+            DriverQueries.Chunk chunk = queries.chunk(DriverReplies.client(http), id, Integer.parseInt(index));
+            // Not labelled as JSON, or Node's driver would parse the chunk before adding its brackets.
             return Replies.content(chunk.content(), chunk.bytes(), MediaType.APPLICATION_OCTET_STREAM_TYPE);
         });
     }

@@ -18,7 +18,7 @@ import java.io.InputStream;
 
 /** Turns results and failures into responses. */
 final class Replies {
-    private static final int MAX_BYTES_AT_ONCE = 256 << 10;
+    private static final int MAX_BUFFERED_BYTES = 256 << 10;
 
     @FunctionalInterface
     interface Work {
@@ -27,11 +27,14 @@ final class Replies {
 
     private Replies() {}
 
-    /** The work's response, or else one whose status says who is at fault. */
+    /**
+     * Runs the work, and turns a failure into a response whose status says whether the client or the server is to
+     * blame.
+     */
     static HttpResponse<?> attempt(Work work) {
         try {
             return work.respond();
-        } catch (IncomingBodies.Refusal e) {
+        } catch (BodyReceiver.BodyRefusedException e) {
             return e.reply();
         } catch (IOException | RuntimeException e) {
             Outcome.Failed failed = Outcome.Failed.of(e);
@@ -40,7 +43,7 @@ final class Replies {
     }
 
     static HttpStatus statusOf(Outcome.Failed failed) {
-        return switch (failed.blame()) {
+        return switch (failed.source()) {
             case STATEMENT ->
                 failed.error() instanceof User.Forbidden ? HttpStatus.FORBIDDEN : HttpStatus.UNPROCESSABLE_ENTITY;
             case TIMEOUT -> HttpStatus.REQUEST_TIMEOUT;
@@ -49,9 +52,9 @@ final class Replies {
         };
     }
 
-    /** Sends content of about this size, and closes it. */
+    /** Sends the content and closes it. The size, which may be approximate, decides whether it is streamed. */
     static HttpResponse<?> content(InputStream content, long bytes, MediaType type) throws IOException {
-        if (bytes > MAX_BYTES_AT_ONCE) {
+        if (bytes > MAX_BUFFERED_BYTES) {
             return HttpResponse.ok(new StreamedFile(content, type))
                     .contentType(type)
                     .header("Cache-Control", "no-store");
@@ -61,7 +64,7 @@ final class Replies {
         }
     }
 
-    /** Streams a staged file under its length, by which a client can tell that it was cut short. */
+    /** Streams a staged file with a Content-Length, so that the client can detect a truncated download. */
     static HttpResponse<?> download(StageFiles.Download download) {
         return HttpResponse.ok(new StreamedFile(
                         download.content(),

@@ -1,6 +1,6 @@
 package dev.penstock.service.api.server;
 
-import dev.penstock.service.api.drivers.Envelope;
+import dev.penstock.service.api.drivers.DriverResponse;
 import dev.penstock.service.api.wire.RequestBodies;
 import dev.penstock.sql.tree.SqlException;
 import io.micronaut.http.HttpRequest;
@@ -12,24 +12,27 @@ import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.util.Optional;
 
-/** Logging in and out, as Snowflake's drivers do. The shell and the console do the same. */
+/**
+ * The HTTP endpoints for logging in and out, in the protocol of Snowflake's drivers. The shell and the console use them
+ * too.
+ */
 @Controller
 @ExecuteOn(TaskExecutors.IO)
 final class SessionController {
     static final String LOGIN = "/session/v1/login-request";
 
-    private final Backend backend;
-    private final IncomingBodies bodies;
+    private final ApiServices services;
+    private final BodyReceiver bodies;
 
-    SessionController(Backend backend, IncomingBodies bodies) {
+    SessionController(ApiServices services, BodyReceiver bodies) {
         this.bodies = bodies;
-        this.backend = backend;
+        this.services = services;
     }
 
     @Post(value = LOGIN, consumes = MediaType.ALL, produces = MediaType.ALL)
     HttpResponse<?> logIn(HttpRequest<?> http) {
         try {
-            return DriverReplies.send(backend.drivers()
+            return DriverReplies.send(services.drivers()
                     .logins()
                     .logIn(
                             RequestBodies.parseLogin(bodies.stream(http)),
@@ -37,7 +40,7 @@ final class SessionController {
                             http.getParameters().getFirst("schemaName").orElse(""),
                             Caller.addressOf(http)));
         } catch (SqlException refused) {
-            return DriverReplies.send(Envelope.failure(refused));
+            return DriverReplies.send(DriverResponse.failure(refused));
         } catch (IllegalArgumentException e) {
             return Replies.badRequest(String.valueOf(e.getMessage()));
         }
@@ -45,21 +48,21 @@ final class SessionController {
 
     @Post(value = "/session", consumes = MediaType.ALL, produces = MediaType.ALL)
     HttpResponse<?> logOut(HttpRequest<?> http) {
-        Optional.ofNullable(Caller.of(http).login()).ifPresent(backend.sessions()::close);
-        return DriverReplies.send(Envelope.success());
+        Optional.ofNullable(Caller.of(http).login()).ifPresent(services.sessions()::close);
+        return DriverReplies.send(DriverResponse.success());
     }
 
-    /** Passing the login has renewed the session. Telemetry is not read. */
+    /** Does nothing: {@link LoginFilter} has already renewed the session, and telemetry is discarded. */
     @Post(
             uris = {"/session/heartbeat", "/telemetry/send"},
             consumes = MediaType.ALL,
             produces = MediaType.ALL)
     HttpResponse<?> acknowledge() {
-        return DriverReplies.send(Envelope.success());
+        return DriverReplies.send(DriverResponse.success());
     }
 
     @Post(value = "/session/token-request", consumes = MediaType.ALL, produces = MediaType.ALL)
     HttpResponse<?> renew(HttpRequest<?> http) {
-        return DriverReplies.to(http, backend.drivers().logins()::renew);
+        return DriverReplies.to(http, services.drivers().logins()::renew);
     }
 }

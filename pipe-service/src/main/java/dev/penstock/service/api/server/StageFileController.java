@@ -19,7 +19,10 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 
-/** The daemon's half of PUT and GET. A request names a place in an internal stage, never a path on this machine. */
+/**
+ * The HTTP endpoints behind the shell's PUT and GET. A request names a location in an internal stage, never a local
+ * path.
+ */
 @Controller
 @ExecuteOn(TaskExecutors.IO)
 final class StageFileController {
@@ -28,12 +31,12 @@ final class StageFileController {
         HttpResponse<?> at(StageAddress address) throws IOException;
     }
 
-    private final Backend backend;
-    private final IncomingBodies bodies;
+    private final ApiServices services;
+    private final BodyReceiver bodies;
 
-    StageFileController(Backend backend, IncomingBodies bodies) {
+    StageFileController(ApiServices services, BodyReceiver bodies) {
         this.bodies = bodies;
-        this.backend = backend;
+        this.services = services;
     }
 
     @Get(StageFileRequests.LIST)
@@ -44,9 +47,7 @@ final class StageFileController {
                 http,
                 prefix -> Replies.json(
                         HttpStatus.OK,
-                        ReplyWriter.whole(StageFileRequests.listing(files(http).list(prefix, pattern))
-                                .batches()
-                                .rows())));
+                        ReplyWriter.whole(StageFileRequests.listing(files(http).list(prefix, pattern)))));
     }
 
     @Get(StageFileRequests.EXISTS)
@@ -59,7 +60,7 @@ final class StageFileController {
         return answer(http, file -> Replies.download(files(http).download(file)));
     }
 
-    /** The body is read as it arrives, whatever its stated type, and no faster than the disk takes it. */
+    /** Streams the body into the stage, whatever its Content-Type, no faster than the stage accepts it. */
     @Put(value = StageFileRequests.CONTENT, consumes = MediaType.ALL)
     HttpResponse<?> upload(HttpRequest<?> http) {
         String overwrite =
@@ -79,7 +80,7 @@ final class StageFileController {
     }
 
     private StageFiles files(HttpRequest<?> http) {
-        return backend.files().apply(Caller.of(http).user());
+        return services.files().apply(Caller.of(http).user());
     }
 
     private static HttpResponse<?> answer(HttpRequest<?> http, Action action) {

@@ -7,7 +7,7 @@ import dev.penstock.service.api.wire.StatementRequest;
 import dev.penstock.service.statements.executions.Execution;
 import dev.penstock.service.statements.executions.Executions;
 import dev.penstock.service.statements.executions.Outcome;
-import dev.penstock.service.statements.executions.Spool;
+import dev.penstock.service.statements.executions.SpooledResult;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.SqlException;
@@ -28,23 +28,21 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
-/** SQL over HTTP, in the form of Snowflake's SQL API. */
+/** The HTTP endpoints of Snowflake's SQL API: submit a statement, fetch its result, and cancel it. */
 @Controller
 @ExecuteOn(TaskExecutors.IO)
 final class StatementController {
-    private static final Duration PATIENCE = Duration.ofSeconds(45);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(45);
 
-    /** What reads Arrow expects a stream, and not to be told to come back. */
-    private static final Duration PATIENCE_FOR_ARROW = Duration.ofDays(1);
-
-    private static final int LONGEST_REQUEST_ID = 200;
+    /** Long, because an Arrow client expects the stream itself and cannot poll. */
+    private static final Duration MAX_WAIT_FOR_ARROW = Duration.ofDays(1);
 
     private final Executions executions;
-    private final IncomingBodies bodies;
+    private final BodyReceiver bodies;
 
-    StatementController(Backend backend, IncomingBodies bodies) {
+    StatementController(ApiServices services, BodyReceiver bodies) {
         this.bodies = bodies;
-        this.executions = backend.executions();
+        this.executions = services.executions();
     }
 
     @Post(value = StatementRequest.PATH, consumes = MediaType.ALL, produces = MediaType.ALL)
@@ -60,11 +58,11 @@ final class StatementController {
                 throw new IllegalArgumentException(
                         "nullable=false is not supported: NULL would pass for the text 'null'.");
             }
-            if (requestId != null && requestId.length() > LONGEST_REQUEST_ID) {
+            if (requestId != null && requestId.length() > Execution.MAX_REQUEST_ID_LENGTH) {
                 throw new IllegalArgumentException("requestId is longer than 200 characters. Use a UUID.");
             }
             request = bodies.parse(http, body -> StatementRequest.parse(body, notices));
-        } catch (IncomingBodies.Refusal e) {
+        } catch (BodyReceiver.BodyRefusedException e) {
             return e.reply();
         } catch (IllegalArgumentException e) {
             return Replies.badRequest(String.valueOf(e.getMessage()));
@@ -81,11 +79,14 @@ final class StatementController {
                     request.timeout()));
             return "true".equalsIgnoreCase(http.getParameters().get("async"))
                     ? running(execution)
-                    : answer(execution, arrow ? PATIENCE_FOR_ARROW : PATIENCE, notices);
+                    : answer(execution, arrow ? MAX_WAIT_FOR_ARROW : MAX_WAIT, notices);
         });
     }
 
-    /** With {@code wait}, which is ours, a client hears of the end at once and need not ask in a loop. */
+    /**
+     * Fetches a statement's status or a partition. Penstock's own {@code wait} parameter, in milliseconds, makes it a
+     * long poll.
+     */
     @Get(value = StatementRequest.PATH + "/{handle}", produces = MediaType.ALL)
     HttpResponse<?> fetch(HttpRequest<?> http, String handle) {
         String partition = http.getParameters().getFirst("partition").orElse("0");
@@ -94,12 +95,12 @@ final class StatementController {
             return Replies.badRequest("partition and wait each take a whole number.");
         }
         int index = Integer.parseInt(partition);
-        Duration patience = Collections.min(List.of(Duration.ofMillis(Integer.parseInt(wait)), PATIENCE));
-        return with(http, handle, execution -> {
-            if (index == 0 || !(execution.await(patience).orElse(null) instanceof Outcome.Succeeded result)) {
-                return answer(execution, index == 0 ? patience : Duration.ZERO, List.of());
+        Duration maxWait = Collections.min(List.of(Duration.ofMillis(Integer.parseInt(wait)), MAX_WAIT));
+        return withExecution(http, handle, execution -> {
+            if (index == 0 || !(execution.await(maxWait).orElse(null) instanceof Outcome.Succeeded result)) {
+                return answer(execution, index == 0 ? maxWait : Duration.ZERO, List.of());
             }
-            List<Spool.Chunk> chunks = result.rows().chunks();
+            List<SpooledResult.Chunk> chunks = result.rows().chunks();
             return index < chunks.size()
                     ? Replies.content(
                             ReplyWriter.partition(result.rows().open(index)),
@@ -109,19 +110,19 @@ final class StatementController {
         });
     }
 
-    /** Says how the statement ended, since one that had begun to commit is not undone. */
+    /** Cancels a statement and reports how it really ended, since one that has begun to commit still succeeds. */
     @Post(value = StatementRequest.PATH + "/{handle}/cancel", consumes = MediaType.ALL)
     HttpResponse<?> cancel(HttpRequest<?> http, String handle) {
-        return with(http, handle, execution -> {
+        return withExecution(http, handle, execution -> {
             execution.control().cancel();
-            Outcome outcome = execution.await(PATIENCE).orElse(null);
+            Outcome outcome = execution.await(MAX_WAIT).orElse(null);
             return outcome == null
                     ? running(execution)
                     : Replies.json(
                             HttpStatus.OK,
                             outcome instanceof Outcome.Failed failed
                                     ? ReplyWriter.failure(failed.error(), handle)
-                                    : ReplyWriter.endedFirst(handle));
+                                    : ReplyWriter.alreadySucceeded(handle));
         });
     }
 
@@ -129,7 +130,7 @@ final class StatementController {
         HttpResponse<?> on(Execution execution) throws IOException;
     }
 
-    private HttpResponse<?> with(HttpRequest<?> http, String handle, Action action) {
+    private HttpResponse<?> withExecution(HttpRequest<?> http, String handle, Action action) {
         Optional<Execution> execution = executions.find(Caller.of(http).user(), handle);
         return execution.isPresent()
                 ? Replies.attempt(() -> action.on(execution.get()))
@@ -142,9 +143,9 @@ final class StatementController {
                                 null));
     }
 
-    private static HttpResponse<?> answer(Execution execution, Duration patience, List<String> notices)
+    private static HttpResponse<?> answer(Execution execution, Duration maxWait, List<String> notices)
             throws IOException {
-        Outcome outcome = execution.await(patience).orElse(null);
+        Outcome outcome = execution.await(maxWait).orElse(null);
         if (outcome instanceof Outcome.Failed failed) {
             return Replies.json(Replies.statusOf(failed), ReplyWriter.failure(failed.error(), execution.id()));
         }

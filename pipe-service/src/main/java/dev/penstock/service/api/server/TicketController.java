@@ -1,9 +1,9 @@
 package dev.penstock.service.api.server;
 
 import dev.penstock.service.api.drivers.Ticket;
-import dev.penstock.service.api.drivers.Tickets;
+import dev.penstock.service.api.drivers.TicketSigner;
 import dev.penstock.service.statements.files.OpenStage;
-import dev.penstock.service.statements.transfers.RemoteTransfers;
+import dev.penstock.service.statements.transfers.DriverTransfers;
 import dev.penstock.service.statements.transfers.StageFiles;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
@@ -18,7 +18,10 @@ import java.io.InputStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The presigned URLs of a driver's PUT and GET. {@link LoginFilter} has checked the ticket, and found its user. */
+/**
+ * The HTTP endpoints behind the presigned URLs of a driver's PUT and GET. {@link LoginFilter} has already verified the
+ * ticket.
+ */
 @Controller
 @ExecuteOn(TaskExecutors.IO)
 final class TicketController {
@@ -26,46 +29,46 @@ final class TicketController {
 
     private static final Logger LOG = LoggerFactory.getLogger(TicketController.class);
 
-    private final Backend backend;
-    private final IncomingBodies bodies;
+    private final ApiServices services;
+    private final BodyReceiver bodies;
 
-    TicketController(Backend backend, IncomingBodies bodies) {
+    TicketController(ApiServices services, BodyReceiver bodies) {
         this.bodies = bodies;
-        this.backend = backend;
+        this.services = services;
     }
 
-    /** Node's driver tries this with the URL of an upload, and goes on if it is refused. */
-    @Get(value = Tickets.PATH, produces = MediaType.ALL)
+    /** Node's driver also calls this with an upload's URL, and carries on when it is refused. */
+    @Get(value = TicketSigner.PATH, produces = MediaType.ALL)
     HttpResponse<?> download(HttpRequest<?> http) {
         Ticket ticket = http.getAttribute(ATTRIBUTE, Ticket.class).orElseThrow();
-        return ticket.deed() != Ticket.Deed.DOWNLOAD
+        return ticket.action() != Ticket.Action.DOWNLOAD
                 ? forbidden("an upload")
                 : Replies.attempt(() -> Replies.download(files(http).download(ticket.file())));
     }
 
-    @Put(value = Tickets.PATH, consumes = MediaType.ALL, produces = MediaType.ALL)
+    @Put(value = TicketSigner.PATH, consumes = MediaType.ALL, produces = MediaType.ALL)
     HttpResponse<?> upload(HttpRequest<?> http) {
         Ticket ticket = http.getAttribute(ATTRIBUTE, Ticket.class).orElseThrow();
-        if (ticket.deed() == Ticket.Deed.DOWNLOAD) {
+        if (ticket.action() == Ticket.Action.DOWNLOAD) {
             return forbidden("a download");
         }
         return Replies.attempt(() -> {
             try (InputStream body = bodies.upload(http)) {
                 String sha256 = http.getHeaders().get("x-goog-meta-sfc-digest");
-                if (new RemoteTransfers(files(http))
-                        .store(ticket.file(), ticket.deed() == Ticket.Deed.OVERWRITE, body, sha256)) {
+                if (new DriverTransfers(files(http))
+                        .store(ticket.file(), ticket.action() == Ticket.Action.OVERWRITE, body, sha256)) {
                     return HttpResponse.ok();
                 }
             }
             String refusal = ticket.file().location() + " exists with other content. OVERWRITE = TRUE replaces it.";
-            // Drivers do not show it.
+            // Logged, because drivers do not show the response's message.
             LOG.warn("A PUT by {} was refused: {}", Caller.of(http).user().name(), refusal);
             return Replies.failure(HttpStatus.CONFLICT, OpenStage.failure(refusal));
         });
     }
 
     private StageFiles files(HttpRequest<?> http) {
-        return backend.files().apply(Caller.of(http).user());
+        return services.files().apply(Caller.of(http).user());
     }
 
     private static HttpResponse<?> forbidden(String purpose) {

@@ -2,20 +2,20 @@ package dev.penstock.service.api.wire;
 
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.query.rows.ResultColumn;
-import dev.penstock.service.statements.executions.Encoding;
-import dev.penstock.service.statements.executions.Spool;
+import dev.penstock.service.statements.executions.ResultEncoding;
+import dev.penstock.service.statements.executions.SpooledResult;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.segments.StreamWriter;
 import java.io.IOException;
 import java.util.stream.IntStream;
 
-/** A whole result as one Arrow IPC stream, with the types that segments have. */
-public record ArrowStream() implements Encoding {
+/** Encodes a whole result as one Arrow IPC stream, with the same Arrow types as segments. */
+public record ArrowStream() implements ResultEncoding {
     public static final String MEDIA_TYPE = "application/vnd.apache.arrow.stream";
 
     @Override
-    public void write(ResultBatches result, Spool.Writer spool) throws IOException {
+    public void write(ResultBatches result, SpooledResult.Writer spool) throws IOException {
 
         StreamWriter stream = new StreamWriter(
                 spool,

@@ -21,9 +21,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is bound to one placeholder.
+ * The values bound to one placeholder of a statement.
  *
- * @param texts one value, or those of a batch, spelt so that a cast reads them
+ * @param texts one value, or one for each row of a batch, as text that a cast to the type can parse
  */
 record Binding(int number, Type type, List<@Nullable String> texts) {
     private static final Position NOWHERE = Relation.Batch.NOWHERE;
@@ -32,10 +32,13 @@ record Binding(int number, Type type, List<@Nullable String> texts) {
     private static final Pattern NUMBER = Pattern.compile("[+-]?[0-9.]{1,100}([eE][+-]?[0-9]{1,3})?");
     private static final Pattern NANOSECONDS = Pattern.compile("\\.[0-9]{7}");
 
-    /** A TIMESTAMP_TZ has its offset after a blank, which does not change the moment. */
-    private static final Pattern COUNT = Pattern.compile("(-?[0-9]{1,25})( [0-9]{1,4})?");
+    /**
+     * A bound timestamp: epoch nanoseconds. A TIMESTAMP_TZ adds its offset after a space, which does not change the
+     * instant.
+     */
+    private static final Pattern EPOCH_NANOS = Pattern.compile("(-?[0-9]{1,25})( [0-9]{1,4})?");
 
-    /** ANY is what JDBC calls a NULL. */
+    /** The bind types of the protocol. JDBC sends a NULL as ANY. */
     enum Type {
         TEXT,
         FIXED,
@@ -70,7 +73,7 @@ record Binding(int number, Type type, List<@Nullable String> texts) {
                     throw new IllegalArgumentException(
                             "The value of bind variable " + number + " must be sent as a string.");
                 }
-                texts.add(value.isNull() || value.isMissingNode() ? null : spell(type, value.asText()));
+                texts.add(value.isNull() || value.isMissingNode() ? null : toCastableText(type, value.asText()));
             }
         } catch (NumberFormatException | ArithmeticException | DateTimeException e) {
             throw new IllegalArgumentException("The value of bind variable " + number + " is not a valid " + type
@@ -86,13 +89,13 @@ record Binding(int number, Type type, List<@Nullable String> texts) {
         }
         return type == Type.FIXED
                 ? new Expression.NumberLiteral(new BigDecimal(text))
-                : read(new Expression.TextLiteral(text));
+                : castToType(new Expression.TextLiteral(text));
     }
 
     Expression column() {
-        return present().findAny().isEmpty()
+        return nonNullTexts().findAny().isEmpty()
                 ? new Expression.NullLiteral()
-                : read(new Expression.Column(null, Relation.Batch.columnName(number), NOWHERE));
+                : castToType(new Expression.Column(null, Relation.Batch.columnName(number), NOWHERE));
     }
 
     /** One row's value of a batch, as if it were bound alone. */
@@ -100,10 +103,10 @@ record Binding(int number, Type type, List<@Nullable String> texts) {
         return new Binding(number, type, texts.subList(index, index + 1));
     }
 
-    /** Whether a column of its numbers would give some of them more decimals than they have. */
+    /** Whether the batch's numbers differ in scale, so that one column type would pad some with zeros. */
     boolean mixesScales() {
         return type == Type.FIXED
-                && present()
+                && nonNullTexts()
                                 .map(text -> Math.max(0, new BigDecimal(text).scale()))
                                 .distinct()
                                 .count()
@@ -116,23 +119,23 @@ record Binding(int number, Type type, List<@Nullable String> texts) {
         return "Binding " + number;
     }
 
-    private Expression read(Expression text) {
+    private Expression castToType(Expression text) {
         return switch (type) {
             case TEXT, ANY -> text;
-            case FIXED -> exact(text);
+            case FIXED -> castToNumber(text);
             case REAL, BOOLEAN, BINARY, DATE -> cast(text, type.name());
             case VARIANT -> new Expression.Call("PARSE_JSON", List.of(text), NOWHERE);
-            // Nanoseconds reach only from 1677 to 2262, so they are used where a value needs them.
+            // Nanosecond timestamps cover only 1677 to 2262, so use them only if a value needs them.
             case TIME, TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->
-                cast(text, type.name(), present().anyMatch(NANOSECONDS.asPredicate()) ? 9 : 6);
+                cast(text, type.name(), nonNullTexts().anyMatch(NANOSECONDS.asPredicate()) ? 9 : 6);
         };
     }
 
-    /** In the narrowest type that holds every number of the batch. */
-    private Expression exact(Expression text) {
+    /** Casts to the narrowest NUMBER that holds every value of the batch. */
+    private Expression castToNumber(Expression text) {
         int whole = 1;
         int scale = 0;
-        for (BigDecimal value : present().map(BigDecimal::new).toList()) {
+        for (BigDecimal value : nonNullTexts().map(BigDecimal::new).toList()) {
             whole = Math.max(whole, value.precision() - value.scale());
             scale = Math.max(scale, value.scale());
         }
@@ -143,11 +146,11 @@ record Binding(int number, Type type, List<@Nullable String> texts) {
         return cast(text, "NUMBER", whole + scale, scale);
     }
 
-    private Stream<String> present() {
+    private Stream<String> nonNullTexts() {
         return texts.stream().flatMap(Stream::ofNullable);
     }
 
-    private static String spell(Type type, String sent) {
+    private static String toCastableText(Type type, String sent) {
         return switch (type) {
             case TEXT, ANY, BOOLEAN, BINARY, VARIANT -> sent;
             case FIXED -> number(sent).toPlainString();
@@ -157,8 +160,8 @@ record Binding(int number, Type type, List<@Nullable String> texts) {
                         .toString();
             case TIME -> LocalTime.ofNanoOfDay(Long.parseLong(sent)).toString();
             case TIMESTAMP_NTZ ->
-                LocalDateTime.ofInstant(moment(sent), ZoneOffset.UTC).toString();
-            case TIMESTAMP_LTZ, TIMESTAMP_TZ -> moment(sent).toString();
+                LocalDateTime.ofInstant(instant(sent), ZoneOffset.UTC).toString();
+            case TIMESTAMP_LTZ, TIMESTAMP_TZ -> instant(sent).toString();
         };
     }
 
@@ -169,8 +172,8 @@ record Binding(int number, Type type, List<@Nullable String> texts) {
         return new BigDecimal(sent);
     }
 
-    private static Instant moment(String sent) {
-        Matcher count = COUNT.matcher(sent);
+    private static Instant instant(String sent) {
+        Matcher count = EPOCH_NANOS.matcher(sent);
         if (!count.matches()) {
             throw new NumberFormatException();
         }

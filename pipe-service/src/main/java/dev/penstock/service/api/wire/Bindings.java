@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * The values for a statement's placeholders, which the SQL API and the drivers send alike, as in <code>{"1": {"type":
+ * The values for a statement's placeholders. The SQL API and the drivers send them alike, as in <code>{"1": {"type":
  * "FIXED", "value": "7"}}</code>. In a batch, each value is an array.
  */
 public final class Bindings {
@@ -17,7 +17,7 @@ public final class Bindings {
 
     private final List<Binding> all;
 
-    /** Constants, or for a batch, expressions on its columns. */
+    /** What replaces each placeholder: a constant, or in a batch, an expression on a column of the batch. */
     private final List<Expression> values;
 
     private Bindings(List<Binding> all, List<Expression> values) {
@@ -54,7 +54,8 @@ public final class Bindings {
         if (rows == 1) {
             return sql.bind(values);
         }
-        // A column has one scale, which an expression could show: 1 || ' kg' would be '1.0 kg' beside 2.5.
+        // A column has one scale, which an expression would expose: next to 2.5, 1 || ' kg' would give '1.0 kg'. So
+        // such a batch is bound row by row.
         if (all.stream().anyMatch(binding -> binding.mixesScales() && !sql.standsAlone(binding.number()))) {
             return sql.bindRows(IntStream.range(0, rows)
                     .mapToObj(row -> all.stream()

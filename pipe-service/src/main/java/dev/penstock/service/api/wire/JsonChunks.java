@@ -5,15 +5,15 @@ import com.fasterxml.jackson.core.io.SerializedString;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.statements.executions.Encoding;
-import dev.penstock.service.statements.executions.Spool;
+import dev.penstock.service.statements.executions.ResultEncoding;
+import dev.penstock.service.statements.executions.SpooledResult;
 import dev.penstock.store.types.ColumnType;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes rows as JSON arrays of strings, separated by commas and with no brackets around them, as drivers expect a chunk. */
-public record JsonChunks() implements Encoding {
+public record JsonChunks() implements ResultEncoding {
     private static final int CHUNK_BYTES = 4 << 20;
 
     /** Turns a value that is not NULL into its text on the wire. */
@@ -25,12 +25,13 @@ public record JsonChunks() implements Encoding {
     static final ValueFormat SQL_API = (value, type) -> WireValues.encode(value);
 
     @Override
-    public void write(ResultBatches result, Spool.Writer spool) throws IOException {
+    public void write(ResultBatches result, SpooledResult.Writer spool) throws IOException {
         write(result.rows(), Long.MAX_VALUE, SQL_API, spool);
     }
 
     /** Writes at most {@code maxRows}. It reads one row more, since only a result read to its end is kept for RESULT_SCAN. */
-    public static void write(Rows rows, long maxRows, ValueFormat format, Spool.Writer spool) throws IOException {
+    public static void write(Rows rows, long maxRows, ValueFormat format, SpooledResult.Writer spool)
+            throws IOException {
         List<@Nullable Object> row = rows.next();
         long written = 0;
         do {

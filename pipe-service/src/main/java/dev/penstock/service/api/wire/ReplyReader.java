@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.statements.session.Control;
+import dev.penstock.service.statements.session.SnowflakeType;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.definitions.Namespace;
@@ -15,17 +16,20 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what {@link ReplyWriter} writes, streaming the rows. It binds no objects, which would double a client's start-up. */
+/**
+ * The client's reader of SQL API responses, which streams their rows. It avoids Jackson's object mapper, whose loading
+ * would double a client's start-up time.
+ */
 public final class ReplyReader implements Rows {
     /** A statement's result and id, and the namespace that it left the session in. */
     public record Reply(ClientResult result, String handle, Namespace namespace) {}
 
-    /** Fetches the rest of what is known of a statement. */
+    /** Sends a follow-up request about a statement: a poll, a cancellation, or a fetch of a partition. */
     public interface Fetcher {
         InputStream send(String method, String pathAndQuery) throws IOException;
     }
 
-    /** How stale the progress may be, and how late a cancellation. */
+    /** The length of one long poll. It bounds how stale the progress is, and how late a cancellation is sent. */
     private static final int WAIT_MILLIS = 250;
 
     private final Fetcher fetcher;
@@ -43,8 +47,8 @@ public final class ReplyReader implements Rows {
     }
 
     /**
-     * Reads up to the first row, waiting for as long as the statement runs. The control learns of its progress, and
-     * may cancel it; what is given or thrown then is how it really ended.
+     * Reads up to the first row, polling while the statement runs. The control receives its progress, and may cancel
+     * it; the result or exception is still the statement's real outcome.
      *
      * @throws SqlException if the reply is of a failure
      */
@@ -52,7 +56,7 @@ public final class ReplyReader implements Rows {
         ReplyReader reader = new ReplyReader(ReplyWriter.JSON.createParser(body), fetcher, control);
         Reply reply = reader.readHead();
         while (reply == null) {
-            if (control.getAsBoolean()) {
+            if (control.isCancelled()) {
                 fetcher.send("POST", reader.path() + "/cancel").close();
             }
             reader.fetch("?wait=" + WAIT_MILLIS);
@@ -107,7 +111,7 @@ public final class ReplyReader implements Rows {
         return StatementRequest.PATH + "/" + handle;
     }
 
-    /** Null while the statement runs. */
+    /** Reads the fields before the rows. Returns null if the statement is still running. */
     private @Nullable Reply readHead() throws IOException {
         String code = "";
         String sqlState = "";
@@ -198,7 +202,7 @@ public final class ReplyReader implements Rows {
                 default -> json.skipChildren();
             }
         }
-        return new ResultColumn(name, WireValues.typeOf(new WireValues.WireType(type, precision, scale, length)));
+        return new ResultColumn(name, WireValues.typeOf(new SnowflakeType(type, precision, scale, length)));
     }
 
     /** Moves to the next field's value and gives its name, or null at the end of the object. */

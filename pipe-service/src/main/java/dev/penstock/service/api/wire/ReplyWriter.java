@@ -9,8 +9,9 @@ import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.statements.executions.Execution;
 import dev.penstock.service.statements.executions.Outcome;
-import dev.penstock.service.statements.executions.Spool;
+import dev.penstock.service.statements.executions.SpooledResult;
 import dev.penstock.service.statements.session.Control;
+import dev.penstock.service.statements.session.SnowflakeType;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import java.io.ByteArrayInputStream;
@@ -46,7 +47,7 @@ public final class ReplyWriter {
             throws IOException {
         String[] notices =
                 Stream.concat(moreNotices.stream(), result.notices().stream()).toArray(String[]::new);
-        return around(
+        return withData(
                 unclosed(json -> {
                     writeSuccess(json, execution.id());
                     json.writeNumberField("createdOn", execution.created().toEpochMilli());
@@ -61,12 +62,12 @@ public final class ReplyWriter {
                 result.rows().open(0));
     }
 
-    /** A later partition. */
+    /** The response for a partition after the first. */
     public static InputStream partition(InputStream rows) {
-        return around(new byte[] {'{'}, rows);
+        return withData(new byte[] {'{'}, rows);
     }
 
-    /** Rows that are in memory, in the same form. */
+    /** A complete response for a small result that no statement produced, such as a listing of files. */
     public static byte[] whole(Rows rows) {
         List<List<@Nullable Object>> all = new ArrayList<>();
         for (List<@Nullable Object> row = rows.next(); row != null; row = rows.next()) {
@@ -74,7 +75,7 @@ public final class ReplyWriter {
         }
         return object(json -> {
             writeSuccess(json, unusedHandle());
-            writeMetadata(json, rows.columns(), List.of(new Spool.Chunk(0, 0, all.size())));
+            writeMetadata(json, rows.columns(), List.of(new SpooledResult.Chunk(0, 0, all.size())));
             json.writeArrayFieldStart("data");
             for (List<@Nullable Object> row : all) {
                 JsonChunks.writeRow(json, row, rows.columns(), JsonChunks.SQL_API);
@@ -101,8 +102,8 @@ public final class ReplyWriter {
         });
     }
 
-    /** The reply to a cancellation that came too late. */
-    public static byte[] endedFirst(String handle) {
+    /** The response to a cancellation that arrived after the statement had succeeded. */
+    public static byte[] alreadySucceeded(String handle) {
         return object(json -> writeSuccess(json, handle));
     }
 
@@ -121,7 +122,7 @@ public final class ReplyWriter {
         });
     }
 
-    private static InputStream around(byte[] head, InputStream rows) {
+    private static InputStream withData(byte[] head, InputStream rows) {
         return new SequenceInputStream(Collections.enumeration(List.of(
                 new ByteArrayInputStream(head),
                 new ByteArrayInputStream("\"data\":[".getBytes(UTF_8)),
@@ -165,14 +166,15 @@ public final class ReplyWriter {
         return UUID.randomUUID().toString();
     }
 
-    private static void writeMetadata(JsonGenerator json, List<ResultColumn> columns, List<Spool.Chunk> partitions)
-            throws IOException {
+    private static void writeMetadata(
+            JsonGenerator json, List<ResultColumn> columns, List<SpooledResult.Chunk> partitions) throws IOException {
         json.writeObjectFieldStart("resultSetMetaData");
         json.writeNumberField(
-                "numRows", partitions.stream().mapToLong(Spool.Chunk::rows).sum());
+                "numRows",
+                partitions.stream().mapToLong(SpooledResult.Chunk::rows).sum());
         json.writeStringField("format", "jsonv2");
         json.writeArrayFieldStart("partitionInfo");
-        for (Spool.Chunk partition : partitions) {
+        for (SpooledResult.Chunk partition : partitions) {
             json.writeStartObject();
             json.writeNumberField("rowCount", partition.rows());
             json.writeNumberField("uncompressedSize", partition.bytes());
@@ -181,7 +183,7 @@ public final class ReplyWriter {
         json.writeEndArray();
         json.writeArrayFieldStart("rowType");
         for (ResultColumn column : columns) {
-            WireValues.WireType type = WireValues.describe(column.type());
+            SnowflakeType type = SnowflakeType.of(column.type());
             json.writeStartObject();
             json.writeStringField("name", column.name());
             json.writeStringField("type", type.name());

@@ -12,8 +12,8 @@ import java.io.InputStream;
 import java.util.zip.GZIPInputStream;
 
 /**
- * Reads the JSON that clients send. It stands apart so that only the daemon pays for making a mapper. A body that will not
- * do gives an {@link IllegalArgumentException} whose message is for the user, and quotes nothing of it.
+ * Parses the JSON bodies that clients send. It is a separate class so that only the daemon loads an object mapper. A
+ * bad body throws an {@link IllegalArgumentException} whose message is for users, and quotes none of the body.
  */
 public final class RequestBodies {
     /** Room for the longest statement, even with every character escaped. */
@@ -22,10 +22,10 @@ public final class RequestBodies {
     public static final String TOO_LARGE =
             "The body is larger than the limit of 8 MiB. Split the statement or the batch, or load the data from a file.";
 
-    /** Anyone may send one. */
+    /** Kept small because login requests are unauthenticated. */
     private static final int MAX_LOGIN_BYTES = 64 << 10;
 
-    /** A tree takes many times the room of its text. */
+    /** Bounds the parsed tree, which takes many times the memory of its text. */
     private static final int MAX_TOKENS = 250_000;
 
     private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
@@ -43,7 +43,7 @@ public final class RequestBodies {
         return parse(new ByteArrayInputStream(body), MAX_BYTES, TOO_LARGE);
     }
 
-    /** Reads no further than its limit. */
+    /** Parses a login request, reading no more than {@link #MAX_LOGIN_BYTES}. */
     public static JsonNode parseLogin(InputStream body) {
         return parse(body, MAX_LOGIN_BYTES, "The login is larger than the limit of 64 KiB.");
     }
@@ -63,7 +63,7 @@ public final class RequestBodies {
         }
     }
 
-    /** Drivers compress what they send, and JSON cannot start as gzip does. */
+    /** Detects the gzip that drivers send by its magic number, with which no JSON text starts. */
     private static boolean isGzip(byte[] body) {
         return body.length > 1 && body[0] == (byte) 0x1f && body[1] == (byte) 0x8b;
     }

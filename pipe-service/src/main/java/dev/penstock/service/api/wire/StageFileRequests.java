@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.service.statements.transfers.StageAddress;
 import dev.penstock.service.statements.transfers.StageFiles.Entry;
@@ -16,7 +15,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The paths, parameters and listings by which a client reaches the files of internal stages. */
+/** The URL paths, query parameters and listing format of the stage-files API, shared by the daemon and its client. */
 public final class StageFileRequests {
     public static final String LIST = "/api/v2/stage-files";
     public static final String EXISTS = LIST + "/exists";
@@ -37,7 +36,7 @@ public final class StageFileRequests {
                 + and(SCHEMA, address.namespace().schema());
     }
 
-    /** One more parameter for a query. */
+    /** Encodes a further parameter of a query string. */
     public static String and(String name, String value) {
         return "&" + name + "=" + URLEncoder.encode(value, UTF_8);
     }
@@ -50,13 +49,12 @@ public final class StageFileRequests {
         return parameter.apply(LOCATION).map(location -> new StageAddress(location, namespace));
     }
 
-    public static Result listing(List<Entry> files) {
-        return new Result(
-                new ResultTable<Entry>()
-                        .text("path", Entry::path)
-                        .number("size", Entry::size)
-                        .of(files),
-                List.of());
+    public static Rows listing(List<Entry> files) {
+        return new ResultTable<Entry>()
+                .text("path", Entry::path)
+                .number("size", Entry::size)
+                .of(files)
+                .rows();
     }
 
     public static List<Entry> entries(Rows listing) {

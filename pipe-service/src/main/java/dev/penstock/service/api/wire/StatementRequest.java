@@ -18,11 +18,12 @@ public record StatementRequest(
         String statement, Namespace namespace, List<String> previousHandles, Duration timeout, Bindings bindings) {
     public static final String PATH = "/api/v2/statements";
 
-    /** Snowflake's clients send these as a matter of course. They name things that Penstock does not have. */
-    private static final List<String> WITHOUT_EFFECT = List.of("warehouse", "role");
+    /** Fields that Snowflake's clients routinely send, for features that Penstock lacks. They give a notice. */
+    private static final List<String> IGNORED_FIELDS = List.of("warehouse", "role");
 
     private static final String HANDLES = "previousStatementHandles";
-    private static final List<String> READ = List.of("statement", "database", "schema", "timeout", "bindings", HANDLES);
+    private static final List<String> SUPPORTED_FIELDS =
+            List.of("statement", "database", "schema", "timeout", "bindings", HANDLES);
 
     public StatementRequest(String statement, Namespace namespace, List<String> previousHandles, Duration timeout) {
         this(statement, namespace, previousHandles, timeout, Bindings.NONE);
@@ -41,11 +42,11 @@ public record StatementRequest(
         for (Map.Entry<String, JsonNode> field : request.properties()) {
             boolean empty = field.getValue().isNull()
                     || (field.getValue().isContainerNode() && field.getValue().isEmpty());
-            if (!empty && WITHOUT_EFFECT.contains(field.getKey())) {
+            if (!empty && IGNORED_FIELDS.contains(field.getKey())) {
                 notices.add("The request's \"" + field.getKey() + "\" has no effect.");
-            } else if (!empty && !READ.contains(field.getKey())) {
+            } else if (!empty && !SUPPORTED_FIELDS.contains(field.getKey())) {
                 throw new IllegalArgumentException("\"" + field.getKey() + "\" is not supported. A request takes "
-                        + String.join(", ", READ) + ".");
+                        + String.join(", ", SUPPORTED_FIELDS) + ".");
             }
         }
         Namespace namespace = new Namespace(

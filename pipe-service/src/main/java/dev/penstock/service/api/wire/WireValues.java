@@ -14,28 +14,15 @@ import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** Types and values as Snowflake's SQL API spells them, where every value is a string. */
+/** Converts values to and from the strings of Snowflake's SQL API. */
 public final class WireValues {
     private static final int NANOSECOND_DIGITS = 9;
 
-    /** A column's type on the wire. Times carry their precision as the scale. */
-    record WireType(
-            String name,
-            @Nullable Integer precision,
-            @Nullable Integer scale,
-            @Nullable Integer length) {}
-
     private WireValues() {}
 
-    static WireType describe(ColumnType type) {
-        SnowflakeType described = SnowflakeType.of(type);
-        return new WireType(described.name(), described.precision(), described.scale(), described.length());
-    }
-
-    /** The inverse of {@link #describe}, except that every number is a decimal. */
-    static ColumnType typeOf(WireType type) {
+    /** The inverse of {@link SnowflakeType#of}, except that every number is a decimal. */
+    static ColumnType typeOf(SnowflakeType type) {
         int scale = Objects.requireNonNullElse(type.scale(), 0);
         return switch (type.name()) {
             case "fixed" -> new ColumnType.Decimal(requireNonNull(type.precision()), scale);
@@ -74,7 +61,7 @@ public final class WireValues {
         return value instanceof Instant instant ? seconds(instant) : value.toString();
     }
 
-    /** The shortest digits that give the value back. Java turns to exponents at ten million, long before people do. */
+    /** The shortest text that parses back to the value. Unlike Java's own, it has no exponent between 1e-6 and 1e16. */
     private static String floatText(double value) {
         String text = NumberOutput.toString(value, true);
         double magnitude = Math.abs(value);

@@ -17,14 +17,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Has every HTTP client in the process follow {@code HTTPS_PROXY}, {@code HTTP_PROXY} and {@code NO_PROXY}. */
+/** Makes every HTTP client in the process honour {@code HTTPS_PROXY}, {@code HTTP_PROXY} and {@code NO_PROXY}. */
 public final class EnvironmentProxies extends ProxySelector {
     private static final int HTTP_PORT = 80;
     private static final int HTTPS_PORT = 443;
 
     private final Map<String, String> environment;
     private final NoProxy exemptions;
-    private final ProxySelector otherwise = ProxySelector.getDefault();
+    private final ProxySelector fallback = ProxySelector.getDefault();
 
     EnvironmentProxies(Map<String, String> environment) {
         this.environment = environment;
@@ -41,12 +41,12 @@ public final class EnvironmentProxies extends ProxySelector {
             return;
         }
         ProxySelector.setDefault(proxies);
-        // For the clients that the SDK makes by itself, as for single sign-on and a profile's role.
+        // This covers the HTTP clients that the AWS SDK creates by itself, as for single sign-on or a profile's role.
         System.setProperty("software.amazon.awssdk.http.service.impl", ProxiedHttpService.class.getName());
         if (stated.stream().anyMatch(url -> url.contains("@"))) {
             // Java would otherwise send no password to a proxy for HTTPS.
             System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
-            Authenticator.setDefault(new Login(
+            Authenticator.setDefault(new ProxyAuthenticator(
                     stated.stream().flatMap(url -> parse(url).stream()).toList()));
         }
     }
@@ -57,7 +57,7 @@ public final class EnvironmentProxies extends ProxySelector {
         String scheme = String.valueOf(target.getScheme()).toLowerCase(Locale.ROOT);
         Optional<String> stated = scheme.matches("https?") ? variable(scheme + "_proxy") : Optional.empty();
         if (stated.isEmpty() || target.getHost() == null) {
-            return otherwise.select(target);
+            return fallback.select(target);
         }
         if (exemptions.exempts(target.getHost(), portOf(target))) {
             return List.of(Proxy.NO_PROXY);
@@ -71,10 +71,10 @@ public final class EnvironmentProxies extends ProxySelector {
     @Override
     public void connectFailed(URI target, SocketAddress proxy, IOException failure) {}
 
-    /** Lower case comes first, as in curl. */
+    /** Reads a variable. The lower-case name wins, as in curl. */
     private Optional<String> variable(String name) {
         return Stream.of(name, name.toUpperCase(Locale.ROOT))
-                .map(spelling -> environment.getOrDefault(spelling, "").strip())
+                .map(candidate -> environment.getOrDefault(candidate, "").strip())
                 .filter(value -> !value.isEmpty())
                 .findFirst();
     }
@@ -96,10 +96,10 @@ public final class EnvironmentProxies extends ProxySelector {
     }
 
     /** Gives a proxy's password to that proxy alone. */
-    private static final class Login extends Authenticator {
+    private static final class ProxyAuthenticator extends Authenticator {
         private final List<URI> proxies;
 
-        Login(List<URI> proxies) {
+        ProxyAuthenticator(List<URI> proxies) {
             this.proxies = proxies;
         }
 

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /** The hosts that {@code NO_PROXY} exempts: names with their subdomains, addresses, address ranges, or all. */
 record NoProxy(List<String> entries) {
-    /** Loopback is exempt unless this is listed, which is Chromium's spelling. */
+    /** Loopback addresses bypass the proxy unless this entry is listed, as in Chromium. */
     private static final String PROXY_LOOPBACK = "<-loopback>";
 
     private static final Pattern ADDRESS = Pattern.compile(
@@ -55,7 +55,7 @@ record NoProxy(List<String> entries) {
                         <= Byte.SIZE * address.length - prefixBits;
     }
 
-    /** Empty for a name, which is never looked up. */
+    /** Parses a literal IP address. A host name gives empty, and is never resolved. */
     private static Optional<InetAddress> address(String host) {
         try {
             return ADDRESS.matcher(host).matches() ? Optional.of(InetAddress.getByName(host)) : Optional.empty();

@@ -12,7 +12,10 @@ public final class AdminToken {
 
     private AdminToken() {}
 
-    /** The token that a daemon accepts. */
+    /**
+     * The token that the daemon accepts. If the environment sets none, it is read from the data folder, or created
+     * there.
+     */
     public static String of(Path dataFolder, Map<String, String> environment) throws IOException {
         Optional<String> stated = stated(environment);
         return stated.isPresent() ? stated.get() : PrivateFiles.readOrCreateSecret(file(dataFolder));

@@ -14,8 +14,8 @@ import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * Encrypts what the catalog must keep secret, with AES-GCM. The nonce is a keyed hash of the text, so sealing the same
- * text twice gives the same result, and an unchanged config is seen to be unchanged.
+ * Encrypts the secrets that the catalog stores, with AES-GCM. The nonce is a keyed hash of the text, so the same text
+ * always gives the same ciphertext, and reapplying an unchanged config changes nothing.
  */
 public final class SecretBox {
     private static final String HMAC = "HmacSHA256";
@@ -42,7 +42,7 @@ public final class SecretBox {
         }
     }
 
-    /** The same for equal texts, and of no help in guessing them. */
+    /** A keyed hash, for comparing secret texts without storing them. */
     public String fingerprint(String text) {
         try {
             return HexFormat.of().formatHex(keyedHash("fingerprint:" + text));
@@ -51,7 +51,7 @@ public final class SecretBox {
         }
     }
 
-    /** Empty if the text was sealed under another key. */
+    /** Decrypts a sealed text. Returns empty if it was sealed under another key. */
     public Optional<String> open(String sealed) {
         byte[] bytes = Base64.getDecoder().decode(sealed);
         try {

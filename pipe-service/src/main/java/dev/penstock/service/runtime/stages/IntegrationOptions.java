@@ -36,11 +36,11 @@ final class IntegrationOptions {
                 throw options.invalid(required, "A storage integration needs " + required + ".");
             }
         }
-        return over(new Integration(name, true, "", defaultExternalId, List.of(), List.of(), ""), options);
+        return applyTo(new Integration(name, true, "", defaultExternalId, List.of(), List.of(), ""), options);
     }
 
-    /** What the options do not state stays as it is in the base. */
-    static Integration over(Integration base, Options options) {
+    /** Applies the options to an integration. Properties that they do not mention keep their values. */
+    static Integration applyTo(Integration base, Options options) {
         options.refuse("does not apply: Penstock writes no files to an external stage.", "STORAGE_AWS_OBJECT_ACL");
         Integration integration = new Integration(
                 base.name(),
@@ -68,21 +68,21 @@ final class IntegrationOptions {
 
     private static String onlyForS3(Location.Scheme cloud) {
         return "Storage integrations for " + cloud + " are not supported. Give each " + cloud.prefix() + " stage "
-                + Credentials.wayInto(cloud);
+                + StageCredentials.advice(cloud);
     }
 
     private static Optional<List<String>> locations(Options options, String name) {
         try {
             return options.texts(name)
                     .map(urls -> urls.stream()
-                            .map(url -> url.equals(Fence.EVERYWHERE) ? url : location(url))
+                            .map(url -> url.equals(LocationPolicy.EVERYWHERE) ? url : location(url))
                             .toList());
         } catch (IllegalArgumentException e) {
             throw options.invalid(name, "A location in " + name + " is not valid. " + e.getMessage());
         }
     }
 
-    /** A wildcard taken as plain text would block nothing, and nobody would notice. */
+    /** Refuses wildcards: taken literally, one in a blocked location would silently block nothing. */
     private static String location(String url) {
         if (url.contains("*") || url.contains(",s3")) {
             throw new IllegalArgumentException("Give each folder's URL in quotes of its own, with no wildcard.");

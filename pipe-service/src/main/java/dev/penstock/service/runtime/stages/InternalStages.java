@@ -16,7 +16,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Gives each internal stage an id that is never used again, so that a stage or table created anew starts empty. */
+/**
+ * Names the storage of internal stages. An id is never reused, so a stage or table that is created again starts empty.
+ */
 final class InternalStages {
     private static final String NAMED = "named-";
 
@@ -33,7 +35,10 @@ final class InternalStages {
         return unnamed(table.name().parent().child("%" + table.name().last()), "table-" + table.id());
     }
 
-    /** It goes by the name, so a user who is taken out of the config and put back finds their files. */
+    /**
+     * A user's stage. Its id comes from the name, so a user who is removed from the config and added again keeps their
+     * files.
+     */
     static Stage of(User user) {
         return unnamed(
                 QualifiedName.of("~"),
@@ -42,7 +47,10 @@ final class InternalStages {
                         : OF_USER + "-" + HexFormat.of().formatHex(user.name().getBytes(UTF_8)));
     }
 
-    /** Whether the id is one that goes with a stage or a table, and so with its dropping. */
+    /**
+     * Whether the id belongs to a named stage or a table, whose files go when it is dropped. A user's stage is never
+     * dropped.
+     */
     static boolean isDroppable(String id) {
         return DROPPABLE.matcher(id).matches();
     }
@@ -56,7 +64,7 @@ final class InternalStages {
                 .collect(Collectors.toSet());
     }
 
-    /** Snowflake puts a named stage's name, in lower case, before the path, and nothing for the others. */
+    /** A file's name as Snowflake shows it: prefixed with the lower-case stage name only in a named stage. */
     static String displayName(Stage stage, Location file) {
         return file.bucket().startsWith(NAMED)
                 ? stage.name().last().toLowerCase(Locale.ROOT) + "/" + file.key()

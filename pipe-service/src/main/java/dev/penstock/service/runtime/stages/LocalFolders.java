@@ -9,7 +9,7 @@ import java.util.List;
  * @param base where a relative URL starts
  */
 public record LocalFolders(Path base, List<Path> roots) {
-    /** For a user who runs statements with their own rights, and no daemon. */
+    /** Allows every folder, for a user who runs statements without a daemon, under their own file permissions. */
     public static LocalFolders anywhere(Path base) {
         return new LocalFolders(base, List.of(base.getRoot()));
     }

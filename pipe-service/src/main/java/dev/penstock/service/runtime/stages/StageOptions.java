@@ -21,25 +21,25 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the options that say how to get into a stage. */
+/** Reads and validates a stage's access options: REGION, ENDPOINT, CREDENTIALS, STORAGE_INTEGRATION and ENCRYPTION. */
 final class StageOptions {
     private static final String INTEGRATION = "STORAGE_INTEGRATION";
 
     private final Options options;
-    private final Credentials credentials;
+    private final StageCredentials credentials;
     private final Definitions definitions;
 
-    StageOptions(Options options, Credentials credentials, Definitions definitions) {
+    StageOptions(Options options, StageCredentials credentials, Definitions definitions) {
         this.options = options;
         this.credentials = credentials;
         this.definitions = definitions;
     }
 
-    /** What the options do not state stays as it is in the base. */
-    Stage over(Stage base, String url, String fileFormat, String comment) {
+    /** Applies the options to a stage. Properties that they do not mention keep their values. */
+    Stage applyTo(Stage base, String url, String fileFormat, String comment) {
         Location.Scheme scheme = Location.parse(url).scheme();
         refuseWhatDoesNotApply(scheme);
-        // A login or an endpoint for one cloud must not follow the stage to another.
+        // When the URL moves to another cloud, drop the old cloud's credentials and endpoint.
         Stage kept = scheme == Location.parse(base.url()).scheme()
                 ? base
                 : new Stage(base.name(), url, null, null, null, "", "");
@@ -78,7 +78,8 @@ final class StageOptions {
         } else if (scheme != Location.Scheme.S3) {
             options.refuse("does not apply to " + scheme.prefix() + " URLs. Leave it out.", "REGION");
             options.refuse(
-                    "is not supported for " + scheme.prefix() + " URLs. Give the stage " + Credentials.wayInto(scheme),
+                    "is not supported for " + scheme.prefix() + " URLs. Give the stage "
+                            + StageCredentials.advice(scheme),
                     INTEGRATION);
         }
     }
@@ -100,10 +101,12 @@ final class StageOptions {
                     "ENDPOINT cannot be used with STORAGE_INTEGRATION, whose allowed locations name no server. Use"
                             + " CREDENTIALS, or set AWS_ENDPOINT_URL_S3 for the daemon.");
         }
-        Fence.of(stage, definitions).ifPresent(fence -> fence.requireInside(Location.parse(stage.url())));
+        LocationPolicy.of(stage, definitions).ifPresent(policy -> policy.requireInside(Location.parse(stage.url())));
     }
 
-    /** A cloud undoes its own encryption on a read, so these types need only be kept for DESC. */
+    /**
+     * Validates ENCRYPTION. The cloud decrypts these types by itself on a read, so the option is stored only for DESC.
+     */
     private @Nullable String encryption(List<Option> stated, Location.Scheme scheme) {
         Options encryption = new Options(stated, "ENCRYPTION");
         String type = encryption.text("TYPE").orElse("NONE").toUpperCase(Locale.ROOT);

@@ -7,14 +7,14 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Brings the URLs that users write into the one spelling that is stored and compared. */
+/** Normalises the stage URLs that users write into the one form that is stored and compared. */
 final class StageUrls {
     private static final String PATH = "(?:/(?<key>.*))?";
     private static final String BUCKET_AND_PATH = "(?<bucket>[a-z0-9._-]+)" + PATH;
     private static final Pattern S3 = Pattern.compile("(?is)(?:s3|s3compat|s3gov|s3china)://" + BUCKET_AND_PATH);
     private static final Pattern GCS = Pattern.compile("(?is)(?:gcs|gs)://" + BUCKET_AND_PATH);
 
-    /** The account may be in a DNS zone, and the domain is another in a national cloud. */
+    /** The account may be followed by a DNS zone, and national clouds have other domains. */
     private static final Pattern AZURE = Pattern.compile("(?is)azure://(?<account>[a-z0-9]{3,24}(?:\\.z\\d{1,3})?)"
             + "\\.(?:blob|dfs)(?<domain>(?:\\.[a-z0-9]+(?:-[a-z0-9]+)*+){2,9})/(?<container>[$a-z0-9-]{3,63})" + PATH);
 
@@ -51,7 +51,7 @@ final class StageUrls {
         return url.matches() ? Optional.of(new Location(scheme, url.group("bucket"), key(url))) : Optional.empty();
     }
 
-    /** Spelt as events will spell it: in lower case, and by the account's blob host. */
+    /** Normalises to the form that Azure's events use: lower case, with the account's blob host. */
     private static Optional<Location> container(Matcher url) {
         if (!url.matches()) {
             return Optional.empty();

@@ -30,12 +30,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Defines stages and integrations from their options, and opens the stores that they name. None of it contacts a store.
- * Whoever passes in options finishes them.
+ * Defines stages and storage integrations from their options, and opens their object stores. Neither makes a network
+ * call. A caller that passes {@link Options} must call {@link Options#finish} afterwards.
  */
 public final class Stages implements AutoCloseable {
     private final LocalFolders folders;
-    private final Credentials credentials;
+    private final StageCredentials credentials;
     private final FolderStore folderStore;
     private final Supplier<InternalStores> internal;
     private final S3Stores buckets = new S3Stores();
@@ -43,12 +43,12 @@ public final class Stages implements AutoCloseable {
 
     public Stages(LocalFolders folders, Supplier<InternalStores> internal, SecretBox secrets) {
         this.folders = folders;
-        this.credentials = new Credentials(secrets);
+        this.credentials = new StageCredentials(secrets);
         this.folderStore = FolderStore.forLanding(folders.roots());
         this.internal = internal;
     }
 
-    /** Stages that are only defined, as in checking a config, and never opened. */
+    /** An instance that can define stages but not open internal ones, for checking a config. */
     public static Stages forDefining(LocalFolders folders, SecretBox secrets) {
         return new Stages(
                 folders,
@@ -58,7 +58,7 @@ public final class Stages implements AutoCloseable {
                 secrets);
     }
 
-    /** Reads the options that say where a stage is and how to get in. With no URL, it is a new, empty internal stage. */
+    /** Defines a stage from its options. Without a URL, it is a new, empty internal stage. */
     public Stage define(
             QualifiedName name, Options options, String fileFormat, String comment, Definitions definitions) {
         String url = statedUrl(options).orElseGet(InternalStages::newUrl);
@@ -72,10 +72,10 @@ public final class Stages implements AutoCloseable {
         }
         StageOptions.refuseDirectoryTable(options);
         return new StageOptions(options, credentials, definitions)
-                .over(stage, statedUrl(options).orElse(stage.url()), fileFormat, comment);
+                .applyTo(stage, statedUrl(options).orElse(stage.url()), fileFormat, comment);
     }
 
-    /** The stage that a config declares, holding the files of the one that exists. */
+    /** Reconciles a stage that the config declares with the existing one, so that an internal stage keeps its files. */
     public static Stage keepingFiles(Stage existing, Stage declared) {
         if (!existing.internal()) {
             return declared;
@@ -87,7 +87,10 @@ public final class Stages implements AutoCloseable {
         return new Stage(declared.name(), existing.url(), null, null, null, declared.fileFormat(), declared.comment());
     }
 
-    /** An unstated external id is that of the integration being replaced, so that the role's trust policy stays right. */
+    /**
+     * Defines an integration. If it replaces one and sets no external id, it keeps the old id, which the role's trust
+     * policy names.
+     */
     public static Integration defineIntegration(QualifiedName name, Options options, Definitions definitions) {
         String externalId = definitions
                 .find(Integration.class, name)
@@ -97,7 +100,7 @@ public final class Stages implements AutoCloseable {
     }
 
     public static Integration alterIntegration(Integration integration, Options options) {
-        return IntegrationOptions.over(integration, options);
+        return IntegrationOptions.applyTo(integration, options);
     }
 
     /** Resolves a stage path without checking rights. {@code @~} is the stage of the given user. */
@@ -109,16 +112,18 @@ public final class Stages implements AutoCloseable {
         } else if (reference instanceof StagePath.OfTable owned) {
             stage = InternalStages.of(Names.resolve(Table.class, owned.table(), namespace, definitions));
         } else if (reference instanceof StagePath.Url bare) {
-            stage = standIn(bare, options, definitions);
+            stage = stageForUrl(bare, options, definitions);
         } else {
             stage = InternalStages.of(user);
         }
         StageResolver.Resolved resolved = StageResolver.below(stage, reference.path(), reference.position());
-        Fence.of(stage, definitions).ifPresent(fence -> fence.requireInside(resolved.location()));
+        LocationPolicy.of(stage, definitions).ifPresent(policy -> policy.requireInside(resolved.location()));
         return resolved;
     }
 
-    /** The store keeps to the stage's integration as it is in these definitions: open it again when they change. */
+    /**
+     * Opens a stage's store, restricted by its integration as these definitions have it. Reopen it when they change.
+     */
     public ObjectStore open(Stage stage, Definitions definitions) {
         Location root = Location.parse(stage.url());
         return switch (root.scheme()) {
@@ -130,14 +135,14 @@ public final class Stages implements AutoCloseable {
         };
     }
 
-    /** What users call a file of the stage. */
+    /** The name that users see for a file of the stage. */
     public static String displayName(Stage stage, Location file) {
         return file.scheme() == Location.Scheme.STAGE ? InternalStages.displayName(stage, file) : file.toString();
     }
 
     /** Deletes the files of internal stages, and of tables' stages, that no longer exist. */
     public void removeDropped(Supplier<Definitions> current) throws IOException {
-        // In this order, a stage that is created meanwhile cannot be taken for a dropped one.
+        // List the stored ids first, so that a stage created in between is not mistaken for a dropped one.
         List<String> stored = internal.get().ids();
         Set<String> inUse = InternalStages.idsInUse(current.get());
         for (String id : stored) {
@@ -157,7 +162,7 @@ public final class Stages implements AutoCloseable {
         return options.parsed("URL", url -> StageUrls.cloudOrFolder(url, folders));
     }
 
-    private Stage standIn(StagePath.Url bare, Options options, Definitions definitions) {
+    private Stage stageForUrl(StagePath.Url bare, Options options, Definitions definitions) {
         String url;
         try {
             url = StageUrls.cloud(bare.url()).toString();
@@ -165,14 +170,14 @@ public final class Stages implements AutoCloseable {
             throw SqlException.invalid("This location is not valid. " + e.getMessage(), bare.position());
         }
         return new StageOptions(options, credentials, definitions)
-                .over(new Stage(QualifiedName.of(url), url, null, null, null, "", ""), url, "", "");
+                .applyTo(new Stage(QualifiedName.of(url), url, null, null, null, "", ""), url, "", "");
     }
 
     private ObjectStore openBucket(Stage stage, Location root, Definitions definitions) {
-        Optional<Fence> fence = Fence.of(stage, definitions);
-        S3Access.Identity identity = fence.isPresent() ? fence.get().admit(root) : credentials.awsIdentity(stage);
+        Optional<LocationPolicy> policy = LocationPolicy.of(stage, definitions);
+        S3Access.Identity identity = policy.isPresent() ? policy.get().admit(root) : credentials.awsIdentity(stage);
         ObjectStore bucket = buckets.open(root.bucket(), new S3Access(stage.region(), endpoint(stage), identity));
-        return fence.isPresent() ? new FencedStore(bucket, fence.get()) : bucket;
+        return policy.isPresent() ? new RestrictedStore(bucket, policy.get()) : bucket;
     }
 
     private static @Nullable URI endpoint(Stage stage) {

@@ -4,7 +4,7 @@ import java.security.interfaces.RSAPublicKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A user of the config, and the ways in which they may log in. */
+/** A user from the config, with the credentials that they may log in with. */
 public record Account(
         User user,
         @Nullable PasswordHash password,

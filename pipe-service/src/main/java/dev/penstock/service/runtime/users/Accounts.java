@@ -11,10 +11,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks passwords, tokens and signatures against the config's users. Each check throws {@link LoginRefused}. Thread-safe. */
+/** Checks passwords, tokens and signatures against the config's users. Each check throws {@link LoginRefusedException}. Thread-safe. */
 public final class Accounts {
     private final Account builtIn;
-    private final Throttle throttle = new Throttle();
+    private final LoginThrottle throttle = new LoginThrottle();
     private volatile Map<String, Account> byName = Map.of();
 
     public Accounts(String adminToken, List<Account> accounts) {
@@ -33,7 +33,7 @@ public final class Accounts {
                 || account.equals(byName.get(account.user().name()));
     }
 
-    /** Takes a user's token, the daemon's, or a JWT. */
+    /** Authenticates by a user's token, the daemon's admin token, or a key-pair JWT. */
     public Account byToken(String token, String address) {
         if (KeyPairs.isJwt(token)) {
             return byJwt(token, address);
@@ -42,10 +42,10 @@ public final class Accounts {
                 address,
                 token,
                 this::isCurrent,
-                () -> withToken(token).orElseThrow(() -> new LoginRefused("390303", "The token is wrong.")));
+                () -> withToken(token).orElseThrow(() -> new LoginRefusedException("390303", "The token is wrong.")));
     }
 
-    /** As in Snowflake, a user's token does for their password too. */
+    /** Authenticates by password. As in Snowflake, a user's token also works as their password. */
     public Account byPassword(String name, String password, String address) {
         String user = name.toUpperCase(Locale.ROOT);
         return throttle.attempt(
@@ -55,15 +55,15 @@ public final class Accounts {
                 () -> withToken(password)
                         .filter(account -> account.user().name().equals(user))
                         .or(() -> withPassword(byName.get(user), password))
-                        .orElseThrow(
-                                () -> new LoginRefused("390100", "Incorrect username or password was specified.")));
+                        .orElseThrow(() ->
+                                new LoginRefusedException("390100", "Incorrect username or password was specified.")));
     }
 
-    /** A signature cannot be guessed, so a good one never has to wait. */
+    /** A signature cannot be guessed, so only failed JWTs go through the throttle. */
     private Account byJwt(String token, String address) {
         try {
             return KeyPairs.signer(token, byName);
-        } catch (LoginRefused refused) {
+        } catch (LoginRefusedException refused) {
             return throttle.attempt(address, token, account -> false, () -> {
                 throw refused;
             });
@@ -79,9 +79,10 @@ public final class Accounts {
                 .findFirst();
     }
 
-    /** Takes as long for a name that is nobody's. */
+    /** Hashes the password even for an unknown user, so that timing does not reveal which users exist. */
     private static Optional<Account> withPassword(@Nullable Account account, String password) {
-        PasswordHash hash = account == null || account.password() == null ? PasswordHash.OF_NOBODY : account.password();
+        PasswordHash hash =
+                account == null || account.password() == null ? PasswordHash.UNMATCHABLE : account.password();
         return hash.matches(password) ? Optional.ofNullable(account) : Optional.empty();
     }
 }

@@ -18,15 +18,15 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Snowflake's key-pair logins: a JWT that the user signs, whose subject is {@code ACCOUNT.USER}. */
+/** Verifies Snowflake's key-pair logins: a JWT that the user signs, whose subject is {@code ACCOUNT.USER}. */
 public final class KeyPairs {
     private static final Pattern JWT = Pattern.compile("eyJ[\\w-]*+\\.[\\w-]++\\.[\\w-]*+");
-    private static final int FEWEST_BITS = 2048;
-    private static final Duration LONGEST_LIFE = Duration.ofHours(1);
+    private static final int MIN_KEY_BITS = 2048;
+    private static final Duration MAX_LIFETIME = Duration.ofHours(1);
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
 
-    /** As seconds, this is thousands of years ahead. */
-    private static final long LEAST_IN_MILLISECONDS = 100_000_000_000L;
+    /** A time claim from this value up is in milliseconds. As seconds, it would be thousands of years ahead. */
+    private static final long MIN_EPOCH_MILLIS = 100_000_000_000L;
 
     private KeyPairs() {}
 
@@ -39,7 +39,7 @@ public final class KeyPairs {
         } catch (GeneralSecurityException | IllegalArgumentException e) {
             throw new IllegalArgumentException("It takes an RSA public key, as openssl rsa -pubout prints it.", e);
         }
-        if (key.getModulus().bitLength() < FEWEST_BITS) {
+        if (key.getModulus().bitLength() < MIN_KEY_BITS) {
             throw new IllegalArgumentException("The key must have at least 2048 bits.");
         }
         return key;
@@ -49,7 +49,7 @@ public final class KeyPairs {
         return JWT.matcher(token).matches();
     }
 
-    /** The account whose key signed the token. The name of Snowflake's account, in the subject, may be any. */
+    /** The account whose key signed the token. The ACCOUNT part of the subject is ignored. */
     static Account signer(String token, Map<String, Account> accounts) {
         try {
             JWSObject jwt = JWSObject.parse(token);
@@ -61,13 +61,13 @@ public final class KeyPairs {
             if (account != null && jwt.getHeader().getAlgorithm().equals(JWSAlgorithm.RS256)) {
                 for (RSAPublicKey key : account.keys()) {
                     if (jwt.verify(new RSASSAVerifier(key))) {
-                        requireCurrent(moment(claims.get("iat")), moment(claims.get("exp")));
+                        requireCurrent(instant(claims.get("iat")), instant(claims.get("exp")));
                         return account;
                     }
                 }
             }
         } catch (ParseException | JOSEException e) {
-            // Then it is signed by nobody.
+            // A malformed token is refused like a wrongly signed one.
         }
         throw invalid("It is not signed, with RS256, by a public-key of the user that its subject names.");
     }
@@ -77,19 +77,19 @@ public final class KeyPairs {
         if (issued.isAfter(now.plus(CLOCK_SKEW))) {
             throw invalid("It was issued in the future. Check the client's clock.");
         }
-        if (now.isAfter(expires) || now.isAfter(issued.plus(LONGEST_LIFE).plus(CLOCK_SKEW))) {
+        if (now.isAfter(expires) || now.isAfter(issued.plus(MAX_LIFETIME).plus(CLOCK_SKEW))) {
             throw invalid("It has expired; none is good for more than an hour.");
         }
     }
 
-    private static Instant moment(@Nullable Object claim) {
+    private static Instant instant(@Nullable Object claim) {
         if (!(claim instanceof Number number) || number.longValue() < 0) {
             throw invalid("It needs the claims iat and exp.");
         }
-        return Instant.ofEpochMilli(number.longValue() * (number.longValue() < LEAST_IN_MILLISECONDS ? 1000 : 1));
+        return Instant.ofEpochMilli(number.longValue() * (number.longValue() < MIN_EPOCH_MILLIS ? 1000 : 1));
     }
 
-    private static LoginRefused invalid(String reason) {
-        return new LoginRefused("390144", "JWT token is invalid. " + reason);
+    private static LoginRefusedException invalid(String reason) {
+        return new LoginRefusedException("390144", "JWT token is invalid. " + reason);
     }
 }

@@ -19,8 +19,8 @@ public record PasswordHash(int rounds, String salt, String hash) {
     private static final Pattern FORM =
             Pattern.compile("pbkdf2-sha256:([1-9][0-9]{3,6}):([A-Za-z0-9+/]{22}):([A-Za-z0-9+/]{43})");
 
-    /** Takes as long to check as any other, and matches nothing. */
-    static final PasswordHash OF_NOBODY = new PasswordHash(ROUNDS, "A".repeat(22), "");
+    /** A hash that matches no password, but takes as long to check as a real one. */
+    static final PasswordHash UNMATCHABLE = new PasswordHash(ROUNDS, "A".repeat(22), "");
 
     public static PasswordHash of(String password) {
         return of(password, ROUNDS);

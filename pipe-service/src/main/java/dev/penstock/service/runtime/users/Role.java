@@ -2,9 +2,9 @@ package dev.penstock.service.runtime.users;
 
 /** What a user may do. Each role includes those before it. */
 public enum Role {
-    /** Queries and status. */
+    /** May run queries, and see objects and their status. */
     READER,
-    /** Also puts files on internal stages, and loads from stages that exist. */
+    /** May also put files on internal stages, and COPY from existing stages. */
     LOADER,
     ADMIN;
 

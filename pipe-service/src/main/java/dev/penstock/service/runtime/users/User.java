@@ -3,16 +3,16 @@ package dev.penstock.service.runtime.users;
 import dev.penstock.sql.tree.SqlException;
 import java.util.Locale;
 
-/** Someone who has logged in. The name is in upper case. */
+/** An authenticated user and their role. The name is in upper case. */
 public record User(String name, Role role) {
-    /** Whoever has the daemon's own token, or opens its data folder. */
+    /** The built-in admin: whoever has the daemon's token, or opens its data folder directly. */
     public static final User ADMIN = new User("ADMIN", Role.ADMIN);
 
-    /** Throws a {@link Forbidden} unless the user has the role. The deed is worded to start a sentence. */
-    public void require(Role needed, String deed) {
+    /** Throws {@link Forbidden} unless the user has the role. {@code action} starts a sentence of the message. */
+    public void require(Role needed, String action) {
         if (!role.includes(needed)) {
-            throw new Forbidden("Insufficient privileges. " + deed + " takes the role " + spelt(needed) + ", and "
-                    + name + " has " + spelt(role) + ".");
+            throw new Forbidden("Insufficient privileges. " + action + " takes the role " + lowerCase(needed) + ", and "
+                    + name + " has " + lowerCase(role) + ".");
         }
     }
 
@@ -22,7 +22,7 @@ public record User(String name, Role role) {
         }
     }
 
-    private static String spelt(Role role) {
+    private static String lowerCase(Role role) {
         return role.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -20,18 +20,20 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** One statement that a client has sent, from its start until its result is forgotten. Thread-safe. */
+/** One statement that a client has submitted, from its start until its result is evicted. Thread-safe. */
 public final class Execution {
+    public static final int MAX_REQUEST_ID_LENGTH = 200;
+
     /**
-     * What to run.
+     * A statement to run.
      *
-     * @param requestId the client's, by which a repeat of the request is known
-     * @param timeout zero for none beyond that of queries
+     * @param requestId the client's id for the request, by which a retry is recognised
+     * @param timeout the client's time limit, or zero for none beyond {@code query-timeout}
      */
     public record Request(
             Statement statement,
             Session session,
-            Encoding encoding,
+            ResultEncoding encoding,
             @Nullable String requestId,
             Duration timeout) {}
 
@@ -40,17 +42,17 @@ public final class Execution {
     final boolean changesNothing;
     volatile long usedAt = System.nanoTime();
 
-    /** How many VACUUMs there had been when it ended. */
+    /** The store's count of VACUUMs when the statement ended. A later VACUUM discards its result. */
     volatile long vacuums;
 
     private final StatementKind<?> kind;
-    private final Encoding encoding;
+    private final ResultEncoding encoding;
 
     private final Instant created = Instant.now();
     private final Control control = new Control();
     private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
     private volatile Outcome.@Nullable Failed timedOut;
-    private volatile boolean told;
+    private volatile boolean outcomeDelivered;
 
     Execution(Request request) {
         this.user = request.session().user();
@@ -68,7 +70,7 @@ public final class Execution {
         return kind;
     }
 
-    public Encoding encoding() {
+    public ResultEncoding encoding() {
         return encoding;
     }
 
@@ -80,11 +82,11 @@ public final class Execution {
         return control;
     }
 
-    /** Empty if it is still running after so long. */
-    public Optional<Outcome> await(Duration patience) {
+    /** Waits for the outcome. Returns empty if the statement is still running after the timeout. */
+    public Optional<Outcome> await(Duration timeout) {
         try {
-            Outcome ended = outcome.get(patience.toNanos(), TimeUnit.NANOSECONDS);
-            told = true;
+            Outcome ended = outcome.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+            outcomeDelivered = true;
             return Optional.of(ended);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -98,7 +100,7 @@ public final class Execution {
         return Optional.ofNullable(outcome.getNow(null));
     }
 
-    Optional<Spool> spool() {
+    Optional<SpooledResult> spool() {
         return outcome()
                 .flatMap(ended -> ended instanceof Outcome.Succeeded succeeded
                         ? Optional.of(succeeded.rows())
@@ -106,7 +108,7 @@ public final class Execution {
     }
 
     boolean isDelivered() {
-        return spool().map(Spool::isReadToItsEnd).orElse(told);
+        return spool().map(SpooledResult::isReadToItsEnd).orElse(outcomeDelivered);
     }
 
     void timeOut(Outcome.Failed reason) {
@@ -116,14 +118,15 @@ public final class Execution {
 
     Outcome run(Request request, StatementRunner runner, EngineSettings settings, boolean memoryIsShort) {
         try (Result result = runner.run(request.statement(), request.session(), control)) {
-            Spool rows = Spool.of(result.batches(), encoding, settings, changesNothing ? control : null, memoryIsShort);
+            SpooledResult rows = SpooledResult.of(
+                    result.batches(), encoding, settings, changesNothing ? control : null, memoryIsShort);
             return new Outcome.Succeeded(
                     result.batches().columns(),
                     rows,
                     result.notices(),
                     request.session().namespace());
         } catch (IOException | RuntimeException | Error failure) {
-            return control.getAsBoolean() ? cancelled() : Outcome.Failed.of(failure);
+            return control.isCancelled() ? cancelled() : Outcome.Failed.of(failure);
         } finally {
             control.release();
         }

@@ -31,29 +31,32 @@ import org.jspecify.annotations.Nullable;
 public final class Executions implements AutoCloseable {
     private static final int MAX_RUNNING = 200;
 
-    /** So many of a user's statements may run past that limit, so that one user cannot lock the others out. */
-    private static final int ASSURED_PER_USER = 8;
+    /**
+     * Each user may run this many statements even past {@link #MAX_RUNNING}, so that one user cannot lock the others
+     * out.
+     */
+    private static final int RESERVED_PER_USER = 8;
 
     /** How long a cancelled statement has to end by itself. */
-    private static final Duration TIME_TO_STOP = Duration.ofMillis(500);
+    private static final Duration CANCEL_GRACE = Duration.ofMillis(500);
 
-    /** A result that is yet to be fetched, or that shows a repeated request to have run already. */
-    private static final Keep NEEDED = new Keep(5000, Duration.ofHours(1));
+    /** Retention for results that are not yet fetched, and for writes, whose retries must not run again. */
+    private static final RetentionRule UNDELIVERED = new RetentionRule(5000, Duration.ofHours(1));
 
-    /** One that has been fetched, of a statement that could as well run again. */
-    private static final Keep DELIVERED = new Keep(100, Duration.ofMinutes(5));
+    /** Retention for the fetched results of reads, which are safe to run again. */
+    private static final RetentionRule DELIVERED = new RetentionRule(100, Duration.ofMinutes(5));
 
-    /** Past this, even small results go to the disk. */
+    /** When spooled results hold more memory than this in all, even small ones go to disk. */
     private static final long MAX_BYTES_IN_MEMORY = 8 << 20;
 
-    private record Keep(int newest, Duration idle) {}
+    private record RetentionRule(int maxCount, Duration maxIdle) {}
 
     private record RequestKey(String user, String requestId) {}
 
     private final StatementRunner runner;
     private final TableStore store;
     private final EngineSettings settings;
-    private final Map<String, Execution> longestUnusedFirst = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<String, Execution> leastRecentlyUsed = new LinkedHashMap<>(16, 0.75f, true);
     private final Map<RequestKey, Execution> byRequest = new HashMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(Workers.threads("statement"));
     private final ScheduledThreadPoolExecutor clock =
@@ -68,24 +71,24 @@ public final class Executions implements AutoCloseable {
         clock.setRemoveOnCancelPolicy(true);
         clock.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
         var unused = clock.scheduleWithFixedDelay(
-                new PeriodicJob("results", Duration.ZERO, this::forgetOld), 5, 5, TimeUnit.SECONDS);
+                new PeriodicJob("results", Duration.ZERO, this::evictOld), 5, 5, TimeUnit.SECONDS);
     }
 
-    /** Starts a statement, unless its user has sent the request before: then this gives the execution of that time. */
+    /** Starts a statement. A retry of the same user's request gets the earlier execution instead. */
     public synchronized Execution start(Execution.Request request) {
         User user = request.session().user();
         Optional<Execution> earlier = Optional.ofNullable(request.requestId()).flatMap(id -> findByRequest(user, id));
         if (earlier.isPresent()) {
             return earlier.get();
         }
-        if ((running >= MAX_RUNNING && runningOf(user) >= ASSURED_PER_USER) || threads.isShutdown()) {
+        if ((running >= MAX_RUNNING && runningOf(user) >= RESERVED_PER_USER) || threads.isShutdown()) {
             throw new StoreException(
                     threads.isShutdown()
                             ? "Penstock is stopping."
                             : MAX_RUNNING + " statements are running, which is the limit. Try again.");
         }
         Execution execution = new Execution(request);
-        longestUnusedFirst.put(execution.id(), execution);
+        leastRecentlyUsed.put(execution.id(), execution);
         if (request.requestId() != null) {
             byRequest.put(new RequestKey(user.name(), request.requestId()), execution);
         }
@@ -100,38 +103,41 @@ public final class Executions implements AutoCloseable {
         return execution;
     }
 
-    /** Nobody finds another user's. */
+    /** Finds an execution by its id. Another user's is never found. */
     public synchronized Optional<Execution> find(User user, String id) {
-        return inUse(longestUnusedFirst.get(id))
+        return touch(leastRecentlyUsed.get(id))
                 .filter(execution -> execution.user.name().equals(user.name()));
     }
 
     public synchronized Optional<Execution> findByRequest(User user, String requestId) {
-        return inUse(byRequest.get(new RequestKey(user.name(), requestId)));
+        return touch(byRequest.get(new RequestKey(user.name(), requestId)));
     }
 
-    /** Makes running statements give up, and waits a little for that. */
+    /** Cancels the running statements, and waits briefly for them to end. */
     @Override
     public void close() {
         List<Execution> all;
         synchronized (this) {
             threads.shutdown();
-            all = List.copyOf(longestUnusedFirst.values());
+            all = List.copyOf(leastRecentlyUsed.values());
         }
         all.forEach(execution -> execution.control().cancel());
         Pools.stop(threads, Duration.ofSeconds(2));
         clock.shutdownNow();
-        all.forEach(execution -> execution.spool().ifPresent(Spool::discard));
+        all.forEach(execution -> execution.spool().ifPresent(SpooledResult::discard));
     }
 
-    /** The query engine keeps query-timeout for a query itself. Here it covers the rest, such as writing an INSERT's rows. */
+    /**
+     * Schedules the statement's deadline. The query engine limits each query by itself; applying {@code query-timeout}
+     * here as well covers the rest of the statement, such as writing and committing an INSERT's rows.
+     */
     private Future<?> setDeadline(Execution.Request request, Execution execution) {
         Duration asked = request.timeout();
-        Duration ofQueries = settings.queryTimeout();
-        if (execution.kind().underQueryTimeout() && (asked.isZero() || asked.compareTo(ofQueries) > 0)) {
+        Duration queryTimeout = settings.queryTimeout();
+        if (execution.kind().underQueryTimeout() && (asked.isZero() || asked.compareTo(queryTimeout) > 0)) {
             return clock.schedule(
-                    () -> execution.timeOut(Outcome.Failed.of(QueryEngine.timedOut(ofQueries))),
-                    ofQueries.toMillis(),
+                    () -> execution.timeOut(Outcome.Failed.of(QueryEngine.timedOut(queryTimeout))),
+                    queryTimeout.toMillis(),
                     TimeUnit.MILLISECONDS);
         }
         if (asked.isZero()) {
@@ -139,20 +145,20 @@ public final class Executions implements AutoCloseable {
         }
         String message = "The statement reached its timeout of " + asked.toSeconds() + " s, and was canceled.";
         Outcome.Failed reason =
-                new Outcome.Failed(new SqlException("000630", "57014", message, null), Outcome.Blame.TIMEOUT);
+                new Outcome.Failed(new SqlException("000630", "57014", message, null), Outcome.Source.TIMEOUT);
         return clock.schedule(() -> execution.timeOut(reason), asked.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private long runningOf(User user) {
-        return longestUnusedFirst.values().stream()
+        return leastRecentlyUsed.values().stream()
                 .filter(execution ->
                         execution.outcome().isEmpty() && execution.user.name().equals(user.name()))
                 .count();
     }
 
     /**
-     * Some waits ignore an interrupt: a lock in the catalog, a hung mount, DuckDB's planner. A cancelled statement can no
-     * longer commit, so it ends for its client and frees its slot, while its thread cleans up when it can.
+     * Ends a cancelled statement for its client even if its thread is stuck. Some waits ignore interrupts: a catalog
+     * lock, a hung mount, DuckDB's planner. The statement can no longer commit, so its thread may clean up later.
      */
     private void abandonSoon(Execution execution) {
         Runnable abandon = () -> {
@@ -160,7 +166,7 @@ public final class Executions implements AutoCloseable {
                 end(execution, execution.cancelled());
             }
         };
-        var unused = clock.schedule(abandon, TIME_TO_STOP.toMillis(), TimeUnit.MILLISECONDS);
+        var unused = clock.schedule(abandon, CANCEL_GRACE.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private synchronized void end(Execution execution, Outcome outcome) {
@@ -171,41 +177,41 @@ public final class Executions implements AutoCloseable {
             return;
         }
         running--;
-        // Before the client hears of it, since this may be a VACUUM.
-        forgetOld();
+        // Evict before the client sees the outcome: if this was a VACUUM, older results must already be gone.
+        evictOld();
         execution.vacuums = store.nodes().vacuums();
         execution.end(outcome);
-        inUse(execution);
+        touch(execution);
     }
 
-    private Optional<Execution> inUse(@Nullable Execution execution) {
+    private Optional<Execution> touch(@Nullable Execution execution) {
         if (execution != null) {
-            longestUnusedFirst.put(execution.id(), execution);
+            leastRecentlyUsed.put(execution.id(), execution);
             execution.usedAt = System.nanoTime();
         }
         return Optional.ofNullable(execution);
     }
 
-    private synchronized void forgetOld() {
+    private synchronized void evictOld() {
         long vacuums = store.nodes().vacuums();
         long now = System.nanoTime();
         long inMemory = 0;
-        Map<Keep, Integer> counts = new HashMap<>();
-        List<Execution> newestFirst = new ArrayList<>(longestUnusedFirst.values());
+        Map<RetentionRule, Integer> counts = new HashMap<>();
+        List<Execution> newestFirst = new ArrayList<>(leastRecentlyUsed.values());
         Collections.reverse(newestFirst);
         for (Execution execution : newestFirst) {
             if (execution.outcome().isEmpty()) {
                 continue;
             }
-            Keep keep = execution.changesNothing && execution.isDelivered() ? DELIVERED : NEEDED;
-            boolean old = counts.merge(keep, 1, Integer::sum) > keep.newest()
-                    || now - execution.usedAt > keep.idle().toNanos();
+            RetentionRule rule = execution.changesNothing && execution.isDelivered() ? DELIVERED : UNDELIVERED;
+            boolean old = counts.merge(rule, 1, Integer::sum) > rule.maxCount()
+                    || now - execution.usedAt > rule.maxIdle().toNanos();
             if (old || execution.vacuums != vacuums) {
-                execution.spool().ifPresent(Spool::discard);
+                execution.spool().ifPresent(SpooledResult::discard);
             }
-            inMemory += execution.spool().map(Spool::bytesInMemory).orElse(0L);
+            inMemory += execution.spool().map(SpooledResult::bytesInMemory).orElse(0L);
             if (old) {
-                longestUnusedFirst.remove(execution.id());
+                leastRecentlyUsed.remove(execution.id());
                 byRequest.remove(new RequestKey(execution.user.name(), String.valueOf(execution.requestId)), execution);
             }
         }

@@ -11,36 +11,37 @@ import org.slf4j.LoggerFactory;
 
 /** How a statement ended. */
 public sealed interface Outcome {
-    /** The namespace is the one that the statement left its session in. */
-    record Succeeded(List<ResultColumn> columns, Spool rows, List<String> notices, Namespace namespace)
+    /** {@code namespace} is the session's current database and schema after the statement. */
+    record Succeeded(List<ResultColumn> columns, SpooledResult rows, List<String> notices, Namespace namespace)
             implements Outcome {}
 
-    record Failed(SqlException error, Blame blame) implements Outcome {
+    record Failed(SqlException error, Source source) implements Outcome {
         private static final Logger LOG = LoggerFactory.getLogger(Outcome.class);
         private static final String INTERNAL_ERROR = "000603";
 
         public static Failed of(Throwable failure) {
             if (failure instanceof SqlException error) {
-                return new Failed(error, Blame.STATEMENT);
+                return new Failed(error, Source.STATEMENT);
             }
             if (failure instanceof StoreException || failure instanceof IOException) {
                 return new Failed(
                         new SqlException(INTERNAL_ERROR, "58030", String.valueOf(failure.getMessage()), null),
-                        Blame.STORE);
+                        Source.STORE);
             }
             LOG.error("A request failed unexpectedly.", failure);
             return new Failed(
                     new SqlException(
                             INTERNAL_ERROR, "XX000", "Penstock itself failed. The daemon's log has the details.", null),
-                    Blame.PENSTOCK);
+                    Source.PENSTOCK);
         }
     }
 
-    enum Blame {
+    /** Where a failure came from, which decides its HTTP status. */
+    enum Source {
         STATEMENT,
-        /** The time that the request allowed. */
+        /** The statement outlasted the timeout of its request or session. */
         TIMEOUT,
-        /** The disk, the warehouse or the catalog. */
+        /** The disk, the warehouse or the catalog failed. */
         STORE,
         PENSTOCK
     }

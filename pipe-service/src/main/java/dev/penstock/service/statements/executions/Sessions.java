@@ -2,7 +2,7 @@ package dev.penstock.service.statements.executions;
 
 import dev.penstock.service.runtime.users.Account;
 import dev.penstock.service.runtime.users.Accounts;
-import dev.penstock.service.runtime.users.LoginRefused;
+import dev.penstock.service.runtime.users.LoginRefusedException;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.location.PrivateFiles;
@@ -11,12 +11,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The sessions of those who have logged in. One ends when it has been idle too long, or its account changes. Thread-safe. */
+/**
+ * The sessions of logged-in clients. A session ends when it has been idle too long, or its account changes.
+ * Thread-safe.
+ */
 public final class Sessions {
     private static final String TOKEN_PREFIX = "penstock-session-";
     private static final int MAX_PER_USER = 1000;
 
-    /** The token stands for the login from then on. */
+    /** An open session. Its token authenticates the client's later requests. */
     public record Open(String token, long number, Account account, Session session) {
         @Override
         public String toString() {
@@ -24,13 +27,13 @@ public final class Sessions {
         }
     }
 
-    private record Use(Open open, long at) {}
+    private record LastUse(Open open, long at) {}
 
     private final Accounts accounts;
     private final Duration timeout;
-    private final Map<String, Use> longestIdleFirst = new LinkedHashMap<>();
+    private final Map<String, LastUse> longestIdleFirst = new LinkedHashMap<>();
 
-    /** Starts each token, so that one from before a restart can be told from one whose session has ended. */
+    /** This process's token prefix, by which a token from before a restart gets a clearer error than an expired one. */
     private final String ownPrefix = TOKEN_PREFIX + Long.toHexString(System.currentTimeMillis()) + "-";
 
     private long opened = System.currentTimeMillis();
@@ -48,11 +51,11 @@ public final class Sessions {
         return timeout;
     }
 
-    /** A user who has too many loses the one that has been idle the longest. */
+    /** Opens a session. A user at the limit loses the session that has been idle the longest. */
     public synchronized Open open(Account account, Namespace namespace) {
-        longestIdleFirst.values().removeIf(use -> !stands(use));
+        longestIdleFirst.values().removeIf(use -> !isLive(use));
         List<Open> own = longestIdleFirst.values().stream()
-                .map(Use::open)
+                .map(LastUse::open)
                 .filter(open -> open.account().user().equals(account.user()))
                 .toList();
         if (own.size() >= MAX_PER_USER) {
@@ -62,11 +65,11 @@ public final class Sessions {
                 ownPrefix + PrivateFiles.newSecret(), ++opened, account, new Session(account.user(), namespace)));
     }
 
-    /** Throws {@link LoginRefused} if the session has ended. */
+    /** Finds a session by its token and renews it. Throws {@link LoginRefusedException} if it has ended. */
     public synchronized Open find(String token) {
-        Use last = longestIdleFirst.remove(token);
-        if (last == null || !stands(last)) {
-            throw new LoginRefused(
+        LastUse last = longestIdleFirst.remove(token);
+        if (last == null || !isLive(last)) {
+            throw new LoginRefusedException(
                     "390114",
                     isToken(token) && !token.startsWith(ownPrefix)
                             ? "Penstock has restarted since this login, or another node of its cluster has answered. Log in again."
@@ -75,10 +78,10 @@ public final class Sessions {
         return use(last.open());
     }
 
-    /** The same, for a caller who has proved in another way that they act for the session. */
+    /** Finds a session by its number, for a caller who is authenticated in another way, such as by a signed ticket. */
     public synchronized Open find(long number) {
         return find(longestIdleFirst.values().stream()
-                .map(Use::open)
+                .map(LastUse::open)
                 .filter(open -> open.number() == number)
                 .map(Open::token)
                 .findFirst()
@@ -90,11 +93,11 @@ public final class Sessions {
     }
 
     private Open use(Open open) {
-        longestIdleFirst.put(open.token(), new Use(open, System.nanoTime()));
+        longestIdleFirst.put(open.token(), new LastUse(open, System.nanoTime()));
         return open;
     }
 
-    private boolean stands(Use use) {
+    private boolean isLive(LastUse use) {
         return System.nanoTime() - use.at() < timeout.toNanos()
                 && accounts.isCurrent(use.open().account());
     }

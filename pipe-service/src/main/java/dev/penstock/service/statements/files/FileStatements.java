@@ -17,7 +17,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 
-/** LIST and REMOVE. PUT and GET are a client's to carry out, and are refused here. */
+/** Executes LIST and REMOVE on a stage. */
 public record FileStatements(DefinitionStore definitions, StageAccess stages, Namespace namespace) {
     private static final int PARALLEL_DELETES = 8;
     private static final DateTimeFormatter HTTP_DATE = DateTimeFormatter.ofPattern(
@@ -60,26 +60,22 @@ public record FileStatements(DefinitionStore definitions, StageAccess stages, Na
     }
 
     private static Result list(OpenStage stage, List<ObjectInfo> files) {
-        return new Result(
-                new ResultTable<ObjectInfo>()
-                        .text("name", file -> stage.nameOf(file.key()))
-                        .number("size", ObjectInfo::size)
-                        .text("md5", ObjectInfo::etag)
-                        .text("last_modified", file -> HTTP_DATE.format(file.modified()))
-                        .of(files),
-                List.of());
+        return Result.of(new ResultTable<ObjectInfo>()
+                .text("name", file -> stage.nameOf(file.key()))
+                .number("size", ObjectInfo::size)
+                .text("md5", ObjectInfo::etag)
+                .text("last_modified", file -> HTTP_DATE.format(file.modified()))
+                .of(files));
     }
 
     private static Result remove(OpenStage stage, List<ObjectInfo> files) throws IOException {
-        List<String> removed = EachFile.inParallel(files, PARALLEL_DELETES, file -> {
+        List<String> removed = ParallelFiles.inParallel(files, PARALLEL_DELETES, file -> {
             stage.store().delete(file.key());
             return stage.nameOf(file.key());
         });
-        return new Result(
-                new ResultTable<String>()
-                        .text("name", name -> name)
-                        .text("result", name -> "removed")
-                        .of(removed),
-                List.of());
+        return Result.of(new ResultTable<String>()
+                .text("name", name -> name)
+                .text("result", name -> "removed")
+                .of(removed));
     }
 }

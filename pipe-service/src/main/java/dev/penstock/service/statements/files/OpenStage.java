@@ -19,7 +19,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** A place in a stage, and the store that holds its files. */
+/** A resolved location in a stage, with the object store that holds its files. */
 public record OpenStage(Stage stage, Location location, ObjectStore store) {
     private static final int MAX_FILES = 100_000;
 

@@ -2,7 +2,7 @@ package dev.penstock.service.statements.objects;
 
 import dev.penstock.expressions.names.Options;
 import dev.penstock.expressions.names.Suggestions;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.UnitParser;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
@@ -79,7 +79,7 @@ public record PipeSettings(
                 autoIngest,
                 backfill,
                 options.choice("ON_FILE_CHANGE", Pipe.OnFileChange.class).orElse(onFileChange),
-                options.parsed("SWEEP_EVERY", Quantities::durationOrOff).orElse(sweepEvery),
+                options.parsed("SWEEP_EVERY", UnitParser::durationOrOff).orElse(sweepEvery),
                 options.text("COMMENT").orElse(comment),
                 options.flag("PIPE_EXECUTION_PAUSED").orElse(paused),
                 options.name("ERROR_INTEGRATION").orElse(errorIntegration));

@@ -6,12 +6,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The hold that others have on one running statement. Thread-safe. */
-public final class Control implements BooleanSupplier {
+/** The handle through which other threads cancel one running statement, and watch its progress. Thread-safe. */
+public final class Control {
     /** How far a statement that works through files has got. */
     public sealed interface Progress {
         long filesDone();
@@ -24,8 +23,8 @@ public final class Control implements BooleanSupplier {
     }
 
     private final Cancellation cancellation = new Cancellation();
-    private final List<Cancellation.Scope> stops = new CopyOnWriteArrayList<>();
-    private volatile @Nullable Supplier<Progress> gauge;
+    private final List<Cancellation.Scope> cancelActions = new CopyOnWriteArrayList<>();
+    private volatile @Nullable Supplier<Progress> progressSupplier;
     private @Nullable String queryId;
 
     public static SqlException cancellation() {
@@ -36,7 +35,9 @@ public final class Control implements BooleanSupplier {
         return new SqlException("000604", "57014", message, null);
     }
 
-    /** Made on demand, since a client needs none, and the first takes long. */
+    /**
+     * The statement's id. It is made on demand, because a client needs none, and the first UUID is slow to generate.
+     */
     public synchronized String queryId() {
         if (queryId == null) {
             queryId = UUID.randomUUID().toString();
@@ -44,37 +45,40 @@ public final class Control implements BooleanSupplier {
         return queryId;
     }
 
-    /** Progress is worked out only when somebody asks, on the thread of whoever does. */
-    public void reportBy(Supplier<Progress> gauge) {
-        this.gauge = gauge;
+    /** Sets how to measure progress. The supplier runs only when someone asks, on the asker's thread. */
+    public void reportBy(Supplier<Progress> progressSupplier) {
+        this.progressSupplier = progressSupplier;
     }
 
     public Optional<Progress> progress() {
-        return Optional.ofNullable(gauge).map(Supplier::get);
+        return Optional.ofNullable(progressSupplier).map(Supplier::get);
     }
 
-    /** Makes the statement give up soon, unless it has begun to commit. */
+    /** Asks the statement to stop. It has no effect once the statement has begun to commit. */
     public void cancel() {
         cancellation.cancel();
     }
 
-    /** Whether it is cancelled. */
-    @Override
-    public boolean getAsBoolean() {
+    public boolean isCancelled() {
         return cancellation.isCancelled();
     }
 
-    /** For work that no thread waits on, or that runs in another process. */
+    /** Registers an action to run on cancellation, for work that an interrupt does not reach. */
     public void whenCancelled(Runnable stop) {
-        stops.add(cancellation.onCancel(stop));
+        cancelActions.add(cancellation.onCancel(stop));
     }
 
-    /** Whether it is cancelled and has committed nothing, so that its outcome is certain before its thread ends. */
+    /**
+     * Whether the statement is cancelled and has committed nothing, so that its outcome is certain before its thread
+     * ends.
+     */
     public boolean isCancelledWithoutEffect() {
         return cancellation.isCancelledWithoutEffect();
     }
 
-    /** Runs a part of the statement on this thread. However that fails once it is cancelled, the error says so. */
+    /**
+     * Runs part of the statement on this thread, interruptibly. After a cancellation, any failure is reported as that.
+     */
     public <T> T run(Supplier<T> part) {
         try (Cancellation.Scope bound = cancellation.bind()) {
             return part.get();
@@ -83,10 +87,10 @@ public final class Control implements BooleanSupplier {
         }
     }
 
-    /** Forgets what would stop or measure a statement that has ended. */
+    /** Drops the cancellation actions and the progress supplier of a statement that has ended. */
     public void release() {
-        gauge = null;
-        stops.forEach(Cancellation.Scope::close);
-        stops.clear();
+        progressSupplier = null;
+        cancelActions.forEach(Cancellation.Scope::close);
+        cancelActions.clear();
     }
 }

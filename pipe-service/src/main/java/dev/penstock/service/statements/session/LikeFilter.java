@@ -4,7 +4,7 @@ import com.google.re2j.Pattern;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The LIKE of SHOW, which ignores case. */
+/** Compiles the LIKE pattern of a SHOW statement, which ignores case. */
 public final class LikeFilter {
     private LikeFilter() {}
 
@@ -29,7 +29,7 @@ public final class LikeFilter {
             afterAnyText = anyText;
             escaped = false;
         }
-        // The JDK's matcher would backtrack, and take twice as long for each % in the pattern.
+        // This is RE2/J: the JDK's matcher backtracks, and takes exponential time in the number of % signs.
         Pattern compiled = Pattern.compile(regex.toString(), Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
         return name -> compiled.matcher(name).matches();
     }

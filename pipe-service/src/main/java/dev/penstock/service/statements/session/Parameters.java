@@ -14,30 +14,30 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 
-/** The parameters that a session has set. One is taken only if it is honoured, by Penstock or by the driver. Immutable. */
+/** A session's parameters. A parameter is accepted only if Penstock or the driver honours it. Immutable. */
 public final class Parameters {
     public static final Parameters DEFAULT = new Parameters(Map.of());
     public static final String NO_TRANSACTIONS = "Penstock has no transactions: each statement commits as it ends.";
 
-    /** {@code byDefault} is empty where the driver has a default of its own. */
+    /** One row of SHOW PARAMETERS. {@code byDefault} is empty where the driver has its own default. */
     public record Parameter(String name, String value, String byDefault, boolean set) {}
 
-    /** A parameter that can have one value alone, and why. */
+    /** The only value that a parameter may have, and the reason for the error message. */
     private record Fixed(String value, String reason) {}
 
     private static final String TIMEZONE = "TIMEZONE";
     private static final String TIMEOUT = "STATEMENT_TIMEOUT_IN_SECONDS";
     private static final String MAX_ROWS = "ROWS_PER_RESULTSET";
-    private static final int MAX_SET = 100;
-    private static final int LONGEST_VALUE = 2000;
+    private static final int MAX_PARAMETERS = 100;
+    private static final int MAX_VALUE_LENGTH = 2000;
     private static final String FORMATS = "Format values in the query, or in the client.";
     private static final Fixed JSON = new Fixed("JSON", "Drivers get their results as JSON.");
     private static final Fixed NO_TELEMETRY = new Fixed("false", "Penstock takes no telemetry.");
 
-    /** Drivers act on these themselves, once they are told them. */
-    private static final Pattern OF_DRIVERS = Pattern.compile("(CLIENT|JDBC|JS|ODBC|PYTHON)_\\w{1,100}");
+    /** Parameters that drivers honour themselves, once the server echoes them. */
+    private static final Pattern DRIVER_PARAMETER = Pattern.compile("(CLIENT|JDBC|JS|ODBC|PYTHON)_\\w{1,100}");
 
-    /** JDBC cannot fetch chunks unless it is told the most mebibytes of one. */
+    /** CLIENT_RESULT_CHUNK_SIZE, in MiB, has a default because JDBC cannot fetch chunks without it. */
     private static final Map<String, String> DEFAULTS =
             Map.of("QUERY_TAG", "", TIMEOUT, "0", MAX_ROWS, "0", "CLIENT_RESULT_CHUNK_SIZE", "16");
 
@@ -70,7 +70,10 @@ public final class Parameters {
         this.values = values;
     }
 
-    /** Throws a {@link SqlException} that names a parameter which cannot be honoured. The zone is the daemon's. */
+    /**
+     * Sets a parameter, or throws a {@link SqlException} if the value cannot be honoured. {@code zone} is the daemon's
+     * time zone.
+     */
     public Parameters with(String anyCaseName, String value, ZoneId zone) {
         String name = known(anyCaseName);
         Fixed fixed = FIXED.get(name);
@@ -90,11 +93,11 @@ public final class Parameters {
                 !Set.of(TIMEOUT, MAX_ROWS).contains(name) || value.matches("[0-9]{1,10}"),
                 name + " takes a whole number, or 0 for no limit.");
         require(
-                value.length() <= LONGEST_VALUE,
-                name + " is longer than the limit of " + LONGEST_VALUE + " characters.");
+                value.length() <= MAX_VALUE_LENGTH,
+                name + " is longer than the limit of " + MAX_VALUE_LENGTH + " characters.");
         Map<String, String> more = new HashMap<>(values);
         more.put(name, value);
-        require(more.size() <= MAX_SET, "A session can set at most " + MAX_SET + " parameters.");
+        require(more.size() <= MAX_PARAMETERS, "A session can set at most " + MAX_PARAMETERS + " parameters.");
         return new Parameters(more);
     }
 
@@ -104,17 +107,17 @@ public final class Parameters {
         return new Parameters(fewer);
     }
 
-    /** Zero for none. */
+    /** The statement timeout, or zero for none. */
     public Duration timeout() {
         return Duration.ofSeconds(Long.parseLong(values.getOrDefault(TIMEOUT, "0")));
     }
 
     public long maxRows() {
-        long most = Long.parseLong(values.getOrDefault(MAX_ROWS, "0"));
-        return most == 0 ? Long.MAX_VALUE : most;
+        long limit = Long.parseLong(values.getOrDefault(MAX_ROWS, "0"));
+        return limit == 0 ? Long.MAX_VALUE : limit;
     }
 
-    /** All that are in force, by name. */
+    /** Every parameter with its current value, sorted by name. */
     public List<Parameter> list(ZoneId zone) {
         Map<String, Parameter> all = new TreeMap<>();
         BiConsumer<String, String> byDefault = (name, value) -> all.put(name, new Parameter(name, value, value, false));
@@ -132,7 +135,7 @@ public final class Parameters {
                 FIXED.containsKey(name)
                         || DEFAULTS.containsKey(name)
                         || name.equals(TIMEZONE)
-                        || OF_DRIVERS.matcher(name).matches(),
+                        || DRIVER_PARAMETER.matcher(name).matches(),
                 "The parameter " + name + " is not supported. SHOW PARAMETERS lists those that are.");
         return name;
     }
@@ -145,7 +148,7 @@ public final class Parameters {
         }
     }
 
-    /** Drivers know no zone by its offset alone. */
+    /** A zone's name for drivers, which do not understand a bare offset. */
     private static String nameOf(ZoneId zone) {
         return zone.equals(ZoneOffset.UTC) ? "UTC" : zone instanceof ZoneOffset ? "GMT" + zone : zone.getId();
     }

@@ -4,9 +4,9 @@ import dev.penstock.query.rows.ResultBatches;
 import java.util.List;
 
 /**
- * What every statement gives.
+ * The result of a statement: its rows, as column batches, and its notices.
  *
- * @param notices things that the user should know, though the statement worked
+ * @param notices warnings for the user about a statement that succeeded
  */
 public record Result(ResultBatches batches, List<String> notices) implements AutoCloseable {
     /** Snowflake's status message for a statement that has nothing else to report. */

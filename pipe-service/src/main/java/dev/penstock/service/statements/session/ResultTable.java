@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Lays a list out as a result, by naming each column beside where its value comes from. */
+/** Builds a result from a list of items. Each column is declared with the function that gets its value from an item. */
 public final class ResultTable<T> {
     /** Small, because items may be fetched from the catalog on demand, and a query with a LIMIT needs only the first. */
     private static final int ROWS_PER_BATCH = 2048;
@@ -34,16 +34,16 @@ public final class ResultTable<T> {
         return column(name, new ColumnType.Timestamp(3, true), value);
     }
 
-    /** Snowflake's four columns about a file's first error. */
+    /** Adds Snowflake's four columns about a file's first error, under the given names. */
     public ResultTable<T> error(
             String message, String line, String character, String column, Function<T, @Nullable LoadError> error) {
         Function<T, Optional<LoadError>> any = item -> Optional.ofNullable(error.apply(item));
-        Function<T, Optional<LoadError>> placed = item -> any.apply(item).filter(found -> found.line() > 0);
+        Function<T, Optional<LoadError>> withLine = item -> any.apply(item).filter(found -> found.line() > 0);
         return text(message, item -> any.apply(item).map(LoadError::message).orElse(null))
-                .number(line, item -> placed.apply(item).map(LoadError::line).orElse(null))
+                .number(line, item -> withLine.apply(item).map(LoadError::line).orElse(null))
                 .number(
                         character,
-                        item -> placed.apply(item).map(LoadError::character).orElse(null))
+                        item -> withLine.apply(item).map(LoadError::character).orElse(null))
                 .text(column, item -> any.apply(item).map(LoadError::column).orElse(null));
     }
 

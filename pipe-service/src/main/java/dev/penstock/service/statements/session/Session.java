@@ -8,9 +8,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 
-/** What carries over from one statement to the next. Thread-safe, since a driver may run several at once. */
+/**
+ * The state that carries over between a user's statements: the current schema, the parameters and the recent query ids.
+ * Thread-safe, since a driver may run several statements at once.
+ */
 public final class Session {
-    /** Only the jar knows it. */
+    /** The version in the jar's manifest, or 0.0.0 when not running from a jar. */
     public static final String SERVER_VERSION =
             Objects.requireNonNullElse(Session.class.getPackage().getImplementationVersion(), "0.0.0");
 
@@ -25,7 +28,7 @@ public final class Session {
         this(user, namespace, List.of());
     }
 
-    /** Takes up a session in which these statements have run, the newest last. */
+    /** Resumes a session whose earlier statements had these ids, the newest last. */
     public Session(User user, Namespace namespace, List<String> queryIds) {
         this.user = user;
         this.namespace = namespace;

@@ -6,7 +6,7 @@ import dev.penstock.store.types.ColumnType;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** A column's type as Snowflake tells it to its clients. Times carry their precision as the scale. */
+/** A column's type as Snowflake reports it to clients. Times and timestamps report their precision as the scale. */
 public record SnowflakeType(
         String name,
         @Nullable Integer precision,

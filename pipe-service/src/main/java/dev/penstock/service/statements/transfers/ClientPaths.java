@@ -14,27 +14,27 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds what the {@code file://} paths of PUT and GET name on the client's machine. A backslash counts as a slash. */
+/** Resolves the {@code file://} paths of PUT and GET on the client's machine. A backslash counts as a slash. */
 public record ClientPaths(Path currentFolder, Path home) {
     private static final Pattern DRIVE = Pattern.compile("/?([A-Za-z]:/)");
 
-    /** A path cut into the folder where it starts and the names below that. */
-    private record Route(Path start, List<String> names) {}
+    /** A path split into its starting folder and the names below that. */
+    private record SplitPath(Path start, List<String> names) {}
 
     Path folder(String written) {
-        Route route = route(written);
-        Path folder = route.start();
-        for (String name : route.names()) {
+        SplitPath split = split(written);
+        Path folder = split.start();
+        for (String name : split.names()) {
             folder = child(folder, name);
         }
         return folder;
     }
 
-    /** The files that match, in order; there is at least one. As in a shell, a wildcard passes over hidden names. */
+    /** The matching files, sorted. Throws if there are none. As in a shell, a wildcard skips hidden files. */
     List<Path> files(String written) throws IOException {
-        Route route = route(written);
-        List<Path> matches = List.of(route.start());
-        for (String name : route.names()) {
+        SplitPath split = split(written);
+        List<Path> matches = List.of(split.start());
+        for (String name : split.names()) {
             List<Path> below = new ArrayList<>();
             for (Path folder : matches) {
                 below.addAll(
@@ -47,13 +47,13 @@ public record ClientPaths(Path currentFolder, Path home) {
         if (files.isEmpty()) {
             String advice = matches.stream().anyMatch(Files::isDirectory)
                     ? " That is a folder: add /* to send its files."
-                    : route.start().equals(currentFolder) ? " The current folder is " + currentFolder + "." : "";
+                    : split.start().equals(currentFolder) ? " The current folder is " + currentFolder + "." : "";
             throw new SqlException("253006", "22000", "No file matches " + written + "." + advice, null);
         }
         return files;
     }
 
-    /** The JDK's message for these is no more than a path. */
+    /** Adds the reason to a file system error, whose own message is often just the path. */
     static IOException explain(FileSystemException failure) {
         String reason = failure instanceof AccessDeniedException
                 ? "permission is denied"
@@ -63,7 +63,7 @@ public record ClientPaths(Path currentFolder, Path home) {
         return new IOException("Cannot use " + failure.getFile() + ": " + reason + ".", failure);
     }
 
-    private Route route(String written) {
+    private SplitPath split(String written) {
         String path = written.replace('\\', '/');
         Matcher drive = DRIVE.matcher(path);
         Path start = currentFolder;
@@ -80,7 +80,7 @@ public record ClientPaths(Path currentFolder, Path home) {
         } else if (path.startsWith("/")) {
             start = currentFolder.resolve("/");
         }
-        return new Route(
+        return new SplitPath(
                 start,
                 Pattern.compile("/")
                         .splitAsStream(path)

@@ -2,7 +2,7 @@ package dev.penstock.service.statements.transfers;
 
 import dev.penstock.expressions.names.Options;
 
-/** The PARALLEL option: how many files travel at once. */
+/** Reads the PARALLEL option of PUT and GET: how many files are transferred at once. */
 final class Parallelism {
     private Parallelism() {}
 

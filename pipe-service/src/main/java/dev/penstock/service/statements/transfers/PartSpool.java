@@ -14,8 +14,8 @@ import java.util.concurrent.Semaphore;
 import org.apache.commons.io.function.IOSupplier;
 
 /**
- * Gathers each part of an upload to a bucket on disk. The bucket's writer holds a part in memory, so clients that went
- * quiet in the middle of one could fill the heap.
+ * Buffers each part of an upload on disk before passing it to a bucket's writer. That writer holds a part in memory, so
+ * clients that stalled in the middle of one could otherwise fill the heap.
  */
 final class PartSpool extends OutputStream {
     private static final Semaphore PARTS_IN_MEMORY = new Semaphore(4, true);
@@ -52,7 +52,7 @@ final class PartSpool extends OutputStream {
         }
     }
 
-    /** Gives the bucket's writer what has been gathered, and then runs the step that makes it send that. */
+    /** Copies the buffered bytes to the bucket's writer, and then runs {@code send}, which makes it upload them. */
     boolean handOver(IOSupplier<Boolean> send) throws IOException {
         try {
             PARTS_IN_MEMORY.acquire();

@@ -7,12 +7,12 @@ import dev.penstock.store.definitions.QualifiedName;
 import java.util.List;
 
 /**
- * A file or a prefix in a stage.
+ * A file or a prefix in a stage, with the namespace in which the stage's name is resolved.
  *
- * @param location as SQL spells it, such as {@code @stage/path}
+ * @param location as it is written in SQL, such as {@code @stage/path}
  */
 public record StageAddress(String location, Namespace namespace) {
-    /** The top of the stage that the path is in. */
+    /** The root of the stage that the path is in. */
     static StageAddress rootOf(StagePath path, Namespace namespace) {
         String stage;
         if (path instanceof StagePath.Named named) {

@@ -5,12 +5,12 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 
-/** The files of internal stages, whether in this process or behind a daemon. Thread-safe. */
+/** Lists, uploads and downloads the files of internal stages, in this process or through a daemon. Thread-safe. */
 public interface StageFiles {
     /** A file, by its path within the stage. */
     record Entry(String path, long size) {}
 
-    /** An open file. Content that ends before its size was cut short. */
+    /** An open file. If its content ends before {@code size} bytes, the download was cut short. */
     record Download(InputStream content, long size) {}
 
     @FunctionalInterface

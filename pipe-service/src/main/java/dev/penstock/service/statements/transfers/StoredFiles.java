@@ -19,7 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.io.function.IOSupplier;
 
-/** The internal stages of the store that this process has open, as one user may use them. */
+/** {@link StageFiles} for the store that this process has open, on behalf of one user. */
 public final class StoredFiles implements StageFiles {
     private final TableStore store;
     private final StageAccess stages;
@@ -114,7 +114,7 @@ public final class StoredFiles implements StageFiles {
         } catch (User.Forbidden e) {
             throw e;
         } catch (SqlException e) {
-            // A position in the address would be taken for one in the user's statement.
+            // Drop the position, which is in the address and not in the user's statement.
             throw new SqlException(e.code(), e.sqlState(), String.valueOf(e.getMessage()), null);
         }
     }

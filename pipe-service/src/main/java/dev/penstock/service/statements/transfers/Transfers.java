@@ -10,11 +10,14 @@ import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.util.regex.Pattern;
 
-/** Carries out PUT and GET in the client, which alone may touch the paths that they name. */
+/** Executes PUT and GET in the shell, since only the client can reach the local paths that they name. */
 public record Transfers(StageFiles stages, ClientPaths paths) {
     private static final Pattern FIRST_WORD = Pattern.compile("(?i)(PUT|GET)(?![\\w$])");
 
-    /** Judges by the first word, since starting the parser would slow every client down. */
+    /**
+     * Whether the statement is a PUT or GET. It checks only the first word, because loading the parser would slow every
+     * client.
+     */
     public static boolean isTransfer(String statement) {
         return FIRST_WORD.matcher(statement).lookingAt();
     }
@@ -23,17 +26,17 @@ public record Transfers(StageFiles stages, ClientPaths paths) {
         return run(transfer, namespace, new Control());
     }
 
-    /** A cancellation keeps the files that are done, and leaves no part of any other. */
+    /** Runs a PUT or GET. A cancellation keeps the files that are complete, and leaves no partial file. */
     public Result run(String transfer, Namespace namespace, Control control) {
         Statement statement = SqlParser.parse(transfer);
         try {
             return statement instanceof Statement.Put put
-                    ? new Uploads(put, namespace, stages).run(paths, control)
-                    : new Downloads((Statement.Get) statement, namespace, stages).run(paths, control);
+                    ? new PutExecutor(put, namespace, stages).run(paths, control)
+                    : new GetExecutor((Statement.Get) statement, namespace, stages).run(paths, control);
         } catch (IOException e) {
-            IOException worded = e instanceof FileSystemException bare ? ClientPaths.explain(bare) : e;
-            String message = String.valueOf(worded.getMessage());
-            throw control.getAsBoolean() ? Control.cancellation(message) : OpenStage.failure(message);
+            IOException explained = e instanceof FileSystemException bare ? ClientPaths.explain(bare) : e;
+            String message = String.valueOf(explained.getMessage());
+            throw control.isCancelled() ? Control.cancellation(message) : OpenStage.failure(message);
         }
     }
 }

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.penstock.service.fixture.DaemonTest;
 import dev.penstock.service.fixture.Reply;
-import dev.penstock.service.runtime.users.LoginRefused;
+import dev.penstock.service.runtime.users.LoginRefusedException;
 import dev.penstock.service.statements.transfers.StageAddress;
 import dev.penstock.store.definitions.Namespace;
 import java.io.ByteArrayInputStream;
@@ -98,14 +98,14 @@ class DriverProtocolTest extends DaemonTest {
     @Test
     void aTicketExpiresAfterFourHours() {
         AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
-        Tickets tickets = new Tickets(now::get);
-        Ticket ticket = new Ticket(1, Ticket.Deed.UPLOAD, new StageAddress("@s/a.csv", Namespace.DEFAULT));
+        TicketSigner tickets = new TicketSigner(now::get);
+        Ticket ticket = new Ticket(1, Ticket.Action.UPLOAD, new StageAddress("@s/a.csv", Namespace.DEFAULT));
         String signed = tickets.sign(ticket);
 
         now.set(Instant.EPOCH.plus(Duration.ofMinutes(239)));
         assertThat(tickets.read(signed)).isEqualTo(ticket);
         now.set(Instant.EPOCH.plus(Duration.ofHours(4)));
-        assertThatThrownBy(() -> tickets.read(signed)).isInstanceOf(LoginRefused.class);
+        assertThatThrownBy(() -> tickets.read(signed)).isInstanceOf(LoginRefusedException.class);
     }
 
     @Test

@@ -8,7 +8,7 @@ import dev.penstock.service.fixture.Bucket;
 import dev.penstock.service.fixture.Command;
 import dev.penstock.service.fixture.DaemonTest;
 import dev.penstock.service.fixture.Reply;
-import dev.penstock.service.statements.files.EachFile;
+import dev.penstock.service.statements.files.ParallelFiles;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URLEncoder;
@@ -113,7 +113,7 @@ class TransfersTest extends DaemonTest {
 
     @Test
     void ofUploadsThatRaceForANameOnlyOneIsKept() throws IOException {
-        List<Integer> statuses = EachFile.inParallel(
+        List<Integer> statuses = ParallelFiles.inParallel(
                 IntStream.range(0, 16).boxed().toList(),
                 16,
                 racer -> upload("@s/" + racer % 2, "by " + racer).status());

@@ -1,0 +1,26 @@
+package dev.penstock.service.api.drivers;
+
+import dev.penstock.service.runtime.users.User;
+import dev.penstock.service.statements.executions.Sessions;
+import dev.penstock.service.statements.session.Session;
+import java.net.URI;
+
+/**
+ * A driver that has logged in.
+ *
+ * @param origin the scheme, host and port at which it reached this server, which prefix every URL sent to it
+ */
+public record DriverClient(Sessions.Open login, URI origin, String userAgent) {
+    /** See {@link GoDriver}. */
+    boolean isGo() {
+        return userAgent.startsWith("Go/");
+    }
+
+    User user() {
+        return login.session().user();
+    }
+
+    Session session() {
+        return login.session();
+    }
+}

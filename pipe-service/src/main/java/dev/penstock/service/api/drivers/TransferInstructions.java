@@ -1,0 +1,70 @@
+package dev.penstock.service.api.drivers;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.penstock.service.runtime.users.User;
+import dev.penstock.service.statements.transfers.DriverTransfers;
+import dev.penstock.service.statements.transfers.StageAddress;
+import dev.penstock.service.statements.transfers.StageFiles;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
+import java.io.IOException;
+import java.util.function.Function;
+
+/**
+ * Tells a driver how to carry out a PUT or a GET. The stage poses as a GCS bucket with presigned URLs, because that is
+ * the only mode in which every driver sends files to a host of the server's choosing.
+ */
+public record TransferInstructions(Function<User, StageFiles> files, TicketSigner tickets) {
+    /** Limited because one response lists the URL of every file. */
+    private static final int MAX_DOWNLOADS = 10_000;
+
+    ObjectNode instructions(DriverClient client, Statement transfer) throws IOException {
+        DriverTransfers remote = new DriverTransfers(files.apply(client.user()));
+        ObjectNode data = DriverResponse.data().putNull("encryptionMaterial");
+        // Without a URL or an endpoint, a driver would contact Google's own host.
+        ObjectNode stage = data.putObject("stageInfo")
+                .put("locationType", "GCS")
+                .put("location", "penstock/")
+                .put("region", "")
+                .put("endPoint", client.origin().getRawAuthority())
+                .put("isClientSideEncrypted", false);
+        stage.putObject("creds");
+        ArrayNode sources = data.putArray("src_locations");
+
+        if (transfer instanceof Statement.Put put) {
+            Statement.Put named = client.isGo()
+                    ? new Statement.Put(GoDriver.fileName(put.localPath()), put.target(), put.options())
+                    : put;
+            DriverTransfers.Upload upload = remote.plan(named, client.session().namespace());
+            sources.add(put.localPath());
+            stage.put(
+                    "presignedUrl",
+                    url(client, upload.overwrite() ? Ticket.Action.OVERWRITE : Ticket.Action.UPLOAD, upload.file()));
+            return data.put("command", "UPLOAD")
+                    .put("parallel", upload.parallel())
+                    .put("overwrite", upload.overwrite())
+                    .put("autoCompress", upload.autoCompress())
+                    .put("sourceCompression", upload.sourceCompression());
+        }
+        Statement.Get get = (Statement.Get) transfer;
+        DriverTransfers.Download download = remote.plan(get, client.session().namespace());
+        if (download.files().size() > MAX_DOWNLOADS) {
+            throw SqlException.invalid(
+                    "More than 10,000 files match, which is the limit for a driver's GET. Narrow the path, or add a PATTERN.");
+        }
+        ArrayNode urls = data.putArray("presignedUrls");
+        for (DriverTransfers.RemoteFile wanted : download.files()) {
+            sources.add(wanted.path());
+            urls.add(url(client, Ticket.Action.DOWNLOAD, wanted.file()));
+        }
+        return data.put("command", "DOWNLOAD")
+                .put("parallel", download.parallel())
+                .put("localLocation", get.localFolder());
+    }
+
+    private String url(DriverClient client, Ticket.Action action, StageAddress file) {
+        return client.origin() + TicketSigner.PATH + "?" + TicketSigner.PARAMETER + "="
+                + tickets.sign(new Ticket(client.login().number(), action, file));
+    }
+}

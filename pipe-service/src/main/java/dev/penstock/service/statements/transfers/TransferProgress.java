@@ -1,0 +1,50 @@
+package dev.penstock.service.statements.transfers;
+
+import dev.penstock.service.statements.files.ParallelFiles;
+import dev.penstock.service.statements.session.Control;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.io.input.ProxyInputStream;
+
+/** Counts the files and bytes of one PUT or GET, and stops it when it is cancelled. Thread-safe. */
+final class TransferProgress {
+    private final Control control;
+    private final AtomicLong filesDone = new AtomicLong();
+    private final AtomicLong bytesDone = new AtomicLong();
+
+    TransferProgress(Control control, long files, long bytes) {
+        this.control = control;
+        control.reportBy(() -> new Control.Progress.Transfer(filesDone.get(), files, bytesDone.get(), bytes));
+    }
+
+    /** Wraps a step so that it counts its file, and does not start after a cancellation. */
+    <F, R> ParallelFiles.Step<F, R> counting(ParallelFiles.Step<F, R> step) {
+        return file -> {
+            stopIfCancelled();
+            R outcome = step.apply(file);
+            filesDone.incrementAndGet();
+            return outcome;
+        };
+    }
+
+    InputStream counting(InputStream content) {
+        return new ProxyInputStream(content) {
+            @Override
+            protected void afterRead(int bytes) throws IOException {
+                stopIfCancelled();
+                add(Math.max(bytes, 0));
+            }
+        };
+    }
+
+    void add(long bytes) {
+        bytesDone.addAndGet(bytes);
+    }
+
+    private void stopIfCancelled() throws IOException {
+        if (control.isCancelled()) {
+            throw new IOException(Control.cancellation().getMessage());
+        }
+    }
+}
