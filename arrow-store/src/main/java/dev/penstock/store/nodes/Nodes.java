@@ -32,6 +32,7 @@ public final class Nodes {
     private final FileLocks fileLocks = new FileLocks(this);
     private final Object presence = new Object();
     private volatile String config = "";
+private volatile Duration queryTimeout = Duration.ZERO;
 
     private volatile long caretakerUntil = System.nanoTime();
     private volatile long vacuums;
@@ -56,8 +57,8 @@ public final class Nodes {
         return alone || caretakerUntil - System.nanoTime() > 0;
     }
 
-    /** Records that this node is alive, and makes it the leader if there is none. */
-    public void beat() {
+    /** Records that this node is alive and how long its queries may run, and makes it the leader if there is none. */
+public void beat(Duration queryTimeout) { this.queryTimeout = queryTimeout;
         if (alone) {
             return;
         }
@@ -102,9 +103,10 @@ public final class Nodes {
                         .one());
     }
 
-    public void forgetDead() {
+    /** A silent node may only be frozen or cut off, so it is remembered for as long as its queries could still be running. */
+public void forgetDead() {
         if (!alone) {
-            catalog.write(handle -> handle.execute("DELETE FROM nodes WHERE expires_at < " + now)
+            catalog.write(handle -> handle.execute("DELETE FROM nodes WHERE expires_at + longest_query < " + now)
                     + handle.execute("DELETE FROM reader_revisions WHERE node NOT IN (SELECT id FROM nodes)"));
         }
     }
@@ -165,8 +167,8 @@ public final class Nodes {
     private void announce() {
         synchronized (presence) {
             catalog.renew(handle -> handle.execute("""
-                    INSERT INTO nodes (id, config, expires_at) VALUES (?, ?, %s)
-                    ON CONFLICT (id) DO UPDATE SET config = excluded.config, expires_at = excluded.expires_at""".formatted(expiry), id, config));
+                    INSERT INTO nodes (id, config, longest_query, expires_at) VALUES (?, ?, ?, %s)
+                    ON CONFLICT (id) DO UPDATE SET config = excluded.config, expires_at = excluded.expires_at""".formatted(expiry), id, config, queryTimeout.toMillis()));
         }
     }
 

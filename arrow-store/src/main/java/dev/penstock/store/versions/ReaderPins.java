@@ -71,12 +71,13 @@ public final class ReaderPins {
 
     /**
      * For each of the tables, the lowest revision that any node may be reading, or {@link Long#MAX_VALUE} if none is. It
-     * holds for segments that the caller saw retired before this call. A live node that has said nothing may read any.
+     * holds for segments that the caller saw retired before this call. A node that has said nothing may read any, and one that has
+ * fallen silent counts until its query timeout has passed.
      */
     public Map<Long, Long> lowest(Set<Long> tableIds) {
         Map<Long, Long> pinned = lowestOnThisNode();
         String ofOtherNodes = "SELECT coalesce(min(coalesce(revision, 0)), " + Long.MAX_VALUE
-                + ") FROM nodes LEFT JOIN reader_revisions ON node = id AND table_id = ? WHERE id <> ? AND expires_at >= "
+                + ") FROM nodes LEFT JOIN reader_revisions ON node = id AND table_id = ? WHERE id <> ? AND expires_at + longest_query >= "
                 + catalog.dialect().now();
         return catalog.read(handle -> tableIds.stream()
                 .collect(Collectors.toMap(

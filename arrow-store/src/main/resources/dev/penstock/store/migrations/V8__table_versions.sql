@@ -110,8 +110,6 @@ CREATE TABLE reader_revisions (
     PRIMARY KEY (table_id, node)
 ) ${clustered};
 
-ALTER TABLE nodes DROP COLUMN longest_query;
-
 -- Each load that took only the new records of a grown file, under the load that read that file from its start.
 CREATE TABLE resumed_loads (
     first_load_id BIGINT NOT NULL,

@@ -140,10 +140,10 @@ abstract class CleanUpContract extends RewriteContract {
     }
 
     @Test
-    void aRetiredSegmentGoesOnceNoReaderOnAnyLiveNodePinsIt() throws IOException {
+    void aRetiredSegmentGoesOnceNoReaderOnAnyNodePinsIt() throws IOException {
         load(file("a", "1"));
         TableStore other = new TableStore(catalog, store.warehouse());
-        other.nodes().beat();
+        other.nodes().beat(DAY);
         Snapshot early = other.versions().snapshot(List.of(TABLE));
         load(file("a", "2"));
         cleanUp();
@@ -158,8 +158,8 @@ abstract class CleanUpContract extends RewriteContract {
             assertOnlyLiveSegmentsAreStored();
 
             load(file("a", "3"));
-            cleanUp();
-            assertThat(rows(late.segments(table))).containsExactly("2");
+catalog.write(handle -> handle.execute("UPDATE nodes SET expires_at = expires_at - ?", DAY.toMillis() / 2));
+cleanUp(); assertThat(rows(late.segments(table))).containsExactly("2");
             catalog.write(handle -> handle.execute("UPDATE nodes SET expires_at = 0"));
             cleanUp();
             assertOnlyLiveSegmentsAreStored();

@@ -175,7 +175,7 @@ class PostgresStoreTest extends StoreContract {
             await().until(() -> thawed.getNumberOfDependents() == writers.size());
 
             store.leases().renewHeld();
-            store.nodes().beat();
+            store.nodes().beat(Duration.ZERO);
         } finally {
             thawed.complete(0);
         }
@@ -207,18 +207,18 @@ class PostgresStoreTest extends StoreContract {
     void oneNodeIsTheCaretakerUntilItLeavesOrFallsSilent() {
         Nodes first = new Nodes(catalog, false);
         Nodes second = new Nodes(catalog, false);
-        first.beat();
-        second.beat();
+        first.beat(Duration.ZERO);
+        second.beat(Duration.ZERO);
         assertThat(List.of(first.isCaretaker(), second.isCaretaker())).containsExactly(true, false);
         assertThat(first.count()).isEqualTo(2);
 
         catalog.write(handle -> handle.execute("UPDATE locks SET expires_at = 0"));
-        second.beat();
-        first.beat();
+        second.beat(Duration.ZERO);
+        first.beat(Duration.ZERO);
         assertThat(List.of(first.isCaretaker(), second.isCaretaker())).containsExactly(false, true);
 
         second.leave();
-        first.beat();
+        first.beat(Duration.ZERO);
         assertThat(List.of(first.isCaretaker(), second.isCaretaker())).containsExactly(true, false);
     }
 

@@ -58,9 +58,9 @@ public final class Maintenance implements MeterBinder {
         this.budget = budget;
         this.stages = stages;
         Retention kept = settings.retention();
-        store.nodes().beat();
+        Runnable beat = () -> store.nodes().beat(settings.queryTimeout()); beat.run();
         Duration renewEvery = store.leaseTerm().dividedBy(6);
-        repeat(renewal, renewEvery, new PeriodicJob("nodes", Duration.ZERO, store.nodes()::beat));
+        repeat(renewal, renewEvery, new PeriodicJob("nodes", Duration.ZERO, beat::run));
         repeat(renewal, renewEvery, new PeriodicJob("locks", Duration.ZERO, store.nodes()::endSilentWriters));
         repeat(renewal, renewEvery, new PeriodicJob("leases", Duration.ZERO, store.leases()::renewHeld));
         repeat(others, renewEvery, new PeriodicJob("segments", Duration.ZERO, this::tidy));

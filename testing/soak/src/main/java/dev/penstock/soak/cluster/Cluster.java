@@ -1,5 +1,7 @@
 package dev.penstock.soak.cluster;
 
+import dev.penstock.soak.writers.GrowingFiles;
+import java.util.Optional;
 import dev.penstock.soak.ledger.Sighting;
 import dev.penstock.soak.rig.Node;
 import dev.penstock.soak.rig.Repeater;
@@ -21,7 +23,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Loads files on three nodes while they are killed and frozen, and their PostgreSQL restarts.
+ * Loads files on three nodes while they are killed and frozen, and their PostgreSQL restarts. Other files grow while DELETE,
+ * on any node, removes their earlier rows.
  *
  * @param rounds how often each kind of fault comes
  */
@@ -58,8 +61,14 @@ public record Cluster(int files, int rounds) {
             }
             var disturber = new Disturber(nodes, postgres, takeovers::get, random.split());
             var turn = random.split();
+var growing = new GrowingFiles(nodes.get(0), traffic.cloud(), report, random.split());
+var growingTurn = random.split();
             try (var uploads = new Repeater("uploader", report, () -> upload(traffic));
-                    var queries = new Repeater(
+                    var growths = new Repeater("growing files", report, () -> growing.step(statement -> {
+    Node node = nodes.get(growingTurn.nextInt(NODES));
+    return disturber.isFrozen(node) ? Optional.empty() : node.sqlUnlessDisturbed(statement);
+}));
+var queries = new Repeater(
                             "reader", report, () -> query(traffic, nodes.get(turn.nextInt(NODES)), disturber))) {
                 for (int round = 1; round <= rounds && report.faults().isEmpty(); round++) {
                     disturber.round();
@@ -76,7 +85,7 @@ public record Cluster(int files, int rounds) {
             }
             disturber.report(report);
             report.say("Transactions of a frozen node that the others ended: %d", evictions.get());
-            compare(report, traffic, nodes);
+            compare(report, traffic, nodes); growing.settle(nodes.get(0));
             // A node that wakes may write under a lease that is gone, and die before it deletes that. The hourly search
             // is for those.
             report.say("Orphans that were still to be found: %d", nodes.get(0).vacuum());

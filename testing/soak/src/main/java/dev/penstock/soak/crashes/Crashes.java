@@ -1,5 +1,6 @@
 package dev.penstock.soak.crashes;
 
+import dev.penstock.soak.writers.GrowingFiles;
 import dev.penstock.soak.ledger.Ledger;
 import dev.penstock.soak.rig.Node;
 import dev.penstock.soak.rig.Repeater;
@@ -14,7 +15,8 @@ import java.util.concurrent.ExecutionException;
 
 /**
  * Loads files while the daemon is killed, its connections are cut, its downloads stall, and events are repeated and dropped.
- * Beside that, files are written slowly into a folder, and COPY with PURGE races their writers.
+ * Beside that, files are written slowly into a folder, COPY with PURGE races their writers, and files grow while
+ * DELETE removes their earlier rows.
  *
  * @param olderFiles whether some files have only their event. A kill can hide that in SQS for 15 seconds
  */
@@ -45,7 +47,8 @@ public record Crashes(int kills, int files, boolean olderFiles) {
                 var cutter = new Cutter(traffic.cloud().proxies(), random.split());
                 var slow = new SlowWriters(node);
                 var purges = new Purges(node, traffic.cloud(), random.nextLong());
-                SplittableRandom forHolder = random.split();
+                var growing = new GrowingFiles(node, traffic.cloud(), report, random.split());
+SplittableRandom forHolder = random.split();
                 SplittableRandom forAppender = random.split();
                 try (var uploads = new Repeater("uploader", report, () -> upload(traffic));
                         var queries = new Repeater("reader", report, whileListening(node, () -> query(traffic, node)));
@@ -55,7 +58,8 @@ public record Crashes(int kills, int files, boolean olderFiles) {
                         var appender = new Repeater("slow appender", report, () -> slow.writeOne(false, forAppender));
                         var rewriter = new Repeater("rewriter", report, purges::rewriteInFolder);
                         var purgedHolder = new Repeater("slow writer under PURGE", report, purges::writeSlowly);
-                        var copies = new Repeater("COPY with PURGE", report, whileListening(node, purges::copy))) {
+                        var growths = new Repeater("growing files", report, whileListening(node, () -> growing.step(node::sqlUnlessDisturbed)));
+var copies = new Repeater("COPY with PURGE", report, whileListening(node, purges::copy))) {
                     killUntilDone(rig, killer, traffic.ledger());
                 }
                 killer.report(report);
@@ -63,7 +67,7 @@ public record Crashes(int kills, int files, boolean olderFiles) {
                 staller.report();
                 traffic.settle(node.daemon());
                 slow.settle(report);
-                purges.settle(report);
+                purges.settle(report); growing.settle(node);
                 node.checkStore();
             }
         }

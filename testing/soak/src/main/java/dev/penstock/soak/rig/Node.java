@@ -1,5 +1,7 @@
 package dev.penstock.soak.rig;
 
+import java.util.Optional;
+import java.util.regex.Pattern;
 import dev.penstock.testdaemon.DaemonProcess;
 import dev.penstock.testdaemon.Launcher;
 import dev.penstock.testdaemon.Row;
@@ -19,7 +21,9 @@ import org.apache.commons.io.file.PathUtils;
 
 /** A config and a data folder, and the daemon that runs on them now. An error in its log is a fault of the run. */
 public final class Node implements AutoCloseable {
-    private final Rig rig;
+    private static final Pattern DISTURBED = Pattern.compile("The catalog cannot be|It is not known whether");
+
+private final Rig rig;
     private final Path folder;
     private final Launcher launcher;
     private volatile DaemonProcess daemon;
@@ -46,7 +50,19 @@ public final class Node implements AutoCloseable {
         return daemon.sql(statement);
     }
 
-    public void kill() {
+    /** Gives nothing if the daemon died or lost its catalog, in which case the statement may or may not have taken effect. */
+public Optional<List<Row>> sqlUnlessDisturbed(String statement) throws InterruptedException {
+    try {
+        return daemon.isListening() ? Optional.of(sql(statement)) : Optional.empty();
+    } catch (IOException killed) {
+        return Optional.empty();
+    } catch (DaemonProcess.Refusal refusal) {
+        if (DISTURBED.matcher(String.valueOf(refusal.getMessage())).find()) { return Optional.empty(); }
+        throw refusal;
+    }
+}
+
+public void kill() {
         rig.report().require(daemon.isAlive(), "A daemon ended by itself.");
         daemon.kill();
         rig.log().accept("--- kill -9");
