@@ -24,9 +24,8 @@ import java.util.Set;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Copies a store, as it was at one moment, into a data folder that can take its place. It asks nothing of the daemon
- * and holds nothing up: segments never change, so when one is deleted under it, it moves on to a later moment and
- * copies only what is new.
+ * Copies a consistent snapshot of a store into a folder that can serve as a data folder. It needs no daemon and blocks
+ * nothing. If a segment is deleted before it is copied, the backup takes a later snapshot and copies only what is new.
  */
 public final class Backup {
     private static final int MAX_MOMENTS = 100;
@@ -71,7 +70,8 @@ public final class Backup {
     private Summary run() throws IOException {
         // The bulk is copied with no transaction open, since one would keep the catalog's log growing.
         requireRetired(copy(live.paged()));
-        // Before the moment, for a file that is then loaded and purged; after it, for one that the catalog has queued.
+        // Stages are copied twice: before the snapshot, for a file that is then loaded and purged, and after it, for
+        // one that the snapshot has queued.
         contents.copyStages();
         for (int moment = 1; ; moment++) {
             List<DamagedSegment> gone = store.catalog().read(this::copyMoment);
@@ -93,7 +93,10 @@ public final class Backup {
         return new Summary(copied.size(), target.finish());
     }
 
-    /** Gives the segments of this moment that could not be copied. Only if there are none is the catalog copied. */
+    /**
+     * Copies the segments that the transaction sees, and returns those that could not be read. The catalog is copied
+     * only if there are none.
+     */
     private List<DamagedSegment> copyMoment(Handle moment) {
         try {
             List<Segment> wanted = LiveSegments.all(moment);
@@ -113,7 +116,7 @@ public final class Backup {
         }
     }
 
-    /** Copies those that the backup lacks, and gives those that could not be read. */
+    /** Copies the segments that the backup lacks, and returns those that could not be read. */
     private List<DamagedSegment> copy(Iterable<Segment> segments) throws IOException {
         List<DamagedSegment> gone = new ArrayList<>();
         for (Segment segment : segments) {

@@ -15,7 +15,10 @@ import java.util.Iterator;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A backup being written. Only its owner may read it, and until it is finished it holds a mark that Penstock refuses. */
+/**
+ * The folder of a backup that is being written. Only its owner may read it. Until it is finished it holds a marker
+ * file, which makes Penstock refuse to open it.
+ */
 final class BackupFolder {
     private static final Set<PosixFilePermission> PRIVATE_FOLDER = PosixFilePermissions.fromString("rwx------");
     private static final FileAttribute<?> PRIVATE_FILE =

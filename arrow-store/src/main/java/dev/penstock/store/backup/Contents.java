@@ -18,10 +18,10 @@ sealed interface Contents {
     /** Copies the catalog, as the transaction sees it, into an empty file. */
     void copyCatalog(Handle moment, Path file) throws IOException;
 
-    /** Comes after the last of both. */
+    /** Called once, after the catalog and the stages have been copied for the last time. */
     default void finish() {}
 
-    /** Byte for byte, with the files' dates. */
+    /** For a store that is all in its data folder: files are copied byte for byte, with their dates. */
     record OfFolder(Path source, BackupFolder target) implements Contents {
         @Override
         public void copyStages() throws IOException {
@@ -34,7 +34,7 @@ sealed interface Contents {
         }
     }
 
-    /** Row by row, into a catalog with no tie to the warehouse. */
+    /** For a store on PostgreSQL or in a warehouse: the catalog is copied row by row into a new SQLite file. */
     final class OfSharedStore implements Contents {
         private final Path catalogFile;
         private final StageTransfer stages;

@@ -21,7 +21,7 @@ import org.jdbi.v3.core.Handle;
  * in one transaction, so a move that breaks off can be run again. Nothing is deleted from the folder.
  */
 public final class Move {
-    /** The files that were copied, and the lines of the history. */
+    /** Counts of what was moved. */
     public record Summary(long segments, long bytes, long stagedFiles, long loads) {}
 
     private final StoreSettings settings;

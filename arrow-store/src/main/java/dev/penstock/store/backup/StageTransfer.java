@@ -12,7 +12,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
-/** Copies the files of internal stages to a place that gives them other ETags, and tells a catalog of those. */
+/**
+ * Copies the files of internal stages to another store, where they get new ETags, and updates a catalog's records to
+ * match.
+ */
 final class StageTransfer {
     private record Copied(ObjectStore source, String oldEtag, String newEtag) {}
 
@@ -43,7 +46,10 @@ final class StageTransfer {
         }
     }
 
-    /** Without this, a file that was skipped, or has failed, would pass for a new version of itself. */
+    /**
+     * Writes the new ETags into the catalog. Otherwise a skipped or failed file would be taken for a new version, and
+     * be loaded.
+     */
     int updateEtags(Handle handle) {
         return updateEtags(handle, "loaded_files", "table_name")
                 + updateEtags(handle, "skipped_files", "table_name")

@@ -11,8 +11,8 @@ import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One statement, run for many rows. It binds through JDBC itself: Jdbi's search for each argument's factory takes as
- * long as SQLite does to store the row.
+ * Runs one SQL statement for many rows, as a JDBC batch. It bypasses Jdbi, whose lookup of each argument's binder takes
+ * as long as SQLite takes to store the row.
  */
 public final class Batch {
     private final Handle handle;
@@ -29,7 +29,7 @@ public final class Batch {
         return this;
     }
 
-    /** How many rows each run changed. */
+    /** Returns the number of rows that the statement changed for each set of arguments. */
     public int[] execute() {
         if (rows.isEmpty()) {
             return new int[0];

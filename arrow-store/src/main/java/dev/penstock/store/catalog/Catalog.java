@@ -23,7 +23,10 @@ import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.config.ConfigRegistry;
 import org.jspecify.annotations.Nullable;
 
-/** The transactional database that says what exists. Every failure is a {@link StoreException}. */
+/**
+ * The database that records a store's definitions, segments, load history and queues. It pools connections and runs
+ * transactions. Every failure is a {@link StoreException}.
+ */
 public final class Catalog implements AutoCloseable {
 
     public static final Duration DEFAULT_LEASE_TERM = Duration.ofSeconds(30);
@@ -43,7 +46,10 @@ public final class Catalog implements AutoCloseable {
     private final Jdbi renewer;
     private final Jdbi writer;
 
-    /** PostgreSQL groups commits by itself, and transactions that each hold several writers' locks would deadlock. */
+    /**
+     * Null on PostgreSQL, which groups commits by itself, and where a transaction shared by several writers could
+     * deadlock.
+     */
     private final @Nullable GroupWriter groups;
 
     public Catalog(Dialect dialect, DataSource source) {
@@ -109,7 +115,7 @@ public final class Catalog implements AutoCloseable {
         return dialect.now() + " + " + leaseTerm.toMillis();
     }
 
-    /** Runs queries that all see the same moment. */
+    /** Runs queries in one transaction, so that they all see the same snapshot. */
     public <T> T read(Function<Handle, T> queries) {
         try {
             return dialect == Dialect.SQLITE
@@ -121,14 +127,17 @@ public final class Catalog implements AutoCloseable {
     }
 
     /**
-     * Runs the work as a whole or not at all, and returns once it is on disk. If this throws, either may be so. Work
-     * that was undone to end a deadlock with another node runs again.
+     * Runs the work in a transaction, and returns once that is on disk. If this throws, the transaction may or may not
+     * have committed. Work that the database rolled back to end a deadlock is run again.
      */
     public <T> T write(Function<Handle, T> work) {
         return write(writer, work);
     }
 
-    /** A write that keeps a lease. It has connections of its own, since all the others may be waiting for a frozen node. */
+    /**
+     * Runs a write that renews a lease. It has its own connections, since all the others may be waiting for a frozen
+     * node's locks.
+     */
     public <T> T renew(Function<Handle, T> work) {
         return write(renewer, work);
     }
@@ -173,14 +182,17 @@ public final class Catalog implements AutoCloseable {
         }
     }
 
-    /** Undoes the transactions of nodes that have stood still in them for a third of a lease, and counts them. */
+    /**
+     * Rolls back the transactions of nodes that have been silent inside them for a third of a lease term, and counts
+     * them.
+     */
     public int endSilentWriters() {
         return dialect == Dialect.SQLITE
                 ? 0
                 : read(handle -> Postgres.endSilentWriters(handle, leaseTerm.dividedBy(3)));
     }
 
-    /** After a bulk change, so that PostgreSQL does not plan for the tables as they were. */
+    /** Updates PostgreSQL's planner statistics after a bulk change. */
     public void analyse() {
         if (dialect == Dialect.POSTGRESQL) {
             alone(handle -> handle.execute("ANALYZE"));
@@ -206,7 +218,10 @@ public final class Catalog implements AutoCloseable {
         }
     }
 
-    /** The first flaw in the database's own structure. PostgreSQL has checks of its own, which are its admin's to run. */
+    /**
+     * Runs SQLite's integrity check, and returns the first problem that it finds. PostgreSQL's own checks are left to
+     * its administrator.
+     */
     public Optional<String> findDamage() {
         return dialect == Dialect.SQLITE
                 ? read(handle -> handle.select("PRAGMA integrity_check(1)")

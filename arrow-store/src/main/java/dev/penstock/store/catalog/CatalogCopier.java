@@ -15,13 +15,16 @@ import org.jdbi.v3.core.Handle;
 
 /** Copies all that one catalog records into another of the same schema, in place of what that holds. */
 public record CatalogCopier(Handle source, Handle target) {
-    /** These tell of a catalog and the nodes that use it, not of its data. */
+    /** The tables that are not copied, since they describe the catalog itself and the nodes that use it. */
     private static final Set<String> LEFT_BEHIND =
             Set.of("flyway_schema_history", "store", "configs", "nodes", "locks", "reader_revisions");
 
     private static final int ROWS_PER_BATCH = 1000;
 
-    /** Counts the tables. One of the two must be SQLite, whose file holds none but ours and so can say which there are. */
+    /**
+     * Returns the number of tables copied. One of the two catalogs must be SQLite, whose schema supplies the list of
+     * tables.
+     */
     public int copy() {
         Map<String, Boolean> numberedByTable = (Dialect.of(source) == Dialect.SQLITE ? source : target)
                 .select(
@@ -34,7 +37,7 @@ public record CatalogCopier(Handle source, Handle target) {
             try {
                 copyRows(table);
             } catch (SQLException e) {
-                // A batch's own message repeats a row.
+                // The batch exception's own message would quote a row's values.
                 throw new StoreException(
                         "The catalog's table " + table + " cannot be copied: "
                                 + Objects.requireNonNullElse(e.getNextException(), e)
@@ -42,7 +45,8 @@ public record CatalogCopier(Handle source, Handle target) {
                         e);
             }
             if (numbered) {
-                // The ids of segments and loads derive from those of leases that have long been forgotten.
+                // The id counter must carry over too: segment and load ids derive from those of leases whose rows are
+                // gone.
                 Dialect.of(target).setLastId(target, table, Dialect.of(source).lastId(source, table));
             }
         });

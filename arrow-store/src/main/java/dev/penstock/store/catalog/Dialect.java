@@ -17,12 +17,12 @@ public enum Dialect {
                 "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)");
     }
 
-    /** Ends a SELECT whose rows must not change before the transaction ends. */
+    /** The locking clause for a SELECT whose rows must not change before the transaction ends. */
     public String shareLock() {
         return either("", " FOR SHARE");
     }
 
-    /** Ends a SELECT that takes rows which no other node is taking. */
+    /** The locking clause for a SELECT that claims rows, skipping those that another node is claiming. */
     public String claimLock() {
         return either("", " FOR UPDATE SKIP LOCKED");
     }

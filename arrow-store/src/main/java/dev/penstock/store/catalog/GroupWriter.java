@@ -13,8 +13,8 @@ import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets concurrent writes share one transaction, and so one sync. Whoever gets the lock runs all the work that is
- * waiting, each piece under a savepoint so that its failure is its own.
+ * Group commit for SQLite: concurrent writes share one transaction, and so one sync. The thread that gets the lock runs
+ * all the waiting writes, each under a savepoint so that it can fail alone.
  */
 final class GroupWriter {
     private static final String SAVEPOINT = "work";

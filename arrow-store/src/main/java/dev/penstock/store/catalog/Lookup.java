@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jdbi.v3.core.Handle;
 
-/** A statement whose {@code <keys>} stands for a list of any length. It binds as a {@link Batch} does. */
+/** Runs an SQL statement whose {@code <keys>} stands for a list of values of any length, in chunks. */
 public final class Lookup {
     private static final int KEYS_AT_ONCE = 512;
 
@@ -48,7 +48,7 @@ public final class Lookup {
         return changed.get();
     }
 
-    /** A server keeps a plan for each text, so the list is filled up to a power of two with its last key. */
+    /** Pads the list to a power of two with its last key, so that the server has only a few statement texts to plan. */
     private void run(List<?> keys, Run run) {
         if (keys.isEmpty()) {
             return;

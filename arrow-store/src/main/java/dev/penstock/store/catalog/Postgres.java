@@ -6,11 +6,11 @@ import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
 import org.postgresql.ds.PGSimpleDataSource;
 
-/** How a catalog on PostgreSQL is reached, and kept from being held up by one of its nodes. */
+/** Connection settings for a catalog on PostgreSQL, and the means to end a frozen node's transaction. */
 public final class Postgres {
     private static final String WRITER = "penstock writer";
 
-    /** Nothing is set for the session, since a pooler such as PgBouncer gives each transaction another. */
+    /** Settings are made for each transaction, since a pooler such as PgBouncer may run each one in another session. */
     static final String START_READ = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ";
 
     /** An event is acknowledged once it is committed, so a commit must last whatever the server's default. */

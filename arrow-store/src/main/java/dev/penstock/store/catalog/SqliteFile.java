@@ -15,7 +15,10 @@ import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 import org.sqlite.core.DB;
 
-/** The ways to reach a catalog that is a file. Only SQLite may open it: closing any other channel would drop its locks. */
+/**
+ * Opens and copies a catalog on SQLite. Only SQLite itself may open the file: on POSIX, closing any other channel to it
+ * would drop SQLite's locks.
+ */
 public final class SqliteFile {
     /** A commit of a thousand files touches more pages than the 2 MB that SQLite keeps by default. */
     static final String START_WRITER = "PRAGMA cache_size = -16000";

@@ -1,6 +1,8 @@
 package dev.penstock.store.catalog;
 
-/** The store cannot do what was asked, through no fault of a file or a statement. The message is fit for users. */
+/**
+ * A failure of the catalog or the warehouse, for which no file or statement is to blame. The message is fit for users.
+ */
 public final class StoreException extends RuntimeException {
     public StoreException(String message) {
         super(message);

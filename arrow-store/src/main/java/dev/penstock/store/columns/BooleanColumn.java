@@ -2,7 +2,7 @@ package dev.penstock.store.columns;
 
 import java.util.BitSet;
 
-/** A bit per value. */
+/** A column of booleans, with one bit for each value. */
 public final class BooleanColumn extends Column {
     private final BitSet values;
 

@@ -37,7 +37,7 @@ public final class Bytes {
         LONGS.set(bytes, offset, value);
     }
 
-    /** The array itself if it has the capacity, otherwise a copy that is at least twice as long. */
+    /** Returns the array itself if it has the capacity, and otherwise a copy that is at least twice as long. */
     public static byte[] withCapacity(byte[] bytes, int capacity) {
         return capacity <= bytes.length ? bytes : Arrays.copyOf(bytes, Math.max(capacity, bytes.length * 2));
     }

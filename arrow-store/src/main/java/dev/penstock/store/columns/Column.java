@@ -3,7 +3,10 @@ package dev.penstock.store.columns;
 import dev.penstock.store.types.ColumnType;
 import java.util.BitSet;
 
-/** A growing list of values in Arrow's layout, for one thread at a time. The value of a null row has no meaning. */
+/**
+ * A growable column of values in Arrow's layout, for one thread at a time. The stored value of a null row has no
+ * meaning.
+ */
 public abstract sealed class Column permits FixedColumn, BooleanColumn, TextColumn {
     // Arrow marks valid rows; marking nulls instead leaves nothing to do for the usual value.
     final BitSet nulls;
@@ -92,7 +95,10 @@ public abstract sealed class Column permits FixedColumn, BooleanColumn, TextColu
         truncate(kept);
     }
 
-    /** The bytes that the values take, or a share of what they may come to take. */
+    /**
+     * The memory that the values take. For dictionary-encoded text it includes a share of what they would take if
+     * decoded.
+     */
     public abstract long byteSize();
 
     abstract void appendPlaceholder();

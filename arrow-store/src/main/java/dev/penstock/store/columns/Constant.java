@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.BitSet;
 
-/** One value that is not NULL, in a form that can be stored: the bytes that a column holds for it. */
+/** A single value that is not NULL, stored in a definition as the bytes that a column holds for it. */
 public record Constant(String base64) {
     public static Constant of(Column column, int row) {
         byte[] bytes;
@@ -19,7 +19,9 @@ public record Constant(String base64) {
         return new Constant(Base64.getEncoder().encodeToString(bytes));
     }
 
-    /** A column to read from, of the type that the value was taken from, in which every row holds it. */
+    /**
+     * Returns a read-only column in which every row holds the value. The type must be the one that it was taken from.
+     */
     public Column repeat(ColumnType type, int rows) {
         byte[] bytes = Base64.getDecoder().decode(base64);
         int width = FixedColumn.widthOf(type);

@@ -3,7 +3,7 @@ package dev.penstock.store.columns;
 import java.util.Arrays;
 
 /**
- * Gives each distinct byte string a small code, in order of first appearance.
+ * A hash table for dictionary encoding: it gives each distinct byte string a small code, in order of first appearance.
  *
  * <p>A string's key is its length and its first 32 bytes as four words, masked past its end. Hashing and comparing
  * keys takes the same few instructions whatever the length, so the branch predictor has nothing to miss.
@@ -24,7 +24,10 @@ public final class Dictionary {
 
     private long edition;
 
-    /** While no string is longer than two words, a search leaves the others out: a longer one differs in its length. */
+    /**
+     * The length of the longest string. Up to two words, a lookup can skip the other two, since a longer string differs
+     * in length.
+     */
     private int longest;
 
     public ByteStrings strings() {
@@ -86,7 +89,7 @@ public final class Dictionary {
         return code;
     }
 
-    /** Changes whenever the codes given so far lose their meaning. */
+    /** A counter that rises each time the dictionary is cleared, which invalidates its codes. */
     long edition() {
         return edition;
     }

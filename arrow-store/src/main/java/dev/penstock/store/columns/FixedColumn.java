@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/** Values of one width: 4 bytes for dates, 16 for decimals, 8 for other numbers and times. */
+/** A column of fixed-width values: 4 bytes for dates, 16 for decimals, and 8 for other numbers and times. */
 public final class FixedColumn extends Column {
     private final int width;
     private byte[] values;
@@ -70,7 +70,9 @@ public final class FixedColumn extends Column {
         }
     }
 
-    /** Adds a row, and gives its offset. A caller that knows the width saves a multiplication. */
+    /**
+     * Adds a row, and returns its offset. Passing a constant width lets the JIT turn the multiplication into a shift.
+     */
     private int extend(int knownWidth) {
         int offset = size * knownWidth;
         if (offset + knownWidth > values.length) {
@@ -90,7 +92,10 @@ public final class FixedColumn extends Column {
         Bytes.setLong(values, offset, value);
     }
 
-    /** For a row that {@link #reserve} has made room for. A loop with no call to grow the array runs in registers. */
+    /**
+     * Appends without a capacity check, after {@link #reserve}. A loop with no call to grow the array keeps its state
+     * in registers.
+     */
     public void appendReserved(long value) {
         Bytes.setLong(values, size * Long.BYTES, value);
         size++;

@@ -3,7 +3,10 @@ package dev.penstock.store.columns;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Appends values that come as indexes into a list of strings. Each string is looked up once, and not for each row. */
+/**
+ * Appends dictionary-encoded values to a {@link TextColumn}, translating each source entry to the target's code once
+ * and not for each row.
+ */
 public final class Recoder {
     private static final int UNKNOWN = -1;
 

@@ -8,8 +8,8 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Text, JSON or binary values. Text starts out as codes into a dictionary, and turns plain for good once its values
- * prove too varied. Readers need not know which it is.
+ * A column of text, JSON or binary values. Text starts out dictionary-encoded, and is decoded for good once its values
+ * prove too varied. Readers need not know which form it has.
  */
 public final class TextColumn extends Column {
     /** The code of a null row that was appended. One read from a segment has another, so ask {@link #isNull}. */
@@ -29,7 +29,10 @@ public final class TextColumn extends Column {
     /** The length of all values coded since the column was last empty. */
     private long plainBytes;
 
-    /** A column to read from: a string per row, or with codes, a 16-bit index into the strings per row. */
+    /**
+     * Wraps stored buffers, for reading. With codes, each row is a 16-bit index into the strings; without, each row is
+     * one string.
+     */
     public TextColumn(ByteStrings strings, byte @Nullable [] codes, int size, BitSet nulls) {
         super(size, nulls);
         this.strings = strings;
@@ -165,7 +168,7 @@ public final class TextColumn extends Column {
         dictionary = null;
     }
 
-    /** A copy to read from while this column is reused. */
+    /** Returns a read-only copy, so that this column can be reused. */
     public TextColumn copy() {
         byte[] copiedCodes = codes == null ? null : Arrays.copyOf(codes, size * Short.BYTES);
         return new TextColumn(strings.copy(), copiedCodes, size, (BitSet) nulls.clone());
@@ -174,7 +177,7 @@ public final class TextColumn extends Column {
     @Override
     public void appendRows(Column source, int first, int end) {
         TextColumn text = (TextColumn) source;
-        // Only a column that is no longer filled keeps its strings.
+        // Codes can be translated only from a read-only column, whose strings do not change.
         if (!text.isCoded() || text.dictionary != null) {
             super.appendRows(source, first, end);
             return;

@@ -2,6 +2,7 @@ package dev.penstock.store.commit;
 
 import dev.penstock.store.catalog.StoreException;
 
+/** The three outcomes of a commit: done, rejected, or unknown. */
 public sealed interface CommitResult {
     record Done() implements CommitResult {}
 
@@ -12,7 +13,8 @@ public sealed interface CommitResult {
     record Unknown(String reason) implements CommitResult {}
 
     /**
-     * How a statement takes the result: true if it is done, and false if it lost a race and is to try again.
+     * Interprets the result for a statement. Returns true if it is done, and false if it lost a race and should try
+     * again.
      *
      * @param undone what was not done, as in "Nothing was loaded"
      * @throws StoreException if it failed, or lost its last try

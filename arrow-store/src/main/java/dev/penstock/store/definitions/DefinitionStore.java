@@ -9,7 +9,7 @@ import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
 import org.jdbi.v3.core.Handle;
 
-/** Keeps the definitions in the catalog, and the latest of them in memory. */
+/** Reads and writes the definitions in the catalog, and caches the latest ones. */
 public final class DefinitionStore {
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -41,7 +41,7 @@ public final class DefinitionStore {
         return read;
     }
 
-    /** The same, from a catalog that is only being read. */
+    /** Reads the definitions without the cache, for a catalog that was opened read-only. */
     public static Definitions read(Handle handle) {
         long nextId = handle.select("SELECT next_id FROM definition_state")
                 .mapTo(long.class)
@@ -52,7 +52,7 @@ public final class DefinitionStore {
         return new Definitions(version(handle), nextId, all);
     }
 
-    /** So many ids that no draft will give, for a table whose segments are written before it is defined. */
+    /** Reserves ids that no draft will give out, for a table whose segments are written before it is defined. */
     public synchronized LongSupplier reserveIds(int count) {
         long end = catalog.write(handle -> handle.select(
                         "UPDATE definition_state SET version = version + 1, next_id = next_id + ? RETURNING next_id",
@@ -62,7 +62,9 @@ public final class DefinitionStore {
         return LongStream.range(end - count, end).iterator()::nextLong;
     }
 
-    /** Whether the table is still defined so; if it is, it stays so until the transaction ends. */
+    /**
+     * Whether the table still has this definition. If it does, it is locked against change until the transaction ends.
+     */
     public boolean holds(Handle handle, Table table) {
         return handle.select(
                         "SELECT body FROM definitions WHERE name = ? AND kind = ?"

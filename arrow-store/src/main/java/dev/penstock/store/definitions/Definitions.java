@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Every object of the catalog at one moment. */
+/** An immutable snapshot of all the definitions in the catalog. */
 public sealed class Definitions permits Draft {
     record Key(Class<? extends Definition> kind, QualifiedName name) {
         static Key of(Definition definition) {
@@ -30,7 +30,7 @@ public sealed class Definitions permits Draft {
         return new Definitions(0, 1, List.of(new Database(schema.parent(), ""), new Schema(schema, "")));
     }
 
-    /** Grows with each change. */
+    /** A counter that rises with each change of definitions. */
     public long version() {
         return version;
     }

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A standing order to load new files.
+ * The definition of a pipe: a COPY statement that runs for each new file.
  *
  * @param copy a COPY INTO statement, whose short names are looked up in the namespace
  * @param pattern stated beside the statement, in place of a PATTERN inside it

@@ -1,3 +1,4 @@
 package dev.penstock.store.definitions;
 
+/** The definition of a schema, which holds tables, stages, file formats and pipes. */
 public record Schema(QualifiedName name, String comment) implements Definition {}

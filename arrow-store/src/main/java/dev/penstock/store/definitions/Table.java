@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A table's shape.
+ * The definition of a table.
  *
  * @param id never reused, so a table created again under the same name is another table
  * @param generation owns the segments; a table is emptied by giving it a new one

@@ -34,7 +34,7 @@ public record TableColumn(
         this(id, name, type, nullable, null, null, "", null);
     }
 
-    /** The same declaration, for other segments. */
+    /** The same declaration under a new column id, with the value that older segments read as. */
     public TableColumn withStorage(long newId, @Nullable Constant absent) {
         return new TableColumn(newId, name, type, nullable, defaultSql, autoIncrement, comment, absent);
     }

@@ -7,12 +7,12 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a writer did with one file. */
+/** What a load did with one file. The commit turns it into history lines and changes to the queue. */
 public sealed interface FileOutcome {
     String location();
 
     /**
-     * Its rows are in the commit's segments.
+     * The file's rows are in the commit's segments.
      *
      * @param seen what the table held of this location before the file was read
      * @param replaces which earlier rows go out in the same commit
@@ -41,7 +41,7 @@ public sealed interface FileOutcome {
         EVERY_VERSION
     }
 
-    /** It failed, is held or is missing; the load says which, and why. */
+    /** The file failed, is held or is missing. The load's status says which, and its error says why. */
     record NotLoaded(Load load) implements FileOutcome {
         @Override
         public String location() {
@@ -49,10 +49,10 @@ public sealed interface FileOutcome {
         }
     }
 
-    /** Its content is what the table has loaded, perhaps under a new ETag. */
+    /** The table has already loaded this content, perhaps under another ETag. */
     record AlreadyLoaded(String location, LoadedFile seen, String etag) implements FileOutcome {}
 
-    /** It is the very version that has already been failed, held or skipped. */
+    /** This version of the file has already failed, or been held or skipped. */
     record AlreadySetAside(String location) implements FileOutcome {}
 
     /** A line for the history that changes nothing else. */
@@ -63,7 +63,7 @@ public sealed interface FileOutcome {
         }
     }
 
-    /** It could not be read for now, through no fault of its own. */
+    /** The file could not be read this time, through no fault of its own, and goes back to the queue. */
     record Postponed(String location, String reason, Duration delay) implements FileOutcome {
         private static final Duration MAX_DELAY = Duration.ofMinutes(1);
 

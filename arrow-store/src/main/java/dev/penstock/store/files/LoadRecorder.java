@@ -126,7 +126,10 @@ public final class LoadRecorder {
         }
     }
 
-    /** A load of another version, or a forced one, ends a file's skip. False if it is of the very version. */
+    /**
+     * Clears the skips of the loaded files. Returns false if a load is of the skipped version itself and was not
+     * forced.
+     */
     private static boolean endSkips(Handle handle, LoadCommit commit) {
         List<Loaded> loads = loadsOf(commit);
         Map<String, String> skipped = SkippedFiles.find(
@@ -194,7 +197,8 @@ public final class LoadRecorder {
                         loaded.progress());
                 swaps.add(new LoadedFiles.Swap(file.location(), loaded.seen(), next));
             } else if (file instanceof AlreadyLoaded same) {
-                // Even with the same ETag: if other content was loaded meanwhile, this file needs another look.
+                // Swapped even if the ETag is the same: if other content was loaded meanwhile, the commit must fail so
+                // that this file is looked at again.
                 swaps.add(new LoadedFiles.Swap(
                         file.location(), same.seen(), same.seen().withEtag(same.etag())));
             }

@@ -28,7 +28,7 @@ import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out an operator's decisions about a pipe's files. Each call is one transaction. */
+/** Applies ALTER PIPE's REFRESH, RETRY, RELOAD and SKIP to the catalog. Each call is one transaction. */
 public final class PipeCommands {
     /** The version of a file that is to be skipped. */
     public record Version(String location, long size, String etag) {}
@@ -45,12 +45,12 @@ public final class PipeCommands {
         this.setAside = new SetAsideFiles(catalog);
     }
 
-    /** Forgets that the files failed or are held, and for a reload, that they were skipped. They are due at once. */
+    /** Queues files at once, and clears their failures and holds. A reload also clears their skips. */
     public void requeue(QualifiedName pipe, QualifiedName table, List<Announcement> files, boolean reload) {
         requeue(pipe, table, files, reload, null);
     }
 
-    /** Queues a reload of one version. If the file has another by its turn, that one is held. */
+    /** Queues a reload of one version of a file. If the file has changed again by its turn, it is held. */
     public void reloadVersion(QualifiedName table, Announcement file, String etag) {
         requeue(file.pipe(), table, List.of(file), true, etag);
     }
@@ -94,8 +94,8 @@ public final class PipeCommands {
     }
 
     /**
-     * Marks versions as not to be loaded into the table, and gives those on which that had an effect. A load that has one
-     * of them in hand can no longer commit.
+     * Marks versions as not to be loaded into the table, and returns those on which that had an effect. A running load
+     * of one of them can no longer commit.
      *
      * @param seenAt on the catalog's clock: a file announced since may have another version, and stays queued
      */

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Which lease, and so which loads, each manual COPY had. */
+/** Records the lease, and so the loads, of each manual COPY, for VALIDATE to find them by query id. */
 public record CopyJobs(Catalog catalog, Leases leases) {
     /** Notes a COPY as part of its commit. */
     public static void add(Handle handle, String queryId, QualifiedName table, Lease lease) {

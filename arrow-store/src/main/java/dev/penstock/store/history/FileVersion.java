@@ -1,7 +1,7 @@
 package dev.penstock.store.history;
 
 /**
- * One content of a file. Equal ETags mean equal content; otherwise size and checksum decide.
+ * Identifies one content of a file. Equal ETags mean equal content; otherwise size and checksum decide.
  *
  * @param checksum 0 if the file was not read to its end
  */

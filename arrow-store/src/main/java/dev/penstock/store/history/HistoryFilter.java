@@ -7,7 +7,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some lines of the history.
+ * A condition that selects lines of the load history.
  *
  * @param firstId with {@code lastId}, bounds on the loads' ids, both included
  * @param statuses empty for any

@@ -8,8 +8,8 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 
 /**
- * Reads the lines that a filter chooses. The history is indexed both by id and by time, so each query adds 0 to the
- * column whose index it must not use.
+ * Builds and runs the SQL for a {@link HistoryFilter}. The history is indexed both by id and by time, so each query
+ * adds 0 to the column whose index the database must not use.
  */
 record HistoryQuery(Handle handle, HistoryFilter filter) {
     private static final String BY_ID = "id BETWEEN :first AND :last AND finished_at + 0 BETWEEN :from AND :until";

@@ -61,7 +61,7 @@ public final class HistoryReader {
     }
 
     /**
-     * How far a pipe's history has been read.
+     * A cursor in a pipe's history.
      *
      * @param openLeases batches that were still running, and will commit ids below {@code nextId}
      */
@@ -71,7 +71,10 @@ public final class HistoryReader {
 
     public record Page(List<HistoryLine> lines, Mark next) {}
 
-    /** The pipe's lines since the mark, each once. The limit is passed only by batches that the mark found running. */
+    /**
+     * Returns the pipe's lines since the cursor, each once. Only batches that were still running at the cursor can
+     * exceed the limit.
+     */
     public Page since(QualifiedName pipe, Mark mark, Instant finishedFrom, int limit) {
         HistoryFilter ofPipe = HistoryFilter.ALL.of(null, pipe);
         HistoryFilter recent =
@@ -117,7 +120,7 @@ public final class HistoryReader {
         return catalog.read(handle -> LoadHistory.lastLoaded(handle, pipe));
     }
 
-    /** The rows that were kept of a load's rejected ones, or else the fault of its file, if it has either. */
+    /** The rejected rows that were kept for a load. If none were, its file-level error stands as one row. */
     public List<RejectedRow> rejectedRows(Load load) {
         if (load.error() == null) {
             return List.of();

@@ -40,7 +40,7 @@ public record Load(
         return new Load(newId, location, status, version, rows, errorLimit, error, notes, arrived, rejected);
     }
 
-    /** A fault of the whole file counts as one. */
+    /** The number of errors. An error of the whole file counts as one. */
     public long errorCount() {
         return Math.max(rows.rejected(), error == null ? 0 : 1);
     }

@@ -23,7 +23,7 @@ public record LoadError(
         return new LoadError(message, "100000", "22000", 0, 0, null);
     }
 
-    /** The store would not hand the file over, so nothing is known of its content. */
+    /** The file could not be opened, so nothing is known of its content. */
     public static LoadError ofAccess(String message) {
         return new LoadError(message, ACCESS_CODE, "42501", 0, 0, null);
     }
@@ -53,7 +53,7 @@ public record LoadError(
         return new LoadError(message + " " + sentence, code, sqlState, line, character, column);
     }
 
-    /** The message with its place, on one line. */
+    /** The message with its line and column, on one line. */
     public String describe() {
         return line == 0 ? message : "Line " + line + (column == null ? "" : ", column " + column) + ": " + message;
     }

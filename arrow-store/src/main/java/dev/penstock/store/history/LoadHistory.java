@@ -12,7 +12,10 @@ import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Every load ever made, keyed by table name. Lines are only appended, though VACUUM erases errors' text. */
+/**
+ * Reads and writes the load history, which has a line for every load and is keyed by table name. Lines are only
+ * appended, though VACUUM erases the text of errors.
+ */
 public final class LoadHistory {
     private static final String ERROR_COLUMNS =
             "error, error_code, error_state, error_line, error_character, error_column";
@@ -22,7 +25,7 @@ public final class LoadHistory {
 
     static final String REPLACED = "EXISTS (SELECT 1 FROM replaced_loads WHERE load_id = loads.id)";
 
-    /** The concatenations here and below make the database go by the index of locations. */
+    /** Concatenating '' to a column, here and below, makes the database use the index on location. */
     private static final String NO_LATER_LINE =
             "NOT EXISTS (SELECT 1 FROM loads later WHERE later.location = loads.location AND later.id > loads.id"
                     + " AND later.table_name || '' = loads.table_name";
@@ -143,7 +146,7 @@ public final class LoadHistory {
                 .list();
     }
 
-    /** Adds a row of the error's columns, then the others. */
+    /** Adds a row to the batch: first the error's columns, then the others. */
     private static void add(Batch batch, @Nullable LoadError error, @Nullable Object... others) {
         Stream<@Nullable Object> ofError = error == null
                 ? Stream.of(null, null, null, 0L, 0L, null)

@@ -1,5 +1,6 @@
 package dev.penstock.store.history;
 
+/** The status of a file, in the load history or in a queue. */
 public enum LoadStatus {
     QUEUED,
     LOADING,
@@ -10,7 +11,7 @@ public enum LoadStatus {
     HELD,
     /** Loaded once; a later version of the file has taken the place of its rows. */
     REPLACED,
-    /** Left unread on an operator's word, or because its pipe no longer covers it. */
+    /** Not read, because of ALTER PIPE SKIP or because its pipe no longer covers it. */
     SKIPPED,
     MISSING;
 

@@ -5,11 +5,17 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Chooses the locations that hold any of some fragments, in either case. With no fragments, it chooses all. */
+/**
+ * A case-insensitive substring search on file locations, which matches any of its fragments. With no fragments, it
+ * matches all.
+ */
 public record LocationSearch(List<String> fragments) {
     public static final LocationSearch ANY = new LocationSearch(List.of());
 
-    /** SQL to put after another condition. The function spells the parameter that takes each of the patterns. */
+    /**
+     * Returns an SQL condition that starts with AND. The function gives the parameter marker for each of the {@link
+     * #patterns}.
+     */
     public String andCondition(IntFunction<String> parameter) {
         return fragments.isEmpty()
                 ? ""

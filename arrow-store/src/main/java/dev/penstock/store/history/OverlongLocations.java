@@ -7,8 +7,9 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 
 /**
- * PostgreSQL cannot index a URL of much over 2,000 bytes. There, such a file is queued and recorded under a shortened
- * URL, so that it alone fails, visibly, and not the transaction that it shares with other files.
+ * Shortens URLs that PostgreSQL cannot index, which are those of much over 2,000 bytes. Such a file is queued and
+ * recorded under its shortened URL, so that it fails alone and visibly, and not with the transaction that it shares
+ * with other files.
  */
 public final class OverlongLocations {
     public static final int MAX_BYTES = 2000;

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
-/** Per table name and location, the version that an operator has said is not to be loaded. */
+/** Records, for each table name and location, the version that ALTER PIPE SKIP has excluded. */
 public final class SkippedFiles {
     private SkippedFiles() {}
 

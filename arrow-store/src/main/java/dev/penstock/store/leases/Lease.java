@@ -4,8 +4,8 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * One writer's right to commit once to one table. The ids of its loads and segments derive from its own, so they are
- * known before the commit and unique without asking the catalog.
+ * One writer's right to commit once. The ids of its loads and segments derive from the lease's id, so they are unique
+ * and known before the commit.
  */
 public final class Lease {
     private static final int ORDINAL_BITS = 24;

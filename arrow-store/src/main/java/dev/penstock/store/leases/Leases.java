@@ -15,9 +15,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Decides who may still commit. A lease starts OPEN and makes one move: to COMMITTED, in the transaction that adds its
- * segments, or to REVOKED, after which its files may be deleted and it is forgotten. A committed lease is kept for a
- * while, to tell a writer whose reply was lost.
+ * Opens, renews and ends leases. A lease starts OPEN and changes state once. It becomes COMMITTED in its transaction,
+ * or REVOKED, after which its files may be deleted. A committed lease is kept for an hour, so that a writer whose reply
+ * was lost can find out the outcome.
  */
 public final class Leases {
     private static final Duration COMMITTED_KEPT_FOR = Duration.ofHours(1);
@@ -97,7 +97,7 @@ public final class Leases {
         return uncommitted(handle, " AND purpose = 'COMPACTION'");
     }
 
-    /** Keeps the lease alive until it is {@linkplain #letGo let go}. */
+    /** Renews the lease in the background until {@link #letGo} is called. */
     public Lease hold(Lease lease) {
         held.add(lease.id());
         return lease;
@@ -147,7 +147,10 @@ public final class Leases {
         return !state.equals(Optional.of("COMMITTED"));
     }
 
-    /** Of the loads under a table's name, those from this id on went into its present generation. */
+    /**
+     * The lowest load id that belongs to the table's current generation. Lower ones went into earlier tables of that
+     * name.
+     */
     public static long firstLoadId(Handle handle, Table table) {
         return handle.createQuery("""
         SELECT id FROM leases WHERE generation = :generation AND state = 'COMMITTED'

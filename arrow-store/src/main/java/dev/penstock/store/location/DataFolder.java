@@ -14,7 +14,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The folder that is a node's own, and by default holds its whole store. It is locked against other processes. */
+/** A node's own folder, which by default holds its whole store. It is locked against other processes. */
 public final class DataFolder implements AutoCloseable {
     private static final int FORMAT_VERSION = 1;
     /** What the {@link #formatFile} holds. */
@@ -30,7 +30,10 @@ public final class DataFolder implements AutoCloseable {
         this.format = format;
     }
 
-    /** Opens the folder, creating it if need be. A new one is closed to other users, who have not logged in. */
+    /**
+     * Opens the folder, creating it if need be. A new one is closed to other users of the machine, since its files
+     * would bypass logins.
+     */
     public static DataFolder open(Path path) {
         try {
             return openLocked(PrivateFiles.createFolder(path).toRealPath());
@@ -74,7 +77,10 @@ public final class DataFolder implements AutoCloseable {
         return Catalog.sqlite(catalogFile(path));
     }
 
-    /** From now on the folder is refused without that catalog, since an empty one would load every file again. */
+    /**
+     * Marks the folder as belonging to a shared catalog. It is then refused without one, since a new, empty catalog
+     * would load every file again.
+     */
     public void noteSharedCatalog(String storeId) {
         try {
             PrivateFiles.write(sharedMark(path), storeId);
@@ -145,7 +151,7 @@ public final class DataFolder implements AutoCloseable {
         }
     }
 
-    /** Refuses a folder that must not be used with a catalog of its own, be that a new one. */
+    /** Refuses a folder that must not be opened with a SQLite catalog, not even a new one. */
     public static void requireOwnCatalog(Path folder) {
         requireFinished(folder);
         if (Files.exists(sharedMark(folder))) {

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a node's store is.
+ * The configured locations of a node's data folder, catalog and warehouse.
  *
  * @param catalog null for SQLite, in the data folder
  * @param warehouse null for the data folder

@@ -6,9 +6,9 @@ import dev.penstock.store.nodes.Nodes;
 import java.io.IOException;
 import java.time.Duration;
 
-/** A node's data folder, catalog and warehouse, open and known to belong together. */
+/** A node's data folder, catalog and warehouse, opened and checked to belong together. */
 public record StoreSite(DataFolder folder, Catalog catalog, WarehouseRoot root, Nodes nodes) implements AutoCloseable {
-    /** In a folder that nodes share, a younger upload may be another's. */
+    /** An unfinished upload that is younger than this may be another node's, and is left alone. */
     private static final Duration LONGEST_UPLOAD = Duration.ofDays(1);
 
     public static StoreSite open(StoreSettings settings) {

@@ -42,7 +42,7 @@ public final class WarehouseRoot implements AutoCloseable {
         this.release = release;
     }
 
-    /** Contacts nothing and changes nothing. The path is the data folder's real one. */
+    /** Does no I/O. The data folder must be given by its real path. */
     public static WarehouseRoot of(StoreSettings settings, Path dataFolder) {
         StoreSettings.WarehouseAddress address = settings.warehouse();
         if (address == null) {
@@ -83,7 +83,7 @@ public final class WarehouseRoot implements AutoCloseable {
         return stages;
     }
 
-    /** A line that {@link #write} has stored. */
+    /** Reads a one-line file that {@link #write} has stored. */
     public Optional<String> read(String name) {
         try (ObjectStream content = objects.open(prefix + name)) {
             return Optional.of(new String(content.readAllBytes(), UTF_8).strip());
@@ -94,7 +94,7 @@ public final class WarehouseRoot implements AutoCloseable {
         }
     }
 
-    /** Stores a line in one step. A new folder is closed to other users, who have not logged in. */
+    /** Writes a one-line file atomically. A new folder is closed to other users of the machine. */
     public void write(String name, String line) {
         try {
             if (folder != null) {

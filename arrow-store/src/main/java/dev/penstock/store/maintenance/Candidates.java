@@ -16,8 +16,9 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
- * Finds merges at a cost that follows what was committed since the last look, not what is stored: only a new
- * segment can make a merge worthwhile, and only among its neighbours. The first look reads every live segment's size.
+ * Finds the segments that are worth compacting. Only a new segment can make a merge worthwhile, and only among its
+ * neighbours, so each scan reads just what was committed since the last. The first scan reads the size of every live
+ * segment.
  */
 final class Candidates {
     private static final String LIVE =
@@ -55,7 +56,8 @@ final class Candidates {
                     due.merge(segment.generation(), segment.arrival(), Math::min);
                 }
             }
-            // An open lease will commit lower ids than those seen, or by ending will let a merge span its place.
+            // The next scan starts no later than any open lease: that will commit lower ids than those seen, or by
+            // ending will allow a merge across its position.
             return leases.stillOpen(handle).stream()
                     .mapToLong(lease -> lease.loadId(0))
                     .reduce(next, Math::min);

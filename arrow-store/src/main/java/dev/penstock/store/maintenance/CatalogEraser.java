@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the values of users' rows out of the catalog. */
+/** The part of VACUUM that erases row values from the catalog: rejected rows, error texts, and SQLite's free space. */
 final class CatalogEraser {
     private static final String ERASED = "The text of this error was erased by VACUUM.";
     private static final int LOADS_PER_WRITE = 50;

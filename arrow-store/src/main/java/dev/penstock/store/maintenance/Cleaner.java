@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Removes what nothing can need any more. Any node may call it at any time. */
+/**
+ * Deletes the files and catalog records that nothing needs any more, in the background and for VACUUM. Any node may
+ * call it at any time.
+ */
 public final class Cleaner {
     private static final Logger LOG = LoggerFactory.getLogger(Cleaner.class);
 
@@ -65,12 +68,14 @@ public final class Cleaner {
         return retired.bytes();
     }
 
-    /** Lists the whole warehouse, so call it seldom. */
+    /** Deletes segment files that the catalog does not know. It lists the whole warehouse, so call it seldom. */
     public Removed removeOrphans() throws IOException {
         return new Orphans(catalog, warehouse, definitions, leases).remove();
     }
 
-    /** Removes the records that have been kept for so long. Zero keeps them for ever. */
+    /**
+     * Removes rejected rows and unreadable messages once they are older than the given ages. Zero keeps them for ever.
+     */
     public void expire(Duration rejectedRows, Duration unreadableMessages) {
         Expiry expiry = new Expiry(catalog);
         if (!rejectedRows.isZero()) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * number of loads, queries and other nodes may run beside it.
  */
 public final class Compactor {
-    /** What a process lets compaction have. */
+    /** The memory and time that the process allows compaction. */
     public interface Allowance {
         /** Runs a merge once it has the memory. */
         default void withMemory(long bytes, Runnable merge) {
@@ -150,7 +150,7 @@ public final class Compactor {
             } catch (CancellationException stopped) {
                 // The next process finds the same merge.
             } catch (IOException | RuntimeException e) {
-                // Whatever ails this merge must not keep the others from their turn.
+                // One merge's failure must not stop the others.
                 fail(table, e.getMessage());
             }
         }

@@ -3,7 +3,7 @@ package dev.penstock.store.maintenance;
 import dev.penstock.store.catalog.Catalog;
 import java.time.Duration;
 
-/** Removes the catalog's rows that are kept only for a while. Each write is short, and looks only at the oldest rows. */
+/** Deletes catalog records whose retention has ended. Each write is short, and looks only at the oldest rows. */
 final class Expiry {
     private final Catalog catalog;
     private final String now;

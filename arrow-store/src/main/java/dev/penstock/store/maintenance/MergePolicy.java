@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.NavigableSet;
 
 /**
- * Chooses the neighbours to merge. A merge is worth its cost if it makes a segment ten times the largest of its inputs,
- * or one that is too large to be merged again. So a row is copied once for each factor of ten that its segment grows by.
- * Small segments that a large one has closed in can grow no further, so they are merged whatever their sizes.
+ * Chooses which neighbouring segments to merge. A merge is worth its cost if the result has ten times the rows of its
+ * largest input, or is too large to be merged again. So a row is copied once each time its segment grows tenfold. Small
+ * segments that are followed by a large one cannot grow further, so they are merged whatever their sizes.
  */
 final class MergePolicy {
     private static final int GROWTH = 10;

@@ -16,9 +16,9 @@ import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /**
- * One search for what the warehouse holds and the catalog knows nothing of, as when a frozen writer went on writing
- * after its lease was revoked. The warehouse is always listed before the catalog is asked: whatever was listed then has
- * a lease that is still open, or a segment's record, or no future.
+ * Finds and deletes segment files that the catalog has no record of, as when a frozen writer went on writing after its
+ * lease was revoked. The warehouse is listed before the catalog is read, so a listed file that has neither a record nor
+ * an open lease can never be committed.
  */
 final class Orphans {
     private static final int FILES_PER_LOOKUP = 500;

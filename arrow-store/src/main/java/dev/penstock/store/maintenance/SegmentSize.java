@@ -16,7 +16,10 @@ record SegmentSize(long id, long generation, long arrival, long rows, long bytes
     private static final double FULL_RUNS = 40_000;
     private static final double SMALL_SHARE = 1.0 / 8;
 
-    /** Growth alone keeps to this nearly always, but not for outputs that their dictionaries cut short. */
+    /**
+     * Caps how often a row is copied. Tenfold growth nearly always stays below this, but not for outputs that a full
+     * dictionary cut short.
+     */
     private static final int MAX_MERGES = 6;
 
     static SegmentSize of(ResultSet row) throws SQLException {

@@ -4,9 +4,9 @@ import dev.penstock.store.catalog.Catalog;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Decides which of the nodes' configs the catalog follows. One that is new to the catalog is applied at once. One that
- * it has seen before waits for as long as any node runs the later one: so an old node that restarts during a rolling
- * update undoes nothing, and a rollback takes effect when it is complete.
+ * Decides whose config the catalog follows when nodes run different ones. A config that the catalog has never seen is
+ * applied at once. One that it has seen before waits while any node runs a later one. So an old node that restarts
+ * during a rolling update undoes nothing, and a rollback takes effect when it is complete.
  */
 public record ConfigTurns(Catalog catalog, Nodes nodes) {
     public enum Standing {

@@ -8,8 +8,8 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 
 /**
- * Lets one thread in the cluster at a time change a file of an internal stage. On a server that ignores conditional
- * requests, nothing else makes a check and the change that follows it one step.
+ * Cluster-wide locks on the files of internal stages. On a server that ignores conditional requests, only a lock can
+ * make checking a file and changing it atomic.
  */
 public final class FileLocks {
     private static final int STRIPES = 1024;

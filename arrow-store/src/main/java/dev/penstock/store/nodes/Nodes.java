@@ -10,8 +10,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * This process among those that share its catalog. One of them is the caretaker, which does the work that need be done
- * only once. That is for thrift alone: nothing goes wrong if, for a moment, two take themselves for it.
+ * This process's membership in the cluster that shares its catalog. One node is the leader, and does the work that need
+ * be done only once, such as sweeps and compaction. That only saves effort: nothing goes wrong if two nodes briefly
+ * both act as leader.
  */
 public final class Nodes {
     private static final Logger LOG = LoggerFactory.getLogger(Nodes.class);
@@ -32,7 +33,7 @@ public final class Nodes {
     private final FileLocks fileLocks = new FileLocks(this);
     private final Object presence = new Object();
     private volatile String config = "";
-private volatile Duration queryTimeout = Duration.ZERO;
+    private volatile Duration queryTimeout = Duration.ZERO;
 
     private volatile long caretakerUntil = System.nanoTime();
     private volatile long vacuums;
@@ -58,7 +59,8 @@ private volatile Duration queryTimeout = Duration.ZERO;
     }
 
     /** Records that this node is alive and how long its queries may run, and makes it the leader if there is none. */
-public void beat(Duration queryTimeout) { this.queryTimeout = queryTimeout;
+    public void beat(Duration queryTimeout) {
+        this.queryTimeout = queryTimeout;
         if (alone) {
             return;
         }
@@ -74,14 +76,17 @@ public void beat(Duration queryTimeout) { this.queryTimeout = queryTimeout;
                 handle.select("SELECT vacuums FROM store").mapTo(long.class).one());
     }
 
-    /** Apart from the beat, which may itself be waiting for such a node's lock. */
+    /**
+     * Rolls back the transactions of frozen nodes. It runs apart from the heartbeat, which may itself be waiting for
+     * such a node's lock.
+     */
     public void endSilentWriters() {
         if (catalog.endSilentWriters() > 0) {
             LOG.warn("A node stood still inside a transaction, which has been undone so that the others can go on.");
         }
     }
 
-    /** Lets another node take over at once. */
+    /** Removes this node and its locks from the catalog, so that another can take over at once. */
     public void leave() {
         if (alone) {
             return;
@@ -104,14 +109,14 @@ public void beat(Duration queryTimeout) { this.queryTimeout = queryTimeout;
     }
 
     /** A silent node may only be frozen or cut off, so it is remembered for as long as its queries could still be running. */
-public void forgetDead() {
+    public void forgetDead() {
         if (!alone) {
             catalog.write(handle -> handle.execute("DELETE FROM nodes WHERE expires_at + longest_query < " + now)
                     + handle.execute("DELETE FROM reader_revisions WHERE node NOT IN (SELECT id FROM nodes)"));
         }
     }
 
-    /** Changes within a beat of a VACUUM on any node. */
+    /** A counter of VACUUMs on all nodes, which is refreshed at each heartbeat. */
     public long vacuums() {
         return vacuums;
     }

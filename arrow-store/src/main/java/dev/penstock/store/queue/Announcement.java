@@ -4,7 +4,7 @@ import dev.penstock.store.definitions.QualifiedName;
 import java.time.Instant;
 
 /**
- * Word that a pipe owes a file a look.
+ * A notice that a file has arrived for a pipe, from an event, a listing or a statement.
  *
  * @param size a hint, negative if unknown
  * @param etag of the version that was announced, or empty if unknown

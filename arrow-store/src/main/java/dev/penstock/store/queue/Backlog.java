@@ -3,7 +3,7 @@ package dev.penstock.store.queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What waits in a pipe's queue, the files being loaded included.
+ * A summary of a pipe's queue, including the files that are being loaded.
  *
  * @param postponed the first of them that could not be read when it was last tried
  */

@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
-/** The files that pipes still owe a look, on disk. A file is in a pipe's queue at most once. */
+/** The durable queue of files that each pipe has yet to load. A file is in a pipe's queue at most once. */
 public final class FileQueue {
     /** What a file of unknown size counts for when a batch is filled. */
     private static final long ASSUMED_BYTES = 1 << 20;
@@ -61,7 +61,7 @@ public final class FileQueue {
                         .sum());
     }
 
-    /** Queues files on an operator's word, which ends any delay. */
+    /** Queues files for ALTER PIPE, and cancels any retry delay that they have. */
     public int hasten(Handle handle, QualifiedName pipe, List<Announcement> files, boolean reload) {
         int added = announce(handle, pipe.toString(), files);
         Batch orders = new Batch(
@@ -74,8 +74,9 @@ public final class FileQueue {
     }
 
     /**
-     * Takes a pipe's oldest due files, up to a count and a size. A larger file comes alone, and so does a suspect. Files
-     * that are being retried come apart from new ones, which would otherwise wait for them to fail again.
+     * Claims a pipe's oldest due files, up to a count and a size. A file over that size is claimed alone, and so is one
+     * that is suspected of crashing the process. Retries are claimed apart from new files, which would otherwise wait
+     * for them to fail again.
      */
     public Optional<Claim> claim(QualifiedName pipe, Table table, int maxFiles, long maxBytes) {
         Optional<Claim> claim = catalog.write(handle -> claim(handle, pipe, table, maxFiles, maxBytes));
@@ -116,7 +117,10 @@ public final class FileQueue {
         handle.execute("UPDATE queue SET lease_id = NULL WHERE lease_id = ?", lease.id());
     }
 
-    /** Gives back the files of a writer that died. One that keeps being there waits twice as long each time. */
+    /**
+     * Releases the files of a writer that died. A file that was being loaded at several crashes waits twice as long
+     * after each.
+     */
     public void releaseAfterCrash(Lease lease) {
         catalog.write(handle -> {
             if (!leases.revoke(handle, lease)) {
@@ -167,7 +171,7 @@ public final class FileQueue {
         files.forEach(file -> inserts.add(
                 pipe, file.location(), file.size(), file.arrived().toEpochMilli(), QueuedFile.listed(file.etag())));
         int[] inserted = inserts.execute();
-        // Every start lists the files again, so a suspect's delay must outlast an announcement.
+        // A crash suspect keeps its delay when it is announced again, since every start lists all files again.
         Batch repeats = new Batch(
                 handle,
                 "UPDATE queue SET announcements = announcements + 1, size = ?, announced_at = " + now
@@ -194,7 +198,7 @@ public final class FileQueue {
     }
 
     private Optional<Claim> claim(Handle handle, QualifiedName pipe, Table table, int maxFiles, long maxBytes) {
-        // So that a pipe's leases show in the order of their ids, which a reader of its history relies on.
+        // The lock makes a pipe's leases visible in the order of their ids, which HistoryReader.since relies on.
         lock(handle, pipe.toString());
         List<QueuedFile> files = new ArrayList<>();
         long bytes = 0;
@@ -232,7 +236,10 @@ public final class FileQueue {
         return Optional.of(new Claim(pipe, lease, files, full || passedOver));
     }
 
-    /** Frees the files that were announced during their load. An order to reload stands only if it came then too. */
+    /**
+     * Releases the files that were announced again during their load. A reload stays ordered only if it was ordered
+     * during the load too.
+     */
     private static void startAfresh(Handle handle, Claim claim) {
         Batch rows = new Batch(
                 handle,

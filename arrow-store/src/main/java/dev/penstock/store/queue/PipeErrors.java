@@ -7,14 +7,17 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What holds up the steps of a pipe that one node takes for all, kept where every node can report it. */
+/**
+ * The current errors of the pipe steps that only the leader runs. They are in the catalog, so that every node can
+ * report them.
+ */
 public record PipeErrors(Catalog catalog) {
     public enum Step {
         LISTING,
         NOTIFYING
     }
 
-    /** Notes trouble, or with null, its end. */
+    /** Records an error, or with null, clears it. */
     public void put(QualifiedName pipe, Step step, @Nullable String trouble) {
         catalog.write(handle -> trouble == null
                 ? handle.execute("DELETE FROM pipe_troubles WHERE pipe = ? AND step = ?", pipe.toString(), step.name())

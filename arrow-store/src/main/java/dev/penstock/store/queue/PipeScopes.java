@@ -6,8 +6,8 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * Which files each pipe name has covered, and since when. It outlives the pipe, so that neither an edit nor creating
- * it again turns files that it owes into files older than it.
+ * Records each location and pattern that a pipe name has covered, and since when. It outlives the pipe, so that editing
+ * or re-creating a pipe does not make its unloaded files count as older than it.
  */
 public final class PipeScopes {
     /**

@@ -22,7 +22,9 @@ import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Looks into the pipes' queues, by index: nothing here grows with their length. */
+/**
+ * Reads the pipes' queues for statuses and listings. It uses indexes, so its cost does not grow with a queue's length.
+ */
 public final class QueueReader {
     private final Catalog catalog;
 
@@ -54,7 +56,7 @@ public final class QueueReader {
                 .findFirst());
     }
 
-    /** The files that have been put off, a page at a time. */
+    /** The files whose last try failed and that wait for a retry, a page at a time. */
     public List<QueuedFile> postponed(QualifiedName pipe, long afterId, int limit) {
         return catalog.read(handle -> select(
                 handle,
@@ -80,7 +82,7 @@ public final class QueueReader {
         return lines(select(handle, "pipe = ? ORDER BY id DESC LIMIT ?", pipe.toString(), limit), pipe, table);
     }
 
-    /** The newest that a search chooses. This alone may go through the whole queue. */
+    /** The newest queued files that match a search. This is the one method that may read the whole queue. */
     public List<HistoryLine> search(QualifiedName pipe, QualifiedName table, LocationSearch search, long limit) {
         String condition = "pipe = ?" + search.andCondition(index -> "?") + " ORDER BY id DESC LIMIT ?";
         List<Object> arguments = new ArrayList<>(List.of(pipe.toString()));

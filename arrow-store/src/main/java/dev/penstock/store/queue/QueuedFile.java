@@ -33,7 +33,7 @@ public record QueuedFile(
         boolean versionsKnown,
         @Nullable String trouble,
         boolean claimed) {
-    /** One crash, or two, may have any cause. */
+    /** After this many crashes during its load, a file is suspected of causing them. One or two may have any cause. */
     static final int CRASHES_OF_A_SUSPECT = 3;
 
     static final String COLUMNS =
@@ -46,7 +46,10 @@ public record QueuedFile(
         return crashes >= CRASHES_OF_A_SUSPECT;
     }
 
-    /** An ETag as the queue lists it. A bracket or an absurd length marks one that no store gave. */
+    /**
+     * Formats an ETag for the queue's list of versions. One with an angle bracket or an absurd length came from no
+     * store, and counts as unknown.
+     */
     static String listed(String etag) {
         return etag.isEmpty() || etag.length() > 200 || etag.contains("<") || etag.contains(">")
                 ? UNKNOWN_VERSION

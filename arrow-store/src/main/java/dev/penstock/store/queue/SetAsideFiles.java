@@ -13,7 +13,10 @@ import java.util.Objects;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Versions of files that a pipe knows of and has not loaded, so that events and sweeps do not bring them up again. */
+/**
+ * Records the files that a pipe has seen and not loaded, with the reason, so that events and sweeps do not queue the
+ * same version again.
+ */
 public final class SetAsideFiles {
     public enum Reason {
         /** It was there before the pipe. */
@@ -27,10 +30,12 @@ public final class SetAsideFiles {
         HELD,
         /** Held because of what has become of its earlier rows, whatever ON_FILE_CHANGE says. */
         HELD_FOR_ROWS,
-        /** How a failure or a hold reads once its pipe has another table. It is never stored. */
+        /**
+         * A failure or hold from when the pipe loaded into another table. It is derived when read, and never stored.
+         */
         OF_ANOTHER_TABLE;
 
-        /** Whether someone has yet to settle it. */
+        /** Whether the file failed or is held, and so waits for an operator. */
         public boolean needsAttention() {
             return this != OLDER;
         }
@@ -66,7 +71,7 @@ public final class SetAsideFiles {
 
     /** A page of the pipe's files of one kind, in order of location. */
     public List<SetAside> page(QualifiedName pipe, Reason reason, String after, int limit) {
-        // Spelt as the two indexes spell it, or SQLite would use neither.
+        // The condition must match a partial index's word for word, or SQLite would use neither.
         String kind = reason.needsAttention() ? "reason <> 'OLDER' AND reason = '" + reason + "'" : "reason = 'OLDER'";
         return catalog.read(handle -> handle.select(
                         "SELECT location, reason, etag FROM set_aside WHERE " + kind

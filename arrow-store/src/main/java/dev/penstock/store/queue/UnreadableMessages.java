@@ -5,7 +5,7 @@ import dev.penstock.store.catalog.Catalog;
 import java.time.Instant;
 import java.util.List;
 
-/** Messages that a listener could make nothing of, kept for an operator to read. */
+/** Stores the messages that a listener could not parse, for SHOW UNREADABLE MESSAGES. */
 public final class UnreadableMessages {
     public record Kept(String listener, String source, String reason, byte[] body, Instant received) {}
 

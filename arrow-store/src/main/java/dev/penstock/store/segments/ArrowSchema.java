@@ -27,7 +27,9 @@ import org.apache.arrow.flatbuf.Timestamp;
 import org.apache.arrow.flatbuf.Type;
 import org.apache.arrow.flatbuf.Utf8;
 
-/** A segment's schema in Arrow's terms. A coded column's dictionary has the column's id. */
+/**
+ * Writes a segment's schema in Arrow's FlatBuffers form. A dictionary-encoded column's dictionary has the column's id.
+ */
 record ArrowSchema(List<TableColumn> columns, BitSet coded) {
     static final int FORMAT_VERSION = 1;
     static final String FORMAT_KEY = "penstock.format";

@@ -19,8 +19,8 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * Does the costly part of writing, which needs no segment, so that parsing threads can do it side by side while the
- * columns are still in their caches. For one thread at a time.
+ * Compresses a batch's columns for a segment. This is the costly part of writing, and needs no open file, so parsing
+ * threads do it in parallel while the columns are still in their caches. For one thread at a time.
  */
 public final class BatchEncoder {
     private static final int ROWS_TO_JUDGE_VARIETY = 256;

@@ -9,7 +9,10 @@ import net.jpountz.lz4.LZ4Compressor;
 import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4SafeDecompressor;
 
-/** Compresses the buffers of a batch as Arrow lays down: the plain length, then one LZ4 or ZSTD frame. */
+/**
+ * Compresses and decompresses buffers in Arrow's body compression format: the uncompressed length, then one LZ4 or ZSTD
+ * frame.
+ */
 final class BufferCodec {
     /** Other readers refuse a frame with nothing in it, so an empty buffer is written as no bytes at all. */
     static final byte[] EMPTY = new byte[0];
@@ -56,7 +59,9 @@ final class BufferCodec {
         return Arrays.copyOf(scratch, end);
     }
 
-    /** Takes only what {@link #compress} wrote, intact. */
+    /**
+     * Decompresses a buffer that {@link #compress} wrote. It does not validate its input, so check the checksum first.
+     */
     static byte[] decompress(Table.Compression compression, byte[] bytes, int from, int length) {
         if (length == 0) {
             return EMPTY;

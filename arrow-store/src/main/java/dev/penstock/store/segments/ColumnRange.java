@@ -15,9 +15,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Bounds on the values of one column in one segment, as keys: longs that order as the values do, though different
- * values may share one. So a value whose key is outside the bounds is not in the segment. With no values,
- * {@code min > max}.
+ * Min/max statistics of one column in one segment, which let a query skip the segment. The bounds are keys: longs that
+ * order as the values do, though different values may share one. With no values, {@code min > max}.
  *
  * <p>A whole number, date, time or timestamp is its own key, and a boolean's is 0 or 1.
  */

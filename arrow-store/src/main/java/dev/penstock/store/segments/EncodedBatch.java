@@ -3,7 +3,7 @@ package dev.penstock.store.segments;
 import dev.penstock.store.columns.TextColumn;
 import java.util.List;
 
-/** A batch that is ready to join a segment. It shares nothing with the batch that it was made from. */
+/** A compressed batch, ready to be appended to a segment. It shares no memory with the batch that it was made from. */
 public final class EncodedBatch {
     private static final int OVERHEAD_BYTES_PER_COLUMN = 256;
 

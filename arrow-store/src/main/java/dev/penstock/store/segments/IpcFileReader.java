@@ -17,7 +17,9 @@ import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.RecordBatch;
 
-/** Fetches the pieces that {@link IpcFileWriter} wrote, and trusts none before its checksum has matched. */
+/**
+ * Reads the footer, messages and buffers of a file that {@link IpcFileWriter} wrote, and verifies the checksum of each.
+ */
 final class IpcFileReader {
     private static final int TAIL_BYTES = 1 << 16;
 

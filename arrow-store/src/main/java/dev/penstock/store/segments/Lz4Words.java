@@ -59,7 +59,10 @@ final class Lz4Words {
         return writeLiterals(source, from + unwritten, length - unwritten, MAX_NEW_BYTES, target, out) - offset;
     }
 
-    /** The match that follows the literals is the rest of a number that has so many new bytes. */
+    /**
+     * Builds a sequence's token. The match after the literals covers the rest of a number that has {@code newBytes} new
+     * bytes.
+     */
     private static int token(int literals, int newBytes) {
         return (literals << 4) | (MAX_NEW_BYTES - newBytes);
     }

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** One segment being written. Which of its columns have a dictionary is settled when it starts. */
+/** Writes one segment file. Which of its columns are dictionary-encoded is fixed when it starts. */
 final class SegmentFile implements AutoCloseable {
     private static final long FULL_BYTES = 64 << 20;
     private static final long FULL_DICTIONARY_BYTES = 8 << 20;

@@ -23,7 +23,7 @@ public final class Warehouse {
     private static final String NUMBER = "(0|[1-9][0-9]{0,10})";
     private static final Pattern SEGMENT_KEY = Pattern.compile(NUMBER + "/" + NUMBER + "-" + NUMBER + "\\.arrow");
 
-    /** A file that is named as a segment is. */
+    /** A listed file whose name has the form of a segment's. */
     public record Listed(String key, long segmentId, long bytes) {}
 
     @FunctionalInterface

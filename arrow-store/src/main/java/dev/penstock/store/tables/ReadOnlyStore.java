@@ -18,7 +18,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** A store to look at, beside whoever may be writing to it. Opening it takes no lock, and migrates and tidies nothing. */
+/**
+ * A store that is opened only for reading, as by backup and verify, while a daemon may be writing to it. Opening it
+ * takes no lock, and neither migrates nor cleans up.
+ */
 public record ReadOnlyStore(Catalog catalog, WarehouseRoot root, ObjectStore objects) implements AutoCloseable {
     public ReadOnlyStore(Catalog catalog, WarehouseRoot root) {
         this(catalog, root, root.objects());

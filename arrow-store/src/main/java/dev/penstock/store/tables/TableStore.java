@@ -49,7 +49,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A catalog and a warehouse: the way in to everything that Penstock stores. Thread-safe. */
+/**
+ * An open store: a catalog and a warehouse, with the parts that work on them. It is the entry point to all that
+ * Penstock stores. Thread-safe.
+ */
 public final class TableStore implements AutoCloseable {
     private final Catalog catalog;
     private final Warehouse warehouse;
@@ -95,7 +98,7 @@ public final class TableStore implements AutoCloseable {
         return open(StoreSite.open(StoreSettings.in(path)));
     }
 
-    /** Clears up after the site's last user. The site is closed with the store, or if this fails. */
+    /** Opens a store, and cleans up after writers that died. The site is closed with the store, or if this fails. */
     public static TableStore open(StoreSite site) {
         try {
             return new TableStore(site.catalog(), site.root().segments(), site.nodes(), site::close);

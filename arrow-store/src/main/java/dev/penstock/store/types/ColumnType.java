@@ -21,7 +21,7 @@ public sealed interface ColumnType {
     /** Times and timestamps up to this precision count microseconds; finer ones count nanoseconds. */
     int MICROSECONDS = 6;
 
-    /** An int64 of at most so many digits. */
+    /** An integer of at most {@code precision} digits, stored as an int64. */
     record Whole(int precision) implements ColumnType {
         public static final Whole INT = new Whole(19);
 

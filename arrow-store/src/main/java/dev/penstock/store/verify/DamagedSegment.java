@@ -3,7 +3,10 @@ package dev.penstock.store.verify;
 import dev.penstock.objectstore.access.Location;
 import java.io.IOException;
 
-/** A segment is not as it was written, which is a fault only if it is still live. The message is fit for users. */
+/**
+ * A segment file is missing or does not match its record. That is an error only if the segment has not been retired
+ * meanwhile. The message is fit for users.
+ */
 public final class DamagedSegment extends IOException {
     private final long segmentId;
 

@@ -29,7 +29,7 @@ public record LiveSegments(ReadOnlyStore store) {
                 .iterator();
     }
 
-    /** All that are live at the transaction's moment. */
+    /** All the segments that are not retired, as the transaction sees them. */
     public static List<Segment> all(Handle handle) {
         return after(handle, -1, Long.MAX_VALUE);
     }
@@ -52,7 +52,7 @@ public record LiveSegments(ReadOnlyStore store) {
         }
     }
 
-    /** Ask outside any transaction: inside one, the answer is that of its moment. */
+    /** Whether a segment is still needed now. Call it outside any transaction, which would see an older snapshot. */
     public boolean isLive(long segmentId) {
         return store.catalog().read(handle -> SegmentCatalog.isNeeded(handle, segmentId));
     }

@@ -44,7 +44,7 @@ public final class Verifier {
     private Summary run() {
         Optional<String> damage = store.catalog().findDamage();
         if (damage.isPresent()) {
-            // What such a catalog says of the rest would mislead.
+            // A damaged catalog would give misleading results for the other checks.
             fault("The catalog is damaged (" + damage.get() + ")." + CatalogCheck.RESTORE);
             return new Summary(0, 0, 0, faults);
         }

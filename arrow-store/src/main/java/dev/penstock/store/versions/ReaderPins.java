@@ -72,7 +72,7 @@ public final class ReaderPins {
     /**
      * For each of the tables, the lowest revision that any node may be reading, or {@link Long#MAX_VALUE} if none is. It
      * holds for segments that the caller saw retired before this call. A node that has said nothing may read any, and one that has
- * fallen silent counts until its query timeout has passed.
+     * fallen silent counts until its query timeout has passed.
      */
     public Map<Long, Long> lowest(Set<Long> tableIds) {
         Map<Long, Long> pinned = lowestOnThisNode();

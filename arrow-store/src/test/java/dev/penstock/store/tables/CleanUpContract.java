@@ -158,8 +158,9 @@ abstract class CleanUpContract extends RewriteContract {
             assertOnlyLiveSegmentsAreStored();
 
             load(file("a", "3"));
-catalog.write(handle -> handle.execute("UPDATE nodes SET expires_at = expires_at - ?", DAY.toMillis() / 2));
-cleanUp(); assertThat(rows(late.segments(table))).containsExactly("2");
+            catalog.write(handle -> handle.execute("UPDATE nodes SET expires_at = expires_at - ?", DAY.toMillis() / 2));
+            cleanUp();
+            assertThat(rows(late.segments(table))).containsExactly("2");
             catalog.write(handle -> handle.execute("UPDATE nodes SET expires_at = 0"));
             cleanUp();
             assertOnlyLiveSegmentsAreStored();

@@ -5,9 +5,12 @@ import dev.penstock.copy.rows.Numbering;
 import dev.penstock.copy.rows.RowBuilder;
 import dev.penstock.copy.workers.Spares;
 
-/** The row builders that were used last, so that a busy pipe's next slice finds its buffers grown and in cache. */
+/** Pools {@link RowBuilder}s, so that a busy pipe's next slice finds its buffers already grown and in cache. */
 final class BuilderPool {
-    /** A builder never goes back to a dictionary that it has given up, so it is retired before data can drift far. */
+    /**
+     * A builder that has stopped dictionary-encoding a column never starts again, so it is discarded after this many
+     * batches in case the data has changed.
+     */
     private static final int MAX_BATCHES = 256;
 
     private final Numbering numbering;

@@ -23,7 +23,7 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One file of a load: what was known of it before it was read, and in the end its outcome. */
+/** The state of one file in a load: what the catalog knew of it beforehand, and in the end its outcome. */
 final class FileJob {
 
     final LoadRequest.File file;
@@ -91,7 +91,7 @@ final class FileJob {
         return url;
     }
 
-    /** Whether the ETag from its listing alone shows that there is nothing to do. */
+    /** Whether the ETag from its listing is enough to show that the file needs no reading. */
     boolean isSettledByListing() {
         return file.etag() != null && !records.stateOf(url, file.etag()).needsReading();
     }
@@ -155,7 +155,10 @@ final class FileJob {
                 loadId, url(), status, new FileVersion(size, 0, etag), RowCounts.NONE, reason, "", file.arrived())));
     }
 
-    /** Ends a file whose reading failed, according to whose fault that is. */
+    /**
+     * Ends a file whose reading failed: as failed if the file is at fault, as missing if it is gone, and otherwise as
+     * postponed.
+     */
     void end(IOException failure) {
         String reason = String.valueOf(failure.getMessage());
         LoadedFile earlier = records.earlierLoad(url);

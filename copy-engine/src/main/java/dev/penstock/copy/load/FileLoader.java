@@ -15,7 +15,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** The one load path: turns files into durable segments and outcomes, ready for a commit. Thread-safe. */
+/**
+ * Loads files into durable segments, and returns those with each file's outcome, ready to commit. COPY and pipes both
+ * use it. Thread-safe.
+ */
 public final class FileLoader {
     private final TableStore store;
     private final Workers workers;
@@ -39,7 +42,7 @@ public final class FileLoader {
         return load(request, unwatched -> {});
     }
 
-    /** The same, after giving the watcher a way to ask, from any thread, how far the load has got. */
+    /** Loads the files, after handing the watcher a supplier through which any thread can ask for the progress. */
     public LoadResult load(LoadRequest request, Consumer<Supplier<LoadProgress>> watcher) throws IOException {
         List<FileJob> jobs = jobsOf(request);
         LoadContext context = new LoadContext(request, workers, store, builders);
@@ -68,7 +71,7 @@ public final class FileLoader {
                 .toList();
     }
 
-    /** Notes what the table holds before any file is read; the commit checks that it still does. */
+    /** Reads the catalog's records of the files before any is opened. The commit checks that they are unchanged. */
     private List<FileJob> jobsOf(LoadRequest request) {
         List<String> urls = request.files().stream()
                 .map(file -> store.recordedLocation(file.location()))

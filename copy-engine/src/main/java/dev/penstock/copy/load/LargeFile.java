@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A failure to read is the file's outcome. A failure to write is thrown unchecked, and fails the whole load.
  */
 final class LargeFile {
-    /** Encoded batches that wait to be written, the segment's dictionaries, and buffers on both sides. */
+    /** The memory for encoded batches that wait to be written, the segment's dictionaries, and I/O buffers. */
     private static final long RESERVED_BYTES = 16 << 20;
 
     private final LoadContext load;
@@ -72,7 +72,10 @@ final class LargeFile {
         return segments;
     }
 
-    /** A stream may notice an overwrite only at its end, which the reading of a failing file need not reach. */
+    /**
+     * Postpones a failed file if it was overwritten while it was read. A stream may notice that only at its end, which
+     * a failing read need not reach.
+     */
     private void postponeIfOverwritten() {
         ObjectInfo read = job.pinned;
         if (read == null
@@ -188,7 +191,10 @@ final class LargeFile {
             }
         }
 
-        /** If the trial readings must wait for memory, this pass gives up what it holds, and is done again. */
+        /**
+         * Tries the other dialects that the format allows. If those trials must wait for memory, this pass releases
+         * what it holds and is done again.
+         */
         private void settleFormat() throws IOException {
             formatIsSettled = true;
             SliceBuffer.Source buffers = load.workers.slices().forLoad(account, () -> {

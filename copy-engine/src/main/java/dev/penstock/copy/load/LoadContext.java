@@ -100,7 +100,7 @@ final class LoadContext {
         builders.giveBack(drained);
     }
 
-    /** Those of a file's rejected rows that there is room for. */
+    /** Returns as many of a file's rejected rows as the load still has room to keep. */
     List<RejectedRow> keep(List<RejectedRow> rejected) {
         return rejected.size() <= 1 || rowsKept.addAndGet(rejected.size()) <= MAX_ROWS_KEPT
                 ? rejected

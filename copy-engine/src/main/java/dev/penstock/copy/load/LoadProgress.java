@@ -3,7 +3,7 @@ package dev.penstock.copy.load;
 import java.time.Duration;
 
 /**
- * How far a load has got. It is added up by whoever asks, so a load that nobody watches does no counting.
+ * A load's progress. It is computed on request, so a load that nobody watches does no counting.
  *
  * @param filesDone those that have an outcome, of whatever kind
  * @param rowsRead rejected ones too; none is in the table before the commit

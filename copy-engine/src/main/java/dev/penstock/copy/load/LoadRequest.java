@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Files to load under one lease.
+ * A request to load some files with one plan, under one lease.
  *
  * @param source the store that the plan's stage is in
  * @param pipe null for a manual COPY

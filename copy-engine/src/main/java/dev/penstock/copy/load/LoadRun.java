@@ -17,7 +17,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Shares the files of one load out among the workers, a bounded number at a time, and writes the shared segment. */
+/**
+ * Runs one load: hands its files to the worker threads, a bounded number at a time, and writes the segments that small
+ * files share.
+ */
 final class LoadRun {
     private static final int MAX_FILES_PER_GROUP = 128;
 
@@ -136,7 +139,9 @@ final class LoadRun {
         });
     }
 
-    /** Segments are numbered as they happen to start; a table's rows should follow the files instead. */
+    /**
+     * Orders segments by the first file in each. Their ids follow the order in which threads happened to start them.
+     */
     private static List<WrittenSegment> inOrderOfFiles(List<WrittenSegment> segments) {
         return segments.stream()
                 .map(written -> written.withArrival(written.runs().get(0).loadId()))

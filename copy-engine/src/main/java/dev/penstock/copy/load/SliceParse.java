@@ -17,8 +17,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parsing of one slice of a large file, on the parsing threads. A slice can grow a thousandfold on its way into a
- * wide table, so it is parsed in steps: each ends when there is no memory for more batches, until these are written.
+ * Parses one slice of a large file on the parsing threads. A slice can grow a thousandfold on its way into a wide
+ * table, so it is parsed in steps. A step ends when there is no memory for more batches, and the next starts once those
+ * are written.
  */
 final class SliceParse implements AutoCloseable {
     private final LoadContext load;

@@ -33,7 +33,7 @@ import java.util.Optional;
  * one thread; the rows of a file that fails are taken back out. A file that proves large is left without an outcome.
  */
 final class SmallFiles {
-    /** How many slices of content one group may unpack to. */
+    /** How much one group may decompress to, in slices. */
     private static final int MAX_CONTENT_SLICES = 16;
 
     /** How much the group's batches may take, which for a wide table can be far more than its content. */
@@ -86,7 +86,7 @@ final class SmallFiles {
         };
     }
 
-    /** The most that a file is allowed in its group, which is what its announcement said, with room to be wrong. */
+    /** The most bytes that a file may have and still load in its group: its announced size, with some slack. */
     static long allowance(FileJob job, int sliceBytes) {
         return job.file.size() < 0 ? sliceBytes / 16 : job.file.size() + (4 << 10);
     }

@@ -1,6 +1,9 @@
 package dev.penstock.copy.load;
 
-/** The files brought new columns, which the table now has. Nothing may be committed: compile the plan again, and retry. */
+/**
+ * Thrown when a load has added columns to its table. Nothing may be committed: the caller compiles the plan again, and
+ * retries.
+ */
 public final class TableEvolved extends RuntimeException {
     TableEvolved() {
         super(null, null, false, false);

@@ -8,7 +8,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What the first values of each field in one file prove about dates with slashes. Looked into only when needed. */
+/**
+ * Infers, for each field of one file, whether dates with slashes have the day or the month first. The file's sample is
+ * scanned only when such a date is met.
+ */
 public final class DayOrders {
     private final Slices file;
     private final RecordShape shape;

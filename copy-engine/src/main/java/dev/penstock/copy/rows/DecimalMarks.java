@@ -8,7 +8,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the first values of each number field in one file prove about its decimal mark. Thread-safe. */
+/**
+ * Infers, for each number field of one file, whether its decimal mark is a point or a comma, from the file's sample.
+ * Thread-safe.
+ */
 public final class DecimalMarks {
     private final Slices file;
     private final RecordShape shape;
@@ -20,7 +23,10 @@ public final class DecimalMarks {
         this.shape = shape;
     }
 
-    /** This must be known before any number is read, since 1.500 is a valid number in both ways. */
+    /**
+     * Whether any field of the file uses a decimal comma. This must be known before any number is read, since 1.500 is
+     * valid both ways.
+     */
     boolean hasCommas() {
         Boolean known = hasCommas;
         if (known == null) {

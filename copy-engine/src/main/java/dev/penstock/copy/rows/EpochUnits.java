@@ -11,7 +11,10 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the first values of each dated field in one file prove about the unit of its epochs. Thread-safe. */
+/**
+ * Infers, for each date or timestamp field of one file, the unit of its epoch numbers, from the file's sample.
+ * Thread-safe.
+ */
 public final class EpochUnits {
     private final Slices file;
     private final RecordShape shape;

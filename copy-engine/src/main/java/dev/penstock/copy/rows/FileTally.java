@@ -16,7 +16,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up the slices of one file, in order, and judges it by ON_ERROR. */
+/**
+ * Totals the parsed and rejected records of one file, slice by slice in order, and decides by ON_ERROR whether the file
+ * loads.
+ */
 public final class FileTally {
     public static final int MAX_ROWS_KEPT = 1000;
 
@@ -113,7 +116,7 @@ public final class FileTally {
         return names.bringsNewColumns() && status().addsRows();
     }
 
-    /** The first error, unless the file would have survived that one and failed of another. */
+    /** The error to report: the first, unless the file would have survived that one and failed because of another. */
     public @Nullable LoadError error() {
         LoadError ofNames = nameError();
         if (ofNames != null) {

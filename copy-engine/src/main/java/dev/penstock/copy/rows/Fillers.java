@@ -26,7 +26,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Makes the code that appends a window's values to a column, for each kind of source. */
+/** Creates, for each kind of {@link ColumnSource}, the filler that appends a window of records to a column. */
 final class Fillers {
     /** Appends one value per record of the window. */
     interface Filler {
@@ -71,7 +71,7 @@ final class Fillers {
         return target -> target.appendNulls(window.size());
     }
 
-    /** The field at which a fault in the source is placed. */
+    /** The field whose position is reported for an error in this source. */
     static int placeOf(ColumnSource source) {
         if (source instanceof ColumnSource.Computed computed) {
             return computed.operands().stream()
@@ -99,7 +99,9 @@ final class Fillers {
         };
     }
 
-    /** A CSV value that still has its quotes fails for those, whatever its type's own advice would be. */
+    /**
+     * Adds advice about quoting to the error of a CSV value that still has its quotes, since they are the likely cause.
+     */
     private BadValue blameQuotes(BadValue fault, TextValues values, int row) {
         int start = values.start(row);
         int last = values.end(row) - 1;
@@ -171,7 +173,7 @@ final class Fillers {
         };
     }
 
-    /** A dictionary would not pay for one window of values. */
+    /** Creates a temporary column. It is not dictionary-encoded, which would not pay for one window of values. */
     static Column scratch(ColumnType type) {
         Column column = Column.of(type);
         if (column instanceof TextColumn text) {

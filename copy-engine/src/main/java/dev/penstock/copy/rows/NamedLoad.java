@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Judges how the names in one file match the table's columns. It has nothing to say unless the load is by name. */
+/**
+ * For MATCH_BY_COLUMN_NAME, tracks how the names in one file match the table's columns, and words the errors and notes
+ * about that.
+ */
 final class NamedLoad {
     private final CopyPlan plan;
     private final boolean byName;

@@ -13,13 +13,16 @@ import java.math.BigInteger;
 /** Hands out a column's AUTOINCREMENT values. */
 @FunctionalInterface
 public interface Numbering {
-    /** For rows that are only looked at: it uses no values up. */
+    /** For rows that are not stored, as in a query or a validation. It uses up no values. */
     Numbering TRIAL = (column, count) -> requireNonNull(column.autoIncrement()).start();
 
-    /** The first of so many values. */
+    /** Reserves {@code count} values, and returns the first. */
     long take(TableColumn column, int count);
 
-    /** Appends so many values. One that the column is too narrow for is a fault, and a NULL. */
+    /**
+     * Appends one value for each row. A value that does not fit the column is reported as an error, and appended as
+     * NULL.
+     */
     default void append(TableColumn column, int rows, FixedColumn target, Converter.Faults faults) {
         int scale = column.type() instanceof ColumnType.Decimal decimal ? decimal.scale() : 0;
         int digits = column.type() instanceof ColumnType.Decimal decimal

@@ -17,7 +17,10 @@ import dev.penstock.store.segments.EncodedBatch;
 import java.util.BitSet;
 import java.util.List;
 
-/** Runs a plan on records, a column at a time, and collects the rows that survive. For one thread at a time. */
+/**
+ * Converts records into rows by a COPY plan, a column at a time, and collects those that are not rejected. For one
+ * thread at a time.
+ */
 public final class RowBuilder {
     private static final String NULL_IN_REQUIRED_COLUMN =
             "NULL result in a non-nullable column. Fill the value in, or declare the column without NOT NULL.";

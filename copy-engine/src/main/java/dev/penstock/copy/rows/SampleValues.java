@@ -8,9 +8,12 @@ import dev.penstock.expressions.text.TextValues;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
-/** Visits the values in a file's sample, for what they prove about their columns. */
+/** Scans the values in the sample from a file's start, for inference about its columns. */
 final class SampleValues {
-    /** More than a sample of text can hold, but a few bytes of Parquet can stand for any number of rows. */
+    /**
+     * Limits the scan. A text sample has fewer values than this, but a few bytes of Parquet can stand for any number of
+     * rows.
+     */
     private static final int MAX_VALUES = 1 << 20;
 
     interface Visitor {

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How the records of one slice fared. Rows and lines count from the top of the slice. */
+/** The counts and rejected rows of one slice. Rows and lines count from the top of the slice. */
 public final class SliceTally {
     final List<RejectedRow> kept = new ArrayList<>();
     long parsed;

@@ -6,7 +6,7 @@ import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Rejections;
 import org.jspecify.annotations.Nullable;
 
-/** The records now being turned into rows. A builder has one, which its fillers share. */
+/** The window of records that a {@link RowBuilder} is converting, shared with its fillers. */
 final class Window {
     final Rejections rejections = new Rejections();
 

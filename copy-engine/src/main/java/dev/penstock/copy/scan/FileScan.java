@@ -16,7 +16,7 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a plan on one file for a caller that pulls the rows, and so may stop early. It stores nothing. */
+/** Converts one file into batches on demand, so that the caller may stop early. It stores nothing. */
 public final class FileScan implements AutoCloseable {
     private final SummedFile stored;
     private final Slices slices;

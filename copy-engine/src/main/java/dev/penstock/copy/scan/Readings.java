@@ -15,11 +15,14 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.commons.io.function.IOSupplier;
 
-/** Finds the way to read a file whose records do not fit the way that was tried. */
+/** When a file's records do not fit the inferred dialect, tries the other dialects that its format allows. */
 public final class Readings {
     private Readings() {}
 
-    /** The one other reading that fits every record, if there is exactly one. A wrong one shows within a few records. */
+    /**
+     * Returns the one other dialect that fits every record, if there is exactly one. A wrong one fails within a few
+     * records.
+     */
     public static Optional<Format> onlyOtherFit(
             Format tried, RecordShape shape, IOSupplier<SummedFile> file, SliceBuffer.Source buffers)
             throws IOException {

@@ -9,7 +9,10 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** A file being read, whose checksum is known in the end however its format went through it. */
+/**
+ * An open file that computes its content checksum as it is read. Whatever the format did not read in order is read at
+ * the end.
+ */
 public final class SummedFile implements StoredFile, AutoCloseable {
     private interface Ranges {
         InputStream open(long offset, long length) throws IOException;
@@ -69,7 +72,7 @@ public final class SummedFile implements StoredFile, AutoCloseable {
         return ranges.open(offset, length);
     }
 
-    /** Reads whatever the format left. */
+    /** Reads the rest of the file, and returns the checksum of all of it. */
     public long checksum() throws IOException {
         return summed.finish();
     }

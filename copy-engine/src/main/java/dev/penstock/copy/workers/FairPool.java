@@ -18,8 +18,8 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A set of threads that serves its clients in turn, so that one with much work does not hold up the others. A job that
- * runs long, as under a costly regular expression, is given a thread beyond the set, and shares the cores from there.
+ * A thread pool that serves its clients round-robin, so that one with much work does not hold up the others. For each
+ * job that runs long, as under a costly regular expression, the pool grows by a thread.
  */
 final class FairPool implements AutoCloseable {
     private static final Comparator<Job> OLDEST_FIRST =
@@ -52,7 +52,10 @@ final class FairPool implements AutoCloseable {
         return work -> submit(client, work, nextTicket());
     }
 
-    /** Its tasks all stand in the client's line at the place that is next now, however much later they come. */
+    /**
+     * An executor whose tasks all take the position in the client's queue that is next now, however much later they are
+     * submitted.
+     */
     Executor keepingPlace(Object client) {
         long place = nextTicket();
         return work -> submit(client, work, place);

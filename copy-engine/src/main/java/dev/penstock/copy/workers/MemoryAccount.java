@@ -9,8 +9,8 @@ import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one reader of a stage, such as the load of a large file, reserves its memory through. It also keeps the reader's
- * {@link ReadRate}, by which a {@link MemoryPool} decides to evict it. Thread-safe.
+ * The handle through which one reader of a stage, such as the load of a large file, reserves memory. It also tracks the
+ * reader's {@link ReadRate}, by which a {@link MemoryPool} decides to evict it. Thread-safe.
  */
 public final class MemoryAccount implements AutoCloseable {
     /** The work was stopped to free its memory, and is to start again under {@link #reopenInSlowLane}. */

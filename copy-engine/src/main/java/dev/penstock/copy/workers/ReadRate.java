@@ -4,7 +4,10 @@ import dev.penstock.objectstore.transfer.SilenceTimer;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** How well a store keeps up with one reader. Only the time in which the reader waits for it counts. Thread-safe. */
+/**
+ * Measures whether an object store keeps up with one reader. Only the time in which the reader waits for it counts.
+ * Thread-safe.
+ */
 public final class ReadRate {
     /** A store is slow once it has fallen this far behind a mebibyte, or ten requests, a second. */
     private static final long MAX_LAG_NANOS = TimeUnit.SECONDS.toNanos(1);

@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reuses the arrays of slices, which are too large to allocate and clear for each one. */
 public final class SlicePool {
-    /** A slice's bytes, and as much again for the batches made of them. */
+    /**
+     * The memory to reserve for each byte of a slice: the byte itself, and as much again for the batches made from it.
+     */
     private static final int COST_PER_BYTE = 2;
     /** One huge value is copied into a column, into the codec's scratch, and from there once more. */
     private static final int COST_PER_BYTE_OF_HUGE_RECORD = 4;
@@ -56,7 +58,7 @@ public final class SlicePool {
         return spares.take(spare -> spare.length == length).orElseGet(() -> new byte[length]);
     }
 
-    /** Row groups of Parquet are much alike in size, so with a little to spare one array serves many. */
+    /** Allocates with a little slack, so that one array can be reused for many Parquet row groups of similar size. */
     private byte[] largerArray(int capacity) {
         int length = capacity + SliceBuffer.PADDING;
         int slack = isWorthKeeping(capacity) ? length / 16 : 0;

@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Large things that are worth using again, the one used last first. No budget counts them, so they are held weakly: a
- * burst's leftovers go with the next collection that reaches them. Thread-safe.
+ * A pool of large reusable objects, most recently used first. No budget counts them, so they are held weakly and go
+ * with the next garbage collection. Thread-safe.
  */
 public final class Spares<T> {
     private final int capacity;

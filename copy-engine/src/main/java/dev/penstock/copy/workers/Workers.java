@@ -15,7 +15,10 @@ public final class Workers implements AutoCloseable {
     private final SlicePool slices;
     private final FairPool parsing;
 
-    /** Has no limit that stalled reads could use up. Each load bounds its own parts, and the budget their downloads. */
+    /**
+     * Unbounded, so that stalled reads cannot use it up. Each load limits its own parts, and the memory budget limits
+     * their downloads.
+     */
     private final ExecutorService streams = Executors.newCachedThreadPool(threads("stream"));
 
     private final FetchThreads fetchThreads = new FetchThreads(streams);
@@ -47,14 +50,14 @@ public final class Workers implements AutoCloseable {
         return slices;
     }
 
-    /** For work that never blocks. Equal clients share one turn. */
+    /** The executor for parsing, which never blocks. Clients that are equal share one turn. */
     public Executor parsing(Object client) {
         return parsing.forClient(client);
     }
 
     /**
-     * The same for one batch of small files, which goes before the client's later ones. Batches then end one after another,
-     * and each commits while the next is parsed.
+     * The parsing executor for one batch of small files, whose tasks go before the client's later ones. Batches then
+     * finish in order, and each commits while the next is parsed.
      */
     public Executor parsingOfBatch(Object client) {
         return parsing.keepingPlace(client);
@@ -64,7 +67,7 @@ public final class Workers implements AutoCloseable {
         return fetchThreads;
     }
 
-    /** For work that blocks: reading files, and writing their segments. */
+    /** The executor for work that blocks: reading files, and writing their segments. */
     public Executor streams() {
         return streams;
     }

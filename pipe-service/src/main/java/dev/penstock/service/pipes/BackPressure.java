@@ -22,7 +22,10 @@ import org.slf4j.LoggerFactory;
 final class BackPressure {
     private static final Logger LOG = LoggerFactory.getLogger(BackPressure.class);
 
-    /** Pipes share their listeners, so a long queue slows them and never stops them. */
+    /**
+     * How long a listener waits for an overfull queue. Pipes share their listeners, so a long queue may slow them but
+     * never stop them.
+     */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
 
     private final EngineSettings settings;
@@ -37,7 +40,7 @@ final class BackPressure {
         this.limits = settings.intake();
     }
 
-    /** Why nothing more may be taken in or loaded, if that is so. */
+    /** The reason to stop queueing and loading, if the disk is nearly full. */
     Optional<String> diskShortage() {
         long spare = settings.spareDiskBytes();
         return spare >= 0
@@ -69,7 +72,9 @@ final class BackPressure {
         }
     }
 
-    /** Takes note of the queues of the pipes that are working theirs off; waiting for any other would not help. */
+    /**
+     * Takes the queue lengths of the pipes that are making progress. Waiting for any other pipe's queue would not help.
+     */
     synchronized void update(Map<QualifiedName, Long> draining) {
         overfull = draining.entrySet().stream()
                 .filter(queue -> queue.getValue() > limits.maxQueuedFiles())

@@ -69,7 +69,7 @@ final class BatchGate {
         closedUntil = System.nanoTime() + (FIRST_DELAY.toNanos() << Math.min(failuresInARow++, MAX_DOUBLINGS));
     }
 
-    /** Makes batches smaller until the file that spoils them is alone. */
+    /** Shrinks the next batches, so that a file which makes the loader fail ends up alone in one. */
     synchronized void narrowDown(int filesInFailedBatch) {
         filesPerBatch = Math.max(1, filesInFailedBatch / 4);
         filesMayWait = true;

@@ -22,7 +22,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Completes the outcomes of a micro-batch with what its loader cannot know, since that takes the queue. */
+/**
+ * Completes a micro-batch's file outcomes with what only the queue knows: files that the pipe no longer covers,
+ * versions that were overwritten, and files that keep failing.
+ */
 final class BatchOutcomes {
     private final TableStore store;
     private final ReadyPipe pipe;
@@ -61,7 +64,10 @@ final class BatchOutcomes {
         return outcomes;
     }
 
-    /** Fails the file's present version unread. If that cannot be told, the next listing brings the file up again. */
+    /**
+     * Fails the file's current version without reading it. If that version cannot be looked up, the next listing queues
+     * the file again.
+     */
     FileOutcome failed(QueuedFile file, LoadError reason) {
         return failed(file, presentEtag(file).orElse(""), reason);
     }
@@ -70,7 +76,10 @@ final class BatchOutcomes {
         return new FileOutcome.NotLoaded(unread(file, LoadStatus.LOAD_FAILED, etag, reason));
     }
 
-    /** Gives a file that could not be opened its due, and its version, without which every listing would fail it again. */
+    /**
+     * Decides the outcome of a file that could not be opened. A failure must carry the file's ETag, or every listing
+     * would queue it and fail it again.
+     */
     private FileOutcome judge(QueuedFile file, FileOutcome outcome, boolean hopeless) {
         if (outcome instanceof FileOutcome.Postponed postponed && hopeless) {
             return failed(

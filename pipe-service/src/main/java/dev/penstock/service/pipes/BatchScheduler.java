@@ -63,7 +63,10 @@ final class BatchScheduler implements AutoCloseable {
         startIfAllowed(pipe, gate);
     }
 
-    /** Says that a pipe's queue is empty. No batch tells of that after a SKIP, or a commit whose reply was lost. */
+    /**
+     * Clears a pipe's errors once its queue is empty. No batch would do that after a SKIP, or after a commit whose
+     * reply was lost.
+     */
     void rest(QualifiedName pipe) {
         registry.health().report(pipe, PipeHealth.Step.COMMITTING, null);
         registry.health().report(pipe, PipeHealth.Step.READING, null);
@@ -190,7 +193,10 @@ final class BatchScheduler implements AutoCloseable {
         }
     }
 
-    /** Each such file has a delay of its own. The whole pipe waits only if it would otherwise churn through its queue. */
+    /**
+     * Reports the files that could not be read. Each has its own retry delay, so the whole pipe backs off only if a
+     * full batch failed.
+     */
     private void noteUnreadFiles(Claim claim, BatchGate gate, BatchReport report) {
         List<String> reasons = report.files().stream()
                 .flatMap(file -> file instanceof FileOutcome.Postponed postponed && !file.waitsForWriter()

@@ -13,7 +13,8 @@ import dev.penstock.store.definitions.Table;
 import dev.penstock.store.queue.PipeScopes;
 import java.util.List;
 
-/** A pipe whose statement does not compile, as when its table has been dropped.
+/**
+ * A pipe whose statement does not compile, as when its table has been dropped.
  *
  * @param covered the files that it has been known to cover, whose events are queued until it compiles again
  */

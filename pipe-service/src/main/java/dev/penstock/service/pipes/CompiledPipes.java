@@ -30,7 +30,7 @@ public record CompiledPipes(long version, Map<QualifiedName, ReadyPipe> ready, M
                 .toList();
     }
 
-    /** The pipes that an event for this file is owed to. */
+    /** The pipes that must queue an event for this file. */
     List<QualifiedName> route(Location file) {
         return Stream.concat(
                         ready.values().stream()

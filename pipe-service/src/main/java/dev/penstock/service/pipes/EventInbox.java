@@ -48,7 +48,8 @@ final class EventInbox implements Inbox {
 
     @Override
     public void store(Delivery delivery) throws IOException {
-        // An event that no pipe takes is gone, so a pipe that another node has just made must be known here.
+        // An event that matches no pipe is dropped, so in a cluster first look for pipes that another node has just
+        // made.
         CompiledPipes pipes = store.nodes().isAlone() ? registry.current() : registry.refresh();
         List<Announcement> announcements = new ArrayList<>();
         List<UnreadableMessage> unreadable = new ArrayList<>(delivery.unreadable());
@@ -83,7 +84,10 @@ final class EventInbox implements Inbox {
         counters.ignored().increment(delivery.otherEvents());
     }
 
-    /** An event whose object cannot be told is kept for the operator, rather than hold up other stores' events. */
+    /**
+     * Resolves the keys that may be URL-encoded. An event whose key cannot be resolved is kept as unreadable, so that
+     * it holds up no others.
+     */
     private List<Arrival> spelt(List<Arrival> arrivals, CompiledPipes pipes, List<UnreadableMessage> unreadable) {
         List<Arrival> spelt = new ArrayList<>();
         for (Arrival arrival : arrivals) {

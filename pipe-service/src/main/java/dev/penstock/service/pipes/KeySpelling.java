@@ -13,8 +13,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which object an event means when its key may or may not be URL-encoded, by asking the store which reading has
- * the event's ETag. One listener's events are usually all spelt alike, so the reading that proved right is tried first.
+ * Decides which object an event means when its key may or may not be URL-encoded, by asking the store which of the two
+ * has the event's ETag. One listener's events are usually all encoded alike, so the form that last proved right is
+ * tried first.
  */
 final class KeySpelling {
     private record Match(String url, ObjectInfo object) {}

@@ -24,7 +24,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes one claim of a pipe's files through loading to its commit. */
+/** Loads and commits one claim of a pipe's queued files. */
 final class MicroBatch {
     private static final Logger LOG = LoggerFactory.getLogger(MicroBatch.class);
 
@@ -83,7 +83,10 @@ final class MicroBatch {
         return files == 1 ? settleOnlyFile(failure) : abandon(new Ending.Poisoned());
     }
 
-    /** An edit can leave files of the old location queued. Read from the new stage, their keys would name other files. */
+    /**
+     * Loads the claimed files that the pipe still covers. An edit can leave files of the old location queued, and in
+     * the new stage their keys would name other files.
+     */
     private LoadResult load(RunningBatch batch) throws IOException {
         List<LoadRequest.File> covered = claim.files().stream()
                 .map(file -> new LoadRequest.File(

@@ -17,9 +17,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ToDoubleFunction;
 
-/** How things stand, read from the catalog once per scrape, so that it is right after a restart too. */
+/**
+ * The Prometheus gauges of pipes, tables and nodes. They are read from the catalog at each scrape, so they are right
+ * after a restart too.
+ */
 final class PipeGauges {
-    /** Well under the 10 seconds after which Prometheus gives up. */
+    /** How long a scrape waits for the catalog. It is well under the 10 seconds after which Prometheus gives up. */
     private static final Duration PATIENCE = Duration.ofSeconds(4);
 
     private record PipeGauge(MultiGauge rows, ToDoubleFunction<PipeStatus> value) {}

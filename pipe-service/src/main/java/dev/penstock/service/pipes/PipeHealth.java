@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What this process has seen of its pipes and listeners: what holds them up, and the last that each heard. */
+/** This process's in-memory view of its pipes and listeners: their current errors, and the last event of each. */
 public final class PipeHealth {
     private static final Logger LOG = LoggerFactory.getLogger(PipeHealth.class);
 
@@ -91,13 +91,16 @@ public final class PipeHealth {
         }
     }
 
-    /** Notes trouble, or with null, its end. */
+    /** Records a step's error, or with null, clears it. */
     void report(QualifiedName pipe, Step step, @Nullable String trouble) {
         Trouble key = new Trouble(pipe, step);
         logChange(pipe, step, trouble == null ? troubles.remove(key) : troubles.put(key, trouble), trouble);
     }
 
-    /** The same for the caretaker's work, which the other nodes learn of through the catalog. */
+    /**
+     * Records or clears the error of a step that only the leader runs, in the catalog, where the other nodes can see
+     * it.
+     */
     void share(QualifiedName pipe, PipeErrors.Step step, @Nullable String trouble) {
         String before = shared.find(pipe, step).orElse(null);
         if (!Objects.equals(before, trouble)) {
@@ -112,7 +115,7 @@ public final class PipeHealth {
         troubles.keySet().removeIf(trouble -> !ready.contains(trouble.pipe()));
     }
 
-    /** Only the start and the end of trouble are logged, not every retry. */
+    /** Logs only the start and the end of an error, not every retry. */
     private static void logChange(QualifiedName pipe, Enum<?> step, @Nullable String before, @Nullable String now) {
         if (before == null && now != null) {
             LOG.warn("{} is held up, and will keep trying: {}", pipe, now);

@@ -21,7 +21,10 @@ import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** What pipes and listeners have done. Every series exists from the start, so that a rate sees its first step. */
+/**
+ * The Prometheus counters and timers of pipes and listeners. Every series exists from the start, so that a rate
+ * includes its first increment.
+ */
 final class PipeMetrics {
     private static final Duration[] TIME_BUCKETS = LongStream.of(
                     5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000, 30_000, 60_000, 300_000, 900_000,

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the pipes compiled as definitions change, beside what is known of how they fare. It runs none of them. */
+/** Compiles the pipes again whenever the definitions change, and holds their health. It runs none of them. */
 public final class PipeRegistry {
     private static final Logger LOG = LoggerFactory.getLogger(PipeRegistry.class);
 

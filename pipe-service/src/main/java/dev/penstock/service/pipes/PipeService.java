@@ -115,7 +115,7 @@ public final class PipeService implements AutoCloseable {
         scheduler.close();
     }
 
-    /** Watches before it lists, so that no file falls between the two. */
+    /** Applies a change of pipes. Folders are watched before they are listed, so that no file falls between the two. */
     private void adopt(CompiledPipes pipes) {
         folders.watch(pipes.ready().values().stream()
                 .filter(ReadyPipe::watchesFolder)
@@ -167,7 +167,7 @@ public final class PipeService implements AutoCloseable {
                 .toList());
     }
 
-    /** A location may end in the middle of a name. */
+    /** The folder to watch for a pipe. Its location may end in the middle of a file name. */
     private static Path folderOf(ReadyPipe pipe) {
         String key = pipe.location().key();
         return Path.of("/", key.substring(0, key.lastIndexOf('/') + 1));

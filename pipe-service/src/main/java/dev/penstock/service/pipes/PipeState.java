@@ -1,6 +1,8 @@
 package dev.penstock.service.pipes;
 
-/** Whether a pipe is getting on. A stopped one needs a statement; a stalled one goes on by itself once it can. */
+/**
+ * A pipe's execution state. A stopped pipe needs a statement to fix it; a stalled one goes on by itself once it can.
+ */
 public enum PipeState {
     RUNNING,
     PAUSED,
@@ -14,7 +16,7 @@ public enum PipeState {
     /** Segments or the catalog cannot be written. */
     STALLED_EXECUTION_ERROR,
     STALLED_DISK_SHORT,
-    /** A file keeps being there when the process dies. */
+    /** The process has crashed several times while loading one of its files. */
     STALLED_INTERNAL_ERROR;
 
     public boolean isHeldUp() {

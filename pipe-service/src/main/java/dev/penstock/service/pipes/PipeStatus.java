@@ -9,7 +9,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one pipe stands.
+ * The status of one pipe.
  *
  * @param reason why it is held up or, if it runs, why it is slowed
  * @param unsentAlerts failed and held files that its error integration has yet to hear of

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Works out how the pipes stand, for statements and gauges alike. Its cost does not grow with the queues. */
+/** Computes the status of every pipe, for statements and gauges alike. Its cost does not grow with the queues. */
 public final class PipeStatuses {
     private record Condition(PipeState state, @Nullable String reason) {}
 

@@ -51,7 +51,10 @@ public record ReadyPipe(Pipe definition, CopyPlan plan, ObjectStore source) {
                 && Duration.between(object.modified(), Instant.now()).abs().compareTo(MAY_BE_UNFINISHED) < 0;
     }
 
-    /** A file in a folder has no versions to speak of: it may well be listed while it grows. */
+    /**
+     * Announces a listed file. A local file is announced without its ETag, since it may be listed while it is still
+     * growing.
+     */
     public Announcement announcement(ObjectInfo object) {
         Location file = source.locate(object.key());
         return new Announcement(
@@ -62,7 +65,10 @@ public record ReadyPipe(Pipe definition, CopyPlan plan, ObjectStore source) {
                 Instant.now());
     }
 
-    /** A file's present version. One that is denied, or whose name cannot be spelt, still shows in a listing. */
+    /**
+     * Looks up a file's current version. It falls back on a listing for a file that is denied, or whose name is not
+     * valid UTF-8.
+     */
     public Optional<ObjectInfo> lookUp(Location file) throws IOException {
         try {
             return isMisspelt(file) ? listed(file) : source.stat(file.key());

@@ -26,12 +26,12 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Goes through one listing for one pipe, a page at a time, and queues the files that the pipe still owes. */
+/** Handles one listing of a pipe's location, a page at a time, and queues the files that no event has brought in. */
 final class Sweep {
     private static final Logger LOG = LoggerFactory.getLogger(Sweep.class);
     private static final int PAGE = 1000;
 
-    /** What a sweep hands its finds to. */
+    /** Receives the files that a sweep finds. */
     interface Finds {
         void owed(QualifiedName pipe, List<Announcement> files) throws IOException;
 

@@ -32,7 +32,7 @@ final class Sweeper implements AutoCloseable {
     private static final Duration LONG_LISTING = Duration.ofSeconds(1);
 
     private static final Duration RETRY_AFTER = Duration.ofSeconds(5);
-    /** A pipe waits at least so many times as long as its listing took. */
+    /** The pause between a pipe's listings is at least this many times as long as the last one took. */
     private static final int REST_FACTOR = 10;
 
     private final TableStore store;
@@ -58,7 +58,7 @@ final class Sweeper implements AutoCloseable {
         startDue();
     }
 
-    /** On any node but the caretaker they stay due, for the day that it takes over. */
+    /** Starts the listings that are due. On any node but the leader they stay due, in case it takes over. */
     synchronized void startDue() {
         if (!store.nodes().isCaretaker()) {
             return;
@@ -127,7 +127,10 @@ final class Sweeper implements AutoCloseable {
         }
     }
 
-    /** Gives the trouble back, or that of recording it, so that the sweep is repeated until its outcome is on record. */
+    /**
+     * Records the listing's error in the catalog. Returns that error, or the failure to record it, so that the sweep is
+     * repeated until its outcome is on record.
+     */
     private @Nullable String share(List<ReadyPipe> pipes, @Nullable String trouble) {
         try {
             pipes.forEach(pipe -> registry.health().share(pipe.name(), PipeErrors.Step.LISTING, trouble));
@@ -137,7 +140,10 @@ final class Sweeper implements AutoCloseable {
         }
     }
 
-    /** The watch runs only while the store is being waited for: a slow catalog is no reason to list more rarely. */
+    /**
+     * Lists the location. The stopwatch runs only while waiting for the store, since a slow catalog is no reason to
+     * list less often.
+     */
     private void list(List<ReadyPipe> pipes, StopWatch listing) throws IOException {
         listing.suspend();
         List<Sweep> sweeps =

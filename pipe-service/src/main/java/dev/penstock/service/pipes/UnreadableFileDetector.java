@@ -8,11 +8,14 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Tells an object that alone cannot be read from a store that is in trouble: it fails time after time, and in between
- * its pipe reads others.
+ * Tells a single unreadable object from an outage of its store: the object fails time after time, while its pipe loads
+ * other files in between.
  */
 final class UnreadableFileDetector {
-    /** Even where every second request is throttled, one file in a billion has such a run. */
+    /**
+     * Failures before a file is given up. Even if every second request is throttled, only one file in a billion has
+     * such a run.
+     */
     private static final int MAX_STRIKES = 30;
 
     private record Strikes(int count, long batchesReadThen) {}
@@ -43,7 +46,7 @@ final class UnreadableFileDetector {
         return hopeless;
     }
 
-    /** For when no file waits, since some may have left the queue by another way. */
+    /** Forgets all counts. Call it when the queue is empty, since files may have left it without a batch. */
     synchronized void clear() {
         strikes.clear();
     }

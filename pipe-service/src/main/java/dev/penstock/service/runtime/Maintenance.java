@@ -58,7 +58,8 @@ public final class Maintenance implements MeterBinder {
         this.budget = budget;
         this.stages = stages;
         Retention kept = settings.retention();
-        Runnable beat = () -> store.nodes().beat(settings.queryTimeout()); beat.run();
+        Runnable beat = () -> store.nodes().beat(settings.queryTimeout());
+        beat.run();
         Duration renewEvery = store.leaseTerm().dividedBy(6);
         repeat(renewal, renewEvery, new PeriodicJob("nodes", Duration.ZERO, beat::run));
         repeat(renewal, renewEvery, new PeriodicJob("locks", Duration.ZERO, store.nodes()::endSilentWriters));

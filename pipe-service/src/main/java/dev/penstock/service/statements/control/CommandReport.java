@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** What an ALTER PIPE did with each file, and with each name in FILES to which it did nothing. */
+/**
+ * Builds the result of ALTER PIPE's REFRESH, RETRY, RELOAD or SKIP: a row for each file that it acted on, and for each
+ * name in FILES that had no effect.
+ */
 final class CommandReport {
     private static final int MAX_ROWS = 100_000;
 

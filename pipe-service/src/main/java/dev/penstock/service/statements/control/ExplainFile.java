@@ -27,7 +27,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** EXPLAIN FILE: what each pipe has done with one file and why, and what statements have. */
+/**
+ * Builds the rows of EXPLAIN FILE for one file: what each pipe has done with it and why, and what COPY statements have.
+ */
 final class ExplainFile {
     record Line(
             String file, @Nullable String pipe, @Nullable String table, FileExplanation finding) {}
@@ -68,7 +70,7 @@ final class ExplainFile {
         return suggestions.isEmpty() ? "Check its name with LIST, and that its upload has finished." : suggestions;
     }
 
-    /** The most telling line first. Adds a notice if there is none. */
+    /** Returns the rows, the most relevant first. Adds a notice if there are none. */
     List<Line> tell(List<String> notices) {
         String name = FileNames.display(file.toString(), definitions);
         List<Line> lines = new ArrayList<>();

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which files an ALTER PIPE is about: those that meet all that it states.
+ * The files that an ALTER PIPE command applies to: those that meet all of its FILES, PREFIX and date options.
  *
  * @param named the locations in FILES
  * @param prefix the pipe's location with PREFIX after it
@@ -67,7 +67,9 @@ record FileChoice(
         return !after.equals(Instant.MIN) || !before.equals(Instant.MAX);
     }
 
-    /** Whether the name is one of those meant. A bare choice also means files that the pipe no longer covers. */
+    /**
+     * Whether a location is chosen by name. With no options every location is, even one that the pipe no longer covers.
+     */
     boolean allows(String location) {
         return bare || (location.startsWith(prefix.toString()) && (named == null || named.contains(location)));
     }

@@ -43,7 +43,7 @@ final class FileCommand {
     /** In order of name, so that dated files load oldest first. */
     private final Map<String, ObjectInfo> page = new TreeMap<>();
 
-    /** The failed and held files that the stage has had its say on. */
+    /** The failed and held files that the listing found, and that have therefore been dealt with already. */
     private final Set<String> troubledAndPresent = new HashSet<>();
 
     FileCommand(TableStore store, PipePaths paths, Verb verb, FileChoice choice) {
@@ -133,7 +133,8 @@ final class FileCommand {
         return switch (verb) {
             case REFRESH -> state.isOwed() || state == FileState.OLDER;
             case RETRY -> aside != null && aside.reason().isFailure();
-            // Only its name brings in a skipped version: a prefix might take what another system has loaded.
+            // A skipped version is reloaded only if FILES names it: a prefix might take in what another system has
+            // loaded.
             case RELOAD ->
                 choice.named() != null
                         || (earlier != null
@@ -163,7 +164,10 @@ final class FileCommand {
         }
     }
 
-    /** Each older file that was meant is now queued or skipped, or else it is gone. */
+    /**
+     * Clears the records of the chosen files that were older than the pipe. Each is now queued or skipped, or no longer
+     * exists.
+     */
     private void forgetOlder() {
         forEachPage(
                 Reason.OLDER,

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param status a {@link LoadStatus} or a {@link Verdict}
  */
 record FileExplanation(Enum<?> status, @Nullable Instant at, String explanation) {
-    /** What is not a status of the history, in the order of how near it comes to one. */
+    /** The statuses of a file that has no line in the history, from the most relevant to the least. */
     enum Verdict {
         CHANGED,
         PAUSED,
@@ -32,7 +32,7 @@ record FileExplanation(Enum<?> status, @Nullable Instant at, String explanation)
         return more.isEmpty() ? this : new FileExplanation(status, at, explanation + " " + more);
     }
 
-    /** The lower, the more it tells. */
+    /** The sort key of this answer; lower is more relevant. */
     int rank() {
         return status instanceof Verdict verdict ? List.of(Verdict.values()).indexOf(verdict) : -1;
     }

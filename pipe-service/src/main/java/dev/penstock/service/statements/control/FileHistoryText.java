@@ -28,7 +28,10 @@ import java.util.Optional;
  * @param lines its history, newest first
  */
 record FileHistoryText(TableStore store, Definitions definitions, String location, List<HistoryLine> lines) {
-    /** The last that happened under the file's name. A skip outranks a failure only if it is of the present version. */
+    /**
+     * Explains the last thing that happened to the file. A skip outranks a failure only if it is of the current
+     * version.
+     */
     Optional<FileExplanation> lastKnown(ReadyPipe pipe, FileRecords records, boolean skippedNow) {
         SetAside aside = records.setAside().get(location);
         Optional<FileExplanation> unloaded;
@@ -75,7 +78,9 @@ record FileHistoryText(TableStore store, Definitions definitions, String locatio
                 .map(this::describe);
     }
 
-    /** A line of a table that no pipe loads the file into, where nothing but this notices that the file has changed. */
+    /**
+     * Explains a history line of a table that no pipe loads the file into, and says so if the file has changed since.
+     */
     FileExplanation describeAgainst(FoundFile file, HistoryLine line) {
         FileExplanation then = describe(line);
         ObjectInfo present = file.present();

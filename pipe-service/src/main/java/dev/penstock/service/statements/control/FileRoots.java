@@ -11,7 +11,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The locations of all stages and pipes. EXPLAIN FILE looks into no others, so any user may name any URL. */
+/**
+ * The locations that EXPLAIN FILE may look into: those of all stages and pipes. It opens no others, so any user may
+ * safely name any URL.
+ */
 final class FileRoots {
     /** A location, and the store that reaches it. */
     record Root(Location prefix, ObjectStore store) {

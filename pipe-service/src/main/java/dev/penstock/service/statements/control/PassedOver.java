@@ -9,7 +9,7 @@ import dev.penstock.service.statements.loads.FileNames;
 import dev.penstock.store.definitions.Definitions;
 
 /**
- * Says why a pipe does not take a file, and what to change so that it does.
+ * Explains why a pipe does not take a file, and what to change so that it does.
  *
  * @param inSomePipe whether the file is in any pipe's location, in which case moving it is no advice
  */

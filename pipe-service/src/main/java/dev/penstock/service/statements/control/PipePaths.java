@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Reads the ways in which a statement may name a pipe's file, and spells a file so that it reads back. */
+/** Resolves the forms in which ALTER PIPE may name a file, and formats a file's name so that it resolves back to it. */
 record PipePaths(ReadyPipe pipe, Function<String, Location> onStage) {
     Location locate(String name) {
         return whole(name).or(() -> fromTop(name)).orElseGet(() -> below(name));

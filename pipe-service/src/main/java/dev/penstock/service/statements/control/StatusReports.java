@@ -35,7 +35,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lays out how pipes stand: all of them as a table, or one as the JSON of SYSTEM$PIPE_STATUS. */
+/** Formats pipe statuses: all of them as the table of SHOW PIPE STATUS, or one as the JSON of SYSTEM$PIPE_STATUS. */
 public record StatusReports(TableStore store, PipeRegistry pipes) {
     public ResultBatches table(@Nullable String like) {
         Predicate<String> wanted = LikeFilter.of(like);

@@ -2,11 +2,11 @@ package dev.penstock.service.statements.relations;
 
 import dev.penstock.copy.plan.StagedFiles;
 import dev.penstock.copy.workers.Workers;
+import dev.penstock.expressions.functions.library.SessionFact;
 import dev.penstock.expressions.names.Options;
 import dev.penstock.query.external.Argument;
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.external.ExternalTables;
-import dev.penstock.expressions.functions.library.SessionFact;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.stages.StageAccess;
 import dev.penstock.service.statements.control.StatusReports;

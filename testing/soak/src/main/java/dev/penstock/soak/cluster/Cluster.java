@@ -1,7 +1,5 @@
 package dev.penstock.soak.cluster;
 
-import dev.penstock.soak.writers.GrowingFiles;
-import java.util.Optional;
 import dev.penstock.soak.ledger.Sighting;
 import dev.penstock.soak.rig.Node;
 import dev.penstock.soak.rig.Repeater;
@@ -9,6 +7,7 @@ import dev.penstock.soak.rig.Report;
 import dev.penstock.soak.rig.Rig;
 import dev.penstock.soak.rig.Waits;
 import dev.penstock.soak.traffic.Traffic;
+import dev.penstock.soak.writers.GrowingFiles;
 import dev.penstock.testdaemon.DaemonProcess;
 import dev.penstock.testdaemon.Metrics;
 import dev.penstock.testservers.OwnPostgres;
@@ -17,6 +16,7 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutionException;
@@ -61,14 +61,17 @@ public record Cluster(int files, int rounds) {
             }
             var disturber = new Disturber(nodes, postgres, takeovers::get, random.split());
             var turn = random.split();
-var growing = new GrowingFiles(nodes.get(0), traffic.cloud(), report, random.split());
-var growingTurn = random.split();
+            var growing = new GrowingFiles(nodes.get(0), traffic.cloud(), report, random.split());
+            var growingTurn = random.split();
             try (var uploads = new Repeater("uploader", report, () -> upload(traffic));
-                    var growths = new Repeater("growing files", report, () -> growing.step(statement -> {
-    Node node = nodes.get(growingTurn.nextInt(NODES));
-    return disturber.isFrozen(node) ? Optional.empty() : node.sqlUnlessDisturbed(statement);
-}));
-var queries = new Repeater(
+                    var growths = new Repeater(
+                            "growing files",
+                            report,
+                            () -> growing.step(statement -> {
+                                Node node = nodes.get(growingTurn.nextInt(NODES));
+                                return disturber.isFrozen(node) ? Optional.empty() : node.sqlUnlessDisturbed(statement);
+                            }));
+                    var queries = new Repeater(
                             "reader", report, () -> query(traffic, nodes.get(turn.nextInt(NODES)), disturber))) {
                 for (int round = 1; round <= rounds && report.faults().isEmpty(); round++) {
                     disturber.round();
@@ -85,7 +88,8 @@ var queries = new Repeater(
             }
             disturber.report(report);
             report.say("Transactions of a frozen node that the others ended: %d", evictions.get());
-            compare(report, traffic, nodes); growing.settle(nodes.get(0));
+            compare(report, traffic, nodes);
+            growing.settle(nodes.get(0));
             // A node that wakes may write under a lease that is gone, and die before it deletes that. The hourly search
             // is for those.
             report.say("Orphans that were still to be found: %d", nodes.get(0).vacuum());

@@ -1,12 +1,12 @@
 package dev.penstock.soak.crashes;
 
-import dev.penstock.soak.writers.GrowingFiles;
 import dev.penstock.soak.ledger.Ledger;
 import dev.penstock.soak.rig.Node;
 import dev.penstock.soak.rig.Repeater;
 import dev.penstock.soak.rig.Report;
 import dev.penstock.soak.rig.Rig;
 import dev.penstock.soak.traffic.Traffic;
+import dev.penstock.soak.writers.GrowingFiles;
 import dev.penstock.soak.writers.Purges;
 import dev.penstock.soak.writers.SlowWriters;
 import java.io.IOException;
@@ -48,7 +48,7 @@ public record Crashes(int kills, int files, boolean olderFiles) {
                 var slow = new SlowWriters(node);
                 var purges = new Purges(node, traffic.cloud(), random.nextLong());
                 var growing = new GrowingFiles(node, traffic.cloud(), report, random.split());
-SplittableRandom forHolder = random.split();
+                SplittableRandom forHolder = random.split();
                 SplittableRandom forAppender = random.split();
                 try (var uploads = new Repeater("uploader", report, () -> upload(traffic));
                         var queries = new Repeater("reader", report, whileListening(node, () -> query(traffic, node)));
@@ -58,8 +58,11 @@ SplittableRandom forHolder = random.split();
                         var appender = new Repeater("slow appender", report, () -> slow.writeOne(false, forAppender));
                         var rewriter = new Repeater("rewriter", report, purges::rewriteInFolder);
                         var purgedHolder = new Repeater("slow writer under PURGE", report, purges::writeSlowly);
-                        var growths = new Repeater("growing files", report, whileListening(node, () -> growing.step(node::sqlUnlessDisturbed)));
-var copies = new Repeater("COPY with PURGE", report, whileListening(node, purges::copy))) {
+                        var growths = new Repeater(
+                                "growing files",
+                                report,
+                                whileListening(node, () -> growing.step(node::sqlUnlessDisturbed)));
+                        var copies = new Repeater("COPY with PURGE", report, whileListening(node, purges::copy))) {
                     killUntilDone(rig, killer, traffic.ledger());
                 }
                 killer.report(report);
@@ -67,7 +70,8 @@ var copies = new Repeater("COPY with PURGE", report, whileListening(node, purges
                 staller.report();
                 traffic.settle(node.daemon());
                 slow.settle(report);
-                purges.settle(report); growing.settle(node);
+                purges.settle(report);
+                growing.settle(node);
                 node.checkStore();
             }
         }

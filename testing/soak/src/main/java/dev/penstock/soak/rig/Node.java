@@ -1,7 +1,5 @@
 package dev.penstock.soak.rig;
 
-import java.util.Optional;
-import java.util.regex.Pattern;
 import dev.penstock.testdaemon.DaemonProcess;
 import dev.penstock.testdaemon.Launcher;
 import dev.penstock.testdaemon.Row;
@@ -12,8 +10,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
@@ -23,7 +23,7 @@ import org.apache.commons.io.file.PathUtils;
 public final class Node implements AutoCloseable {
     private static final Pattern DISTURBED = Pattern.compile("The catalog cannot be|It is not known whether");
 
-private final Rig rig;
+    private final Rig rig;
     private final Path folder;
     private final Launcher launcher;
     private volatile DaemonProcess daemon;
@@ -51,18 +51,20 @@ private final Rig rig;
     }
 
     /** Gives nothing if the daemon died or lost its catalog, in which case the statement may or may not have taken effect. */
-public Optional<List<Row>> sqlUnlessDisturbed(String statement) throws InterruptedException {
-    try {
-        return daemon.isListening() ? Optional.of(sql(statement)) : Optional.empty();
-    } catch (IOException killed) {
-        return Optional.empty();
-    } catch (DaemonProcess.Refusal refusal) {
-        if (DISTURBED.matcher(String.valueOf(refusal.getMessage())).find()) { return Optional.empty(); }
-        throw refusal;
+    public Optional<List<Row>> sqlUnlessDisturbed(String statement) throws InterruptedException {
+        try {
+            return daemon.isListening() ? Optional.of(sql(statement)) : Optional.empty();
+        } catch (IOException killed) {
+            return Optional.empty();
+        } catch (DaemonProcess.Refusal refusal) {
+            if (DISTURBED.matcher(String.valueOf(refusal.getMessage())).find()) {
+                return Optional.empty();
+            }
+            throw refusal;
+        }
     }
-}
 
-public void kill() {
+    public void kill() {
         rig.report().require(daemon.isAlive(), "A daemon ended by itself.");
         daemon.kill();
         rig.log().accept("--- kill -9");

@@ -1,20 +1,22 @@
 package dev.penstock.soak.writers;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.penstock.testservers.Cloud;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Optional;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.soak.rig.Node;
 import dev.penstock.soak.rig.Report;
 import dev.penstock.soak.rig.Waits;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.penstock.testdaemon.Row;
-import dev.penstock.soak.rig.Node;
+import dev.penstock.testservers.Cloud;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /**
  * Files in S3 that keep growing, often inside a record, while DELETE removes rows that they gave earlier. Each answer must
  * have every line up to the last that has loaded, once and whole, except those that were deleted; and none of those may
@@ -36,6 +38,7 @@ public final class GrowingFiles {
 
         /** How many lines have been begun, and how much padding the last has. */
         int lines;
+
         int lastPadding = PADDING;
 
         /** The highest line that a query has shown. Those before it are complete. */
@@ -44,7 +47,9 @@ public final class GrowingFiles {
         final BitSet maybeDeleted = new BitSet();
         final BitSet deleted = new BitSet();
 
-        File(int id) { this.id = id; }
+        File(int id) {
+            this.id = id;
+        }
     }
 
     private final Cloud cloud;
@@ -57,12 +62,14 @@ public final class GrowingFiles {
     private int deletes;
     private int unknownDeletes;
 
-    public GrowingFiles(Node node, Cloud cloud, Report report, RandomGenerator random) throws IOException, InterruptedException {
+    public GrowingFiles(Node node, Cloud cloud, Report report, RandomGenerator random)
+            throws IOException, InterruptedException {
         this.cloud = cloud;
         this.report = report;
         this.random = random;
         node.sql("CREATE TABLE growing_rows (file INT, line INT, padding VARCHAR)");
-        node.sql("CREATE PIPE growing_files AUTO_INGEST = TRUE BACKFILL = TRUE SWEEP_EVERY = '3s' AS COPY INTO growing_rows FROM @landing/growing/");
+        node.sql(
+                "CREATE PIPE growing_files AUTO_INGEST = TRUE BACKFILL = TRUE SWEEP_EVERY = '3s' AS COPY INTO growing_rows FROM @landing/growing/");
     }
 
     /** Lets one file grow, checks its rows, and deletes some. */
@@ -75,7 +82,9 @@ public final class GrowingFiles {
         File file = growing.get(random.nextInt(FILES_AT_ONCE));
         grow(file);
         statements.run(query(file)).ifPresent(rows -> check(file, rows));
-        if (file.seen > 1 && random.nextBoolean()) { delete(file, statements); }
+        if (file.seen > 1 && random.nextBoolean()) {
+            delete(file, statements);
+        }
         Thread.sleep(random.nextInt(500));
     }
 
@@ -83,24 +92,38 @@ public final class GrowingFiles {
     public void settle(Node node) throws IOException, InterruptedException {
         long rows = 0;
         for (File file : files.stream().filter(file -> file.lines > 0).toList()) {
-            String last = "SELECT 1 FROM growing_rows WHERE file = %d AND line = %d AND LENGTH(padding) = %d".formatted(file.id, file.lines, file.lastPadding);
-            report.require(Waits.within(TIME_TO_CATCH_UP, () -> !node.sql(last).isEmpty()), "The end of growing file " + file.id + " never loaded.");
+            String last = "SELECT 1 FROM growing_rows WHERE file = %d AND line = %d AND LENGTH(padding) = %d"
+                    .formatted(file.id, file.lines, file.lastPadding);
+            report.require(
+                    Waits.within(TIME_TO_CATCH_UP, () -> !node.sql(last).isEmpty()),
+                    "The end of growing file " + file.id + " never loaded.");
             List<Row> found = node.sql(query(file));
             check(file, found);
             rows += found.size();
         }
-        long resumed = node.sql("SHOW LOADS IN PIPE growing_files LIMIT 100000").stream().filter(line -> line.texts().toString().contains("Resumed after")).count();
-        report.say("Growing files: %,d, written %,d times, of which %,d ended inside a record; %,d loads resumed one. %,d DELETEs answered and %,d not;"
-                + " %,d rows deleted, and %,d in the table",
-            files.size(), growths, insideRecords, resumed, deletes, unknownDeletes, files.stream().mapToInt(file -> file.deleted.cardinality()).sum(), rows);
+        long resumed = node.sql("SHOW LOADS IN PIPE growing_files LIMIT 100000").stream()
+                .filter(line -> line.texts().toString().contains("Resumed after"))
+                .count();
+        report.say(
+                "Growing files: %,d, written %,d times, of which %,d ended inside a record; %,d loads resumed one. %,d DELETEs answered and %,d not;"
+                        + " %,d rows deleted, and %,d in the table",
+                files.size(),
+                growths,
+                insideRecords,
+                resumed,
+                deletes,
+                unknownDeletes,
+                files.stream().mapToInt(file -> file.deleted.cardinality()).sum(),
+                rows);
     }
 
     private void grow(File file) {
         file.lines += random.nextInt(1, 8);
         file.lastPadding = random.nextBoolean() ? PADDING : random.nextInt(1, PADDING);
         String content = IntStream.rangeClosed(1, file.lines)
-            .mapToObj(line -> file.id + "," + line + "," + "x".repeat(line == file.lines ? file.lastPadding : PADDING))
-            .collect(Collectors.joining("\n"));
+                .mapToObj(line ->
+                        file.id + "," + line + "," + "x".repeat(line == file.lines ? file.lastPadding : PADDING))
+                .collect(Collectors.joining("\n"));
         cloud.put("growing/" + file.id + ".csv", content.getBytes(UTF_8));
         growths++;
         insideRecords += file.lastPadding < PADDING ? 1 : 0;
@@ -110,7 +133,9 @@ public final class GrowingFiles {
         int[] lines = random.ints(3, 1, file.seen).toArray();
         IntStream.of(lines).forEach(file.maybeDeleted::set);
         String list = IntStream.of(lines).mapToObj(Integer::toString).collect(Collectors.joining(", "));
-        if (statements.run("DELETE FROM growing_rows WHERE file = " + file.id + " AND line IN (" + list + ")").isPresent()) {
+        if (statements
+                .run("DELETE FROM growing_rows WHERE file = " + file.id + " AND line IN (" + list + ")")
+                .isPresent()) {
             IntStream.of(lines).forEach(file.deleted::set);
             deletes++;
         } else {
@@ -135,5 +160,7 @@ public final class GrowingFiles {
         report.require(missing > file.seen, "Line " + missing + where + " is lost.");
     }
 
-    private static String query(File file) { return "SELECT line, LENGTH(padding) FROM growing_rows WHERE file = " + file.id; }
+    private static String query(File file) {
+        return "SELECT line, LENGTH(padding) FROM growing_rows WHERE file = " + file.id;
+    }
 }

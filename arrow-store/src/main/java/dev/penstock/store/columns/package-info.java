@@ -1,0 +1,2 @@
+/** In-memory columns in Arrow's layout, which all modules use to pass rows. Start with {@link ColumnBatch}. */
+package dev.penstock.store.columns;

@@ -1,0 +1,2 @@
+/** {@link Sequences} gives out the values of AUTOINCREMENT columns. */
+package dev.penstock.store.sequences;
