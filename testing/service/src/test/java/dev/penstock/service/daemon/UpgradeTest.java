@@ -58,7 +58,13 @@ class UpgradeTest extends DaemonTest {
         assertThat(verify.status()).as(verify.err()).isZero();
     }
 
-    private List<String> sql(String statements) {
+    @Test
+void aBackupBeforeTheFirstStartSaysWhichReleaseToUse() {
+    Command backup = Command.run(Map.of(), "", "backup", "--data-dir", penstock.path("data").toString(), penstock.path("copy").toString());
+    assertThat(backup.err()).contains("Back it up with that release");
+}
+
+private List<String> sql(String statements) {
         Command run = Command.run(
                 Map.of(),
                 "",
