@@ -1,5 +1,8 @@
 package dev.penstock.service.statements;
 
+import dev.penstock.service.statements.show.ShowAbsentExecutor;
+import dev.penstock.service.statements.show.ShowColumnsExecutor;
+import dev.penstock.service.statements.loads.ShowUnreadableMessagesExecutor;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.Engine;
@@ -9,11 +12,11 @@ import dev.penstock.service.statements.control.StageLocator;
 import dev.penstock.service.statements.control.StatusReports;
 import dev.penstock.service.statements.files.FileStatements;
 import dev.penstock.service.statements.loads.CopyExecutor;
-import dev.penstock.service.statements.loads.ShowExecutor;
-import dev.penstock.service.statements.objects.Descriptions;
+import dev.penstock.service.statements.loads.ShowLoadsExecutor;
+import dev.penstock.service.statements.show.DescribeExecutor;
 import dev.penstock.service.statements.objects.DraftEditor;
-import dev.penstock.service.statements.objects.Inserts;
-import dev.penstock.service.statements.objects.Listings;
+import dev.penstock.service.statements.objects.InsertExecutor;
+import dev.penstock.service.statements.show.ShowObjectsExecutor;
 import dev.penstock.service.statements.objects.TablesFromQueries;
 import dev.penstock.service.statements.relations.RecentResults;
 import dev.penstock.service.statements.relations.SessionRelations;
@@ -114,8 +117,8 @@ final class StatementContext {
         return new CopyExecutor(store, stages, engine.loader(), engine.workers(), pipes, control);
     }
 
-    Inserts inserts() {
-        return new Inserts(store, zone(), this::query, control.queryId());
+    InsertExecutor inserts() {
+        return new InsertExecutor(store, zone(), this::query, control.queryId());
     }
 
     DeleteExecutor deletes() {
@@ -131,17 +134,21 @@ final class StatementContext {
         return new TablesFromQueries(store, engine.definitionContext(), this::query, control.queryId());
     }
 
-    Descriptions descriptions() {
-        return new Descriptions(store, engine.settings().reading(), pipes, namespace());
+    DescribeExecutor descriptions() {
+        return new DescribeExecutor(store, engine.settings().reading(), pipes, namespace());
     }
 
-    Listings listings() {
-        return new Listings(store, pipes, namespace());
+    ShowColumnsExecutor columns() { return new ShowColumnsExecutor(store.definitions().current(), namespace()); }
+
+ShowAbsentExecutor absentObjects() { return new ShowAbsentExecutor(store.definitions().current(), namespace()); }
+
+ShowObjectsExecutor objects() {
+        return new ShowObjectsExecutor(store, pipes, namespace());
     }
 
-    ShowExecutor loadListings() {
-        return new ShowExecutor(store, pipes);
-    }
+    ShowLoadsExecutor loads() { return new ShowLoadsExecutor(store, pipes); }
+
+ShowUnreadableMessagesExecutor unreadableMessages() { return new ShowUnreadableMessagesExecutor(store); }
 
     StatusReports pipeStatuses() {
         return new StatusReports(store, pipes);

@@ -62,7 +62,7 @@ public final class StatementTable {
                             Statement.Insert.class,
                             ADMIN,
                             INSERT,
-                            (in, insert) -> in.thenRefreshPipes(in.inserts().run(insert, in.namespace())),
+                            (in, insert) -> in.thenRefreshPipes(in.inserts().execute(insert, in.namespace())),
                             WRITES,
                             QUERY_TIMEOUT),
                     kind(
@@ -109,22 +109,22 @@ public final class StatementTable {
                             Statement.Describe.class,
                             READER,
                             DESCRIBE,
-                            (in, describe) -> Result.of(in.descriptions().of(describe))),
+                            (in, describe) -> Result.of(in.descriptions().execute(describe))),
                     kind(
                             Statement.ShowObjects.class,
                             READER,
                             SHOW,
-                            (in, show) -> Result.of(in.listings().objects(show))),
+                            (in, show) -> Result.of(in.objects().execute(show))),
                     kind(
                             Statement.ShowColumns.class,
                             READER,
                             SHOW,
-                            (in, show) -> Result.of(in.listings().columns(show))),
+                            (in, show) -> Result.of(in.columns().execute(show))),
                     kind(
                             Statement.ShowAbsent.class,
                             READER,
                             SHOW,
-                            (in, show) -> Result.of(in.listings().absent(show))),
+                            (in, show) -> Result.of(in.absentObjects().execute(show))),
 
                     // Pipes and loads
                     kind(
@@ -147,7 +147,7 @@ public final class StatementTable {
                             Statement.ShowLoads.class,
                             READER,
                             SHOW,
-                            (in, show) -> in.loadListings().loads(show, in.namespace())),
+                            (in, show) -> in.loads().execute(show, in.namespace())),
                     kind(
                             Statement.ShowSegments.class,
                             READER,
@@ -157,7 +157,7 @@ public final class StatementTable {
                             Statement.ShowUnreadableMessages.class,
                             ADMIN,
                             SHOW,
-                            (in, show) -> in.loadListings().unreadableMessages(show)),
+                            (in, show) -> in.unreadableMessages().execute(show)),
 
                     // Staged files
                     kind(

@@ -30,10 +30,12 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** A manual COPY INTO: lists the location, loads what the table lacks, and commits it all at once. */
+/**
+ * Executes COPY INTO: lists the location, loads the files that the table lacks, and commits them in one transaction.
+ */
 public final class CopyExecutor {
-    /** Each lost race means that another writer has loaded some of the files, so the next try has less to do. */
-    private static final int MAX_TRIES = 20;
+    /** An attempt is rejected when another writer has loaded some of its files, so each retry has less to do. */
+    private static final int MAX_ATTEMPTS = 20;
 
     private final TableStore store;
     private final StageAccess stages;
@@ -59,25 +61,25 @@ public final class CopyExecutor {
 
     public Result execute(Statement.Copy copy, Session session) {
         String queryId = control.queryId();
-        for (int tries = 1; ; tries++) {
+        for (int attempt = 1; ; attempt++) {
             Definitions definitions = store.definitions().current();
             CopyPlan plan = stages.compiler(definitions).compile(copy, session.namespace());
             if (plan.options().purge() && !plan.stage().internal()) {
                 stages.user().require(Role.ADMIN, "PURGE on an external stage");
             }
             ObjectStore source = stages.open(plan.stage(), definitions);
-            try (CopyRun run = new CopyRun(store, loader, plan, source, this::watch)) {
+            try (CopyRun run = new CopyRun(store, loader, plan, source, this::reportProgress)) {
                 if (plan.options().validation() != null) {
-                    return new Validator(store, workers, run)
+                    return new CopyValidator(store, workers, run)
                             .show(plan.options().validation());
                 }
                 LoadResult loaded = load(run, session, queryId);
-                if (run.commit(loaded, queryId).endsStatement("loaded", tries == MAX_TRIES)) {
-                    return conclude(run, loaded.files());
+                if (run.commit(loaded, queryId).endsStatement("loaded", attempt == MAX_ATTEMPTS)) {
+                    return purgeAndReport(run, loaded.files());
                 }
 
             } catch (TableEvolved e) {
-                if (tries == MAX_TRIES) {
+                if (attempt == MAX_ATTEMPTS) {
                     throw new StoreException("Nothing was loaded. The files keep bringing new columns.", e);
                 }
             } catch (IOException e) {
@@ -86,7 +88,9 @@ public final class CopyExecutor {
         }
     }
 
-    /** A COPY that aborts is noted too, so that VALIDATE gives its errors and not those of the one before. */
+    /**
+     * Loads the files. An aborted COPY is recorded too, so that VALIDATE gives its errors and not the previous COPY's.
+     */
     private LoadResult load(CopyRun run, Session session, String queryId) throws IOException {
         try {
             return run.load(run.plan.onError());
@@ -105,19 +109,20 @@ public final class CopyExecutor {
         }
     }
 
-    private void watch(Supplier<LoadProgress> load) {
+    private void reportProgress(Supplier<LoadProgress> load) {
         control.reportBy(() -> {
             LoadProgress now = load.get();
             return new Control.Progress.Load(now.filesDone(), now.files(), now.rowsRead());
         });
     }
 
-    private Result conclude(CopyRun run, List<FileOutcome> files) {
+    private Result purgeAndReport(CopyRun run, List<FileOutcome> files) {
         StatementOptions options = run.plan.options();
         List<Load> loads = files.stream().flatMap(file -> file.line().stream()).toList();
         if (options.purge()) {
-            Purge purge = new Purge(store, pipes.refresh(), run);
-            // A cancel ends the purge. The result still tells of the load, and a notice of the files that stay.
+            FilePurger purge = new FilePurger(store, pipes.refresh(), run);
+            // Allow cancellation again after the commit. It stops only the purge: the load is still reported, with a
+            // notice of the files that remain.
             Cancellation.current().resume();
             run.notices.addAll(purge.delete(loads));
         }
@@ -126,7 +131,7 @@ public final class CopyExecutor {
                 .filter(notes -> !notes.isEmpty())
                 .findFirst()
                 .ifPresent(notes -> run.notices.add("In at least one file: " + notes));
-        // A file that is loaded already is mentioned only if it was asked for by name.
+        // An already loaded file is reported only if FILES named it.
         List<FileOutcome> shown = files.stream()
                 .filter(file -> file.line().isPresent() || !options.files().isEmpty())
                 .toList();

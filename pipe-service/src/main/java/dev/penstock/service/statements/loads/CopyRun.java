@@ -1,5 +1,6 @@
 package dev.penstock.service.statements.loads;
 
+import dev.penstock.service.statements.files.OpenStage;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.copy.load.FileLoader;
@@ -34,7 +35,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One try at a manual COPY, up to the point where it could be committed. Closing it uncommitted undoes it. */
+/** One attempt at a COPY statement, under its own lease. Closing it without a commit deletes what it wrote. */
 public final class CopyRun implements AutoCloseable {
     final CopyPlan plan;
     final ObjectStore source;
@@ -66,17 +67,17 @@ public final class CopyRun implements AutoCloseable {
     }
 
     static SqlException notLoaded(@Nullable String reason) {
-        return new SqlException("091003", "22000", "Nothing was loaded. " + reason, null);
+        return OpenStage.failure("Nothing was loaded. " + reason);
     }
 
-    /** The error of a statement that stops at a file's fault, laid out as Snowflake's is. */
+    /** The error for a statement that a bad file stopped, in Snowflake's layout. */
     public static SqlException stoppedBy(LoadError error, String file, String advice) {
-        String place = error.line() == 0 ? "" : ", line " + error.line() + ", character " + error.character();
+        String position = error.line() == 0 ? "" : ", line " + error.line() + ", character " + error.character();
         String column = error.column() == null ? "" : ", column " + error.column();
         return new SqlException(
                 error.code(),
                 error.sqlState(),
-                (error.message() + "\n  File '" + file + "'" + place + column + "\n  " + advice).strip(),
+                (error.message() + "\n  File '" + file + "'" + position + column + "\n  " + advice).strip(),
                 null);
     }
 
@@ -84,7 +85,7 @@ public final class CopyRun implements AutoCloseable {
         return Stages.displayName(plan.stage(), Location.parse(location));
     }
 
-    /** The files that the statement takes up, of which the table may have some already. */
+    /** The files that the statement covers, including any that are already loaded. */
     List<LoadRequest.File> files() throws IOException {
         StageListing listing = new StageListing(source, plan.files());
         Instant now = Instant.now();
@@ -102,7 +103,7 @@ public final class CopyRun implements AutoCloseable {
         return withinSizeLimit(List.copyOf(named.values()));
     }
 
-    /** Those of the files that the table has neither loaded nor skipped, as far as their ETags tell. */
+    /** The files that the table has neither loaded nor skipped, judging by their ETags. */
     List<LoadRequest.File> notYetLoaded(List<LoadRequest.File> files) {
         return loader.unsettled(new LoadRequest(plan, source, lease, files, null));
     }
@@ -149,7 +150,10 @@ public final class CopyRun implements AutoCloseable {
         }
     }
 
-    /** Files that are loaded already, or have failed, do not count, so that repeating the statement gets on. */
+    /**
+     * Applies SIZE_LIMIT. Files that are already loaded, or have failed before, do not count, so that repeating the
+     * statement makes progress.
+     */
     private List<LoadRequest.File> withinSizeLimit(List<LoadRequest.File> files) {
         if (plan.options().sizeLimit() == Long.MAX_VALUE) {
             return files;

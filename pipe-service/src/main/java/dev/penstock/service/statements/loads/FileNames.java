@@ -5,11 +5,11 @@ import dev.penstock.service.runtime.stages.Stages;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Stage;
 
-/** Names the files of the history as users know them. */
+/** Turns the file locations in the load history into the names that users see. */
 public final class FileNames {
     private FileNames() {}
 
-    /** A file of a named internal stage goes by that stage's name; any other, by its location. */
+    /** A file in a named internal stage is shown under the stage's name, and an external file by its URL. */
     public static String display(String location, Definitions definitions) {
         Location file = Location.parse(location);
         if (file.scheme() != Location.Scheme.STAGE) {

@@ -26,13 +26,16 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The filters of SHOW LOADS. The catalog narrows the lines down, and the name as it is shown decides. */
+/**
+ * Applies the filters of SHOW LOADS. The catalog narrows the history by stored location, and LIKE is then tested on the
+ * name that is shown.
+ */
 final class LoadSearch {
-    /** How many of a pipe's waiting files, of those that may match, are looked at. */
-    private static final long MAX_WAITING = 100_000;
+    /** The most queued files of one pipe that a search examines. */
+    private static final long MAX_QUEUED_FILES = 100_000;
 
     private static final Set<LoadStatus> WAITING = Set.of(LoadStatus.QUEUED, LoadStatus.LOADING);
-    private static final int MAX_SPELLINGS = 50;
+    private static final int MAX_STORED_FORMS = 50;
     private static final Pattern PLAIN_TEXT = Pattern.compile("(?s)(?:[^%_\\\\]|\\\\.){1,200}");
 
     private final TableStore store;
@@ -60,12 +63,12 @@ final class LoadSearch {
         return show.like() != null || !show.statuses().isEmpty() || show.onlyCurrent() || show.loadId() != null;
     }
 
-    /** The files that wait in the given pipes, then the history, newest first. */
+    /** Finds the matching files queued in the given pipes, and then those in the history, newest first. */
     List<HistoryLine> find(HistoryFilter scope, Map<QualifiedName, QualifiedName> tablesByPipe, long limit) {
         List<HistoryLine> lines = new ArrayList<>();
         // The queue is read first, so that a file that commits meanwhile is not missed.
         if (loadId == null && (statuses.isEmpty() || !Collections.disjoint(statuses, WAITING))) {
-            tablesByPipe.forEach((pipe, table) -> store.waiting().search(pipe, table, locations, MAX_WAITING).stream()
+            tablesByPipe.forEach((pipe, table) -> store.waiting().search(pipe, table, locations, MAX_QUEUED_FILES).stream()
                     .filter(matches)
                     .limit(limit)
                     .forEach(lines::add));
@@ -82,19 +85,25 @@ final class LoadSearch {
         return lines;
     }
 
-    /** A stored location lacks its internal stage's name, so text that may lie in that name needs a second spelling. */
+    /**
+     * The forms that the text could take in a stored location. One in an internal stage has the stage's id in place of
+     * its name, so text that overlaps the name needs a second form.
+     */
     private static LocationSearch storedForms(String text, Definitions definitions) {
         List<String> ofStages = definitions.all(Stage.class).stream()
                 .filter(Stage::internal)
                 .flatMap(stage -> pathsAfterName(text, stage).map(path -> stage.url() + path))
                 .toList();
-        return text.isEmpty() || ofStages.size() > MAX_SPELLINGS
+        return text.isEmpty() || ofStages.size() > MAX_STORED_FORMS
                 ? LocationSearch.ANY
                 : new LocationSearch(
                         Stream.concat(Stream.of(text), ofStages.stream()).toList());
     }
 
-    /** What is left of the text for a file's path, in each way that it can start within the stage's name. */
+    /**
+     * For each way in which the text could start inside the stage's name, the rest of it, which must start the file's
+     * path.
+     */
     private static Stream<String> pathsAfterName(String text, Stage stage) {
         String name = stage.name().last().toLowerCase(Locale.ROOT) + "/";
         return IntStream.range(0, name.length() - 1)

@@ -12,7 +12,7 @@ import java.util.Iterator;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Rejected rows in the columns of Snowflake's VALIDATE. */
+/** Presents rejected rows in the columns of Snowflake's VALIDATE. */
 public final class RejectedRows {
     /** A rejected row, and the file that it is in. */
     public record InFile(String file, RejectedRow row) {
@@ -43,7 +43,7 @@ public final class RejectedRows {
                                 : found.row().rawText());
     }
 
-    /** What the history has kept of some loads, fetched a load at a time. */
+    /** The rejected rows that the history holds for the matching loads, fetched one load at a time. */
     public static Iterator<InFile> kept(TableStore store, HistoryFilter filter, Predicate<HistoryLine> wanted) {
         Definitions definitions = store.definitions().current();
         return store.history().stream(filter)

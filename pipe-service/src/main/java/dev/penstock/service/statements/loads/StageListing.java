@@ -15,22 +15,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Finds the files that a statement covers, in order of name. */
+/** Lists the files that a statement covers, sorted by name. */
 public record StageListing(ObjectStore source, FileSelection selection) {
 
-    /** Adds a notice if there are none. */
+    /** Lists every file under the location that matches the pattern. Adds a notice if there is none. */
     public List<ObjectInfo> all(List<String> notices) throws IOException {
         List<ObjectInfo> files = new ArrayList<>();
-        AtomicReference<Location> passedOver = new AtomicReference<>();
+        AtomicReference<Location> unmatched = new AtomicReference<>();
         source.list(selection.location().key(), object -> {
             Location file = source.locate(object.key());
             if (selection.covers(file)) {
                 files.add(object);
             } else {
-                passedOver.set(file);
+                unmatched.set(file);
             }
         });
-        Location example = passedOver.get();
+        Location example = unmatched.get();
         if (files.isEmpty()) {
             notices.add(
                     example == null || selection.pattern().toString().isEmpty()
@@ -42,7 +42,10 @@ public record StageListing(ObjectStore source, FileSelection selection) {
         return files;
     }
 
-    /** The file of a name in FILES. Snowflake puts no slash before it; people expect one, so both are tried. */
+    /**
+     * Finds the file for a name in FILES. Snowflake appends the name to the path with no slash, but people expect one,
+     * so both are tried.
+     */
     public Optional<ObjectInfo> named(String name) throws IOException {
         Location location = selection.location();
         Location below = locate(name);
@@ -62,14 +65,17 @@ public record StageListing(ObjectStore source, FileSelection selection) {
         return List.copyOf(files.values());
     }
 
-    /** Where a name in FILES is, with one slash before it. */
+    /** The location of a name in FILES, joined to the path with one slash. */
     public Location locate(String name) {
         return plain(selection
                 .location()
                 .append((isAtFolder() ? "" : "/") + (name.startsWith("/") ? name.substring(1) : name)));
     }
 
-    /** Refuses what would give a local file a second name, under which it could load again. */
+    /**
+     * Refuses '.', '..' and '//' in a local path, which would give a file a second name under which it could load
+     * again.
+     */
     public static Location plain(Location file) {
         if (!isPlain(file)) {
             throw SqlException.invalid("A name in FILES cannot hold '.', '..' or '//' as a part of its path.");

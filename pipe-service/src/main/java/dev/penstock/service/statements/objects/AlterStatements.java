@@ -36,7 +36,7 @@ public final class AlterStatements {
                 Table.class,
                 add.table(),
                 add.ifExists(),
-                table -> editor.shapes().withAdded(table, add));
+                table -> editor.tables().withAdded(table, add));
     }
 
     public static String table(DraftEditor editor, Statement.AlterTableSet set) {
@@ -45,7 +45,7 @@ public final class AlterStatements {
                 Table.class,
                 set.table(),
                 set.ifExists(),
-                table -> editor.shapes().withOptions(table, set.options()));
+                table -> editor.tables().withOptions(table, set.options()));
     }
 
     public static String stage(DraftEditor editor, Statement.AlterStageSet set) {
@@ -54,7 +54,7 @@ public final class AlterStatements {
     }
 
     public static String integration(DraftEditor editor, Statement.AlterIntegrationSet set) {
-        if (Kinds.of(set.kind(), set.name(), editor.draft()) == Integration.class) {
+        if (DefinitionKinds.of(set.kind(), set.name(), editor.draft()) == Integration.class) {
             return alter(
                     editor, Integration.class, set.name(), set.ifExists(), old -> alterIntegration(old, set.options()));
         }

@@ -38,7 +38,7 @@ final class BatchFiller {
         }
     }
 
-    /** Empties the batch and puts the next rows in it; false if there are none. */
+    /** Empties the batch and fills it with the next rows. Returns false if there are none. */
     boolean refill(ColumnBatch batch, long rowsBefore) {
         batch.truncate(0);
         while (!batch.isFull() && hasMoreRows()) {

@@ -20,9 +20,12 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a column gets when a statement gives it no value. A DEFAULT is worked out as a COPY works it out. */
+/**
+ * Computes the value of a column that a statement leaves out: its DEFAULT, its next AUTOINCREMENT number, or NULL. It
+ * uses the same evaluator as COPY.
+ */
 final class ColumnDefaults {
-    /** Appends so many values to a column. */
+    /** Appends a column's default values for a number of rows. */
     interface Filler {
         void append(Column target, int rows);
     }
@@ -41,7 +44,7 @@ final class ColumnDefaults {
         }
     }
 
-    /** One value of the column's DEFAULT, unless that is NULL. */
+    /** Evaluates the column's DEFAULT once. Returns null if it has none, or the value is NULL. */
     static @Nullable Constant valueNow(TableColumn column, ZoneId zone) {
         if (column.defaultSql() == null) {
             return null;
@@ -74,7 +77,7 @@ final class ColumnDefaults {
         return (target, rows) -> evaluator.append(List.of(), rows, target, ColumnDefaults::fail);
     }
 
-    /** What the word DEFAULT stands for in VALUES. */
+    /** The expression that the keyword DEFAULT stands for in VALUES. */
     static Expression expression(TableColumn column, TableStore store) {
         if (column.autoIncrement() != null) {
             return new Expression.NumberLiteral(
@@ -85,7 +88,7 @@ final class ColumnDefaults {
                 : SqlParser.parseExpression(column.defaultSql());
     }
 
-    private static void fail(int row, BadValue fault) {
-        throw new SqlException(fault.code(), fault.sqlState(), String.valueOf(fault.getMessage()), null);
+    private static void fail(int row, BadValue error) {
+        throw new SqlException(error.code(), error.sqlState(), String.valueOf(error.getMessage()), null);
     }
 }

@@ -47,16 +47,16 @@ public final class CreateStatements {
     }
 
     public static String table(DraftEditor editor, Statement.CreateTable create) {
-        TableShapes shapes = editor.shapes();
-        return table(editor, create, name -> shapes.define(name, create, shapes.columns(create.columns())));
+        TableBuilder tables = editor.tables();
+        return table(editor, create, name -> tables.define(name, create, tables.columns(create.columns())));
     }
 
     public static String tableLike(DraftEditor editor, Statement.CreateTableLike create) {
         Table source = Names.resolve(Table.class, create.source(), editor.namespace(), editor.draft());
-        return table(editor, create, name -> editor.shapes().like(name, create, source));
+        return table(editor, create, name -> editor.tables().like(name, create, source));
     }
 
-    /** Creates the table that the function makes, given its full name. */
+    /** Creates the table that {@code make} builds from the fully qualified name. */
     static String table(DraftEditor editor, Statement.TableCreation create, Function<QualifiedName, Table> make) {
         checkPersistence(editor, create.persistence(), create.name());
         Table table = make.apply(editor.newName(Table.class, create.name()));
@@ -64,7 +64,7 @@ public final class CreateStatements {
                 create.mode(),
                 create.name(),
                 table,
-                existing -> new DeclaredTable((Table) existing, table, create, editor.shapes()).keepingRows());
+                existing -> new TableReconciler((Table) existing, table, create, editor.tables()).keepingRows());
     }
 
     public static String integration(DraftEditor editor, Statement.CreateIntegration create) {
@@ -131,7 +131,7 @@ public final class CreateStatements {
         return pipe(editor, create.mode(), create.name(), create.copy(), create.copyText(), settings);
     }
 
-    /** Creates a pipe. The statement is the parsed form of the text. */
+    /** Creates a pipe. {@code copy} is {@code copyText}, parsed. */
     public static String pipe(
             DraftEditor editor,
             CreateMode mode,
@@ -148,7 +148,7 @@ public final class CreateStatements {
                 copyText,
                 editor.namespace(),
                 editor.mode() == DraftEditor.Mode.DECLARATIVE);
-        editor.notices().addAll(editor.pipeChecks().check(pipe, copy));
+        editor.notices().addAll(editor.pipeValidator().check(pipe, copy));
         return editor.create(mode, name, pipe, existing -> pipe.withPaused(((Pipe) existing).paused()));
     }
 
@@ -174,7 +174,7 @@ public final class CreateStatements {
         Options options = new Options(stated, "a " + Definition.kindName(kind));
         Definition container =
                 make.apply(editor.newName(kind, name), options.text("COMMENT").orElse(""));
-        TableShapes.noteRetention(options, editor.notices());
+        TableBuilder.noteRetention(options, editor.notices());
         options.finish();
         String message = editor.create(mode, name, container, existing -> container);
         QualifiedName publicSchema = container.name().child(Namespace.PUBLIC);

@@ -42,17 +42,17 @@ public final class DraftEditor {
     private final Mode mode;
     private final List<String> notices = new ArrayList<>();
     private final Set<Definition> declared = new HashSet<>();
-    private final PipeChecks pipeChecks;
-    private final TableShapes shapes;
+    private final PipeValidator pipeValidator;
+    private final TableBuilder tables;
 
     public DraftEditor(DefinitionContext context, Draft draft, Session session, Mode mode) {
         this.context = context;
         this.draft = draft;
         this.session = session;
         this.mode = mode;
-        this.shapes = new TableShapes(context, draft::newId, notices);
+        this.tables = new TableBuilder(context, draft::newId, notices);
         StageAccess stagesOfPipes = new StageAccess(context.stages(), context.reading(), PipeRegistry.RUN_AS);
-        this.pipeChecks = new PipeChecks(stagesOfPipes.compiler(draft), draft);
+        this.pipeValidator = new PipeValidator(stagesOfPipes.compiler(draft), draft);
     }
 
     /** Runs a user's statement on a new draft and commits the draft. The edit returns the status message. */
@@ -80,7 +80,7 @@ public final class DraftEditor {
         return notices;
     }
 
-    /** Removes the config's pipes that it no longer declares. Their queues and history stay. */
+    /** Removes the pipes that an earlier config declared and this one does not. Their queues and history stay. */
     public void removeUndeclaredPipes() {
         Set<QualifiedName> kept = declared.stream()
                 .filter(Pipe.class::isInstance)
@@ -111,12 +111,12 @@ public final class DraftEditor {
         return mode;
     }
 
-    TableShapes shapes() {
-        return shapes;
+    TableBuilder tables() {
+        return tables;
     }
 
-    PipeChecks pipeChecks() {
-        return pipeChecks;
+    PipeValidator pipeValidator() {
+        return pipeValidator;
     }
 
     /** Finds an existing object. A missing one is an error, unless the statement says IF EXISTS. */

@@ -17,7 +17,7 @@ public final class DropStatement {
     /** Returns the status message. */
     public static String drop(DraftEditor editor, Statement.Drop drop) {
         Definition dropped = editor.find(
-                        Kinds.of(drop.kind(), drop.name(), editor.draft()), drop.name(), drop.ifExists())
+                        DefinitionKinds.of(drop.kind(), drop.name(), editor.draft()), drop.name(), drop.ifExists())
                 .orElse(null);
         if (dropped == null) {
             return "Drop statement executed successfully (" + drop.name().last() + " already dropped).";

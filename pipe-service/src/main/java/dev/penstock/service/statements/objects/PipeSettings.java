@@ -16,10 +16,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a pipe has beside its COPY statement, whether the config states it or a statement does.
+ * A pipe's settings, apart from its COPY statement, from either the config or CREATE PIPE.
  *
- * @param sweepEvery zero for no listing after the first
- * @param paused in the config, only how a new pipe starts
+ * @param sweepEvery how often the location is listed for missed files; zero for only the first listing
+ * @param paused in the config, it applies only when the pipe is first created
  */
 public record PipeSettings(
         @Nullable String pattern,
@@ -35,7 +35,10 @@ public record PipeSettings(
     private static final List<String> ALTERABLE =
             List.of("PIPE_EXECUTION_PAUSED", "ON_FILE_CHANGE", "ERROR_INTEGRATION", "SWEEP_EVERY", "COMMENT");
 
-    /** A pipe that takes the place of a paused one is paused too, unless it says otherwise. */
+    /**
+     * Reads the options of CREATE PIPE. {@code paused} is the state of the pipe being replaced, which the new one keeps
+     * by default.
+     */
     static PipeSettings read(Options options, boolean paused) {
         boolean autoIngest = options.flag("AUTO_INGEST").orElse(false);
         if (!autoIngest) {
@@ -46,7 +49,7 @@ public record PipeSettings(
                 .with(options);
     }
 
-    /** The settings of a pipe, with those that are named back at their defaults. */
+    /** An existing pipe's settings, with those in {@code unset} reset to their defaults. */
     static PipeSettings of(Pipe pipe, List<Name> unset) {
         Set<String> names = new HashSet<>();
         for (Name name : unset) {
@@ -69,7 +72,7 @@ public record PipeSettings(
                         : new Name(List.of(pipe.errorIntegration()), new Position(1, 1)));
     }
 
-    /** Takes up the options that ALTER PIPE can set too. */
+    /** Applies the options that both CREATE PIPE and ALTER PIPE accept. */
     PipeSettings with(Options options) {
         if (!autoIngest) {
             options.refuse("needs AUTO_INGEST = TRUE.", "SWEEP_EVERY");

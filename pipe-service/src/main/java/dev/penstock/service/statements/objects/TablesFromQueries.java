@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
 
-/** The ways to create a table that run a query first. The table appears only once that has ended well. */
+/** Executes CREATE TABLE AS and CREATE TABLE USING TEMPLATE. The table appears only once the query has succeeded. */
 public record TablesFromQueries(TableStore store, DefinitionContext context, QueryRunner queries, String queryId) {
     public Result createAs(Statement.CreateTableAs create, Session session) {
         QualifiedName name = Names.qualify(Table.class, create.name(), session.namespace());
@@ -39,18 +39,18 @@ public record TablesFromQueries(TableStore store, DefinitionContext context, Que
                     .map(column -> Types.resolve(column.type()))
                     .toList();
             try (ResultBatches rows = queries.run(create.query(), stated.isEmpty() ? null : stated)) {
-                TableShapes shapes = shapesFor(rows.columns().size());
-                Table table = shapes.define(
+                TableBuilder tables = builderFor(rows.columns().size());
+                Table table = tables.define(
                         name,
                         create,
                         stated.isEmpty()
-                                ? columnsOf(rows.columns(), create, shapes.ids())
-                                : shapes.columns(create.columns()));
+                                ? columnsOf(rows.columns(), create, tables.ids())
+                                : tables.columns(create.columns()));
                 try (TableWriter writer =
                         new TableWriter(store, context.reading().timeZone(), table)) {
                     writer.write(rows, table.columns());
                     return writer.commitWith(
-                            replaced, queryId, draft -> put(table, create, session, draft, shapes.notices()));
+                            replaced, queryId, draft -> put(table, create, session, draft, tables.notices()));
                 }
             }
         });
@@ -60,19 +60,22 @@ public record TablesFromQueries(TableStore store, DefinitionContext context, Que
         return skipped(create, session, store.definitions().current()).orElseGet(() -> {
             List<ColumnDefinition> columns;
             try (ResultBatches rows = queries.run(create.query(), null)) {
-                columns = new Template(create.name().position()).columns(rows.rows());
+                columns = new TemplateColumns(create.name().position()).columns(rows.rows());
             }
-            TableShapes shapes = shapesFor(columns.size());
+            TableBuilder tables = builderFor(columns.size());
             QualifiedName name = Names.qualify(Table.class, create.name(), session.namespace());
-            Table table = shapes.define(name, create, shapes.columns(columns));
-            return store.editor().change(draft -> put(table, create, session, draft, shapes.notices()));
+            Table table = tables.define(name, create, tables.columns(columns));
+            return store.editor().change(draft -> put(table, create, session, draft, tables.notices()));
         });
     }
 
-    /** Tries the statement on a draft that is thrown away, so that no query runs for a table that will not be made. */
+    /**
+     * Tries the statement on a throwaway draft, so that no query runs for a table that will not be created. Returns the
+     * result if IF NOT EXISTS skips it.
+     */
     private Optional<Result> skipped(Statement.TableCreation create, Session session, Definitions definitions) {
         Draft trial = definitions.edit();
-        Table empty = new TableShapes(context, trial::newId, new ArrayList<>())
+        Table empty = new TableBuilder(context, trial::newId, new ArrayList<>())
                 .define(Names.qualify(Table.class, create.name(), session.namespace()), create, List.of());
         Result result = put(empty, create, session, trial, List.of());
         return trial.changes().isEmpty() ? Optional.of(result) : Optional.empty();
@@ -85,9 +88,9 @@ public record TablesFromQueries(TableStore store, DefinitionContext context, Que
         return Result.status(CreateStatements.table(editor, create, name -> table), editor.notices());
     }
 
-    /** A table needs an id for itself, for its generation and for each column. */
-    private TableShapes shapesFor(int columns) {
-        return new TableShapes(context, store.definitions().reserveIds(columns + 2), new ArrayList<>());
+    /** Reserves the ids that a new table needs: its own, its generation's, and one for each column. */
+    private TableBuilder builderFor(int columns) {
+        return new TableBuilder(context, store.definitions().reserveIds(columns + 2), new ArrayList<>());
     }
 
     private static List<TableColumn> columnsOf(

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The arguments of a table function, by name or in the order of its parameters. Any other is refused. */
+/** Reads a table function's arguments, given by name or by position, and refuses unknown ones. */
 final class FunctionArguments {
     static final Position NOWHERE = new Position(1, 1);
 
@@ -59,7 +59,7 @@ final class FunctionArguments {
         return count;
     }
 
-    /** A name, bare or in a string. */
+    /** An object's name, written bare or as a string. */
     Optional<Name> name(String parameter) {
         return values.get(parameter) instanceof Name name
                 ? Optional.of(name)
@@ -72,7 +72,7 @@ final class FunctionArguments {
                 : text(parameter).stream().toList();
     }
 
-    Optional<Instant> moment(String parameter) {
+    Optional<Instant> timestamp(String parameter) {
         return Optional.ofNullable(values.get(parameter)).map(value -> {
             if (value instanceof LocalDate date) {
                 return date.atStartOfDay(zone).toInstant();
@@ -81,12 +81,12 @@ final class FunctionArguments {
                 return local.atZone(zone).toInstant();
             }
             return value instanceof String text
-                    ? parseMoment(parameter, text)
+                    ? parseTimestamp(parameter, text)
                     : get(parameter, Instant.class, "a timestamp").orElseThrow();
         });
     }
 
-    private Instant parseMoment(String parameter, String text) {
+    private Instant parseTimestamp(String parameter, String text) {
         try {
             return TimestampLiterals.parse(text, zone);
         } catch (IllegalArgumentException e) {

@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The load history and its rejected rows, under Snowflake's names and columns. */
+/** Presents the load history as Snowflake's COPY_HISTORY, LOAD_HISTORY, VALIDATE and VALIDATE_PIPE_LOAD. */
 record HistoryTables(TableStore store, Session session, ZoneId zone) {
     ExternalTable copyHistory(List<Argument> stated) {
         FunctionArguments arguments = new FunctionArguments(
@@ -56,10 +56,10 @@ record HistoryTables(TableStore store, Session session, ZoneId zone) {
                         line -> line.pipe() == null ? null : line.load().arrived())
                 .number("BYTES_BILLED", line -> null);
         HistoryFilter filter = period(arguments).of(table, pipe);
-        return RowsTable.of(layout, () -> store.history().lines(filter));
+        return ResultRelation.of(layout, () -> store.history().lines(filter));
     }
 
-    /** The loads of manual statements into the tables of one database. */
+    /** The LOAD_HISTORY view: the loads that COPY statements, and not pipes, made into one database. */
     ExternalTable loadHistory(QualifiedName database) {
         ResultTable<HistoryLine> layout = new ResultTable<HistoryLine>()
                 .text("SCHEMA_NAME", line -> part(line.table(), 1))
@@ -73,7 +73,7 @@ record HistoryTables(TableStore store, Session session, ZoneId zone) {
                 .number("ROW_COUNT", line -> line.load().rows().loaded())
                 .number("ROW_PARSED", line -> line.load().rows().parsed());
         addErrors(layout, "FIRST_ERROR_CHARACTER_POSITION", "FIRST_ERROR_COL_NAME");
-        return RowsTable.of(
+        return ResultRelation.of(
                 layout,
                 () -> store.history().stream(HistoryFilter.ALL)
                         .filter(line -> line.pipe() == null && line.table().startsWith(database + "."))
@@ -118,10 +118,13 @@ record HistoryTables(TableStore store, Session session, ZoneId zone) {
     }
 
     private ExternalTable rejectedRows(HistoryFilter loads) {
-        return RowsTable.of(RejectedRows.layout(), () -> RejectedRows.kept(store, loads, line -> true));
+        return ResultRelation.of(RejectedRows.layout(), () -> RejectedRows.kept(store, loads, line -> true));
     }
 
-    /** The history outlives tables and pipes, so a name is wrong only if it has none either. */
+    /**
+     * Qualifies a name. The history outlives tables and pipes, so a missing object is an error only if it has no
+     * history either.
+     */
     private QualifiedName existing(Class<? extends Definition> kind, Name name) {
         QualifiedName qualified = Names.qualify(kind, name, session.namespace());
         HistoryFilter all =
@@ -136,8 +139,8 @@ record HistoryTables(TableStore store, Session session, ZoneId zone) {
 
     private static HistoryFilter period(FunctionArguments arguments) {
         return HistoryFilter.ALL.finished(
-                arguments.moment("START_TIME").orElse(HistoryFilter.ALL.finishedFrom()),
-                arguments.moment("END_TIME").orElse(HistoryFilter.ALL.finishedUntil()));
+                arguments.timestamp("START_TIME").orElse(HistoryFilter.ALL.finishedFrom()),
+                arguments.timestamp("END_TIME").orElse(HistoryFilter.ALL.finishedUntil()));
     }
 
     private static ResultTable<HistoryLine> addErrors(

@@ -31,7 +31,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The INFER_SCHEMA table function. */
+/** Implements the INFER_SCHEMA table function, which detects the columns of staged files. */
 record InferSchema(DefinitionStore catalog, StageAccess stages, Workers workers, Namespace namespace) {
     private record Numbered(InferredSchema.Inferred column, long position) {}
 
@@ -61,16 +61,16 @@ record InferSchema(DefinitionStore catalog, StageAccess stages, Workers workers,
                 infer(files, stages.open(files.stage(), definitions), arguments, ignoreCase);
         ResultTable<Numbered> layout = new ResultTable<Numbered>()
                 .text("COLUMN_NAME", found -> found.column().name())
-                .text("TYPE", found -> spell(found.column().type()))
+                .text("TYPE", found -> typeName(found.column().type()))
                 .column("NULLABLE", new ColumnType.Bool(), found -> true)
                 .text(
                         "EXPRESSION",
                         found -> expression(
                                         found.column().origin(), files.format().isDelimited(), ignoreCase) + "::"
-                                + spell(found.column().type()))
+                                + typeName(found.column().type()))
                 .text("FILENAMES", found -> String.join(", ", found.column().files()))
                 .number("ORDER_ID", Numbered::position);
-        return RowsTable.of(
+        return ResultRelation.of(
                 layout,
                 () -> IntStream.range(0, columns.size())
                         .mapToObj(i -> new Numbered(columns.get(i), i))
@@ -86,7 +86,8 @@ record InferSchema(DefinitionStore catalog, StageAccess stages, Workers workers,
         try {
             for (ObjectInfo file : list(new StageListing(source, files.files()), arguments)) {
                 current = source.locate(file.key());
-                // Reading a file a second time, after an eviction, adds nothing to the schema that the first did not.
+                // If the memory budget evicts this read, it runs again. That is harmless: the same file adds the same
+                // columns.
                 workers.budget().run(this, source, account -> {
                     MeteredSource metered = new MeteredSource(source, account.rate());
                     new SchemaReader(
@@ -130,8 +131,8 @@ record InferSchema(DefinitionStore catalog, StageAccess stages, Workers workers,
         return "$1:" + (name.matches("[A-Za-z_][A-Za-z0-9_]*") ? name : '"' + name.replace("\"", "\"\"") + '"');
     }
 
-    /** Snowflake's words for the types that need no arguments. */
-    private static String spell(ColumnType type) {
+    /** A type's name as Snowflake's INFER_SCHEMA writes it, without a default length or precision. */
+    private static String typeName(ColumnType type) {
         if (type instanceof ColumnType.Text || type instanceof ColumnType.Real) {
             return type instanceof ColumnType.Text ? "TEXT" : "REAL";
         }

@@ -19,74 +19,74 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The views of one database's INFORMATION_SCHEMA that describe its objects, with the main columns of Snowflake's. */
+/** The INFORMATION_SCHEMA views that describe one database's objects, with the main columns of Snowflake's. */
 record InformationSchema(Definitions definitions, QualifiedName database) {
-    private record Placed(Table table, TableColumn column, SnowflakeType type, long position) {}
+    private record ColumnRow(Table table, TableColumn column, SnowflakeType type, long position) {}
 
     Optional<ExternalTable> view(String name) {
         return Optional.ofNullable(
                 switch (name) {
                     case "DATABASES" ->
-                        RowsTable.of(
+                        ResultRelation.of(
                                 new ResultTable<Database>()
                                         .text("DATABASE_NAME", one -> one.name().last())
                                         .text("COMMENT", Database::comment),
                                 definitions.all(Database.class)::iterator);
                     case "SCHEMATA" ->
-                        RowsTable.of(
+                        ResultRelation.of(
                                 new ResultTable<Schema>()
                                         .text("CATALOG_NAME", schema -> database.last())
                                         .text(
                                                 "SCHEMA_NAME",
                                                 schema -> schema.name().last())
                                         .text("COMMENT", Schema::comment),
-                                own(Schema.class)::iterator);
+                                inDatabase(Schema.class)::iterator);
                     case "TABLES" ->
-                        RowsTable.of(
+                        ResultRelation.of(
                                 this.<Table>ofTable(table -> table)
                                         .text("TABLE_TYPE", table -> "BASE TABLE")
                                         .text("COMMENT", Table::comment),
-                                own(Table.class)::iterator);
+                                inDatabase(Table.class)::iterator);
                     case "COLUMNS" -> columns();
                     default -> null;
                 });
     }
 
     private ExternalTable columns() {
-        List<Placed> columns = new ArrayList<>();
-        for (Table table : own(Table.class)) {
+        List<ColumnRow> columns = new ArrayList<>();
+        for (Table table : inDatabase(Table.class)) {
             long position = 0;
             for (TableColumn column : table.columns()) {
-                columns.add(new Placed(table, column, SnowflakeType.of(column.type()), ++position));
+                columns.add(new ColumnRow(table, column, SnowflakeType.of(column.type()), ++position));
             }
         }
-        Predicate<Placed> fixed = placed -> placed.type().name().equals("fixed");
-        return RowsTable.of(
-                ofTable(Placed::table)
-                        .text("COLUMN_NAME", placed -> placed.column().name())
-                        .number("ORDINAL_POSITION", Placed::position)
-                        .text("COLUMN_DEFAULT", placed -> placed.column().defaultSql())
-                        .text("IS_NULLABLE", placed -> placed.column().nullable() ? "YES" : "NO")
-                        .text("DATA_TYPE", placed -> dataType(placed.type()))
+        Predicate<ColumnRow> fixed = row -> row.type().name().equals("fixed");
+        return ResultRelation.of(
+                ofTable(ColumnRow::table)
+                        .text("COLUMN_NAME", row -> row.column().name())
+                        .number("ORDINAL_POSITION", ColumnRow::position)
+                        .text("COLUMN_DEFAULT", row -> row.column().defaultSql())
+                        .text("IS_NULLABLE", row -> row.column().nullable() ? "YES" : "NO")
+                        .text("DATA_TYPE", row -> dataType(row.type()))
                         .number(
                                 "CHARACTER_MAXIMUM_LENGTH",
-                                placed -> widened(placed.type().length()))
+                                row -> toLong(row.type().length()))
                         .number(
                                 "NUMERIC_PRECISION",
-                                placed -> widened(
-                                        fixed.test(placed) ? placed.type().precision() : null))
+                                row -> toLong(
+                                        fixed.test(row) ? row.type().precision() : null))
                         .number(
                                 "NUMERIC_SCALE",
-                                placed -> widened(
-                                        fixed.test(placed) ? placed.type().scale() : null))
+                                row -> toLong(
+                                        fixed.test(row) ? row.type().scale() : null))
                         .number(
                                 "DATETIME_PRECISION",
-                                placed -> widened(
-                                        fixed.test(placed)
+                                row -> toLong(
+                                        fixed.test(row)
                                                 ? null
-                                                : placed.type().scale()))
-                        .text("IS_IDENTITY", placed -> placed.column().autoIncrement() == null ? "NO" : "YES")
-                        .text("COMMENT", placed -> placed.column().comment()),
+                                                : row.type().scale()))
+                        .text("IS_IDENTITY", row -> row.column().autoIncrement() == null ? "NO" : "YES")
+                        .text("COMMENT", row -> row.column().comment()),
                 columns::iterator);
     }
 
@@ -97,7 +97,7 @@ record InformationSchema(Definitions definitions, QualifiedName database) {
                 .text("TABLE_NAME", item -> table.apply(item).name().last());
     }
 
-    private <T extends Definition> List<T> own(Class<T> kind) {
+    private <T extends Definition> List<T> inDatabase(Class<T> kind) {
         Names.require(Database.class, database, null, definitions);
         return definitions.all(kind).stream()
                 .filter(object -> object.name().isInside(database))
@@ -112,7 +112,7 @@ record InformationSchema(Definitions definitions, QualifiedName database) {
         };
     }
 
-    private static @Nullable Long widened(@Nullable Integer number) {
+    private static @Nullable Long toLong(@Nullable Integer number) {
         return number == null ? null : Long.valueOf(number);
     }
 }

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The last small results, kept in memory for RESULT_SCAN. Thread-safe. */
+/** Keeps recent small results in memory, for RESULT_SCAN. Thread-safe. */
 public final class RecentResults {
     private static final long MAX_BYTES_EACH = 8 << 20;
     private static final long MAX_BYTES = 32 << 20;
@@ -69,7 +69,7 @@ public final class RecentResults {
             throw SqlException.invalid("The result of statement " + queryId
                     + " is not kept: only your own recent ones of up to 8 MiB are. Use CREATE TABLE AS.");
         }
-        return new RowsTable(kept.columns(), () -> ResultBatches.of(kept.columns(), kept.batches()));
+        return new ResultRelation(kept.columns(), () -> ResultBatches.of(kept.columns(), kept.batches()));
     }
 
     private synchronized void keep(String queryId, Kept result) {
@@ -77,12 +77,15 @@ public final class RecentResults {
             bytes += result.bytes();
         }
         while (bytes > MAX_BYTES || oldestFirst.size() > MAX_RESULTS) {
-            dropOne();
+            evictOne();
         }
     }
 
-    /** The oldest of the user who has the most, so that one who polls does not push out the others'. */
-    private void dropOne() {
+    /**
+     * Evicts the oldest result of the user who has the most, so that a polling client cannot evict other users'
+     * results.
+     */
+    private void evictOne() {
         String busiest = Collections.max(
                         oldestFirst.values().stream()
                                 .collect(Collectors.groupingBy(Kept::user, Collectors.counting()))

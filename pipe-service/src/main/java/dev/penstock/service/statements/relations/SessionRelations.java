@@ -24,7 +24,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What one session's query can read beside tables: stages, the history, inferred schemas and earlier results. */
+/**
+ * Gives a session's queries everything that is not a stored table: stages, table functions, INFORMATION_SCHEMA, and the
+ * session's context.
+ */
 public record SessionRelations(
         TableStore store,
         StageAccess stages,

@@ -1,5 +1,6 @@
 package dev.penstock.service.statements.relations;
 
+import dev.penstock.service.statements.files.OpenStage;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.copy.plan.CopyPlan;
@@ -29,7 +30,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Staged files as a table. They are read one at a time and only as far as the query pulls. */
+/** Lets a query read staged files as a table. Files are read one at a time, and only as far as the query needs. */
 final class StageTable implements ExternalTable {
     private static final int FILES_SAMPLED = 10;
     private static final int MAX_FIELDS = 10_000;
@@ -72,7 +73,9 @@ final class StageTable implements ExternalTable {
         this.columns = files.columns(positions);
     }
 
-    /** The first files decide how many fields there are, and a later record with more is an error. */
+    /**
+     * For SELECT *: takes the number of fields from the first few files. A later record with more fields is an error.
+     */
     @Override
     public ExternalTable withEveryField() {
         return files.format().isDelimited()
@@ -93,7 +96,7 @@ final class StageTable implements ExternalTable {
                 sampled += count > 0 ? 1 : 0;
             }
         } catch (IOException e) {
-            // A later file's fault is reported if the query gets that far.
+            // An error in a later file is reported only if the query reads that far.
             if (sampled == 0) {
                 throw unreadable(e, files.stage(), current);
             }
@@ -119,7 +122,7 @@ final class StageTable implements ExternalTable {
     static SqlException unreadable(IOException failure, Stage stage, @Nullable Location file) {
         return failure instanceof BadFile bad && file != null
                 ? CopyRun.stoppedBy(bad.error(), Stages.displayName(stage, file), "")
-                : new SqlException("091003", "22000", String.valueOf(failure.getMessage()), null);
+                : OpenStage.failure(String.valueOf(failure.getMessage()));
     }
 
     @Override
@@ -131,26 +134,27 @@ final class StageTable implements ExternalTable {
 
     @Override
     public Batches scan(List<Integer> wantedColumns) {
-        // Every position is read, so that each scan of one query sees the same records.
+        // Every positional column is read, wanted or not, so that all scans of one query accept and reject the same
+        // records.
         List<TableColumn> read = IntStream.range(0, columns.size())
                 .filter(index -> columns.get(index).id() > 0 || wantedColumns.contains(index))
                 .mapToObj(columns::get)
                 .toList();
-        return new Reading(
+        return new FileBatches(
                 everyField ? files.planOfEveryField(read) : files.plan(read),
                 wantedColumns.stream()
                         .map(index -> read.indexOf(columns.get(index)))
                         .toList());
     }
 
-    private final class Reading implements Batches {
+    private final class FileBatches implements Batches {
         private final CopyPlan plan;
         private final List<Integer> projection;
         private @Nullable Iterator<ObjectInfo> remaining;
         private @Nullable Location current;
         private @Nullable StagedFileScan scan;
 
-        Reading(CopyPlan plan, List<Integer> projection) {
+        FileBatches(CopyPlan plan, List<Integer> projection) {
             this.plan = plan;
             this.projection = projection;
         }

@@ -11,7 +11,7 @@ import dev.penstock.service.config.ConfigFile;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.users.User;
-import dev.penstock.service.statements.objects.Inserts;
+import dev.penstock.service.statements.objects.InsertExecutor;
 import dev.penstock.service.statements.objects.TablesFromQueries;
 import dev.penstock.service.statements.session.QueryRunner;
 import dev.penstock.service.statements.session.Result;
@@ -143,7 +143,7 @@ class ObjectsTest {
         };
         Statement statement = SqlParser.parse(first);
         Result result = statement instanceof Statement.Insert insert
-                ? new Inserts(engine.store(), ZoneOffset.UTC, queries, "query").run(insert, session.namespace())
+                ? new InsertExecutor(engine.store(), ZoneOffset.UTC, queries, "query").execute(insert, session.namespace())
                 : new TablesFromQueries(engine.store(), engine.definitionContext(), queries, "query")
                         .createAs((Statement.CreateTableAs) statement, session);
         result.close();

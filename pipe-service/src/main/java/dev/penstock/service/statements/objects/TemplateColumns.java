@@ -15,10 +15,10 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the columns that the query of USING TEMPLATE describes. Its mistakes are placed at the position. */
-record Template(Position position) {
+/** Reads column definitions from the result of a USING TEMPLATE query. Errors are reported at the given position. */
+record TemplateColumns(Position position) {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final int LONGEST_NAME = 255;
+    private static final int MAX_NAME_LENGTH = 255;
 
     List<ColumnDefinition> columns(Rows rows) {
         List<@Nullable Object> row = rows.next();
@@ -55,25 +55,25 @@ record Template(Position position) {
                     "Each object of a template needs COLUMN_NAME and TYPE as text, and NULLABLE as a boolean.",
                     position);
         }
-        if (name.asText().isEmpty() || name.asText().length() > LONGEST_NAME) {
-            throw SqlException.invalid("A COLUMN_NAME takes 1 to " + LONGEST_NAME + " characters.", position);
+        if (name.asText().isEmpty() || name.asText().length() > MAX_NAME_LENGTH) {
+            throw SqlException.invalid("A COLUMN_NAME takes 1 to " + MAX_NAME_LENGTH + " characters.", position);
         }
         return new ColumnDefinition(
                 name.asText(), type(type.asText()), nullable.asBoolean(), null, null, null, position);
     }
 
     private TypeName type(String text) {
-        String fault = "'" + text + "' in the template is not a type.";
+        String problem = "'" + text + "' in the template is not a type.";
         Expression parsed;
         try {
             parsed = SqlParser.parseExpression("NULL::" + text);
         } catch (SqlException e) {
-            throw SqlException.invalid(fault, position);
+            throw SqlException.invalid(problem, position);
         }
         if (parsed instanceof Expression.Cast cast && cast.operand() instanceof Expression.NullLiteral) {
             return new TypeName(cast.type().name(), cast.type().arguments(), position);
         }
-        throw SqlException.invalid(fault, position);
+        throw SqlException.invalid(problem, position);
     }
 
     private SqlException notAnArray() {

@@ -1,4 +1,4 @@
-package dev.penstock.service.statements.objects;
+package dev.penstock.service.statements.show;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A row of DESC for a stage, a file format or an integration. */
+/** One row of DESCRIBE for a stage, a file format or an integration. */
 record Property(String parent, String name, String type, String value, String byDefault) {
     static Property text(String parent, String name, @Nullable String value) {
         return new Property(parent, name, "String", Objects.toString(value, ""), "");

@@ -20,8 +20,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongSupplier;
 
-/** Makes tables and their columns from what statements say of them. */
-record TableShapes(DefinitionContext context, LongSupplier ids, List<String> notices) {
+/** Builds table definitions from the columns and options of CREATE TABLE and ALTER TABLE. */
+record TableBuilder(DefinitionContext context, LongSupplier ids, List<String> notices) {
     private static final int MAX_COLUMNS = 10_000;
 
     Table define(QualifiedName name, Statement.TableCreation create, List<TableColumn> columns) {
@@ -63,7 +63,7 @@ record TableShapes(DefinitionContext context, LongSupplier ids, List<String> not
             Position position = add.columns().get(i).position();
             if (table.column(column.name()).isEmpty()) {
                 TableColumn added = forExistingRows(column);
-                DeclaredTable.gapIn(added).ifPresent(gap -> {
+                TableReconciler.whyNotAddable(added).ifPresent(gap -> {
                     throw SqlException.invalid("Column " + column.name() + " cannot be added: " + gap + ".", position);
                 });
                 columns.add(added);
@@ -79,13 +79,13 @@ record TableShapes(DefinitionContext context, LongSupplier ids, List<String> not
         return checked(table.withColumns(columns), add.table());
     }
 
-    /** The column as it is added to a table: rows that are there read as its default, as that is now. */
+    /** Prepares a column for adding to a table: existing rows will read its DEFAULT, evaluated once, now. */
     TableColumn forExistingRows(TableColumn column) {
         return column.withStorage(
                 column.id(), ColumnDefaults.valueNow(column, context.reading().timeZone()));
     }
 
-    /** What the options do not state stays as it is. */
+    /** Applies the options to a table. Properties that they do not mention keep their values. */
     Table withOptions(Table table, List<Option> stated) {
         Options options = new Options(stated, "a table");
         options.refuse("is not supported. State the options in COPY INTO.", "STAGE_FILE_FORMAT", "STAGE_COPY_OPTIONS");

@@ -15,16 +15,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Compiles a pipe that is being created, and points out what is legal but may surprise. */
-final class PipeChecks {
-    private record Feed(QualifiedName table, String location) {}
+/** Validates a new pipe by compiling its COPY, and gives notices about what is legal but may be a mistake. */
+final class PipeValidator {
+    private record Route(QualifiedName table, String location) {}
 
     private final CopyCompiler compiler;
     private final Definitions definitions;
-    /** A config may declare a thousand pipes, and each is compared with all the others. */
-    private final Map<Pipe, Optional<Feed>> feeds = new HashMap<>();
+    /** Cached, because a config may declare a thousand pipes, and each is compared with all the others. */
+    private final Map<Pipe, Optional<Route>> routes = new HashMap<>();
 
-    PipeChecks(CopyCompiler compiler, Definitions definitions) {
+    PipeValidator(CopyCompiler compiler, Definitions definitions) {
         this.compiler = compiler;
         this.definitions = definitions;
     }
@@ -37,11 +37,11 @@ final class PipeChecks {
         if (!pipe.autoIngest()) {
             notices.add("Pipe " + pipe.name() + " will load nothing by itself. Add AUTO_INGEST = TRUE.");
         }
-        Feed feed = feedOf(plan);
+        Route route = routeOf(plan);
         definitions.all(Pipe.class).stream()
                 .filter(other -> !other.name().equals(pipe.name()))
-                .filter(other -> feeds.computeIfAbsent(other, this::feedOf)
-                        .filter(otherFeed -> overlap(feed, otherFeed))
+                .filter(other -> routes.computeIfAbsent(other, this::routeOf)
+                        .filter(otherRoute -> overlap(route, otherRoute))
                         .isPresent())
                 .findFirst()
                 .ifPresent(other -> notices.add("Pipe " + pipe.name() + " shares its table and location with "
@@ -49,19 +49,19 @@ final class PipeChecks {
         return notices;
     }
 
-    private Optional<Feed> feedOf(Pipe pipe) {
+    private Optional<Route> routeOf(Pipe pipe) {
         try {
-            return Optional.of(feedOf(compiler.compile(pipe, (Statement.Copy) SqlParser.parse(pipe.copy()))));
+            return Optional.of(routeOf(compiler.compile(pipe, (Statement.Copy) SqlParser.parse(pipe.copy()))));
         } catch (SqlException broken) {
             return Optional.empty();
         }
     }
 
-    private static Feed feedOf(CopyPlan plan) {
-        return new Feed(plan.table().name(), plan.files().location().toString());
+    private static Route routeOf(CopyPlan plan) {
+        return new Route(plan.table().name(), plan.files().location().toString());
     }
 
-    private static boolean overlap(Feed one, Feed other) {
+    private static boolean overlap(Route one, Route other) {
         return one.table().equals(other.table())
                 && (one.location().startsWith(other.location())
                         || other.location().startsWith(one.location()));

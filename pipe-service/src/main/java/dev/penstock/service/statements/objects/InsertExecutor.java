@@ -25,27 +25,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** INSERT, which adds all its rows or none. */
-public record Inserts(TableStore store, ZoneId zone, QueryRunner queries, String queryId) {
-    /** A try is lost only when the table's definition changes during it. */
-    private static final int MAX_TRIES = 5;
+/** Executes INSERT and INSERT OVERWRITE, which add all of their rows or none. */
+public record InsertExecutor(TableStore store, ZoneId zone, QueryRunner queries, String queryId) {
+    /** An attempt fails only if the table's definition changes while it runs. */
+    private static final int MAX_ATTEMPTS = 5;
 
-    public Result run(Statement.Insert insert, Namespace namespace) {
+    public Result execute(Statement.Insert insert, Namespace namespace) {
         long count = insert.overwrite() ? overwrite(insert, namespace) : append(insert, namespace);
-        return new Result(
+        return Result.of(
                 new ResultTable<Long>()
                         .number("number of rows inserted", rows -> rows)
-                        .of(List.of(count)),
-                List.of());
+                        .of(List.of(count)));
     }
 
     private long append(Statement.Insert insert, Namespace namespace) {
-        for (int tries = 1; ; tries++) {
+        for (int attempt = 1; ; attempt++) {
             Table table = Names.resolve(
                     Table.class, insert.table(), namespace, store.definitions().current());
             try (TableWriter writer = new TableWriter(store, zone, table)) {
                 long count = write(insert, table, writer);
-                if (writer.commit(queryId).endsStatement("inserted", tries == MAX_TRIES)) {
+                if (writer.commit(queryId).endsStatement("inserted", attempt == MAX_ATTEMPTS)) {
                     return count;
                 }
             }
@@ -77,6 +76,7 @@ public record Inserts(TableStore store, ZoneId zone, QueryRunner queries, String
         }
     }
 
+    /** The columns that the statement lists, or all of the table's if it lists none. */
     private static List<TableColumn> given(Statement.Insert insert, Table table) {
         List<TableColumn> given = new ArrayList<>();
         for (String name : insert.columns()) {
@@ -100,6 +100,7 @@ public record Inserts(TableStore store, ZoneId zone, QueryRunner queries, String
         return given.isEmpty() ? table.columns() : given;
     }
 
+    /** Replaces each DEFAULT keyword in VALUES, or in a bound batch, with that column's default expression. */
     private Query withDefaults(Query query, List<TableColumn> given) {
         if (query.body() instanceof QueryBody.Select select
                 && select.items().size() == given.size()
@@ -107,7 +108,7 @@ public record Inserts(TableStore store, ZoneId zone, QueryRunner queries, String
             List<SelectItem> items = IntStream.range(0, given.size())
                     .mapToObj(i -> select.items().get(i) instanceof SelectItem.Single item
                             ? new SelectItem.Single(
-                                    orDefault(asSent(item.expression(), given.get(i)), given.get(i)), null, item.text())
+                                    orDefault(withoutBatchCast(item.expression(), given.get(i)), given.get(i)), null, item.text())
                             : select.items().get(i))
                     .toList();
             return new Query(
@@ -129,8 +130,11 @@ public record Inserts(TableStore store, ZoneId zone, QueryRunner queries, String
         return new Query(query.with(), new QueryBody.Values(rows), query.orderBy(), query.limit(), query.offset());
     }
 
-    /** A batch's numbers share one scale, which would store 1 as '1.0' beside 2.5. */
-    private static Expression asSent(Expression value, TableColumn column) {
+    /**
+     * Drops the NUMBER cast of a bound batch for a text column. The batch has one scale, so next to 2.5, 1 would be
+     * stored as '1.0'.
+     */
+    private static Expression withoutBatchCast(Expression value, TableColumn column) {
         return column.type() instanceof ColumnType.Text
                         && value instanceof Expression.Cast cast
                         && cast.type().position().equals(Relation.Batch.NOWHERE)

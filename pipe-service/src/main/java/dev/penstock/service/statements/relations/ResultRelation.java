@@ -11,9 +11,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a query read a statement's result as a table. Each scan asks the source for a new result. */
-record RowsTable(List<ResultColumn> columns, Supplier<ResultBatches> source) implements ExternalTable {
-    static <T> RowsTable of(ResultTable<T> layout, Supplier<Iterator<T>> items) {
-        return new RowsTable(layout.of(List.of()).columns(), () -> layout.of(items.get()));
+record ResultRelation(List<ResultColumn> columns, Supplier<ResultBatches> source) implements ExternalTable {
+    static <T> ResultRelation of(ResultTable<T> layout, Supplier<Iterator<T>> items) {
+        return new ResultRelation(layout.of(List.of()).columns(), () -> layout.of(items.get()));
     }
 
     @Override

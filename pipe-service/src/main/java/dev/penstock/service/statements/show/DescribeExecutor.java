@@ -1,5 +1,6 @@
-package dev.penstock.service.statements.objects;
+package dev.penstock.service.statements.show;
 
+import dev.penstock.service.statements.objects.DefinitionKinds;
 import dev.penstock.copy.plan.ReadSettings;
 import dev.penstock.expressions.names.Names;
 import dev.penstock.expressions.names.Options;
@@ -28,12 +29,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** DESC for each kind of object. It never opens a stage's credentials. */
-public record Descriptions(TableStore store, ReadSettings reading, PipeRegistry pipes, Namespace namespace) {
-    public ResultBatches of(Statement.Describe describe) {
+/** Executes DESCRIBE for each kind of object. It never decrypts a stage's credentials. */
+public record DescribeExecutor(TableStore store, ReadSettings reading, PipeRegistry pipes, Namespace namespace) {
+    public ResultBatches execute(Statement.Describe describe) {
         Definitions definitions = store.definitions().current();
         Definition object = Names.resolve(
-                Kinds.of(describe.kind(), describe.name(), definitions), describe.name(), namespace, definitions);
+                DefinitionKinds.of(describe.kind(), describe.name(), definitions), describe.name(), namespace, definitions);
         if (object instanceof Table table) {
             return columns(table);
         }
@@ -49,7 +50,7 @@ public record Descriptions(TableStore store, ReadSettings reading, PipeRegistry 
         if (object instanceof NotificationIntegration integration) {
             return Property.rows(properties(integration), false);
         }
-        Listings listings = new Listings(store, pipes, namespace);
+        ShowObjectsExecutor listings = new ShowObjectsExecutor(store, pipes, namespace);
         return object instanceof Pipe pipe ? listings.pipes(List.of(pipe), false) : listings.contents(object);
     }
 
@@ -65,8 +66,8 @@ public record Descriptions(TableStore store, ReadSettings reading, PipeRegistry 
                 .text("name", TableColumn::name)
                 .text("type", column -> column.type().toString())
                 .text("kind", column -> "COLUMN")
-                .text("null?", column -> Listings.yesOrNo(column.nullable()))
-                .text("default", Descriptions::defaultOf)
+                .text("null?", column -> ShowObjectsExecutor.yesOrNo(column.nullable()))
+                .text("default", DescribeExecutor::defaultOf)
                 .text("comment", column -> column.comment().isEmpty() ? null : column.comment())
                 .of(table.columns());
     }
@@ -99,7 +100,7 @@ public record Descriptions(TableStore store, ReadSettings reading, PipeRegistry 
         return properties;
     }
 
-    /** The options of the format that is named, if one is, and then the stated ones, which override them. */
+    /** Merges a stage's format options over those of the file format that they name, if any. */
     private static List<Option> withNamedFormat(List<Option> stated, Definitions definitions) {
         Map<String, Option> merged = new LinkedHashMap<>();
         new Options(stated, "")

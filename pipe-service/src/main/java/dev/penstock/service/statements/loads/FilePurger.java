@@ -27,34 +27,34 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
-/** The PURGE option. It deletes a file only if nothing of it could be lost. */
-record Purge(TableStore store, CompiledPipes pipes, CopyRun run, Instant started) {
+/** Implements COPY's PURGE option. It deletes a loaded file only if none of its data could be lost. */
+record FilePurger(TableStore store, CompiledPipes pipes, CopyRun run, Instant started) {
     private static final int MAX_NOTICES = 10;
 
-    /** How long a file in a folder must have been unchanged, since a writer may close it and open it again. */
-    private static final Duration REST = Duration.ofSeconds(5);
+    /** How long a local file must have been unchanged, since a writer may close it and reopen it. */
+    private static final Duration SETTLE_TIME = Duration.ofSeconds(5);
 
-    Purge(TableStore store, CompiledPipes pipes, CopyRun run) {
+    FilePurger(TableStore store, CompiledPipes pipes, CopyRun run) {
         this(store, pipes, run, Instant.now());
     }
 
-    /** Gives a notice for each file that stays, up to a few. */
+    /** Deletes the loaded files. Returns a notice for each of the first few that are kept. */
     List<String> delete(List<Load> loads) {
         List<String> notices = new ArrayList<>();
-        long left = 0;
+        long kept = 0;
         for (Load load : loads) {
-            Optional<String> obstacle = load.status().addsRows() ? delete(load) : Optional.empty();
-            if (obstacle.isPresent() && ++left <= MAX_NOTICES) {
-                notices.add(run.displayName(load.location()) + " was not purged: " + obstacle.get());
+            Optional<String> reasonKept = load.status().addsRows() ? delete(load) : Optional.empty();
+            if (reasonKept.isPresent() && ++kept <= MAX_NOTICES) {
+                notices.add(run.displayName(load.location()) + " was not purged: " + reasonKept.get());
             }
         }
-        if (left > MAX_NOTICES) {
-            notices.add(Quantities.count(left, "file") + " in all were not purged.");
+        if (kept > MAX_NOTICES) {
+            notices.add(Quantities.count(kept, "file") + " in all were not purged.");
         }
         return notices;
     }
 
-    /** Says why not, if the file stays. */
+    /** Deletes one file, or returns the reason for keeping it. */
     private Optional<String> delete(Load load) {
         if (Thread.currentThread().isInterrupted()) {
             return Optional.of("the statement was cancelled.");
@@ -65,7 +65,7 @@ record Purge(TableStore store, CompiledPipes pipes, CopyRun run, Instant started
         Location file = Location.parse(load.location());
         try {
             Optional<ReadyPipe> waiting = pipes.ready().values().stream()
-                    .filter(pipe -> owes(pipe, file, load))
+                    .filter(pipe -> stillNeeds(pipe, file, load))
                     .findFirst();
             if (waiting.isPresent()) {
                 return Optional.of("pipe " + waiting.get().name() + " has yet to load it.");
@@ -89,7 +89,7 @@ record Purge(TableStore store, CompiledPipes pipes, CopyRun run, Instant started
     private void deleteVersion(Location file, FileVersion loaded) throws IOException {
         boolean writeOnce = run.plan.options().writeOnce();
         if (file.scheme() == Location.Scheme.FILE && !writeOnce) {
-            requireAtRest(file, loaded);
+            requireSettled(file, loaded);
         }
         try {
             run.source.deleteIfUnchanged(file.key(), loaded.etag());
@@ -104,7 +104,10 @@ record Purge(TableStore store, CompiledPipes pipes, CopyRun run, Instant started
         }
     }
 
-    /** Safe only while nothing can write the file. */
+    /**
+     * Deletes the file if it is still the loaded version. This is not atomic, so it is safe only while nothing can
+     * write the file.
+     */
     private boolean checkThenDelete(Location file, FileVersion loaded) throws IOException {
         boolean present = current(file, loaded).isPresent();
         if (present) {
@@ -113,15 +116,18 @@ record Purge(TableStore store, CompiledPipes pipes, CopyRun run, Instant started
         return present;
     }
 
-    /** Catches what a folder's ETag and open files do not show: a writer between two appends, and a rewrite that keeps the date. */
-    private void requireAtRest(Location file, FileVersion loaded) throws IOException {
+    /**
+     * Waits for a local file to settle, and compares its checksum. That catches what its ETag misses: a writer between
+     * two appends, and a rewrite that keeps the modification time.
+     */
+    private void requireSettled(Location file, FileVersion loaded) throws IOException {
         Optional<ObjectInfo> version = current(file, loaded);
         if (version.isEmpty()) {
             return;
         }
         Instant written = Collections.min(List.of(version.get().modified(), started));
         try {
-            TimeUnit.MILLISECONDS.sleep(written.plus(REST).toEpochMilli() - System.currentTimeMillis());
+            TimeUnit.MILLISECONDS.sleep(written.plus(SETTLE_TIME).toEpochMilli() - System.currentTimeMillis());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("the statement was cancelled.");
@@ -134,7 +140,7 @@ record Purge(TableStore store, CompiledPipes pipes, CopyRun run, Instant started
         }
     }
 
-    /** The version that was loaded, or empty if the file is gone. */
+    /** The file's metadata, or empty if it is gone. Throws if it is no longer the version that was loaded. */
     private Optional<ObjectInfo> current(Location file, FileVersion loaded) throws IOException {
         Optional<ObjectInfo> version = run.source.stat(file.key());
         if (version.isPresent() && !version.get().etag().equals(loaded.etag())) {
@@ -143,16 +149,17 @@ record Purge(TableStore store, CompiledPipes pipes, CopyRun run, Instant started
         return version;
     }
 
-    private boolean owes(ReadyPipe pipe, Location file, Load load) {
+    /** Whether the pipe covers the file and has yet to load this version of it. */
+    private boolean stillNeeds(ReadyPipe pipe, Location file, Load load) {
         if (!pipe.plan().files().covers(file)) {
             return false;
         }
         FileRecords known = pipe.recordsOf(List.of(load.location()), store);
-        LoadedFile has = known.earlierLoad(load.location());
+        LoadedFile earlier = known.earlierLoad(load.location());
         boolean settled = known.stateOf(load.location(), load.version().etag()) == FileState.SKIPPED
-                || (has != null
-                        && has.version().size() == load.version().size()
-                        && has.version().checksum() == load.version().checksum());
+                || (earlier != null
+                        && earlier.version().size() == load.version().size()
+                        && earlier.version().checksum() == load.version().checksum());
         return !settled
                 || store.waiting()
                         .find(pipe.name(), load.location())

@@ -1,4 +1,4 @@
-package dev.penstock.service.statements.objects;
+package dev.penstock.service.statements.show;
 
 import dev.penstock.expressions.names.Names;
 import dev.penstock.objectstore.access.Location;
@@ -44,28 +44,31 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** SHOW for each kind of object, with Snowflake's names for the columns. */
-public final class Listings {
-    private record Owned(Table table, TableColumn column) {}
+/**
+ * Executes SHOW for databases, schemas, tables, stages, file formats, pipes and integrations, with Snowflake's result
+ * columns.
+ */
+public final class ShowObjectsExecutor {
+    
 
     private record AnyIntegration(QualifiedName name, String type, String category, boolean enabled, String comment) {}
 
     private final TableStore store;
     private final PipeRegistry pipes;
     private final Namespace namespace;
-    private final Definitions definitions;
+    private final ObjectFinder finder;
 
-    public Listings(TableStore store, PipeRegistry pipes, Namespace namespace) {
+    public ShowObjectsExecutor(TableStore store, PipeRegistry pipes, Namespace namespace) {
         this.store = store;
         this.pipes = pipes;
         this.namespace = namespace;
-        this.definitions = store.definitions().current();
+        this.finder = new ObjectFinder(store.definitions().current(), namespace);
     }
 
-    public ResultBatches objects(Statement.ShowObjects show) {
+    public ResultBatches execute(Statement.ShowObjects show) {
         return switch (show.kind()) {
             case DATABASE ->
-                Listings.<Database>named()
+                ShowObjectsExecutor.<Database>named()
                         .text(
                                 "is_default",
                                 database -> yesOrNo(database.name().last().equals(Namespace.DEFAULT.database())))
@@ -73,98 +76,51 @@ public final class Listings {
                                 "is_current",
                                 database -> yesOrNo(database.name().last().equals(namespace.database())))
                         .text("comment", Database::comment)
-                        .of(chosen(Database.class, show));
+                        .of(finder.matching(Database.class, show));
             case SCHEMA ->
-                Listings.<Schema>named()
+                ShowObjectsExecutor.<Schema>named()
                         .text("is_default", schema -> yesOrNo(schema.name().equals(Namespace.DEFAULT.schemaName())))
                         .text("is_current", schema -> yesOrNo(schema.name().equals(namespace.schemaName())))
                         .text("database_name", schema -> schema.name().parent().last())
                         .text("comment", Schema::comment)
-                        .of(chosen(Schema.class, show));
-            case TABLE -> tables(chosen(Table.class, show));
+                        .of(finder.matching(Schema.class, show));
+            case TABLE -> tables(finder.matching(Table.class, show));
             case STAGE ->
-                Listings.<Stage>inSchema()
+                ShowObjectsExecutor.<Stage>inSchema()
                         .text("url", stage -> stage.internal() ? "" : stage.url())
                         .text("has_credentials", stage -> yesOrNo(stage.sealedCredentials() != null))
                         .text("comment", Stage::comment)
                         .text("region", Stage::region)
                         .text("type", stage -> stage.internal() ? "INTERNAL" : "EXTERNAL")
-                        .text("cloud", Listings::cloud)
+                        .text("cloud", ShowObjectsExecutor::cloud)
                         .text("storage_integration", Stage::integration)
                         .text("endpoint", Stage::endpoint)
-                        .of(chosen(Stage.class, show));
+                        .of(finder.matching(Stage.class, show));
             case FILE_FORMAT ->
-                Listings.<FileFormat>inSchema()
+                ShowObjectsExecutor.<FileFormat>inSchema()
                         .text("type", format -> FormatProperties.type(SqlParser.parseOptions(format.options())))
                         .text("comment", FileFormat::comment)
                         .text("format_options", FileFormat::options)
-                        .of(chosen(FileFormat.class, show));
-            case PIPE -> pipes(chosen(Pipe.class, show), true);
+                        .of(finder.matching(FileFormat.class, show));
+            case PIPE -> pipes(finder.matching(Pipe.class, show), true);
             case STORAGE_INTEGRATION, NOTIFICATION_INTEGRATION, INTEGRATION -> integrations(show);
         };
     }
 
-    public ResultBatches columns(Statement.ShowColumns show) {
-        Predicate<String> like = LikeFilter.of(show.like());
-        QualifiedName scope = show.in() == null ? namespace.schemaName() : scope(show.in());
-        boolean oneTable = show.in() != null && show.in().level() == ShowScope.Level.TABLE;
-        List<Owned> columns = sorted(Table.class)
-                .filter(table ->
-                        oneTable ? table.name().equals(scope) : table.name().isInside(scope))
-                .flatMap(table -> table.columns().stream().map(column -> new Owned(table, column)))
-                .filter(owned -> like.test(owned.column().name()))
-                .toList();
-        return new ResultTable<Owned>()
-                .text("table_name", owned -> owned.table().name().last())
-                .text("schema_name", owned -> owned.table().name().parent().last())
-                .text("column_name", owned -> owned.column().name())
-                .text(
-                        "data_type",
-                        owned -> SnowflakeType.of(owned.column().type())
-                                .json(owned.column().nullable()))
-                .text("null?", owned -> String.valueOf(owned.column().nullable()))
-                .text("default", owned -> Objects.toString(Descriptions.defaultOf(owned.column()), ""))
-                .text("kind", owned -> "COLUMN")
-                .text("expression", owned -> "")
-                .text("comment", owned -> owned.column().comment())
-                .text("database_name", owned -> owned.table().name().parts().get(0))
-                .text(
-                        "autoincrement",
-                        owned -> owned.column().autoIncrement() == null ? "" : Descriptions.defaultOf(owned.column()))
-                .text("type", owned -> owned.column().type().toString())
-                .of(columns);
-    }
 
-    /** No rows, under the first of Snowflake's columns. */
-    public ResultBatches absent(Statement.ShowAbsent show) {
-        if (show.in() != null) {
-            scope(show.in());
-        }
-        List<String> names = switch (show.subject()) {
-            case VIEWS -> List.of("name", "reserved", "database_name", "schema_name", "owner", "comment", "text");
-            case PROCEDURES, FUNCTIONS -> List.of("name", "schema_name");
-            case SEQUENCES, STREAMS -> List.of("name", "database_name", "schema_name");
-            case WAREHOUSES -> List.of("name", "state");
-            case KEYS -> List.of("database_name", "schema_name", "table_name", "column_name", "key_sequence");
-            case FOREIGN_KEYS -> List.of("pk_database_name", "pk_schema_name", "pk_table_name", "pk_column_name");
-        };
-        ResultTable<String> table = new ResultTable<String>().moment("created_on", none -> null);
-        names.forEach(name -> table.text(name, none -> null));
-        return table.of(List.of());
-    }
 
-    /** What a database or schema holds directly. */
+    /** The objects directly inside a database or schema, for DESCRIBE. */
     ResultBatches contents(Definition container) {
-        return Listings.<Definition>named()
+        return ShowObjectsExecutor.<Definition>named()
                 .text("kind", object -> Definition.kindName(object.getClass()).toUpperCase(Locale.ROOT))
-                .of(sorted(Definition.class)
+                .of(finder.sorted(Definition.class)
                         .filter(object -> object.name().parent().equals(container.name()))
                         .toList());
     }
 
     ResultBatches pipes(List<Pipe> shown, boolean withRoleType) {
         CompiledPipes compiled = pipes.refresh();
-        ResultTable<Pipe> table = Listings.<Pipe>inSchema()
+        ResultTable<Pipe> table = ShowObjectsExecutor.<Pipe>inSchema()
                 .text("definition", pipe -> pipe.copy().strip())
                 .text("owner", pipe -> null)
                 .text("notification_channel", pipe -> null)
@@ -203,12 +159,12 @@ public final class Listings {
     private ResultBatches integrations(Statement.ShowObjects show) {
         List<AnyIntegration> shown = new ArrayList<>();
         if (show.kind() != ObjectKind.NOTIFICATION_INTEGRATION) {
-            chosen(Integration.class, show)
+            finder.matching(Integration.class, show)
                     .forEach(one -> shown.add(
                             new AnyIntegration(one.name(), "EXTERNAL_STAGE", "STORAGE", one.enabled(), one.comment())));
         }
         if (show.kind() != ObjectKind.STORAGE_INTEGRATION) {
-            chosen(NotificationIntegration.class, show)
+            finder.matching(NotificationIntegration.class, show)
                     .forEach(one -> shown.add(new AnyIntegration(
                             one.name(), one.provider(), "NOTIFICATION", one.enabled(), one.comment())));
         }
@@ -231,7 +187,7 @@ public final class Listings {
                     .ifPresent(now -> segments.put(table.id(), snapshot.segments(now))));
         }
         Function<Table, Stream<TableSegment>> live = table -> segments.getOrDefault(table.id(), List.of()).stream();
-        return Listings.<Table>inSchema()
+        return ShowObjectsExecutor.<Table>inSchema()
                 .text("kind", table -> "TABLE")
                 .text("comment", Table::comment)
                 .number(
@@ -253,50 +209,12 @@ public final class Listings {
     }
 
     private static <T extends Definition> ResultTable<T> inSchema() {
-        return Listings.<T>named()
+        return ShowObjectsExecutor.<T>named()
                 .text("database_name", object -> object.name().parts().get(0))
                 .text("schema_name", object -> object.name().parent().last());
     }
 
-    private <T extends Definition> List<T> chosen(Class<T> kind, Statement.ShowObjects show) {
-        ShowScope.Level narrowest =
-                kind == Database.class || kind == Integration.class || kind == NotificationIntegration.class
-                        ? ShowScope.Level.ACCOUNT
-                        : kind == Schema.class ? ShowScope.Level.DATABASE : ShowScope.Level.SCHEMA;
-        ShowScope in = show.in() == null ? new ShowScope(narrowest, null) : show.in();
-        if (in.level().compareTo(narrowest) > 0) {
-            throw SqlException.invalid("A " + in.level().name().toLowerCase(Locale.ROOT) + " holds no "
-                    + Definition.kindName(kind) + "s. Leave IN out.");
-        }
-        QualifiedName scope = scope(in);
-        Predicate<String> like = LikeFilter.of(show.like());
-        return sorted(kind)
-                .filter(object ->
-                        object.name().isInside(scope) && like.test(object.name().last()))
-                .toList();
-    }
 
-    private <T extends Definition> Stream<T> sorted(Class<T> kind) {
-        return definitions.all(kind).stream()
-                .sorted(Comparator.comparing(
-                        object -> String.join("\0", object.name().parts())));
-    }
 
-    private QualifiedName scope(ShowScope in) {
-        return switch (in.level()) {
-            case ACCOUNT -> QualifiedName.of();
-            case DATABASE -> in.name() == null ? namespace.schemaName().parent() : resolve(Database.class, in.name());
-            case SCHEMA -> in.name() == null ? namespace.schemaName() : resolve(Schema.class, in.name());
-            case TABLE -> {
-                if (in.name() == null) {
-                    throw SqlException.invalid("IN TABLE needs the table's name.");
-                }
-                yield resolve(Table.class, in.name());
-            }
-        };
-    }
 
-    private QualifiedName resolve(Class<? extends Definition> kind, Name name) {
-        return Names.resolve(kind, name, namespace, definitions).name();
-    }
 }

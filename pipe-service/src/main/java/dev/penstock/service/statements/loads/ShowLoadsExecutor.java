@@ -32,15 +32,14 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The SHOW statements about loading. */
-public record ShowExecutor(TableStore store, PipeRegistry pipes) {
+/** Executes SHOW LOADS: the queued files and the load history, newest first. */
+public record ShowLoadsExecutor(TableStore store, PipeRegistry pipes) {
     private static final long DEFAULT_ROWS = 10_000;
     private static final long MAX_ROWS = 100_000;
-    /** A message may be a megabyte long. */
-    private static final long MAX_MESSAGES = 100;
+    
 
-    public Result loads(Statement.ShowLoads show, Namespace namespace) {
-        long limit = limit(show.limit(), DEFAULT_ROWS, MAX_ROWS);
+    public Result execute(Statement.ShowLoads show, Namespace namespace) {
+        long limit = ShowLimit.of(show.limit(), DEFAULT_ROWS, MAX_ROWS);
         QualifiedName table = show.table() == null ? null : Names.qualify(Table.class, show.table(), namespace);
         QualifiedName pipe = show.pipe() == null ? null : Names.qualify(Pipe.class, show.pipe(), namespace);
         List<ReadyPipe> shown = pipes.refresh().ready().values().stream()
@@ -54,7 +53,7 @@ public record ShowExecutor(TableStore store, PipeRegistry pipes) {
                 : store.loads(table, pipe, tablesByPipe, limit + 1);
         boolean unknown =
                 lines.isEmpty() && store.loads(table, pipe, Map.of(), 1).isEmpty();
-        // The history outlives its tables and pipes, so a name is wrong only if it has none either.
+        // The history outlives tables and pipes, so a missing one is an error only if it has no history either.
         if (unknown && show.table() != null) {
             Names.resolve(
                     Table.class, show.table(), namespace, store.definitions().current());
@@ -64,16 +63,7 @@ public record ShowExecutor(TableStore store, PipeRegistry pipes) {
         }
 
         Definitions definitions = store.definitions().current();
-        List<String> notices = new ArrayList<>();
-        for (PipeStatus status : new PipeStatuses(store, pipes).all()) {
-            boolean concerned = pipes.current().broken().containsKey(status.name())
-                    ? pipe == null || pipe.equals(status.name())
-                    : shown.stream().anyMatch(ready -> ready.name().equals(status.name()));
-            if (concerned && status.state() != PipeState.RUNNING) {
-                notices.add("Pipe " + status.name()
-                        + (status.state() == PipeState.PAUSED ? " is paused." : " is held up: " + status.reason()));
-            }
-        }
+        List<String> notices = stoppedPipeNotices(shown, pipe);
         if (show.limit() == null && lines.size() > limit) {
             notices.add("These are the newest " + Quantities.count(limit, "load") + ". A LIMIT shows more.");
         }
@@ -106,7 +96,22 @@ public record ShowExecutor(TableStore store, PipeRegistry pipes) {
         return new Result(rows, notices);
     }
 
-    /** A file of a named internal stage as a statement would name it. */
+    /** A notice for each relevant pipe that is not running, which explains why its files stay queued. */
+    private List<String> stoppedPipeNotices(List<ReadyPipe> shown, @Nullable QualifiedName pipe) {
+        List<String> notices = new ArrayList<>();
+        for (PipeStatus status : new PipeStatuses(store, pipes).all()) {
+            boolean relevant = pipes.current().broken().containsKey(status.name())
+                    ? pipe == null || pipe.equals(status.name())
+                    : shown.stream().anyMatch(ready -> ready.name().equals(status.name()));
+            if (relevant && status.state() != PipeState.RUNNING) {
+                notices.add("Pipe " + status.name()
+                        + (status.state() == PipeState.PAUSED ? " is paused." : " is held up: " + status.reason()));
+            }
+        }
+        return notices;
+    }
+
+    /** The {@code @stage/path} of a file in a named internal stage, or null for any other file. */
     private static @Nullable String stagePath(String location, Definitions definitions) {
         return definitions.all(Stage.class).stream()
                 .filter(stage -> stage.internal() && location.startsWith(stage.url()))
@@ -116,21 +121,5 @@ public record ShowExecutor(TableStore store, PipeRegistry pipes) {
                 .orElse(null);
     }
 
-    public Result unreadableMessages(Statement.ShowUnreadableMessages show) {
-        ResultBatches rows = new ResultTable<UnreadableMessages.Kept>()
-                .moment("received_at", UnreadableMessages.Kept::received)
-                .text("listener", UnreadableMessages.Kept::listener)
-                .text("source", UnreadableMessages.Kept::source)
-                .text("reason", UnreadableMessages.Kept::reason)
-                .text("body", message -> new String(message.body(), UTF_8))
-                .of(store.unreadableMessages().newest(limit(show.limit(), MAX_MESSAGES, MAX_MESSAGES)));
-        return new Result(rows, List.of());
-    }
 
-    private static long limit(@Nullable Long stated, long usual, long most) {
-        if (stated != null && stated > most) {
-            throw SqlException.invalid("The LIMIT of this statement is at most " + Quantities.count(most, "row") + ".");
-        }
-        return stated == null ? usual : stated;
-    }
 }

@@ -14,12 +14,12 @@ import dev.penstock.store.definitions.Schema;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
 
-/** Which definitions each kind of object in a statement stands for. */
-final class Kinds {
-    private Kinds() {}
+/** Maps the kind of object that a statement names to the class of its definition. */
+public final class DefinitionKinds {
+    private DefinitionKinds() {}
 
-    /** A plain INTEGRATION is of whichever kind has the name. */
-    static Class<? extends Definition> of(ObjectKind kind, Name name, Definitions definitions) {
+    /** A plain INTEGRATION is a notification integration if one has the name, and otherwise a storage integration. */
+    public static Class<? extends Definition> of(ObjectKind kind, Name name, Definitions definitions) {
         return switch (kind) {
             case DATABASE -> Database.class;
             case SCHEMA -> Schema.class;

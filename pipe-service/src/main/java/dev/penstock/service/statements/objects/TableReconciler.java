@@ -10,14 +10,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Brings a table into line with what the config declares, where that loses nothing. */
-record DeclaredTable(Table existing, Table wanted, Statement.TableCreation create, TableShapes shapes) {
-    /** The existing table, with its rows, in the wanted shape: columns may be widened, and added at the end. */
+/** Reconciles an existing table with the config's declaration of it, and refuses any change that could lose data. */
+record TableReconciler(Table existing, Table wanted, Statement.TableCreation create, TableBuilder tables) {
+    /**
+     * The existing table, keeping its rows, with the wanted columns. Columns may only be widened, or added at the end.
+     */
     Table keepingRows() {
         List<TableColumn> columns = new ArrayList<>();
         for (TableColumn old : existing.columns()) {
             TableColumn column = wanted.column(old.name()).orElse(null);
-            // Loads add columns to a table that evolves, so there the config need not know them all, or their order.
+            // With schema evolution, loads add columns, so the config need not list them all, or in order.
             if (!wanted.schemaEvolution() && (column == null || wanted.columns().indexOf(column) != columns.size())) {
                 throw refusal("its column " + old.name() + " would be dropped or moved", old);
             }
@@ -25,9 +27,9 @@ record DeclaredTable(Table existing, Table wanted, Statement.TableCreation creat
         }
         for (TableColumn column : wanted.columns()) {
             if (existing.column(column.name()).isEmpty()) {
-                TableColumn added = shapes.forExistingRows(column);
-                gapIn(added).ifPresent(gap -> {
-                    throw refusal(gap, column);
+                TableColumn added = tables.forExistingRows(column);
+                whyNotAddable(added).ifPresent(problem -> {
+                    throw refusal(problem, column);
                 });
                 columns.add(added);
             }
@@ -42,8 +44,8 @@ record DeclaredTable(Table existing, Table wanted, Statement.TableCreation creat
                 wanted.schemaEvolution());
     }
 
-    /** Why a column cannot be added to a table that may have rows, if it cannot. */
-    static Optional<String> gapIn(TableColumn added) {
+    /** Why the column cannot be added to a table that may already have rows, or empty if it can. */
+    static Optional<String> whyNotAddable(TableColumn added) {
         if (added.autoIncrement() != null) {
             return Optional.of("rows that the table has would get no AUTOINCREMENT value in " + added.name());
         }
@@ -86,7 +88,7 @@ record DeclaredTable(Table existing, Table wanted, Statement.TableCreation creat
                         .orElse(create.name().position()));
     }
 
-    /** Whether segments of the old type read as the new one, byte for byte. */
+    /** Whether segments written with the old type can be read unchanged as the new type. */
     private static boolean holdsAllOf(ColumnType type, ColumnType old) {
         if (type instanceof ColumnType.Text text && old instanceof ColumnType.Text oldText) {
             return text.maxCharacters() >= oldText.maxCharacters();

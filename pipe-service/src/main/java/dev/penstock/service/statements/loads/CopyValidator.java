@@ -33,8 +33,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** VALIDATION_MODE: runs a COPY's own plan, and shows what it would do. */
-record Validator(TableStore store, Workers workers, CopyRun run) {
+/**
+ * Implements COPY's VALIDATION_MODE: runs the statement's plan without committing, and returns its errors or its first
+ * rows.
+ */
+record CopyValidator(TableStore store, Workers workers, CopyRun run) {
     Result show(StatementOptions.Validation validation) throws IOException {
         ResultBatches rows = validation instanceof StatementOptions.Validation.FirstRows first
                 ? firstRows(first.count())
@@ -94,7 +97,7 @@ record Validator(TableStore store, Workers workers, CopyRun run) {
     }
 
     private void addRows(
-            Location file, MemoryAccount account, Format reader, boolean mayReadOtherwise, ColumnBatch rows, int count)
+            Location file, MemoryAccount account, Format reader, boolean mayTryOtherDialect, ColumnBatch rows, int count)
             throws IOException {
         int first = rows.rows();
         SliceBuffer.Source buffers = workers.slices().forScan(account);
@@ -103,7 +106,7 @@ record Validator(TableStore store, Workers workers, CopyRun run) {
             for (ColumnBatch batch = scan.next(); batch != null; batch = rows.rows() < count ? scan.next() : null) {
                 rows.appendRows(batch, 0, Math.min(batch.rows(), count - rows.rows()));
             }
-            Optional<Format> other = scan.allFit() || !mayReadOtherwise
+            Optional<Format> other = scan.allFit() || !mayTryOtherDialect
                     ? Optional.empty()
                     : Readings.onlyOtherFit(reader, run.plan.shape(), () -> open(file, account), buffers);
             List<RejectedRow> rejected = scan.tally().rejectedRows();

@@ -1,0 +1,2 @@
+/** Executes SHOW and DESCRIBE for the objects in the catalog. Start with {@code ShowObjectsExecutor}. */
+package dev.penstock.service.statements.show;
