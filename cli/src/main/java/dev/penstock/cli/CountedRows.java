@@ -1,9 +1,9 @@
 package dev.penstock.cli;
 
+import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.runtime.Quantities;
-import dev.penstock.service.statements.session.Control;
 import dev.penstock.sql.tree.SqlException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ final class CountedRows implements Rows {
     @Override
     public @Nullable List<@Nullable Object> next() {
         if (count >= ALWAYS_PRINTED && waiter.isInterrupted()) {
-            throw Control.cancellation("The output was stopped after " + Quantities.count(count, "row")
+            throw QueryErrors.cancelled("The output was stopped after " + Quantities.count(count, "row")
                     + ". That does not undo the statement.");
         }
         try {
@@ -43,7 +43,7 @@ final class CountedRows implements Rows {
             return row;
         } catch (SqlException e) {
             // Without a daemon, the query is still running while its rows are read, so Ctrl-C can make it fail here.
-            throw waiter.isInterrupted() ? Control.cancellation() : e;
+            throw waiter.isInterrupted() ? QueryErrors.cancelled() : e;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.penstock.cli;
 
+import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.service.api.wire.ClientResult;
 import dev.penstock.service.statements.session.Control;
 import java.io.IOException;
@@ -49,7 +50,7 @@ final class StatementWaiter {
         Control own = new Control();
         control = own;
         if (isInterrupted()) {
-            throw Control.cancellation();
+            throw QueryErrors.cancelled();
         }
         CompletableFuture<ClientResult> outcome = start(statement, own);
         try (ProgressLine line = new ProgressLine(terminal)) {

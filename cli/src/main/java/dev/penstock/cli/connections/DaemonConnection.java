@@ -1,5 +1,6 @@
 package dev.penstock.cli.connections;
 
+import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.service.api.wire.ClientResult;
 import dev.penstock.service.api.wire.ReplyReader;
 import dev.penstock.service.api.wire.StatementRequest;
@@ -64,7 +65,7 @@ public final class DaemonConnection implements SqlConnection {
                 new StatementRequest(statement, session.namespace(), session.queryIds(), Duration.ZERO).toJson();
         return daemon.send("POST", StatementRequest.PATH + "?async=true", http -> {
             if (control.isCancelled()) {
-                throw Control.cancellation();
+                throw QueryErrors.cancelled();
             }
             DaemonClient.writeJson(request, http);
             return daemon.reply(http, control);

@@ -1,5 +1,6 @@
 package dev.penstock.cli.connections;
 
+import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.service.api.wire.ClientResult;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.Engine;
@@ -37,7 +38,7 @@ public final class LocalConnection implements SqlConnection {
         try {
             return ClientResult.of(runner.run(SqlParser.parse(statement), session, control));
         } catch (SqlException e) {
-            throw control.isCancelled() ? Control.cancellation() : e;
+            throw control.isCancelled() ? QueryErrors.cancelled() : e;
         }
     }
 

@@ -1,8 +1,5 @@
 package dev.penstock.service.statements;
 
-import dev.penstock.service.statements.show.ShowAbsentExecutor;
-import dev.penstock.service.statements.show.ShowColumnsExecutor;
-import dev.penstock.service.statements.loads.ShowUnreadableMessagesExecutor;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.Engine;
@@ -13,10 +10,9 @@ import dev.penstock.service.statements.control.StatusReports;
 import dev.penstock.service.statements.files.FileStatements;
 import dev.penstock.service.statements.loads.CopyExecutor;
 import dev.penstock.service.statements.loads.ShowLoadsExecutor;
-import dev.penstock.service.statements.show.DescribeExecutor;
+import dev.penstock.service.statements.loads.ShowUnreadableMessagesExecutor;
 import dev.penstock.service.statements.objects.DraftEditor;
 import dev.penstock.service.statements.objects.InsertExecutor;
-import dev.penstock.service.statements.show.ShowObjectsExecutor;
 import dev.penstock.service.statements.objects.TablesFromQueries;
 import dev.penstock.service.statements.relations.RecentResults;
 import dev.penstock.service.statements.relations.SessionRelations;
@@ -26,6 +22,10 @@ import dev.penstock.service.statements.rows.VacuumExecutor;
 import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
+import dev.penstock.service.statements.show.DescribeExecutor;
+import dev.penstock.service.statements.show.ShowAbsentExecutor;
+import dev.penstock.service.statements.show.ShowColumnsExecutor;
+import dev.penstock.service.statements.show.ShowObjectsExecutor;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Namespace;
@@ -138,17 +138,25 @@ final class StatementContext {
         return new DescribeExecutor(store, engine.settings().reading(), pipes, namespace());
     }
 
-    ShowColumnsExecutor columns() { return new ShowColumnsExecutor(store.definitions().current(), namespace()); }
+    ShowColumnsExecutor columns() {
+        return new ShowColumnsExecutor(store.definitions().current(), namespace());
+    }
 
-ShowAbsentExecutor absentObjects() { return new ShowAbsentExecutor(store.definitions().current(), namespace()); }
+    ShowAbsentExecutor absentObjects() {
+        return new ShowAbsentExecutor(store.definitions().current(), namespace());
+    }
 
-ShowObjectsExecutor objects() {
+    ShowObjectsExecutor objects() {
         return new ShowObjectsExecutor(store, pipes, namespace());
     }
 
-    ShowLoadsExecutor loads() { return new ShowLoadsExecutor(store, pipes); }
+    ShowLoadsExecutor loads() {
+        return new ShowLoadsExecutor(store, pipes);
+    }
 
-ShowUnreadableMessagesExecutor unreadableMessages() { return new ShowUnreadableMessagesExecutor(store); }
+    ShowUnreadableMessagesExecutor unreadableMessages() {
+        return new ShowUnreadableMessagesExecutor(store);
+    }
 
     StatusReports pipeStatuses() {
         return new StatusReports(store, pipes);

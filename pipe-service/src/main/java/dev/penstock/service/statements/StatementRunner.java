@@ -1,5 +1,6 @@
 package dev.penstock.service.statements;
 
+import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.statements.relations.RecentResults;
@@ -41,7 +42,7 @@ public final class StatementRunner {
         if (kind.changesNothing() && control.isCancelled()) {
             // A read may have caught the interrupt and reported it in its rows, as if the store had failed.
             result.close();
-            throw Control.cancellation();
+            throw QueryErrors.cancelled();
         }
         session.noteQuery(control.queryId());
         return new Result(

@@ -15,7 +15,10 @@ import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 
-/** An embedded DuckDB that can reach nothing but our scans and its spill folder. It opens on first use. */
+/**
+ * The embedded DuckDB database, opened on first use. It is locked down: it can reach only Penstock's scans and its
+ * spill folder.
+ */
 final class DuckDb implements AutoCloseable {
     private final QueryLimits limits;
     private final ScanFunction scans;
@@ -38,7 +41,7 @@ final class DuckDb implements AutoCloseable {
     /** A connection for one query. */
     synchronized DuckDBConnection connect() throws SQLException {
         if (closed) {
-            throw Failures.cancelled();
+            throw QueryErrors.cancelled();
         }
         if (root == null) {
             root = open();
@@ -71,7 +74,7 @@ final class DuckDb implements AutoCloseable {
                 "temp_directory", limits.spillFolder().toAbsolutePath().toString());
         // Makes dividing a float by zero an error.
         settings.setProperty("ieee_floating_point_ops", "false");
-        // One level of ours can be several of DuckDB's.
+        // One level of nesting in the user's SQL can become several in the generated SQL.
         settings.setProperty("max_expression_depth", "4000");
         DuckDBConnection connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
         try (Statement statement = connection.createStatement()) {

@@ -8,12 +8,14 @@ import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rows that a DELETE matches, a segment at a time, so that any number of them takes little memory. */
+/** Streams the rows that a DELETE matches, one segment at a time, so that any number of them takes little memory. */
 public final class MatchingRows implements AutoCloseable {
-    /** Rows are counted from the segment's first. */
+    /** The matching rows of one segment, by their position in it. */
     public record InSegment(long segmentId, BitSet rows) {}
 
+    /** The result of the match query: a segment id, a word number, and a bit mask of the matching rows in that word. */
     private final Rows words;
+
     private @Nullable List<@Nullable Object> word;
 
     MatchingRows(Rows words) {

@@ -21,7 +21,6 @@ import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.versions.Snapshot;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -39,9 +38,9 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs SELECT statements on a store's tables. Thread-safe: queries run side by side. */
+/** Runs queries on a store's tables, in DuckDB. Thread-safe: queries run concurrently. */
 public final class QueryEngine implements AutoCloseable {
-    /** DuckDB plans by native recursion, where running out of stack would end the process. */
+    /** Large, because DuckDB plans by native recursion, where a stack overflow would kill the process. */
     private static final long PLANNER_STACK_BYTES = 128 << 20;
 
     private final TableStore store;
@@ -63,9 +62,9 @@ public final class QueryEngine implements AutoCloseable {
     }
 
     /**
-     * Starts a query on one snapshot of all its tables. The caller closes the rows.
+     * Starts a query on one snapshot of all its tables. The caller closes the result.
      *
-     * @throws SqlException for a mistake in the query, a value that it cannot work on, or a limit that it hits
+     * @throws SqlException for an error in the query or in a value, or a limit that is exceeded
      */
     public ResultBatches run(Query query, Namespace namespace) {
         return run(query, namespace, ExternalTables.NONE);
@@ -81,7 +80,7 @@ public final class QueryEngine implements AutoCloseable {
         return run(() -> Plan.of(query, environment(namespace, externals), castTo));
     }
 
-    /** Starts looking for the rows that a DELETE matches, on one snapshot. The caller closes them. */
+    /** Starts finding the rows that a DELETE matches, on one snapshot. The caller closes the result. */
     public MatchingRows match(Statement.Delete delete, Namespace namespace, ExternalTables externals) {
         return new MatchingRows(run(() -> MatchTranslator.plan(delete, environment(namespace, externals)))
                 .rows());
@@ -89,11 +88,11 @@ public final class QueryEngine implements AutoCloseable {
 
     private ResultBatches run(Supplier<Plan> planner) {
         if (deadlines.isShutdown()) {
-            throw Failures.cancelled();
+            throw QueryErrors.cancelled();
         }
         RunningQuery execution = new RunningQuery(duckDb, scans, externalScans, limits);
         long timeout = limits.timeout().toNanos();
-        Runnable expire = () -> planners.execute(() -> execution.stop(Failures.timedOut(limits.timeout())));
+        Runnable expire = () -> planners.execute(() -> execution.stop(QueryErrors.timedOut(limits.timeout())));
         Future<?> deadline = deadlines.schedule(expire, timeout, TimeUnit.NANOSECONDS);
         running.add(execution);
         Cancellation.Scope link = Cancellation.current().onCancel(() -> planners.execute(execution::close));
@@ -108,22 +107,17 @@ public final class QueryEngine implements AutoCloseable {
             return execution;
         } catch (TimeoutException stillPlanning) {
             expire.run();
-            throw Failures.timedOut(limits.timeout());
+            throw QueryErrors.timedOut(limits.timeout());
         } catch (InterruptedException interrupted) {
             planners.execute(execution::close);
             Thread.currentThread().interrupt();
-            throw Failures.cancelled();
+            throw QueryErrors.cancelled();
         } catch (ExecutionException failure) {
             execution.close();
             throw failure.getCause() instanceof RuntimeException cause
                     ? cause
                     : new IllegalStateException(failure.getCause());
         }
-    }
-
-    /** The error of a query that has run for longer than its limit. */
-    public static SqlException timedOut(Duration timeout) {
-        return Failures.timedOut(timeout);
     }
 
     /** Cancels the queries that still run, and waits until they have stopped. */
@@ -139,7 +133,10 @@ public final class QueryEngine implements AutoCloseable {
         }
     }
 
-    /** Only the translation tells which tables to take a snapshot of, so it is redone if one of them has just changed. */
+    /**
+     * Translates the query and starts it. Only the translation reveals which tables the snapshot needs, so it is redone
+     * if one of their definitions changed in between.
+     */
     private void start(RunningQuery execution, Supplier<Plan> planner) {
         while (true) {
             Plan plan = execution.translate(planner);

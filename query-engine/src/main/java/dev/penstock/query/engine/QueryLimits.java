@@ -8,8 +8,8 @@ import java.time.ZoneId;
  * The settings that queries run under.
  *
  * @param memoryBytes shared by all queries that run at once
- * @param timeout for one query, up to the reading of its last row
- * @param spillFolder where sorts, joins and groups go that outgrow the memory
- * @param timeZone in which zoned timestamps meet the calendar
+ * @param timeout for one query, until its last row has been read
+ * @param spillFolder where sorts, joins and aggregations spill when they outgrow the memory
+ * @param timeZone in which timestamps with a zone are converted to dates and times of day
  */
 public record QueryLimits(long memoryBytes, Duration timeout, Path spillFolder, ZoneId timeZone) {}

@@ -26,13 +26,14 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
-/** One query, from its start to the release of its connection. Any thread may stop it. */
+/** One running query, which holds a DuckDB connection and a snapshot until it ends. Any thread may stop it. */
 final class RunningQuery implements ResultBatches {
-    private static final long CANCEL_EVERY_MILLISECONDS = 20;
+    private static final long INTERRUPT_EVERY_MILLIS = 20;
 
     private final DuckDb duckDb;
     private final ScanFunction scans;
@@ -43,7 +44,9 @@ final class RunningQuery implements ResultBatches {
     private final ReentrantLock busy = new ReentrantLock();
 
     private final AtomicReference<@Nullable RuntimeException> stopped = new AtomicReference<>();
-    /** Interrupts the threads that translate the query or read for it, which DuckDB's own cancel does not reach. */
+    /**
+     * Interrupts the Java threads that translate the query or read for it, which DuckDB's own interrupt does not reach.
+     */
     private final Cancellation cancellation = new Cancellation();
 
     private volatile Plan plan = Plan.NOTHING;
@@ -69,7 +72,7 @@ final class RunningQuery implements ResultBatches {
         }
     }
 
-    /** Translation may read a stage, as for INFER_SCHEMA. */
+    /** Translates the query under its cancellation, because translation may read a stage, as INFER_SCHEMA does. */
     Plan translate(Supplier<Plan> planner) {
         try (Cancellation.Scope bound = cancellation.bind()) {
             return planner.get();
@@ -89,7 +92,7 @@ final class RunningQuery implements ResultBatches {
             connection = duckDb.connect();
             kernels = duckDb.kernels().open(plan.kernels(), cancellation);
             for (Scan scan : plan.scans()) {
-                scan.choose(snapshot.segments(scan.table()), this::evaluate);
+                scan.selectSegments(snapshot.segments(scan.table()), this::evaluate);
                 scans.open(scan, cancellation);
             }
             plan.externalScans().forEach(scan -> externalScans.open(scan, cancellation));
@@ -134,17 +137,17 @@ final class RunningQuery implements ResultBatches {
 
     @Override
     public void close() {
-        stop(Failures.cancelled());
+        stop(QueryErrors.cancelled());
     }
 
     /** Ends the query. If it had not ended yet, reading from it throws the reason. */
     void stop(RuntimeException reason) {
         stopped.compareAndSet(null, reason);
         cancellation.cancel();
-        // DuckDB forgets a cancellation that comes just before a statement starts, so it is repeated.
+        // DuckDB forgets an interrupt that arrives just before a statement starts, so keep sending it.
         while (!busy.tryLock()) {
             cancel();
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(CANCEL_EVERY_MILLISECONDS));
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(INTERRUPT_EVERY_MILLIS));
         }
         try {
             release();
@@ -163,12 +166,12 @@ final class RunningQuery implements ResultBatches {
     }
 
     private ResultSet evaluate(String sql) throws SQLException {
-        SqlSize.check(sql);
+        SqlSizeLimit.check(sql);
         return prepare(sql).executeQuery();
     }
 
     private ChunkReader execute() throws SQLException {
-        SqlSize.check(plan.sql());
+        SqlSizeLimit.check(plan.sql());
         List<ColumnType> types = plan.columns().stream().map(ResultColumn::type).toList();
         return new ChunkReader(
                 prepare(ChunkReader.readableSql(plan.sql(), types)).query(), types);
@@ -197,18 +200,19 @@ final class RunningQuery implements ResultBatches {
         }
     }
 
+    /**
+     * The real reason for a DuckDB error, if it was a stop or an exception in a scan. DuckDB reports those only as
+     * text.
+     */
     private Optional<RuntimeException> knownCause() {
         return Optional.ofNullable(stopped.get())
-                .or(() -> plan.scans().stream()
-                        .flatMap(scan -> scan.failure().stream())
-                        .findFirst())
-                .or(() -> plan.externalScans().stream()
+                .or(() -> Stream.concat(plan.scans().stream(), plan.externalScans().stream())
                         .flatMap(scan -> scan.failure().stream())
                         .findFirst());
     }
 
     private RuntimeException fail(SQLException failure) {
-        RuntimeException cause = knownCause().orElseGet(() -> Failures.explain(failure, limits));
+        RuntimeException cause = knownCause().orElseGet(() -> QueryErrors.explain(failure, limits));
         stop(cause);
         return cause;
     }

@@ -32,7 +32,7 @@ final class BoxedRows implements Rows {
         List<ResultColumn> columns = result.columns();
         List<@Nullable Object> row = new ArrayList<>(columns.size());
         for (int index = 0; index < columns.size(); index++) {
-            row.add(RowBatches.valueAt(
+            row.add(BoxedValues.valueAt(
                     batch.column(index), nextRow, columns.get(index).type()));
         }
         nextRow++;

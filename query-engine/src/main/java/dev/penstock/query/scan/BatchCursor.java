@@ -7,17 +7,18 @@ import java.util.Arrays;
 import java.util.List;
 import org.duckdb.DuckDBDataChunkWriter;
 
-/** Hands a batch to DuckDB, as many rows at a time as it takes. */
+/** Feeds one column batch to DuckDB, a chunk at a time. */
 final class BatchCursor {
     static final ColumnBatch NO_ROWS = new ColumnBatch(List.of(), 0);
 
     private final List<VectorWriter> writers = new ArrayList<>();
     private ColumnBatch batch = NO_ROWS;
     private int[] rows = new int[0];
+    private long[] keys = new long[0];
     private int count;
     private int position;
 
-    boolean isSpent() {
+    boolean isExhausted() {
         return position == count;
     }
 
@@ -31,25 +32,26 @@ final class BatchCursor {
         }
     }
 
-    /** Passes over the rows in which a column of the batch is out of bounds. */
+    /** Skips the rows whose value in this column of the batch is outside the bounds. */
     void narrow(int column, KeyBounds bounds) {
-        count = bounds.narrow(batch.column(column), rows, count);
+        keys = keys.length < batch.rows() ? new long[batch.rows()] : keys;
+        count = bounds.narrow(batch.column(column), rows, count, keys);
     }
 
-    /** Writes the next rows and says how many. */
+    /** Writes the next chunk, and returns its number of rows. */
     int fill(Projection projection, DuckDBDataChunkWriter output) {
         if (writers.isEmpty()) {
             projection.transfers().forEach(transfer -> writers.add(new VectorWriter(transfer)));
         }
-        int[] some = Arrays.copyOfRange(rows, position, (int) Math.min(position + output.capacity(), count));
+        int[] chunkRows = Arrays.copyOfRange(rows, position, (int) Math.min(position + output.capacity(), count));
         for (int index = 0; index < writers.size(); index++) {
             writers.get(index)
                     .write(
                             batch.column(index),
-                            some,
+                            chunkRows,
                             output.vector(projection.vectors().get(index)));
         }
-        position += some.length;
-        return some.length;
+        position += chunkRows.length;
+        return chunkRows.length;
     }
 }

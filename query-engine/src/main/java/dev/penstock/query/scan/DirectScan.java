@@ -20,8 +20,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a table's columns as they are stored, without DuckDB. DuckDB sets aside 2,048 values for each column at each
- * step of a query, which for thousands of columns is more than its memory, however few rows are wanted.
+ * Answers a plain SELECT of very many columns straight from the segments, without DuckDB. DuckDB allocates 2,048 values
+ * for each column in each operator, which for thousands of columns exceeds its memory, however few rows are wanted.
  */
 public final class DirectScan {
     private static final int MIN_COLUMNS = 1000;
@@ -41,7 +41,8 @@ public final class DirectScan {
     }
 
     /**
-     * Empty unless the query only picks very many columns of one table, with at most a LIMIT and an OFFSET.
+     * Empty unless the query only selects at least {@link #MIN_COLUMNS} stored columns of one table, with at most a
+     * LIMIT and an OFFSET. {@code scans} and {@code results} come from the query's translation.
      *
      * @param scans and {@code results} are those of the query's translation
      */
@@ -60,9 +61,10 @@ public final class DirectScan {
         stored.forEach(column -> byName.put(column.name(), byName.size()));
         List<Integer> picked = new ArrayList<>();
         for (SelectItem item : select.items()) {
-            if (item instanceof SelectItem.AllColumns) {
+            if (item instanceof SelectItem.AllColumns all && isPlainStar(all)) {
                 IntStream.range(0, stored.size()).forEach(picked::add);
-            } else if (((SelectItem.Single) item).expression() instanceof Expression.Column column
+            } else if (item instanceof SelectItem.Single single
+                    && single.expression() instanceof Expression.Column column
                     && byName.containsKey(column.name())) {
                 picked.add(byName.get(column.name()));
             } else {
@@ -99,6 +101,11 @@ public final class DirectScan {
             }
         }
         return null;
+    }
+
+    /** Whether the star has nothing but a table's name, so that it stands for the stored columns, unchanged. */
+    private static boolean isPlainStar(SelectItem.AllColumns star) {
+        return star.equals(new SelectItem.AllColumns(star.table(), star.position()));
     }
 
     private static boolean isBare(QueryBody.Select select) {

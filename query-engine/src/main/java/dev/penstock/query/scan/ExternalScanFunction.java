@@ -18,30 +18,30 @@ import org.jspecify.annotations.Nullable;
 
 /** The table function through which DuckDB reads an open {@link ExternalScan}, in order and on one thread. */
 public final class ExternalScanFunction
-        implements DuckDBTableFunction<ExternalScan, ExternalScanFunction.Reading, Object> {
+        implements DuckDBTableFunction<ExternalScan, ExternalScanFunction.ExternalPass, Object> {
     private static final String NAME = "scan_external";
 
     private final Map<Long, ExternalScan> open = new ConcurrentHashMap<>();
 
-    /** One run through a table. It starts when its first rows are asked for. */
-    public static final class Reading {
+    /** The state of one pass over an external table, which is opened only when DuckDB first asks for rows. */
+    public static final class ExternalPass {
         private final ExternalScan scan;
         private final Projection projection;
         private final BatchCursor cursor = new BatchCursor();
         private ExternalTable.@Nullable Batches batches;
 
-        private Reading(ExternalScan scan, Projection projection) {
+        private ExternalPass(ExternalScan scan, Projection projection) {
             this.scan = scan;
             this.projection = projection;
         }
 
         private int fill(DuckDBDataChunkWriter output) {
             if (batches == null) {
-                batches = scan.startReading(projection.columns());
+                batches = scan.openReader(projection.columns());
             }
-            while (cursor.isSpent()) {
+            while (cursor.isExhausted()) {
                 Cancellation.check();
-                // The next batch may wait for memory, and the spent one must not be kept meanwhile.
+                // Fetching the next batch may wait for memory, so let go of the finished one first.
                 cursor.moveTo(BatchCursor.NO_ROWS);
                 ColumnBatch next = batches.next();
                 if (next == null) {
@@ -54,21 +54,21 @@ public final class ExternalScanFunction
     }
 
     static String call(long scanId) {
-        return ScanCalls.spell(NAME, scanId);
+        return ScanCalls.callSql(NAME, scanId);
     }
 
     public void register(Connection connection) throws SQLException {
         ScanCalls.register(connection, NAME, this);
     }
 
-    public void open(ExternalScan scan, Cancellation ofQuery) {
-        scan.cancellation = ofQuery;
+    public void open(ExternalScan scan, Cancellation cancellation) {
+        scan.cancelWith(cancellation);
         open.put(scan.id(), scan);
     }
 
     public void close(ExternalScan scan) {
         open.remove(scan.id());
-        scan.closeReadings();
+        scan.closeReaders();
     }
 
     @Override
@@ -79,23 +79,19 @@ public final class ExternalScanFunction
     }
 
     @Override
-    public Reading init(DuckDBTableFunctionInitInfo info) {
+    public ExternalPass init(DuckDBTableFunctionInitInfo info) {
         ExternalScan scan = info.getBindData();
         info.setMaxThreads(1);
-        return new Reading(scan, Projection.of(scan.types(), info));
+        return new ExternalPass(scan, Projection.of(scan.types(), info));
     }
 
     @Override
     public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter output) {
-        Reading reading = info.getInitData();
+        ExternalPass pass = info.getInitData();
         if (Thread.currentThread().getContextClassLoader() == null) {
-            // DuckDB's own threads have none, and codecs look for their resources through it.
+            // DuckDB's own threads have no context class loader, and codecs load their resources through it.
             Thread.currentThread().setContextClassLoader(ExternalScanFunction.class.getClassLoader());
         }
-        try (Cancellation.Scope bound = reading.scan.cancellation.bind()) {
-            return reading.fill(output);
-        } catch (RuntimeException failure) {
-            throw reading.scan.fail(failure);
-        }
+        return pass.scan.read(() -> pass.fill(output));
     }
 }

@@ -6,37 +6,53 @@ import dev.penstock.store.segments.ColumnRange;
 import dev.penstock.store.segments.Segment;
 import java.util.List;
 
-/** The keys, as {@link ColumnRange} has them, that a column must lie between. Each pair is a least and a greatest. */
-record KeyBounds(TableColumn column, List<Pair> pairs) {
-    record Pair(long least, long greatest) {}
+/** The intervals in which a column's value must lie, as the order-preserving keys of {@link ColumnRange}. */
+final class KeyBounds {
+    /** An interval of keys, inclusive at both ends. */
+    record Interval(long min, long max) {}
 
+    private final TableColumn column;
+    private final List<Interval> intervals;
+    private final long min;
+    private final long max;
+
+    KeyBounds(TableColumn column, List<Interval> intervals) {
+        this.column = column;
+        this.intervals = intervals;
+        this.min = intervals.stream().mapToLong(Interval::min).min().orElse(Long.MAX_VALUE);
+        this.max = intervals.stream().mapToLong(Interval::max).max().orElse(Long.MIN_VALUE);
+    }
+
+    TableColumn column() {
+        return column;
+    }
+
+    /** Whether the segment may hold a row within the bounds. */
     boolean admits(Segment segment) {
         return segment.range(column)
-                .filter(range ->
-                        pairs.stream().anyMatch(pair -> range.max() >= pair.least() && range.min() <= pair.greatest()))
+                .filter(range -> intervals.stream()
+                        .anyMatch(interval -> range.max() >= interval.min() && range.min() <= interval.max()))
                 .isPresent();
     }
 
     /**
-     * Drops from a list of rows those that surely fail, and gives its new length. DuckDB still tests the others; this
-     * only spares the dropped ones the crossing, which costs far more than the test.
+     * Removes from the first {@code count} rows those that are certainly out of bounds, and returns how many are left. DuckDB
+     * still tests those; this only saves passing it the others, which costs far more than the test.
+     *
+     * @param keys a scratch array, at least as long as the column
      */
-    int narrow(Column values, int[] rows, int count) {
+    int narrow(Column values, int[] rows, int count, long[] keys) {
         if (values.nulls().cardinality() == values.size()) {
             return 0;
         }
-        long least = pairs.stream().mapToLong(Pair::least).min().orElse(Long.MAX_VALUE);
-        long greatest = pairs.stream().mapToLong(Pair::greatest).max().orElse(Long.MIN_VALUE);
-        // A null row has some key too, and DuckDB drops the row if that passes.
-        long[] keys = new long[values.size()];
-        ColumnRange.keysOf(column.type(), values, 0, keys.length, keys);
+        // A NULL row has an arbitrary key. If that is within the bounds, DuckDB drops the row.
+        ColumnRange.keysOf(column.type(), values, 0, values.size(), keys);
         int kept = 0;
         for (int i = 0; i < count; i++) {
             int row = rows[i];
             rows[kept] = row;
-            // Below the least, the difference wraps round to a large one, so one test with no branch does for both
-            // ends.
-            kept += keys[row] - least + Long.MIN_VALUE <= greatest - least + Long.MIN_VALUE ? 1 : 0;
+            // One unsigned comparison, with no branch, tests both ends: below min, the difference wraps to a large one.
+            kept += keys[row] - min + Long.MIN_VALUE <= max - min + Long.MIN_VALUE ? 1 : 0;
         }
         return kept;
     }

@@ -9,20 +9,20 @@ import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
 
 /**
- * What DuckDB wants of a table function.
+ * The columns that DuckDB asks of a scan's table function.
  *
  * @param columns the indexes of the table's columns to read
- * @param transfers for each of them, how it crosses
- * @param vectors for each of them, which vector of the output it fills
+ * @param transfers how each of those columns is passed to DuckDB
+ * @param vectors which vector of the output chunk each of them fills
  */
 record Projection(List<Integer> columns, List<Transfer> transfers, List<Integer> vectors) {
     /**
-     * The first column. DuckDB asks for that one when it needs only to know how many rows there are, and this way no
-     * values are read for it.
+     * A dummy first column. DuckDB asks for the first column when it needs only a row count, and this one costs nothing
+     * to read.
      */
     static final String ROW_COUNT = "row_count";
 
-    /** A query for the rows of a table function whose columns have the types. */
+    /** DuckDB SQL that selects the rows of a table function call, and restores each column to its type. */
     static String rowsSql(List<ColumnType> types, String call) {
         List<String> columns = IntStream.range(0, types.size())
                 .mapToObj(index -> Transfer.of(types.get(index)).restore(columnName(index), types.get(index)))

@@ -13,10 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A condition on a column that every row of the result meets.
+ * A comparison of a column with constants that every row of the result satisfies, by which a scan skips segments and
+ * rows.
  *
- * @param constants what the column is compared with, in a type that orders as the column's does
- * @param slack by how many keys the constants may be off
+ * @param constants DuckDB SQL for the constants, in a type that sorts as the column's does
+ * @param slack how far each bound is widened, in range keys, where a constant is inexact
  */
 public record Restriction(TableColumn column, Kind kind, List<String> constants, long slack) {
     private static final int CONSTANTS_PER_QUERY = 1000;
@@ -28,27 +29,28 @@ public record Restriction(TableColumn column, Kind kind, List<String> constants,
     }
 
     /**
-     * DuckDB works the constants out, as it will again. Different values may share a key, so even a strict comparison admits
-     * an equal key.
+     * Has DuckDB evaluate the constants, and turns them into range keys. Different values may share a key, so the
+     * bounds are inclusive even for a strict comparison.
      */
     KeyBounds bounds(Evaluator evaluator) throws SQLException {
-        List<KeyBounds.Pair> pairs = new ArrayList<>();
+        List<KeyBounds.Interval> intervals = new ArrayList<>();
         for (int first = 0; first < constants.size(); first += CONSTANTS_PER_QUERY) {
             addBounds(
                     constants.subList(first, Math.min(first + CONSTANTS_PER_QUERY, constants.size())),
                     evaluator,
-                    pairs);
+                    intervals);
         }
-        return new KeyBounds(column, pairs);
+        return new KeyBounds(column, intervals);
     }
 
-    private void addBounds(List<String> some, Evaluator evaluator, List<KeyBounds.Pair> pairs) throws SQLException {
-        try (ResultSet values = evaluator.evaluate("SELECT unnest([" + String.join(", ", some) + "])");
+    private void addBounds(List<String> group, Evaluator evaluator, List<KeyBounds.Interval> intervals)
+            throws SQLException {
+        try (ResultSet values = evaluator.evaluate("SELECT unnest([" + String.join(", ", group) + "])");
                 Statement plan = values.getStatement()) {
             while (values.next()) {
                 if (values.getObject(1) != null) {
                     long key = key(values);
-                    pairs.add(new KeyBounds.Pair(
+                    intervals.add(new KeyBounds.Interval(
                             kind == Kind.AT_MOST ? Long.MIN_VALUE : Math.max(key, Long.MIN_VALUE + slack) - slack,
                             kind == Kind.AT_LEAST ? Long.MAX_VALUE : Math.min(key, Long.MAX_VALUE - slack) + slack));
                 }
@@ -56,7 +58,7 @@ public record Restriction(TableColumn column, Kind kind, List<String> constants,
         }
     }
 
-    /** Runs a query of DuckDB's. */
+    /** Runs a query in DuckDB's SQL. */
     public interface Evaluator {
         ResultSet evaluate(String sql) throws SQLException;
     }

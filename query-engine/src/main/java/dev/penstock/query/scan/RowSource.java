@@ -4,12 +4,12 @@ import dev.penstock.copy.plan.Metadata;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.store.types.ColumnType;
 
-/** A column that no segment stores, and that says where a row is from. */
+/** A metadata column that says where a row came from. No segment stores it. */
 public enum RowSource {
-    /** As a COPY's SELECT spells it, or NULL for a row that was inserted. */
+    /** The file's name as METADATA$FILENAME gives it in a COPY, or NULL for an inserted row. */
     FILE_NAME(Metadata.FILENAME.columnName()),
     SEGMENT_ID("METADATA$SEGMENT_ID"),
-    /** From 0. */
+    /** The row's position in its segment, from 0. */
     SEGMENT_ROW("METADATA$SEGMENT_ROW");
 
     private final String columnName;

@@ -6,7 +6,9 @@ import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
 
-/** How DuckDB calls our table functions: with the id of an open scan, for just the columns that it needs. */
+/**
+ * The calling convention of the scan table functions: one argument, the id of an open scan, with projection pushdown.
+ */
 final class ScanCalls {
     private ScanCalls() {}
 
@@ -20,7 +22,7 @@ final class ScanCalls {
                 .register(connection);
     }
 
-    static String spell(String name, long scanId) {
+    static String callSql(String name, long scanId) {
         return name + "(" + scanId + ")";
     }
 

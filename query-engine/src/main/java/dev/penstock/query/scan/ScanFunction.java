@@ -18,8 +18,8 @@ import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
 
 /**
- * The table function through which DuckDB reads our tables, given the id of an open {@link Scan}. Threads take
- * segments in turn, and where a query must keep the order of its rows DuckDB uses just one.
+ * The table function through which DuckDB reads a stored table, given the id of an open {@link Scan}. Its threads each
+ * claim the next unread segment; where the order of rows must be kept, DuckDB uses only one.
  */
 public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunction.Pass, SegmentCursor> {
     private static final String NAME = "scan_table";
@@ -27,7 +27,7 @@ public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunctio
     private final TableStore store;
     private final Map<Long, Scan> open = new ConcurrentHashMap<>();
 
-    /** One run through a scan's segments, reading the columns of the projection. */
+    /** One pass over a scan's segments, shared by the threads that read it. */
     public record Pass(Scan scan, Projection projection, AtomicInteger nextSegment) {
         List<TableColumn> storedColumns() {
             return projection.columns().stream()
@@ -46,15 +46,15 @@ public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunctio
     }
 
     static String call(long scanId) {
-        return ScanCalls.spell(NAME, scanId);
+        return ScanCalls.callSql(NAME, scanId);
     }
 
     public void register(Connection connection) throws SQLException {
         ScanCalls.register(connection, NAME, this);
     }
 
-    public void open(Scan scan, Cancellation ofQuery) {
-        scan.cancellation = ofQuery;
+    public void open(Scan scan, Cancellation cancellation) {
+        scan.cancelWith(cancellation);
         open.put(scan.id(), scan);
     }
 
@@ -91,10 +91,6 @@ public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunctio
             return pass.nextSegment().getAndIncrement() == 0 ? 1 : 0;
         }
         SegmentCursor cursor = info.getLocalInitData();
-        try (Cancellation.Scope bound = pass.scan().cancellation.bind()) {
-            return cursor.fill(pass, output);
-        } catch (RuntimeException failure) {
-            throw pass.scan().fail(failure);
-        }
+        return pass.scan().read(() -> cursor.fill(pass, output));
     }
 }

@@ -11,7 +11,7 @@ import java.io.IOException;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's place in a scan. */
+/** One thread's position in a scan: its current segment and batch. */
 public final class SegmentCursor {
     private final TableStore store;
     private final BatchCursor cursor = new BatchCursor();
@@ -22,9 +22,9 @@ public final class SegmentCursor {
         this.store = store;
     }
 
-    /** Writes the next rows and says how many, which is none at the end. */
+    /** Writes the next chunk, and returns its number of rows, which is zero at the end. */
     int fill(ScanFunction.Pass pass, DuckDBDataChunkWriter output) {
-        while (cursor.isSpent()) {
+        while (cursor.isExhausted()) {
             ColumnBatch next = readBatch(pass);
             if (next == null) {
                 return 0;
@@ -42,7 +42,7 @@ public final class SegmentCursor {
         return cursor.fill(pass.projection(), output);
     }
 
-    /** Null after the last. */
+    /** The next batch of the scan, or null after the last. */
     @Nullable
     ColumnBatch readBatch(ScanFunction.Pass pass) {
         try {

@@ -18,7 +18,7 @@ import dev.penstock.expressions.functions.library.FunctionRegistry;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.expressions.tree.Terms;
 import dev.penstock.query.external.ExternalTables;
-import dev.penstock.query.rows.RowBatches;
+import dev.penstock.query.rows.BoxedValues;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Expression;
@@ -220,7 +220,7 @@ class BackEndAgreementTest {
                         .mapToObj(row -> IntStream.rangeClosed(0, INPUTS.size())
                                 .mapToObj(index -> index == INPUTS.size()
                                         ? row
-                                        : RowBatches.valueAt(
+                                        : BoxedValues.valueAt(
                                                 INPUTS.get(index),
                                                 row,
                                                 table.types().get(index)))
@@ -372,7 +372,7 @@ class BackEndAgreementTest {
         SortedMap<Integer, String> values = new TreeMap<>();
         IntStream.range(0, ROWS)
                 .filter(row -> !failed.contains(row))
-                .forEach(row -> values.put(row, show(RowBatches.valueAt(result, row, type))));
+                .forEach(row -> values.put(row, show(BoxedValues.valueAt(result, row, type))));
         return new Outcome(type, values);
     }
 
@@ -402,7 +402,7 @@ class BackEndAgreementTest {
                 .filter(slot -> List.of(expression.split("\\W+", -1))
                         .contains(table.columns().get(slot).name()))
                 .mapToObj(slot -> table.columns().get(slot).name() + " = "
-                        + show(RowBatches.valueAt(
+                        + show(BoxedValues.valueAt(
                                 INPUTS.get(slot), row, table.types().get(slot))))
                 .collect(Collectors.joining(", "));
     }

@@ -98,7 +98,7 @@ class QueryLimitsTest {
             assertThat(rows.next()).hasSize(1);
             engine.close();
             assertThatThrownBy(() -> Stream.generate(rows::next).anyMatch(Objects::isNull))
-                    .hasMessageContaining("cancelled");
+                    .hasMessageContaining("canceled");
         }
     }
 
@@ -111,7 +111,7 @@ class QueryLimitsTest {
         assertThat(result.nextBatch()).isNotNull();
         CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(result::close);
         assertThatThrownBy(() -> Stream.generate(result::nextBatch).anyMatch(Objects::isNull))
-                .hasMessageContaining("cancelled");
+                .hasMessageContaining("canceled");
     }
 
     @Test

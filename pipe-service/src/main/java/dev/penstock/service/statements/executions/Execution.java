@@ -1,5 +1,6 @@
 package dev.penstock.service.statements.executions;
 
+import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.service.runtime.EngineSettings;
 import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.StatementKind;
@@ -133,7 +134,7 @@ public final class Execution {
     }
 
     Outcome cancelled() {
-        return Objects.requireNonNullElseGet(timedOut, () -> Outcome.Failed.of(Control.cancellation()));
+        return Objects.requireNonNullElseGet(timedOut, () -> Outcome.Failed.of(QueryErrors.cancelled()));
     }
 
     void end(Outcome ended) {

@@ -1,7 +1,7 @@
 package dev.penstock.service.statements.executions;
 
 import dev.penstock.copy.workers.Workers;
-import dev.penstock.query.engine.QueryEngine;
+import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.service.runtime.EngineSettings;
 import dev.penstock.service.runtime.PeriodicJob;
 import dev.penstock.service.runtime.Pools;
@@ -136,7 +136,7 @@ public final class Executions implements AutoCloseable {
         Duration queryTimeout = settings.queryTimeout();
         if (execution.kind().underQueryTimeout() && (asked.isZero() || asked.compareTo(queryTimeout) > 0)) {
             return clock.schedule(
-                    () -> execution.timeOut(Outcome.Failed.of(QueryEngine.timedOut(queryTimeout))),
+                    () -> execution.timeOut(Outcome.Failed.of(QueryErrors.timedOut(queryTimeout))),
                     queryTimeout.toMillis(),
                     TimeUnit.MILLISECONDS);
         }

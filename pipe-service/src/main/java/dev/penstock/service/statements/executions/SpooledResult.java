@@ -1,5 +1,6 @@
 package dev.penstock.service.statements.executions;
 
+import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.runtime.EngineSettings;
 import dev.penstock.service.statements.session.Control;
@@ -156,7 +157,7 @@ public final class SpooledResult {
             if (query != null && !out.isInMemory() && position > nextCheck) {
                 nextCheck = position + BYTES_BETWEEN_CHECKS;
                 if (query.isCancelled()) {
-                    throw Control.cancellation();
+                    throw QueryErrors.cancelled();
                 }
                 if (settings.spareDiskBytes() < DISK_MARGIN_BYTES) {
                     throw new IOException("The result does not fit on the disk of " + settings.dataFolder()

@@ -1,6 +1,5 @@
 package dev.penstock.service.statements.loads;
 
-import dev.penstock.service.statements.files.OpenStage;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.copy.load.FileLoader;
@@ -14,6 +13,7 @@ import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.service.runtime.Quantities;
 import dev.penstock.service.runtime.stages.Stages;
+import dev.penstock.service.statements.files.OpenStage;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.files.FileOutcome;

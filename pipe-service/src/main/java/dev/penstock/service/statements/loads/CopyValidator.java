@@ -97,7 +97,12 @@ record CopyValidator(TableStore store, Workers workers, CopyRun run) {
     }
 
     private void addRows(
-            Location file, MemoryAccount account, Format reader, boolean mayTryOtherDialect, ColumnBatch rows, int count)
+            Location file,
+            MemoryAccount account,
+            Format reader,
+            boolean mayTryOtherDialect,
+            ColumnBatch rows,
+            int count)
             throws IOException {
         int first = rows.rows();
         SliceBuffer.Source buffers = workers.slices().forScan(account);

@@ -68,10 +68,11 @@ final class LoadSearch {
         List<HistoryLine> lines = new ArrayList<>();
         // The queue is read first, so that a file that commits meanwhile is not missed.
         if (loadId == null && (statuses.isEmpty() || !Collections.disjoint(statuses, WAITING))) {
-            tablesByPipe.forEach((pipe, table) -> store.waiting().search(pipe, table, locations, MAX_QUEUED_FILES).stream()
-                    .filter(matches)
-                    .limit(limit)
-                    .forEach(lines::add));
+            tablesByPipe.forEach(
+                    (pipe, table) -> store.waiting().search(pipe, table, locations, MAX_QUEUED_FILES).stream()
+                            .filter(matches)
+                            .limit(limit)
+                            .forEach(lines::add));
             lines.sort(Comparator.comparing((HistoryLine line) -> line.load().arrived())
                     .reversed());
         }

@@ -1,7 +1,5 @@
 package dev.penstock.service.statements.loads;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.penstock.expressions.names.Names;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.query.rows.ResultBatches;
@@ -13,7 +11,6 @@ import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.service.runtime.Quantities;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
-import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
@@ -23,7 +20,6 @@ import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.HistoryLine;
-import dev.penstock.store.queue.UnreadableMessages;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
 import java.util.ArrayList;
@@ -36,7 +32,6 @@ import org.jspecify.annotations.Nullable;
 public record ShowLoadsExecutor(TableStore store, PipeRegistry pipes) {
     private static final long DEFAULT_ROWS = 10_000;
     private static final long MAX_ROWS = 100_000;
-    
 
     public Result execute(Statement.ShowLoads show, Namespace namespace) {
         long limit = ShowLimit.of(show.limit(), DEFAULT_ROWS, MAX_ROWS);
@@ -120,6 +115,4 @@ public record ShowLoadsExecutor(TableStore store, PipeRegistry pipes) {
                         "@" + stage.name() + "/" + Location.parse(location).key())
                 .orElse(null);
     }
-
-
 }

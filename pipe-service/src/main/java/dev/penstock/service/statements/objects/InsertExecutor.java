@@ -32,10 +32,9 @@ public record InsertExecutor(TableStore store, ZoneId zone, QueryRunner queries,
 
     public Result execute(Statement.Insert insert, Namespace namespace) {
         long count = insert.overwrite() ? overwrite(insert, namespace) : append(insert, namespace);
-        return Result.of(
-                new ResultTable<Long>()
-                        .number("number of rows inserted", rows -> rows)
-                        .of(List.of(count)));
+        return Result.of(new ResultTable<Long>()
+                .number("number of rows inserted", rows -> rows)
+                .of(List.of(count)));
     }
 
     private long append(Statement.Insert insert, Namespace namespace) {
@@ -108,7 +107,9 @@ public record InsertExecutor(TableStore store, ZoneId zone, QueryRunner queries,
             List<SelectItem> items = IntStream.range(0, given.size())
                     .mapToObj(i -> select.items().get(i) instanceof SelectItem.Single item
                             ? new SelectItem.Single(
-                                    orDefault(withoutBatchCast(item.expression(), given.get(i)), given.get(i)), null, item.text())
+                                    orDefault(withoutBatchCast(item.expression(), given.get(i)), given.get(i)),
+                                    null,
+                                    item.text())
                             : select.items().get(i))
                     .toList();
             return new Query(

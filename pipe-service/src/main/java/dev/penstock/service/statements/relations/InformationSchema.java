@@ -73,18 +73,14 @@ record InformationSchema(Definitions definitions, QualifiedName database) {
                                 row -> toLong(row.type().length()))
                         .number(
                                 "NUMERIC_PRECISION",
-                                row -> toLong(
-                                        fixed.test(row) ? row.type().precision() : null))
+                                row -> toLong(fixed.test(row) ? row.type().precision() : null))
                         .number(
                                 "NUMERIC_SCALE",
-                                row -> toLong(
-                                        fixed.test(row) ? row.type().scale() : null))
+                                row -> toLong(fixed.test(row) ? row.type().scale() : null))
                         .number(
                                 "DATETIME_PRECISION",
                                 row -> toLong(
-                                        fixed.test(row)
-                                                ? null
-                                                : row.type().scale()))
+                                        fixed.test(row) ? null : row.type().scale()))
                         .text("IS_IDENTITY", row -> row.column().autoIncrement() == null ? "NO" : "YES")
                         .text("COMMENT", row -> row.column().comment()),
                 columns::iterator);

@@ -1,6 +1,5 @@
 package dev.penstock.service.statements.relations;
 
-import dev.penstock.service.statements.files.OpenStage;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.copy.plan.CopyPlan;
@@ -16,6 +15,7 @@ import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.service.runtime.stages.Stages;
+import dev.penstock.service.statements.files.OpenStage;
 import dev.penstock.service.statements.loads.CopyRun;
 import dev.penstock.service.statements.loads.StageListing;
 import dev.penstock.service.statements.session.Control;

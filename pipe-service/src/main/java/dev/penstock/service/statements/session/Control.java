@@ -1,6 +1,6 @@
 package dev.penstock.service.statements.session;
 
-import dev.penstock.sql.tree.SqlException;
+import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.store.cancellation.Cancellation;
 import java.util.List;
 import java.util.Optional;
@@ -26,14 +26,6 @@ public final class Control {
     private final List<Cancellation.Scope> cancelActions = new CopyOnWriteArrayList<>();
     private volatile @Nullable Supplier<Progress> progressSupplier;
     private @Nullable String queryId;
-
-    public static SqlException cancellation() {
-        return cancellation("SQL execution canceled.");
-    }
-
-    public static SqlException cancellation(String message) {
-        return new SqlException("000604", "57014", message, null);
-    }
 
     /**
      * The statement's id. It is made on demand, because a client needs none, and the first UUID is slow to generate.
@@ -83,7 +75,7 @@ public final class Control {
         try (Cancellation.Scope bound = cancellation.bind()) {
             return part.get();
         } catch (RuntimeException failure) {
-            throw cancellation.isCancelled() ? cancellation() : failure;
+            throw cancellation.isCancelled() ? QueryErrors.cancelled() : failure;
         }
     }
 

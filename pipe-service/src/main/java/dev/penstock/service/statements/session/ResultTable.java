@@ -1,8 +1,8 @@
 package dev.penstock.service.statements.session;
 
+import dev.penstock.query.rows.BoxedValues;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.query.rows.ResultColumn;
-import dev.penstock.query.rows.RowBatches;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.history.LoadError;
 import dev.penstock.store.types.ColumnType;
@@ -80,7 +80,7 @@ public final class ResultTable<T> {
         while (batch.rows() < ROWS_PER_BATCH && !batch.isFull() && items.hasNext()) {
             T item = items.next();
             for (int index = 0; index < columns.size(); index++) {
-                RowBatches.append(
+                BoxedValues.append(
                         values.get(index).apply(item), columns.get(index).type(), batch.column(index));
             }
             batch.addRows(1);

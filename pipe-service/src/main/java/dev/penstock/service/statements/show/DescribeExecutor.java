@@ -1,11 +1,11 @@
 package dev.penstock.service.statements.show;
 
-import dev.penstock.service.statements.objects.DefinitionKinds;
 import dev.penstock.copy.plan.ReadSettings;
 import dev.penstock.expressions.names.Names;
 import dev.penstock.expressions.names.Options;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.statements.objects.DefinitionKinds;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Option;
@@ -34,7 +34,10 @@ public record DescribeExecutor(TableStore store, ReadSettings reading, PipeRegis
     public ResultBatches execute(Statement.Describe describe) {
         Definitions definitions = store.definitions().current();
         Definition object = Names.resolve(
-                DefinitionKinds.of(describe.kind(), describe.name(), definitions), describe.name(), namespace, definitions);
+                DefinitionKinds.of(describe.kind(), describe.name(), definitions),
+                describe.name(),
+                namespace,
+                definitions);
         if (object instanceof Table table) {
             return columns(table);
         }

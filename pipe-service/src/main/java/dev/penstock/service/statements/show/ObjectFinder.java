@@ -1,53 +1,30 @@
 package dev.penstock.service.statements.show;
 
 import dev.penstock.expressions.names.Names;
-import dev.penstock.objectstore.access.Location;
-import dev.penstock.query.rows.ResultBatches;
-import dev.penstock.service.pipes.BrokenPipe;
-import dev.penstock.service.pipes.CompiledPipes;
-import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.statements.session.LikeFilter;
-import dev.penstock.service.statements.session.ResultTable;
-import dev.penstock.service.statements.session.SnowflakeType;
-import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Name;
-import dev.penstock.sql.tree.ObjectKind;
 import dev.penstock.sql.tree.ShowScope;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Database;
 import dev.penstock.store.definitions.Definition;
 import dev.penstock.store.definitions.Definitions;
-import dev.penstock.store.definitions.FileFormat;
 import dev.penstock.store.definitions.Integration;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.NotificationIntegration;
-import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Schema;
-import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
-import dev.penstock.store.definitions.TableColumn;
-import dev.penstock.store.tables.TableStore;
-import dev.penstock.store.versions.Snapshot;
-import dev.penstock.store.versions.TableSegment;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the objects that a SHOW statement asks for, by its IN and LIKE clauses. */
 record ObjectFinder(Definitions definitions, Namespace namespace) {
     /** The matching objects of one kind. Without IN, the scope is the current schema, or the narrowest that can hold them. */
-<T extends Definition> List<T> matching(Class<T> kind, Statement.ShowObjects show) {
+    <T extends Definition> List<T> matching(Class<T> kind, Statement.ShowObjects show) {
         ShowScope.Level narrowest =
                 kind == Database.class || kind == Integration.class || kind == NotificationIntegration.class
                         ? ShowScope.Level.ACCOUNT
@@ -72,7 +49,7 @@ record ObjectFinder(Definitions definitions, Namespace namespace) {
     }
 
     /** The database, schema or table that an IN clause names. Throws if it does not exist. */
-QualifiedName scope(ShowScope in) {
+    QualifiedName scope(ShowScope in) {
         return switch (in.level()) {
             case ACCOUNT -> QualifiedName.of();
             case DATABASE -> in.name() == null ? namespace.schemaName().parent() : resolve(Database.class, in.name());
@@ -89,5 +66,4 @@ QualifiedName scope(ShowScope in) {
     private QualifiedName resolve(Class<? extends Definition> kind, Name name) {
         return Names.resolve(kind, name, namespace, definitions).name();
     }
-
 }

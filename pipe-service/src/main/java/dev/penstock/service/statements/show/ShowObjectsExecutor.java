@@ -1,23 +1,16 @@
 package dev.penstock.service.statements.show;
 
-import dev.penstock.expressions.names.Names;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.pipes.BrokenPipe;
 import dev.penstock.service.pipes.CompiledPipes;
 import dev.penstock.service.pipes.PipeRegistry;
-import dev.penstock.service.statements.session.LikeFilter;
 import dev.penstock.service.statements.session.ResultTable;
-import dev.penstock.service.statements.session.SnowflakeType;
 import dev.penstock.sql.parser.SqlParser;
-import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.ObjectKind;
-import dev.penstock.sql.tree.ShowScope;
-import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Database;
 import dev.penstock.store.definitions.Definition;
-import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.FileFormat;
 import dev.penstock.store.definitions.Integration;
 import dev.penstock.store.definitions.Namespace;
@@ -27,20 +20,16 @@ import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Schema;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
-import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.versions.Snapshot;
 import dev.penstock.store.versions.TableSegment;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +38,6 @@ import org.jspecify.annotations.Nullable;
  * columns.
  */
 public final class ShowObjectsExecutor {
-    
 
     private record AnyIntegration(QualifiedName name, String type, String category, boolean enabled, String comment) {}
 
@@ -106,8 +94,6 @@ public final class ShowObjectsExecutor {
             case STORAGE_INTEGRATION, NOTIFICATION_INTEGRATION, INTEGRATION -> integrations(show);
         };
     }
-
-
 
     /** The objects directly inside a database or schema, for DESCRIBE. */
     ResultBatches contents(Definition container) {
@@ -213,8 +199,4 @@ public final class ShowObjectsExecutor {
                 .text("database_name", object -> object.name().parts().get(0))
                 .text("schema_name", object -> object.name().parent().last());
     }
-
-
-
-
 }

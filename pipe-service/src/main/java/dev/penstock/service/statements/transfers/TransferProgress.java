@@ -1,5 +1,6 @@
 package dev.penstock.service.statements.transfers;
 
+import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.service.statements.files.ParallelFiles;
 import dev.penstock.service.statements.session.Control;
 import java.io.IOException;
@@ -44,7 +45,7 @@ final class TransferProgress {
 
     private void stopIfCancelled() throws IOException {
         if (control.isCancelled()) {
-            throw new IOException(Control.cancellation().getMessage());
+            throw new IOException(QueryErrors.cancelled().getMessage());
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.penstock.service.statements.transfers;
 
+import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.service.statements.files.OpenStage;
 import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
@@ -36,7 +37,7 @@ public record Transfers(StageFiles stages, ClientPaths paths) {
         } catch (IOException e) {
             IOException explained = e instanceof FileSystemException bare ? ClientPaths.explain(bare) : e;
             String message = String.valueOf(explained.getMessage());
-            throw control.isCancelled() ? Control.cancellation(message) : OpenStage.failure(message);
+            throw control.isCancelled() ? QueryErrors.cancelled(message) : OpenStage.failure(message);
         }
     }
 }

@@ -143,7 +143,8 @@ class ObjectsTest {
         };
         Statement statement = SqlParser.parse(first);
         Result result = statement instanceof Statement.Insert insert
-                ? new InsertExecutor(engine.store(), ZoneOffset.UTC, queries, "query").execute(insert, session.namespace())
+                ? new InsertExecutor(engine.store(), ZoneOffset.UTC, queries, "query")
+                        .execute(insert, session.namespace())
                 : new TablesFromQueries(engine.store(), engine.definitionContext(), queries, "query")
                         .createAs((Statement.CreateTableAs) statement, session);
         result.close();

@@ -10,17 +10,20 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Says why a query failed in the terms of the user's SQL, with nothing of the SQL that DuckDB ran. */
-final class Failures {
-    /** The first line of an error of DuckDB's. The lines after it quote the generated SQL. */
+/**
+ * Builds the errors of queries, and translates DuckDB's errors into the user's terms, without any of the generated SQL.
+ */
+public final class QueryErrors {
+    /** Matches the first line of a DuckDB error. The lines after it quote the generated SQL. */
     private static final Pattern HEADLINE = Pattern.compile("(?:([A-Za-z ]+) Error: )?(.*)");
 
     private static final Pattern NOT_GROUPED =
             Pattern.compile("column \"?(.*?)#[0-9]+\"? must appear in the GROUP BY", Pattern.CASE_INSENSITIVE);
 
-    private Failures() {}
+    private QueryErrors() {}
 
-    static SqlException timedOut(Duration timeout) {
+    /** The error of a query that has run for longer than {@code query-timeout}. */
+    public static SqlException timedOut(Duration timeout) {
         String seconds =
                 BigDecimal.valueOf(timeout.toMillis(), 3).stripTrailingZeros().toPlainString();
         return new SqlException(
@@ -31,8 +34,13 @@ final class Failures {
                 null);
     }
 
-    static SqlException cancelled() {
-        return new SqlException("000604", "57014", "The query was cancelled.", null);
+    /** Snowflake's error for a query, or any other statement, that was cancelled. */
+    public static SqlException cancelled() {
+        return cancelled("SQL execution canceled.");
+    }
+
+    public static SqlException cancelled(String message) {
+        return new SqlException("000604", "57014", message, null);
     }
 
     static SqlException explain(SQLException failure, QueryLimits limits) {
@@ -40,7 +48,7 @@ final class Failures {
         return KernelFailure.findIn(text).orElseGet(() -> explain(unwrap(text), limits));
     }
 
-    /** The driver puts a kind of its own before DuckDB's. */
+    /** Strips the error kind that the JDBC driver puts before DuckDB's own. */
     private static String unwrap(String text) {
         return text.replaceFirst("^Invalid Input Error: (?=[A-Za-z ]+ Error: )", "");
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.store.columns.BooleanColumn;
 import dev.penstock.store.columns.Column;
-import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.columns.TextColumn;
 import dev.penstock.store.types.ColumnType;
@@ -15,28 +14,13 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Converts between results, which are rows of objects, and column batches. */
-public final class RowBatches {
+/** Converts single values between a column and the boxed classes that {@link Rows} lists. */
+public final class BoxedValues {
     private static final long NANOSECONDS_PER_SECOND = 1_000_000_000;
 
-    private RowBatches() {}
-
-    /** The next rows as one batch of the wanted columns, or null after the last. */
-    public static @Nullable ColumnBatch next(Rows rows, List<Integer> wanted) {
-        List<ColumnType> types =
-                wanted.stream().map(column -> rows.columns().get(column).type()).toList();
-        ColumnBatch batch = ColumnBatch.empty(types);
-        for (List<@Nullable Object> row = rows.next(); row != null; row = batch.isFull() ? null : rows.next()) {
-            for (int i = 0; i < types.size(); i++) {
-                append(row.get(wanted.get(i)), types.get(i), batch.column(i));
-            }
-            batch.addRows(1);
-        }
-        return batch.rows() == 0 ? null : batch;
-    }
+    private BoxedValues() {}
 
     /** Appends a value of the class that {@link Rows} gives for the type. */
     public static void append(@Nullable Object value, ColumnType type, Column column) {
@@ -62,10 +46,10 @@ public final class RowBatches {
         }
     }
 
-    private static long unitsOf(Object moment, long perSecond) {
-        Instant instant = moment instanceof LocalTime time
+    private static long unitsOf(Object temporal, long perSecond) {
+        Instant instant = temporal instanceof LocalTime time
                 ? Instant.EPOCH.plusNanos(time.toNanoOfDay())
-                : moment instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) moment;
+                : temporal instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) temporal;
         return instant.getEpochSecond() * perSecond + instant.getNano() / (NANOSECONDS_PER_SECOND / perSecond);
     }
 
@@ -91,10 +75,10 @@ public final class RowBatches {
         if (type instanceof ColumnType.Real) {
             return fixed.getDouble(row);
         }
-        return type instanceof ColumnType.Whole ? fixed.getLong(row) : momentOf(fixed.getLong(row), type);
+        return type instanceof ColumnType.Whole ? fixed.getLong(row) : temporalOf(fixed.getLong(row), type);
     }
 
-    private static Object momentOf(long units, ColumnType type) {
+    private static Object temporalOf(long units, ColumnType type) {
         long perSecond = unitsPerSecond(type);
         Instant instant =
                 Instant.ofEpochSecond(units / perSecond, units % perSecond * (NANOSECONDS_PER_SECOND / perSecond));

@@ -3,13 +3,16 @@ package dev.penstock.query.engine;
 import dev.penstock.sql.tree.SqlException;
 
 /** Refuses SQL that DuckDB could not plan in bounded memory: its memory limit does not cover its planner. */
-final class SqlSize {
-    /** Each takes the planner some 8 KB. */
+final class SqlSizeLimit {
+    /** Each operation costs DuckDB's planner about 8 KB. */
     private static final int MAX_OPERATIONS = 40_000;
 
-    private SqlSize() {}
+    private SqlSizeLimit() {}
 
-    /** Generated SQL has a cast for each value and a parenthesis for each operation, so it counts those outside quotes. */
+    /**
+     * Counts casts and parentheses outside quotes: generated SQL has a cast for each value, and a parenthesis for each
+     * operation.
+     */
     static void check(String sql) {
         int operations = 0;
         char quote = 0;
