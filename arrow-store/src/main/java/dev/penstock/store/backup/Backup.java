@@ -47,10 +47,12 @@ public final class Backup {
 
     /** The target must be empty, or not exist. If this fails, what it leaves there is marked as unfinished. */
     public static Summary take(ReadOnlyStore store, StoreSettings settings, Path target) {
-if (!store.catalog().isEmpty() && !store.catalog().hasCurrentSchema()) {
-    throw new StoreException("The store is an earlier release's. Back it up with that release, or start this one on it first.");
-}
-try { Path source = realPath(settings.dataFolder().toAbsolutePath());
+        if (!store.catalog().isEmpty() && !store.catalog().hasCurrentSchema()) {
+            throw new StoreException(
+                    "The store is an earlier release's. Back it up with that release, or start this one on it first.");
+        }
+        try {
+            Path source = realPath(settings.dataFolder().toAbsolutePath());
             if (realPath(target.toAbsolutePath()).startsWith(source)) {
                 throw new StoreException("The folder " + target + " is inside the data folder. Name one outside it.");
             }

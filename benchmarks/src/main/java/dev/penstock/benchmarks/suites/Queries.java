@@ -49,35 +49,41 @@ public final class Queries {
         }
     }
 
-    /** Compares processor time, on 3 million trips. The filter keeps nearly every row, and makes them all pass through DuckDB. */
+    /** Copies 3 million trips. The filter keeps nearly every row, and makes them all pass through DuckDB. */
     private static void createTableAs(Rig rig) throws Exception {
         DataSet trips = rig.data().parquet(rig.data().trips());
         rig.penstock().load(new Job(trips));
-        Daemon daemon = rig.daemon();
-        daemon.awaitRest();
+        rig.daemon().awaitRest();
         String table = rig.penstock().table();
-        String create = "CREATE OR REPLACE TABLE copied AS SELECT * FROM " + table + " WHERE duration > 60";
         try (DuckDb peer = new DuckDb(rig.work().resolve("trips.duckdb").toString())) {
             peer.execute("CREATE TABLE %s AS FROM %s".formatted(table, DuckDb.parquetIn(trips.folder())));
             peer.execute("CHECKPOINT");
-            Callable<Duration> ours = () -> spent(daemon.process()::processorTime, () -> daemon.sql(create));
-            Callable<Duration> theirs = () -> spent(
-                    () -> ProcessHandle.current().info().totalCpuDuration().orElseThrow(), () -> {
-                        peer.execute(create);
-                        peer.execute("CHECKPOINT");
-                    });
-            ours.call();
-            theirs.call();
-            String sums = "SELECT rider, COUNT(*), SUM(duration), MAX(start_name) FROM copied GROUP BY 1 ORDER BY 1";
-            Rig.requireSame("The tables", daemon.sql(sums), peer.query(sums));
-            Times.Pair times = Times.inTurns(ours, theirs);
-            Rig.print(
-                    "`CREATE TABLE AS`, %.1f M rows | %.0f ms of CPU, %.2fx | %.0f ms of CPU | All",
-                    trips.rows() / 1e6,
-                    times.ours().seconds() * 1e3,
-                    1 / times.ratio(),
-                    times.theirs().seconds() * 1e3);
+            String copy = "CREATE OR REPLACE TABLE copied AS SELECT * FROM " + table;
+            String what = "`CREATE TABLE AS`, %.1f M rows".formatted(trips.rows() / 1e6);
+            compareCpu(rig.daemon(), peer, what, copy);
+            compareCpu(rig.daemon(), peer, what + ", with a filter", copy + " WHERE duration > 60");
         }
+    }
+
+    /** Both sides write the table to disk, which DuckDB does at its checkpoint. */
+    private static void compareCpu(Daemon daemon, DuckDb peer, String what, String create) throws Exception {
+        Callable<Duration> ours = () -> spent(daemon.process()::processorTime, () -> daemon.sql(create));
+        Callable<Duration> theirs = () ->
+                spent(() -> ProcessHandle.current().info().totalCpuDuration().orElseThrow(), () -> {
+                    peer.execute(create);
+                    peer.execute("CHECKPOINT");
+                });
+        ours.call();
+        theirs.call();
+        String sums = "SELECT rider, COUNT(*), SUM(duration), MAX(start_name) FROM copied GROUP BY 1 ORDER BY 1";
+        Rig.requireSame("The tables", daemon.sql(sums), peer.query(sums));
+        Times.Pair times = Times.inTurns(ours, theirs);
+        Rig.print(
+                "%s | %.0f ms of CPU, %.2fx | %.0f ms of CPU | All",
+                what,
+                times.ours().seconds() * 1e3,
+                1 / times.ratio(),
+                times.theirs().seconds() * 1e3);
     }
 
     private static Duration spent(Supplier<Duration> processorTime, Times.Work work) throws Exception {

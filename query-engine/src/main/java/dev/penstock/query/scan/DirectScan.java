@@ -20,11 +20,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers a plain SELECT of very many columns straight from the segments, without DuckDB. DuckDB allocates 2,048 values
- * for each column in each operator, which for thousands of columns exceeds its memory, however few rows are wanted.
+ * Answers a SELECT that only picks stored columns straight from the segments, without DuckDB. That saves copying every
+ * value in and out. It also lets a table of thousands of columns be read, for which DuckDB's vectors would exceed its
+ * memory.
  */
 public final class DirectScan {
-    private static final int MIN_COLUMNS = 1000;
 
     private final SegmentCursor cursor;
     private final ScanFunction.Pass pass;
@@ -41,14 +41,13 @@ public final class DirectScan {
     }
 
     /**
-     * Empty unless the query only selects at least {@link #MIN_COLUMNS} stored columns of one table, with at most a
-     * LIMIT and an OFFSET. {@code scans} and {@code results} come from the query's translation.
+     * Empty unless the query only selects stored columns of one table, with at most a LIMIT and an OFFSET. {@code
+     * scans} and {@code results} come from the query's translation.
      *
      * @param scans and {@code results} are those of the query's translation
      */
     public static Optional<DirectScan> of(Query query, List<Scan> scans, List<ResultColumn> results, TableStore store) {
-        if (results.size() < MIN_COLUMNS
-                || scans.size() != 1
+        if (scans.size() != 1
                 || !(query.body() instanceof QueryBody.Select select)
                 || !query.with().isEmpty()
                 || !query.orderBy().isEmpty()
@@ -94,6 +93,7 @@ public final class DirectScan {
             rowsToSkip -= first;
             rowsLeft -= count;
             if (count > 0) {
+                // Copied, because the caller may keep it, and a few rows must not hold on to a whole stored batch.
                 ColumnBatch batch = ColumnBatch.empty(
                         columns.stream().map(ResultColumn::type).toList());
                 batch.appendRows(stored, first, first + count);

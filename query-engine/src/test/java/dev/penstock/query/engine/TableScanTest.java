@@ -89,8 +89,11 @@ class TableScanTest {
                 Collections.nCopies(table.columns().size(), null));
         fixture.insert(table, rows);
 
-        assertThat(fixture.rows("select * from t").stream().map(List::toArray).toArray())
-                .isEqualTo(rows.stream().map(List::toArray).toArray());
+        // Only the second passes through DuckDB.
+        for (String query : List.of("select * from t", "select * from (select * from t)")) {
+            assertThat(fixture.rows(query).stream().map(List::toArray).toArray())
+                    .isEqualTo(rows.stream().map(List::toArray).toArray());
+        }
         try (Rows result = Fixture.start(fixture.engine, "select * from t")) {
             assertThat(result.columns()).extracting(ResultColumn::type).isEqualTo(table.types());
         }
@@ -115,6 +118,10 @@ class TableScanTest {
             fixture.insert(table, rows.subList(first, first + 10_000));
         }
         assertThat(fixture.rows("select * from t")).isEqualTo(rows);
+        assertThat(fixture.rows("select * from t where true")).isEqualTo(rows);
+        assertThat(fixture.rows("select s as n, n, t.s, n from t limit 25000 offset 9999"))
+                .isEqualTo(fixture.rows("select s as n, n, t.s, n from t where true limit 25000 offset 9999"))
+                .hasSize(25_000);
         List<List<Object>> backwards = new ArrayList<>(rows);
         Collections.reverse(backwards);
         assertThat(fixture.rows("select * from t order by n desc")).isEqualTo(backwards);
