@@ -60,7 +60,7 @@ class UpgradeTest extends DaemonTest {
 
     @Test
 void aBackupBeforeTheFirstStartSaysWhichReleaseToUse() {
-    Command backup = Command.run(Map.of(), "", "backup", "--data-dir", penstock.path("data").toString(), penstock.path("copy").toString());
+    Command backup = Command.run(Map.of(), "", "backup", "--data-dir", penstock.path("data").toString(), "--to", penstock.path("copy").toString());
     assertThat(backup.err()).contains("Back it up with that release");
 }
 

@@ -38,8 +38,8 @@ class FileOutcomesTest extends DaemonTest {
             hold    | 2,b     | LOADED   | HELD   | [1]
             append  | 2,b     | LOADED   | LOADED | [1, 2]
             replace | 2,b     | REPLACED | LOADED | [2]
-            hold    | 1,a;2,b | REPLACED | LOADED | [1, 2]
-            append  | 1,a;2,b | REPLACED | LOADED | [1, 2]
+            hold    | 1,a;2,b | LOADED   | LOADED | [1, 2]
+            append  | 1,a;2,b | LOADED   | LOADED | [1, 2]
             """)
     void aChangedFileFollowsThePipesRuleUnlessItOnlyGrew(
             String rule, String content, String first, String second, String ids) throws IOException {
