@@ -77,7 +77,7 @@ public final class Daemon implements AutoCloseable {
             pipes = new PipeService(engine, registry, listeners, meters);
             Accounts accounts = new Accounts(AdminToken.of(dataFolder, environment), config.users());
             Reloader reloader = new Reloader(config, engine.store(), applier, registry, pipes, accounts, meters);
-            engine.upkeep().bindTo(meters);
+            engine.maintenance().bindTo(meters);
             exportProcessMetrics(dataFolder);
 
             Executions executions =

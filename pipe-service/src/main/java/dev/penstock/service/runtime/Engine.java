@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
 /**
- * Opens, owns and closes the long-lived parts of a Penstock process: the store, the stages, the loader and the query engine.
- * Only wiring code sees it, and hands each other class the parts that it uses.
+ * Opens, owns and closes the long-lived parts of a Penstock process: the store, the stages, the loader and the query
+ * engine. Only wiring code sees it, and hands each other class the parts that it uses.
  */
 public final class Engine implements AutoCloseable {
 
@@ -29,7 +29,7 @@ public final class Engine implements AutoCloseable {
     private final Workers workers;
     private final FileLoader loader;
     private final QueryEngine queries;
-    private final Maintenance upkeep;
+    private final Maintenance maintenance;
 
     private Engine(EngineSettings settings, StoreSite site, TableStore store) throws IOException {
         this.settings = settings;
@@ -48,7 +48,7 @@ public final class Engine implements AutoCloseable {
                         settings.queryTimeout(),
                         settings.scratchFolder().resolve("spill"),
                         settings.reading().timeZone()));
-        this.upkeep = new Maintenance(settings, store, stages, workers.budget());
+        this.maintenance = new Maintenance(settings, store, stages, workers.budget());
     }
 
     public static Engine open(EngineSettings settings) throws IOException {
@@ -90,8 +90,8 @@ public final class Engine implements AutoCloseable {
         return loader;
     }
 
-    public Maintenance upkeep() {
-        return upkeep;
+    public Maintenance maintenance() {
+        return maintenance;
     }
 
     public Workers workers() {
@@ -100,7 +100,7 @@ public final class Engine implements AutoCloseable {
 
     @Override
     public void close() {
-        upkeep.stop();
+        maintenance.stop();
         queries.close();
         workers.close();
         stages.close();

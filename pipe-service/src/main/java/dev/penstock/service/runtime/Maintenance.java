@@ -21,13 +21,16 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** What an open store needs done in the background: its leases renewed, its segments merged, and clean-up. */
+/**
+ * Runs an open store's background jobs: heartbeats and lease renewal on every node, and compaction and clean-up on the
+ * leader.
+ */
 public final class Maintenance implements MeterBinder {
-    private static final Duration OFTEN = Duration.ofSeconds(10);
-    private static final Duration SELDOM = Duration.ofHours(1);
+    private static final Duration SHORT_INTERVAL = Duration.ofSeconds(10);
+    private static final Duration LONG_INTERVAL = Duration.ofHours(1);
 
-    /** A merge that fails may have copied a whole segment first. */
-    private static final Duration REST_AFTER_FAILED_MERGE = Duration.ofMinutes(1);
+    /** Compaction backs off after a failure, because each attempt may copy a whole segment before it fails. */
+    private static final Duration COMPACTION_BACKOFF = Duration.ofMinutes(1);
 
     private static final long DISK_BYTES_PER_MERGE = 128 << 20;
 
@@ -36,10 +39,13 @@ public final class Maintenance implements MeterBinder {
     private final Stages stages;
     private final MemoryBudget budget;
     private final List<PeriodicJob> jobs = new ArrayList<>();
-    /** A thread for each job, since one may be waiting for what another is to bring about. */
+    /** Runs the heartbeat and lease jobs, each on its own thread, because one may be blocked until another has run. */
     private final ScheduledExecutorService renewal = Executors.newScheduledThreadPool(3, Workers.threads("leases"));
 
-    /** Compaction and the search for orphans may each keep a thread for long, while a dead node's files wait to be freed. */
+    /**
+     * Runs the other jobs. Compaction and the orphan search can each hold a thread for long, and must not delay the
+     * rest.
+     */
     private final ScheduledExecutorService others = Executors.newScheduledThreadPool(3, Workers.threads("upkeep"));
 
     private final Cancellation stopping = new Cancellation();
@@ -64,23 +70,23 @@ public final class Maintenance implements MeterBinder {
         repeat(renewal, renewEvery, new PeriodicJob("nodes", Duration.ZERO, beat::run));
         repeat(renewal, renewEvery, new PeriodicJob("locks", Duration.ZERO, store.nodes()::endSilentWriters));
         repeat(renewal, renewEvery, new PeriodicJob("leases", Duration.ZERO, store.leases()::renewHeld));
-        repeat(others, renewEvery, new PeriodicJob("segments", Duration.ZERO, this::tidy));
-        repeat(others, OFTEN, caretakers("stages", Duration.ZERO, this::removeDroppedStages));
+        repeat(others, renewEvery, new PeriodicJob("segments", Duration.ZERO, this::cleanUpSegments));
+        repeat(others, SHORT_INTERVAL, leaderJob("stages", Duration.ZERO, this::removeDroppedStages));
         repeat(
                 others,
-                OFTEN,
-                caretakers(
+                SHORT_INTERVAL,
+                leaderJob(
                         "retention",
                         Duration.ZERO,
                         () -> store.cleaner().expire(kept.rejectedRows(), kept.unreadableMessages())));
         repeat(
                 others,
-                SELDOM,
-                caretakers(
+                LONG_INTERVAL,
+                leaderJob(
                         "orphans",
                         Duration.ZERO,
                         () -> orphans.addAndGet(store.cleaner().removeOrphans().files())));
-        repeat(others, OFTEN, caretakers("compaction", REST_AFTER_FAILED_MERGE, this::compact));
+        repeat(others, SHORT_INTERVAL, leaderJob("compaction", COMPACTION_BACKOFF, this::compact));
     }
 
     @Override
@@ -117,7 +123,7 @@ public final class Maintenance implements MeterBinder {
         var unused = threads.scheduleWithFixedDelay(job, 0, pause.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    private void tidy() throws IOException {
+    private void cleanUpSegments() throws IOException {
         try {
             if (!store.nodes().isAlone()) {
                 store.pins().publish();
@@ -131,18 +137,21 @@ public final class Maintenance implements MeterBinder {
         }
     }
 
-    /** Lists every staged file, so it runs only when a stage may have been dropped, or an upload have outlived one. */
+    /**
+     * Deletes the files of dropped stages. That lists every staged file, so it runs only after the definitions change,
+     * and hourly for uploads that finished after their stage was dropped.
+     */
     private void removeDroppedStages() throws IOException {
         long version = store.definitions().current().version();
-        if (version != stagesCheckedAtVersion || System.nanoTime() - stagesCheckedAt > SELDOM.toNanos()) {
+        if (version != stagesCheckedAtVersion || System.nanoTime() - stagesCheckedAt > LONG_INTERVAL.toNanos()) {
             stages.removeDropped(store.definitions()::current);
             stagesCheckedAtVersion = version;
             stagesCheckedAt = System.nanoTime();
         }
     }
 
-    private PeriodicJob caretakers(String name, Duration restAfterFailure, PeriodicJob.Work work) {
-        return new PeriodicJob(name, restAfterFailure, () -> {
+    private PeriodicJob leaderJob(String name, Duration backoff, PeriodicJob.Work work) {
+        return new PeriodicJob(name, backoff, () -> {
             try (Cancellation.Scope bound = stopping.bind()) {
                 if (store.nodes().isCaretaker()) {
                     work.run();
@@ -156,7 +165,7 @@ public final class Maintenance implements MeterBinder {
     }
 
     private void compact() {
-        Compactor.Round round = store.compactor().runRound(new SpareRoom());
+        Compactor.Round round = store.compactor().runRound(new CompactionLimits());
         mergedSegments.addAndGet(round.segments());
         mergedRows.addAndGet(round.rows());
         writtenBytes.addAndGet(round.bytes());
@@ -171,18 +180,21 @@ public final class Maintenance implements MeterBinder {
                 .register(meters);
     }
 
-    private final class SpareRoom implements Compactor.Allowance {
+    private final class CompactionLimits implements Compactor.Allowance {
         @Override
         public void withMemory(long bytes, Runnable merge) {
             try (Reservation memory = budget.reserveForRewrite(bytes)) {
                 merge.run();
             } finally {
-                // The merge's commit has made the round immune to a stop.
+                // A commit makes the round uncancellable, so allow cancellation again for the next merge.
                 stopping.resume();
             }
         }
 
-        /** A merge's inputs stay on the disk for a while, so it must not take the room that keeps pipes running. */
+        /**
+         * Also stops when the disk is nearly full: a merge's inputs stay on disk for a while, and must not take the
+         * pipes' space.
+         */
         @Override
         public boolean isStopped() {
             return others.isShutdown()

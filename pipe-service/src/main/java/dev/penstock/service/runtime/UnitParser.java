@@ -6,7 +6,10 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Parses durations such as {@code 15m} and sizes such as {@code 2g}. Bad text throws an {@link IllegalArgumentException}. */
+/**
+ * Parses durations such as {@code 15m} and sizes such as {@code 2g}. Bad text throws an {@link
+ * IllegalArgumentException}.
+ */
 public final class UnitParser {
     private static final Pattern DURATION = Pattern.compile("(?i)([1-9][0-9]{0,5}) ?(ms|s|m|h|d)");
     private static final Pattern SIZE = Pattern.compile("(?i)([0-9]{1,6}(?:\\.[0-9]{1,3})?) ?([kmg])(?:i?b|i)?");

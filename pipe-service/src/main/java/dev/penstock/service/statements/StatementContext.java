@@ -39,8 +39,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the executors for one running statement. Each is handed the parts of the engine that it uses, and reaches stages
- * as the session's user. Only the {@link StatementTable} sees this class; no executor does.
+ * Builds the executors for one running statement. Each is handed the parts of the engine that it uses, and reaches
+ * stages as the session's user. Only the {@link StatementTable} sees this class; no executor does.
  */
 final class StatementContext {
     private final Engine engine;

@@ -9,7 +9,9 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One entry of the {@link StatementTable}: who may run a kind of statement, what it may change, and what executes it. */
+/**
+ * One entry of the {@link StatementTable}: who may run a kind of statement, what it may change, and what executes it.
+ */
 public final class StatementKind<S extends Statement> {
     /** What a kind of statement does beyond returning rows. One with no trait only reads. */
     enum Trait {
@@ -30,7 +32,9 @@ public final class StatementKind<S extends Statement> {
     private final BiFunction<StatementContext, S, Result> executor;
     private final @Nullable BiFunction<DraftEditor, S, String> setupExecutor;
 
-    /** {@code setupExecutor} runs the statement in the config's {@code setup}, and is null if it may not stand there. */
+    /**
+     * {@code setupExecutor} runs the statement in the config's {@code setup}, and is null if it may not stand there.
+     */
     StatementKind(
             Class<S> type,
             Role role,

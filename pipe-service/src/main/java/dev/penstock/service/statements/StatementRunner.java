@@ -32,7 +32,7 @@ public final class StatementRunner {
     /**
      * Runs one statement, whose id becomes the session's last. The caller closes the result.
      *
-     * @throws SqlException for a mistake in the statement or in the files that it reads
+     * @throws SqlException for an error in the statement or in the files that it reads
      * @throws StoreException if the store fails
      */
     public Result run(Statement statement, Session session, Control control) {

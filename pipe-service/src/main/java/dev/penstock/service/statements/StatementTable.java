@@ -40,8 +40,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The one table of statements. Each kind in the syntax tree has an entry with its role, its type for drivers, its executor
- * and its traits. To add a statement, add it to the grammar, write its executor, and enter it here.
+ * The one table of statements. Each kind in the syntax tree has an entry with its role, its type for drivers, its
+ * executor and its traits. To add a statement, add it to the grammar, write its executor, and enter it here.
  */
 public final class StatementTable {
     private static final Map<Class<?>, StatementKind<?>> KINDS = Stream.<StatementKind<?>>of(
@@ -216,7 +216,9 @@ public final class StatementTable {
         return new StatementKind<>(type, role, driverType, Set.of(traits), executor, null);
     }
 
-    /** An entry for a statement that runs on a draft of the definitions, and may stand in the config's {@code setup}. */
+    /**
+     * An entry for a statement that runs on a draft of the definitions, and may stand in the config's {@code setup}.
+     */
     private static <S extends Statement> StatementKind<S> inSetupToo(
             Class<S> type, Role role, DriverType driverType, BiFunction<DraftEditor, S, String> edit, Trait... traits) {
         return new StatementKind<>(type, role, driverType, Set.of(traits), committing(edit), edit);

@@ -29,7 +29,9 @@ public final class ChunkReader {
     /** A chunk of long strings is split into batches of about this size, so that the heap never holds all of it. */
     private static final long MAX_TEXT_BYTES = 4 << 20;
 
-    /** DuckDB's string: a 4-byte length, then the bytes if there are at most 12, or else a 4-byte prefix and a pointer. */
+    /**
+     * DuckDB's string: a 4-byte length, then the bytes if there are at most 12, or else a 4-byte prefix and a pointer.
+     */
     private static final int STRING_WIDTH = 16;
 
     private static final int MAX_INLINE_BYTES = 12;
@@ -52,7 +54,10 @@ public final class ChunkReader {
         this.types = types;
     }
 
-    /** Wraps a query so that each column has the physical type that this class reads. DuckDB drops the casts that do nothing. */
+    /**
+     * Wraps a query so that each column has the physical type that this class reads. DuckDB drops the casts that do
+     * nothing.
+     */
     public static String readableSql(String query, List<ColumnType> types) {
         StringJoiner names = new StringJoiner(", ");
         StringJoiner values = new StringJoiner(", ");

@@ -16,11 +16,12 @@ import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The private members of DuckDB's JDBC driver that Penstock uses, and the one raw read of its memory. The driver's public accessors check types and take a lock
- * for each value, which costs several times as much as a typical query. All members are looked up when this class loads, so a
- * driver upgrade that moves one fails every query test.
+ * The private members of DuckDB's JDBC driver that Penstock uses, and the one raw read of its memory. The driver's
+ * public accessors check types and take a lock for each value, which costs several times as much as a typical query.
+ * All members are looked up when this class loads, so a driver upgrade that moves one fails every query test.
  *
- * <p>The buffers point into DuckDB's memory. They are valid only until the callback returns, or the next chunk is fetched.
+ * <p>The buffers point into DuckDB's memory. They are valid only until the callback returns, or the next chunk is
+ * fetched.
  */
 public final class DriverInternals {
 
@@ -72,7 +73,10 @@ public final class DriverInternals {
         return (ByteBuffer) OUTPUT_VALIDITY.get(vector);
     }
 
-    /** Interrupts whatever the connection runs. The driver's own {@code cancel} does nothing while a result is being fetched. */
+    /**
+     * Interrupts whatever the connection runs. The driver's own {@code cancel} does nothing while a result is being
+     * fetched.
+     */
     public static void interrupt(DuckDBConnection connection) throws SQLException {
         ReentrantLock lock = (ReentrantLock) CONNECTION_LOCK.get(connection);
         lock.lock();
@@ -95,7 +99,9 @@ public final class DriverInternals {
         return (ByteBuffer) RESULT_VALIDITY.get(vector);
     }
 
-    /** Copies a string out of DuckDB's memory. The driver's own call crosses JNI and allocates an array for each string. */
+    /**
+     * Copies a string out of DuckDB's memory. The driver's own call crosses JNI and allocates an array for each string.
+     */
     static void copy(long address, byte[] target, int offset, int length) throws SQLException {
         Objects.checkFromIndexSize(offset, length, target.length);
         try {

@@ -30,8 +30,8 @@ public interface ResultBatches extends AutoCloseable {
     List<ResultColumn> columns();
 
     /**
-     * The next batch, or null after the last. A batch is never empty. The caller may keep it, but must not change it. A query
-     * can still fail here, after earlier batches were read.
+     * The next batch, or null after the last. A batch is never empty. The caller may keep it, but must not change it. A
+     * query can still fail here, after earlier batches were read.
      */
     @Nullable
     ColumnBatch nextBatch();

@@ -4,8 +4,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A result as rows of boxed values, for an edge such as JSON or the shell. By its column's type, a value is a Long, BigDecimal, Double, Boolean, byte[], String
- * (text and JSON), LocalDate, LocalTime, LocalDateTime (a timestamp with no zone) or Instant (one with a zone).
+ * A result as rows of boxed values, for an edge such as JSON or the shell. By its column's type, a value is a Long,
+ * BigDecimal, Double, Boolean, byte[], String (text and JSON), LocalDate, LocalTime, LocalDateTime (a timestamp with no
+ * zone) or Instant (one with a zone).
  */
 public interface Rows extends AutoCloseable {
     List<ResultColumn> columns();

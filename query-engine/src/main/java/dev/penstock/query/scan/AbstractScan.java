@@ -9,7 +9,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** What scans of stored and of external tables share: the id by which DuckDB names one, its cancellation, and its failure. */
+/**
+ * What scans of stored and of external tables share: the id by which DuckDB names one, its cancellation, and its
+ * failure.
+ */
 public abstract sealed class AbstractScan permits Scan, ExternalScan {
     private static final AtomicLong IDS = new AtomicLong();
 
@@ -36,7 +39,9 @@ public abstract sealed class AbstractScan permits Scan, ExternalScan {
         cancellation = query;
     }
 
-    /** Fills a chunk on one of DuckDB's threads, which the query's cancellation may interrupt, and records any failure. */
+    /**
+     * Fills a chunk on one of DuckDB's threads, which the query's cancellation may interrupt, and records any failure.
+     */
     final int read(IntSupplier fill) {
         try (Cancellation.Scope bound = cancellation.bind()) {
             return fill.getAsInt();

@@ -36,8 +36,8 @@ final class KeyBounds {
     }
 
     /**
-     * Removes from the first {@code count} rows those that are certainly out of bounds, and returns how many are left. DuckDB
-     * still tests those; this only saves passing it the others, which costs far more than the test.
+     * Removes from the first {@code count} rows those that are certainly out of bounds, and returns how many are left.
+     * DuckDB still tests those; this only saves passing it the others, which costs far more than the test.
      *
      * @param keys a scratch array, at least as long as the column
      */

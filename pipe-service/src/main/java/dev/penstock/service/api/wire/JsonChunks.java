@@ -12,7 +12,10 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes rows as JSON arrays of strings, separated by commas and with no brackets around them, as drivers expect a chunk. */
+/**
+ * Encodes rows as JSON arrays of strings, separated by commas and with no brackets around them, as drivers expect a
+ * chunk.
+ */
 public record JsonChunks() implements ResultEncoding {
     private static final int CHUNK_BYTES = 4 << 20;
 
@@ -29,7 +32,10 @@ public record JsonChunks() implements ResultEncoding {
         write(result.rows(), Long.MAX_VALUE, SQL_API, spool);
     }
 
-    /** Writes at most {@code maxRows}. It reads one row more, since only a result read to its end is kept for RESULT_SCAN. */
+    /**
+     * Writes at most {@code maxRows}. It reads one row more, since only a result read to its end is kept for
+     * RESULT_SCAN.
+     */
     public static void write(Rows rows, long maxRows, ValueFormat format, SpooledResult.Writer spool)
             throws IOException {
         List<@Nullable Object> row = rows.next();

@@ -11,7 +11,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks passwords, tokens and signatures against the config's users. Each check throws {@link LoginRefusedException}. Thread-safe. */
+/**
+ * Checks passwords, tokens and signatures against the config's users. Each check throws {@link LoginRefusedException}.
+ * Thread-safe.
+ */
 public final class Accounts {
     private final Account builtIn;
     private final LoginThrottle throttle = new LoginThrottle();

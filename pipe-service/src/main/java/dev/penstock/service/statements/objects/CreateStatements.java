@@ -32,7 +32,10 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Executes CREATE on a draft of the definitions, for a user's statement and for the config alike. Each method returns the status message. */
+/**
+ * Executes CREATE on a draft of the definitions, for a user's statement and for the config alike. Each method returns
+ * the status message.
+ */
 public final class CreateStatements {
     private CreateStatements() {}
 

@@ -133,7 +133,10 @@ public final class DraftEditor {
         return qualified;
     }
 
-    /** Puts the object in the draft. In declarative mode, {@code reconcile} turns an existing object into the wanted one. */
+    /**
+     * Puts the object in the draft. In declarative mode, {@code reconcile} turns an existing object into the wanted
+     * one.
+     */
     String create(CreateMode createMode, Name name, Definition wanted, UnaryOperator<Definition> reconcile) {
         String title = wanted instanceof Stage ? "Stage area" : Names.title(wanted.getClass());
         Optional<? extends Definition> existing = draft.find(wanted.getClass(), wanted.name());

@@ -28,7 +28,7 @@ record TableBuilder(DefinitionContext context, LongSupplier ids, List<String> no
         return finish(new Table(name, ids.getAsLong(), ids.getAsLong(), columns, Table.Compression.LZ4, ""), create);
     }
 
-    /** An empty table with the columns and settings of another. Its sequences start afresh. */
+    /** An empty table with the columns and settings of another. Its AUTOINCREMENT counters restart. */
     Table like(QualifiedName name, Statement.TableCreation create, Table source) {
         List<TableColumn> columns = source.columns().stream()
                 .map(column -> column.withStorage(ids.getAsLong(), null))

@@ -44,7 +44,9 @@ final class StageTable implements ExternalTable {
     private final boolean everyField;
     private final List<TableColumn> columns;
 
-    /** {@code named} holds the names in FILES. With none, every file that the location and the pattern cover is read. */
+    /**
+     * {@code named} holds the names in FILES. With none, every file that the location and the pattern cover is read.
+     */
     StageTable(
             StagedFiles files,
             List<String> named,

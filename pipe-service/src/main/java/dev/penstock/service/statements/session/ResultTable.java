@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a result from a list of items. Each column is declared with the function that gets its value from an item. */
 public final class ResultTable<T> {
-    /** Small, because items may be fetched from the catalog on demand, and a query with a LIMIT needs only the first. */
+    /**
+     * Small, because items may be fetched from the catalog on demand, and a query with a LIMIT needs only the first.
+     */
     private static final int ROWS_PER_BATCH = 2048;
 
     private final List<ResultColumn> columns = new ArrayList<>();

@@ -23,7 +23,10 @@ import java.util.stream.Stream;
 
 /** Finds the objects that a SHOW statement asks for, by its IN and LIKE clauses. */
 record ObjectFinder(Definitions definitions, Namespace namespace) {
-    /** The matching objects of one kind. Without IN, the scope is the current schema, or the narrowest that can hold them. */
+    /**
+     * The matching objects of one kind. Without IN, the scope is the current schema, or the narrowest that can hold
+     * them.
+     */
     <T extends Definition> List<T> matching(Class<T> kind, Statement.ShowObjects show) {
         ShowScope.Level narrowest =
                 kind == Database.class || kind == Integration.class || kind == NotificationIntegration.class

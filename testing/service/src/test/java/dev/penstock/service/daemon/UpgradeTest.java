@@ -59,12 +59,19 @@ class UpgradeTest extends DaemonTest {
     }
 
     @Test
-void aBackupBeforeTheFirstStartSaysWhichReleaseToUse() {
-    Command backup = Command.run(Map.of(), "", "backup", "--data-dir", penstock.path("data").toString(), "--to", penstock.path("copy").toString());
-    assertThat(backup.err()).contains("Back it up with that release");
-}
+    void aBackupBeforeTheFirstStartSaysWhichReleaseToUse() {
+        Command backup = Command.run(
+                Map.of(),
+                "",
+                "backup",
+                "--data-dir",
+                penstock.path("data").toString(),
+                "--to",
+                penstock.path("copy").toString());
+        assertThat(backup.err()).contains("Back it up with that release");
+    }
 
-private List<String> sql(String statements) {
+    private List<String> sql(String statements) {
         Command run = Command.run(
                 Map.of(),
                 "",
