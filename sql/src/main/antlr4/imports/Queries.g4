@@ -17,7 +17,12 @@ select
       (HAVING having=expression)?
       (QUALIFY qualify=expression)?
     ;
-selectItem: (name '.')? '*' | expression alias?;
+selectItem: (name '.')? '*' excluded? replaced? renamed? | expression alias?;
+excluded: EXCLUDE (identifier | columnNames);
+replaced: REPLACE '(' replacement (',' replacement)* ')';
+replacement: expression AS identifier;
+renamed: RENAME (renaming | '(' renaming (',' renaming)* ')');
+renaming: identifier alias;
 grouping: (ROLLUP | CUBE) '(' expressions ')' | expression;
 values: VALUES '(' expressions ')' (',' '(' expressions ')')*;
 
@@ -39,9 +44,21 @@ join
     ;
 joinKind: INNER | (LEFT | RIGHT | FULL) OUTER?;
 source
-    : (tableFunction | name | '(' query ')' | values | stagePath stageOptions?) (alias columnNames?)?
-    | '(' relation ')'
+    : (tableFunction | name | '(' query ')' | values | stagePath stageOptions?) tableAlias? rotation*
+    | '(' relation ')' rotation*
     ;
+tableAlias: alias columnNames?;
+rotation: (pivot | unpivot) tableAlias?;
+pivot
+    : PIVOT '(' function=identifier '(' measure=name ')' FOR column=name
+      IN '(' (ANY orderBy? | query | pivotValue (',' pivotValue)*) ')' (DEFAULT ON NULL '(' expression ')')? ')'
+    ;
+pivotValue: expression alias?;
+unpivot
+    : UNPIVOT ((INCLUDE | EXCLUDE) NULLS)?
+      '(' valueColumn=identifier FOR nameColumn=identifier IN '(' unpivoted (',' unpivoted)* ')' ')'
+    ;
+unpivoted: identifier alias?;
 stagePath: STAGE_PATH | URL | string;
 stageOptions: '(' stageOption (',' stageOption)* ')';
 stageOption: identifier '=>' optionValue;
@@ -152,16 +169,16 @@ identifier
 
 bareAlias
     : WORD | QUOTED_WORD | DATED_TYPE | TIME_UNIT
-    | ACCOUNT | ADD | ALTER | ASC | AUTOINCREMENT | BEGIN | CASCADE | CLUSTER | COLUMN | COLUMNS | COMMENT | COMMIT
-    | CONSTRAINT | COPY | CUBE | DATABASE | DATABASES | DEFAULT | DELETE | DESC | DESCRIBE | DROP | DRY_RUN | END
-    | ESCAPE | EXPLAIN | EXPORTED | EXTRACT | FILE | FILES | FIRST | FOREIGN | FORMAT | FORMATS | FUNCTIONS | GET
-    | GRANT | GRANTS | IDENTITY | IF | IGNORE | IMPORTED | INCREMENT | INSERT | INTEGRATION | INTEGRATIONS | INTERVAL
-    | KEY | KEYS | LAST | LIST | LOAD_ID | LOADS | LOCAL | LS | MESSAGES | NEXT | NOORDER | NOTIFICATION | NULLS
-    | OBJECTS | ONLY
-    | OUTER | OVER | OVERWRITE | PARAMETERS | PARTITION | PAUSE | PIPE | PIPES | POSITION | PRECEDING | PRECISION
-    | PRIMARY | PROCEDURES | PUT | RANGE | RECURSIVE | REFERENCES | REFRESH | RELOAD | REMOVE | REPLACE | RESPECT
-    | RESTRICT | RESUME | RETRY | REVOKE | RM | ROLE | ROLES | ROLLBACK | ROLLUP | SCHEMA | SCHEMAS | SECONDARY
-    | SEGMENTS | SEQUENCES | SESSION | SET | SHOW | SKIP_ | STAGE | STAGES | START | STATUS | STORAGE | STREAMS | TABLES
-    | TEMP | TEMPLATE | TEMPORARY | TIME | TOP | TRANSACTION | TRANSIENT | TRUNCATE | UNBOUNDED | UNIQUE | UNREADABLE
-    | UNSET | USE | USER | VACUUM | VARYING | VIEWS | VOLATILE | WAREHOUSE | WAREHOUSES | WITHIN | WITHOUT | WORK | ZONE
+    | ACCOUNT | ADD | ALTER | ANY | ASC | AUTOINCREMENT | BEGIN | CASCADE | CLUSTER | COLUMN | COLUMNS | COMMENT
+    | COMMIT | CONSTRAINT | COPY | CUBE | DATABASE | DATABASES | DEFAULT | DELETE | DESC | DESCRIBE | DROP | DRY_RUN
+    | END | ESCAPE | EXCLUDE | EXPLAIN | EXPORTED | EXTRACT | FILE | FILES | FIRST | FOR | FOREIGN | FORMAT | FORMATS
+    | FUNCTIONS | GET | GRANT | GRANTS | IDENTITY | IF | IGNORE | IMPORTED | INCLUDE | INCREMENT | INSERT | INTEGRATION
+    | INTEGRATIONS | INTERVAL | KEY | KEYS | LAST | LIST | LOADS | LOAD_ID | LOCAL | LS | MESSAGES | NEXT | NOORDER
+    | NOTIFICATION | NULLS | OBJECTS | ONLY | OUTER | OVER | OVERWRITE | PARAMETERS | PARTITION | PAUSE | PIPE | PIPES
+    | PIVOT | POSITION | PRECEDING | PRECISION | PRIMARY | PROCEDURES | PUT | RANGE | RECURSIVE | REFERENCES | REFRESH
+    | RELOAD | REMOVE | RENAME | REPLACE | RESPECT | RESTRICT | RESUME | RETRY | REVOKE | RM | ROLE | ROLES | ROLLBACK
+    | ROLLUP | SCHEMA | SCHEMAS | SECONDARY | SEGMENTS | SEQUENCES | SESSION | SET | SHOW | SKIP_ | STAGE | STAGES
+    | START | STATUS | STORAGE | STREAMS | TABLES | TEMP | TEMPLATE | TEMPORARY | TIME | TOP | TRANSACTION | TRANSIENT
+    | TRUNCATE | UNBOUNDED | UNIQUE | UNPIVOT | UNREADABLE | UNSET | USE | USER | VACUUM | VARYING | VIEWS | VOLATILE
+    | WAREHOUSE | WAREHOUSES | WITHIN | WITHOUT | WORK | ZONE
     ;

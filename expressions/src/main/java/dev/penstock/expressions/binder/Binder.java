@@ -283,8 +283,7 @@ public final class Binder {
         }
         ClauseBinder.check(call, kind);
         List<Term> arguments = arguments(call, kind, kind == Kind.CONDITIONAL ? destination : destination.indirect());
-        Clauses clauses =
-                kind.isScalar() ? Clauses.NONE : new ClauseBinder(key -> term(key, Destination.NONE)).bind(call);
+        Clauses clauses = new ClauseBinder(key -> term(key, Destination.NONE)).bind(call);
         position = call.position();
         try {
             return apply(name, definition, arguments, destination, clauses);

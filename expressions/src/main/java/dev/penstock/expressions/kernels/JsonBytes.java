@@ -9,7 +9,12 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.penstock.store.columns.TextColumn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Navigates stored JSON without parsing it. The JSON must be valid and have no white space between tokens. */
 public final class JsonBytes {
@@ -94,6 +99,40 @@ public final class JsonBytes {
             size++;
         }
         return size;
+    }
+
+    /** The JSON text of each element of an array. */
+    public static List<String> elements(byte[] json, int from, int to) {
+        List<String> elements = new ArrayList<>();
+        int at = from + 1;
+        while (at < to - 1) {
+            int end = valueEnd(json, at, to);
+            elements.add(new String(json, at, end - at, UTF_8));
+            at = end + 1;
+        }
+        return elements;
+    }
+
+    /** The JSON text of each value of an object, by its key. */
+    public static SortedMap<String, String> members(byte[] json, int from, int to) {
+        SortedMap<String, String> members = new TreeMap<>();
+        int at = from + 1;
+        while (at < to - 1) {
+            int start = stringEnd(json, at) + 1;
+            int end = valueEnd(json, start, to);
+            members.put(unquote(json, at, start - 1), new String(json, start, end - start, UTF_8));
+            at = end + 1;
+        }
+        return members;
+    }
+
+    /** A value as a cast to text gives it: a string without its quotes, and null for JSON's null. */
+    public static @Nullable String asText(String json) {
+        if (json.startsWith("\"")) {
+            byte[] bytes = json.getBytes(UTF_8);
+            return unquote(bytes, 0, bytes.length);
+        }
+        return json.equals("null") ? null : json;
     }
 
     public static String quote(String text) {

@@ -1,6 +1,7 @@
 package dev.penstock.query.bridge;
 
-import static dev.penstock.expressions.types.TypeRules.BOOLEAN;
+import static dev.penstock.expressions.types.TypeRules.DATE;
+import static dev.penstock.expressions.types.TypeRules.VARCHAR;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.expressions.evaluation.KernelCompiler;
@@ -8,6 +9,7 @@ import dev.penstock.expressions.kernels.Batch;
 import dev.penstock.expressions.kernels.Results;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.query.codegen.KernelCall;
+import dev.penstock.query.driver.ChunkReader;
 import dev.penstock.query.kernels.KernelFailure;
 import dev.penstock.query.terms.Transfer;
 import dev.penstock.query.terms.VectorWriter;
@@ -17,12 +19,13 @@ import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.columns.TextColumn;
 import dev.penstock.store.types.ColumnType;
+import dev.penstock.store.types.ColumnType.Decimal;
+import dev.penstock.store.types.ColumnType.Real;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -75,7 +78,7 @@ public final class KernelRunner {
         }
     }
 
-    private void run(DuckDBDataChunkReader input, DuckDBWritableVector output) {
+    private void run(DuckDBDataChunkReader input, DuckDBWritableVector output) throws SQLException {
         int rows = (int) input.rowCount();
         if (rows == 0) {
             return;
@@ -98,39 +101,38 @@ public final class KernelRunner {
         }
     }
 
-    private static Column read(DuckDBReadableVector vector, int rows, DuckDBColumnType passedAs, ColumnType type) {
-        Column column = Results.newColumn(type);
+    private static Column read(DuckDBReadableVector vector, int rows, DuckDBColumnType passedAs, ColumnType type)
+            throws SQLException {
         Transfer transfer = Transfer.of(type);
+        if (passedAs != DuckDBColumnType.VARCHAR || transfer == Transfer.TEXT || transfer == Transfer.HEX) {
+            return ChunkReader.read(vector, rows, type);
+        }
+        TextColumn texts = (TextColumn) ChunkReader.read(vector, rows, VARCHAR);
+        Column column = Results.newColumn(type);
         for (int row = 0; row < rows; row++) {
-            if (vector.isNull(row)) {
+            if (texts.isNull(row)) {
                 column.appendNull();
-            } else if (passedAs == DuckDBColumnType.VARCHAR) {
-                appendParsed(vector.getString(row), transfer, column);
-            } else if (transfer == Transfer.DOUBLE) {
-                ((FixedColumn) column).appendDouble(vector.getDouble(row));
-            } else if (transfer == Transfer.DAYS) {
-                ((FixedColumn) column).appendInt((int) vector.getLong(row));
             } else {
-                ((FixedColumn) column).appendLong(vector.getLong(row));
+                appendParsed(texts.getString(row), type, column);
             }
         }
         return column;
     }
 
-    /** The text is what DuckDB's cast to VARCHAR makes of the value. */
-    private static void appendParsed(String text, Transfer transfer, Column column) {
-        switch (transfer) {
-            case TEXT -> ((TextColumn) column).append(text);
-            case HEX -> ((TextColumn) column).append(HexFormat.of().parseHex(text), 0, text.length() / 2);
-            case BOOLEAN -> ((BooleanColumn) column).append(Boolean.parseBoolean(text));
-            case LONG -> ((FixedColumn) column).appendLong(Long.parseLong(text));
-            case DAYS -> ((FixedColumn) column).appendInt(Integer.parseInt(text));
-            case SHORT_DECIMAL, WIDE_DECIMAL ->
-                ((FixedColumn) column).appendUnscaled(new BigDecimal(text).unscaledValue());
-            case DOUBLE ->
-                ((FixedColumn) column)
-                        .appendDouble(Double.parseDouble(
-                                text.replace("inf", "Infinity").replace("nan", "NaN")));
+    /** Parses what DuckDB's cast to VARCHAR makes of a number, boolean, date or time. */
+    private static void appendParsed(String text, ColumnType type, Column column) {
+        if (column instanceof BooleanColumn booleans) {
+            booleans.append(Boolean.parseBoolean(text));
+        } else if (type instanceof Real) {
+            ((FixedColumn) column)
+                    .appendDouble(
+                            Double.parseDouble(text.replace("inf", "Infinity").replace("nan", "NaN")));
+        } else if (type instanceof Decimal) {
+            ((FixedColumn) column).appendUnscaled(new BigDecimal(text).unscaledValue());
+        } else if (type.equals(DATE)) {
+            ((FixedColumn) column).appendInt(Integer.parseInt(text));
+        } else {
+            ((FixedColumn) column).appendLong(Long.parseLong(text));
         }
     }
 }

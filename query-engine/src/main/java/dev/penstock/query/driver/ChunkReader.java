@@ -84,6 +84,11 @@ public final class ChunkReader {
         return new ColumnBatch(columns, nextRow - first);
     }
 
+    /** Copies a whole vector, such as an argument of a Java function. It must have the physical type that this class reads. */
+    public static Column read(DuckDBReadableVector vector, int rows, ColumnType type) throws SQLException {
+        return copy(new Vector(type, DriverInternals.values(vector), nulls(vector, rows)), 0, rows);
+    }
+
     private static String readable(String column, ColumnType type) {
         if (type instanceof ColumnType.Binary) {
             // The driver refuses vectors of BLOBs.
@@ -118,18 +123,18 @@ public final class ChunkReader {
         chunkRows = Math.toIntExact(chunk.rowCount());
         for (int index = 0; index < types.size(); index++) {
             DuckDBReadableVector vector = chunk.vector(index);
-            vectors.add(new Vector(types.get(index), DriverInternals.values(vector), nulls(vector)));
+            vectors.add(new Vector(types.get(index), DriverInternals.values(vector), nulls(vector, chunkRows)));
         }
         return true;
     }
 
-    private BitSet nulls(DuckDBReadableVector vector) {
+    private static BitSet nulls(DuckDBReadableVector vector, int rows) {
         ByteBuffer validity = DriverInternals.validity(vector);
         if (validity == null) {
             return new BitSet();
         }
-        BitSet nulls = BitSet.valueOf(validity).get(0, chunkRows);
-        nulls.flip(0, chunkRows);
+        BitSet nulls = BitSet.valueOf(validity).get(0, rows);
+        nulls.flip(0, rows);
         return nulls;
     }
 

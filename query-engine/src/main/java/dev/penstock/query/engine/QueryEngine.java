@@ -9,9 +9,7 @@ import dev.penstock.query.scan.ScanFunction;
 import dev.penstock.query.translation.Environment;
 import dev.penstock.query.translation.MatchTranslator;
 import dev.penstock.query.translation.Plan;
-import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Query;
-import dev.penstock.sql.tree.QueryBody;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.cancellation.Cancellation;
@@ -22,8 +20,8 @@ import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.versions.Snapshot;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -160,15 +158,22 @@ public final class QueryEngine implements AutoCloseable {
                 store.definitions().current(),
                 namespace,
                 externals,
-                expression -> evaluate(expression, namespace, externals),
+                query -> onlyColumn(query, namespace, externals),
                 limits.timeZone(),
                 Instant.now());
     }
 
-    private @Nullable Object evaluate(Expression expression, Namespace namespace, ExternalTables externals) {
-        Query query = new Query(List.of(), new QueryBody.Values(List.of(List.of(expression))), List.of(), null, 0);
+    private List<@Nullable Object> onlyColumn(Query query, Namespace namespace, ExternalTables externals) {
         try (Rows rows = run(query, namespace, externals).rows()) {
-            return Objects.requireNonNull(rows.next()).get(0);
+            if (rows.columns().size() != 1) {
+                throw SqlException.invalid("The subquery must give one column, not "
+                        + rows.columns().size() + ".");
+            }
+            List<@Nullable Object> values = new ArrayList<>();
+            for (List<@Nullable Object> row = rows.next(); row != null; row = rows.next()) {
+                values.add(row.get(0));
+            }
+            return values;
         }
     }
 

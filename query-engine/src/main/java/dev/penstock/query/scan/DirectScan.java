@@ -60,7 +60,7 @@ public final class DirectScan {
         stored.forEach(column -> byName.put(column.name(), byName.size()));
         List<Integer> picked = new ArrayList<>();
         for (SelectItem item : select.items()) {
-            if (item instanceof SelectItem.AllColumns all && isPlainStar(all)) {
+            if (item instanceof SelectItem.AllColumns all && all.isPlain()) {
                 IntStream.range(0, stored.size()).forEach(picked::add);
             } else if (item instanceof SelectItem.Single single
                     && single.expression() instanceof Expression.Column column
@@ -101,11 +101,6 @@ public final class DirectScan {
             }
         }
         return null;
-    }
-
-    /** Whether the star has nothing but a table's name, so that it stands for the stored columns, unchanged. */
-    private static boolean isPlainStar(SelectItem.AllColumns star) {
-        return star.equals(new SelectItem.AllColumns(star.table(), star.position()));
     }
 
     private static boolean isBare(QueryBody.Select select) {

@@ -4,10 +4,13 @@ import dev.penstock.expressions.functions.library.QuerySession;
 import dev.penstock.expressions.functions.library.SessionFact;
 import dev.penstock.query.external.ExternalTables;
 import dev.penstock.sql.tree.Expression;
+import dev.penstock.sql.tree.Query;
+import dev.penstock.sql.tree.QueryBody;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +27,16 @@ public record Environment(
         ZoneId zone,
         Instant queryStart)
         implements QuerySession {
-    /** Evaluates an expression that names no column. It may have subqueries. */
+    /** Runs the small queries whose results the translation needs, such as the arguments of a table function. */
     public interface Constants {
-        @Nullable
-        Object evaluate(Expression expression);
+        /** The values of a query that must have one column. */
+        List<@Nullable Object> onlyColumn(Query query);
+
+        default @Nullable Object evaluate(Expression expression) {
+            return onlyColumn(new Query(
+                            List.of(), new QueryBody.Values(List.of(List.of(expression))), List.of(), null, 0))
+                    .get(0);
+        }
     }
 
     @Override

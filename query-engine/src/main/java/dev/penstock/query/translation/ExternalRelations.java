@@ -38,6 +38,30 @@ record ExternalRelations(Translation translation) {
                         new SqlException("002140", "42601", "Unknown table function " + name + ".", name.position()));
     }
 
+    /** GENERATOR: rows that have no columns. */
+    From generator(Relation.Function call) {
+        List<Argument> arguments = call.arguments().stream().map(this::argument).toList();
+        String rows =
+                arguments.isEmpty() ? "0" : String.valueOf(arguments.get(0).value());
+        if (arguments.size() > 1
+                || arguments.stream().anyMatch(argument -> !"ROWCOUNT".equals(argument.name()))
+                || !rows.matches("[0-9]{1,18}")) {
+            throw SqlException.invalid(
+                    "GENERATOR takes only ROWCOUNT => n, with a whole number that is not negative. TIMELIMIT is not supported.",
+                    call.name().position());
+        }
+        String name = translation.uniqueName("");
+        return new From(
+                "range(" + rows + ") AS " + name + "(" + name + ")",
+                List.of(),
+                List.of(new From.Member(
+                        List.of(
+                                call.alias() == null
+                                        ? "GENERATOR"
+                                        : call.alias().name()),
+                        List.of())));
+    }
+
     private Argument argument(Relation.Function.Argument argument) {
         List<@Nullable Object> values = new ArrayList<>();
         argument.values().forEach(expression -> values.add(value(expression)));

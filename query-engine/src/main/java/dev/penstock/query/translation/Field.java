@@ -1,5 +1,6 @@
 package dev.penstock.query.translation;
 
+import dev.penstock.expressions.names.Suggestions;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.sql.parser.SqlText;
@@ -31,6 +32,22 @@ record Field(String name, Term term, @Nullable Origin origin, boolean hidden) {
 
     OutputColumn column() {
         return new OutputColumn(name, term.type(), term.zone());
+    }
+
+    /** The field of that name, or an error that says which clause wants it. */
+    static Field require(List<Field> fields, String name, String clause, Position position) {
+        return find(fields, name, position)
+                .orElseThrow(() -> new SqlException(
+                        "000904",
+                        "42000",
+                        clause + " names " + SqlText.identifier(name)
+                                + ", which is not among its columns, or is named twice."
+                                + Suggestions.didYouMean(
+                                        name,
+                                        fields.stream()
+                                                .map(field -> SqlText.identifier(field.name))
+                                                .toList()),
+                        position));
     }
 
     /** Finds a field by name. A visible field wins over a hidden one, and two different matches are an error. */

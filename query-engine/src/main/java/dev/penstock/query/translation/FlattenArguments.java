@@ -1,5 +1,6 @@
 package dev.penstock.query.translation;
 
+import dev.penstock.expressions.functions.library.FunctionRegistry;
 import dev.penstock.query.kernels.FlattenKernel.Mode;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Position;
@@ -46,6 +47,24 @@ record FlattenArguments(Expression input, String path, boolean outer, boolean re
                 flag(given, "OUTER", position),
                 flag(given, "RECURSIVE", position),
                 Mode.valueOf(mode));
+    }
+
+    /** The FLATTEN of the array that a scalar function makes of a call's text and delimiter. */
+    static FlattenArguments splitting(Relation.Function call, String splitter) {
+        int minimum = FunctionRegistry.INSTANCE.function(splitter).minArguments();
+        if (call.arguments().size() < minimum
+                || call.arguments().size() > 2
+                || call.arguments().stream()
+                        .anyMatch(argument ->
+                                argument.name() != null || argument.values().size() != 1)) {
+            throw SqlException.invalid(
+                    call.name() + " takes a text and a delimiter.", call.name().position());
+        }
+        List<Expression> values = call.arguments().stream()
+                .map(argument -> argument.values().get(0))
+                .toList();
+        return new FlattenArguments(
+                new Expression.Call(splitter, values, call.name().position()), "", false, false, Mode.ARRAY);
     }
 
     private static Optional<String> text(Map<String, Expression> given, String name, Position position) {

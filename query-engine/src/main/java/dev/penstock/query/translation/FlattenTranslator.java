@@ -17,21 +17,30 @@ import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Translates FLATTEN as a projection of the entries before it. A lateral join would lose the order of the rows, and
+ * Translates FLATTEN and SPLIT_TO_TABLE as a projection of the entries before it. A lateral join would lose the order of the rows, and
  * give equal inputs the same SEQ.
  */
 record FlattenTranslator(QueryTranslator queries, Scope outer) {
-    static boolean isFlatten(Relation relation) {
+    /** The table functions that split text, each with the scalar function whose array it flattens. */
+    private static final Map<String, String> SPLITTERS =
+            Map.of("SPLIT_TO_TABLE", "SPLIT", "STRTOK_SPLIT_TO_TABLE", "STRTOK_TO_ARRAY");
+
+    /** Whether the relation is one of these table functions, which may read the entries before them. */
+    static boolean isLateral(Relation relation) {
         return relation instanceof Relation.Function function
-                && function.name().parts().equals(List.of("FLATTEN"));
+                && (function.name().toString().equals("FLATTEN")
+                        || SPLITTERS.containsKey(function.name().toString()));
     }
 
     /** The rows of {@code left}, each repeated for the members of its input. */
     From flatten(From left, Relation.Function call, boolean keepsEveryRow) {
-        FlattenArguments arguments = FlattenArguments.of(call);
+        String splitter = SPLITTERS.get(call.name().toString());
+        FlattenArguments arguments =
+                splitter == null ? FlattenArguments.of(call) : FlattenArguments.splitting(call, splitter);
         SelectSteps steps = new SelectSteps(left, queries.translation());
         Term value = input(arguments, left, call.name().position());
         steps.prepare(QueryResolver.refuseAggregates("FROM", List.of(value)));
@@ -53,7 +62,9 @@ record FlattenTranslator(QueryTranslator queries, Scope outer) {
                 left,
                 call,
                 "(SELECT *, unnest(" + list + ") AS " + entry + " FROM (" + numbered + "))",
-                columns(input, sequence, entry, arguments.recursive()));
+                splitter == null
+                        ? columns(input, sequence, entry, arguments.recursive())
+                        : splitColumns(sequence, entry));
     }
 
     /** A column of the function's result, with its SQL. */
@@ -112,6 +123,14 @@ record FlattenTranslator(QueryTranslator queries, Scope outer) {
                 new Item("INDEX", INT, part(entry, Part.INDEX) + "::BIGINT"),
                 new Item("VALUE", VARIANT, part(entry, Part.VALUE)),
                 new Item("THIS", VARIANT, recursive ? container : input));
+    }
+
+    /** Unlike FLATTEN's, the index counts from 1 and the value is text. */
+    private static List<Item> splitColumns(String sequence, String entry) {
+        return List.of(
+                new Item("SEQ", INT, sequence),
+                new Item("INDEX", INT, part(entry, Part.INDEX) + "::BIGINT + 1"),
+                new Item("VALUE", VARCHAR, "json_extract_string(" + part(entry, Part.VALUE) + ", '$')"));
     }
 
     private static String part(String entry, Part part) {

@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +28,7 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
     From from(List<Relation> relations) {
         From from = From.NOTHING;
         for (Relation relation : relations) {
-            if (from.members().isEmpty() || FlattenTranslator.isFlatten(firstOf(relation))) {
+            if (from.members().isEmpty() || FlattenTranslator.isLateral(firstOf(relation))) {
                 from = relation(relation, from);
             } else {
                 From next = relation(relation, From.NOTHING);
@@ -61,14 +60,28 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
         if (relation instanceof Relation.Stage stage) {
             return member(externals().stage(stage), List.of(), stage.alias()).hidingMetadata();
         }
+        if (relation instanceof Relation.Pivot pivot) {
+            return member(
+                    new PivotTranslator(queries, outer, pivot, relation(pivot.source(), From.NOTHING)).translate(),
+                    List.of(),
+                    pivot.alias());
+        }
+        if (relation instanceof Relation.Unpivot unpivot) {
+            From source = relation(unpivot.source(), From.NOTHING);
+            return member(
+                    UnpivotTranslator.translate(unpivot, source, queries.translation()), List.of(), unpivot.alias());
+        }
         if (relation instanceof Relation.Function function) {
-            return FlattenTranslator.isFlatten(function)
+            if (function.name().parts().equals(List.of("GENERATOR"))) {
+                return externals().generator(function);
+            }
+            return FlattenTranslator.isLateral(function)
                     ? new FlattenTranslator(queries, outer).flatten(before, function, false)
                     : member(externals().function(function), List.of(), function.alias());
         }
         Join join = (Join) relation;
         From left = relation(join.left(), before);
-        if (join.right() instanceof Relation.Function function && FlattenTranslator.isFlatten(function)) {
+        if (join.right() instanceof Relation.Function function && FlattenTranslator.isLateral(function)) {
             return joinFlattened(join, left, function);
         }
         From right = relation(join.right(), From.NOTHING);
@@ -100,17 +113,17 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
                 || join.kind() == Join.Kind.FULL
                 || !join.criterion().equals(new Criterion.On(new Expression.BooleanLiteral(true)))) {
             throw SqlException.invalid(
-                    "FLATTEN is joined by a comma, or by JOIN or LEFT JOIN with no condition. Put the condition in WHERE.",
+                    flatten.name()
+                            + " is joined by a comma, or by JOIN or LEFT JOIN with no condition. Put the condition in WHERE.",
                     flatten.name().position());
         }
         return new FlattenTranslator(queries, outer).flatten(left, flatten, join.kind() == Join.Kind.LEFT);
     }
 
     private From table(Relation.Table table) {
-        Supplier<Output> named = table.name().parts().size() == 1
-                ? outer.namedQueries().get(table.name().last())
-                : null;
-        if (named != null) {
+        Optional<Output> named =
+                table.name().parts().size() == 1 ? outer.namedQuery(table.name().last()) : Optional.empty();
+        if (named.isPresent()) {
             return member(named.get(), table.name().parts(), table.alias());
         }
         Optional<Output> view = externals().view(table.name());

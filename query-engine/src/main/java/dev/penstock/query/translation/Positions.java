@@ -8,6 +8,7 @@ import dev.penstock.sql.tree.SelectItem;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Searches a statement's syntax tree, chiefly for the fields of staged files that it uses. */
@@ -22,12 +23,18 @@ final class Positions {
                 .orElse(1);
     }
 
-    /** Whether the SELECT that reads a stage uses {@code *} for its columns. {@code COUNT(*)} does not count. */
+    /** Whether the SELECT that reads a stage uses {@code *}, PIVOT or UNPIVOT on its columns. {@code COUNT(*)} does not count. */
     static boolean selectsEveryField(Record statement, Relation.Stage stage) {
-        return all(Select.class, statement).stream()
-                .filter(select -> select.from().stream().anyMatch(relation -> reads(relation, stage)))
-                .anyMatch(select -> select.items().stream().anyMatch(SelectItem.AllColumns.class::isInstance)
-                        || all(Expression.Call.class, select.items()).stream().anyMatch(Positions::takesEveryColumn));
+        boolean isRotated = Stream.concat(
+                        all(Relation.Pivot.class, statement).stream().map(Relation.Pivot::source),
+                        all(Relation.Unpivot.class, statement).stream().map(Relation.Unpivot::source))
+                .anyMatch(source -> reads(source, stage));
+        return isRotated
+                || all(Select.class, statement).stream()
+                        .filter(select -> select.from().stream().anyMatch(relation -> reads(relation, stage)))
+                        .anyMatch(select -> select.items().stream().anyMatch(SelectItem.AllColumns.class::isInstance)
+                                || all(Expression.Call.class, select.items()).stream()
+                                        .anyMatch(Positions::takesEveryColumn));
     }
 
     static boolean hasSubquery(List<Expression> expressions) {

@@ -5,11 +5,10 @@ import dev.penstock.expressions.tree.Term;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.SqlException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,25 +24,45 @@ record Scope(
         @Nullable Scope outer,
         From from,
         List<Field> aliases,
-        Map<String, Supplier<Output>> namedQueries,
+        List<WithEntry> withEntries,
         @Nullable SelectSteps steps,
         List<Term> usedBySubqueries) {
     static Scope empty() {
-        return new Scope(null, From.NOTHING, List.of(), Map.of(), null, new ArrayList<>());
+        return new Scope(null, From.NOTHING, List.of(), List.of(), null, new ArrayList<>());
     }
 
     Scope inner(From clause) {
-        return new Scope(this, clause, List.of(), namedQueries, null, new ArrayList<>());
+        return new Scope(this, clause, List.of(), withEntries, null, new ArrayList<>());
     }
 
     Scope inner(From clause, List<Field> selectAliases, SelectSteps selectSteps) {
-        return new Scope(this, clause, selectAliases, namedQueries, selectSteps, new ArrayList<>());
+        return new Scope(this, clause, selectAliases, withEntries, selectSteps, new ArrayList<>());
     }
 
-    Scope with(String name, Supplier<Output> query) {
-        Map<String, Supplier<Output>> extended = new HashMap<>(namedQueries);
-        extended.put(name, query);
+    /** An entry of an enclosing WITH clause. The supplier gives the query that reads it. */
+    record WithEntry(Query.NamedQuery syntax, Supplier<Output> reference) {}
+
+    Scope with(Query.NamedQuery named, Supplier<Output> reference) {
+        List<WithEntry> extended = new ArrayList<>(withEntries);
+        extended.add(0, new WithEntry(named, reference));
         return new Scope(outer, from, aliases, extended, steps, usedBySubqueries);
+    }
+
+    /** A query that reads the innermost WITH entry of that name, if there is one. */
+    Optional<Output> namedQuery(String name) {
+        return withEntries.stream()
+                .filter(entry -> entry.syntax().name().equals(name))
+                .findFirst()
+                .map(entry -> entry.reference().get());
+    }
+
+    /** Wraps a query in this scope's WITH entries, so that it can run by itself. */
+    Query withNamedQueries(Query query) {
+        Query wrapped = query;
+        for (WithEntry entry : withEntries) {
+            wrapped = new Query(List.of(entry.syntax()), wrapped, List.of(), null, 0);
+        }
+        return wrapped;
     }
 
     Term resolve(Expression.Column column) {

@@ -145,16 +145,13 @@ final class SelectTranslator {
             }
             return;
         }
-        SelectItem.AllColumns all = (SelectItem.AllColumns) item;
-        List<Field> fields = scope.fieldsOf(all.table());
-        if (fields.isEmpty()) {
-            throw SqlException.invalid(
-                    all.table() == null
-                            ? "SELECT * needs a FROM clause."
-                            : "The FROM clause has no table or alias " + all.table() + ".",
-                    all.position());
-        }
-        outputs.addAll(Field.shown(fields));
+        SelectItem.AllColumns star = (SelectItem.AllColumns) item;
+        List<Field> fields = StarExpansion.expand(star, scope, binder);
+        outputs.addAll(fields);
+        fields.stream()
+                .filter(field -> star.renamed().stream()
+                        .anyMatch(renaming -> renaming.name().equals(field.name())))
+                .forEach(aliases::add);
     }
 
     private static String outputName(SelectItem.Single item) {

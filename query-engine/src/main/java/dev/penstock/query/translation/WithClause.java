@@ -31,7 +31,7 @@ final class WithClause {
             String name = queries.translation().uniqueName(named.name());
             Output output = define(named, "SELECT * FROM " + name).renamed(named.columns(), named.position());
             entries.add(name + " AS (" + output.sql() + ")");
-            scope = scope.with(named.name(), () -> new Output("SELECT * FROM " + name, output.columns()));
+            scope = scope.with(named, () -> new Output("SELECT * FROM " + name, output.columns()));
         }
     }
 
@@ -66,7 +66,7 @@ final class WithClause {
                 .toList();
         Output self = new Output(selfSql, columns);
         int referencesBefore = selfReferences;
-        Output step = queries.body(union.steps().get(0).operand(), scope.with(named.name(), () -> {
+        Output step = queries.body(union.steps().get(0).operand(), scope.with(named, () -> {
             selfReferences++;
             return self;
         }));

@@ -15,6 +15,7 @@ import dev.penstock.expressions.functions.library.Calls;
 import dev.penstock.expressions.functions.library.Casts;
 import dev.penstock.expressions.functions.library.FunctionDefinition;
 import dev.penstock.expressions.functions.library.FunctionRegistry;
+import dev.penstock.expressions.tree.Call;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.expressions.tree.Terms;
 import dev.penstock.query.external.ExternalTables;
@@ -62,13 +63,14 @@ import org.junit.jupiter.params.provider.MethodSource;
 /**
  * Holds the two back ends to each other. For every scalar entry of the function registry, and every cast, it makes random
  * expressions over a table of edge values, and requires the same type and the same value or an error from COPY and
- * SELECT. Set {@code -Dagreement.cases} and {@code -Dagreement.seed} to search harder.
+ * SELECT. An entry gets a further case for each SQL template that it is found to have. Set {@code -Dagreement.cases} and {@code -Dagreement.seed} to search harder.
  */
 class BackEndAgreementTest {
-    private static final int CASES = Integer.getInteger("agreement.cases", 2);
+    private static final int CASES = Integer.getInteger("agreement.cases", 1);
     private static final int SEED = Integer.getInteger("agreement.seed", 0);
     private static final int ROWS = 150;
-    private static final int ATTEMPTS_PER_CASE = 3000;
+    private static final int MIN_ATTEMPTS = 150 * CASES;
+    private static final int MAX_ATTEMPTS = 3000 + MIN_ATTEMPTS;
     private static final String NULL = "NULL";
 
     private static final String WHOLES =
@@ -132,7 +134,11 @@ class BackEndAgreementTest {
             "'::1'",
             "'6162'",
             "true",
-            "parse_json('[1]')");
+            "parse_json('[1]')",
+            "[[1], [2, 1]]",
+            "['a']",
+            "{'a': 1}",
+            "'END'");
     private static final List<String> DATE_PARTS = List.of(
             "year",
             "quarter",
@@ -198,6 +204,7 @@ class BackEndAgreementTest {
 
     private static final Map<ZoneId, QueryEngine> ENGINES = new LinkedHashMap<>();
     private static final List<Column> INPUTS = new ArrayList<>();
+    private static final Set<String> CHECKED_TEMPLATES = new HashSet<>(Set.of(""));
     private static Fixture fixture;
     private static Table table;
 
@@ -241,7 +248,7 @@ class BackEndAgreementTest {
                 .filter(entry -> entry.getValue().kind().isScalar()
                         && !NOT_REPEATABLE.matcher(entry.getKey()).matches())
                 .filter(entry -> seen.add(entry.getValue()))
-                .map(entry -> entry.getKey() + "(*)");
+                .map(entry -> entry.getKey().equals("TIME_SLICE") ? "TIME_SLICE(?, 2, '#')" : entry.getKey() + "(*)");
         Stream<String> operators = FunctionRegistry.INSTANCE.operators().keySet().stream()
                 .flatMap(symbol -> OPERATOR_FORMS.getOrDefault(symbol, List.of("? " + symbol + " ?")).stream());
         return Stream.of(functions, operators, CAST_TYPES.stream().map(type -> "?::" + type))
@@ -255,15 +262,18 @@ class BackEndAgreementTest {
         List<String> differences = new ArrayList<>();
         Set<String> tried = new HashSet<>();
         int checked = 0;
-        int cases = form.endsWith("(*)") ? CASES : 2 * CASES;
-        for (int attempt = 0; checked < cases && attempt < ATTEMPTS_PER_CASE + 100 * CASES; attempt++) {
+        for (int attempt = 0; attempt < (checked < CASES ? MAX_ATTEMPTS : MIN_ATTEMPTS); attempt++) {
             String expression = expression(form, random, true);
             ZoneId zone = List.copyOf(ENGINES.keySet()).get(random.nextInt(ENGINES.size()));
-            Outcome copied = tried.add(expression) ? copy(expression, zone) : null;
-            if (copied != null
-                    && (attempt > ATTEMPTS_PER_CASE / 2
-                            || copied.values().values().stream().anyMatch(value -> !value.equals(NULL)))) {
+            Term term = tried.add(expression) ? bind(expression, zone) : null;
+            if (term == null || (checked >= CASES && CHECKED_TEMPLATES.contains(templateOf(term)))) {
+                continue;
+            }
+            Outcome copied = copy(expression, term, zone);
+            if (attempt > MAX_ATTEMPTS / 2
+                    || copied.values().values().stream().anyMatch(value -> !value.equals(NULL))) {
                 checked++;
+                CHECKED_TEMPLATES.add(templateOf(term));
                 difference(expression, zone, copied, random)
                         .ifPresent(found -> differences.add(expression + " in " + zone + ": " + found));
             }
@@ -346,20 +356,35 @@ class BackEndAgreementTest {
     }
 
     /** Null if the expression does not bind, or if a constant part of it fails, which DuckDB may report for no row. */
-    private static Outcome copy(String sql, ZoneId zone) {
-        Expression expression = SqlParser.parseExpression(sql);
-        ColumnType type;
+    private static Term bind(String sql, ZoneId zone) {
         try {
             Term term = new Binder(
                             reference ->
                                     Term.input(slot(reference), table.types().get(slot(reference)), zone),
                             zone)
-                    .bind(expression);
+                    .bind(SqlParser.parseExpression(sql));
             Terms.outermost(List.of(term), Term::isConstant).forEach(KernelCompiler::evaluateConstant);
-            type = term.type().equals(UNTYPED) ? VARCHAR : term.type();
+            return term;
         } catch (SqlException refused) {
             return null;
         }
+    }
+
+    /** The SQL template at the top of a tree, without its numbers, and the kinds of type it is used on. Empty if none. */
+    private static String templateOf(Term term) {
+        if (term instanceof Term.Let let) {
+            return templateOf(let.body());
+        }
+        return term instanceof Call call && call.sql() != null
+                ? call.sql().replaceAll("[0-9]", "")
+                        + call.type().getClass()
+                        + call.arguments().get(0).type().getClass()
+                : "";
+    }
+
+    private static Outcome copy(String sql, Term term, ZoneId zone) {
+        Expression expression = SqlParser.parseExpression(sql);
+        ColumnType type = term.type().equals(UNTYPED) ? VARCHAR : term.type();
         Inputs columns = leaf -> leaf instanceof Expression.Column
                 ? Optional.of(new Input(slot(leaf), table.types().get(slot(leaf))))
                 : Optional.empty();

@@ -69,6 +69,8 @@ final class CopyBuilder {
                 throw notAllowed(function.name().last(), function.name().position());
             }
             rejectIf(relation instanceof Relation.Join, "JOIN", position);
+            rejectIf(relation instanceof Relation.Pivot, "PIVOT", position);
+            rejectIf(relation instanceof Relation.Unpivot, "UNPIVOT", position);
         }
         rejectIf(from.size() > 1, "JOIN", position);
         if (from.isEmpty() || !(from.get(0) instanceof Relation.Stage stage)) {

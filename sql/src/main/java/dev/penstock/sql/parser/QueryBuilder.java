@@ -3,10 +3,13 @@ package dev.penstock.sql.parser;
 import static dev.penstock.sql.parser.DepthCounter.each;
 
 import dev.penstock.sql.grammar.SqlLexer;
+import dev.penstock.sql.grammar.StatementParser.AliasContext;
 import dev.penstock.sql.grammar.StatementParser.ArgumentContext;
+import dev.penstock.sql.grammar.StatementParser.ExcludedContext;
 import dev.penstock.sql.grammar.StatementParser.ExpressionContext;
 import dev.penstock.sql.grammar.StatementParser.ExpressionsContext;
 import dev.penstock.sql.grammar.StatementParser.GroupingContext;
+import dev.penstock.sql.grammar.StatementParser.IdentifierContext;
 import dev.penstock.sql.grammar.StatementParser.IntersectionContext;
 import dev.penstock.sql.grammar.StatementParser.JoinContext;
 import dev.penstock.sql.grammar.StatementParser.JoinKindContext;
@@ -15,11 +18,13 @@ import dev.penstock.sql.grammar.StatementParser.OrderByContext;
 import dev.penstock.sql.grammar.StatementParser.QueryContext;
 import dev.penstock.sql.grammar.StatementParser.QueryTermContext;
 import dev.penstock.sql.grammar.StatementParser.RelationContext;
+import dev.penstock.sql.grammar.StatementParser.RotationContext;
 import dev.penstock.sql.grammar.StatementParser.RowLimitContext;
 import dev.penstock.sql.grammar.StatementParser.SelectContext;
 import dev.penstock.sql.grammar.StatementParser.SelectItemContext;
 import dev.penstock.sql.grammar.StatementParser.SortKeyContext;
 import dev.penstock.sql.grammar.StatementParser.SourceContext;
+import dev.penstock.sql.grammar.StatementParser.TableAliasContext;
 import dev.penstock.sql.grammar.StatementParser.TableCallContext;
 import dev.penstock.sql.grammar.StatementParser.UnionContext;
 import dev.penstock.sql.grammar.StatementParser.UnionOperatorContext;
@@ -146,14 +151,42 @@ final class QueryBuilder {
 
     private SelectItem selectItem(SelectItemContext context) {
         if (context.expression() == null) {
-            return new SelectItem.AllColumns(
-                    context.name() == null ? null : Terminals.name(context.name()), Terminals.position(context));
+            return allColumns(context);
         }
-        String alias = context.alias() == null
-                ? null
-                : Terminals.identifier(context.alias().getStop());
+        return single(context.expression(), context.alias());
+    }
+
+    SelectItem.Single single(ExpressionContext expression, @Nullable AliasContext alias) {
         return new SelectItem.Single(
-                expressions.visit(context.expression()), alias, Terminals.source(context.expression()));
+                expressions.visit(expression),
+                alias == null ? null : Terminals.identifier(alias.getStop()),
+                Terminals.source(expression));
+    }
+
+    private SelectItem allColumns(SelectItemContext context) {
+        ExcludedContext excluded = context.excluded();
+        return new SelectItem.AllColumns(
+                context.name() == null ? null : Terminals.name(context.name()),
+                excluded == null
+                        ? List.of()
+                        : excluded.identifier() == null
+                                ? Terminals.columnNames(excluded.columnNames())
+                                : List.of(Terminals.identifier(excluded.identifier())),
+                context.replaced() == null
+                        ? List.of()
+                        : each(
+                                context.replaced().replacement(),
+                                item -> new SelectItem.Replacement(
+                                        expressions.visit(item.expression()), Terminals.identifier(item.identifier()))),
+                context.renamed() == null
+                        ? List.of()
+                        : each(context.renamed().renaming(), item -> renaming(item.identifier(), item.alias())),
+                Terminals.position(context));
+    }
+
+    static SelectItem.Renaming renaming(IdentifierContext column, @Nullable AliasContext alias) {
+        return new SelectItem.Renaming(
+                Terminals.identifier(column), Terminals.identifier((alias == null ? column : alias).getStop()));
     }
 
     private Grouping grouping(GroupingContext context) {
@@ -228,16 +261,30 @@ final class QueryBuilder {
                 Terminals.position(context));
     }
 
-    private Relation source(SourceContext context) {
-        if (context.relation() != null) {
-            return relation(context.relation());
-        }
-        Relation.Alias alias = context.alias() == null
+    static Relation.@Nullable Alias alias(@Nullable TableAliasContext context) {
+        return context == null
                 ? null
                 : new Relation.Alias(
                         Terminals.identifier(context.alias().getStop()),
                         Terminals.columnNames(context.columnNames()),
-                        Terminals.position(context.alias()));
+                        Terminals.position(context));
+    }
+
+    private Relation source(SourceContext context) {
+        return depthCounter.descend(context.rotation().size(), context, () -> {
+            Relation relation = plainSource(context);
+            for (RotationContext rotation : context.rotation()) {
+                relation = new PivotBuilder(this).rotate(relation, rotation);
+            }
+            return relation;
+        });
+    }
+
+    private Relation plainSource(SourceContext context) {
+        if (context.relation() != null) {
+            return relation(context.relation());
+        }
+        Relation.Alias alias = alias(context.tableAlias());
         if (context.name() != null) {
             return new Relation.Table(Terminals.name(context.name()), alias);
         }

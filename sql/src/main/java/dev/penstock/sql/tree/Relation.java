@@ -49,6 +49,39 @@ public sealed interface Relation {
         }
     }
 
+    /** {@code source PIVOT (function(measure) FOR column IN (values) DEFAULT ON NULL (defaultValue))}. */
+    record Pivot(
+            Relation source,
+            String function,
+            String measure,
+            String column,
+            PivotValues values,
+            @Nullable Expression defaultValue,
+            @Nullable Alias alias,
+            Position position)
+            implements Relation {}
+
+    /** The values that a PIVOT turns into columns. */
+    sealed interface PivotValues {
+        record Listed(List<SelectItem.Single> values) implements PivotValues {}
+
+        /** Every value that the source has. */
+        record Any(List<SortKey> orderBy) implements PivotValues {}
+
+        record FromQuery(Query query) implements PivotValues {}
+    }
+
+    /** {@code source UNPIVOT (valueColumn FOR nameColumn IN (columns))}. A column with no alias is renamed to itself. */
+    record Unpivot(
+            Relation source,
+            boolean includesNulls,
+            String valueColumn,
+            String nameColumn,
+            List<SelectItem.Renaming> columns,
+            @Nullable Alias alias,
+            Position position)
+            implements Relation {}
+
     /** How a join pairs rows. A cross join is an inner join on TRUE. */
     sealed interface Criterion {
         record On(Expression condition) implements Criterion {}

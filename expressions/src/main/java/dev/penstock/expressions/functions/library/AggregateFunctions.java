@@ -34,10 +34,10 @@ final class AggregateFunctions {
                 "APPROX_COUNT_DISTINCT HLL",
                 1,
                 call -> AggregateSql.of(call, INT, "approx_count_distinct", Comparisons.equalityKey(call.get(0))));
-        define(registry, "SUM", 1, call -> sum(call, call.number(0)));
+        define(registry, "SUM", 1, call -> sum(new AggregateSql(call), call.number(0)));
         define(registry, "AVG", 1, call -> {
             Term value = call.number(0);
-            return Arithmetic.divide(sum(call, value), AggregateSql.of(call, INT, "count", value));
+            return Arithmetic.divide(sum(new AggregateSql(call), value), AggregateSql.of(call, INT, "count", value));
         });
         define(registry, "MIN", 1, call -> extreme(call, "min"));
         define(registry, "MAX", 1, call -> extreme(call, "max"));
@@ -86,9 +86,9 @@ final class AggregateFunctions {
         statistic(registry, "COVAR_POP", "covar_pop", 2);
     }
 
-    static Term sum(Arguments call, Term number) {
+    static Term sum(AggregateSql sql, Term number) {
         ColumnType type = TypeRules.isExact(number.type()) ? TypeRules.decimal(TypeRules.scale(number.type())) : REAL;
-        return AggregateSql.of(call, type, "sum", number);
+        return sql.call(type, "sum", number);
     }
 
     /** The number in a type that can hold a value between two of its values. */

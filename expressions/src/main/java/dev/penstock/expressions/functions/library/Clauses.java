@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The bound clauses of a call of an aggregate or window function. A scalar call has {@link #NONE}. */
+/** The bound clauses of a function call, such as DISTINCT and OVER. */
 public record Clauses(
         Set<Expression.Call.Modifier> modifiers,
         List<SortTerm> withinGroup,

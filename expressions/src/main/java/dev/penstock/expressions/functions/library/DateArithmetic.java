@@ -139,7 +139,7 @@ final class DateArithmetic {
         };
     }
 
-    private static ZonedDateTime plus(ZonedDateTime start, long amount, DatePart part) {
+    static ZonedDateTime plus(ZonedDateTime start, long amount, DatePart part) {
         if (part.months > 0) {
             return start.plusMonths(Math.multiplyExact(amount, part.months));
         }

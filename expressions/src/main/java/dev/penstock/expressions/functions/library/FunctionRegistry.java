@@ -28,6 +28,9 @@ public final class FunctionRegistry {
         AddressFunctions.addTo(this);
         AggregateFunctions.addTo(this);
         Arithmetic.addTo(this);
+        ArrayFunctions.addTo(this);
+        ArraySearchFunctions.addTo(this);
+        CalendarFunctions.addTo(this);
         Comparisons.addTo(this);
         ConditionalFunctions.addTo(this);
         ConversionFunctions.addTo(this);
@@ -35,16 +38,20 @@ public final class FunctionRegistry {
         EncodingFunctions.addTo(this);
         FloatFunctions.addTo(this);
         GeneratorFunctions.addTo(this);
+        HashFunction.addTo(this);
         JsonFunctions.addTo(this);
         LikePatterns.addTo(this);
         Logic.addTo(this);
         NumberFunctions.addTo(this);
+        ObjectFunctions.addTo(this);
         OrderedAggregates.addTo(this);
         RegexFunctions.addTo(this);
         SessionFunctions.addTo(this);
         TextFunctions.addTo(this);
         TimeZoneFunctions.addTo(this);
+        VariantTypeFunctions.addTo(this);
         WindowFunctions.addTo(this);
+        WordFunctions.addTo(this);
         XmlFunctions.addTo(this);
     }
 

@@ -1,7 +1,6 @@
 package dev.penstock.expressions.functions.library;
 
 import static dev.penstock.expressions.types.TypeRules.ARRAY;
-import static dev.penstock.expressions.types.TypeRules.BOOLEAN;
 import static dev.penstock.expressions.types.TypeRules.INT;
 import static dev.penstock.expressions.types.TypeRules.OBJECT;
 import static dev.penstock.expressions.types.TypeRules.VARCHAR;
@@ -18,15 +17,11 @@ import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.TextColumn;
-import dev.penstock.store.types.ColumnType;
-import dev.penstock.store.types.ColumnType.Binary;
 import dev.penstock.store.types.ColumnType.Json;
-import dev.penstock.store.types.ColumnType.Real;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -57,14 +52,7 @@ final class JsonFunctions {
                         INT,
                         List.of(call.document(0)),
                         row -> first(row) == '[' ? JsonBytes.arraySize(row.bytes(0), row.start(0), row.end(0)) : null));
-        registry.define(
-                "ARRAY_CONSTRUCT",
-                0,
-                FunctionRegistry.MANY,
-                call -> Calls.includingNulls(
-                        ARRAY,
-                        IntStream.range(0, call.size()).mapToObj(call::variant).toList(),
-                        JsonFunctions::array));
+        registry.define("ARRAY_CONSTRUCT", 0, FunctionRegistry.MANY, JsonFunctions::construct);
         registry.define(
                 "OBJECT_CONSTRUCT",
                 FunctionDefinition.Kind.SCALAR_WITH_STAR,
@@ -82,31 +70,12 @@ final class JsonFunctions {
                 1,
                 1,
                 call -> Calls.map(VARIANT, List.of(call.variant(0)), row -> first(row) == 'n' ? null : row.text(0)));
-        registry.define(
-                "TYPEOF",
-                1,
-                1,
-                call -> Calls.map(
-                        VARCHAR,
-                        List.of(call.variant(0)),
-                        row -> typeOf(call.get(0).type(), row)));
-        for (String type : List.of(
-                "ARRAY",
-                "OBJECT",
-                "BOOLEAN",
-                "NULL_VALUE",
-                "INTEGER",
-                "VARCHAR",
-                "BINARY",
-                "DATE",
-                "TIME",
-                "TIMESTAMP_NTZ",
-                "TIMESTAMP_LTZ")) {
-            defineTest(registry, "IS_" + type, Set.of(type));
-        }
-        defineTest(registry, "IS_TIMESTAMP_TZ", Set.of("TIMESTAMP_LTZ"));
-        defineTest(registry, "IS_DECIMAL", Set.of("INTEGER", "DECIMAL"));
-        defineTest(registry, "IS_DOUBLE IS_REAL", Set.of("INTEGER", "DECIMAL", "DOUBLE"));
+    }
+
+    /** The array of a call's arguments. */
+    static Term construct(Arguments call) {
+        return Calls.includingNulls(
+                ARRAY, IntStream.range(0, call.size()).mapToObj(call::variant).toList(), JsonFunctions::array);
     }
 
     /** An array as it is, NULL for JSON's null, and any other value as the only element of an array. */
@@ -259,42 +228,7 @@ final class JsonFunctions {
         }
     }
 
-    private static void defineTest(FunctionRegistry registry, String names, Set<String> types) {
-        registry.define(
-                names,
-                1,
-                1,
-                call -> Calls.map(
-                        BOOLEAN,
-                        List.of(call.variant(0)),
-                        row -> types.contains(typeOf(call.get(0).type(), row))));
-    }
-
-    /** A date, time or binary value becomes a string in JSON, so its type is known only from the declared type. */
-    private static String typeOf(ColumnType declared, Row row) {
-        if (TypeRules.isTemporal(declared) || declared instanceof Binary) {
-            return declared.toString().replaceFirst("\\(.*", "");
-        }
-        return declared instanceof Real
-                ? "DOUBLE"
-                : switch (first(row)) {
-                    case '{' -> "OBJECT";
-                    case '[' -> "ARRAY";
-                    case '"' -> "VARCHAR";
-                    case 't', 'f' -> "BOOLEAN";
-                    case 'n' -> "NULL_VALUE";
-                    default -> typeOfNumber(row.text(0));
-                };
-    }
-
-    private static String typeOfNumber(String number) {
-        if (number.contains("e") || number.contains("E")) {
-            return "DOUBLE";
-        }
-        return number.matches("-?[0-9]+([.]0+)?") ? "INTEGER" : "DECIMAL";
-    }
-
-    private static char first(Row row) {
+    static char first(Row row) {
         return (char) row.bytes(0)[row.start(0)];
     }
 }

@@ -12,6 +12,7 @@ import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** The aggregates that take WITHIN GROUP (ORDER BY ...). */
@@ -33,12 +34,20 @@ final class OrderedAggregates {
                 1,
                 2,
                 call -> joined(call, Coercions.text(element(call)), call.literalTextOr(1, ""), VARCHAR, "%s"));
+        registry.define("ARRAY_AGG ARRAYAGG", kind, 1, 1, OrderedAggregates::array);
         registry.define(
-                "ARRAY_AGG ARRAYAGG",
-                kind,
+                "ARRAY_UNIQUE_AGG",
+                Kind.AGGREGATE,
                 1,
                 1,
-                call -> joined(call, Casts.cast(element(call), VARIANT), ",", ARRAY, "'[' || %s || ']'"));
+                call -> array(new Arguments(
+                        call.function(),
+                        call.all(),
+                        call.context(),
+                        new Clauses(
+                                Set.of(Modifier.DISTINCT),
+                                List.of(),
+                                call.clauses().over()))));
         registry.define("OBJECT_AGG", kind, 2, 2, OrderedAggregates::object);
     }
 
@@ -57,6 +66,10 @@ final class OrderedAggregates {
                 ? Arithmetic.negate(
                         AggregateSql.of(call, value.type(), duckDbName, Arithmetic.negate(value), call.get(0)))
                 : AggregateSql.of(call, value.type(), duckDbName, value, call.get(0));
+    }
+
+    private static Term array(Arguments call) {
+        return joined(call, Casts.cast(element(call), VARIANT), ",", ARRAY, "'[' || %s || ']'");
     }
 
     /** The value to collect. Under DISTINCT, equal values must have the same text. */

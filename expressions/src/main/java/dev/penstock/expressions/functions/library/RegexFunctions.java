@@ -10,6 +10,7 @@ import com.google.re2j.Pattern;
 import dev.penstock.expressions.kernels.Row;
 import dev.penstock.expressions.kernels.TextBuffer;
 import dev.penstock.expressions.tree.Term;
+import dev.penstock.store.types.ColumnType;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -31,6 +32,7 @@ final class RegexFunctions {
         });
         registry.define("REGEXP_COUNT", 2, 4, RegexFunctions::count);
         registry.define("REGEXP_SUBSTR", 2, 6, RegexFunctions::substring);
+        registry.define("REGEXP_INSTR", 2, 7, RegexFunctions::position);
         registry.define("REGEXP_REPLACE", 2, 6, RegexFunctions::replace);
     }
 
@@ -46,20 +48,48 @@ final class RegexFunctions {
         });
     }
 
+    /** Computes a result from the match that a call asks for, and the number of the group that it asks for. */
+    private interface OfMatch {
+        @Nullable
+        Object compute(Row row, Matcher match, int group);
+    }
+
     private static Term substring(Arguments call) {
-        Function<Row, Pattern> pattern = Regexes.of(call, 4);
-        boolean extracts = call.literalTextOr(4, "").contains("e");
-        int statedGroup = call.literalNumberOr(5, 0, 1024, -1);
-        return Calls.map(VARCHAR, List.of(call.text(0), call.text(1), call.wholeOr(2, 1), call.wholeOr(3, 1)), row -> {
+        return ofOccurrence(call, VARCHAR, 4, null, (row, match, group) -> match.group(group));
+    }
+
+    /** The position at which a match starts, or with option 1 the position after it. It is 0 if there is none. */
+    private static Term position(Arguments call) {
+        boolean after = call.literalNumberOr(4, 0, 1, 0) == 1;
+        return ofOccurrence(
+                call,
+                INT,
+                5,
+                0,
+                (row, match, group) -> match.group(group) == null
+                        ? 0
+                        : Characters.count(row.bytes(0), row.start(0), searchStart(row))
+                                + 1
+                                + text(row, searchStart(row), row.end(0))
+                                        .codePointCount(0, after ? match.end(group) : match.start(group)));
+    }
+
+    /** The call's arguments start with a subject, pattern, position and occurrence, and end with parameters and a group. */
+    private static Term ofOccurrence(
+            Arguments call, ColumnType type, int parametersIndex, @Nullable Object ifNone, OfMatch result) {
+        Function<Row, Pattern> pattern = Regexes.of(call, parametersIndex);
+        boolean extracts = call.literalTextOr(parametersIndex, "").contains("e");
+        int statedGroup = call.literalNumberOr(parametersIndex + 1, 0, 1024, -1);
+        return Calls.map(type, List.of(call.text(0), call.text(1), call.wholeOr(2, 1), call.wholeOr(3, 1)), row -> {
             Matches matches = new Matches(pattern.apply(row), text(row, searchStart(row), row.end(0)));
             Matcher matcher = matches.current();
             int group = statedGroup >= 0 ? statedGroup : extracts ? Math.min(1, matcher.groupCount()) : 0;
             for (long left = atLeast(1, row, 3); left > 0; left--) {
                 if (!matches.advance()) {
-                    return null;
+                    return ifNone;
                 }
             }
-            return group(matcher, group, row);
+            return result.compute(row, matcher, checkGroup(matcher, group, row));
         });
     }
 
@@ -95,7 +125,7 @@ final class RegexFunctions {
             byte next = replacement[at++];
             int escaped = next == '\\' && at < end ? replacement[at] : 0;
             if (escaped >= '0' && escaped <= '9') {
-                buffer.append(Objects.requireNonNullElse(group(matcher, escaped - '0', row), ""));
+                buffer.append(Objects.requireNonNullElse(matcher.group(checkGroup(matcher, escaped - '0', row)), ""));
                 at++;
             } else {
                 buffer.appendByte(next);
@@ -104,11 +134,11 @@ final class RegexFunctions {
         }
     }
 
-    private static @Nullable String group(Matcher matcher, int group, Row row) {
+    private static int checkGroup(Matcher matcher, int group, Row row) {
         if (group > matcher.groupCount()) {
             throw row.refuse(1, "is a pattern with no group " + group + ". Put the part to keep in parentheses.");
         }
-        return matcher.group(group);
+        return group;
     }
 
     private static int searchStart(Row row) {

@@ -55,7 +55,7 @@ final class TimeZoneFunctions {
         return term.type() instanceof Timestamp timestamp ? timestamp.precision() : ColumnType.MICROSECONDS;
     }
 
-    private static ZoneId literalZone(Arguments call, int index) {
+    static ZoneId literalZone(Arguments call, int index) {
         return zoneNamed(call.literalText(index))
                 .orElseThrow(() -> call.wrong(index, "a time zone, such as 'Europe/Paris'"));
     }

@@ -2,9 +2,11 @@ package dev.penstock.expressions.functions.library;
 
 import static dev.penstock.expressions.types.TypeRules.INT;
 import static dev.penstock.expressions.types.TypeRules.REAL;
+import static java.util.Objects.requireNonNull;
 
 import dev.penstock.expressions.functions.library.FunctionDefinition.Kind;
 import dev.penstock.expressions.tree.Term;
+import dev.penstock.sql.tree.SqlException;
 import java.util.List;
 
 /** Functions that work only over a window. */
@@ -18,6 +20,14 @@ final class WindowFunctions {
         for (String name : List.of("PERCENT_RANK", "CUME_DIST")) {
             registry.define(name, Kind.WINDOW, 0, 0, call -> AggregateSql.of(call, REAL, name));
         }
+        registry.define("RATIO_TO_REPORT", Kind.WINDOW, 1, 1, call -> {
+            if (requireNonNull(call.clauses().over()).frame() != null) {
+                throw SqlException.invalid(
+                        "RATIO_TO_REPORT takes no window frame, since it divides by the sum of the whole partition.");
+            }
+            Term value = call.number(0);
+            return Arithmetic.divide(value, AggregateFunctions.sum(new AggregateSql(call).overWholePartition(), value));
+        });
         registry.define("NTILE", Kind.WINDOW, 1, 1, call -> AggregateSql.of(call, INT, "ntile", call.whole(0)));
         for (String name : List.of("FIRST_VALUE", "LAST_VALUE")) {
             registry.define(name, Kind.NAVIGATION, 1, 1, call -> navigate(call, name, call.get(0)));

@@ -32,7 +32,6 @@ class DocsTest {
     void everyRelativeLinkAndAnchorResolves() throws IOException {
         List<Path> pages = new ArrayList<>(filesIn(DOCS, ".md"));
         pages.addAll(List.of(Shipped.TOP.resolve("README.md"), Shipped.TOP.resolve("CHANGELOG.md")));
-        pages.removeAll(List.of(DOCS.resolve("queries.md"), DOCS.resolve("transformations.md"))); // Not moved yet.
         List<String> broken = new ArrayList<>();
         for (Path page : pages) {
             for (MatchResult link : find(RELATIVE_LINK, page)) {
