@@ -282,6 +282,14 @@ public final class Binder {
             query((call.window() != null || kind.needsWindow() ? "The window function " : "The aggregate ") + name);
         }
         ClauseBinder.check(call, kind);
+        return kind.isAggregate() && call.window() == null
+                ? query(name).aggregate(() -> call(call, definition, destination))
+                : call(call, definition, destination);
+    }
+
+    private Term call(Expression.Call call, FunctionDefinition definition, Destination destination) {
+        String name = call.function();
+        Kind kind = definition.kind();
         List<Term> arguments = arguments(call, kind, kind == Kind.CONDITIONAL ? destination : destination.indirect());
         Clauses clauses = new ClauseBinder(key -> term(key, Destination.NONE)).bind(call);
         position = call.position();

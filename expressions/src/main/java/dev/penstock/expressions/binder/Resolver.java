@@ -1,5 +1,6 @@
 package dev.penstock.expressions.binder;
 
+import java.util.function.Supplier;
 import dev.penstock.expressions.functions.library.QuerySession;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.sql.tree.Expression;
@@ -34,6 +35,9 @@ public interface Resolver {
 
         /** IN with a list that is better handed over as data than as SQL. Empty for any other list. */
         Optional<Term> inLongList(Term operand, List<Term> candidates);
+
+        /** Binds a call of an aggregate, which belongs to an enclosing query if it reads only that query's columns. */
+        Term aggregate(Supplier<Term> binding);
 
         /** The name and then the value of each column that {@code *} stands for. */
         List<Term> namesAndValues();

@@ -1,5 +1,6 @@
 package dev.penstock.query.translation;
 
+import dev.penstock.expressions.tree.Term;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Relation;
@@ -64,6 +65,10 @@ record From(String sql, List<Field> fields, List<Member> members) {
                         new Field(field.name(), field.term(), null, field.name().startsWith("METADATA$")))
                 .toList();
         return new From(sql, marked, List.of(new Member(members.get(0).name(), marked)));
+    }
+
+    boolean hasColumn(Term term) {
+        return members.stream().flatMap(member -> member.fields().stream()).anyMatch(field -> field.term().equals(term));
     }
 
     Optional<Member> member(Name name) {

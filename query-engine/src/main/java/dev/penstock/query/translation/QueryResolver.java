@@ -1,5 +1,6 @@
 package dev.penstock.query.translation;
 
+import java.util.function.Supplier;
 import static dev.penstock.expressions.types.TypeRules.BOOLEAN;
 
 import dev.penstock.expressions.binder.Binder;
@@ -119,6 +120,11 @@ final class QueryResolver implements Resolver, Resolver.QueryFeatures {
                 List.of(new Field("candidate", keys.get(0)).column()),
                 translation);
         return Optional.of(new Translated(list, List.of(), false).predicate(keys.get(0), " IN (" + list.sql() + ")"));
+    }
+
+    @Override
+    public Term aggregate(Supplier<Term> binding) {
+        return scope.placeAggregate(binding);
     }
 
     @Override

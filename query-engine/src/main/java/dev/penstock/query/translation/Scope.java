@@ -1,5 +1,8 @@
 package dev.penstock.query.translation;
 
+import java.util.Objects;
+import java.util.stream.Stream;
+import dev.penstock.expressions.tree.Terms;
 import dev.penstock.expressions.names.Suggestions;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.sql.parser.SqlText;
@@ -102,6 +105,28 @@ record Scope(
     /** The column, if this query's own FROM clause has it. */
     Optional<Field> inFrom(Expression.Column column) {
         return Field.find(fieldsOf(column.table()), column.name(), column.position());
+    }
+
+    /**
+     * Binds an aggregate. As in standard SQL, it belongs to the innermost query whose columns it reads. If that is an
+     * enclosing query, this one uses the aggregate's result, and not those columns.
+     */
+    Term placeAggregate(Supplier<Term> binding) {
+        List<Scope> scopes = Stream.iterate(this, Objects::nonNull, Scope::outer).toList();
+        List<Integer> usedBefore = scopes.stream().map(scope -> scope.usedBySubqueries.size()).toList();
+        Term aggregate = binding.get();
+        List<Term> columns = Terms.outermost(List.of(aggregate), Term.Input.class::isInstance);
+        for (int level = 0; level < scopes.size(); level++) {
+            Scope owner = scopes.get(level);
+            if (columns.stream().anyMatch(owner.from::hasColumn)) {
+                if (level == 0) {
+                    break;
+                }
+                owner.usedBySubqueries.subList(usedBefore.get(level), owner.usedBySubqueries.size()).clear();
+                return owner.passToSubquery(aggregate);
+            }
+        }
+        return aggregate;
     }
 
     /**

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -29,7 +28,7 @@ import java.util.stream.Stream;
 final class SelectSteps {
     private final Translation translation;
     private final QuerySymbols symbols;
-    private final Set<Term> ownColumns;
+    private final From source;
 
     /** The column that each term has, or will have once it is needed. */
     private final Map<Term, Term.Input> reserved = new HashMap<>();
@@ -46,10 +45,7 @@ final class SelectSteps {
         this.symbols = translation.symbols();
         this.writer = new SqlWriter(symbols, computed);
         this.from = clause.sql();
-        this.ownColumns = clause.members().stream()
-                .flatMap(member -> member.fields().stream())
-                .map(Field::term)
-                .collect(Collectors.toSet());
+        this.source = clause;
     }
 
     /** Writes terms for the current step. They must have been passed to {@link #prepare}. */
@@ -150,7 +146,7 @@ final class SelectSteps {
 
     private void checkGrouped(List<Term> terms, Set<Term> keys) {
         Predicate<Term> isGrouped = term -> keys.contains(term) || isAggregate(term);
-        Predicate<Term> belongsToRow = term -> (term instanceof Term.Input && ownColumns.contains(term))
+        Predicate<Term> belongsToRow = term -> (term instanceof Term.Input && source.hasColumn(term))
                 || (term.isVolatile() && computed.containsKey(term));
         for (Term term : Terms.outermost(terms, isGrouped.or(belongsToRow))) {
             if (!isGrouped.test(term)) {
