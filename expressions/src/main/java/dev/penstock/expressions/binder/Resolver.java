@@ -1,12 +1,12 @@
 package dev.penstock.expressions.binder;
 
-import java.util.function.Supplier;
 import dev.penstock.expressions.functions.library.QuerySession;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Query;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Tells the {@link Binder} what the names and subqueries of an expression mean where it stands. */
 public interface Resolver {

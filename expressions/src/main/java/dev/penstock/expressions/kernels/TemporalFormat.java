@@ -1,5 +1,6 @@
 package dev.penstock.expressions.kernels;
 
+import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.types.ColumnType.Time;
@@ -48,6 +49,18 @@ public final class TemporalFormat {
         DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder();
         ELEMENT.matcher(format).results().forEach(element -> append(element.group(), builder));
         return builder.toFormatter(Locale.ENGLISH);
+    }
+
+    /** The default format with as many further decimals as a value has, so that a VARIANT loses none. */
+    public static DateTimeFormatter losslessFor(ColumnType type) {
+        if (type instanceof ColumnType.Date) {
+            return DAY;
+        }
+        return new DateTimeFormatterBuilder()
+                .append(type instanceof Time ? CLOCK : compile("YYYY-MM-DD HH24:MI:SS"))
+                .appendFraction(ChronoField.NANO_OF_SECOND, type instanceof Time ? 0 : 3, 9, true)
+                .append(compile(TypeRules.isZoned(type) ? " TZHTZM" : ""))
+                .toFormatter(Locale.ENGLISH);
     }
 
     static DateTimeFormatter defaultFor(ColumnType type) {

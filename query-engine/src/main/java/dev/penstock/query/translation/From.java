@@ -68,7 +68,9 @@ record From(String sql, List<Field> fields, List<Member> members) {
     }
 
     boolean hasColumn(Term term) {
-        return members.stream().flatMap(member -> member.fields().stream()).anyMatch(field -> field.term().equals(term));
+        return members.stream()
+                .flatMap(member -> member.fields().stream())
+                .anyMatch(field -> field.term().equals(term));
     }
 
     Optional<Member> member(Name name) {

@@ -1,6 +1,5 @@
 package dev.penstock.query.translation;
 
-import java.util.function.Supplier;
 import static dev.penstock.expressions.types.TypeRules.BOOLEAN;
 
 import dev.penstock.expressions.binder.Binder;
@@ -15,6 +14,7 @@ import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.SqlException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,8 @@
 package dev.penstock.query.translation;
 
-import java.util.Objects;
-import java.util.stream.Stream;
-import dev.penstock.expressions.tree.Terms;
 import dev.penstock.expressions.names.Suggestions;
 import dev.penstock.expressions.tree.Term;
+import dev.penstock.expressions.tree.Terms;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Name;
@@ -12,8 +10,10 @@ import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.SqlException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,8 +112,10 @@ record Scope(
      * enclosing query, this one uses the aggregate's result, and not those columns.
      */
     Term placeAggregate(Supplier<Term> binding) {
-        List<Scope> scopes = Stream.iterate(this, Objects::nonNull, Scope::outer).toList();
-        List<Integer> usedBefore = scopes.stream().map(scope -> scope.usedBySubqueries.size()).toList();
+        List<Scope> scopes =
+                Stream.iterate(this, Objects::nonNull, Scope::outer).toList();
+        List<Integer> usedBefore =
+                scopes.stream().map(scope -> scope.usedBySubqueries.size()).toList();
         Term aggregate = binding.get();
         List<Term> columns = Terms.outermost(List.of(aggregate), Term.Input.class::isInstance);
         for (int level = 0; level < scopes.size(); level++) {
@@ -122,7 +124,9 @@ record Scope(
                 if (level == 0) {
                     break;
                 }
-                owner.usedBySubqueries.subList(usedBefore.get(level), owner.usedBySubqueries.size()).clear();
+                owner.usedBySubqueries
+                        .subList(usedBefore.get(level), owner.usedBySubqueries.size())
+                        .clear();
                 return owner.passToSubquery(aggregate);
             }
         }

@@ -8,6 +8,7 @@ import static dev.penstock.expressions.types.TypeRules.VARIANT;
 
 import dev.penstock.expressions.convert.Converters;
 import dev.penstock.expressions.kernels.JsonBytes;
+import dev.penstock.expressions.kernels.TemporalFormat;
 import dev.penstock.expressions.text.DateTimeFormat;
 import dev.penstock.expressions.text.JsonText;
 import dev.penstock.expressions.tree.Call;
@@ -33,6 +34,7 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 
 /** CAST, by Snowflake's rules. */
@@ -195,6 +197,10 @@ public final class Casts {
         }
         if (TypeRules.isExact(source) || source instanceof Bool) {
             return Calls.retyped(toText(term), VARIANT);
+        }
+        if (TypeRules.isTemporal(source)) {
+            DateTimeFormatter format = TemporalFormat.losslessFor(source);
+            return Calls.map(VARIANT, List.of(term), row -> JsonBytes.quote(format.format(row.dateTime(0))));
         }
         // JSON has no number for NaN or infinity, so those become strings.
         return Calls.map(
