@@ -3,7 +3,7 @@ package dev.penstock.cli;
 import static java.util.Objects.requireNonNull;
 
 import ch.qos.logback.classic.Level;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.store.backup.Backup;
 import dev.penstock.store.location.StoreSettings;
 import dev.penstock.store.tables.ReadOnlyStore;
@@ -36,8 +36,8 @@ final class BackupCommand implements Callable<Integer> {
         StoreSettings settings = source.find(terminal.environment());
         try (ReadOnlyStore store = ReadOnlyStore.open(settings)) {
             Backup.Summary summary = Backup.take(store, settings, requireNonNull(target));
-            terminal.print("The backup in " + target + " is whole: " + Quantities.count(summary.segments(), "segment")
-                    + ", " + Quantities.describeBytes(summary.bytes()) + " in all.");
+            terminal.print("The backup in " + target + " is whole: " + HumanText.count(summary.segments(), "segment")
+                    + ", " + HumanText.describeBytes(summary.bytes()) + " in all.");
             return 0;
         }
     }

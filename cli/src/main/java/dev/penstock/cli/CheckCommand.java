@@ -31,8 +31,8 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() {
         Logging.start(Level.WARN);
         Config read = ConfigFile.open(config, terminal.environment()).read();
-        ConfigEffect effect = offline ? ConfigApplier.rehearseAfresh(read) : ConfigApplier.rehearse(read);
-        effect.foreseen().forEach(terminal::print);
+        ConfigEffect effect = offline ? ConfigApplier.dryRunOnEmptyStore(read) : ConfigApplier.dryRun(read);
+        effect.planned().forEach(terminal::print);
         effect.notices().forEach(notice -> terminal.printMessage("Notice: " + notice));
         terminal.print(config + " has no mistakes"
                 + (effect.changes().isEmpty() ? ", and would change nothing in the catalog." : "."));

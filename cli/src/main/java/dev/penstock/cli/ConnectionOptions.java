@@ -11,7 +11,7 @@ import dev.penstock.cli.connections.NamedConnection;
 import dev.penstock.cli.connections.SqlConnection;
 import dev.penstock.cli.text.Printable;
 import dev.penstock.service.config.ConfigFile;
-import dev.penstock.service.statements.session.Control;
+import dev.penstock.service.statements.session.StatementControl;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -141,7 +141,7 @@ final class ConnectionOptions {
 
     private static void use(String kind, @Nullable String name, SqlConnection connection) throws IOException {
         if (name != null) {
-            connection.run("USE " + kind + " " + name, new Control()).close();
+            connection.run("USE " + kind + " " + name, new StatementControl()).close();
         }
     }
 }

@@ -3,7 +3,7 @@ package dev.penstock.cli;
 import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.sql.tree.SqlException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ final class CountedRows implements Rows {
     @Override
     public @Nullable List<@Nullable Object> next() {
         if (count >= ALWAYS_PRINTED && waiter.isInterrupted()) {
-            throw QueryErrors.cancelled("The output was stopped after " + Quantities.count(count, "row")
+            throw QueryErrors.cancelled("The output was stopped after " + HumanText.count(count, "row")
                     + ". That does not undo the statement.");
         }
         try {

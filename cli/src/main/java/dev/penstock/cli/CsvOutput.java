@@ -2,7 +2,7 @@ package dev.penstock.cli;
 
 import dev.penstock.cli.text.Printable;
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -28,7 +28,7 @@ final class CsvOutput {
         CsvOutput csv = new CsvOutput(terminal.stdoutIsTty());
         csv.printRows(rows, header, terminal.out());
         if (csv.formulas > 0) {
-            terminal.printMessage("Notice: A ' was put before " + Quantities.count(csv.formulas, "value")
+            terminal.printMessage("Notice: A ' was put before " + HumanText.count(csv.formulas, "value")
                     + " that a spreadsheet would run as a formula. --format json changes no value.");
         }
     }

@@ -2,7 +2,7 @@ package dev.penstock.cli;
 
 import ch.qos.logback.classic.Level;
 import dev.penstock.service.config.ConfigFile;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.store.backup.Move;
 import dev.penstock.store.location.StoreSettings;
 import java.nio.file.Path;
@@ -29,10 +29,10 @@ final class MoveCommand implements Callable<Integer> {
         Logging.start(Level.WARN);
         StoreSettings settings = ConfigFile.open(config, terminal.environment()).store();
         Move.Summary moved = Move.run(settings);
-        terminal.print("Moved " + Quantities.count(moved.segments(), "segment") + " ("
-                + Quantities.describeBytes(moved.bytes()) + "), "
-                + Quantities.count(moved.stagedFiles(), "staged file") + " and "
-                + Quantities.count(moved.loads(), "load")
+        terminal.print("Moved " + HumanText.count(moved.segments(), "segment") + " ("
+                + HumanText.describeBytes(moved.bytes()) + "), "
+                + HumanText.count(moved.stagedFiles(), "staged file") + " and "
+                + HumanText.count(moved.loads(), "load")
                 + ". Nothing was deleted from " + settings.dataFolder() + ".");
         return 0;
     }

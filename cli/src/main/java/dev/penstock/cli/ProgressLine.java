@@ -1,7 +1,7 @@
 package dev.penstock.cli;
 
-import dev.penstock.service.runtime.Quantities;
-import dev.penstock.service.statements.session.Control;
+import dev.penstock.service.runtime.HumanText;
+import dev.penstock.service.statements.session.StatementControl;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 
@@ -21,7 +21,7 @@ final class ProgressLine implements AutoCloseable {
         this.terminal = terminal;
     }
 
-    void show(Control control) {
+    void show(StatementControl control) {
         if (terminal.stderrIsTty()) {
             String state = control.isCancelled()
                     ? "Canceling. Ctrl-C again stops waiting"
@@ -41,13 +41,13 @@ final class ProgressLine implements AutoCloseable {
         }
     }
 
-    private static String describe(Control.Progress progress) {
+    private static String describe(StatementControl.Progress progress) {
         String files = String.format(
-                Locale.ROOT, "%,d of %s, ", progress.filesDone(), Quantities.count(progress.files(), "file"));
-        if (progress instanceof Control.Progress.Transfer transfer) {
-            return files + Quantities.describeBytes(transfer.bytesDone()) + " of "
-                    + Quantities.describeBytes(transfer.bytes());
+                Locale.ROOT, "%,d of %s, ", progress.filesDone(), HumanText.count(progress.files(), "file"));
+        if (progress instanceof StatementControl.Progress.Transfer transfer) {
+            return files + HumanText.describeBytes(transfer.bytesDone()) + " of "
+                    + HumanText.describeBytes(transfer.bytes());
         }
-        return files + Quantities.count(((Control.Progress.Load) progress).rowsRead(), "row") + " read";
+        return files + HumanText.count(((StatementControl.Progress.Load) progress).rowsRead(), "row") + " read";
     }
 }

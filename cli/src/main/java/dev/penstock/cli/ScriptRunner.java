@@ -7,7 +7,7 @@ import dev.penstock.cli.scripts.ShellCommand;
 import dev.penstock.cli.scripts.ShellOption;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.api.wire.ClientResult;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.service.statements.transfers.ClientPaths;
 import dev.penstock.service.statements.transfers.Transfers;
@@ -122,7 +122,7 @@ final class ScriptRunner {
                 terminal.printMessage(String.format(
                         Locale.ROOT,
                         "%s produced in %.3f s.",
-                        Quantities.count(rows.count(), "row"),
+                        HumanText.count(rows.count(), "row"),
                         (System.nanoTime() - start) / 1e9));
             }
         } finally {

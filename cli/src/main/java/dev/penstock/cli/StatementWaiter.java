@@ -2,7 +2,7 @@ package dev.penstock.cli;
 
 import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.service.api.wire.ClientResult;
-import dev.penstock.service.statements.session.Control;
+import dev.penstock.service.statements.session.StatementControl;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -23,7 +23,7 @@ final class StatementWaiter {
 
     private final Terminal terminal;
     private final AtomicInteger presses = new AtomicInteger();
-    private volatile Control control = new Control();
+    private volatile StatementControl control = new StatementControl();
 
     StatementWaiter(Terminal terminal) {
         this.terminal = terminal;
@@ -46,8 +46,8 @@ final class StatementWaiter {
     }
 
     /** Runs a statement and waits for it. It stays cancellable while its rows are read, until {@link #release}. */
-    ClientResult await(IOFunction<Control, ClientResult> statement) throws IOException {
-        Control own = new Control();
+    ClientResult await(IOFunction<StatementControl, ClientResult> statement) throws IOException {
+        StatementControl own = new StatementControl();
         control = own;
         if (isInterrupted()) {
             throw QueryErrors.cancelled();
@@ -81,7 +81,8 @@ final class StatementWaiter {
         control.release();
     }
 
-    private static CompletableFuture<ClientResult> start(IOFunction<Control, ClientResult> statement, Control control) {
+    private static CompletableFuture<ClientResult> start(
+            IOFunction<StatementControl, ClientResult> statement, StatementControl control) {
         CompletableFuture<ClientResult> outcome = new CompletableFuture<>();
         Thread thread = new Thread(
                 () -> {

@@ -1,7 +1,7 @@
 package dev.penstock.cli;
 
 import ch.qos.logback.classic.Level;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.store.tables.ReadOnlyStore;
 import dev.penstock.store.verify.Verifier;
 import java.util.concurrent.Callable;
@@ -24,11 +24,11 @@ final class VerifyCommand implements Callable<Integer> {
     public Integer call() {
         Logging.start(Level.WARN);
         try (ReadOnlyStore store = ReadOnlyStore.open(target.find(terminal.environment()))) {
-            Verifier.Summary summary = Verifier.verify(store, fault -> terminal.printMessage("Fault: " + fault));
-            terminal.print("Checked " + Quantities.count(summary.segments(), "segment") + " ("
-                    + Quantities.describeBytes(summary.bytes()) + ") and " + Quantities.count(summary.loads(), "load")
-                    + ": " + Quantities.count(summary.faults(), "fault") + ".");
-            return summary.faults() == 0 ? 0 : 1;
+            Verifier.Summary summary = Verifier.verify(store, problem -> terminal.printMessage("Fault: " + problem));
+            terminal.print("Checked " + HumanText.count(summary.segments(), "segment") + " ("
+                    + HumanText.describeBytes(summary.bytes()) + ") and " + HumanText.count(summary.loads(), "load")
+                    + ": " + HumanText.count(summary.problems(), "fault") + ".");
+            return summary.problems() == 0 ? 0 : 1;
         }
     }
 }

@@ -28,17 +28,17 @@ import org.jdbi.v3.core.Handle;
  * nothing. If a segment is deleted before it is copied, the backup takes a later snapshot and copies only what is new.
  */
 public final class Backup {
-    private static final int MAX_MOMENTS = 100;
+    private static final int MAX_ATTEMPTS = 100;
 
     public record Summary(long segments, long bytes) {}
 
     private final ReadOnlyStore store;
     private final LiveSegments live;
     private final BackupFolder target;
-    private final Contents contents;
+    private final BackupSource contents;
     private final Set<String> copied = new HashSet<>();
 
-    private Backup(ReadOnlyStore store, BackupFolder target, Contents contents) {
+    private Backup(ReadOnlyStore store, BackupFolder target, BackupSource contents) {
         this.store = store;
         this.live = new LiveSegments(store);
         this.target = target;
@@ -61,8 +61,8 @@ public final class Backup {
                             store,
                             folder,
                             settings.isAllInDataFolder()
-                                    ? new Contents.OfFolder(source, folder)
-                                    : new Contents.OfSharedStore(store, folder))
+                                    ? new BackupSource.OfFolder(source, folder)
+                                    : new BackupSource.OfSharedStore(store, folder))
                     .run();
         } catch (UncheckedIOException e) {
             throw unfinished(target, requireNonNull(e.getCause()));
@@ -77,13 +77,13 @@ public final class Backup {
         // Stages are copied twice: before the snapshot, for a file that is then loaded and purged, and after it, for
         // one that the snapshot has queued.
         contents.copyStages();
-        for (int moment = 1; ; moment++) {
-            List<DamagedSegment> gone = store.catalog().read(this::copyMoment);
+        for (int attempt = 1; ; attempt++) {
+            List<DamagedSegment> gone = store.catalog().read(this::copySnapshot);
             if (gone.isEmpty()) {
                 break;
             }
             requireRetired(gone);
-            if (moment == MAX_MOMENTS) {
+            if (attempt == MAX_ATTEMPTS) {
                 throw new IOException("Segments were deleted faster than they could be copied. Run VACUUM less often.");
             }
         }
@@ -101,9 +101,9 @@ public final class Backup {
      * Copies the segments that the transaction sees, and returns those that could not be read. The catalog is copied
      * only if there are none.
      */
-    private List<DamagedSegment> copyMoment(Handle moment) {
+    private List<DamagedSegment> copySnapshot(Handle attempt) {
         try {
-            List<Segment> wanted = LiveSegments.all(moment);
+            List<Segment> wanted = LiveSegments.all(attempt);
             List<DamagedSegment> gone = copy(wanted);
             Set<String> unwanted = new HashSet<>(copied);
             wanted.forEach(segment -> unwanted.remove(segment.key()));
@@ -112,7 +112,7 @@ public final class Backup {
                 copied.remove(key);
             }
             if (gone.isEmpty()) {
-                contents.copyCatalog(moment, target.create(DataFolder.catalogFile(target.path())));
+                contents.copyCatalog(attempt, target.create(DataFolder.catalogFile(target.path())));
             }
             return gone;
         } catch (IOException e) {

@@ -6,7 +6,7 @@ import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.access.ObjectStream;
 import dev.penstock.objectstore.access.ObjectWriter;
-import dev.penstock.store.catalog.Batch;
+import dev.penstock.store.catalog.SqlBatch;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -73,7 +73,8 @@ final class StageTransfer {
     }
 
     private int updateEtags(Handle handle, String table, String owner) {
-        Batch updates = new Batch(handle, "UPDATE " + table + " SET etag = ? WHERE " + owner + " = ? AND location = ?");
+        SqlBatch updates =
+                new SqlBatch(handle, "UPDATE " + table + " SET etag = ? WHERE " + owner + " = ? AND location = ?");
         handle.select(
                         "SELECT " + owner + ", location, etag FROM " + table + " WHERE location LIKE ?",
                         Location.Scheme.STAGE.prefix() + "%")

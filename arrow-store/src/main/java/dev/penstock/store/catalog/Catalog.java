@@ -35,7 +35,7 @@ public final class Catalog implements AutoCloseable {
 
     private static final String DEADLOCK = "40P01";
     private static final String READ_ONLY = "25006";
-    private static final Duration LONGEST_WAIT_FOR_A_SERVER = Duration.ofSeconds(10);
+    private static final Duration CONNECTION_TIMEOUT = Duration.ofSeconds(10);
 
     private final Dialect dialect;
     private final Duration leaseTerm;
@@ -63,8 +63,8 @@ public final class Catalog implements AutoCloseable {
             writes.setMaximumPoolSize(1);
             writes.setConnectionInitSql(SqliteFile.START_WRITER);
         } else {
-            reads.setConnectionTimeout(LONGEST_WAIT_FOR_A_SERVER.toMillis());
-            writes.setConnectionTimeout(LONGEST_WAIT_FOR_A_SERVER.toMillis());
+            reads.setConnectionTimeout(CONNECTION_TIMEOUT.toMillis());
+            writes.setConnectionTimeout(CONNECTION_TIMEOUT.toMillis());
         }
         this.dialect = dialect;
         this.leaseTerm = leaseTerm;
@@ -269,7 +269,7 @@ public final class Catalog implements AutoCloseable {
         return Jdbi.create(pool).registerArgument(new AbstractArgumentFactory<String>(Types.VARCHAR) {
             @Override
             protected Argument build(String text, ConfigRegistry config) {
-                return (position, statement, context) -> statement.setString(position, Batch.storable(text));
+                return (position, statement, context) -> statement.setString(position, SqlBatch.storable(text));
             }
         });
     }

@@ -61,11 +61,11 @@ public final class Lookup {
                 for (int key = first; key < first + places; key++) {
                     bound.add(keys.get(Math.min(key, keys.size() - 1)));
                 }
-                Batch.bind(statement, bound);
+                SqlBatch.bind(statement, bound);
                 run.with(statement);
             }
         } catch (SQLException e) {
-            throw Batch.failure(e);
+            throw SqlBatch.failure(e);
         }
     }
 }

@@ -19,7 +19,7 @@ public final class Postgres {
             + " CASE WHEN current_setting('synchronous_commit') = 'off' THEN set_config('synchronous_commit', 'on', true) END";
 
     /** A server that vanished, as in a failover, must not be waited for without end. */
-    private static final int LONGEST_SILENCE_SECONDS = 300;
+    private static final int SOCKET_TIMEOUT_SECONDS = 300;
 
     private Postgres() {}
 
@@ -53,7 +53,7 @@ public final class Postgres {
         source.setTcpKeepAlive(true);
         source.setApplicationName("penstock");
         if (source.getSocketTimeout() == 0) {
-            source.setSocketTimeout(LONGEST_SILENCE_SECONDS);
+            source.setSocketTimeout(SOCKET_TIMEOUT_SECONDS);
         }
         Optional.ofNullable(address.user()).ifPresent(source::setUser);
         Optional.ofNullable(address.password()).ifPresent(source::setPassword);

@@ -62,7 +62,7 @@ public final class Committer {
             while (!write(lease, prepare.get())) {
                 Cancellation.check();
             }
-            leases.letGo(lease);
+            leases.stopRenewing(lease);
             return new CommitResult.Done();
         } catch (ConflictException | StoreException failure) {
             String reason = String.valueOf(failure.getMessage());
@@ -120,7 +120,7 @@ public final class Committer {
 
     /** Takes away the right to commit, and only then deletes. False if the lease has committed. */
     private boolean revoke(Lease lease) {
-        leases.letGo(lease);
+        leases.stopRenewing(lease);
         try (Cancellation.Scope cleanUp = Cancellation.shield()) {
             boolean revoked = catalog.write(handle -> {
                 boolean uncommitted = leases.revoke(handle, lease);

@@ -115,7 +115,7 @@ public final class LoadRecorder {
                 pipe,
                 table,
                 commit.files().stream()
-                        .filter(LoadRecorder::settlesTrouble)
+                        .filter(LoadRecorder::resolvesFailure)
                         .map(FileOutcome::location)
                         .toList());
         if (commit.queryId() != null) {
@@ -157,16 +157,16 @@ public final class LoadRecorder {
     }
 
     private void settle(Handle handle, LoadCommit commit, Claim claim) {
-        List<Load> troubled = new ArrayList<>();
+        List<Load> unresolved = new ArrayList<>();
         Map<String, FileQueue.Retry> retries = new HashMap<>();
         for (FileOutcome file : commit.files()) {
-            if (file instanceof NotLoaded notLoaded && !settlesTrouble(file)) {
-                troubled.add(notLoaded.load());
+            if (file instanceof NotLoaded notLoaded && !resolvesFailure(file)) {
+                unresolved.add(notLoaded.load());
             } else if (file instanceof Postponed postponed) {
                 retries.put(file.location(), new FileQueue.Retry(postponed.reason(), postponed.delay()));
             }
         }
-        if (!troubled.isEmpty()) {
+        if (!unresolved.isEmpty()) {
             Set<String> reloads = claim.files().stream()
                     .filter(QueuedFile::reload)
                     .map(QueuedFile::location)
@@ -175,13 +175,13 @@ public final class LoadRecorder {
                     handle,
                     claim.pipe(),
                     commit.table().name(),
-                    troubled.stream()
+                    unresolved.stream()
                             .map(load -> new SetAside(
                                     load.location(),
                                     reasonFor(load, reloads.contains(load.location())),
                                     load.version().etag()))
                             .toList());
-            AlertOutbox.add(handle, claim.pipe(), troubled);
+            AlertOutbox.add(handle, claim.pipe(), unresolved);
         }
         queue.settle(handle, claim, retries);
     }
@@ -216,7 +216,7 @@ public final class LoadRecorder {
         return load.error() != null && load.error().isOfAccess() ? Reason.UNREADABLE : Reason.FAILED;
     }
 
-    private static boolean settlesTrouble(FileOutcome file) {
+    private static boolean resolvesFailure(FileOutcome file) {
         return file instanceof Loaded
                 || file instanceof AlreadyLoaded
                 || (file instanceof NotLoaded gone && gone.load().status() == LoadStatus.MISSING);

@@ -2,8 +2,8 @@ package dev.penstock.store.files;
 
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.store.cancellation.Cancellation;
-import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.SqlBatch;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
@@ -65,9 +65,10 @@ public final class PipeCommands {
         commit(handle -> {
             setAside.clear(handle, pipe, null, locations);
             SkippedFiles.remove(handle, table, reload ? locations : List.of());
-            int added = queue.hasten(handle, pipe, files, reload);
+            int added = queue.expedite(handle, pipe, files, reload);
             if (reload) {
-                Batch versions = new Batch(handle, "UPDATE queue SET reload_etag = ? WHERE pipe = ? AND location = ?");
+                SqlBatch versions =
+                        new SqlBatch(handle, "UPDATE queue SET reload_etag = ? WHERE pipe = ? AND location = ?");
                 locations.forEach(location -> versions.add(onlyEtag, pipe.toString(), location));
                 versions.execute();
             }
@@ -84,7 +85,7 @@ public final class PipeCommands {
     public void undoSkip(QualifiedName table, Announcement file) {
         commit(handle -> {
             SkippedFiles.remove(handle, table, List.of(file.location()));
-            return queue.hasten(handle, file.pipe(), List.of(file), false);
+            return queue.expedite(handle, file.pipe(), List.of(file), false);
         });
     }
 

@@ -1,8 +1,8 @@
 package dev.penstock.store.history;
 
-import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.Lookup;
+import dev.penstock.store.catalog.SqlBatch;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.leases.Lease;
@@ -70,7 +70,7 @@ public record CopyJobs(Catalog catalog, Leases leases) {
 
     private static void add(
             Handle handle, String queryId, @Nullable String previousQueryId, QualifiedName table, Lease lease) {
-        Batch job = new Batch(
+        SqlBatch job = new SqlBatch(
                 handle,
                 "INSERT INTO copy_jobs (query_id, previous_query_id, table_name, lease_id) VALUES (?, ?, ?, ?)");
         job.add(queryId, previousQueryId, table.toString(), lease.id());

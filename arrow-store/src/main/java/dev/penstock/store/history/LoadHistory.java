@@ -1,6 +1,6 @@
 package dev.penstock.store.history;
 
-import dev.penstock.store.catalog.Batch;
+import dev.penstock.store.catalog.SqlBatch;
 import dev.penstock.store.definitions.QualifiedName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -52,8 +52,8 @@ public final class LoadHistory {
     private LoadHistory() {}
 
     public static void append(Handle handle, QualifiedName table, @Nullable QualifiedName pipe, List<Load> loads) {
-        Batch lines = new Batch(handle, "INSERT INTO loads (" + COLUMNS + ") VALUES (" + "?, ".repeat(20) + "?)");
-        Batch rejects = new Batch(
+        SqlBatch lines = new SqlBatch(handle, "INSERT INTO loads (" + COLUMNS + ") VALUES (" + "?, ".repeat(20) + "?)");
+        SqlBatch rejects = new SqlBatch(
                 handle,
                 "INSERT INTO rejected_rows (" + ERROR_COLUMNS + ", load_id, row_number, start_line, raw_text) VALUES ("
                         + "?, ".repeat(9) + "?)");
@@ -92,7 +92,7 @@ public final class LoadHistory {
 
     /** Notes, for each earlier load, the one that has taken its place. */
     public static void noteReplaced(Handle handle, Map<Long, Long> replacements) {
-        Batch rows = new Batch(handle, "INSERT INTO replaced_loads (load_id, replaced_by) VALUES (?, ?)");
+        SqlBatch rows = new SqlBatch(handle, "INSERT INTO replaced_loads (load_id, replaced_by) VALUES (?, ?)");
         replacements.forEach((old, replacement) -> rows.add(old, replacement));
         rows.execute();
         PipeTotals.subtract(handle, replacements.keySet());
@@ -147,7 +147,7 @@ public final class LoadHistory {
     }
 
     /** Adds a row to the batch: first the error's columns, then the others. */
-    private static void add(Batch batch, @Nullable LoadError error, @Nullable Object... others) {
+    private static void add(SqlBatch batch, @Nullable LoadError error, @Nullable Object... others) {
         Stream<@Nullable Object> ofError = error == null
                 ? Stream.of(null, null, null, 0L, 0L, null)
                 : Stream.of(

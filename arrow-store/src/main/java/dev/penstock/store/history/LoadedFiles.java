@@ -1,8 +1,8 @@
 package dev.penstock.store.history;
 
-import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.Lookup;
+import dev.penstock.store.catalog.SqlBatch;
 import dev.penstock.store.definitions.QualifiedName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -56,14 +56,14 @@ public final class LoadedFiles {
 
     /** False if any record is no longer as it was seen, in which case the transaction must not commit. */
     public static boolean compareAndSet(Handle handle, QualifiedName table, List<Swap> swaps) {
-        Batch inserts = new Batch(
+        SqlBatch inserts = new SqlBatch(
                 handle,
                 "INSERT INTO loaded_files (" + COLUMNS + ") VALUES (" + "?, ".repeat(10) + "?) ON CONFLICT DO NOTHING");
-        Batch updates = new Batch(handle, """
+        SqlBatch updates = new SqlBatch(handle, """
                 UPDATE loaded_files SET generation = ?, load_id = ?, size = ?, checksum = ?, etag = ?, first_load_id = ?,
                     record_count = ?, last_row_load_id = ?, is_whole = ?
                 WHERE table_name = ? AND location = ? AND load_id = ?""");
-        Batch resumed = new Batch(
+        SqlBatch resumed = new SqlBatch(
                 handle, "INSERT INTO resumed_loads (first_load_id, load_id) VALUES (?, ?) ON CONFLICT DO NOTHING");
         String tableName = table.toString();
         for (Swap swap : swaps) {

@@ -1,6 +1,6 @@
 package dev.penstock.store.history;
 
-import dev.penstock.store.catalog.Batch;
+import dev.penstock.store.catalog.SqlBatch;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -38,7 +38,7 @@ public record PipeTotals(long files, long rows, @Nullable Instant lastLoaded) {
     }
 
     static void subtract(Handle handle, Collection<Long> replacedLoadIds) {
-        Batch updates = new Batch(handle, """
+        SqlBatch updates = new SqlBatch(handle, """
                 UPDATE pipe_totals SET file_count = file_count - 1, row_count = row_count - loads.rows_loaded
                 FROM loads WHERE loads.id = ? AND loads.pipe = pipe_totals.pipe""");
         replacedLoadIds.forEach(id -> updates.add(id));

@@ -1,7 +1,7 @@
 package dev.penstock.store.history;
 
-import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Lookup;
+import dev.penstock.store.catalog.SqlBatch;
 import dev.penstock.store.definitions.QualifiedName;
 import java.util.Collection;
 import java.util.HashMap;
@@ -30,7 +30,7 @@ public final class SkippedFiles {
     }
 
     public static void put(Handle handle, QualifiedName table, List<Load> skips) {
-        Batch rows = new Batch(
+        SqlBatch rows = new SqlBatch(
                 handle,
                 "INSERT INTO skipped_files (table_name, location, etag) VALUES (?, ?, ?)"
                         + " ON CONFLICT (table_name, location) DO UPDATE SET etag = excluded.etag");
@@ -40,7 +40,7 @@ public final class SkippedFiles {
     }
 
     public static void remove(Handle handle, QualifiedName table, Collection<String> locations) {
-        Batch rows = new Batch(handle, "DELETE FROM skipped_files WHERE table_name = ? AND location = ?");
+        SqlBatch rows = new SqlBatch(handle, "DELETE FROM skipped_files WHERE table_name = ? AND location = ?");
         locations.forEach(location -> rows.add(table.toString(), location));
         rows.execute();
     }

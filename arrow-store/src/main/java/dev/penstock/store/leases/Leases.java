@@ -1,9 +1,9 @@
 package dev.penstock.store.leases;
 
 import dev.penstock.store.cancellation.Cancellation;
-import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.Lookup;
+import dev.penstock.store.catalog.SqlBatch;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Table;
@@ -97,13 +97,13 @@ public final class Leases {
         return uncommitted(handle, " AND purpose = 'COMPACTION'");
     }
 
-    /** Renews the lease in the background until {@link #letGo} is called. */
+    /** Renews the lease in the background until {@link #stopRenewing} is called. */
     public Lease hold(Lease lease) {
         held.add(lease.id());
         return lease;
     }
 
-    public void letGo(Lease lease) {
+    public void stopRenewing(Lease lease) {
         held.remove(lease.id());
     }
 
@@ -222,7 +222,7 @@ public final class Leases {
                 .map(Lease::id)
                 .max(Long::compare)
                 .ifPresent(id -> handle.execute("UPDATE lease_horizon SET id = ? WHERE id < ?", id, id));
-        Batch firsts = new Batch(handle, """
+        SqlBatch firsts = new SqlBatch(handle, """
         INSERT INTO first_leases (generation, lease_id) VALUES (?, ?)
         ON CONFLICT (generation) DO UPDATE SET lease_id = excluded.lease_id WHERE excluded.lease_id < first_leases.lease_id""");
         forgotten.forEach(lease -> firsts.add(lease.generation(), lease.id()));

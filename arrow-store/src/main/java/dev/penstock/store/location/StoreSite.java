@@ -9,7 +9,7 @@ import java.time.Duration;
 /** A node's data folder, catalog and warehouse, opened and checked to belong together. */
 public record StoreSite(DataFolder folder, Catalog catalog, WarehouseRoot root, Nodes nodes) implements AutoCloseable {
     /** An unfinished upload that is younger than this may be another node's, and is left alone. */
-    private static final Duration LONGEST_UPLOAD = Duration.ofDays(1);
+    private static final Duration MAX_UPLOAD_TIME = Duration.ofDays(1);
 
     public static StoreSite open(StoreSettings settings) {
         DataFolder folder = DataFolder.open(settings.dataFolder());
@@ -62,7 +62,7 @@ public record StoreSite(DataFolder folder, Catalog catalog, WarehouseRoot root, 
             folder.noteSharedCatalog(identity.id());
         }
         try {
-            root.stages().discardUploads(nodes.isAlone() ? Duration.ZERO : LONGEST_UPLOAD);
+            root.stages().discardUploads(nodes.isAlone() ? Duration.ZERO : MAX_UPLOAD_TIME);
         } catch (IOException e) {
             throw root.unusable(e);
         }

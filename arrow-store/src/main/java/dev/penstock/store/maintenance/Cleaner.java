@@ -69,7 +69,7 @@ public final class Cleaner {
     }
 
     /** Deletes segment files that the catalog does not know. It lists the whole warehouse, so call it seldom. */
-    public Removed removeOrphans() throws IOException {
+    public DeletedFiles removeOrphans() throws IOException {
         return new Orphans(catalog, warehouse, definitions, leases).remove();
     }
 
@@ -114,8 +114,8 @@ public final class Cleaner {
                 .forEach(rewriter::foldDeletions);
         // A merge that began before a DELETE cannot commit, but its files hold the deleted rows.
         catalog.read(leases::compacting).forEach(committer::abandon);
-        Removed segments = retired.removeAll(table);
-        Removed orphans = removeOrphans();
+        DeletedFiles segments = retired.removeAll(table);
+        DeletedFiles orphans = removeOrphans();
         CatalogEraser eraser = new CatalogEraser(catalog);
         CatalogEraser.Counts erased = eraser.eraseErrors(table);
         eraser.eraseFreedSpace();

@@ -28,7 +28,7 @@ final class Orphans {
     private final DefinitionStore definitions;
     private final Leases leases;
     private final List<Warehouse.Listed> unchecked = new ArrayList<>();
-    private Removed removed = Removed.NOTHING;
+    private DeletedFiles removed = DeletedFiles.NOTHING;
 
     Orphans(Catalog catalog, Warehouse warehouse, DefinitionStore definitions, Leases leases) {
         this.catalog = catalog;
@@ -37,7 +37,7 @@ final class Orphans {
         this.leases = leases;
     }
 
-    Removed remove() throws IOException {
+    DeletedFiles remove() throws IOException {
         warehouse.list(file -> {
             unchecked.add(file);
             if (unchecked.size() == FILES_PER_LOOKUP) {

@@ -66,13 +66,13 @@ final class RetiredSegments {
      *
      * @param table null for all. A segment whose table's name was not recorded counts as every table's
      */
-    Removed removeAll(@Nullable QualifiedName table) throws IOException {
+    DeletedFiles removeAll(@Nullable QualifiedName table) throws IOException {
         return remove(table, page -> page);
     }
 
     /** Deletes each file before its record. One that cannot be deleted fails this only after the others are gone. */
-    private Removed remove(@Nullable QualifiedName table, UnaryOperator<List<Retired>> choose) throws IOException {
-        Removed removed = Removed.NOTHING;
+    private DeletedFiles remove(@Nullable QualifiedName table, UnaryOperator<List<Retired>> choose) throws IOException {
+        DeletedFiles removed = DeletedFiles.NOTHING;
         IOException failure = null;
         for (List<Retired> page = page(-1, table);
                 !page.isEmpty();

@@ -5,4 +5,4 @@ package dev.penstock.store.maintenance;
  *
  * @param errors the lines of the history whose error lost its text
  */
-public record Vacuumed(Removed segments, Removed orphans, long rejectedRows, long errors) {}
+public record Vacuumed(DeletedFiles segments, DeletedFiles orphans, long rejectedRows, long errors) {}

@@ -19,7 +19,7 @@ public final class Nodes {
     private static final Duration BETWEEN_TRIES = Duration.ofMillis(100);
 
     private enum Lock {
-        CARETAKER,
+        LEADER,
         SETUP
     }
 
@@ -35,7 +35,7 @@ public final class Nodes {
     private volatile String config = "";
     private volatile Duration queryTimeout = Duration.ZERO;
 
-    private volatile long caretakerUntil = System.nanoTime();
+    private volatile long leaderUntil = System.nanoTime();
     private volatile long vacuums;
 
     public Nodes(Catalog catalog, boolean alone) {
@@ -54,8 +54,8 @@ public final class Nodes {
         return alone;
     }
 
-    public boolean isCaretaker() {
-        return alone || caretakerUntil - System.nanoTime() > 0;
+    public boolean isLeader() {
+        return alone || leaderUntil - System.nanoTime() > 0;
     }
 
     /** Records that this node is alive and how long its queries may run, and makes it the leader if there is none. */
@@ -66,11 +66,11 @@ public final class Nodes {
         }
         announce();
         long asked = System.nanoTime();
-        boolean was = isCaretaker();
-        boolean is = take(Lock.CARETAKER.name());
-        caretakerUntil = asked + (is ? catalog.leaseTerm().toNanos() : 0);
+        boolean was = isLeader();
+        boolean is = take(Lock.LEADER.name());
+        leaderUntil = asked + (is ? catalog.leaseTerm().toNanos() : 0);
         if (is && !was) {
-            LOG.info("This node is now the cluster's caretaker.");
+            LOG.info("This node is now the cluster's leader.");
         }
         vacuums = catalog.read(handle ->
                 handle.select("SELECT vacuums FROM store").mapTo(long.class).one());
@@ -91,7 +91,7 @@ public final class Nodes {
         if (alone) {
             return;
         }
-        caretakerUntil = System.nanoTime();
+        leaderUntil = System.nanoTime();
         try {
             catalog.write(handle -> handle.execute("DELETE FROM nodes WHERE id = ?", id)
                     + handle.execute("DELETE FROM locks WHERE node = ?", id));

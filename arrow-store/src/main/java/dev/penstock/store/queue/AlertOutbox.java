@@ -1,7 +1,7 @@
 package dev.penstock.store.queue;
 
-import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.SqlBatch;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.history.HistoryLine;
 import dev.penstock.store.history.Load;
@@ -20,7 +20,7 @@ public final class AlertOutbox {
     }
 
     public static void add(Handle handle, QualifiedName pipe, List<Load> loads) {
-        Batch rows = new Batch(handle, "INSERT INTO alerts (pipe, load_id) VALUES (?, ?)");
+        SqlBatch rows = new SqlBatch(handle, "INSERT INTO alerts (pipe, load_id) VALUES (?, ?)");
         loads.forEach(load -> rows.add(pipe.toString(), load.id()));
         rows.execute();
     }

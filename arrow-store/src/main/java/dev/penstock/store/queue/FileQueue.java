@@ -1,7 +1,7 @@
 package dev.penstock.store.queue;
 
-import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.SqlBatch;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.history.OverlongLocations;
@@ -62,14 +62,14 @@ public final class FileQueue {
     }
 
     /** Queues files for ALTER PIPE, and cancels any retry delay that they have. */
-    public int hasten(Handle handle, QualifiedName pipe, List<Announcement> files, boolean reload) {
+    public int expedite(Handle handle, QualifiedName pipe, List<Announcement> files, boolean reload) {
         int added = announce(handle, pipe.toString(), files);
-        Batch orders = new Batch(
+        SqlBatch updates = new SqlBatch(
                 handle,
                 "UPDATE queue SET due_at = 0" + (reload ? ", reload = announcements" : "")
                         + " WHERE pipe = ? AND location = ?");
-        files.forEach(file -> orders.add(pipe.toString(), file.location()));
-        orders.execute();
+        files.forEach(file -> updates.add(pipe.toString(), file.location()));
+        updates.execute();
         return added;
     }
 
@@ -91,8 +91,8 @@ public final class FileQueue {
     public void settle(Handle handle, Claim claim, Map<String, Retry> retries) {
         String pipe = claim.pipe().toString();
         lock(handle, pipe);
-        Batch done = new Batch(handle, "DELETE FROM queue WHERE id = ? AND announcements = ?");
-        Batch later = new Batch(
+        SqlBatch done = new SqlBatch(handle, "DELETE FROM queue WHERE id = ? AND announcements = ?");
+        SqlBatch later = new SqlBatch(
                 handle,
                 "UPDATE queue SET lease_id = NULL, crashes = 0, trouble = ?,"
                         + " due_at = CASE WHEN announcements = ? THEN " + now + " + ? ELSE 0 END WHERE id = ?");
@@ -146,10 +146,10 @@ public final class FileQueue {
     /** Takes files out of the queue, unless they have been announced since the given time. None is reloaded. */
     public void remove(Handle handle, QualifiedName pipe, List<String> locations, long announcedBefore) {
         lock(handle, pipe.toString());
-        Batch rows = new Batch(handle, "DELETE FROM queue WHERE pipe = ? AND location = ? AND announced_at < ?");
+        SqlBatch rows = new SqlBatch(handle, "DELETE FROM queue WHERE pipe = ? AND location = ? AND announced_at < ?");
         locations.forEach(location -> rows.add(pipe.toString(), location, announcedBefore));
         count(handle, pipe.toString(), -Arrays.stream(rows.execute()).sum());
-        Batch kept = new Batch(handle, "UPDATE queue SET reload = 0 WHERE pipe = ? AND location = ?");
+        SqlBatch kept = new SqlBatch(handle, "UPDATE queue SET reload = 0 WHERE pipe = ? AND location = ?");
         locations.forEach(location -> kept.add(pipe.toString(), location));
         kept.execute();
     }
@@ -164,7 +164,7 @@ public final class FileQueue {
                         file.arrived()))
                 .toList();
         lock(handle, pipe);
-        Batch inserts = new Batch(
+        SqlBatch inserts = new SqlBatch(
                 handle,
                 "INSERT INTO queue (pipe, location, size, arrived_at, etags, announced_at)" + " VALUES (?, ?, ?, ?, ?, "
                         + now + ") ON CONFLICT DO NOTHING");
@@ -172,7 +172,7 @@ public final class FileQueue {
                 pipe, file.location(), file.size(), file.arrived().toEpochMilli(), QueuedFile.listed(file.etag())));
         int[] inserted = inserts.execute();
         // A crash suspect keeps its delay when it is announced again, since every start lists all files again.
-        Batch repeats = new Batch(
+        SqlBatch repeats = new SqlBatch(
                 handle,
                 "UPDATE queue SET announcements = announcements + 1, size = ?, announced_at = " + now
                         + ", etags = CASE WHEN length(etags) < ? THEN replace(etags, ?, '') || ? ELSE etags END"
@@ -214,8 +214,7 @@ public final class FileQueue {
                 .iterator()) {
             while (!full && due.hasNext()) {
                 QueuedFile file = due.next();
-                if (!files.isEmpty()
-                        && (file.trouble() == null) != (files.get(0).trouble() == null)) {
+                if (!files.isEmpty() && (file.error() == null) != (files.get(0).error() == null)) {
                     passedOver = true;
                     continue;
                 }
@@ -230,7 +229,7 @@ public final class FileQueue {
             return Optional.empty();
         }
         Lease lease = leases.create(handle, table);
-        Batch claims = new Batch(handle, "UPDATE queue SET lease_id = ?, attempts = attempts + 1 WHERE id = ?");
+        SqlBatch claims = new SqlBatch(handle, "UPDATE queue SET lease_id = ?, attempts = attempts + 1 WHERE id = ?");
         files.forEach(file -> claims.add(lease.id(), file.id()));
         claims.execute();
         return Optional.of(new Claim(pipe, lease, files, full || passedOver));
@@ -241,7 +240,7 @@ public final class FileQueue {
      * during the load too.
      */
     private static void startAfresh(Handle handle, Claim claim) {
-        Batch rows = new Batch(
+        SqlBatch rows = new SqlBatch(
                 handle,
                 "UPDATE queue SET lease_id = NULL, attempts = 0, crashes = 0, trouble = NULL,"
                         + " reload = CASE WHEN reload > ? THEN reload ELSE 0 END WHERE id = ? AND lease_id = ?");

@@ -18,12 +18,12 @@ public record PipeErrors(Catalog catalog) {
     }
 
     /** Records an error, or with null, clears it. */
-    public void put(QualifiedName pipe, Step step, @Nullable String trouble) {
-        catalog.write(handle -> trouble == null
+    public void put(QualifiedName pipe, Step step, @Nullable String error) {
+        catalog.write(handle -> error == null
                 ? handle.execute("DELETE FROM pipe_troubles WHERE pipe = ? AND step = ?", pipe.toString(), step.name())
                 : handle.execute("""
                         INSERT INTO pipe_troubles (pipe, step, trouble) VALUES (?, ?, ?)
-                        ON CONFLICT (pipe, step) DO UPDATE SET trouble = excluded.trouble""", pipe.toString(), step.name(), trouble));
+                        ON CONFLICT (pipe, step) DO UPDATE SET trouble = excluded.trouble""", pipe.toString(), step.name(), error));
     }
 
     public Optional<String> find(QualifiedName pipe, Step step) {

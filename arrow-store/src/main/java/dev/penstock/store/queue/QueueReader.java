@@ -96,7 +96,7 @@ public final class QueueReader {
                 .map(file -> {
                     LoadStatus status = file.claimed() ? LoadStatus.LOADING : LoadStatus.QUEUED;
                     FileVersion version = new FileVersion(Math.max(file.size(), 0), 0, "");
-                    String notes = Objects.toString(file.trouble(), "");
+                    String notes = Objects.toString(file.error(), "");
                     Load load =
                             new Load(0, file.location(), status, version, RowCounts.NONE, null, notes, file.arrived());
                     return new HistoryLine(table.toString(), pipe.toString(), load, null, true);

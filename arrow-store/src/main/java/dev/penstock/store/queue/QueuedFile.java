@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param reloadEtag the only version that the reload is for, if there is one
  * @param etags of the versions that were announced, as far as they are known
  * @param versionsKnown whether every announcement gave an ETag
- * @param trouble why it was last put off
+ * @param error why it was last put off
  * @param claimed whether a batch had it in hand
  */
 public record QueuedFile(
@@ -31,7 +31,7 @@ public record QueuedFile(
         @Nullable String reloadEtag,
         List<String> etags,
         boolean versionsKnown,
-        @Nullable String trouble,
+        @Nullable String error,
         boolean claimed) {
     /** After this many crashes during its load, a file is suspected of causing them. One or two may have any cause. */
     static final int CRASHES_OF_A_SUSPECT = 3;

@@ -1,8 +1,8 @@
 package dev.penstock.store.queue;
 
-import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.Lookup;
+import dev.penstock.store.catalog.SqlBatch;
 import dev.penstock.store.definitions.QualifiedName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -92,8 +92,8 @@ public final class SetAsideFiles {
 
     public void forgetOlder(QualifiedName pipe, List<SetAside> files) {
         catalog.write(handle -> {
-            Batch rows =
-                    new Batch(handle, "DELETE FROM set_aside WHERE location = ? AND pipe = ? AND reason = 'OLDER'");
+            SqlBatch rows =
+                    new SqlBatch(handle, "DELETE FROM set_aside WHERE location = ? AND pipe = ? AND reason = 'OLDER'");
             files.forEach(file -> rows.add(file.location(), pipe.toString()));
             return rows.execute();
         });
@@ -120,7 +120,7 @@ public final class SetAsideFiles {
     }
 
     /** The numbers of failed and held files. */
-    public List<Count> countTroubled() {
+    public List<Count> countUnresolved() {
         return catalog.read(handle -> handle.createQuery(
                         "SELECT pipe, reason, count(*) FROM set_aside WHERE reason <> 'OLDER' GROUP BY pipe, reason")
                 .map((row, context) -> new Count(row.getString(1), Reason.valueOf(row.getString(2)), row.getLong(3)))
@@ -140,7 +140,7 @@ public final class SetAsideFiles {
 
     private static int[] insert(
             Handle handle, QualifiedName pipe, QualifiedName table, List<SetAside> files, String onConflict) {
-        Batch rows = new Batch(
+        SqlBatch rows = new SqlBatch(
                 handle,
                 "INSERT INTO set_aside (location, pipe, table_name, reason, etag) VALUES (?, ?, ?, ?, ?)"
                         + " ON CONFLICT (location, pipe) DO " + onConflict);

@@ -1,7 +1,7 @@
 package dev.penstock.store.queue;
 
-import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.SqlBatch;
 import java.time.Instant;
 import java.util.List;
 
@@ -20,7 +20,7 @@ public final class UnreadableMessages {
             return;
         }
         catalog.write(handle -> {
-            Batch rows = new Batch(
+            SqlBatch rows = new SqlBatch(
                     handle,
                     "INSERT INTO unreadable_messages (listener, source, reason, body, received_at) VALUES (?, ?, ?, ?, ?)");
             messages.forEach(kept -> rows.add(

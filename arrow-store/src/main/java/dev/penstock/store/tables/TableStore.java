@@ -26,7 +26,7 @@ import dev.penstock.store.location.StoreSite;
 import dev.penstock.store.maintenance.Cleaner;
 import dev.penstock.store.maintenance.Compactor;
 import dev.penstock.store.maintenance.SegmentRewriter;
-import dev.penstock.store.nodes.ConfigTurns;
+import dev.penstock.store.nodes.ConfigPrecedence;
 import dev.penstock.store.nodes.Nodes;
 import dev.penstock.store.queue.AlertOutbox;
 import dev.penstock.store.queue.FileQueue;
@@ -116,15 +116,15 @@ public final class TableStore implements AutoCloseable {
         return nodes;
     }
 
-    public ConfigTurns configs() {
-        return new ConfigTurns(catalog, nodes);
+    public ConfigPrecedence configs() {
+        return new ConfigPrecedence(catalog, nodes);
     }
 
     public Duration leaseTerm() {
         return catalog.leaseTerm();
     }
 
-    public PipeErrors troubles() {
+    public PipeErrors pipeErrors() {
         return new PipeErrors(catalog);
     }
 
@@ -196,7 +196,7 @@ public final class TableStore implements AutoCloseable {
         return new QueueReader(catalog);
     }
 
-    public PipeCommands orders() {
+    public PipeCommands pipeCommands() {
         return new PipeCommands(catalog, leases);
     }
 

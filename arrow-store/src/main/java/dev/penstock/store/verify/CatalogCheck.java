@@ -20,7 +20,7 @@ import org.jdbi.v3.core.Handle;
  * Checks the catalog's records of one table against each other: segments, row ids, and the history. It takes the history
  * a page at a time, so memory does not grow with it.
  */
-record CatalogCheck(Handle handle, Table table, Consumer<String> faults) {
+record CatalogCheck(Handle handle, Table table, Consumer<String> problems) {
     static final String RESTORE = " Restore the data folder from a backup.";
     private static final int LOADS_PER_PAGE = 5000;
 
@@ -42,13 +42,13 @@ record CatalogCheck(Handle handle, Table table, Consumer<String> faults) {
                             .mapToLong(LineageRun::rows)
                             .sum()
                     != segment.file().rows()) {
-                fault("the catalog does not give each row of segment "
+                problem("the catalog does not give each row of segment "
                         + segment.file().key() + " exactly one id.");
             }
         }
         long committed = TableVersion.of(handle, table.id()).rows();
         if (rows != committed) {
-            fault("the segments have " + rows + " rows, where its commits add up to " + committed + ".");
+            problem("the segments have " + rows + " rows, where its commits add up to " + committed + ".");
         }
     }
 
@@ -65,7 +65,7 @@ record CatalogCheck(Handle handle, Table table, Consumer<String> faults) {
             for (Due due : page) {
                 long rows = found.getOrDefault(due.loadId(), 0L);
                 if (rows != due.rows()) {
-                    fault("rows from " + due.location() + " number " + rows + ", where the history says " + due.rows()
+                    problem("rows from " + due.location() + " number " + rows + ", where the history says " + due.rows()
                             + ".");
                 }
             }
@@ -110,11 +110,11 @@ record CatalogCheck(Handle handle, Table table, Consumer<String> faults) {
                 .bind("generation", table.generation())
                 .setFetchSize(1000)
                 .map((row, context) -> wording.of(row))
-                .forEach(this::fault);
+                .forEach(this::problem);
     }
 
-    private void fault(String description) {
-        faults.accept("In table " + table.name() + ", " + description + RESTORE);
+    private void problem(String description) {
+        problems.accept("In table " + table.name() + ", " + description + RESTORE);
     }
 
     @FunctionalInterface

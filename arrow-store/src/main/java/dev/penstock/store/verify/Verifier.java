@@ -20,14 +20,14 @@ import org.jdbi.v3.core.Handle;
 /** Looks for damage in a store. It changes nothing, and loads, compaction and clean-up may go on beside it. */
 public final class Verifier {
     /** What was checked, and how many faults it had. */
-    public record Summary(long segments, long bytes, long loads, long faults) {}
+    public record Summary(long segments, long bytes, long loads, long problems) {}
 
     private final ReadOnlyStore store;
     private final LiveSegments live;
     private final Consumer<String> listener;
     private long segments;
     private long bytes;
-    private long faults;
+    private long problems;
 
     private Verifier(ReadOnlyStore store, Consumer<String> listener) {
         this.store = store;
@@ -45,8 +45,8 @@ public final class Verifier {
         Optional<String> damage = store.catalog().findDamage();
         if (damage.isPresent()) {
             // A damaged catalog would give misleading results for the other checks.
-            fault("The catalog is damaged (" + damage.get() + ")." + CatalogCheck.RESTORE);
-            return new Summary(0, 0, 0, faults);
+            problem("The catalog is damaged (" + damage.get() + ")." + CatalogCheck.RESTORE);
+            return new Summary(0, 0, 0, problems);
         }
 
         long loads = store.catalog()
@@ -55,21 +55,21 @@ public final class Verifier {
         for (Segment segment : live.paged()) {
             check(segment);
         }
-        return new Summary(segments, bytes, loads, faults);
+        return new Summary(segments, bytes, loads, problems);
     }
 
     /** Gives the number of loads. */
     private long checkAccounts(Handle handle, List<Table> tables) {
         for (Table table : tables) {
             try {
-                new CatalogCheck(handle, table, this::fault).check();
+                new CatalogCheck(handle, table, this::problem).check();
             } catch (StoreException unreadable) {
-                fault(unreadable.getMessage() + CatalogCheck.RESTORE);
+                problem(unreadable.getMessage() + CatalogCheck.RESTORE);
             }
         }
         Set<Long> ownerless = new TreeSet<>(SegmentCatalog.countLive(handle).keySet());
         tables.forEach(table -> ownerless.remove(table.generation()));
-        ownerless.forEach(generation -> fault(
+        ownerless.forEach(generation -> problem(
                 "The segments under " + generation + "/ are live, but belong to no table." + CatalogCheck.RESTORE));
         return handle.select("SELECT count(*) FROM loads").mapTo(long.class).one();
     }
@@ -79,7 +79,7 @@ public final class Verifier {
             live.read(segment, OutputStream.nullOutputStream());
             long rows = countRows(segment);
             if (rows != segment.rows()) {
-                fault("The rows of segment " + store.warehouse().locate(segment) + " number " + rows
+                problem("The rows of segment " + store.warehouse().locate(segment) + " number " + rows
                         + ", where the catalog says " + segment.rows() + "." + CatalogCheck.RESTORE);
             }
         } catch (IOException | StoreException e) {
@@ -87,7 +87,7 @@ public final class Verifier {
                 // It has been retired and deleted meanwhile.
                 return;
             }
-            fault(String.valueOf(e.getMessage()));
+            problem(String.valueOf(e.getMessage()));
         }
         segments++;
         bytes += segment.bytes();
@@ -102,8 +102,8 @@ public final class Verifier {
         return rows;
     }
 
-    private void fault(String description) {
-        faults++;
+    private void problem(String description) {
+        problems++;
         listener.accept(description);
     }
 }

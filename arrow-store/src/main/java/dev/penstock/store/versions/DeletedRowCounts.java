@@ -1,7 +1,7 @@
 package dev.penstock.store.versions;
 
-import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Lookup;
+import dev.penstock.store.catalog.SqlBatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ public final class DeletedRowCounts {
                 byLoad.merge(rows.loadId(), count, Long::sum);
             }
         }
-        Batch counts = additions(handle);
+        SqlBatch counts = additions(handle);
         byLoad.forEach((loadId, count) -> counts.add(loadId, count, 0));
         counts.execute();
     }
@@ -39,8 +39,8 @@ public final class DeletedRowCounts {
         additions(handle).add(loadId, 0, 1).execute();
     }
 
-    private static Batch additions(Handle handle) {
-        return new Batch(handle, """
+    private static SqlBatch additions(Handle handle) {
+        return new SqlBatch(handle, """
                 INSERT INTO deleted_rows (load_id, row_count, superseded_count) VALUES (?, ?, ?)
                 ON CONFLICT (load_id) DO UPDATE SET row_count = deleted_rows.row_count + excluded.row_count,
                     superseded_count = deleted_rows.superseded_count + excluded.superseded_count""");

@@ -1,7 +1,7 @@
 package dev.penstock.store.versions;
 
-import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Lookup;
+import dev.penstock.store.catalog.SqlBatch;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.segments.LineageRun;
@@ -108,7 +108,7 @@ public final class LoadRanges {
     }
 
     static void insert(Handle handle, Table table, List<Range> ranges) {
-        Batch lines = new Batch(
+        SqlBatch lines = new SqlBatch(
                 handle,
                 "INSERT INTO load_ranges (generation, first_row_id, row_count, load_id, version) VALUES (?, ?, ?, ?, ?)");
         ranges.forEach(range ->

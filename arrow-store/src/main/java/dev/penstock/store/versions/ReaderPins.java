@@ -1,8 +1,8 @@
 package dev.penstock.store.versions;
 
 import dev.penstock.store.cancellation.Cancellation;
-import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.SqlBatch;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +60,7 @@ public final class ReaderPins {
         }
         Map<Long, Long> pinned = lowestOnThisNode();
         catalog.write(handle -> {
-            Batch lines = new Batch(handle, """
+            SqlBatch lines = new SqlBatch(handle, """
                     INSERT INTO reader_revisions (node, table_id, revision) VALUES (?, ?, ?)
                     ON CONFLICT (table_id, node) DO UPDATE SET revision = excluded.revision""");
             revisions.forEach((tableId, revision) ->

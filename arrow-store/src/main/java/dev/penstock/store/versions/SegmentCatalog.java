@@ -1,6 +1,6 @@
 package dev.penstock.store.versions;
 
-import dev.penstock.store.catalog.Batch;
+import dev.penstock.store.catalog.SqlBatch;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.segments.ColumnRange;
 import dev.penstock.store.segments.Segment;
@@ -94,7 +94,7 @@ public final class SegmentCatalog {
     }
 
     static void insert(Handle handle, Table table, List<Recorded> added) {
-        Batch lines = new Batch(
+        SqlBatch lines = new SqlBatch(
                 handle,
                 "INSERT INTO table_segments (" + COLUMNS
                         + ", table_id, table_name, changed_version, ended_version) VALUES (" + "?, ".repeat(15)

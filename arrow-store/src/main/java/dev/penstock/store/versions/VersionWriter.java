@@ -1,8 +1,8 @@
 package dev.penstock.store.versions;
 
-import dev.penstock.store.catalog.Batch;
 import dev.penstock.store.catalog.ConflictException;
 import dev.penstock.store.catalog.Dialect;
+import dev.penstock.store.catalog.SqlBatch;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.segments.LineageRun;
 import dev.penstock.store.segments.Segment;
@@ -151,7 +151,7 @@ public final class VersionWriter {
     }
 
     private void setDeletionVector(long segmentId, RoaringBitmap vector, long changedVersion, boolean ended) {
-        new Batch(
+        new SqlBatch(
                         handle,
                         "UPDATE table_segments SET deletion_vector = ?, deleted_count = ?, changed_version = ?, ended_version = ?,"
                                 + " first_deleted_at = coalesce(first_deleted_at, " + now + ") WHERE id = ?")
@@ -202,7 +202,7 @@ public final class VersionWriter {
     }
 
     private void compact(Removal.Compacted compacted) {
-        Batch retirements = new Batch(
+        SqlBatch retirements = new SqlBatch(
                 handle,
                 "UPDATE table_segments SET retired_revision = ?, first_deleted_at = NULL WHERE id = ? AND deleted_count = ? AND "
                         + SegmentCatalog.LIVE);

@@ -13,7 +13,7 @@ import dev.penstock.store.history.RejectedRow;
 import dev.penstock.store.history.RowCounts;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.leases.Leases;
-import dev.penstock.store.maintenance.Removed;
+import dev.penstock.store.maintenance.DeletedFiles;
 import dev.penstock.store.maintenance.Vacuumed;
 import dev.penstock.store.queue.UnreadableMessages;
 import dev.penstock.store.segments.Segment;
@@ -55,7 +55,7 @@ abstract class CleanUpContract extends RewriteContract {
                 .segment()
                 .bytes();
 
-        assertThat(store.cleaner().removeOrphans()).isEqualTo(new Removed(1, bytes));
+        assertThat(store.cleaner().removeOrphans()).isEqualTo(new DeletedFiles(1, bytes));
 
         assertThat(storedKeys()).containsExactlyInAnyOrderElementsOf(kept);
         assertThat(commit(running)).isEqualTo(DONE);
@@ -124,7 +124,7 @@ abstract class CleanUpContract extends RewriteContract {
         stored.remove(merge.change().added().get(0).segment().key());
 
         Vacuumed ofAnother = store.cleaner().vacuum(TABLE.parent().child("U"));
-        assertThat(ofAnother).isEqualTo(new Vacuumed(new Removed(0, 0), new Removed(0, 0), 0, 0));
+        assertThat(ofAnother).isEqualTo(new Vacuumed(new DeletedFiles(0, 0), new DeletedFiles(0, 0), 0, 0));
         assertThat(storedKeys()).containsExactlyInAnyOrderElementsOf(stored);
 
         Vacuumed erased = store.cleaner().vacuum(TABLE);

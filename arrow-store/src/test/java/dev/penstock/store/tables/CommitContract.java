@@ -80,7 +80,7 @@ abstract class CommitContract extends QueueContract {
     void aWriterThatWakesAfterCleanUpCannotCommit() throws IOException {
         announce("a");
         Claim frozen = claim().orElseThrow();
-        store.leases().letGo(frozen.lease());
+        store.leases().stopRenewing(frozen.lease());
         expireLeases();
         cleanUp();
         Claim next = claim().orElseThrow();

@@ -57,7 +57,7 @@ abstract class OrderContract extends StoreFixture {
     void anOrderToReloadIsUsedOnceEvenIfItComesDuringALoad() throws IOException {
         announce("a");
         Claim first = claim().orElseThrow();
-        store.orders().requeue(PIPE, TABLE, List.of(new Announcement(PIPE, "a", 1, ARRIVED)), true);
+        store.pipeCommands().requeue(PIPE, TABLE, List.of(new Announcement(PIPE, "a", 1, ARRIVED)), true);
         commit(prepare(first, file("a", "1")));
         Claim second = claim().orElseThrow();
         announce("a");
@@ -77,7 +77,7 @@ abstract class OrderContract extends StoreFixture {
         }
         announce("a", "b", "c");
 
-        assertThat(store.waiting().find(PIPE, "a").orElseThrow().trouble()).contains("3 times");
+        assertThat(store.waiting().find(PIPE, "a").orElseThrow().error()).contains("3 times");
         List<List<String>> batches = new ArrayList<>();
         await().until(() -> {
             claim().ifPresent(claim -> batches.add(locations(claim)));
@@ -100,7 +100,7 @@ abstract class OrderContract extends StoreFixture {
                         .one());
         assertThat(Duration.ofMillis(due - store.queue().now())).isBetween(Duration.ofHours(4), Duration.ofHours(5));
 
-        store.orders().requeue(PIPE, TABLE, List.of(new Announcement(PIPE, "a", 1, ARRIVED)), false);
+        store.pipeCommands().requeue(PIPE, TABLE, List.of(new Announcement(PIPE, "a", 1, ARRIVED)), false);
 
         assertThat(claim()).isPresent();
     }
@@ -115,7 +115,7 @@ abstract class OrderContract extends StoreFixture {
 
     private List<String> skip(long seenAt, String... locations) {
         return store
-                .orders()
+                .pipeCommands()
                 .skip(
                         PIPE_DEFINITION,
                         table,

@@ -181,7 +181,7 @@ class PostgresStoreTest extends StoreContract {
         }
 
         assertThat(new Leases(catalog).abandoned(false)).isEmpty();
-        assertThat(store.nodes().isCaretaker()).isTrue();
+        assertThat(store.nodes().isLeader()).isTrue();
     }
 
     @Test
@@ -204,22 +204,22 @@ class PostgresStoreTest extends StoreContract {
     }
 
     @Test
-    void oneNodeIsTheCaretakerUntilItLeavesOrFallsSilent() {
+    void oneNodeIsTheLeaderUntilItLeavesOrFallsSilent() {
         Nodes first = new Nodes(catalog, false);
         Nodes second = new Nodes(catalog, false);
         first.beat(Duration.ZERO);
         second.beat(Duration.ZERO);
-        assertThat(List.of(first.isCaretaker(), second.isCaretaker())).containsExactly(true, false);
+        assertThat(List.of(first.isLeader(), second.isLeader())).containsExactly(true, false);
         assertThat(first.count()).isEqualTo(2);
 
         catalog.write(handle -> handle.execute("UPDATE locks SET expires_at = 0"));
         second.beat(Duration.ZERO);
         first.beat(Duration.ZERO);
-        assertThat(List.of(first.isCaretaker(), second.isCaretaker())).containsExactly(false, true);
+        assertThat(List.of(first.isLeader(), second.isLeader())).containsExactly(false, true);
 
         second.leave();
         first.beat(Duration.ZERO);
-        assertThat(List.of(first.isCaretaker(), second.isCaretaker())).containsExactly(true, false);
+        assertThat(List.of(first.isLeader(), second.isLeader())).containsExactly(true, false);
     }
 
     private Catalog otherCatalog() {

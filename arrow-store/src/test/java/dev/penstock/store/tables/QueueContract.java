@@ -120,7 +120,7 @@ abstract class QueueContract extends OrderContract {
                         List.of(new SetAside("a", Reason.OLDER, "x"), new SetAside("b", Reason.OLDER, "x")));
 
         assertThat(store.loads(null, null, Map.of(), 9).get(0).load()).isEqualTo(failed);
-        assertThat(store.setAside().countTroubled()).containsExactly(new Count(PIPE.toString(), Reason.FAILED, 1));
+        assertThat(store.setAside().countUnresolved()).containsExactly(new Count(PIPE.toString(), Reason.FAILED, 1));
         load(file("a", "1"));
         assertThat(store.recordsOf(table, PIPE_DEFINITION, backend.objects(), List.of("a", "b"))
                         .setAside())

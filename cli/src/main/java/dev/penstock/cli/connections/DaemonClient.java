@@ -6,7 +6,7 @@ import dev.penstock.service.config.ConfigFile;
 import dev.penstock.service.config.ServerAddress;
 import dev.penstock.service.daemon.DaemonAddress;
 import dev.penstock.service.runtime.secrets.AdminToken;
-import dev.penstock.service.statements.session.Control;
+import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.store.location.PrivateFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -116,10 +116,10 @@ public final class DaemonClient {
 
     /** Reads a reply up to its rows, or throws the error that it reports. */
     ReplyReader.Reply reply(HttpURLConnection http) throws IOException {
-        return reply(http, new Control());
+        return reply(http, new StatementControl());
     }
 
-    ReplyReader.Reply reply(HttpURLConnection http, Control control) throws IOException {
+    ReplyReader.Reply reply(HttpURLConnection http, StatementControl control) throws IOException {
         return ReplyReader.read(body(http), this::followUp, control);
     }
 

@@ -6,8 +6,8 @@ import dev.penstock.service.api.wire.ReplyReader;
 import dev.penstock.service.api.wire.StatementRequest;
 import dev.penstock.service.runtime.users.Role;
 import dev.penstock.service.runtime.users.User;
-import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Session;
+import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.service.statements.transfers.StageFiles;
 import dev.penstock.store.definitions.Namespace;
 import java.io.IOException;
@@ -26,7 +26,7 @@ public final class DaemonConnection implements SqlConnection {
     }
 
     @Override
-    public ClientResult run(String statement, Control control) throws IOException {
+    public ClientResult run(String statement, StatementControl control) throws IOException {
         ReplyReader.Reply reply = send(statement, control);
         Session after = new Session(session.user(), reply.namespace(), session.queryIds());
         after.noteQuery(reply.handle());
@@ -36,7 +36,7 @@ public final class DaemonConnection implements SqlConnection {
 
     @Override
     public ClientResult runInternal(String statement) throws IOException {
-        return send(statement, new Control()).result();
+        return send(statement, new StatementControl()).result();
     }
 
     @Override
@@ -60,7 +60,7 @@ public final class DaemonConnection implements SqlConnection {
     }
 
     /** Submits asynchronously to get the statement's handle at once, since cancelling needs it. */
-    private ReplyReader.Reply send(String statement, Control control) throws IOException {
+    private ReplyReader.Reply send(String statement, StatementControl control) throws IOException {
         byte[] request =
                 new StatementRequest(statement, session.namespace(), session.queryIds(), Duration.ZERO).toJson();
         return daemon.send("POST", StatementRequest.PATH + "?async=true", http -> {

@@ -8,10 +8,10 @@ import dev.penstock.service.runtime.EngineSettings;
 import dev.penstock.service.runtime.stages.LocalFolders;
 import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.StatementRunner;
-import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Session;
+import dev.penstock.service.statements.session.StatementControl;
+import dev.penstock.service.statements.transfers.LocalStageFiles;
 import dev.penstock.service.statements.transfers.StageFiles;
-import dev.penstock.service.statements.transfers.StoredFiles;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.definitions.Namespace;
@@ -34,7 +34,7 @@ public final class LocalConnection implements SqlConnection {
     }
 
     @Override
-    public ClientResult run(String statement, Control control) {
+    public ClientResult run(String statement, StatementControl control) {
         try {
             return ClientResult.of(runner.run(SqlParser.parse(statement), session, control));
         } catch (SqlException e) {
@@ -59,7 +59,7 @@ public final class LocalConnection implements SqlConnection {
 
     @Override
     public StageFiles files() {
-        return new StoredFiles(
+        return new LocalStageFiles(
                 engine.store(), engine.stagesAs(RUN_AS), engine.settings().scratchFolder());
     }
 

@@ -1,7 +1,7 @@
 package dev.penstock.cli.connections;
 
 import dev.penstock.service.api.wire.ClientResult;
-import dev.penstock.service.statements.session.Control;
+import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.service.statements.transfers.StageFiles;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.definitions.Namespace;
@@ -10,7 +10,7 @@ import java.io.IOException;
 /** A session in which statements run one after another, either on a daemon or in this process. */
 public interface SqlConnection extends AutoCloseable {
     /** Runs a statement, or throws {@link SqlException}. The caller closes the result. */
-    ClientResult run(String statement, Control control) throws IOException;
+    ClientResult run(String statement, StatementControl control) throws IOException;
 
     /** Runs a statement for the shell itself, such as for completion, without changing LAST_QUERY_ID(). */
     ClientResult runInternal(String statement) throws IOException;

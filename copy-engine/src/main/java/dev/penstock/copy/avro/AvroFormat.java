@@ -3,7 +3,7 @@ package dev.penstock.copy.avro;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.RecordShape;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.FileCompression;
 import dev.penstock.copy.input.SliceBuffer;
@@ -34,7 +34,7 @@ public final class AvroFormat implements Format {
     }
 
     @Override
-    public Slices open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
+    public SliceReader open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
         InputStream content = compression.decompress(stored.stream());
         try {
             ContainerFileReader file = new ContainerFileReader(content);

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.copy.format.NameMatches;
 import dev.penstock.copy.format.Records;
-import dev.penstock.copy.format.Records.Place;
+import dev.penstock.copy.format.Records.SourcePosition;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.json.JsonLines;
 import dev.penstock.copy.typed.StringOptions;
 import dev.penstock.copy.typed.TypedFiles;
 import dev.penstock.copy.typed.ValueFormatter;
-import dev.penstock.expressions.text.BadFile;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadFileException;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.TextValues;
 import java.util.Iterator;
 import java.util.List;
@@ -35,7 +35,7 @@ final class AvroRecords implements Records {
     private long linesBefore;
     private long linesInPiece;
     private final NameMatches names = new NameMatches();
-    private @Nullable BadFile corruption;
+    private @Nullable BadFileException corruption;
     private boolean ended;
 
     AvroRecords(AvroLayout layout, List<DataBlock> blocks) {
@@ -60,7 +60,7 @@ final class AvroRecords implements Records {
         return true;
     }
 
-    private boolean advanceToCorruption(BadValue error, Rejections rejections) {
+    private boolean advanceToCorruption(BadValueException error, Rejections rejections) {
         ended = true;
         piece = parse(PLACEHOLDER_RECORD, PLACEHOLDER_RECORD.length);
         rejections.reject(0, Rejections.WHOLE_RECORD, error);
@@ -83,7 +83,7 @@ final class AvroRecords implements Records {
                     ended = true;
                 }
             }
-        } catch (BadFile error) {
+        } catch (BadFileException error) {
             corruption = error;
         }
         // A trailing zero byte lets the JSON reader parse the lines in place, without a copy.
@@ -125,8 +125,8 @@ final class AvroRecords implements Records {
     }
 
     @Override
-    public Place placeOf(int row, int field) {
-        return new Place(linesBefore + piece.placeOf(row, field).line(), 1);
+    public SourcePosition positionOf(int row, int field) {
+        return new SourcePosition(linesBefore + piece.positionOf(row, field).line(), 1);
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.penstock.copy.avro;
 
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Slice;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.input.SliceBuffer;
 import java.io.IOException;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Splits an Avro file into slices of whole blocks. Blocks are decompressed here, and decoded on the parsing threads.
  */
-final class AvroSlices implements Slices {
+final class AvroSlices implements SliceReader {
     private static final int SAMPLE_BYTES = 1 << 18;
     private static final int TARGET_RECORDS = 1 << 20;
 

@@ -1,8 +1,8 @@
 package dev.penstock.copy.avro;
 
 import dev.penstock.copy.input.FileCompression;
-import dev.penstock.expressions.text.BadFile;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadFileException;
+import dev.penstock.expressions.text.BadValueException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -23,12 +23,13 @@ enum BlockCodec {
 
     private static final int READ_BYTES = 1 << 14;
 
-    static BlockCodec named(String name) throws BadFile {
+    static BlockCodec named(String name) throws BadFileException {
         return Stream.of(values())
                 .filter(codec -> codec.name().equalsIgnoreCase(name))
                 .findFirst()
-                .orElseThrow(() -> new BadFile("The Avro file uses the codec " + BadValue.quoteText(name)
-                        + ", which is not supported. Write it with deflate, snappy, zstandard or bzip2."));
+                .orElseThrow(
+                        () -> new BadFileException("The Avro file uses the codec " + BadValueException.quoteText(name)
+                                + ", which is not supported. Write it with deflate, snappy, zstandard or bzip2."));
     }
 
     /** Opens a block for decompression. Snappy cannot be streamed, so it is left for {@link #decompressSnappy}. */
@@ -41,7 +42,7 @@ enum BlockCodec {
         };
     }
 
-    BadFile invalidData() {
+    BadFileException invalidData() {
         return ContainerFileReader.corrupt("a block is not valid " + name().toLowerCase(Locale.ROOT) + " data");
     }
 

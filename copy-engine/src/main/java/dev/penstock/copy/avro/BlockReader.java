@@ -1,7 +1,7 @@
 package dev.penstock.copy.avro;
 
 import dev.penstock.copy.input.SliceBuffer;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -117,9 +117,10 @@ final class BlockReader implements AutoCloseable {
         return BlockCodec.snappyLength(bytes, length);
     }
 
-    private static int withinLimit(int length) throws BadFile {
+    private static int withinLimit(int length) throws BadFileException {
         if (length < 0 || length > MAX_BYTES) {
-            throw new BadFile("The Avro file has a block of over 128 MiB. Write it with a shorter sync interval.");
+            throw new BadFileException(
+                    "The Avro file has a block of over 128 MiB. Write it with a shorter sync interval.");
         }
         return length;
     }
@@ -134,11 +135,11 @@ final class BlockReader implements AutoCloseable {
         return new DataBlock(records, bytes, from, length);
     }
 
-    /** Runs a decompression step. Its errors become {@link BadFile}, while the object store's pass through. */
+    /** Runs a decompression step. Its errors become {@link BadFileException}, while the object store's pass through. */
     private <T> T decoding(IOSupplier<T> step) throws IOException {
         try {
             return step.get();
-        } catch (BadFile | ZipException | EOFException e) {
+        } catch (BadFileException | ZipException | EOFException e) {
             IOUtils.skip(stored, stored.getRemaining());
             throw stored.getRemaining() > 0 ? ContainerFileReader.truncated() : codec.invalidData();
         }

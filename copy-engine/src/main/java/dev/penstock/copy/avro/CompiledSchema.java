@@ -1,7 +1,7 @@
 package dev.penstock.copy.avro;
 
 import dev.penstock.copy.typed.ValueFormatter;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -50,7 +50,7 @@ final class CompiledSchema {
         };
     }
 
-    static CompiledSchema of(Schema schema) throws BadFile {
+    static CompiledSchema of(Schema schema) throws BadFileException {
         try {
             return new CompiledSchema(schema, new IdentityHashMap<>());
         } catch (StackOverflowError e) {

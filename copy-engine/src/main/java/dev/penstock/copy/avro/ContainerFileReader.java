@@ -6,7 +6,7 @@ import static org.apache.avro.file.DataFileConstants.MAGIC;
 import static org.apache.avro.file.DataFileConstants.SCHEMA;
 import static org.apache.avro.file.DataFileConstants.SYNC_SIZE;
 
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -37,7 +37,8 @@ final class ContainerFileReader implements AutoCloseable {
         source = new BufferedInputStream(content);
         numbers = DecoderFactory.get().directBinaryDecoder(source, null);
         if (!Arrays.equals(source.readNBytes(MAGIC.length), MAGIC)) {
-            throw new BadFile("The file is not an Avro container file. State its TYPE, or write it with a header.");
+            throw new BadFileException(
+                    "The file is not an Avro container file. State its TYPE, or write it with a header.");
         }
         String schemaText = "";
         String codecName = "null";
@@ -54,8 +55,8 @@ final class ContainerFileReader implements AutoCloseable {
         codec = BlockCodec.named(codecName);
     }
 
-    static BadFile corrupt(String evidence) {
-        return new BadFile("The Avro file is damaged: " + evidence + ". Write or upload it again.");
+    static BadFileException corrupt(String evidence) {
+        return new BadFileException("The Avro file is damaged: " + evidence + ". Write or upload it again.");
     }
 
     Schema schema() {
@@ -127,12 +128,12 @@ final class ContainerFileReader implements AutoCloseable {
         return bytes;
     }
 
-    static BadFile truncated() {
-        return new BadFile("The Avro file is cut short. Upload it again once it is complete.");
+    static BadFileException truncated() {
+        return new BadFileException("The Avro file is cut short. Upload it again once it is complete.");
     }
 
     /** Parses leniently: invalid names and defaults, which some writers allow, do not affect reading. */
-    private static Schema parse(String text) throws BadFile {
+    private static Schema parse(String text) throws BadFileException {
         try {
             return new Schema.Parser(NameValidator.NO_VALIDATION)
                     .setValidateDefaults(false)

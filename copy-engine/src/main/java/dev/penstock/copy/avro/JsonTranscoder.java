@@ -6,8 +6,8 @@ import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.typed.TypedFiles;
 import dev.penstock.copy.typed.ValueFormatter;
-import dev.penstock.expressions.text.BadFile;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadFileException;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.store.columns.Bytes;
 import java.io.IOException;
 import org.apache.avro.io.BinaryDecoder;
@@ -36,17 +36,17 @@ final class JsonTranscoder {
     }
 
     /** Writes the next record and a line break. An error fails the file, since the next record cannot be found. */
-    void writeNext() throws BadFile {
+    void writeNext() throws BadFileException {
         recordStart = out.length();
         try {
             write(layout.top(), 0);
             if (--left == 0 && !in.isEnd()) {
                 throw ContainerFileReader.corrupt("a block is longer than its records");
             }
-        } catch (BadFile e) {
+        } catch (BadFileException e) {
             throw e;
-        } catch (BadValue e) {
-            throw new BadFile(String.valueOf(e.getMessage()));
+        } catch (BadValueException e) {
+            throw new BadFileException(String.valueOf(e.getMessage()));
         } catch (IOException | RuntimeException e) {
             throw ContainerFileReader.corrupt("a record does not fit the file's schema");
         }
@@ -74,13 +74,14 @@ final class JsonTranscoder {
     }
 
     /** Enforces the size and depth limits, since a few bytes can encode endless nulls or endless nesting. */
-    private void checkLimits(int depth) throws BadFile {
+    private void checkLimits(int depth) throws BadFileException {
         FormatSettings limits = layout.settings();
         if (depth > limits.maxNesting()) {
-            throw new BadFile("An Avro record nests deeper than the limit of " + limits.maxNesting() + ". Flatten it.");
+            throw new BadFileException(
+                    "An Avro record nests deeper than the limit of " + limits.maxNesting() + ". Flatten it.");
         }
         if (out.length() - recordStart > limits.maxRecordBytes()) {
-            throw new BadFile("An Avro record is longer than the limit of " + limits.maxRecordBytes()
+            throw new BadFileException("An Avro record is longer than the limit of " + limits.maxRecordBytes()
                     + " bytes as JSON. Split it up.");
         }
     }

@@ -1,7 +1,7 @@
 package dev.penstock.copy.csv;
 
 import dev.penstock.copy.format.RecordShape;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 
 /** The error messages for malformed CSV records. Where Snowflake has a message for the error, ours starts with it. */
 final class CsvErrors {
@@ -9,11 +9,12 @@ final class CsvErrors {
 
     private CsvErrors() {}
 
-    static BadValue ofFieldCount(CsvLayout layout, int fields, boolean firstRecord, byte[] bytes, int start, int end) {
-        String advice =
-                " The record is " + BadValue.quote(bytes, start, end) + "." + dialectAdvice(layout, bytes, start, end);
+    static BadValueException ofFieldCount(
+            CsvLayout layout, int fields, boolean firstRecord, byte[] bytes, int start, int end) {
+        String advice = " The record is " + BadValueException.quote(bytes, start, end) + "."
+                + dialectAdvice(layout, bytes, start, end);
         if (layout.fieldCount() == CsvLayout.FieldCount.AT_MOST) {
-            return new BadValue(
+            return new BadValueException(
                     "100080",
                     DATA_EXCEPTION,
                     "The record has " + fields + " fields, where the first lines showed " + layout.width() + "."
@@ -21,7 +22,7 @@ final class CsvErrors {
                             + fields + " in the query.");
         }
         if (firstRecord && layout.shape().kind() != RecordShape.Kind.PICKED) {
-            return new BadValue(
+            return new BadValueException(
                     "100080",
                     DATA_EXCEPTION,
                     "Number of columns in file (" + fields + ") does not match that of the corresponding table ("
@@ -31,13 +32,13 @@ final class CsvErrors {
         }
         String count = ". There are " + fields + " fields for " + layout.width() + " columns." + advice;
         if (fields > layout.width()) {
-            return new BadValue(
+            return new BadValueException(
                     "100016",
                     DATA_EXCEPTION,
                     "Field delimiter " + separator(layout) + " found while expecting record delimiter '\\n'" + count
                             + " Put quotes around a value that holds the delimiter, or set ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE to drop surplus fields.");
         }
-        return new BadValue(
+        return new BadValueException(
                 "100068",
                 DATA_EXCEPTION,
                 "End of record reached while expected to parse column '"
@@ -48,19 +49,19 @@ final class CsvErrors {
     /**
      * The error for a bad quoted field. If it spans lines it may have swallowed records, so it fails the whole file.
      */
-    static BadValue ofQuote(RecordScanner scanner, CsvLayout layout, byte[] bytes, boolean overlong) {
-        String field = BadValue.quote(bytes, scanner.errorAt, scanner.recordEnd);
+    static BadValueException ofQuote(RecordScanner scanner, CsvLayout layout, byte[] bytes, boolean overlong) {
+        String field = BadValueException.quote(bytes, scanner.errorAt, scanner.recordEnd);
         String advice =
                 " Close it, double each quote inside it, or state the file's ESCAPE or FIELD_OPTIONALLY_ENCLOSED_BY = NONE.";
         if (scanner.error == RecordScanner.QuoteError.UNCLOSED_QUOTE) {
             String where = overlong ? "within " + limit(layout.options()) : "before the end of the file";
-            return new BadValue(
+            return new BadValueException(
                     "100067",
                     DATA_EXCEPTION,
                     "The quote that opens " + field + " is not closed " + where + "." + advice,
                     true);
         }
-        return new BadValue(
+        return new BadValueException(
                 "100065",
                 DATA_EXCEPTION,
                 "Found a character instead of field delimiter " + separator(layout) + " after the quoted field at "
@@ -68,38 +69,40 @@ final class CsvErrors {
                 scanner.spansLines || layout.dialect().holdsTerminator(bytes, scanner.errorAt, scanner.recordEnd));
     }
 
-    static BadValue ambiguousSequence(byte[] bytes, int start, int end, int escape) {
-        return new BadValue(
+    static BadValueException ambiguousSequence(byte[] bytes, int start, int end, int escape) {
+        return new BadValueException(
                 "100065",
                 DATA_EXCEPTION,
-                "The value " + BadValue.quote(bytes, start, end) + " holds " + BadValue.quote(bytes, escape, escape + 2)
+                "The value " + BadValueException.quote(bytes, start, end) + " holds "
+                        + BadValueException.quote(bytes, escape, escape + 2)
                         + ". Set DECODE_ESCAPES = TRUE if \\n is a line break, as PostgreSQL and MySQL write it, or"
                         + " DECODE_ESCAPES = FALSE to keep both characters.");
     }
 
     /** Fails the whole file, because other rows may have ambiguous backslashes too. */
-    static BadValue ambiguousEscapes(byte[] bytes, int start, int end) {
-        return new BadValue(
+    static BadValueException ambiguousEscapes(byte[] bytes, int start, int end) {
+        return new BadValueException(
                 "100065",
                 DATA_EXCEPTION,
                 "The file fits only if backslashes are escapes, and that changes the record "
-                        + BadValue.quote(bytes, start, end) + ". State ESCAPE_UNENCLOSED_FIELD = '\\\\' if they are.",
+                        + BadValueException.quote(bytes, start, end)
+                        + ". State ESCAPE_UNENCLOSED_FIELD = '\\\\' if they are.",
                 true);
     }
 
-    static BadValue tooLong(CsvOptions options) {
-        return new BadValue(
+    static BadValueException tooLong(CsvOptions options) {
+        return new BadValueException(
                 "100074",
                 "54000",
                 "The record is longer than " + limit(options) + ". Check RECORD_DELIMITER, or raise the setting.",
                 true);
     }
 
-    static BadValue terminatorInField(byte[] bytes, int start, int end) {
-        return new BadValue(
+    static BadValueException terminatorInField(byte[] bytes, int start, int end) {
+        return new BadValueException(
                 "100065",
                 DATA_EXCEPTION,
-                "A field of the record " + BadValue.quote(bytes, start, end)
+                "A field of the record " + BadValueException.quote(bytes, start, end)
                         + " holds a record delimiter. Leave out MULTI_LINE = FALSE to load it.");
     }
 
@@ -110,12 +113,12 @@ final class CsvErrors {
             return " If its backslashes are escapes, state ESCAPE_UNENCLOSED_FIELD = '\\\\'.";
         }
         boolean singleQuotes = start < end && (bytes[start] == '\'' || bytes[end - 1] == '\'');
-        return singleQuotes && layout.dialect().quote() != '\'' ? " " + BadValue.enclosedBy('\'') : "";
+        return singleQuotes && layout.dialect().quote() != '\'' ? " " + BadValueException.enclosedBy('\'') : "";
     }
 
     private static String separator(CsvLayout layout) {
         byte[] separator = layout.dialect().separator();
-        return BadValue.quote(separator, 0, separator.length);
+        return BadValueException.quote(separator, 0, separator.length);
     }
 
     private static String limit(CsvOptions options) {

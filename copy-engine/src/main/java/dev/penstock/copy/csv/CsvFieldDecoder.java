@@ -1,7 +1,7 @@
 package dev.penstock.copy.csv;
 
 import dev.penstock.copy.input.SliceBuffer;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.TextValues;
 import dev.penstock.store.columns.Bytes;
 import java.util.BitSet;
@@ -11,7 +11,7 @@ import java.util.function.ObjIntConsumer;
 final class CsvFieldDecoder {
     private final CsvDialect dialect;
     private final FieldRules rules;
-    private final ObjIntConsumer<BadValue> errors;
+    private final ObjIntConsumer<BadValueException> errors;
     private final ByteSearch escapes;
     private final TextValues values = new TextValues();
     private final BitSet escaped = new BitSet();
@@ -19,7 +19,7 @@ final class CsvFieldDecoder {
     private byte[] unescaped = new byte[0];
 
     /** A value that cannot be decoded becomes NULL, and is reported to {@code errors} with its row. */
-    CsvFieldDecoder(CsvDialect dialect, FieldRules rules, ObjIntConsumer<BadValue> errors) {
+    CsvFieldDecoder(CsvDialect dialect, FieldRules rules, ObjIntConsumer<BadValueException> errors) {
         this.errors = errors;
         this.dialect = dialect;
         this.rules = rules;

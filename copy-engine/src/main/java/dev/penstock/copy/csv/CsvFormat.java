@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.RecordShape;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.FileCompression;
 import dev.penstock.copy.input.SliceBuffer;
@@ -61,7 +61,7 @@ public final class CsvFormat implements Format {
     }
 
     @Override
-    public Slices open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
+    public SliceReader open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
         InputStream text = new TextInput(compression, encoding).open(stored.stream());
         return new CsvSlices(
                 new Slicer(text, buffers, options.maxRecordBytes()),
@@ -77,7 +77,7 @@ public final class CsvFormat implements Format {
     }
 
     @Override
-    public List<Format> otherReadings(RecordShape shape) {
+    public List<Format> otherDialects(RecordShape shape) {
         List<Format> readings = new ArrayList<>();
         CsvDialect dialect = options.dialect();
         // With one column, any separator that the file lacks would fit.

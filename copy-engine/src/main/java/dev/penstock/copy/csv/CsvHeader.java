@@ -6,7 +6,7 @@ import dev.penstock.copy.format.Selector;
 import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.input.Slicer;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.store.history.LoadError;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -42,14 +42,14 @@ final class CsvHeader {
     }
 
     /** Rejects Parquet, Avro and UTF-16 files, which would otherwise load into text columns as garbage. */
-    static void refuseBinary(byte[] start) throws BadFile {
+    static void refuseBinary(byte[] start) throws BadFileException {
         String text = new String(start, StandardCharsets.ISO_8859_1);
         if (text.startsWith("PAR1\u0015") || text.startsWith("Obj\u0001")) {
-            throw new BadFile("The file is " + (text.startsWith("P") ? "Parquet" : "Avro")
+            throw new BadFileException("The file is " + (text.startsWith("P") ? "Parquet" : "Avro")
                     + ", and its format says CSV. Correct the TYPE, or the PATTERN.");
         }
         if (text.matches("(?s)([^\0]\0){4}|(\0[^\0]){4}")) {
-            throw new BadFile("Every other byte is zero, as in UTF-16. State ENCODING = 'UTF16"
+            throw new BadFileException("Every other byte is zero, as in UTF-16. State ENCODING = 'UTF16"
                     + (start[0] == 0 ? "BE" : "LE") + "'.");
         }
     }
@@ -75,7 +75,7 @@ final class CsvHeader {
     }
 
     /** Decides the layout, and adds a note for each thing that was inferred. */
-    CsvLayout layout(List<String> notes) throws BadFile {
+    CsvLayout layout(List<String> notes) throws BadFileException {
         refuseMisplacedHeaderEnd();
         return switch (shape.kind()) {
             case NAMED -> namedLayout(notes);
@@ -90,7 +90,7 @@ final class CsvHeader {
         return new CsvLayout(options, shape, width, count, positions, trailingSeparator, new NameMatches());
     }
 
-    private CsvLayout positionalLayout(List<String> notes) throws BadFile {
+    private CsvLayout positionalLayout(List<String> notes) throws BadFileException {
         int width = wanted.width();
         // Snowflake does not count the fields of a load with a column list.
         boolean exact = shape.wholeRow() || (options.infers() && !options.allowsAnyFieldCount());
@@ -117,7 +117,7 @@ final class CsvHeader {
      * The layout for a COPY with a SELECT, which may leave fields out. The expected field count comes from the header,
      * or from the first record if ERROR_ON_COLUMN_COUNT_MISMATCH is set.
      */
-    private CsvLayout pickedLayout() throws BadFile {
+    private CsvLayout pickedLayout() throws BadFileException {
         List<SampleRecord> rows = options.infers() ? firstRows() : List.of();
         SampleRecord model = null;
         if (!rows.isEmpty() && !options.allowsAnyFieldCount()) {
@@ -133,7 +133,7 @@ final class CsvHeader {
         return layout(width, CsvLayout.FieldCount.EXACT, wanted.positions(), true);
     }
 
-    private CsvLayout namedLayout(List<String> notes) throws BadFile {
+    private CsvLayout namedLayout(List<String> notes) throws BadFileException {
         Map<String, Integer> exact = new HashMap<>();
         shape.fields().forEach(field -> exact.put(field.name(), exact.size()));
         boolean caseSensitive = ((Selector.Named) shape.fields().get(0).selector()).caseSensitive();
@@ -172,7 +172,7 @@ final class CsvHeader {
     }
 
     /** The first non-empty records. Fails if one of them is a header, which would load as data. */
-    private List<SampleRecord> firstRows() throws BadFile {
+    private List<SampleRecord> firstRows() throws BadFileException {
         List<SampleRecord> rows = new ArrayList<>();
         long line = linesSkipped + 1;
         SampleRecord record = firstRecord();
@@ -191,7 +191,7 @@ final class CsvHeader {
         return rows;
     }
 
-    private void refuseMisplacedHeaderEnd() throws BadFile {
+    private void refuseMisplacedHeaderEnd() throws BadFileException {
         if (data.length() == 0 && !header.isLast()) {
             throw errorAtLine(
                     linesSkipped,
@@ -207,7 +207,7 @@ final class CsvHeader {
     }
 
     /** Rejects a header with a line break in a quoted name, whose second line would otherwise load as a row. */
-    private void refuseWrappedHeader() throws BadFile {
+    private void refuseWrappedHeader() throws BadFileException {
         int length = headerBytes.length + data.length();
         byte[] joined = Arrays.copyOf(headerBytes, length + SliceBuffer.PADDING);
         System.arraycopy(data.buffer().bytes(), data.from(), joined, headerBytes.length, data.length());
@@ -221,7 +221,7 @@ final class CsvHeader {
         }
     }
 
-    private static BadFile errorAtLine(long line, String message) {
-        return new BadFile(new LoadError(message, "100000", "22000", line, 1, null));
+    private static BadFileException errorAtLine(long line, String message) {
+        return new BadFileException(new LoadError(message, "100000", "22000", line, 1, null));
     }
 }

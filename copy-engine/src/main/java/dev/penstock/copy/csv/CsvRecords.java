@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.penstock.copy.format.NameMatches;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Records;
-import dev.penstock.copy.format.Records.Place;
+import dev.penstock.copy.format.Records.SourcePosition;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.input.Slicer;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.TextValues;
 import dev.penstock.expressions.text.Utf8;
 import dev.penstock.store.types.ColumnType;
@@ -116,7 +116,7 @@ final class CsvRecords implements Records {
     }
 
     @Override
-    public Place placeOf(int row, int field) {
+    public SourcePosition positionOf(int row, int field) {
         int first = row * (width + 1);
         int recordStart = scanner.bounds[first] + scanner.gap;
         int offset = recordStart;
@@ -129,7 +129,7 @@ final class CsvRecords implements Records {
         while (lineStart > recordStart && CsvDialect.lineBreakAt(bytes, lineStart - 1, offset) == 0) {
             lineStart--;
         }
-        return new Place(
+        return new SourcePosition(
                 startLine(row) + RecordScanner.countLineBreaks(bytes, recordStart, offset),
                 Utf8.characters(bytes, lineStart, offset) + 1L);
     }
@@ -199,7 +199,7 @@ final class CsvRecords implements Records {
         }
         allFit &= !layout.suggestsOtherDialect(fields) && scanner.error == RecordScanner.QuoteError.NONE;
 
-        BadValue error = null;
+        BadValueException error = null;
         int offset = start;
         // Check the length first: reading stops at an overlong record, so a row-level error must not hide it.
         if (isTooLong(start) && scanner.error != RecordScanner.QuoteError.UNCLOSED_QUOTE) {

@@ -6,11 +6,11 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Slice;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.input.Slicer;
-import dev.penstock.expressions.text.BadFile;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadFileException;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.store.history.LoadError;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Splits a CSV file into slices of whole records, after skipping its header and deciding its layout. */
-final class CsvSlices implements Slices {
+final class CsvSlices implements SliceReader {
     private static final int SAMPLE_BYTES = 1 << 20;
     private static final Pattern SEPARATOR_LINE =
             Pattern.compile("\"?sep=([^\"\\r\\n])\"?[\\r\\n]*", Pattern.CASE_INSENSITIVE);
@@ -192,14 +192,14 @@ final class CsvSlices implements Slices {
         return line;
     }
 
-    private byte[] withinLimit(byte[] line) throws BadFile {
+    private byte[] withinLimit(byte[] line) throws BadFileException {
         int length = line.length;
         while (length > 0 && CsvDialect.lineBreakAt(line, length - 1, length) > 0) {
             length--;
         }
         if (length > options.maxRecordBytes()) {
-            BadValue error = CsvErrors.tooLong(options);
-            throw new BadFile(new LoadError(
+            BadValueException error = CsvErrors.tooLong(options);
+            throw new BadFileException(new LoadError(
                     requireNonNull(error.getMessage()), error.code(), error.sqlState(), linesSkipped + 1, 1, null));
         }
         return line;

@@ -2,7 +2,7 @@ package dev.penstock.copy.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.store.types.ColumnType;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,7 +21,7 @@ record SeparatorDetector(CsvOptions options, WantedColumns wanted) {
     private static final Pattern DECIMAL_COMMA = Pattern.compile("[-+]?[\\d.'\\h]{1,40},\\d{1,40}");
 
     /** Detects the dialect. {@code first} is the header, or the first record if there is no header. */
-    CsvDialect detect(SampleRecord first) throws BadFile {
+    CsvDialect detect(SampleRecord first) throws BadFileException {
         List<SampleRecord> candidates = wanted.areOneValue()
                 ? List.of()
                 : options.otherSeparators().stream()
@@ -73,7 +73,7 @@ record SeparatorDetector(CsvOptions options, WantedColumns wanted) {
     }
 
     /** When both separators fit the first records, decides by the columns' types, or fails the file if it cannot. */
-    private boolean beatsCommas(SampleRecord candidate, SampleRecord byCommas) throws BadFile {
+    private boolean beatsCommas(SampleRecord candidate, SampleRecord byCommas) throws BadFileException {
         String separator = new String(candidate.dialect().separator(), UTF_8);
         List<SampleRecord> candidateRows = rowsIfAllFit(candidate);
         if (candidateRows.isEmpty()
@@ -97,7 +97,7 @@ record SeparatorDetector(CsvOptions options, WantedColumns wanted) {
                 : separator.equals(";") && allContaining(",", candidateRows, this::isDecimal);
         if (ambiguous) {
             String other = candidate.dialect().separatorAsSql();
-            throw new BadFile(
+            throw new BadFileException(
                     "Both ',' and " + other + " could separate the fields of this file. State FIELD_DELIMITER = "
                             + other + " or FIELD_DELIMITER = ','.");
         }

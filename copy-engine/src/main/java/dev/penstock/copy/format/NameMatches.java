@@ -1,6 +1,6 @@
 package dev.penstock.copy.format;
 
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,10 +25,10 @@ public final class NameMatches {
 
     public void addOther(String name) {
         if (otherNames.size() <= MAX_LISTED) {
-            otherNames.add(BadValue.quoteText(name));
+            otherNames.add(BadValueException.quoteText(name));
         }
         if (blankName == null && RecordShape.isBlank(name)) {
-            blankName = BadValue.quoteText(name);
+            blankName = BadValueException.quoteText(name);
         }
     }
 

@@ -12,7 +12,7 @@ public interface Records {
      * The 1-based line (within the slice) and character at which a value starts. A format with no lines counts records
      * instead.
      */
-    record Place(long line, long character) {}
+    record SourcePosition(long line, long character) {}
 
     /** Moves to the next window, rejecting its malformed records; false after the last. */
     boolean advance(Rejections rejections);
@@ -46,11 +46,11 @@ public interface Records {
     }
 
     /** The position of a field, or for {@link Rejections#WHOLE_RECORD}, of the record's error. */
-    Place placeOf(int row, int field);
+    SourcePosition positionOf(int row, int field);
 
     /** The line on which a record starts, from the top of the slice. */
     default long startLine(int row) {
-        return placeOf(row, 0).line();
+        return positionOf(row, 0).line();
     }
 
     /** The number of lines read so far. */

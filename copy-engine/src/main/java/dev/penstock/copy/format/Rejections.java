@@ -1,6 +1,6 @@
 package dev.penstock.copy.format;
 
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -13,18 +13,21 @@ public final class Rejections {
     public static final int WHOLE_RECORD = -1;
 
     public record Rejection(
-            int row, int field, BadValue fault, @Nullable String column) {}
+            int row,
+            int field,
+            BadValueException error,
+            @Nullable String column) {}
 
     private final BitSet rows = new BitSet();
     private final List<Rejection> rejections = new ArrayList<>();
 
     private @Nullable String column;
 
-    public void reject(int row, int field, BadValue fault) {
+    public void reject(int row, int field, BadValueException error) {
         // An error that fails the whole file is kept even if its row is already rejected.
-        if (!rows.get(row) || fault.failsFile()) {
+        if (!rows.get(row) || error.failsFile()) {
             rows.set(row);
-            rejections.add(new Rejection(row, field, fault, column));
+            rejections.add(new Rejection(row, field, error, column));
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.penstock.copy.inference;
 
 import dev.penstock.copy.format.NameRule;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.store.types.ColumnType;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -80,11 +80,11 @@ public final class InferredSchema {
         });
     }
 
-    Evidence column(String name, int position, String file) throws BadFile {
+    Evidence column(String name, int position, String file) throws BadFileException {
         Evidence evidence = columns.computeIfAbsent(
                 ignoreCase ? nameRule.normalize(name) : name, absent -> new Evidence(new Origin(name, position)));
         if (columns.size() > MAX_COLUMNS) {
-            throw new BadFile("The file has over 10,000 different names. Load it into a VARIANT.");
+            throw new BadFileException("The file has over 10,000 different names. Load it into a VARIANT.");
         }
         if (evidence.files.size() < MAX_FILES_NAMED) {
             evidence.files.add(file);

@@ -1,2 +1,2 @@
-/** Infers column names and types from files, for INFER_SCHEMA and schema evolution. Start with {@link SchemaReader}. */
+/** Infers column names and types from files, for INFER_SCHEMA and schema evolution. Start with {@link SchemaInferrer}. */
 package dev.penstock.copy.inference;

@@ -1,6 +1,6 @@
 package dev.penstock.copy.input;
 
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,7 +9,7 @@ import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.IOSupplier;
 
 /**
- * Wraps a decompressor or decoder, and turns its errors into {@link BadFile}. The object store's errors pass through.
+ * Wraps a decompressor or decoder, and turns its errors into {@link BadFileException}. The object store's errors pass through.
  */
 final class DecodeErrorStream extends InputStream {
     private final InputStream decoder;
@@ -39,10 +39,10 @@ final class DecodeErrorStream extends InputStream {
     private <T> T translatingErrors(IOSupplier<T> step) throws IOException {
         try {
             return step.get();
-        } catch (ObjectStoreException | BadFile e) {
+        } catch (ObjectStoreException | BadFileException e) {
             throw e;
         } catch (IOException e) {
-            throw new BadFile(explanation.apply(Objects.toString(e.getMessage(), "it ends too soon")));
+            throw new BadFileException(explanation.apply(Objects.toString(e.getMessage(), "it ends too soon")));
         }
     }
 }

@@ -1,7 +1,7 @@
 package dev.penstock.copy.input;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,7 +46,7 @@ public enum FileCompression {
         this.signature = Pattern.compile(hexSignature);
     }
 
-    /** Removes every layer of compression. A corrupt or truncated stream throws {@link BadFile}, never ends early. */
+    /** Removes every layer of compression. A corrupt or truncated stream throws {@link BadFileException}, never ends early. */
     public InputStream decompress(InputStream stored) throws IOException {
         InputStream content = stored;
         try {
@@ -65,7 +65,8 @@ public enum FileCompression {
                                 ? "Upload it again, or leave COMPRESSION out."
                                 : "It is cut short or damaged: upload it again.");
             }
-            throw new BadFile("The file is compressed more than " + MAX_LAYERS + " times over. Unpack it first.");
+            throw new BadFileException(
+                    "The file is compressed more than " + MAX_LAYERS + " times over. Unpack it first.");
         } catch (IOException e) {
             // A decoder may hold native memory.
             content.close();
@@ -84,18 +85,18 @@ public enum FileCompression {
                 cause -> "The file is not whole " + this + " data (" + cause + "). " + advice);
     }
 
-    private static FileCompression detect(byte[] head) throws BadFile {
+    private static FileCompression detect(byte[] head) throws BadFileException {
         String hexStart = HexFormat.of().formatHex(head, 0, Math.min(head.length, SIGNATURE_BYTES));
         if (hexStart.startsWith("504b0304")) {
-            throw new BadFile(
+            throw new BadFileException(
                     "The file is a zip archive or an xlsx workbook. Unpack it, or save it as CSV; gzip may be used.");
         }
         if (hexStart.startsWith("fd377a585a00") || hexStart.startsWith("04224d18")) {
-            throw new BadFile("The file is compressed with " + (hexStart.startsWith("fd") ? "xz" : "LZ4")
+            throw new BadFileException("The file is compressed with " + (hexStart.startsWith("fd") ? "xz" : "LZ4")
                     + ". Use gzip, zstd or bzip2.");
         }
         if (TarArchiveInputStream.matches(head, head.length)) {
-            throw new BadFile("The file is a tar archive. Unpack it; each of its files may be gzipped.");
+            throw new BadFileException("The file is a tar archive. Unpack it; each of its files may be gzipped.");
         }
         return DETECTABLE.stream()
                 .filter(kind -> kind.signature.matcher(hexStart).lookingAt())

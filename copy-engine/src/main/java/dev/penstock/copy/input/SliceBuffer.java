@@ -1,6 +1,6 @@
 package dev.penstock.copy.input;
 
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import java.io.IOException;
 
 /**
@@ -44,9 +44,10 @@ public interface SliceBuffer {
                 return buffer;
             }
             if (needed + unpackedBytes > limit) {
-                throw new BadFile("The file has " + what + " that would take " + ((needed + unpackedBytes) >> 20)
-                        + " MiB to read, where the limit is " + (limit >> 20)
-                        + " MiB, or half of the setting memory. Raise that, or " + fix + ".");
+                throw new BadFileException(
+                        "The file has " + what + " that would take " + ((needed + unpackedBytes) >> 20)
+                                + " MiB to read, where the limit is " + (limit >> 20)
+                                + " MiB, or half of the setting memory. Raise that, or " + fix + ".");
             }
             return grow(buffer, (int) needed);
         }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.expressions.names.Options;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
@@ -51,7 +51,7 @@ public record TextInput(FileCompression compression, TextEncoding encoding) {
             content.unread(head);
             Charset charset = charsetOfHead.apply(head);
             if (compression == FileCompression.AUTO && charset.equals(UTF_8) && isUnknownBinary(head)) {
-                throw new BadFile(
+                throw new BadFileException(
                         "The file is not text. If it is compressed with Brotli, which its content cannot show,"
                                 + " state COMPRESSION = BROTLI; likewise RAW_DEFLATE. COMPRESSION = NONE reads it as it is.");
             }

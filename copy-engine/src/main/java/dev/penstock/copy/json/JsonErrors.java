@@ -2,7 +2,7 @@ package dev.penstock.copy.json;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -56,38 +56,38 @@ final class JsonErrors {
         this.failsFile = failsFile;
     }
 
-    static BadValue unknownEscape(byte[] bytes, int at) {
+    static BadValueException unknownEscape(byte[] bytes, int at) {
         return rowError(
-                "an unknown escape " + BadValue.quote(bytes, at, at + 2),
+                "an unknown escape " + BadValueException.quote(bytes, at, at + 2),
                 "Write a backslash as two, and follow \\u with four hex digits.");
     }
 
-    static BadValue loneSurrogate(byte[] bytes, int at) {
+    static BadValueException loneSurrogate(byte[] bytes, int at) {
         return rowError(
-                "a lone surrogate " + BadValue.quote(bytes, at, at + Escapes.UNIT_LENGTH),
+                "a lone surrogate " + BadValueException.quote(bytes, at, at + Escapes.UNIT_LENGTH),
                 "The text was cut in the middle of a character. Set REPLACE_INVALID_CHARACTERS = TRUE to load it as U+FFFD.");
     }
 
-    static BadValue repeatedKey(byte[] bytes, int value) {
+    static BadValueException repeatedKey(byte[] bytes, int value) {
         return rowError(
                 "duplicate object attribute " + quoteKey(bytes, value),
                 "Remove one, or set ALLOW_DUPLICATE = TRUE to keep the last.");
     }
 
-    static BadValue conflictingKeys(byte[] bytes, int firstValue, int secondValue) {
+    static BadValueException conflictingKeys(byte[] bytes, int firstValue, int secondValue) {
         return rowError(
                 "the keys " + quoteKey(bytes, firstValue) + " and " + quoteKey(bytes, secondValue)
                         + " match one column",
                 "Rename one, or set MATCH_BY_COLUMN_NAME = CASE_SENSITIVE.");
     }
 
-    static BadValue overSeveralLines() {
+    static BadValueException overSeveralLines() {
         return rowError("the document has several lines", "Leave out MULTI_LINE = FALSE to load it.");
     }
 
-    static BadValue notAnObject(byte[] bytes, int from, int to) {
+    static BadValueException notAnObject(byte[] bytes, int from, int to) {
         return rowError(
-                BadValue.quote(bytes, from, to) + " is not an object, so it has no names to match",
+                BadValueException.quote(bytes, from, to) + " is not an object, so it has no names to match",
                 "Load it into a VARIANT, or if it is an array of rows, set STRIP_OUTER_ARRAY = TRUE.");
     }
 
@@ -100,18 +100,18 @@ final class JsonErrors {
         return at;
     }
 
-    BadValue tooLong() {
+    BadValueException tooLong() {
         String fix = bytes[start] == '['
                 ? "Set STRIP_OUTER_ARRAY = TRUE to load each element as a row, or raise the setting."
                 : "Split it, or raise the setting.";
         return error("the document is longer than max-record-size (" + options.maxRecordBytes() + " bytes)", fix, true);
     }
 
-    BadValue lineEndsEarly(int lineEnd) {
+    BadValueException lineEndsEarly(int lineEnd) {
         return near(lineEnd, "the line ends before its document does", "It was cut short: complete it, or remove it.");
     }
 
-    BadValue of(JsonSyntaxException malformed) {
+    BadValueException of(JsonSyntaxException malformed) {
         int at = malformed.at;
         if (TokenScanner.afterWhitespace(bytes, at, chunk.end()) == chunk.end() || isTruncatedToken(at)) {
             return chunk.ending() == JsonChunk.Ending.END_OF_FILE
@@ -146,7 +146,7 @@ final class JsonErrors {
         return ofKind(malformed.kind, at);
     }
 
-    private BadValue ofKind(JsonSyntaxException.Kind kind, int at) {
+    private BadValueException ofKind(JsonSyntaxException.Kind kind, int at) {
         return switch (kind) {
             case VALUE, KEY -> {
                 if (Brackets.closes(bytes[at])
@@ -213,7 +213,7 @@ final class JsonErrors {
         return new String(bytes, at, end - at, ISO_8859_1);
     }
 
-    private BadValue near(int at, String cause, String fix) {
+    private BadValueException near(int at, String cause, String fix) {
         int last = TokenScanner.beforeWhitespace(bytes, start, Math.min(at + 1, chunk.end()));
         int from = LineFeeds.start(bytes, Math.max(start, last - CONTEXT_BYTES), last);
         int to = beforeNextRecord(last, LineFeeds.end(bytes, last, Math.min(chunk.end(), last + CONTEXT_BYTES)));
@@ -228,7 +228,7 @@ final class JsonErrors {
         from = TokenScanner.afterWhitespace(bytes, from, to);
         String context = from == to
                 ? ""
-                : ", near " + BadValue.quote(bytes, from, TokenScanner.beforeWhitespace(bytes, from, to));
+                : ", near " + BadValueException.quote(bytes, from, TokenScanner.beforeWhitespace(bytes, from, to));
         return error(cause + context, fix, failsFile);
     }
 
@@ -242,7 +242,7 @@ final class JsonErrors {
     }
 
     private static String quoteKey(byte[] bytes, int value) {
-        return BadValue.quote(bytes, keyOf(bytes, value) + 1, closingQuoteOfKey(bytes, value));
+        return BadValueException.quote(bytes, keyOf(bytes, value) + 1, closingQuoteOfKey(bytes, value));
     }
 
     private static int closingQuoteOfKey(byte[] bytes, int value) {
@@ -253,11 +253,11 @@ final class JsonErrors {
         return at;
     }
 
-    private static BadValue rowError(String cause, String fix) {
+    private static BadValueException rowError(String cause, String fix) {
         return error(cause, fix, false);
     }
 
-    private static BadValue error(String cause, String fix, boolean failsFile) {
-        return new BadValue("100069", "22P02", "Error parsing JSON: " + cause + ". " + fix, failsFile);
+    private static BadValueException error(String cause, String fix, boolean failsFile) {
+        return new BadValueException("100069", "22P02", "Error parsing JSON: " + cause + ". " + fix, failsFile);
     }
 }

@@ -4,7 +4,7 @@ import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Selector;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.input.Slicer;
@@ -41,7 +41,7 @@ public final class JsonFormat implements Format {
     }
 
     @Override
-    public Slices open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
+    public SliceReader open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
         boolean wantsArrayWhole = outerArray == OuterArray.STRIPPED_IF_FIRST && !wantsObjects(shape);
         return new JsonSlices(
                 new Slicer(input.open(stored.stream()), buffers, options.maxRecordBytes()),

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.copy.format.NameMatches;
 import dev.penstock.copy.format.Records;
-import dev.penstock.copy.format.Records.Place;
+import dev.penstock.copy.format.Records.SourcePosition;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.expressions.text.TextValues;
 import java.util.Arrays;
@@ -40,7 +40,7 @@ final class JsonRecords implements Records {
     /** The start of the last record whose line was computed. Requests come in order, so counting resumes here. */
     private int countedTo;
 
-    private Place counted;
+    private SourcePosition counted;
 
     JsonRecords(JsonLayout layout, JsonChunk chunk) {
         this.projection = layout.projection();
@@ -117,7 +117,7 @@ final class JsonRecords implements Records {
     }
 
     @Override
-    public Place placeOf(int row, int field) {
+    public SourcePosition positionOf(int row, int field) {
         if (starts[row] < countedTo) {
             countedTo = chunk.from();
             counted = firstPlace();
@@ -136,8 +136,8 @@ final class JsonRecords implements Records {
         return TokenScanner.lineFeeds(parser.tokens.spacing);
     }
 
-    private Place firstPlace() {
-        return new Place(1, chunk.charactersBefore() + 1);
+    private SourcePosition firstPlace() {
+        return new SourcePosition(1, chunk.charactersBefore() + 1);
     }
 
     /** Grows the window's arrays on demand, since most files are too small to fill a window. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Slice;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.input.Slicer;
 import dev.penstock.copy.json.JsonFormat.OuterArray;
 import dev.penstock.expressions.text.Utf8;
@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Splits a JSON file into slices of whole records, after deciding its layout from its first bytes. */
-final class JsonSlices implements Slices {
+final class JsonSlices implements SliceReader {
     private static final int SAMPLE_BYTES = 1 << 20;
 
     private final Slicer slicer;

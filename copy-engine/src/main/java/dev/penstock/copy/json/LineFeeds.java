@@ -1,6 +1,6 @@
 package dev.penstock.copy.json;
 
-import dev.penstock.copy.format.Records.Place;
+import dev.penstock.copy.format.Records.SourcePosition;
 import dev.penstock.expressions.text.Utf8;
 import dev.penstock.store.columns.Bytes;
 
@@ -32,13 +32,14 @@ final class LineFeeds {
     }
 
     /** Advances a line and character position from offset {@code from} to offset {@code to}. */
-    static Place advance(Place place, byte[] bytes, int from, int to) {
+    static SourcePosition advance(SourcePosition place, byte[] bytes, int from, int to) {
         long line = place.line();
         int lineStart = from;
         for (int feed = end(bytes, from, to); feed < to; feed = end(bytes, lineStart, to)) {
             line++;
             lineStart = feed + 1;
         }
-        return new Place(line, (lineStart == from ? place.character() : 1) + Utf8.characters(bytes, lineStart, to));
+        return new SourcePosition(
+                line, (lineStart == from ? place.character() : 1) + Utf8.characters(bytes, lineStart, to));
     }
 }

@@ -1,6 +1,6 @@
 package dev.penstock.copy.json;
 
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +25,7 @@ final class RecordReader {
     boolean needsMinifying;
 
     @Nullable
-    BadValue error;
+    BadValueException error;
 
     int errorAt;
 

@@ -2,7 +2,7 @@ package dev.penstock.copy.json;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.Utf8;
 import dev.penstock.store.columns.Bytes;
 import java.util.Arrays;
@@ -44,7 +44,7 @@ final class TokenScanner {
 
     /** The document's first error that rejects the row but lets parsing continue. */
     @Nullable
-    BadValue rowError;
+    BadValueException rowError;
 
     int rowErrorAt;
 
@@ -81,7 +81,7 @@ final class TokenScanner {
         return (int) (spacing >>> Integer.SIZE);
     }
 
-    void noteRowError(BadValue error, int at) {
+    void noteRowError(BadValueException error, int at) {
         if (rowError == null) {
             rowError = error;
             rowErrorAt = at;
@@ -214,7 +214,7 @@ final class TokenScanner {
         }
         try {
             Utf8.check(bytes, from + 1, at);
-        } catch (BadValue invalid) {
+        } catch (BadValueException invalid) {
             noteRowError(invalid, from);
         }
         return at + 1;

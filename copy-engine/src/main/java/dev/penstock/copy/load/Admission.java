@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.copy.plan.FilePattern;
 import dev.penstock.copy.scan.MeteredSource;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.files.EarlierRows;
@@ -30,10 +30,10 @@ record Admission(LoadRequest request, EarlierRows earlierRows) {
             if (aside != null && endsUnread(job, aside.etag())) {
                 return false;
             }
-            throw new BadFile(OverlongLocations.REASON);
+            throw new BadFileException(OverlongLocations.REASON);
         }
         if (request.plan().files().test(job.file.location()) == FilePattern.Match.TOO_COSTLY) {
-            throw new BadFile(
+            throw new BadFileException(
                     "The PATTERN backtracks too long on this name to tell whether it matches. Simplify its repetitions.");
         }
         String reloadEtag = job.file.reloadEtag();

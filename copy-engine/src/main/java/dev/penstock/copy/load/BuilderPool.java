@@ -1,9 +1,9 @@
 package dev.penstock.copy.load;
 
 import dev.penstock.copy.plan.CopyPlan;
-import dev.penstock.copy.rows.Numbering;
+import dev.penstock.copy.rows.AutoIncrementSource;
 import dev.penstock.copy.rows.RowBuilder;
-import dev.penstock.copy.workers.Spares;
+import dev.penstock.copy.workers.ObjectPool;
 
 /** Pools {@link RowBuilder}s, so that a busy pipe's next slice finds its buffers already grown and in cache. */
 final class BuilderPool {
@@ -13,12 +13,12 @@ final class BuilderPool {
      */
     private static final int MAX_BATCHES = 256;
 
-    private final Numbering numbering;
-    private final Spares<RowBuilder> spares;
+    private final AutoIncrementSource numbering;
+    private final ObjectPool<RowBuilder> spares;
 
-    BuilderPool(int capacity, Numbering numbering) {
+    BuilderPool(int capacity, AutoIncrementSource numbering) {
         this.numbering = numbering;
-        this.spares = new Spares<>(capacity);
+        this.spares = new ObjectPool<>(capacity);
     }
 
     RowBuilder borrow(CopyPlan plan) {

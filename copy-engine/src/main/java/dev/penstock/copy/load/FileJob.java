@@ -2,10 +2,10 @@ package dev.penstock.copy.load;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.copy.rows.FileTally;
+import dev.penstock.copy.rows.FileCounts;
+import dev.penstock.copy.scan.ChecksummedFile;
 import dev.penstock.copy.scan.MeteredSource;
-import dev.penstock.copy.scan.SummedFile;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.access.ObjectStream;
@@ -121,9 +121,10 @@ final class FileJob {
     }
 
     /** The version that was opened, or its start, from bytes that have been read. */
-    SummedFile inMemory(byte[] stored) {
+    ChecksummedFile inMemory(byte[] stored) {
         ObjectInfo version = requireNonNull(pinned);
-        return SummedFile.of(new ObjectInfo(version.key(), stored.length, version.etag(), version.modified()), stored);
+        return ChecksummedFile.of(
+                new ObjectInfo(version.key(), stored.length, version.etag(), version.modified()), stored);
     }
 
     void end(FileOutcome result) {
@@ -131,22 +132,22 @@ final class FileJob {
     }
 
     /** Ends a file that was parsed. */
-    void end(FileTally tally, List<RejectedRow> rejected, long checksum) {
-        rowsRead = tally.counts().parsed();
+    void end(FileCounts counts, List<RejectedRow> rejected, long checksum) {
+        rowsRead = counts.counts().parsed();
         Load load = new Load(
                 loadId,
                 url(),
-                tally.status(),
+                counts.status(),
                 new FileVersion(size, checksum, etag),
-                tally.counts(),
-                tally.errorLimit(),
-                tally.error(),
-                tally.notes(),
+                counts.counts(),
+                counts.errorLimit(),
+                counts.error(),
+                counts.notes(),
                 file.arrived(),
                 rejected);
         end(
                 load.status().addsRows()
-                        ? new FileOutcome.Loaded(load, seen, replaces, progressAfter(tally), forced)
+                        ? new FileOutcome.Loaded(load, seen, replaces, progressAfter(counts), forced)
                         : new FileOutcome.NotLoaded(load));
     }
 
@@ -162,7 +163,7 @@ final class FileJob {
     void end(IOException failure) {
         String reason = String.valueOf(failure.getMessage());
         LoadedFile earlier = records.earlierLoad(url);
-        if (failure instanceof BadFile bad) {
+        if (failure instanceof BadFileException bad) {
             endUnread(LoadStatus.LOAD_FAILED, bad.error());
         } else if (failure instanceof ObjectStoreException.Unreadable) {
             endUnread(LoadStatus.LOAD_FAILED, LoadError.ofAccess(reason));
@@ -180,17 +181,17 @@ final class FileJob {
         }
     }
 
-    private LoadedFile.Progress progressAfter(FileTally tally) {
+    private LoadedFile.Progress progressAfter(FileCounts counts) {
         long lastRowLoad =
-                tally.counts().parsed() == 0 || tally.wasLastRecordRejected() ? LoadedFile.Progress.NO_ROW : loadId;
+                counts.counts().parsed() == 0 || counts.wasLastRecordRejected() ? LoadedFile.Progress.NO_ROW : loadId;
         if (resumes == null) {
-            return new LoadedFile.Progress(loadId, tally.records(), lastRowLoad, true);
+            return new LoadedFile.Progress(loadId, counts.records(), lastRowLoad, true);
         }
         LoadedFile.Progress before = resumes.progress();
         return new LoadedFile.Progress(
                 before.firstLoadId(),
-                tally.records(),
-                tally.counts().parsed() == 0 ? before.lastRowLoadId() : lastRowLoad,
+                counts.records(),
+                counts.counts().parsed() == 0 ? before.lastRowLoadId() : lastRowLoad,
                 resumes.isHeldBy(table) || before.records() == 0);
     }
 

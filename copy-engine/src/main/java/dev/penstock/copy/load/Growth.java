@@ -3,9 +3,9 @@ package dev.penstock.copy.load;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.plan.CopyPlan;
-import dev.penstock.copy.rows.FileTally;
+import dev.penstock.copy.rows.FileCounts;
 import dev.penstock.copy.rows.ResumePoint;
-import dev.penstock.copy.scan.SummedFile;
+import dev.penstock.copy.scan.ChecksummedFile;
 import dev.penstock.store.files.EarlierRows;
 import dev.penstock.store.files.FileOutcome;
 import dev.penstock.store.history.LoadError;
@@ -20,7 +20,7 @@ record Growth(CopyPlan plan, EarlierRows earlierRows) {
 
     /** Opens as many of a file's first bytes as are asked for. */
     interface Start {
-        SummedFile open(long bytes) throws IOException;
+        ChecksummedFile open(long bytes) throws IOException;
     }
 
     /** Where a reading of the job's file in this format is to resume, or null if it is to take every record. */
@@ -30,7 +30,7 @@ record Growth(CopyPlan plan, EarlierRows earlierRows) {
         if (earlier == null) {
             return null;
         }
-        try (SummedFile loadedPart = start.open(earlier.version().size())) {
+        try (ChecksummedFile loadedPart = start.open(earlier.version().size())) {
             return ResumePoint.after(earlier.progress().records(), plan, format, loadedPart, buffers);
         }
     }
@@ -39,7 +39,7 @@ record Growth(CopyPlan plan, EarlierRows earlierRows) {
      * Whether the rows of a finished reading stand. If not, the job has been held, or has been set to read its file again
      * from the start.
      */
-    boolean accepts(FileJob job, FileTally reading) {
+    boolean accepts(FileJob job, FileCounts reading) {
         LoadedFile earlier = job.resumes;
         if (earlier == null) {
             return true;

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.Slice;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.input.SliceBuffer;
-import dev.penstock.copy.rows.FileTally;
+import dev.penstock.copy.rows.FileCounts;
 import dev.penstock.copy.rows.ResumePoint;
+import dev.penstock.copy.scan.ChecksummedFile;
+import dev.penstock.copy.scan.DialectFallback;
 import dev.penstock.copy.scan.MeteredSource;
-import dev.penstock.copy.scan.Readings;
-import dev.penstock.copy.scan.SummedFile;
 import dev.penstock.copy.workers.MemoryAccount;
 import dev.penstock.copy.workers.MemoryBudget;
 import dev.penstock.copy.workers.Reservation;
@@ -94,15 +94,15 @@ final class LargeFile {
         }
     }
 
-    private SummedFile open() throws IOException {
-        return SummedFile.of(job.open(source), source);
+    private ChecksummedFile open() throws IOException {
+        return ChecksummedFile.of(job.open(source), source);
     }
 
     /** One reading of the file, in one format. */
     private final class Pass {
         private final SegmentWriter writer = load.newSegmentWriter();
         private final Deque<SliceParse> parsing = new ArrayDeque<>();
-        private @Nullable FileTally tally;
+        private @Nullable FileCounts counts;
         private boolean mustReadAgain;
 
         /** Leaves the job without an outcome if the file must be read again. */
@@ -110,13 +110,13 @@ final class LargeFile {
             // Parsed slices hold memory until this thread writes them, so it does that before it waits for more.
             SliceBuffer.Source buffers = load.workers.slices().forLoad(account, this::writeAllParsing);
             ResumePoint resumePoint = load.growth.resumePoint(
-                    job, format, bytes -> SummedFile.ofStart(job.pin(source), bytes, source), buffers);
+                    job, format, bytes -> ChecksummedFile.ofStart(job.pin(source), bytes, source), buffers);
             try (Closeable discarding = this::closeWriter;
-                    SummedFile stored = open();
-                    Slices slices = format.open(stored, load.plan.shape(), buffers);
+                    ChecksummedFile stored = open();
+                    SliceReader slices = format.open(stored, load.plan.shape(), buffers);
                     Closeable stopping = this::dropParsing) {
-                FileTally file = new FileTally(load.plan, slices, stored.version(), resumePoint);
-                tally = file;
+                FileCounts file = new FileCounts(load.plan, slices, stored.version(), resumePoint);
+                counts = file;
                 parseAll(slices, file);
                 dropParsing();
                 // An interruption must not pass for a fault of the file.
@@ -136,7 +136,7 @@ final class LargeFile {
             }
         }
 
-        private void parseAll(Slices slices, FileTally file) throws IOException {
+        private void parseAll(SliceReader slices, FileCounts file) throws IOException {
             boolean more = true;
 
             while ((more || !parsing.isEmpty()) && goesOn()) {
@@ -157,7 +157,7 @@ final class LargeFile {
         }
 
         private boolean goesOn() {
-            return !mustReadAgain && requireNonNull(tally).isWorthReadingOn();
+            return !mustReadAgain && requireNonNull(counts).isWorthReadingOn();
         }
 
         private void writeAllParsing() throws IOException {
@@ -168,20 +168,20 @@ final class LargeFile {
         }
 
         private void writeOldestStep() throws IOException {
-            FileTally file = requireNonNull(tally);
+            FileCounts file = requireNonNull(counts);
             SliceParse oldest = parsing.getFirst();
             boolean finished = oldest.awaitStep();
             if (finished) {
-                if (!oldest.tally().allFit() && !formatIsSettled) {
+                if (!oldest.counts().allFit() && !formatIsSettled) {
                     settleFormat();
                 }
                 if (mustReadAgain) {
                     return;
                 }
-                file.add(oldest.tally());
+                file.add(oldest.counts());
                 job.rowsRead = file.counts().parsed();
             }
-            for (EncodedBatch batch : file.isHopeless() ? List.<EncodedBatch>of() : oldest.batches()) {
+            for (EncodedBatch batch : file.hasFailed() ? List.<EncodedBatch>of() : oldest.batches()) {
                 Uncheck.run(() -> writer.append(batch, job.loadId));
             }
             if (finished) {
@@ -201,7 +201,8 @@ final class LargeFile {
                 mustReadAgain = true;
                 dropParsing();
             });
-            Optional<Format> other = Readings.onlyOtherFit(format, load.plan.shape(), LargeFile.this::open, buffers);
+            Optional<Format> other =
+                    DialectFallback.onlyOtherFit(format, load.plan.shape(), LargeFile.this::open, buffers);
             format = other.orElse(format);
             mustReadAgain |= other.isPresent();
         }

@@ -3,12 +3,12 @@ package dev.penstock.copy.load;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.Selector;
 import dev.penstock.copy.inference.InferredSchema;
-import dev.penstock.copy.inference.SchemaReader;
+import dev.penstock.copy.inference.SchemaInferrer;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.StagedFiles;
-import dev.penstock.copy.scan.SummedFile;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.copy.scan.ChecksummedFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.store.commit.DefinitionEditor;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
@@ -23,7 +23,7 @@ import org.apache.commons.io.function.IOSupplier;
 final class NewColumns {
     private static final int MAX_PER_FILE = 100;
     private static final int MAX_COLUMNS = 10_000;
-    private static final int LONGEST_NAME = 255;
+    private static final int MAX_NAME_LENGTH = 255;
 
     private final CopyPlan plan;
     private final boolean ignoreCase;
@@ -37,19 +37,19 @@ final class NewColumns {
     }
 
     /** Reads a file again, in the way that fitted it, to learn the types of its new names. */
-    void learnFrom(IOSupplier<SummedFile> file, Format reader, SliceBuffer.Source buffers) throws IOException {
+    void learnFrom(IOSupplier<ChecksummedFile> file, Format reader, SliceBuffer.Source buffers) throws IOException {
         InferredSchema schema = new InferredSchema(ignoreCase, plan.shape().nameRule());
-        new SchemaReader(file, "", buffers, schema, Long.MAX_VALUE)
+        new SchemaInferrer(file, "", buffers, schema, Long.MAX_VALUE)
                 .read(new StagedFiles(plan.stage(), plan.files(), plan.format(), plan.settings())
                         .readBy(reader.findingHeaderOf(plan.shape())));
         List<InferredSchema.Inferred> lacking = lackingFrom(plan.table(), schema);
         if (lacking.size() > MAX_PER_FILE || plan.table().columns().size() + lacking.size() > MAX_COLUMNS) {
-            throw new BadFile("The file would add " + lacking.size()
+            throw new BadFileException("The file would add " + lacking.size()
                     + " columns. One file may add 100, and a table may have 10,000."
                     + " Add them with ALTER TABLE, or load the file into a VARIANT.");
         }
-        if (lacking.stream().anyMatch(column -> column.name().length() > LONGEST_NAME)) {
-            throw new BadFile("The file has a name of over 255 characters, which cannot become a column.");
+        if (lacking.stream().anyMatch(column -> column.name().length() > MAX_NAME_LENGTH)) {
+            throw new BadFileException("The file has a name of over 255 characters, which cannot become a column.");
         }
         synchronized (found) {
             found.addAll(schema);

@@ -2,9 +2,9 @@ package dev.penstock.copy.load;
 
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Slice;
-import dev.penstock.copy.rows.FileTally;
+import dev.penstock.copy.rows.FileCounts;
 import dev.penstock.copy.rows.RowBuilder;
-import dev.penstock.copy.rows.SliceTally;
+import dev.penstock.copy.rows.SliceCounts;
 import dev.penstock.copy.workers.MemoryAccount;
 import dev.penstock.copy.workers.MemoryBudget;
 import dev.penstock.copy.workers.Reservation;
@@ -25,15 +25,15 @@ final class SliceParse implements AutoCloseable {
     private final LoadContext load;
     private final MemoryAccount account;
     private final Slice slice;
-    private final FileTally file;
-    private final SliceTally tally = new SliceTally();
+    private final FileCounts file;
+    private final SliceCounts counts = new SliceCounts();
     private final List<EncodedBatch> batches = new ArrayList<>();
     private final List<Reservation> batchMemory = new ArrayList<>();
     private @Nullable Records records;
     private Subtask<Boolean> step;
 
     /** Takes over the slice, and starts the first step. */
-    SliceParse(LoadContext load, MemoryAccount account, Slice slice, FileTally file) {
+    SliceParse(LoadContext load, MemoryAccount account, Slice slice, FileCounts file) {
         this.load = load;
         this.account = account;
         this.slice = slice;
@@ -51,8 +51,8 @@ final class SliceParse implements AutoCloseable {
     }
 
     /** Complete after the last step. */
-    SliceTally tally() {
-        return tally;
+    SliceCounts counts() {
+        return counts;
     }
 
     /** What the step made. */
@@ -87,7 +87,7 @@ final class SliceParse implements AutoCloseable {
         RowBuilder builder = load.borrowBuilder();
         boolean more;
         do {
-            more = builder.addUntilFull(records, file, tally);
+            more = builder.addUntilFull(records, file, counts);
             EncodedBatch batch = builder.drain();
             batches.add(batch);
             room -= batch.heapBytes();

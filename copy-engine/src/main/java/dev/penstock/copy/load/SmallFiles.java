@@ -2,15 +2,15 @@ package dev.penstock.copy.load;
 
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.Slice;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.input.SliceBuffer;
-import dev.penstock.copy.rows.FileTally;
+import dev.penstock.copy.rows.FileCounts;
 import dev.penstock.copy.rows.ResumePoint;
 import dev.penstock.copy.rows.RowBuilder;
-import dev.penstock.copy.rows.SliceTally;
+import dev.penstock.copy.rows.SliceCounts;
+import dev.penstock.copy.scan.ChecksummedFile;
+import dev.penstock.copy.scan.DialectFallback;
 import dev.penstock.copy.scan.MeteredSource;
-import dev.penstock.copy.scan.Readings;
-import dev.penstock.copy.scan.SummedFile;
 import dev.penstock.copy.workers.MemoryAccount;
 import dev.penstock.copy.workers.MemoryBudget;
 import dev.penstock.copy.workers.Reservation;
@@ -156,7 +156,8 @@ final class SmallFiles {
             Format format = load.plan.format().reader();
             if (!parse(job, stored, format, builder, false)) {
                 takeBack.run();
-                Format settled = Readings.onlyOtherFit(format, load.plan.shape(), () -> job.inMemory(stored), buffers)
+                Format settled = DialectFallback.onlyOtherFit(
+                                format, load.plan.shape(), () -> job.inMemory(stored), buffers)
                         .orElse(format);
                 parse(job, stored, settled, builder, true);
             }
@@ -184,10 +185,10 @@ final class SmallFiles {
             throws IOException {
         ResumePoint resumePoint = load.growth.resumePoint(
                 job, format, bytes -> job.inMemory(Arrays.copyOf(stored, (int) bytes)), buffers);
-        SummedFile summed = job.inMemory(stored);
-        try (Slices slices = format.open(summed, load.plan.shape(), buffers)) {
-            FileTally tally = new FileTally(load.plan, slices, summed.version(), resumePoint);
-            while (tally.isWorthReadingOn()) {
+        ChecksummedFile summed = job.inMemory(stored);
+        try (SliceReader slices = format.open(summed, load.plan.shape(), buffers)) {
+            FileCounts counts = new FileCounts(load.plan, slices, summed.version(), resumePoint);
+            while (counts.isWorthReadingOn()) {
                 try (Slice slice = slices.next()) {
                     if (slice == null) {
                         break;
@@ -196,22 +197,22 @@ final class SmallFiles {
                     if (contentLeft < 0) {
                         throw new NotSmall();
                     }
-                    SliceTally parsed = builder.add(slice, tally, () -> sealOwnRows(job, builder));
+                    SliceCounts parsed = builder.add(slice, counts, () -> sealOwnRows(job, builder));
                     if (!parsed.allFit() && !settled) {
                         return false;
                     }
-                    tally.add(parsed);
+                    counts.add(parsed);
                 }
             }
-            if (!load.growth.accepts(job, tally)) {
+            if (!load.growth.accepts(job, counts)) {
                 return true;
             }
-            if (tally.needsNewColumns()) {
+            if (counts.needsNewColumns()) {
                 load.newColumns.learnFrom(() -> job.inMemory(stored), format, buffers);
             }
             // An interruption must not pass for a fault of the file.
             Cancellation.check();
-            job.end(tally, load.keep(tally.rejectedRows()), summed.checksum());
+            job.end(counts, load.keep(counts.rejectedRows()), summed.checksum());
             return true;
         }
     }

@@ -1,6 +1,6 @@
 package dev.penstock.copy.parquet;
 
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.Utf8;
 import java.util.Arrays;
 
@@ -86,7 +86,7 @@ final class DecodedValues {
         try {
             Utf8.check(arrays[index], starts[index], ends[index]);
             return true;
-        } catch (BadValue invalid) {
+        } catch (BadValueException invalid) {
             return false;
         }
     }

@@ -1,7 +1,7 @@
 package dev.penstock.copy.parquet;
 
 import dev.penstock.copy.typed.ValueFormatter;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import java.util.Arrays;
 
 /** Reassembles a row's nested value as JSON from its columns' repetition and definition levels. */
@@ -59,7 +59,7 @@ final class JsonAssembler {
             writeItems(repeated, first);
         }
         if (out.length() - start > maxBytes) {
-            throw new BadValue(
+            throw new BadValueException(
                     "100069",
                     "22P02",
                     "The value is longer than the limit of " + maxBytes + " bytes as JSON. Load its parts instead.");

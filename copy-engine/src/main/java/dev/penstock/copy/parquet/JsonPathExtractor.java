@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.penstock.copy.format.Selector;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.JsonText;
 import java.io.IOException;
 import java.util.Arrays;
@@ -47,7 +47,8 @@ final class JsonPathExtractor {
             int end = from + (int) parser.currentLocation().getByteOffset();
             return Arrays.copyOfRange(json, start, end);
         } catch (IOException e) {
-            throw new BadValue("100069", "22P02", "Error parsing JSON in " + BadValue.quote(json, from, to) + ".");
+            throw new BadValueException(
+                    "100069", "22P02", "Error parsing JSON in " + BadValueException.quote(json, from, to) + ".");
         }
     }
 

@@ -3,7 +3,7 @@ package dev.penstock.copy.parquet;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.RecordShape;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.expressions.names.Options;
@@ -23,7 +23,7 @@ public final class ParquetFormat implements Format {
     }
 
     @Override
-    public Slices open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
+    public SliceReader open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
         try {
             FileMetaData footer = Footer.read(stored);
             SchemaNode.Struct root = SchemaTreeBuilder.read(footer.getSchema(), options);

@@ -1,11 +1,11 @@
 package dev.penstock.copy.parquet;
 
 import dev.penstock.copy.typed.TypedFiles;
-import dev.penstock.expressions.text.BadFile;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadFileException;
+import dev.penstock.expressions.text.BadValueException;
 
 /**
- * A corrupt or unsupported Parquet file. It is unchecked so that decoders can throw it, and becomes a {@link BadFile}.
+ * A corrupt or unsupported Parquet file. It is unchecked so that decoders can throw it, and becomes a {@link BadFileException}.
  */
 final class ParquetReadException extends RuntimeException {
     private final String reason;
@@ -30,11 +30,11 @@ final class ParquetReadException extends RuntimeException {
         }
     }
 
-    BadFile asBadFile() {
-        return new BadFile(reason);
+    BadFileException asBadFile() {
+        return new BadFileException(reason);
     }
 
-    BadValue asBadValue() {
+    BadValueException asBadValue() {
         return TypedFiles.failingFile(asBadFile());
     }
 }

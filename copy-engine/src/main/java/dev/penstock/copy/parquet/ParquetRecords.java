@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.copy.format.NameMatches;
 import dev.penstock.copy.format.Records;
-import dev.penstock.copy.format.Records.Place;
+import dev.penstock.copy.format.Records.SourcePosition;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.typed.TypedFiles;
 import dev.penstock.copy.typed.ValueFormatter;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.TextValues;
 import dev.penstock.store.columns.Column;
 import java.util.ArrayList;
@@ -136,13 +136,15 @@ final class ParquetRecords implements Records {
             } else {
                 field.write(row, values);
             }
-        } catch (BadValue | ParquetReadException error) {
+        } catch (BadValueException | ParquetReadException error) {
             text.truncate(start);
             values.setNull(row);
             rejections.reject(
                     row,
                     index,
-                    error instanceof ParquetReadException corruption ? corruption.asBadValue() : (BadValue) error);
+                    error instanceof ParquetReadException corruption
+                            ? corruption.asBadValue()
+                            : (BadValueException) error);
         }
     }
 
@@ -167,7 +169,7 @@ final class ParquetRecords implements Records {
         try {
             new JsonAssembler(raw, new ScalarWriter(raw, true, TypedFiles.VARIANT), columns, maxBytes)
                     .writeRow(projection.prunedSchema(), row);
-        } catch (BadValue | ParquetReadException stopped) {
+        } catch (BadValueException | ParquetReadException stopped) {
             raw.ascii("...");
         }
         return new String(raw.bytes(), 0, Math.min(raw.length(), maxBytes), UTF_8);
@@ -184,8 +186,8 @@ final class ParquetRecords implements Records {
     }
 
     @Override
-    public Place placeOf(int row, int field) {
-        return new Place(rowsBefore + row + 1, 1);
+    public SourcePosition positionOf(int row, int field) {
+        return new SourcePosition(rowsBefore + row + 1, 1);
     }
 
     @Override

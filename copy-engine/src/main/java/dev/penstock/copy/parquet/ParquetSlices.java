@@ -2,11 +2,11 @@ package dev.penstock.copy.parquet;
 
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Slice;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.SliceBuffer;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -20,7 +20,7 @@ import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /** Splits a Parquet file into slices, each with the still-compressed pages of one or more {@link RowRange}s. */
-final class ParquetSlices implements Slices {
+final class ParquetSlices implements SliceReader {
     /** Small row groups share a slice until it has this many rows, since each slice ends a batch. */
     private static final int TARGET_ROWS = 1 << 16;
 
@@ -87,7 +87,7 @@ final class ParquetSlices implements Slices {
             // Give an empty sample if the pages are too large. The file fails when they are read as a slice.
             boolean fits = PageMemoryEstimator.peakBytes(rowRanges, bytes) <= buffers.maxSliceBytes();
             return new ParquetRecords(fits ? rowRanges : List.of(), bytes, projection, options);
-        } catch (ParquetReadException | BadFile corruption) {
+        } catch (ParquetReadException | BadFileException corruption) {
             // Corruption, too, is reported when the slice is read.
             return new ParquetRecords(List.of(), new byte[0], projection, options);
         } catch (IOException e) {
@@ -177,7 +177,7 @@ final class ParquetSlices implements Slices {
                 range.skipNBytes(transfer.byteRange().offset() - at);
                 int length = (int) transfer.byteRange().length();
                 if (range.readNBytes(target, transfer.destination(), length) < length) {
-                    throw new BadFile("The Parquet file is cut short. Upload it again once it is complete.");
+                    throw new BadFileException("The Parquet file is cut short. Upload it again once it is complete.");
                 }
                 at = transfer.byteRange().end();
             }

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.copy.parquet.LogicalTypeInfo.Kind;
 import dev.penstock.copy.typed.ValueFormatter;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.JsonText;
 import dev.penstock.store.types.ColumnType;
 import java.util.Arrays;
 import java.util.UUID;
 
-/** Writes a Parquet primitive value as plain text or JSON. Throws {@link BadValue} if it is invalid or out of range. */
+/** Writes a Parquet primitive value as plain text or JSON. Throws {@link BadValueException} if it is invalid or out of range. */
 final class ScalarWriter {
     private final ValueFormatter out;
     private final boolean replaceInvalid;
@@ -70,7 +70,7 @@ final class ScalarWriter {
     private void int96(DecodedValues values, int entry) {
         long day = PhysicalValues.int96EpochDay(values, entry);
         if (day < TypedCopy.FIRST_DAY || day > TypedCopy.LAST_DAY) {
-            throw new BadValue(
+            throw new BadValueException(
                     "100035",
                     "22008",
                     "An INT96 timestamp is out of range: it is not in the years 1 to 9999. Correct it where the file is written.");
@@ -84,7 +84,7 @@ final class ScalarWriter {
         int to = values.ends[entry];
         if (!values.isUtf8(entry)) {
             if (!replaceInvalid) {
-                throw invalid(BadValue.quote(bytes, from, to), kind);
+                throw invalid(BadValueException.quote(bytes, from, to), kind);
             }
             byte[] repaired = new String(bytes, from, to - from, UTF_8).getBytes(UTF_8);
             bytes = Arrays.copyOf(repaired, repaired.length + ByteCursor.PADDING);
@@ -107,8 +107,8 @@ final class ScalarWriter {
         }
     }
 
-    private static BadValue invalid(String quoted, Kind kind) {
-        return new BadValue(
+    private static BadValueException invalid(String quoted, Kind kind) {
+        return new BadValueException(
                 "100144",
                 "22000",
                 "Invalid UTF8 detected in string " + quoted + ". Set "

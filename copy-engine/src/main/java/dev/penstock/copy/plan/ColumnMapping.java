@@ -37,7 +37,7 @@ final class ColumnMapping {
     private final FormatOptions format;
     private final Options options;
     private final NameRule nameRule;
-    private final RecipeBuilder recipe;
+    private final RowMappingBuilder mapping;
     private final Position position;
 
     ColumnMapping(Statement.Copy copy, Table table, FormatOptions format, Options options, ReadSettings settings) {
@@ -48,11 +48,11 @@ final class ColumnMapping {
         this.nameRule = settings.nameRule();
         this.position = copy.table().position();
         boolean enforceLength = options.flag("ENFORCE_LENGTH").orElse(true);
-        this.recipe = new RecipeBuilder(
+        this.mapping = new RowMappingBuilder(
                 table, format, settings, options.flag("TRUNCATECOLUMNS").orElse(false) || !enforceLength);
     }
 
-    RowRecipe build() {
+    RowMapping build() {
         NameMatching matching =
                 options.choice("MATCH_BY_COLUMN_NAME", NameMatching.class).orElse(NameMatching.NONE);
         if (matching != NameMatching.NONE) {
@@ -62,12 +62,12 @@ final class ColumnMapping {
         return copy.select() == null ? byPosition() : bySelect(copy.select());
     }
 
-    private RowRecipe byPosition() {
+    private RowMapping byPosition() {
         List<TableColumn> targets = targets();
         if (format.isDelimited()) {
-            IntStream.range(0, targets.size()).forEach(i -> recipe.take(targets.get(i), new Selector.Position(i)));
+            IntStream.range(0, targets.size()).forEach(i -> mapping.take(targets.get(i), new Selector.Position(i)));
         } else if (targets.size() == 1 && targets.get(0).type() instanceof ColumnType.Json) {
-            recipe.take(targets.get(0), Selector.Path.WHOLE);
+            mapping.take(targets.get(0), Selector.Path.WHOLE);
         } else {
             throw new SqlException(
                     "002019",
@@ -77,10 +77,10 @@ final class ColumnMapping {
                             + " Load data into separate columns using the MATCH_BY_COLUMN_NAME copy option or copy with transformation.",
                     position);
         }
-        return recipe.build(copy.columns().isEmpty() ? RecordShape.Kind.WHOLE_ROW : RecordShape.Kind.LISTED, position);
+        return mapping.build(copy.columns().isEmpty() ? RecordShape.Kind.WHOLE_ROW : RecordShape.Kind.LISTED, position);
     }
 
-    private RowRecipe bySelect(Transformation select) {
+    private RowMapping bySelect(Transformation select) {
         List<TableColumn> targets = targets();
         if (select.items().size() != targets.size()) {
             throw new SqlException(
@@ -91,11 +91,11 @@ final class ColumnMapping {
                     position);
         }
         IntStream.range(0, targets.size())
-                .forEach(i -> recipe.compute(targets.get(i), select.items().get(i), select.alias()));
-        return recipe.build(RecordShape.Kind.PICKED, position);
+                .forEach(i -> mapping.compute(targets.get(i), select.items().get(i), select.alias()));
+        return mapping.build(RecordShape.Kind.PICKED, position);
     }
 
-    private RowRecipe byName(boolean caseSensitive) {
+    private RowMapping byName(boolean caseSensitive) {
         if (copy.select() != null || !copy.columns().isEmpty() || format.type() == FormatOptions.Type.XML) {
             throw options.invalid(
                     "MATCH_BY_COLUMN_NAME", "MATCH_BY_COLUMN_NAME cannot be used with a SELECT, a column list or XML.");
@@ -108,7 +108,7 @@ final class ColumnMapping {
         options.nested("INCLUDE_METADATA").orElse(List.of()).forEach(this::includeMetadata);
         Set<String> names = new HashSet<>();
         for (TableColumn column : table.columns()) {
-            if (recipe.fills(column)) {
+            if (mapping.fills(column)) {
                 continue;
             }
             if (!names.add(caseSensitive ? column.name() : nameRule.normalize(column.name()))) {
@@ -117,12 +117,12 @@ final class ColumnMapping {
                         "Two columns are called " + column.name()
                                 + " but for case, blanks or hyphens. Use CASE_SENSITIVE.");
             }
-            recipe.takeByName(column, caseSensitive, position);
+            mapping.takeByName(column, caseSensitive, position);
         }
         if (names.isEmpty()) {
             throw options.invalid("INCLUDE_METADATA", "INCLUDE_METADATA leaves no column to match by name.");
         }
-        return recipe.build(RecordShape.Kind.NAMED, position);
+        return mapping.build(RecordShape.Kind.NAMED, position);
     }
 
     private void includeMetadata(Option included) {
@@ -137,7 +137,7 @@ final class ColumnMapping {
                 .filter(candidate -> candidate.name().equalsIgnoreCase(included.name()))
                 .findFirst()
                 .orElseThrow(() -> notInTable(included.name(), included.position()));
-        recipe.compute(column, new Expression.Column(null, source, included.position()), null);
+        mapping.compute(column, new Expression.Column(null, source, included.position()), null);
     }
 
     private List<TableColumn> targets() {

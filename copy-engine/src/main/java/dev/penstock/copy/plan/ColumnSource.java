@@ -1,6 +1,6 @@
 package dev.penstock.copy.plan;
 
-import dev.penstock.expressions.functions.Assignment;
+import dev.penstock.expressions.assignment.Assignment;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.types.ColumnType;
 import java.util.List;

@@ -99,11 +99,11 @@ public final class CopyCompiler {
             StatementOptions statement) {
         Table table = Names.resolve(Table.class, copy.table(), namespace, definitions);
         FormatOptions format = format(options, stage, namespace);
-        RowRecipe recipe = new ColumnMapping(copy, table, format, options, settings).build();
+        RowMapping mapping = new ColumnMapping(copy, table, format, options, settings).build();
         // The load history never expires, so LOAD_UNCERTAIN_FILES has no files to apply to.
         options.flag("LOAD_UNCERTAIN_FILES");
         options.finish();
-        return new CopyPlan(table, stage, files, format, recipe, onError, statement, settings);
+        return new CopyPlan(table, stage, files, format, mapping, onError, statement, settings);
     }
 
     private FormatOptions format(Options options, Stage stage, Namespace namespace) {

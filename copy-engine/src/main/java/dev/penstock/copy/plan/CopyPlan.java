@@ -10,12 +10,12 @@ public record CopyPlan(
         Stage stage,
         FileSelection files,
         FormatOptions format,
-        RowRecipe recipe,
+        RowMapping mapping,
         ErrorPolicy onError,
         StatementOptions options,
         ReadSettings settings) {
     public RecordShape shape() {
-        return recipe.shape();
+        return mapping.shape();
     }
 
     public boolean force() {
@@ -28,6 +28,6 @@ public record CopyPlan(
     }
 
     public CopyPlan withOnError(ErrorPolicy other) {
-        return new CopyPlan(table, stage, files, format, recipe, other, options, settings);
+        return new CopyPlan(table, stage, files, format, mapping, other, options, settings);
     }
 }

@@ -43,7 +43,7 @@ public sealed interface ErrorPolicy {
     }
 
     /** Whether this many bad rows fail the file however many good rows follow, so that reading can stop. */
-    default boolean isHopeless(long errors) {
+    default boolean alwaysFails(long errors) {
         return (this instanceof SkipFile || this instanceof AbortStatement) && errors >= limit(0);
     }
 }

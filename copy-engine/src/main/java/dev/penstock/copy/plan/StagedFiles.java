@@ -4,7 +4,7 @@ import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Selector;
 import dev.penstock.copy.format.Slice;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.SliceBuffer;
@@ -53,7 +53,7 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
 
     /** The columns that a file declares, or for CSV, that its first lines show. */
     public List<SourceColumn> declaredColumns(StoredFile file, SliceBuffer.Source buffers) throws IOException {
-        try (Slices slices =
+        try (SliceReader slices =
                         format.reader().open(file, planOfEveryField(List.of()).shape(), buffers);
                 Slice first = slices.next()) {
             return slices.columns();
@@ -62,16 +62,16 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
 
     private CopyPlan plan(List<TableColumn> wanted, RecordShape.Kind kind) {
         Table table = tableOf(wanted.isEmpty() ? columns(1).subList(0, 1) : wanted);
-        RecipeBuilder recipe = new RecipeBuilder(table, format, settings, false);
+        RowMappingBuilder mapping = new RowMappingBuilder(table, format, settings, false);
         for (TableColumn column : table.columns()) {
-            recipe.compute(
+            mapping.compute(
                     column,
                     column.id() > 0
                             ? new Expression.Positional(null, (int) column.id(), NOWHERE)
                             : new Expression.Column(null, column.name(), NOWHERE),
                     null);
         }
-        return plan(table, recipe, kind);
+        return plan(table, mapping, kind);
     }
 
     /** A plan whose first column is each record that a load by name would see, such as the elements of an array. */
@@ -79,11 +79,11 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
         TableColumn record = columns(1).get(0);
         TableColumn member = new TableColumn(2, "member", record.type(), true);
         Table table = tableOf(List.of(record, member));
-        RecipeBuilder recipe = new RecipeBuilder(table, format, settings, false);
-        recipe.take(record, Selector.Path.WHOLE);
+        RowMappingBuilder mapping = new RowMappingBuilder(table, format, settings, false);
+        mapping.take(record, Selector.Path.WHOLE);
         // Asking for any key tells the reader to split a top-level array into its objects.
-        recipe.take(member, new Selector.Path(List.of(new Selector.Key(""))));
-        return plan(table, recipe, RecordShape.Kind.QUERIED);
+        mapping.take(member, new Selector.Path(List.of(new Selector.Key(""))));
+        return plan(table, mapping, RecordShape.Kind.QUERIED);
     }
 
     /** A plan that reads these top-level keys, as text. */
@@ -91,23 +91,23 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
         Table table = tableOf(IntStream.range(0, keys.size())
                 .mapToObj(i -> new TableColumn(i + 1, keys.get(i), ColumnType.Text.VARCHAR, true))
                 .toList());
-        RecipeBuilder recipe = new RecipeBuilder(table, format, settings, false);
+        RowMappingBuilder mapping = new RowMappingBuilder(table, format, settings, false);
         table.columns()
-                .forEach(column -> recipe.take(column, new Selector.Path(List.of(new Selector.Key(column.name())))));
-        return plan(table, recipe, RecordShape.Kind.QUERIED);
+                .forEach(column -> mapping.take(column, new Selector.Path(List.of(new Selector.Key(column.name())))));
+        return plan(table, mapping, RecordShape.Kind.QUERIED);
     }
 
     private Table tableOf(List<TableColumn> columns) {
         return new Table(stage.name(), 0, 0, columns, Table.Compression.LZ4, "");
     }
 
-    private CopyPlan plan(Table table, RecipeBuilder recipe, RecordShape.Kind kind) {
+    private CopyPlan plan(Table table, RowMappingBuilder mapping, RecordShape.Kind kind) {
         return new CopyPlan(
                 table,
                 stage,
                 files,
                 format,
-                recipe.build(kind, NOWHERE),
+                mapping.build(kind, NOWHERE),
                 new ErrorPolicy.AbortStatement(),
                 StatementOptions.NONE,
                 settings);

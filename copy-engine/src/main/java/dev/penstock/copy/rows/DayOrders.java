@@ -1,7 +1,7 @@
 package dev.penstock.copy.rows;
 
 import dev.penstock.copy.format.RecordShape;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.expressions.text.DayOrder;
 import java.util.List;
 import java.util.Map;
@@ -13,11 +13,11 @@ import java.util.concurrent.ConcurrentHashMap;
  * scanned only when such a date is met.
  */
 public final class DayOrders {
-    private final Slices file;
+    private final SliceReader file;
     private final RecordShape shape;
     private final Map<Integer, DayOrder> orders = new ConcurrentHashMap<>();
 
-    public DayOrders(Slices file, RecordShape shape) {
+    public DayOrders(SliceReader file, RecordShape shape) {
         this.file = file;
         this.shape = shape;
     }

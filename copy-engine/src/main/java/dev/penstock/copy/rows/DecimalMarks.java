@@ -1,7 +1,7 @@
 package dev.penstock.copy.rows;
 
 import dev.penstock.copy.format.RecordShape;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.expressions.text.DecimalMark;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe.
  */
 public final class DecimalMarks {
-    private final Slices file;
+    private final SliceReader file;
     private final RecordShape shape;
     private volatile @Nullable Boolean hasCommas;
     private volatile @Nullable List<Evidence> evidence;
 
-    DecimalMarks(Slices file, RecordShape shape) {
+    DecimalMarks(SliceReader file, RecordShape shape) {
         this.file = file;
         this.shape = shape;
     }

@@ -2,8 +2,8 @@ package dev.penstock.copy.rows;
 
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.plan.ColumnSource;
+import dev.penstock.expressions.assignment.Evaluator;
 import dev.penstock.expressions.convert.Converter;
-import dev.penstock.expressions.functions.Evaluator;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.types.ColumnType;
@@ -13,10 +13,10 @@ import java.util.stream.IntStream;
 /** Fills a column by name, and with its DEFAULT or AUTOINCREMENT in the rows whose records lack that name. */
 final class DefaultFiller implements Fillers.Filler {
     private interface Defaults {
-        void append(int count, Converter.Faults faults);
+        void append(int count, Converter.ErrorListener errors);
     }
 
-    private final Window window;
+    private final RecordWindow window;
     private final int field;
     private final Fillers.Filler fromRecords;
     private final Column loaded;
@@ -24,22 +24,22 @@ final class DefaultFiller implements Fillers.Filler {
     private final Defaults defaults;
 
     DefaultFiller(
-            Window window,
+            RecordWindow window,
             ColumnSource.FieldOrDefault source,
             ColumnType type,
             Fillers.Filler fromRecords,
-            Numbering numbering) {
+            AutoIncrementSource numbering) {
         this.window = window;
         this.field = source.field().index();
         this.fromRecords = fromRecords;
         this.loaded = Fillers.scratch(type);
         this.fallbacks = Fillers.scratch(type);
         if (source.fallback() instanceof ColumnSource.Numbered numbered) {
-            defaults = (count, faults) -> numbering.append(numbered.column(), count, (FixedColumn) fallbacks, faults);
+            defaults = (count, errors) -> numbering.append(numbered.column(), count, (FixedColumn) fallbacks, errors);
         } else {
             Evaluator evaluator =
                     ((ColumnSource.Computed) source.fallback()).assignment().newEvaluator();
-            defaults = (count, faults) -> evaluator.append(List.of(), count, fallbacks, faults);
+            defaults = (count, errors) -> evaluator.append(List.of(), count, fallbacks, errors);
         }
     }
 
@@ -57,7 +57,7 @@ final class DefaultFiller implements Fillers.Filler {
         loaded.truncate(0);
         fallbacks.truncate(0);
         fromRecords.fill(loaded);
-        defaults.append(lacking.length, (index, fault) -> window.rejections.reject(lacking[index], field, fault));
+        defaults.append(lacking.length, (index, error) -> window.rejections.reject(lacking[index], field, error));
         int next = 0;
         for (int row = 0; row < window.size(); row++) {
             if (next < lacking.length && lacking[next] == row) {

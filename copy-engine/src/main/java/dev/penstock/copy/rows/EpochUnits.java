@@ -1,10 +1,10 @@
 package dev.penstock.copy.rows;
 
 import dev.penstock.copy.format.RecordShape;
-import dev.penstock.copy.format.Slices;
-import dev.penstock.expressions.text.EpochEvidence;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.expressions.text.EpochRule;
 import dev.penstock.expressions.text.EpochUnit;
+import dev.penstock.expressions.text.EpochUnitDetector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe.
  */
 public final class EpochUnits {
-    private final Slices file;
+    private final SliceReader file;
     private final RecordShape shape;
 
     /** Which fields' rules were used. It is read only after the parsing threads have finished. */
@@ -24,7 +24,7 @@ public final class EpochUnits {
 
     private volatile @Nullable List<EpochRule> rules;
 
-    EpochUnits(Slices file, RecordShape shape) {
+    EpochUnits(SliceReader file, RecordShape shape) {
         this.file = file;
         this.shape = shape;
         this.used = new boolean[shape.fields().size()];
@@ -53,15 +53,15 @@ public final class EpochUnits {
     private synchronized List<EpochRule> prove() {
         List<EpochRule> known = rules;
         if (known == null) {
-            List<EpochEvidence> evidence =
-                    Stream.generate(EpochEvidence::new).limit(used.length).toList();
+            List<EpochUnitDetector> evidence =
+                    Stream.generate(EpochUnitDetector::new).limit(used.length).toList();
             SampleValues.scan(
                     file,
                     shape,
                     field -> shape.fields().get(field).isDated()
                             && !evidence.get(field).isComplete(),
                     (field, bytes, from, to) -> evidence.get(field).add(bytes, from, to));
-            known = evidence.stream().map(EpochEvidence::toRule).toList();
+            known = evidence.stream().map(EpochUnitDetector::toRule).toList();
             rules = known;
         }
         return known;

@@ -6,12 +6,12 @@ import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.plan.ColumnSource;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.Metadata;
+import dev.penstock.expressions.assignment.Evaluator;
 import dev.penstock.expressions.convert.Converter;
 import dev.penstock.expressions.convert.Converters;
-import dev.penstock.expressions.convert.ProvenNumbers;
+import dev.penstock.expressions.convert.DecimalMarkConverter;
 import dev.penstock.expressions.convert.ValueFormats;
-import dev.penstock.expressions.functions.Evaluator;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.DateTimeFormat;
 import dev.penstock.expressions.text.DayOrder;
 import dev.penstock.expressions.text.DecimalMark;
@@ -34,10 +34,10 @@ final class Fillers {
     }
 
     private final CopyPlan plan;
-    private final Window window;
-    private final Numbering numbering;
+    private final RecordWindow window;
+    private final AutoIncrementSource numbering;
 
-    Fillers(CopyPlan plan, Window window, Numbering numbering) {
+    Fillers(CopyPlan plan, RecordWindow window, AutoIncrementSource numbering) {
         this.plan = plan;
         this.window = window;
         this.numbering = numbering;
@@ -66,16 +66,16 @@ final class Fillers {
                     numbered.column(),
                     window.size(),
                     (FixedColumn) target,
-                    (row, fault) -> window.rejections.reject(row, 0, fault));
+                    (row, error) -> window.rejections.reject(row, 0, error));
         }
         return target -> target.appendNulls(window.size());
     }
 
     /** The field whose position is reported for an error in this source. */
-    static int placeOf(ColumnSource source) {
+    static int positionOf(ColumnSource source) {
         if (source instanceof ColumnSource.Computed computed) {
             return computed.operands().stream()
-                    .mapToInt(operand -> placeOf(operand.source()))
+                    .mapToInt(operand -> positionOf(operand.source()))
                     .max()
                     .orElse(0);
         }
@@ -94,7 +94,7 @@ final class Fillers {
                 converter.append(
                         values,
                         target,
-                        (row, fault) -> window.rejections.reject(row, field, blameQuotes(fault, values, row)));
+                        (row, error) -> window.rejections.reject(row, field, blameQuotes(error, values, row)));
             }
         };
     }
@@ -102,12 +102,14 @@ final class Fillers {
     /**
      * Adds advice about quoting to the error of a CSV value that still has its quotes, since they are the likely cause.
      */
-    private BadValue blameQuotes(BadValue fault, TextValues values, int row) {
+    private BadValueException blameQuotes(BadValueException error, TextValues values, int row) {
         int start = values.start(row);
         int last = values.end(row) - 1;
         byte quote = values.bytes()[start];
         boolean enclosed = last > start && (quote == '\'' || quote == '"') && values.bytes()[last] == quote;
-        return enclosed && plan.format().isDelimited() ? fault.withAdvice(BadValue.enclosedBy((char) quote)) : fault;
+        return enclosed && plan.format().isDelimited()
+                ? error.withAdvice(BadValueException.enclosedBy((char) quote))
+                : error;
     }
 
     private Converter converter(ColumnSource.Field source) {
@@ -135,14 +137,14 @@ final class Fillers {
                 : window.file().epochUnits().of(index);
         ValueFormats formats = plan.format().values();
         if (field.isNumber() && plan.format().infersNumbers()) {
-            return new ProvenNumbers(
+            return new DecimalMarkConverter(
                     style -> Converters.to(type, formats.withNumbers(style), order, false), numberEvidence(index));
         }
-        return Converters.to(type, formats, order, epochs, plan.recipe().truncateText());
+        return Converters.to(type, formats, order, epochs, plan.mapping().truncateText());
     }
 
-    private ProvenNumbers.Evidence numberEvidence(int field) {
-        return new ProvenNumbers.Evidence() {
+    private DecimalMarkConverter.Evidence numberEvidence(int field) {
+        return new DecimalMarkConverter.Evidence() {
             @Override
             public boolean fileHasDecimalCommas() {
                 return window.file().decimalMarks().hasCommas();
@@ -162,14 +164,14 @@ final class Fillers {
         List<Column> operands = source.operands().stream()
                 .map(operand -> scratch(operand.type()))
                 .toList();
-        int place = placeOf(source);
+        int place = positionOf(source);
         return target -> {
             for (int i = 0; i < operands.size(); i++) {
                 operands.get(i).truncate(0);
                 operandFillers.get(i).fill(operands.get(i));
             }
             evaluator.append(
-                    operands, window.size(), target, (row, fault) -> window.rejections.reject(row, place, fault));
+                    operands, window.size(), target, (row, error) -> window.rejections.reject(row, place, error));
         };
     }
 

@@ -6,11 +6,11 @@ import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.format.Slice;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.plan.CopyPlan;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.expressions.text.DecimalMark;
 import dev.penstock.expressions.text.EpochUnit;
 import dev.penstock.store.cancellation.Cancellation;
@@ -45,7 +45,7 @@ public final class ResumePoint {
             boolean hasDecimalCommas,
             List<DecimalMark> marks,
             List<Optional<EpochUnit>> epochUnits) {
-        static Inferences of(CopyPlan plan, Slices file) {
+        static Inferences of(CopyPlan plan, SliceReader file) {
             DecimalMarks marks = new DecimalMarks(file, plan.shape());
             EpochUnits units = new EpochUnits(file, plan.shape());
             int fields = plan.shape().fields().size();
@@ -92,7 +92,7 @@ public final class ResumePoint {
         long linesAbove = 0;
         LastRecord last = null;
         Inferences inferences = null;
-        try (Slices slices = format.open(loadedPart, plan.shape(), buffers)) {
+        try (SliceReader slices = format.open(loadedPart, plan.shape(), buffers)) {
             for (Slice next = slices.next(); next != null; next = slices.next()) {
                 try (Slice slice = next) {
                     inferences = inferences == null ? Inferences.of(plan, slices) : inferences;
@@ -107,7 +107,7 @@ public final class ResumePoint {
                     linesAbove += window.lines();
                 }
             }
-        } catch (BadFile readsDifferently) {
+        } catch (BadFileException readsDifferently) {
             return new ResumePoint(records, null, null);
         }
         return new ResumePoint(records, count == records ? last : null, inferences);
@@ -126,7 +126,7 @@ public final class ResumePoint {
      *
      * @param linesAbove the lines of the file above the window's slice
      */
-    int loadedIn(Records window, long recordsBefore, long linesAbove, CopyPlan plan, Slices file) {
+    int loadedIn(Records window, long recordsBefore, long linesAbove, CopyPlan plan, SliceReader file) {
         long left = records - recordsBefore;
         if (left > window.size()) {
             return window.size();

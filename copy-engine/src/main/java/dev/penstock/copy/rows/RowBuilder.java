@@ -6,7 +6,7 @@ import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.format.Slice;
 import dev.penstock.copy.plan.CopyPlan;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.ColumnBatch;
@@ -28,16 +28,16 @@ public final class RowBuilder {
 
     private final CopyPlan plan;
     private final BatchEncoder encoder;
-    private final Window window = new Window();
+    private final RecordWindow window = new RecordWindow();
     private final List<Fillers.Filler> fillers;
     private ColumnBatch batch;
     private int batchesDrained;
 
-    public RowBuilder(CopyPlan plan, Numbering numbering) {
+    public RowBuilder(CopyPlan plan, AutoIncrementSource numbering) {
         this.plan = plan;
         this.batch = ColumnBatch.empty(plan.table().types());
         this.encoder = new BatchEncoder(plan.table());
-        this.fillers = plan.recipe().sources().stream()
+        this.fillers = plan.mapping().sources().stream()
                 .map(new Fillers(plan, window, numbering)::of)
                 .toList();
     }
@@ -70,27 +70,29 @@ public final class RowBuilder {
     }
 
     /** Adds the good rows of a slice to the batch, calling back each time that it is full. */
-    public SliceTally add(Slice slice, FileTally file, Runnable whenFull) {
-        SliceTally tally = new SliceTally();
+    public SliceCounts add(Slice slice, FileCounts file, Runnable whenFull) {
+        SliceCounts counts = new SliceCounts();
         Records records = slice.records();
-        while (addUntilFull(records, file, tally)) {
+        while (addUntilFull(records, file, counts)) {
             whenFull.run();
         }
-        return tally;
+        return counts;
     }
 
     /** Adds good rows and tallies them. True if it stopped at a full batch, so that records may be left. */
-    public boolean addUntilFull(Records records, FileTally file, SliceTally tally) {
+    public boolean addUntilFull(Records records, FileCounts file, SliceCounts counts) {
         boolean full = false;
         Rejections rejections = window.rejections;
         window.open(records, file.facts());
-        for (rejections.clear(); !full && tally.fatalError == null && records.advance(rejections); rejections.clear()) {
+        for (rejections.clear();
+                !full && counts.fatalError == null && records.advance(rejections);
+                rejections.clear()) {
             Cancellation.check();
-            window.rowsBefore = file.records() + tally.parsed;
+            window.rowsBefore = file.records() + counts.parsed;
             int loaded = file.alreadyLoadedIn(records, window.rowsBefore);
-            tally.passedOver += loaded;
+            counts.passedOver += loaded;
             if (loaded == records.size()) {
-                tally.parsed += loaded;
+                counts.parsed += loaded;
                 continue;
             }
             int first = batch.rows();
@@ -102,69 +104,69 @@ public final class RowBuilder {
             BitSet leftOut = (BitSet) rejections.rows().clone();
             leftOut.set(0, loaded);
             batch.remove(first, leftOut);
-            count(tally, file.roomToKeep());
+            count(counts, file.roomToKeep());
             full = batch.isFull();
         }
         window.close();
         if (!full) {
             // Lines count from the slice's start, so they must be tallied once, at its end.
-            tally.lines = records.lines();
-            tally.emptyLines = records.emptyLines();
+            counts.lines = records.lines();
+            counts.emptyLines = records.emptyLines();
         }
-        tally.allFit = records.allFit();
-        tally.names.addAll(records.names());
+        counts.allFit = records.allFit();
+        counts.names.addAll(records.names());
         return full;
     }
 
     private void fill(int index, int firstRow) {
         Column column = batch.column(index);
-        window.rejections.inColumn(plan.recipe().labels().get(index));
+        window.rejections.inColumn(plan.mapping().labels().get(index));
         fillers.get(index).fill(column);
         if (!plan.table().columns().get(index).nullable()) {
-            int place = Fillers.placeOf(plan.recipe().sources().get(index));
+            int place = Fillers.positionOf(plan.mapping().sources().get(index));
             for (int row = column.nulls().nextSetBit(firstRow);
                     row >= 0;
                     row = column.nulls().nextSetBit(row + 1)) {
                 window.rejections.reject(
-                        row - firstRow, place, new BadValue("100088", "22000", NULL_IN_REQUIRED_COLUMN));
+                        row - firstRow, place, new BadValueException("100088", "22000", NULL_IN_REQUIRED_COLUMN));
             }
         }
     }
 
-    private void count(SliceTally tally, int roomToKeep) {
+    private void count(SliceCounts counts, int roomToKeep) {
         int counted = window.size();
         int previousRow = -1;
         for (Rejections.Rejection rejection : window.rejections.inRowOrder()) {
-            if (tally.kept.size() < roomToKeep && rejection.row() != previousRow) {
-                tally.kept.add(new RejectedRow(
+            if (counts.kept.size() < roomToKeep && rejection.row() != previousRow) {
+                counts.kept.add(new RejectedRow(
                         locate(rejection),
-                        tally.parsed + rejection.row() + 1,
+                        counts.parsed + rejection.row() + 1,
                         window.records().startLine(rejection.row()),
                         window.records().rawText(rejection.row(), RAW_TEXT_BYTES)));
             }
             previousRow = rejection.row();
-            if (rejection.fault().failsFile()) {
-                tally.fatalError = locate(rejection);
+            if (rejection.error().failsFile()) {
+                counts.fatalError = locate(rejection);
                 counted = rejection.row() + 1;
                 break;
             }
         }
-        tally.parsed += counted;
-        tally.lastWasRejected = window.rejections.rows().get(counted - 1);
-        tally.rejected += window.rejections.rows().get(0, counted).cardinality();
+        counts.parsed += counted;
+        counts.lastWasRejected = window.rejections.rows().get(counted - 1);
+        counts.rejected += window.rejections.rows().get(0, counted).cardinality();
     }
 
     private LoadError locate(Rejections.Rejection rejection) {
-        BadValue fault = rejection.fault();
-        Records.Place place = window.records().placeOf(rejection.row(), rejection.field());
+        BadValueException error = rejection.error();
+        Records.SourcePosition place = window.records().positionOf(rejection.row(), rejection.field());
         String column = rejection.column();
         if (column == null && rejection.field() != Rejections.WHOLE_RECORD) {
             column = plan.shape().fields().get(rejection.field()).label();
         }
         return new LoadError(
-                requireNonNull(fault.getMessage()),
-                fault.code(),
-                fault.sqlState(),
+                requireNonNull(error.getMessage()),
+                error.code(),
+                error.sqlState(),
                 place.line(),
                 place.character(),
                 column);

@@ -3,7 +3,7 @@ package dev.penstock.copy.rows;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Rejections;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.expressions.text.TextValues;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -23,7 +23,7 @@ final class SampleValues {
     private SampleValues() {}
 
     /** Visits each field's values that are not NULL, in order, for as long as the field is wanted. */
-    static void scan(Slices file, RecordShape shape, IntPredicate wanted, Visitor visitor) {
+    static void scan(SliceReader file, RecordShape shape, IntPredicate wanted, Visitor visitor) {
         int fields = shape.fields().size();
         Records sample = file.sample();
         int rows = 0;

@@ -3,14 +3,14 @@ package dev.penstock.copy.scan;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Slice;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.plan.CopyPlan;
-import dev.penstock.copy.rows.FileTally;
-import dev.penstock.copy.rows.Numbering;
+import dev.penstock.copy.rows.AutoIncrementSource;
+import dev.penstock.copy.rows.FileCounts;
 import dev.penstock.copy.rows.RowBuilder;
-import dev.penstock.copy.rows.SliceTally;
+import dev.penstock.copy.rows.SliceCounts;
 import dev.penstock.store.columns.ColumnBatch;
 import java.io.IOException;
 import java.util.List;
@@ -18,16 +18,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts one file into batches on demand, so that the caller may stop early. It stores nothing. */
 public final class FileScan implements AutoCloseable {
-    private final SummedFile stored;
-    private final Slices slices;
-    private final FileTally tally;
+    private final ChecksummedFile stored;
+    private final SliceReader slices;
+    private final FileCounts counts;
     private final RowBuilder builder;
     private @Nullable Slice slice;
     private @Nullable Records records;
     private boolean allFit = true;
 
     /** Takes over the file, and closes it. One buffer is held between pulls, however long the caller takes. */
-    public FileScan(CopyPlan plan, Format reader, SummedFile stored, SliceBuffer.Source buffers) throws IOException {
+    public FileScan(CopyPlan plan, Format reader, ChecksummedFile stored, SliceBuffer.Source buffers)
+            throws IOException {
         this.stored = stored;
         try {
             this.slices = reader.open(stored, plan.shape(), buffers);
@@ -35,13 +36,13 @@ public final class FileScan implements AutoCloseable {
             stored.close();
             throw e;
         }
-        this.tally = new FileTally(plan, slices, stored.version(), null);
-        this.builder = new RowBuilder(plan, Numbering.TRIAL);
+        this.counts = new FileCounts(plan, slices, stored.version(), null);
+        this.builder = new RowBuilder(plan, AutoIncrementSource.TRIAL);
     }
 
-    /** The next good rows, or null at the end. Bad ones show in the {@link #tally}, up to a batch ahead. */
+    /** The next good rows, or null at the end. Bad ones show in the {@link #counts}, up to a batch ahead. */
     public @Nullable ColumnBatch next() throws IOException {
-        while (builder.batch().rows() == 0 && tally.isWorthReadingOn()) {
+        while (builder.batch().rows() == 0 && counts.isWorthReadingOn()) {
             if (records == null) {
                 slice = slices.next();
                 if (slice == null) {
@@ -50,18 +51,18 @@ public final class FileScan implements AutoCloseable {
                 records = slice.records();
             }
             // One slice of Parquet may decode to gigabytes, so no more than a batch is made at a time.
-            SliceTally parsed = new SliceTally();
-            if (!builder.addUntilFull(records, tally, parsed)) {
+            SliceCounts parsed = new SliceCounts();
+            if (!builder.addUntilFull(records, counts, parsed)) {
                 closeSlice();
             }
             allFit &= parsed.allFit();
-            tally.add(parsed);
+            counts.add(parsed);
         }
         return builder.batch().rows() == 0 ? null : builder.detach();
     }
 
-    public FileTally tally() {
-        return tally;
+    public FileCounts counts() {
+        return counts;
     }
 
     /** False once a record has suggested that the file is written in another way. */

@@ -4,7 +4,7 @@ import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.workers.MemoryAccount;
 import dev.penstock.copy.workers.SlicePool;
 import dev.penstock.copy.workers.Workers;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStream;
@@ -77,9 +77,9 @@ public final class StagedFileScan implements AutoCloseable {
         }
         // An interruption must not pass for a fault of the file.
         Cancellation.check();
-        LoadError error = open.tally().error();
+        LoadError error = open.counts().error();
         if (error != null) {
-            throw new BadFile(error);
+            throw new BadFileException(error);
         }
         rowsGiven += batch == null ? 0 : batch.rows();
         return Optional.ofNullable(batch);
@@ -90,7 +90,7 @@ public final class StagedFileScan implements AutoCloseable {
         ObjectStream stream = version == null ? source.open(key) : source.open(version, 0, version.size());
         version = stream.version();
         FileScan opened =
-                new FileScan(plan, plan.format().reader(), SummedFile.of(stream, source), slices.forScan(account));
+                new FileScan(plan, plan.format().reader(), ChecksummedFile.of(stream, source), slices.forScan(account));
         scan = opened;
         rowsToPassOver = rowsGiven;
         return opened;

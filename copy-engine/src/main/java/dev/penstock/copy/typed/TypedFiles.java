@@ -1,8 +1,8 @@
 package dev.penstock.copy.typed;
 
 import dev.penstock.expressions.names.Options;
-import dev.penstock.expressions.text.BadFile;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadFileException;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.store.types.ColumnType;
 
 /** Helpers shared by the formats that declare their own types: Avro and Parquet. */
@@ -49,8 +49,8 @@ public final class TypedFiles {
     }
 
     /** Converts a file error found while decoding records into a row error that fails the whole file. */
-    public static BadValue failingFile(BadFile cause) {
-        return new BadValue(
+    public static BadValueException failingFile(BadFileException cause) {
+        return new BadValueException(
                 cause.error().code(), cause.error().sqlState(), cause.error().message(), true);
     }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.penstock.copy.input.SliceBuffer;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.store.columns.Bytes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -196,7 +196,8 @@ public final class ValueFormatter {
         };
     }
 
-    private static BadValue outOfRange(String value) {
-        return new BadValue("100046", "22003", value + " is out of range. Correct it where the file is written.");
+    private static BadValueException outOfRange(String value) {
+        return new BadValueException(
+                "100046", "22003", value + " is out of range. Correct it where the file is written.");
     }
 }

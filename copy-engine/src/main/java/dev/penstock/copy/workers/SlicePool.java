@@ -22,12 +22,12 @@ public final class SlicePool {
 
     private final int sliceBytes;
 
-    private final Spares<byte[]> spares;
+    private final ObjectPool<byte[]> spares;
 
     SlicePool(int sliceBytes, int maxSpare) {
         this.sliceBytes = sliceBytes;
 
-        this.spares = new Spares<>(maxSpare);
+        this.spares = new ObjectPool<>(maxSpare);
     }
 
     public int sliceBytes() {

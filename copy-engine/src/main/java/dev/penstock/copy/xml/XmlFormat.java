@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.RecordShape;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.input.TextEncoding;
 import dev.penstock.copy.input.TextInput;
 import dev.penstock.expressions.names.Options;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.expressions.xml.ElementReader;
 import dev.penstock.expressions.xml.XmlErrors;
 import dev.penstock.expressions.xml.XmlOptions;
@@ -56,7 +56,7 @@ public final class XmlFormat implements Format {
     }
 
     @Override
-    public Slices open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
+    public SliceReader open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
         InputStream utf8 = input.open(stored.stream(), this::charsetOf);
         try {
             return new XmlSlices(new ElementReader(utf8, Long.MAX_VALUE, options), shape, settings, buffers);
@@ -66,7 +66,7 @@ public final class XmlFormat implements Format {
         }
     }
 
-    private Charset charsetOf(byte[] head) throws BadFile {
+    private Charset charsetOf(byte[] head) throws BadFileException {
         Matcher declared = DECLARED_ENCODING.matcher(new String(head, ISO_8859_1));
         if (encodingIsStated || !declared.lookingAt()) {
             return input.encoding().charset();

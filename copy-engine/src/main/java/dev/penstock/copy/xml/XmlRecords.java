@@ -1,7 +1,7 @@
 package dev.penstock.copy.xml;
 
 import dev.penstock.copy.format.Records;
-import dev.penstock.copy.format.Records.Place;
+import dev.penstock.copy.format.Records.SourcePosition;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.expressions.text.TextValues;
 
@@ -36,11 +36,11 @@ final class XmlRecords implements Records {
     }
 
     @Override
-    public Place placeOf(int row, int field) {
-        return new Place(linesInFile[(int) json.placeOf(row, field).line() - 1], 1);
+    public SourcePosition positionOf(int row, int field) {
+        return new SourcePosition(linesInFile[(int) json.positionOf(row, field).line() - 1], 1);
     }
 
-    /** Always 0, because {@link #placeOf} already counts from the top of the file. */
+    /** Always 0, because {@link #positionOf} already counts from the top of the file. */
     @Override
     public long lines() {
         return 0;

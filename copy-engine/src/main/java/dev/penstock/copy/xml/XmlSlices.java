@@ -4,7 +4,7 @@ import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Slice;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.json.JsonLines;
 import dev.penstock.expressions.xml.ElementReader;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Splits an XML file into slices of JSON Lines. The reading thread parses the XML; parsing threads extract the fields.
  */
-final class XmlSlices implements Slices {
+final class XmlSlices implements SliceReader {
     private static final int SAMPLE_BYTES = 1 << 20;
 
     private final ElementReader reader;

@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.typed.FileReading;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.store.types.ColumnType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -147,7 +147,7 @@ class AvroReadingTest {
             byte[] cut = Arrays.copyOf(file, length);
             if (length < 16 || !Arrays.equals(cut, length - 16, length, marker, 0, 16)) {
                 assertThatThrownBy(() -> reading(cut, "").withBuffersOf(1000).read(at("n", INT)))
-                        .isInstanceOf(BadFile.class)
+                        .isInstanceOf(BadFileException.class)
                         .hasMessageContaining(length < 4 ? "not an Avro" : "cut short");
             }
         }
@@ -165,7 +165,7 @@ class AvroReadingTest {
             FileReading read = reading(corrupt, "").withBuffersOf(1000);
             try {
                 read.read(at("", VARIANT));
-            } catch (BadFile expected) {
+            } catch (BadFileException expected) {
                 refused++;
             }
             assertThat(read.buffersHeld).isZero();
@@ -179,7 +179,7 @@ class AvroReadingTest {
         byte[] file = write("null", 4000, List.of(row(schema, Collections.nCopies(300_000, null))));
 
         assertThatThrownBy(() -> reading(file, "").read(at("", VARIANT)))
-                .isInstanceOf(BadFile.class)
+                .isInstanceOf(BadFileException.class)
                 .hasMessageContaining("longer than the limit");
     }
 

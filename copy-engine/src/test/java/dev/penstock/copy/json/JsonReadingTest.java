@@ -18,8 +18,8 @@ import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Rejections;
-import dev.penstock.copy.format.Slices;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.copy.format.SliceReader;
+import dev.penstock.expressions.text.BadFileException;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -155,7 +155,7 @@ class JsonReadingTest {
             byte[] file = Arrays.copyOf(twice, length);
             if (length != BROTLI.length) {
                 assertThatThrownBy(() -> Reading.of(json("COMPRESSION = BROTLI"), WHOLE, file, 1024), "%d", length)
-                        .isInstanceOf(BadFile.class);
+                        .isInstanceOf(BadFileException.class);
             }
         }
     }
@@ -174,12 +174,13 @@ class JsonReadingTest {
     @Test
     void theSampleGivesTheFirstRecordsAgainAndAValueHasItsPlace() throws IOException {
         RecordShape shape = shape(text("a"));
-        try (Slices slices = Reading.open(json(""), shape, "[{\"a\":1},\n {\"é\":0,\"a\":2}]".getBytes(UTF_8), 12)) {
+        try (SliceReader slices =
+                Reading.open(json(""), shape, "[{\"a\":1},\n {\"é\":0,\"a\":2}]".getBytes(UTF_8), 12)) {
             requireNonNull(slices.next()).close();
             assertThat(new Reading().add(slices.sample(), shape).rows).containsExactly("1", "2");
             Records sample = slices.sample();
             sample.advance(new Rejections());
-            assertThat(sample.placeOf(1, 0)).isEqualTo(new Records.Place(2, 13));
+            assertThat(sample.positionOf(1, 0)).isEqualTo(new Records.SourcePosition(2, 13));
             assertThat(sample.rawText(1, 3)).isEqualTo("{\"");
         }
     }

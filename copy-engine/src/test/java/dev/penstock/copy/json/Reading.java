@@ -11,7 +11,7 @@ import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.format.Selector;
 import dev.penstock.copy.format.Slice;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.expressions.names.Options;
@@ -56,7 +56,7 @@ public final class Reading {
 
     public static Reading of(Format format, RecordShape shape, byte[] file, int sliceBytes) throws IOException {
         Reading reading = new Reading();
-        try (Slices slices = open(format, shape, file, sliceBytes)) {
+        try (SliceReader slices = open(format, shape, file, sliceBytes)) {
             Slice slice;
             while (!reading.failed() && (slice = slices.next()) != null) {
                 reading.add(slice.records(), shape);
@@ -67,7 +67,7 @@ public final class Reading {
         return reading;
     }
 
-    public static Slices open(Format format, RecordShape shape, byte[] file, int sliceBytes) throws IOException {
+    public static SliceReader open(Format format, RecordShape shape, byte[] file, int sliceBytes) throws IOException {
         return format.open(new InMemory(file), shape, new Buffers(sliceBytes));
     }
 
@@ -109,12 +109,12 @@ public final class Reading {
                 }
             }
             for (Rejections.Rejection rejection : rejections.inRowOrder()) {
-                Records.Place place = records.placeOf(rejection.row(), rejection.field());
+                Records.SourcePosition place = records.positionOf(rejection.row(), rejection.field());
                 faults.add(new Fault(
                         lines + place.line(),
                         place.character(),
-                        requireNonNull(rejection.fault().getMessage()),
-                        rejection.fault().failsFile(),
+                        requireNonNull(rejection.error().getMessage()),
+                        rejection.error().failsFile(),
                         records.rawText(rejection.row(), 200)));
             }
         }

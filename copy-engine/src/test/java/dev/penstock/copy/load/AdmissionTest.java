@@ -49,7 +49,7 @@ class AdmissionTest extends SiteTest {
         assertThat(site.rows()).containsExactly("1|a");
         site.announce(onChange, FILE);
         assertThat(site.rows()).containsExactly(rows.split(" "));
-        assertThat(site.store.setAside().countTroubled()).isEmpty();
+        assertThat(site.store.setAside().countUnresolved()).isEmpty();
     }
 
     @Test

@@ -172,8 +172,8 @@ class CsvReadingTest extends SiteTest {
         site.copy("", site.write("eu", "01/02/2024\n13/02/2024\n"), site.write("us", "01/02/2024\n02/13/2024\n"));
         assertThat(site.rows()).containsExactly("2024-02-01", "2024-02-13", "2024-01-02", "2024-02-13");
         reads("", "01/02/2024\n".repeat(3) + "13/02/2024\n", "2024-02-01", "2024-02-01", "2024-02-01", "2024-02-13");
-        for (String doubtful : List.of("2024-01-01\n01/02/2024\n", "13/02/2024\n02/13/2024\n")) {
-            Load load = site.load("ON_ERROR = CONTINUE", doubtful);
+        for (String ambiguousError : List.of("2024-01-01\n01/02/2024\n", "13/02/2024\n02/13/2024\n")) {
+            Load load = site.load("ON_ERROR = CONTINUE", ambiguousError);
             assertThat(load.status()).isEqualTo(LoadStatus.LOAD_FAILED);
             assertThat(error(load)).startsWith("2:1 ").contains("DATE_FORMAT");
         }

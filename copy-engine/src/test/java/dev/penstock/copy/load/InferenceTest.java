@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.copy.inference.InferredSchema;
-import dev.penstock.copy.inference.SchemaReader;
+import dev.penstock.copy.inference.SchemaInferrer;
 import dev.penstock.copy.parquet.PagesTest;
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.StagedFiles;
-import dev.penstock.copy.scan.SummedFile;
+import dev.penstock.copy.scan.ChecksummedFile;
 import dev.penstock.copy.typed.FileReading;
 import dev.penstock.expressions.names.Types;
 import dev.penstock.objectstore.access.ObjectInfo;
@@ -143,8 +143,8 @@ class InferenceTest extends SiteTest {
                         .key())
                 .orElseThrow();
         InferredSchema schema = new InferredSchema(true, plan.settings().nameRule());
-        new SchemaReader(
-                        () -> SummedFile.of(version, content),
+        new SchemaInferrer(
+                        () -> ChecksummedFile.of(version, content),
                         "",
                         new FileReading(content, plan.format().reader()),
                         schema,

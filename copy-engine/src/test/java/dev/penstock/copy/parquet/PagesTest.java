@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
 import dev.penstock.copy.typed.FileReading;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.store.types.ColumnType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -164,7 +164,7 @@ public class PagesTest {
         file[pages.size()]++;
 
         assertThatThrownBy(() -> reading(file, "").read(at("c", VARIANT)))
-                .isInstanceOf(BadFile.class)
+                .isInstanceOf(BadFileException.class)
                 .hasMessageContaining("checksum");
     }
 

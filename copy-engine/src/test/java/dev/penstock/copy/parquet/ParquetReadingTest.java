@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.typed.FileReading;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.store.types.ColumnType;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -226,7 +226,7 @@ class ParquetReadingTest {
 
         assertThat(reading(file, "").read(at("n", INT)).rows).containsExactly("1");
         assertThatThrownBy(() -> reading(file, "").read(at("", VARIANT)))
-                .isInstanceOf(BadFile.class)
+                .isInstanceOf(BadFileException.class)
                 .hasMessageContaining("INTERVAL in column span");
     }
 
@@ -261,7 +261,7 @@ class ParquetReadingTest {
             FileReading read = reading(corrupt, "").withBuffersOf(4096);
             try {
                 read.read(at("padded", new ColumnType.Decimal(38, 3)), at("deep.1.0", VARCHAR), at("", VARIANT));
-            } catch (BadFile expected) {
+            } catch (BadFileException expected) {
                 refused++;
             }
             assertThat(read.buffersHeld).isZero();

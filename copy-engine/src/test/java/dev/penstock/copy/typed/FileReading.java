@@ -8,14 +8,14 @@ import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.format.Selector;
 import dev.penstock.copy.format.Slice;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.expressions.convert.Converters;
 import dev.penstock.expressions.convert.ValueFormats;
 import dev.penstock.expressions.names.Options;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.expressions.text.DayOrder;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.store.columns.BooleanColumn;
@@ -110,7 +110,7 @@ public final class FileReading implements StoredFile, SliceBuffer.Source {
                 byName ? RecordShape.Kind.NAMED : RecordShape.Kind.PICKED,
                 fields.length,
                 NameRule.SPACES_AND_HYPHENS);
-        try (Slices slices = format.open(this, shape, this)) {
+        try (SliceReader slices = format.open(this, shape, this)) {
             for (Slice next = slices.next(); next != null; next = slices.next()) {
                 try (Slice slice = next) {
                     largestSlice = Math.max(largestSlice, slice.byteCount());
@@ -129,7 +129,7 @@ public final class FileReading implements StoredFile, SliceBuffer.Source {
         return this;
     }
 
-    private void readSlice(Records records, RecordShape.Field[] fields) throws BadFile {
+    private void readSlice(Records records, RecordShape.Field[] fields) throws BadFileException {
         long linesBefore = (long) rows.size() + errors.size();
         Rejections rejections = new Rejections();
         for (; records.advance(rejections); rejections.clear()) {
@@ -137,12 +137,12 @@ public final class FileReading implements StoredFile, SliceBuffer.Source {
                     .mapToObj(field -> fill(records, field, fields[field].type(), rejections))
                     .toList();
             for (Rejections.Rejection bad : rejections.inRowOrder()) {
-                if (bad.fault().failsFile()) {
-                    throw new BadFile(bad.fault().getMessage());
+                if (bad.error().failsFile()) {
+                    throw new BadFileException(bad.error().getMessage());
                 }
                 long line =
-                        linesBefore + records.placeOf(bad.row(), bad.field()).line();
-                errors.add(line + ": " + bad.fault().getMessage());
+                        linesBefore + records.positionOf(bad.row(), bad.field()).line();
+                errors.add(line + ": " + bad.error().getMessage());
                 rejectedText.add(records.rawText(bad.row(), 200));
             }
             IntStream.range(0, records.size())

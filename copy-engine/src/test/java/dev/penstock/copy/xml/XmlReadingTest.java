@@ -14,10 +14,10 @@ import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Rejections;
-import dev.penstock.copy.format.Slices;
+import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.json.Reading;
-import dev.penstock.expressions.text.BadFile;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadFileException;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.xml.XmlText;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -99,7 +99,7 @@ class XmlReadingTest {
     void malformedXmlFailsTheFileWithItsLine(String line, String cause) {
         assertThatThrownBy(() -> read("", "<?xml version='1.0'?>\n<first/>\n" + line))
                 .isInstanceOfSatisfying(
-                        BadFile.class,
+                        BadFileException.class,
                         bad -> assertThat(bad.error().describe())
                                 .startsWith("Line 3: Error parsing XML: ")
                                 .contains(cause));
@@ -117,10 +117,10 @@ class XmlReadingTest {
 
     @Test
     void aValueIsPlacedAtTheLineOfItsRecord() throws IOException {
-        try (Slices slices = Reading.open(xml(STRIP), WHOLE, "<r>\n<a/>\n\n<a>\n</a></r>".getBytes(UTF_8), 99)) {
+        try (SliceReader slices = Reading.open(xml(STRIP), WHOLE, "<r>\n<a/>\n\n<a>\n</a></r>".getBytes(UTF_8), 99)) {
             Records records = requireNonNull(slices.next()).records();
             records.advance(new Rejections());
-            assertThat(records.placeOf(1, 0).line()).isEqualTo(4);
+            assertThat(records.positionOf(1, 0).line()).isEqualTo(4);
             assertThat(new Reading().add(slices.sample(), WHOLE).rows).hasSize(2);
         }
     }
@@ -129,7 +129,7 @@ class XmlReadingTest {
     void aValueMustBeOneWellFormedElement() {
         for (String xml : List.of("", "<a/><b/>", "<a>", "text")) {
             assertThatThrownBy(() -> parse(xml))
-                    .isInstanceOf(BadValue.class)
+                    .isInstanceOf(BadValueException.class)
                     .hasMessageStartingWith("Error parsing XML: ");
         }
     }

@@ -2,15 +2,15 @@ package dev.penstock.expressions.binder;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.expressions.functions.library.CallContext;
-import dev.penstock.expressions.functions.library.Calls;
-import dev.penstock.expressions.functions.library.Casts;
-import dev.penstock.expressions.functions.library.Clauses;
-import dev.penstock.expressions.functions.library.Destination;
-import dev.penstock.expressions.functions.library.FunctionDefinition;
-import dev.penstock.expressions.functions.library.FunctionDefinition.Kind;
-import dev.penstock.expressions.functions.library.FunctionRegistry;
-import dev.penstock.expressions.functions.library.QuerySession;
+import dev.penstock.expressions.functions.CallContext;
+import dev.penstock.expressions.functions.Calls;
+import dev.penstock.expressions.functions.Casts;
+import dev.penstock.expressions.functions.Clauses;
+import dev.penstock.expressions.functions.Destination;
+import dev.penstock.expressions.functions.FunctionDefinition;
+import dev.penstock.expressions.functions.FunctionDefinition.Kind;
+import dev.penstock.expressions.functions.FunctionRegistry;
+import dev.penstock.expressions.functions.QuerySession;
 import dev.penstock.expressions.names.Types;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.expressions.types.TypeRules;

@@ -1,7 +1,7 @@
 package dev.penstock.expressions.binder;
 
-import dev.penstock.expressions.functions.library.Clauses;
-import dev.penstock.expressions.functions.library.FunctionDefinition.Kind;
+import dev.penstock.expressions.functions.Clauses;
+import dev.penstock.expressions.functions.FunctionDefinition.Kind;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Expression.Call.Modifier;

@@ -1,6 +1,6 @@
 package dev.penstock.expressions.binder;
 
-import dev.penstock.expressions.functions.library.QuerySession;
+import dev.penstock.expressions.functions.QuerySession;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Query;

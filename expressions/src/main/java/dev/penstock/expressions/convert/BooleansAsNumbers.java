@@ -2,7 +2,7 @@ package dev.penstock.expressions.convert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.TextValues;
 import dev.penstock.store.columns.Column;
 import java.util.Arrays;
@@ -32,7 +32,7 @@ final class BooleansAsNumbers implements Converter {
             }
             try {
                 numbers.appendRun(values, row, end, target);
-            } catch (BadValue error) {
+            } catch (BadValueException error) {
                 if (digitOf(values, target.size() - base) < 0) {
                     throw error;
                 }

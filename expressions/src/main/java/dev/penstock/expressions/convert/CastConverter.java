@@ -1,6 +1,6 @@
 package dev.penstock.expressions.convert;
 
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.DateTimeFormat;
 import dev.penstock.expressions.text.TextValues;
 import dev.penstock.store.columns.Column;
@@ -23,13 +23,13 @@ record CastConverter(Converter parser, ColumnType type, DateTimeFormat format) i
         int base = target.size() - first;
         try {
             parser.appendRun(values, first, end, target);
-        } catch (BadValue error) {
+        } catch (BadValueException error) {
             int row = target.size() - base;
-            throw reworded(error, BadValue.quote(values.bytes(), values.start(row), values.end(row)));
+            throw reworded(error, BadValueException.quote(values.bytes(), values.start(row), values.end(row)));
         }
     }
 
-    private BadValue reworded(BadValue error, String value) {
+    private BadValueException reworded(BadValueException error, String value) {
         String message = String.valueOf(error.getMessage());
         int reasonAt = message.indexOf(value + UNREADABLE);
         if (reasonAt >= 0) {
@@ -39,7 +39,7 @@ record CastConverter(Converter parser, ColumnType type, DateTimeFormat format) i
         } else if (type instanceof Text && message.contains("TRUNCATECOLUMNS")) {
             message = "String " + value + " is too long for " + type + ". Cast to a longer type, or cut it with LEFT.";
         }
-        return new BadValue(error.code(), error.sqlState(), message);
+        return new BadValueException(error.code(), error.sqlState(), message);
     }
 
     private String advice() {

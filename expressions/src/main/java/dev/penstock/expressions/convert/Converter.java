@@ -1,6 +1,6 @@
 package dev.penstock.expressions.convert;
 
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.TextValues;
 import dev.penstock.store.columns.Column;
 
@@ -15,12 +15,12 @@ public interface Converter {
 
     /** Receives the error of each value that did not convert. A NULL is appended in its place. */
     @FunctionalInterface
-    interface Faults {
-        void found(int row, BadValue error);
+    interface ErrorListener {
+        void onError(int row, BadValueException error);
     }
 
     /** Appends a row for each value. */
-    default void append(TextValues values, Column target, Faults faults) {
+    default void append(TextValues values, Column target, ErrorListener errors) {
         int base = target.size();
 
         for (int row = 0; row < values.size(); row = target.size() - base) {
@@ -30,8 +30,8 @@ public interface Converter {
                 if (nextNull < values.size()) {
                     target.appendNulls(values.nextValue(nextNull) - nextNull);
                 }
-            } catch (BadValue error) {
-                faults.found(target.size() - base, error);
+            } catch (BadValueException error) {
+                errors.onError(target.size() - base, error);
                 target.appendNull();
             }
         }

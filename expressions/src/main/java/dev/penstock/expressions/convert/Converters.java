@@ -1,19 +1,19 @@
 package dev.penstock.expressions.convert;
 
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.BinaryFormat;
-import dev.penstock.expressions.text.Booleans;
+import dev.penstock.expressions.text.BooleanParser;
+import dev.penstock.expressions.text.DateParser;
 import dev.penstock.expressions.text.DateTimeFormat;
-import dev.penstock.expressions.text.Dates;
 import dev.penstock.expressions.text.DayOrder;
-import dev.penstock.expressions.text.Decimals;
-import dev.penstock.expressions.text.Doubles;
+import dev.penstock.expressions.text.DecimalParser;
+import dev.penstock.expressions.text.DoubleParser;
 import dev.penstock.expressions.text.EpochRule;
 import dev.penstock.expressions.text.JsonText;
+import dev.penstock.expressions.text.LongParser;
 import dev.penstock.expressions.text.NumberStyle;
-import dev.penstock.expressions.text.Times;
-import dev.penstock.expressions.text.Timestamps;
-import dev.penstock.expressions.text.WholeNumbers;
+import dev.penstock.expressions.text.TimeParser;
+import dev.penstock.expressions.text.TimestampParser;
 import dev.penstock.store.columns.BooleanColumn;
 import dev.penstock.store.columns.Bytes;
 import dev.penstock.store.columns.Column;
@@ -90,23 +90,23 @@ public final class Converters {
             return new TextConverter(text.maxCharacters(), truncate);
         }
         if (type instanceof ColumnType.Whole whole) {
-            return wholeNumbers(new WholeNumbers(formats.numbers(), whole.precision(), rounds));
+            return wholeNumbers(new LongParser(formats.numbers(), whole.precision(), rounds));
         }
         if (type instanceof ColumnType.Real) {
-            return doubles(new Doubles(formats.numbers()));
+            return doubles(new DoubleParser(formats.numbers()));
         }
         if (type instanceof ColumnType.Decimal decimal) {
-            return decimals(new Decimals(formats.numbers(), decimal.precision(), decimal.scale(), rounds));
+            return decimals(new DecimalParser(formats.numbers(), decimal.precision(), decimal.scale(), rounds));
         }
         if (type instanceof ColumnType.Timestamp timestamp) {
             ZoneId zone = timestamp.zoned() ? formats.zone() : null;
-            return timestamps(new Timestamps(formats.timestamps(), dayOrder, epochs, timestamp.precision(), zone));
+            return timestamps(new TimestampParser(formats.timestamps(), dayOrder, epochs, timestamp.precision(), zone));
         }
         if (type instanceof ColumnType.Date) {
-            return dates(new Dates(formats.dates(), dayOrder, epochs));
+            return dates(new DateParser(formats.dates(), dayOrder, epochs));
         }
         if (type instanceof ColumnType.Time time) {
-            return times(new Times(formats.times(), time.precision()));
+            return times(new TimeParser(formats.times(), time.precision()));
         }
         if (type instanceof ColumnType.Binary binary) {
             return byteStrings(
@@ -121,7 +121,7 @@ public final class Converters {
         return booleans();
     }
 
-    private static Converter wholeNumbers(WholeNumbers parser) {
+    private static Converter wholeNumbers(LongParser parser) {
         return (values, first, end, target) -> {
             FixedColumn column = withRoom(target, end - first);
             for (int row = first; row < end; row++) {
@@ -130,7 +130,7 @@ public final class Converters {
         };
     }
 
-    private static Converter doubles(Doubles parser) {
+    private static Converter doubles(DoubleParser parser) {
         return (values, first, end, target) -> {
             FixedColumn column = withRoom(target, end - first);
             for (int row = first; row < end; row++) {
@@ -140,7 +140,7 @@ public final class Converters {
         };
     }
 
-    private static Converter decimals(Decimals parser) {
+    private static Converter decimals(DecimalParser parser) {
         byte[] value = new byte[2 * Long.BYTES];
         return (values, first, end, target) -> {
             for (int row = first; row < end; row++) {
@@ -150,7 +150,7 @@ public final class Converters {
         };
     }
 
-    private static Converter timestamps(Timestamps parser) {
+    private static Converter timestamps(TimestampParser parser) {
         return (values, first, end, target) -> {
             FixedColumn column = withRoom(target, end - first);
             for (int row = first; row < end; row++) {
@@ -159,7 +159,7 @@ public final class Converters {
         };
     }
 
-    private static Converter dates(Dates parser) {
+    private static Converter dates(DateParser parser) {
         return (values, first, end, target) -> {
             for (int row = first; row < end; row++) {
                 ((FixedColumn) target).appendInt(parser.parse(values.bytes(), values.start(row), values.end(row)));
@@ -167,7 +167,7 @@ public final class Converters {
         };
     }
 
-    private static Converter times(Times parser) {
+    private static Converter times(TimeParser parser) {
         return (values, first, end, target) -> {
             FixedColumn column = withRoom(target, end - first);
             for (int row = first; row < end; row++) {
@@ -185,7 +185,8 @@ public final class Converters {
     private static Converter booleans() {
         return (values, first, end, target) -> {
             for (int row = first; row < end; row++) {
-                ((BooleanColumn) target).append(Booleans.parse(values.bytes(), values.start(row), values.end(row)));
+                ((BooleanColumn) target)
+                        .append(BooleanParser.parse(values.bytes(), values.start(row), values.end(row)));
             }
         };
     }
@@ -219,7 +220,7 @@ public final class Converters {
 
     private static byte[] withinLength(byte[] value, ColumnType.Binary type) {
         if (value.length > type.maxBytes()) {
-            throw new BadValue(
+            throw new BadValueException(
                     "100078",
                     "22000",
                     "Binary value of " + value.length + " bytes is too long for " + type

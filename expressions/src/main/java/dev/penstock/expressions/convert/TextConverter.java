@@ -2,7 +2,7 @@ package dev.penstock.expressions.convert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.TextValues;
 import dev.penstock.expressions.text.Utf8;
 import dev.penstock.store.columns.Column;
@@ -34,11 +34,11 @@ record TextConverter(int maxCharacters, boolean truncate) implements Converter {
             return to;
         }
         if (!truncate) {
-            throw new BadValue(
+            throw new BadValueException(
                     "100074",
                     "54000",
                     "User character length limit (" + maxCharacters + ") exceeded by string "
-                            + BadValue.quote(bytes, from, to)
+                            + BadValueException.quote(bytes, from, to)
                             + ". Declare a longer column, or set TRUNCATECOLUMNS = TRUE.");
         }
         String text = new String(bytes, from, to - from, UTF_8);

@@ -1,7 +1,7 @@
 package dev.penstock.expressions.kernels;
 
 import dev.penstock.expressions.convert.Converter;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.store.columns.Column;
 import java.time.Instant;
 import java.util.BitSet;
@@ -15,7 +15,7 @@ public final class Batch {
     private final List<Column> inputs;
     private final int rows;
     private final Instant now = Instant.now();
-    private final SortedMap<Integer, BadValue> errors = new TreeMap<>();
+    private final SortedMap<Integer, BadValueException> errors = new TreeMap<>();
     private final BitSet failed = new BitSet();
 
     /** Set if this batch evaluates a TRY_ conversion on behalf of another. */
@@ -54,7 +54,7 @@ public final class Batch {
         return failed;
     }
 
-    public void fail(int row, BadValue error) {
+    public void fail(int row, BadValueException error) {
         if (parent == null) {
             errors.putIfAbsent(row, error);
             failed.set(row);
@@ -75,7 +75,7 @@ public final class Batch {
     }
 
     /** Reports the errors in row order. */
-    public void report(Converter.Faults listener) {
-        errors.forEach(listener::found);
+    public void report(Converter.ErrorListener listener) {
+        errors.forEach(listener::onError);
     }
 }

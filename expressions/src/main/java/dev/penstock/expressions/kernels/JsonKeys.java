@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.JsonText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -87,7 +87,7 @@ public final class JsonKeys {
             append(parser, forSorting, key);
             return key.toString();
         } catch (StreamConstraintsException tooDeep) {
-            throw new BadValue(
+            throw new BadValueException(
                     "100069",
                     "22P02",
                     "A VARIANT that is nested deeper than " + MAX_DEPTH

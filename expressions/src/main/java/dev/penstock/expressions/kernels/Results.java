@@ -2,7 +2,7 @@ package dev.penstock.expressions.kernels;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.store.columns.BooleanColumn;
 import dev.penstock.store.columns.Column;
@@ -47,7 +47,7 @@ public final class Results {
     /** Fails the row if a value of this size is over the limit. */
     public static void checkValueSize(long bytes) {
         if (bytes > MAX_VALUE_BYTES) {
-            throw new BadValue(
+            throw new BadValueException(
                     "100078",
                     "22000",
                     "The result is longer than the limit of 64 MiB for one value. Compute a shorter one.");
@@ -59,8 +59,8 @@ public final class Results {
     }
 
     /** This error fails the whole file, because which rows are past the limit depends on how the file was split. */
-    static BadValue batchTooLarge() {
-        return new BadValue(
+    static BadValueException batchTooLarge() {
+        return new BadValueException(
                 "100078",
                 "22000",
                 "An expression's results pass the limit of 128 MiB for one batch of rows. Compute shorter values.",

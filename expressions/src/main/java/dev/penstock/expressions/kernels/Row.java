@@ -2,7 +2,7 @@ package dev.penstock.expressions.kernels;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.expressions.types.Typed;
 import dev.penstock.store.columns.BooleanColumn;
@@ -139,7 +139,7 @@ public final class Row {
     /** A value of any type, quoted and shortened for an error message. */
     public String quoted(int argument) {
         byte[] text = asText(argument).getBytes(UTF_8);
-        return BadValue.quote(text, 0, text.length);
+        return BadValueException.quote(text, 0, text.length);
     }
 
     /** Appends an argument's value to the result unchanged. */
@@ -148,21 +148,21 @@ public final class Row {
     }
 
     /** The error for a value that the function cannot take. The text completes the sentence "The value 'x' ...". */
-    public BadValue refuse(int argument, String causeAndFix) {
-        return new BadValue("100096", "22023", "The value " + quoted(argument) + " " + causeAndFix);
+    public BadValueException refuse(int argument, String causeAndFix) {
+        return new BadValueException("100096", "22023", "The value " + quoted(argument) + " " + causeAndFix);
     }
 
-    BadValue outOfRange(ColumnType type) {
+    BadValueException outOfRange(ColumnType type) {
         String values = IntStream.range(0, size()).mapToObj(this::quoted).collect(Collectors.joining(" and "));
         if (TypeRules.isTemporal(type)) {
-            return new BadValue(
+            return new BadValueException(
                     "100035",
                     "22008",
                     "The result for " + values + " is out of range for " + type
                             + ". Years end at 9999, or at 2262 with nanoseconds; for an epoch that is not in seconds, give"
                             + " TO_TIMESTAMP its scale.");
         }
-        return new BadValue(
+        return new BadValueException(
                 "100039",
                 "22003",
                 (size() == 1 ? "Numeric value " : "The result for ") + values + " is out of range for " + type

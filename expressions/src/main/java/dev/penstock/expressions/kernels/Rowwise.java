@@ -1,6 +1,6 @@
 package dev.penstock.expressions.kernels;
 
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.store.columns.ByteStrings;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.TextColumn;
@@ -11,7 +11,7 @@ import java.util.List;
 
 /** The usual kind of kernel: it evaluates the arguments a column at a time, then computes the result row by row. */
 public final class Rowwise implements Operation {
-    /** Appends exactly one value, or appends none and throws a {@link BadValue} or an ArithmeticException. */
+    /** Appends exactly one value, or appends none and throws a {@link BadValueException} or an ArithmeticException. */
     @FunctionalInterface
     public interface Step {
         void append(Row row, Column result);
@@ -68,7 +68,7 @@ public final class Rowwise implements Operation {
                 row.index = index;
                 step.append(row, result);
             }
-        } catch (BadValue error) {
+        } catch (BadValueException error) {
             batch.fail(result.size(), error);
         } catch (ArithmeticException | DateTimeException overflow) {
             batch.fail(result.size(), row.outOfRange(type));

@@ -150,7 +150,7 @@ public final class Options {
         if (value instanceof OptionValue.Word word) {
             return word.name().toString();
         }
-        if (value instanceof OptionValue.Numeral numeral) {
+        if (value instanceof OptionValue.NumberValue numeral) {
             return numeral.digits();
         }
         throw SqlException.invalid(option.name() + " takes a value without parentheses.", option.position());

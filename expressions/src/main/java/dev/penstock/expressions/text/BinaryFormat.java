@@ -23,11 +23,11 @@ public enum BinaryFormat {
                 }
             };
         } catch (IllegalArgumentException malformed) {
-            throw new BadValue(
+            throw new BadValueException(
                     "100115",
                     "22000",
-                    "Binary value " + BadValue.quote(bytes, from, to) + " is not recognized. It is not valid " + this
-                            + "; set BINARY_FORMAT to the file's own: HEX, BASE64 or UTF8.");
+                    "Binary value " + BadValueException.quote(bytes, from, to) + " is not recognized. It is not valid "
+                            + this + "; set BINARY_FORMAT to the file's own: HEX, BASE64 or UTF8.");
         }
     }
 

@@ -26,7 +26,7 @@ public record DateTimeShape(boolean hasTime, boolean hasOffset, boolean fitsNano
             boolean hasOffset = parsed.offsetSeconds != ParsedDateTime.NO_OFFSET;
             boolean hasTime = text.indexOf(':') >= 0 || parsed.secondOfDay != 0 || parsed.nanosecond != 0;
             return Optional.of(new DateTimeShape(hasTime, hasOffset, Math.abs(parsed.wallSeconds()) < MAX_SECONDS));
-        } catch (BadValue unreadable) {
+        } catch (BadValueException unreadable) {
             return Optional.empty();
         }
     }

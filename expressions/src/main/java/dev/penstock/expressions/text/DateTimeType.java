@@ -24,9 +24,9 @@ enum DateTimeType {
         this.shortYearExample = shortYearExample;
     }
 
-    BadValue unreadable(byte[] bytes, int from, int to, DateTimeFormat format, Problem problem) {
+    BadValueException unreadable(byte[] bytes, int from, int to, DateTimeFormat format, Problem problem) {
         if (Whitespace.start(bytes, from, to) == to) {
-            return notRecognized(bytes, from, to, BadValue.EMPTY, false);
+            return notRecognized(bytes, from, to, BadValueException.EMPTY, false);
         }
         String advice = switch (problem) {
             case SHAPE ->
@@ -47,13 +47,13 @@ enum DateTimeType {
         return notRecognized(bytes, from, to, advice, false);
     }
 
-    BadValue impossible(byte[] bytes, int from, int to, String cause) {
+    BadValueException impossible(byte[] bytes, int from, int to, String cause) {
         String advice = cause + "; correct it, list it in NULL_IF, or state the " + option() + " that it is in.";
         return notRecognized(bytes, from, to, advice, false);
     }
 
     /** The error for a day and month order that is unknown or conflicts with the column's. It fails the whole file. */
-    BadValue ambiguousDayOrder(byte[] bytes, int from, int to, DayOrder order) {
+    BadValueException ambiguousDayOrder(byte[] bytes, int from, int to, DayOrder order) {
         String cause = switch (order) {
             case UNKNOWN -> "Nothing shows whether the day or the month comes first";
             case DAY_FIRST -> "It has the month first, but other values in the column have the day first";
@@ -66,7 +66,7 @@ enum DateTimeType {
     }
 
     /** The error for an epoch whose unit conflicts with the rest of its column. It fails the whole file. */
-    BadValue conflictingEpochUnit(byte[] bytes, int from, int to) {
+    BadValueException conflictingEpochUnit(byte[] bytes, int from, int to) {
         return notRecognized(
                 bytes,
                 from,
@@ -81,14 +81,14 @@ enum DateTimeType {
                 + " or convert it in a SELECT, as in TO_TIMESTAMP($1::INT, 3).";
     }
 
-    BadValue outOfRange(byte[] bytes, int from, int to, String advice) {
-        return new BadValue(
-                code, "22008", noun + " " + BadValue.quote(bytes, from, to) + " is out of range. " + advice);
+    BadValueException outOfRange(byte[] bytes, int from, int to, String advice) {
+        return new BadValueException(
+                code, "22008", noun + " " + BadValueException.quote(bytes, from, to) + " is out of range. " + advice);
     }
 
-    private BadValue notRecognized(byte[] bytes, int from, int to, String advice, boolean failsFile) {
-        String message = noun + " " + BadValue.quote(bytes, from, to) + " is not recognized. " + advice;
-        return new BadValue(code, SQL_STATE, message, failsFile);
+    private BadValueException notRecognized(byte[] bytes, int from, int to, String advice, boolean failsFile) {
+        String message = noun + " " + BadValueException.quote(bytes, from, to) + " is not recognized. " + advice;
+        return new BadValueException(code, SQL_STATE, message, failsFile);
     }
 
     private String option() {

@@ -18,7 +18,7 @@ public enum DecimalMark {
     }
 
     /** The error for a value whose decimal separator cannot be inferred from its column. */
-    public static BadValue doubtful(byte[] bytes, int from, int to) {
+    public static BadValueException ambiguousError(byte[] bytes, int from, int to) {
         return NumberErrors.ambiguousDecimalMark(bytes, from, to);
     }
 

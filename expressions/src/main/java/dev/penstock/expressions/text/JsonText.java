@@ -107,14 +107,14 @@ public final class JsonText {
         }
         // The message may quote a key of any length and content, so truncate and escape it like a value.
         byte[] reason = JACKSON_DETAIL.matcher(message).replaceFirst("").getBytes(StandardCharsets.UTF_8);
-        String quoted = BadValue.quote(reason, 0, reason.length);
+        String quoted = BadValueException.quote(reason, 0, reason.length);
         return quoted.substring(1, quoted.length() - 1);
     }
 
-    private static BadValue error(byte[] bytes, int from, int to, String reason, String fix) {
-        return new BadValue(
+    private static BadValueException error(byte[] bytes, int from, int to, String reason, String fix) {
+        return new BadValueException(
                 "100069",
                 "22P02",
-                "Error parsing JSON: " + reason + ", in " + BadValue.quote(bytes, from, to) + ". " + fix);
+                "Error parsing JSON: " + reason + ", in " + BadValueException.quote(bytes, from, to) + ". " + fix);
     }
 }

@@ -13,12 +13,12 @@ final class NumberErrors {
 
     private NumberErrors() {}
 
-    static BadValue notRecognized(byte[] bytes, int from, int to, NumberStyle style) {
+    static BadValueException notRecognized(byte[] bytes, int from, int to, NumberStyle style) {
         int start = Whitespace.start(bytes, from, to);
         int length = Whitespace.end(bytes, start, to) - start;
         String advice = "It is not a number; correct it, list it in NULL_IF, or load the column as VARCHAR.";
         if (length == 0) {
-            advice = BadValue.EMPTY;
+            advice = BadValueException.EMPTY;
         } else if (length <= MAX_DIAGNOSED_LENGTH
                 && OTHER_MINUS.matcher(new String(bytes, start, length, UTF_8)).matches()) {
             advice =
@@ -32,17 +32,17 @@ final class NumberErrors {
     }
 
     /** Fails the whole file, because other values in the column may have been read with the wrong separator. */
-    static BadValue ambiguousDecimalMark(byte[] bytes, int from, int to) {
-        return new BadValue(
+    static BadValueException ambiguousDecimalMark(byte[] bytes, int from, int to) {
+        return new BadValueException(
                 "100038",
                 "22018",
-                "Numeric value " + BadValue.quote(bytes, from, to)
+                "Numeric value " + BadValueException.quote(bytes, from, to)
                         + " is not recognized. The column's first values do not show which mark is the decimal one;"
                         + " state DECIMAL_SEPARATOR = ',' THOUSANDS_SEPARATOR = '.', or DECIMAL_SEPARATOR = '.' THOUSANDS_SEPARATOR = ','.",
                 true);
     }
 
-    static BadValue fraction(byte[] bytes, int from, int to) {
+    static BadValueException fraction(byte[] bytes, int from, int to) {
         return notRecognized(
                 bytes,
                 from,
@@ -51,7 +51,7 @@ final class NumberErrors {
                         + " use FLOAT or a NUMBER with a scale, or round it with a cast.");
     }
 
-    static BadValue truncatedBySpreadsheet(byte[] bytes, int from, int to) {
+    static BadValueException truncatedBySpreadsheet(byte[] bytes, int from, int to) {
         return notRecognized(
                 bytes,
                 from,
@@ -60,16 +60,18 @@ final class NumberErrors {
                         + " export the column as text, or load it as FLOAT.");
     }
 
-    static BadValue outOfRange(byte[] bytes, int from, int to, String advice) {
-        return new BadValue(
-                "100039", "22003", "Numeric value " + BadValue.quote(bytes, from, to) + " is out of range. " + advice);
+    static BadValueException outOfRange(byte[] bytes, int from, int to, String advice) {
+        return new BadValueException(
+                "100039",
+                "22003",
+                "Numeric value " + BadValueException.quote(bytes, from, to) + " is out of range. " + advice);
     }
 
-    private static BadValue notRecognized(byte[] bytes, int from, int to, String advice) {
-        return new BadValue(
+    private static BadValueException notRecognized(byte[] bytes, int from, int to, String advice) {
+        return new BadValueException(
                 "100038",
                 "22018",
-                "Numeric value " + BadValue.quote(bytes, from, to) + " is not recognized. " + advice);
+                "Numeric value " + BadValueException.quote(bytes, from, to) + " is not recognized. " + advice);
     }
 
     private static String describe(NumberStyle style) {

@@ -37,7 +37,7 @@ final class NumberScanner {
 
     NumberScanner(NumberStyle style) {
         this.style = style;
-        List<String> spellings = switch (style.thousandsSeparator()) {
+        List<String> separators = switch (style.thousandsSeparator()) {
             case 0 -> List.of();
             case ' ' -> List.of(" ", "\u00A0", "\u202F");
             case '\'' -> List.of("'", "’");
@@ -45,8 +45,8 @@ final class NumberScanner {
                 List.of(style.decimalSeparator() == '.' ? "," : ".", " ", "\u00A0", "\u202F", "'", "’");
             default -> List.of(String.valueOf(style.thousandsSeparator()));
         };
-        groupSeparators = new byte[spellings.size()][];
-        Arrays.setAll(groupSeparators, index -> spellings.get(index).getBytes(UTF_8));
+        groupSeparators = new byte[separators.size()][];
+        Arrays.setAll(groupSeparators, index -> separators.get(index).getBytes(UTF_8));
     }
 
     void read(byte[] bytes, int from, int to) {

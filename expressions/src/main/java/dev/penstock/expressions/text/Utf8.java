@@ -29,7 +29,7 @@ public final class Utf8 {
         return ((merged | Swar.first(Swar.read(bytes, at), to - at)) & Swar.HIGH_BITS) == 0;
     }
 
-    /** Throws a {@link BadValue} unless the text is well-formed UTF-8. */
+    /** Throws a {@link BadValueException} unless the text is well-formed UTF-8. */
     public static void check(byte[] bytes, int from, int to) {
         long state = Utf8Dfa.ACCEPT;
         for (int at = from; at < to; at += CHUNK_BYTES) {
@@ -72,7 +72,7 @@ public final class Utf8 {
         return Long.bitCount(word & ~(word << 1) & Swar.HIGH_BITS);
     }
 
-    private static BadValue invalid(byte[] bytes, int from, int to) {
+    private static BadValueException invalid(byte[] bytes, int from, int to) {
         int at = from;
         for (int length = sequenceLength(bytes, at, to); length > 0; length = sequenceLength(bytes, at, to)) {
             at += length;
@@ -81,10 +81,11 @@ public final class Utf8 {
         while (shown < at && isContinuation(bytes[shown])) {
             shown++;
         }
-        return new BadValue(
+        return new BadValueException(
                 "100144",
                 "22000",
-                "Invalid UTF8 detected in string " + (shown > from ? "..." : "") + BadValue.quote(bytes, shown, to)
+                "Invalid UTF8 detected in string " + (shown > from ? "..." : "")
+                        + BadValueException.quote(bytes, shown, to)
                         + ". Byte " + (at - from + 1) + ", 0x"
                         + HexFormat.of().withUpperCase().toHexDigits(bytes[at])
                         + ", starts no valid character; state the file's ENCODING, such as 'WINDOWS1252'.");

@@ -1,6 +1,6 @@
 package dev.penstock.expressions.xml;
 
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +12,7 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 import org.jspecify.annotations.Nullable;
 
-/** Reads XML as a stream of records, and returns each as JSON. Malformed XML throws {@link BadFile}. */
+/** Reads XML as a stream of records, and returns each as JSON. Malformed XML throws {@link BadFileException}. */
 public final class ElementReader implements Closeable {
     private final XmlOptions options;
     private final RootWrappingReader text;
@@ -86,7 +86,7 @@ public final class ElementReader implements Closeable {
     }
 
     /** Handles a parser event, and returns whether it ends a record. */
-    private boolean handle(int event) throws BadFile {
+    private boolean handle(int event) throws BadFileException {
         switch (event) {
             case XMLStreamConstants.START_ELEMENT -> startElement();
             case XMLStreamConstants.END_ELEMENT -> {
@@ -101,7 +101,7 @@ public final class ElementReader implements Closeable {
         return false;
     }
 
-    private void startElement() throws BadFile {
+    private void startElement() throws BadFileException {
         if (++depth <= outerDepth) {
             return;
         }
@@ -118,7 +118,7 @@ public final class ElementReader implements Closeable {
         }
     }
 
-    private void characters() throws BadFile {
+    private void characters() throws BadFileException {
         if (depth > outerDepth) {
             writer.characters(parser.getTextCharacters(), parser.getTextStart(), parser.getTextLength());
         } else if (!parser.isWhiteSpace()) {
@@ -133,17 +133,17 @@ public final class ElementReader implements Closeable {
         return prefix == null || prefix.isEmpty() ? localName : prefix + ":" + localName;
     }
 
-    private void checkLength(int length) throws BadFile {
+    private void checkLength(int length) throws BadFileException {
         if (length > options.maxRecordBytes()) {
             throw errorHere(XmlErrors.tooLong(options));
         }
     }
 
-    private BadFile errorHere(String message) {
+    private BadFileException errorHere(String message) {
         return XmlErrors.at(parser.getLocation(), message);
     }
 
-    /** Converts a parser failure to a {@link BadFile}, unless it wraps an I/O failure of the underlying stream. */
+    /** Converts a parser failure to a {@link BadFileException}, unless it wraps an I/O failure of the underlying stream. */
     private IOException translate(XMLStreamException failure) {
         Throwable cause = failure.getNestedException();
         if (cause instanceof RootWrappingReader.RecordTooLongException) {
@@ -157,7 +157,7 @@ public final class ElementReader implements Closeable {
                 : XmlErrors.at(failure.getLocation(), XmlErrors.explain(failure, text.hasEnded()));
     }
 
-    private static BadFile notUtf8() {
+    private static BadFileException notUtf8() {
         return XmlErrors.at(
                 null, "the text is not valid UTF-8. State its ENCODING, or set REPLACE_INVALID_CHARACTERS = TRUE.");
     }

@@ -1,6 +1,6 @@
 package dev.penstock.expressions.xml;
 
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.store.history.LoadError;
 import java.util.Objects;
 import javax.xml.stream.Location;
@@ -18,10 +18,10 @@ public final class XmlErrors {
 
     private XmlErrors() {}
 
-    public static BadFile at(@Nullable Location location, String message) {
+    public static BadFileException at(@Nullable Location location, String message) {
         long line = location == null ? 0 : RootWrappingReader.lineOf(location);
         long character = line == 0 || location == null ? 0 : Math.max(1, location.getColumnNumber());
-        return new BadFile(new LoadError(PREFIX + message, CODE, SQL_STATE, line, character, null));
+        return new BadFileException(new LoadError(PREFIX + message, CODE, SQL_STATE, line, character, null));
     }
 
     static String tooLong(XmlOptions options) {

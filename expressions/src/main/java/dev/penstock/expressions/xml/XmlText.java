@@ -1,7 +1,7 @@
 package dev.penstock.expressions.xml;
 
-import dev.penstock.expressions.text.BadFile;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadFileException;
+import dev.penstock.expressions.text.BadValueException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,20 +12,21 @@ public final class XmlText {
 
     private XmlText() {}
 
-    /** Converts UTF-8 text to compact JSON. Throws {@link BadValue} unless it is exactly one element. */
+    /** Converts UTF-8 text to compact JSON. Throws {@link BadValueException} unless it is exactly one element. */
     public static byte[] toJson(byte[] bytes, int from, int to) {
         try (ElementReader reader =
                 new ElementReader(new ByteArrayInputStream(bytes, from, to - from), to - from, DEFAULTS)) {
             byte[] json = reader.next();
             if (json == null || reader.next() != null) {
-                throw new BadValue(
+                throw new BadValueException(
                         XmlErrors.CODE,
                         XmlErrors.SQL_STATE,
-                        XmlErrors.PREFIX + BadValue.quote(bytes, from, to) + " is not one element. Put it all in one.");
+                        XmlErrors.PREFIX + BadValueException.quote(bytes, from, to)
+                                + " is not one element. Put it all in one.");
             }
             return json;
-        } catch (BadFile malformed) {
-            throw new BadValue(
+        } catch (BadFileException malformed) {
+            throw new BadValueException(
                     XmlErrors.CODE, XmlErrors.SQL_STATE, malformed.error().message());
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);

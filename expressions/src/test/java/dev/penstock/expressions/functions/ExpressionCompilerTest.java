@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.expressions.assignment.Assignment;
+import dev.penstock.expressions.assignment.Evaluator;
+import dev.penstock.expressions.assignment.ExpressionCompiler;
+import dev.penstock.expressions.assignment.Input;
+import dev.penstock.expressions.assignment.Inputs;
 import dev.penstock.expressions.convert.ValueFormats;
 import dev.penstock.expressions.evaluation.KernelCompiler;
-import dev.penstock.expressions.functions.library.Casts;
-import dev.penstock.expressions.functions.library.FunctionRegistry;
 import dev.penstock.expressions.kernels.Batch;
 import dev.penstock.expressions.names.Types;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Expression;
@@ -56,7 +59,7 @@ class ExpressionCompilerTest {
     private static final Pattern CASE =
             Pattern.compile("(.+?)(?: INTO (\\S+))?(?: GIVEN (.+))? => (?:(fails|fails the file|refused): )?(.+)");
 
-    private record Outcome(List<String> values, Map<Integer, BadValue> faults) {}
+    private record Outcome(List<String> values, Map<Integer, BadValueException> errors) {}
 
     static Stream<String> cases() throws IOException {
         try (var text = ExpressionCompilerTest.class.getResourceAsStream("expressions.txt")) {
@@ -94,9 +97,9 @@ class ExpressionCompilerTest {
                 assertThat(outcome).as(line).isEqualTo(new Outcome(Collections.nCopies(rows, expected), Map.of()));
             } else {
                 assertThat(outcome.values()).as(line).isEqualTo(Collections.nCopies(rows, NULL));
-                assertThat(outcome.faults().values()).as(line).hasSize(rows).allSatisfy(fault -> {
-                    assertThat(fault).hasMessageContaining(expected);
-                    assertThat(fault.failsFile()).isEqualTo(parts.group(4).equals("fails the file"));
+                assertThat(outcome.errors().values()).as(line).hasSize(rows).allSatisfy(error -> {
+                    assertThat(error).hasMessageContaining(expected);
+                    assertThat(error.failsFile()).isEqualTo(parts.group(4).equals("fails the file"));
                 });
             }
         }
@@ -122,7 +125,7 @@ class ExpressionCompilerTest {
         Outcome together =
                 run(evaluator, fields.stream().map(field -> column(field, true)).toList(), 300, "VARCHAR");
 
-        assertThat(together.faults()).isNotEmpty();
+        assertThat(together.errors()).isNotEmpty();
         for (int row = 0; row < 300; row++) {
             int only = row;
             Outcome alone = run(
@@ -133,8 +136,8 @@ class ExpressionCompilerTest {
                     1,
                     "VARCHAR");
             assertThat(together.values().get(row)).isEqualTo(alone.values().get(0));
-            assertThat(String.valueOf(together.faults().get(row)))
-                    .isEqualTo(String.valueOf(alone.faults().get(0)));
+            assertThat(String.valueOf(together.errors().get(row)))
+                    .isEqualTo(String.valueOf(alone.errors().get(0)));
         }
     }
 
@@ -166,7 +169,7 @@ class ExpressionCompilerTest {
         FixedColumn target = (FixedColumn) Column.of(type("TIMESTAMP_LTZ"));
         for (int row = 0; row < 2; row++) {
             long before = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
-            evaluator.append(List.of(), 1, target, (failed, fault) -> {});
+            evaluator.append(List.of(), 1, target, (failed, error) -> {});
             assertThat(target.getLong(row)).isBetween(before, ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()));
         }
     }
@@ -218,7 +221,7 @@ class ExpressionCompilerTest {
         Outcome outcome = run(
                 compile("LENGTH('" + "a".repeat(1 << 19) + "' || 'b')", "INT").newEvaluator(), List.of(), 4096, "INT");
 
-        assertThat(outcome.faults().values()).hasSize(4096 - 256).allMatch(BadValue::failsFile);
+        assertThat(outcome.errors().values()).hasSize(4096 - 256).allMatch(BadValueException::failsFile);
     }
 
     @Test
@@ -249,12 +252,12 @@ class ExpressionCompilerTest {
     private static Outcome run(Evaluator evaluator, List<Column> inputs, int rows, String type) {
         Column target = Column.of(type(type));
         target.appendNull();
-        Map<Integer, BadValue> faults = new TreeMap<>();
+        Map<Integer, BadValueException> errors = new TreeMap<>();
         evaluator.append(
                 inputs,
                 rows,
                 target,
-                (row, fault) -> assertThat(faults.put(row, fault)).isNull());
+                (row, error) -> assertThat(errors.put(row, error)).isNull());
         assertThat(target.size()).isEqualTo(1 + rows);
         TextColumn text = (TextColumn) KernelCompiler.compile(Casts.toText(Term.input(0, type(type), ZONE)))
                 .evaluate(new Batch(List.of(target), 1 + rows), new BitSet());
@@ -262,7 +265,7 @@ class ExpressionCompilerTest {
                 IntStream.rangeClosed(1, rows)
                         .mapToObj(row -> text.isNull(row) ? NULL : text.getString(row))
                         .toList(),
-                faults);
+                errors);
     }
 
     /** Either dictionary-coded, or plain with not a byte to spare after the last value. */

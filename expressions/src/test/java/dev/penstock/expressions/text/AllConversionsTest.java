@@ -58,11 +58,12 @@ class AllConversionsTest {
 
     @Test
     void ordinaryValuesAllocateNothing() {
-        WholeNumbers whole = new WholeNumbers(new NumberStyle('.', ','), 19);
-        Decimals decimals = new Decimals(NumberStyle.PLAIN, 38, 2);
-        Doubles doubles = new Doubles(NumberStyle.PLAIN);
-        Timestamps auto = new Timestamps(DateTimeFormat.AUTO, () -> DayOrder.DAY_FIRST, 6, ZoneId.of("Europe/Paris"));
-        Dates stated = new Dates(DateTimeFormat.of("DD MON YYYY"), () -> DayOrder.UNKNOWN);
+        LongParser whole = new LongParser(new NumberStyle('.', ','), 19);
+        DecimalParser decimals = new DecimalParser(NumberStyle.PLAIN, 38, 2);
+        DoubleParser doubles = new DoubleParser(NumberStyle.PLAIN);
+        TimestampParser auto =
+                new TimestampParser(DateTimeFormat.AUTO, () -> DayOrder.DAY_FIRST, 6, ZoneId.of("Europe/Paris"));
+        DateParser stated = new DateParser(DateTimeFormat.of("DD MON YYYY"), () -> DayOrder.UNKNOWN);
         byte[] out = new byte[16];
         assertNoAllocation("1,234.0", whole::parse);
         assertNoAllocation("-12345678901234567890.125", (bytes, from, to) -> decimals.parse(bytes, from, to, out, 0));
@@ -101,7 +102,7 @@ class AllConversionsTest {
     private Object outcome(Parser<?> parser, byte[] text) {
         try {
             return fields.parse(parser, text);
-        } catch (BadValue refusal) {
+        } catch (BadValueException refusal) {
             return refusal.getMessage();
         }
     }
@@ -116,22 +117,22 @@ class AllConversionsTest {
     }
 
     private static List<Parser<?>> blankTolerantParsers() {
-        Decimals decimals = new Decimals(NumberStyle.PLAIN, 12, 4);
+        DecimalParser decimals = new DecimalParser(NumberStyle.PLAIN, 12, 4);
         DateTimeFormat stated = DateTimeFormat.of("YYYY-MM-DDTHH24:MI:SS.FFTZH:TZM");
         return List.of(
-                new WholeNumbers(NumberStyle.PLAIN, 19)::parse,
-                new Doubles(NumberStyle.PLAIN)::parse,
-                new Doubles(new NumberStyle(',', '.'))::parse,
+                new LongParser(NumberStyle.PLAIN, 19)::parse,
+                new DoubleParser(NumberStyle.PLAIN)::parse,
+                new DoubleParser(new NumberStyle(',', '.'))::parse,
                 (bytes, from, to) -> {
                     byte[] out = new byte[16];
                     decimals.parse(bytes, from, to, out, 0);
                     return out;
                 },
-                Booleans::parse,
+                BooleanParser::parse,
                 DayOrder::provenBy,
-                new Dates(DateTimeFormat.AUTO, () -> DayOrder.UNKNOWN)::parse,
-                new Times(DateTimeFormat.AUTO, 9)::parse,
-                new Timestamps(DateTimeFormat.AUTO, () -> DayOrder.DAY_FIRST, 9, ZoneId.of("Europe/Paris"))::parse,
-                new Timestamps(stated, () -> DayOrder.UNKNOWN, 3, null)::parse);
+                new DateParser(DateTimeFormat.AUTO, () -> DayOrder.UNKNOWN)::parse,
+                new TimeParser(DateTimeFormat.AUTO, 9)::parse,
+                new TimestampParser(DateTimeFormat.AUTO, () -> DayOrder.DAY_FIRST, 9, ZoneId.of("Europe/Paris"))::parse,
+                new TimestampParser(stated, () -> DayOrder.UNKNOWN, 3, null)::parse);
     }
 }

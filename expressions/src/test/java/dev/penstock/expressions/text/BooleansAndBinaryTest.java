@@ -19,7 +19,7 @@ class BooleansAndBinaryTest {
     void booleansAreTakenInAnyCaseAndBetweenBlanks(String spellings, boolean expected) {
         for (String word : spellings.split(" ", -1)) {
             for (String text : List.of(word, word.toUpperCase(Locale.ROOT), " " + word + "\t\u00A0")) {
-                assertThat(fields.parse(Booleans::parse, text)).as(text).isEqualTo(expected);
+                assertThat(fields.parse(BooleanParser::parse, text)).as(text).isEqualTo(expected);
             }
         }
     }
@@ -27,7 +27,7 @@ class BooleansAndBinaryTest {
     @ParameterizedTest
     @ValueSource(strings = {"", " ", "2", "tru", "truee", "falsey", "t\0", "\u0011", "q", "of", "1.0"})
     void otherTextIsNoBoolean(String text) {
-        assertThat(fields.refusal(Booleans::parse, text).getMessage())
+        assertThat(fields.refusal(BooleanParser::parse, text).getMessage())
                 .matches("Boolean value '.*' is not recognized\\. .*NULL_IF.*");
     }
 

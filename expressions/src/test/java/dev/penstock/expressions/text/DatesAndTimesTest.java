@@ -54,7 +54,7 @@ class DatesAndTimesTest {
         DateTimeFormat format = DateTimeFormat.of(pattern);
         Parser<Long> zoned = timestamps(format, 6, ZoneId.of("Asia/Tokyo"));
         Parser<Long> wallClock = timestamps(format, 6, null);
-        Parser<Integer> days = new Dates(format, () -> DayOrder.UNKNOWN)::parse;
+        Parser<Integer> days = new DateParser(format, () -> DayOrder.UNKNOWN)::parse;
         for (int round = 0; round < 2000; round++) {
             String text = formatter.format(anyMoment());
             OffsetDateTime expected = OffsetDateTime.parse(text, formatter);
@@ -116,7 +116,7 @@ class DatesAndTimesTest {
             long step = (long) Math.pow(10, 9 - precision);
             long unit = precision > 6 ? 1 : 1000;
             long expected = time.toNanoOfDay() / step * step / unit;
-            assertThat(fields.parse(new Times(AUTO, precision)::parse, time.toString()))
+            assertThat(fields.parse(new TimeParser(AUTO, precision)::parse, time.toString()))
                     .isEqualTo(expected);
             assertThat(fields.parse(timestamps(AUTO, precision, null), "1969-12-31 " + time))
                     .isEqualTo(expected - 86_400_000_000_000L / unit);
@@ -178,7 +178,7 @@ class DatesAndTimesTest {
         "YYYY-MM-DD, 2024-01-31,"
     })
     void timesAreReadOrRefused(String pattern, String text, LocalTime expected) {
-        assertThat(fields.valueOrNull(new Times(DateTimeFormat.of(pattern), 9)::parse, text))
+        assertThat(fields.valueOrNull(new TimeParser(DateTimeFormat.of(pattern), 9)::parse, text))
                 .isEqualTo(expected == null ? null : expected.toNanoOfDay());
     }
 
@@ -199,7 +199,7 @@ class DatesAndTimesTest {
         "HH24:MI:SS, 10:00:00,"
     })
     void aStatedFormatIsObeyedStrictly(String pattern, String text, LocalDate expected) {
-        Dates parser = new Dates(DateTimeFormat.of(pattern), () -> DayOrder.UNKNOWN);
+        DateParser parser = new DateParser(DateTimeFormat.of(pattern), () -> DayOrder.UNKNOWN);
         assertThat(fields.valueOrNull(parser::parse, text))
                 .isEqualTo(expected == null ? null : (int) expected.toEpochDay());
     }
@@ -246,7 +246,7 @@ class DatesAndTimesTest {
         assertThat(fields.refusal(dates, text))
                 .hasMessageStartingWith("Date '" + text + "' is not recognized. " + cause)
                 .hasMessageContaining("DATE_FORMAT")
-                .returns(false, BadValue::failsFile);
+                .returns(false, BadValueException::failsFile);
         assertThat(fields.refusal(inUtc, text))
                 .hasMessageStartingWith("Timestamp '" + text + "' is not recognized. " + cause)
                 .hasMessageContaining("TIMESTAMP_FORMAT");
@@ -294,7 +294,7 @@ class DatesAndTimesTest {
     @ParameterizedTest
     @CsvSource({"UNKNOWN, 01/02/2024", "DAY_FIRST, 01/31/2024", "MONTH_FIRST, 31/01/2024"})
     void anUnknownOrContradictedOrderFailsTheFile(DayOrder order, String text) {
-        BadValue refusal = fields.refusal(dates(order), text);
+        BadValueException refusal = fields.refusal(dates(order), text);
         assertThat(refusal.failsFile()).isTrue();
         assertThat(refusal).hasMessageEndingWith("state DATE_FORMAT = 'DD/MM/YYYY' or DATE_FORMAT = 'MM/DD/YYYY'.");
     }
@@ -311,7 +311,7 @@ class DatesAndTimesTest {
 
     @Test
     void theOrderIsNotAskedForOtherShapes() {
-        Dates parser = new Dates(AUTO, () -> {
+        DateParser parser = new DateParser(AUTO, () -> {
             throw new AssertionError("asked for the order");
         });
         for (String text : List.of("1970-01-02", "1970/01/02", "02.01.1970", "2 Jan 1970", "02/Jan/1970")) {
@@ -332,10 +332,10 @@ class DatesAndTimesTest {
     }
 
     private static Parser<Integer> dates(DayOrder order) {
-        return new Dates(AUTO, () -> order)::parse;
+        return new DateParser(AUTO, () -> order)::parse;
     }
 
     private static Parser<Long> timestamps(DateTimeFormat format, int precision, ZoneId zone) {
-        return new Timestamps(format, () -> DayOrder.UNKNOWN, precision, zone)::parse;
+        return new TimestampParser(format, () -> DayOrder.UNKNOWN, precision, zone)::parse;
     }
 }

@@ -32,8 +32,8 @@ final class Fields {
         return parser.parse(bytes, from, from + text.length);
     }
 
-    BadValue refusal(Parser<?> parser, String text) {
-        BadValue refusal = catchThrowableOfType(BadValue.class, () -> parse(parser, text));
+    BadValueException refusal(Parser<?> parser, String text) {
+        BadValueException refusal = catchThrowableOfType(BadValueException.class, () -> parse(parser, text));
         assertThat(refusal).as("the refusal of %s", text).isNotNull();
         return refusal;
     }
@@ -42,7 +42,7 @@ final class Fields {
     <T> T valueOrNull(Parser<T> parser, String text) {
         try {
             return parse(parser, text);
-        } catch (BadValue refused) {
+        } catch (BadValueException refused) {
             return null;
         }
     }

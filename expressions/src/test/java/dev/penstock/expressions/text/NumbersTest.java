@@ -20,8 +20,8 @@ class NumbersTest {
 
     private final Fields fields = new Fields();
     private final Random random = fields.random;
-    private final Parser<Long> whole = new WholeNumbers(NumberStyle.PLAIN, 19)::parse;
-    private final Parser<Double> doubles = new Doubles(NumberStyle.PLAIN)::parse;
+    private final Parser<Long> whole = new LongParser(NumberStyle.PLAIN, 19)::parse;
+    private final Parser<Double> doubles = new DoubleParser(NumberStyle.PLAIN)::parse;
 
     @Test
     void wholeNumbersEqualBigDecimals() {
@@ -33,7 +33,7 @@ class NumbersTest {
             boolean fits = new BigDecimal(integer).compareTo(exact) == 0
                     && integer.bitLength() < 64
                     && integer.abs().compareTo(BigInteger.TEN.pow(precision)) < 0;
-            assertThat(fields.valueOrNull(new WholeNumbers(NumberStyle.PLAIN, precision)::parse, text))
+            assertThat(fields.valueOrNull(new LongParser(NumberStyle.PLAIN, precision)::parse, text))
                     .as("%s at precision %d", text, precision)
                     .isEqualTo(fits ? integer.longValue() : null);
         }
@@ -146,7 +146,7 @@ class NumbersTest {
             """)
     void statedSeparatorsAreObeyedAndGroupsMustBeWellFormed(char point, char groups, String text, Double expected) {
         NumberStyle style = new NumberStyle(point, groups);
-        assertThat(fields.valueOrNull(new Doubles(style)::parse, text)).isEqualTo(expected);
+        assertThat(fields.valueOrNull(new DoubleParser(style)::parse, text)).isEqualTo(expected);
         assertThat(fields.valueOrNull(decimals(style, 20, 1), text))
                 .isEqualTo(
                         expected == null ? null : BigDecimal.valueOf(expected).setScale(1));
@@ -170,7 +170,7 @@ class NumbersTest {
             """)
     void wholeNumberErrorsNameTheCause(String text, String code, String message) {
         for (Parser<?> parser : List.of(whole, decimals(NumberStyle.PLAIN, 38, 0))) {
-            BadValue refusal = fields.refusal(parser, text);
+            BadValueException refusal = fields.refusal(parser, text);
             assertThat(refusal).hasMessageStartingWith("Numeric value '" + text + "' " + message);
             assertThat(refusal.code()).isEqualTo(code);
             assertThat(refusal.failsFile()).isFalse();
@@ -199,7 +199,7 @@ class NumbersTest {
         String nines = "9".repeat(1 << 20);
         for (Parser<?> parser : List.of(whole, doubles, decimals)) {
             for (String text : List.of("1e999999999", nines, "1e" + nines)) {
-                BadValue refusal = fields.refusal(parser, text);
+                BadValueException refusal = fields.refusal(parser, text);
                 assertThat(refusal.sqlState()).isEqualTo("22003");
                 assertThat(refusal.getMessage()).hasSizeLessThan(300);
             }
@@ -228,7 +228,7 @@ class NumbersTest {
     }
 
     private static Parser<BigDecimal> decimals(NumberStyle style, int precision, int scale) {
-        Decimals decimals = new Decimals(style, precision, scale);
+        DecimalParser decimals = new DecimalParser(style, precision, scale);
         return (bytes, from, to) -> {
             byte[] out = new byte[17];
             decimals.parse(bytes, from, to, out, 1);

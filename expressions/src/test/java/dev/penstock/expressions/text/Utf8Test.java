@@ -42,7 +42,7 @@ class Utf8Test {
                 assertThat(fields.parse(checkedLength, text)).isEqualTo(expected);
                 assertThat(fields.parse(Utf8::isAscii, text)).isEqualTo(expected == text.length);
             } catch (CharacterCodingException malformed) {
-                assertThat(catchThrowableOfType(BadValue.class, () -> fields.parse(checkedLength, text))
+                assertThat(catchThrowableOfType(BadValueException.class, () -> fields.parse(checkedLength, text))
                                 .getMessage())
                         .contains("\\x")
                         .doesNotContain("\uFFFD");
@@ -60,7 +60,7 @@ class Utf8Test {
 
     @Test
     void quotedValuesAreShortAndStayOnOneLine() {
-        assertThat(fields.parse(BadValue::quote, "é".repeat(101))).isEqualTo("'" + "é".repeat(100) + "...'");
-        assertThat(fields.parse(BadValue::quote, "a\nb")).isEqualTo("'a\\x0Ab'");
+        assertThat(fields.parse(BadValueException::quote, "é".repeat(101))).isEqualTo("'" + "é".repeat(100) + "...'");
+        assertThat(fields.parse(BadValueException::quote, "a\nb")).isEqualTo("'a\\x0Ab'");
     }
 }

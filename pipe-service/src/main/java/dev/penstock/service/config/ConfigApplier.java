@@ -54,21 +54,21 @@ public final class ConfigApplier {
     }
 
     /** What starting a daemon would change. It only reads the store, which may be in use or not exist yet. */
-    public static ConfigEffect rehearse(Config config) {
+    public static ConfigEffect dryRun(Config config) {
         try (ReadOnlyStore store =
                 ReadOnlyStore.openIfUsed(config.engine().store()).orElse(null)) {
             if (store == null) {
-                return rehearseAfresh(config);
+                return dryRunOnEmptyStore(config);
             }
             // Without a stored key, a start would create one and re-encrypt every credential.
             String key = store.root().read(WarehouseRoot.SECRET_KEY).orElseGet(PrivateFiles::newSecret);
-            return rehearse(config, store.definitions(), key, new ConfigErrors(), new FailedDeclarations());
+            return dryRun(config, store.definitions(), key, new ConfigErrors(), new FailedDeclarations());
         }
     }
 
     /** What starting a daemon would change in an empty store. */
-    public static ConfigEffect rehearseAfresh(Config config) {
-        return rehearse(
+    public static ConfigEffect dryRunOnEmptyStore(Config config) {
+        return dryRun(
                 config, Definitions.initial(), PrivateFiles.newSecret(), new ConfigErrors(), new FailedDeclarations());
     }
 
@@ -86,7 +86,7 @@ public final class ConfigApplier {
         if (definitions == null) {
             failed.addUnknown();
         }
-        rehearse(
+        dryRun(
                 config,
                 definitions == null ? Definitions.initial() : definitions,
                 PrivateFiles.newSecret(),
@@ -94,7 +94,7 @@ public final class ConfigApplier {
                 failed);
     }
 
-    private static ConfigEffect rehearse(
+    private static ConfigEffect dryRun(
             Config config, Definitions definitions, String key, ConfigErrors errors, FailedDeclarations failed) {
         EngineSettings settings = config.engine();
         SecretBox secrets = new SecretBox(key);

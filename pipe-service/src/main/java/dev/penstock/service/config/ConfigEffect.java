@@ -24,7 +24,7 @@ public record ConfigEffect(List<Draft.Change> changes, List<String> notices) {
     }
 
     /** A sentence for each change, as {@code penstock check} previews it. */
-    public List<String> foreseen() {
+    public List<String> planned() {
         return changes.stream()
                 .map(change -> "Would " + verb(change, "create ", "change ", "remove ") + subject(change)
                         + differences(change) + ".")

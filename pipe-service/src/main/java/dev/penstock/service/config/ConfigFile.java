@@ -182,8 +182,7 @@ public final class ConfigFile {
                         root.parsed("keep-unreadable-messages", ConfigValues::retention)
                                 .orElse(Retention.DEFAULT.unreadableMessages())),
                 new IntakeLimits(
-                        root.parsed("min-free-disk", UnitParser::size)
-                                .orElse(IntakeLimits.DEFAULT.leastFreeDiskBytes()),
+                        root.parsed("min-free-disk", UnitParser::size).orElse(IntakeLimits.DEFAULT.minFreeDiskBytes()),
                         root.parsed("max-queued-files", ConfigValues::fileCount)
                                 .orElse(IntakeLimits.DEFAULT.maxQueuedFiles())));
     }

@@ -46,7 +46,7 @@ enum RestartKey {
             case FILE_DEFAULTS -> engine.reading().snowflakeDefaults();
             case KEEP_REJECTS -> engine.retention().rejectedRows();
             case KEEP_UNREADABLE_MESSAGES -> engine.retention().unreadableMessages();
-            case MIN_FREE_DISK -> engine.intake().leastFreeDiskBytes();
+            case MIN_FREE_DISK -> engine.intake().minFreeDiskBytes();
             case MAX_QUEUED_FILES -> engine.intake().maxQueuedFiles();
         };
     }

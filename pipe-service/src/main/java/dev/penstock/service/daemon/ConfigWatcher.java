@@ -7,7 +7,7 @@ import dev.penstock.service.config.ConfigException;
 import dev.penstock.service.config.ConfigFile;
 import dev.penstock.service.config.SourceFile;
 import dev.penstock.service.runtime.PeriodicJob;
-import dev.penstock.service.runtime.Pools;
+import dev.penstock.service.runtime.ThreadPools;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
@@ -76,7 +76,7 @@ final class ConfigWatcher implements AutoCloseable {
 
     @Override
     public void close() {
-        Pools.stop(poller, Duration.ofSeconds(2));
+        ThreadPools.stop(poller, Duration.ofSeconds(2));
     }
 
     private void poll() {

@@ -16,8 +16,8 @@ import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.StatementRunner;
 import dev.penstock.service.statements.executions.Executions;
 import dev.penstock.service.statements.executions.Sessions;
+import dev.penstock.service.statements.transfers.LocalStageFiles;
 import dev.penstock.service.statements.transfers.StageFiles;
-import dev.penstock.service.statements.transfers.StoredFiles;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.location.PrivateFiles;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
@@ -85,7 +85,7 @@ public final class Daemon implements AutoCloseable {
             Sessions sessions = new Sessions(accounts, config.sessionTimeout());
             Path scratchFolder = config.engine().scratchFolder();
             Function<User, StageFiles> files =
-                    user -> new StoredFiles(engine.store(), engine.stagesAs(user), scratchFolder);
+                    user -> new LocalStageFiles(engine.store(), engine.stagesAs(user), scratchFolder);
             ApiServices services = new ApiServices(
                     accounts,
                     sessions,

@@ -6,7 +6,7 @@ import dev.penstock.service.config.ListenerConfig;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.pipes.PipeService;
 import dev.penstock.service.runtime.users.Accounts;
-import dev.penstock.store.nodes.ConfigTurns;
+import dev.penstock.store.nodes.ConfigPrecedence;
 import dev.penstock.store.tables.TableStore;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -106,9 +106,9 @@ final class Reloader {
      * Reapplies this node's config once no node has run the newer one for a whole lease term, which outlasts a restart.
      */
     void reapplyIfDue() {
-        ConfigTurns.Standing standing = store.configs().standing();
-        superseded = standing != ConfigTurns.Standing.FOLLOWED;
-        if (standing != ConfigTurns.Standing.DUE) {
+        ConfigPrecedence.Standing standing = store.configs().standing();
+        superseded = standing != ConfigPrecedence.Standing.FOLLOWED;
+        if (standing != ConfigPrecedence.Standing.DUE) {
             lastNotDueAt = System.nanoTime();
         } else if (System.nanoTime() - lastNotDueAt > store.leaseTerm().toNanos()) {
             applier.apply(running);

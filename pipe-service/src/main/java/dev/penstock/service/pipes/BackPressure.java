@@ -2,8 +2,8 @@ package dev.penstock.service.pipes;
 
 import dev.penstock.copy.workers.MemoryBudget;
 import dev.penstock.service.runtime.EngineSettings;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.service.runtime.IntakeLimits;
-import dev.penstock.service.runtime.Quantities;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.queue.Announcement;
 import java.io.IOException;
@@ -26,7 +26,7 @@ final class BackPressure {
      * How long a listener waits for an overfull queue. Pipes share their listeners, so a long queue may slow them but
      * never stop them.
      */
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(1);
 
     private final EngineSettings settings;
     private final MemoryBudget budget;
@@ -46,7 +46,7 @@ final class BackPressure {
         return spare >= 0
                 ? Optional.empty()
                 : Optional.of("The disk of " + settings.dataFolder() + " has "
-                        + Quantities.describeBytes(spare + limits.leastFreeDiskBytes())
+                        + HumanText.describeBytes(spare + limits.minFreeDiskBytes())
                         + " free, which is under min-free-disk. Loading goes on once there is room.");
     }
 
@@ -91,7 +91,7 @@ final class BackPressure {
     }
 
     private synchronized void awaitShorterQueues(List<Announcement> files) throws InterruptedIOException {
-        long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
+        long deadline = System.nanoTime() + MAX_WAIT.toNanos();
         try {
             while (deadline - System.nanoTime() > 0
                     && files.stream().anyMatch(file -> overfull.contains(file.pipe()))) {

@@ -16,7 +16,7 @@ final class BatchGate {
     private static final Duration FIRST_DELAY = Duration.ofSeconds(1);
     private static final int MAX_DOUBLINGS = 5;
 
-    final UnreadableFileDetector stragglers = new UnreadableFileDetector();
+    final UnreadableFileDetector unreadableFiles = new UnreadableFileDetector();
 
     private final int maxAtOnce;
     private final List<RunningBatch> running = new ArrayList<>();

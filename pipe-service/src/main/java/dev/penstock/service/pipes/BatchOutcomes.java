@@ -40,7 +40,7 @@ final class BatchOutcomes {
     }
 
     /** Gives each file of the claim an outcome. One that the loader was not given is no longer the pipe's. */
-    List<FileOutcome> complete(List<FileOutcome> loaded, Set<String> hopeless) {
+    List<FileOutcome> complete(List<FileOutcome> loaded, Set<String> unreadable) {
         Map<String, FileOutcome> byLocation =
                 loaded.stream().collect(Collectors.toMap(FileOutcome::location, file -> file));
         List<FileOutcome> outcomes = new ArrayList<>();
@@ -56,7 +56,7 @@ final class BatchOutcomes {
                                         LoadError.ofFile(
                                                 "The pipe was edited before this file's turn, and no longer covers it. COPY INTO can load it."))));
             } else {
-                FileOutcome judged = judge(file, outcome, hopeless.contains(file.location()));
+                FileOutcome judged = judge(file, outcome, unreadable.contains(file.location()));
                 outcomes.add(judged);
                 outcomes.addAll(overwritten(file, judged));
             }
@@ -80,8 +80,8 @@ final class BatchOutcomes {
      * Decides the outcome of a file that could not be opened. A failure must carry the file's ETag, or every listing
      * would queue it and fail it again.
      */
-    private FileOutcome judge(QueuedFile file, FileOutcome outcome, boolean hopeless) {
-        if (outcome instanceof FileOutcome.Postponed postponed && hopeless) {
+    private FileOutcome judge(QueuedFile file, FileOutcome outcome, boolean unreadable) {
+        if (outcome instanceof FileOutcome.Postponed postponed && unreadable) {
             return failed(
                     file,
                     LoadError.ofAccess(

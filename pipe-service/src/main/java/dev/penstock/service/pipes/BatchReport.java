@@ -2,7 +2,7 @@ package dev.penstock.service.pipes;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.files.FileOutcome;
 import dev.penstock.store.history.Load;
@@ -46,7 +46,7 @@ record BatchReport(QualifiedName pipe, List<FileOutcome> files, Duration loading
         Map<LoadStatus, Long> byStatus =
                 loads.stream().collect(Collectors.groupingBy(Load::status, TreeMap::new, Collectors.counting()));
         String statuses = byStatus.entrySet().stream()
-                .map(entry -> Quantities.count(entry.getValue(), "file") + " " + entry.getKey())
+                .map(entry -> HumanText.count(entry.getValue(), "file") + " " + entry.getKey())
                 .collect(Collectors.joining(", "));
         long rows = total(load -> load.rows().loaded());
         long bytes = bytesRead();
@@ -61,8 +61,8 @@ record BatchReport(QualifiedName pipe, List<FileOutcome> files, Duration loading
                         "{}: {}; {} from {} in {} ms",
                         pipe,
                         statuses,
-                        Quantities.count(rows, "row"),
-                        Quantities.describeBytes(bytes),
+                        HumanText.count(rows, "row"),
+                        HumanText.describeBytes(bytes),
                         millis);
         loads.stream()
                 .filter(load -> load.error() != null)

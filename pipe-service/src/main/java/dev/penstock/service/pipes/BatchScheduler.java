@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.copy.load.FileLoader;
 import dev.penstock.copy.load.LoadProgress;
 import dev.penstock.copy.workers.Workers;
-import dev.penstock.service.runtime.Pools;
+import dev.penstock.service.runtime.ThreadPools;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.files.FileOutcome;
@@ -70,7 +70,7 @@ final class BatchScheduler implements AutoCloseable {
     void rest(QualifiedName pipe) {
         registry.health().report(pipe, PipeHealth.Step.COMMITTING, null);
         registry.health().report(pipe, PipeHealth.Step.READING, null);
-        Optional.ofNullable(gates.get(pipe)).ifPresent(gate -> gate.stragglers.clear());
+        Optional.ofNullable(gates.get(pipe)).ifPresent(gate -> gate.unreadableFiles.clear());
     }
 
     /**
@@ -111,9 +111,9 @@ final class BatchScheduler implements AutoCloseable {
     public void close() {
         batches.shutdown();
         cancel(batch -> batch.slow);
-        if (!Pools.stop(batches, TIME_TO_FINISH)) {
+        if (!ThreadPools.stop(batches, TIME_TO_FINISH)) {
             cancel(batch -> true);
-            Pools.stop(batches, TIME_TO_CANCEL);
+            ThreadPools.stop(batches, TIME_TO_CANCEL);
         }
     }
 
@@ -146,7 +146,7 @@ final class BatchScheduler implements AutoCloseable {
                 conclude(
                         claim.get(),
                         gate,
-                        new MicroBatch(store, loader, pipe, claim.get(), gate.stragglers).run(batch));
+                        new MicroBatch(store, loader, pipe, claim.get(), gate.unreadableFiles).run(batch));
             }
         } catch (StoreException e) {
             holdUp(name, gate, String.valueOf(e.getMessage()));
@@ -205,7 +205,7 @@ final class BatchScheduler implements AutoCloseable {
                 .toList();
         registry.health().report(claim.pipe(), PipeHealth.Step.COMMITTING, null);
         if (!reasons.isEmpty()
-                || (registry.health().trouble(claim.pipe(), PipeHealth.Step.READING) != null
+                || (registry.health().error(claim.pipe(), PipeHealth.Step.READING) != null
                         && store.waiting().postponed(claim.pipe(), 0, 1).isEmpty())) {
             registry.health().report(claim.pipe(), PipeHealth.Step.READING, reasons.isEmpty() ? null : reasons.get(0));
         }
@@ -215,7 +215,7 @@ final class BatchScheduler implements AutoCloseable {
                         && !file.waitsForWriter());
         // A few retries that fail again must not keep new files waiting.
         boolean fewRetries =
-                claim.files().get(0).trouble() != null && claim.files().size() < gate.filesPerBatch();
+                claim.files().get(0).error() != null && claim.files().size() < gate.filesPerBatch();
         if (claim.full() && allFailed && !fewRetries) {
             gate.backOff();
         } else {

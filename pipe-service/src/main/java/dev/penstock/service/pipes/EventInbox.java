@@ -7,7 +7,7 @@ import dev.penstock.notifier.delivery.Delivery;
 import dev.penstock.notifier.delivery.Inbox;
 import dev.penstock.notifier.delivery.UnreadableMessage;
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.history.OverlongLocations;
 import dev.penstock.store.queue.Announcement;
@@ -30,7 +30,7 @@ final class EventInbox implements Inbox {
     private final PipeRegistry registry;
     private final BatchScheduler scheduler;
     private final PipeMetrics.Events counters;
-    private final KeySpelling spelling = new KeySpelling();
+    private final KeyEncodingResolver keyEncodings = new KeyEncodingResolver();
     private final AtomicBoolean loggedUnmatched = new AtomicBoolean();
 
     EventInbox(
@@ -55,7 +55,7 @@ final class EventInbox implements Inbox {
         List<UnreadableMessage> unreadable = new ArrayList<>(delivery.unreadable());
         int unmatched = 0;
         int queued = 0;
-        for (Arrival arrival : spelt(delivery.arrivals(), pipes, unreadable)) {
+        for (Arrival arrival : decoded(delivery.arrivals(), pipes, unreadable)) {
             byte[] url = arrival.url().getBytes(UTF_8);
             if (url.length > OverlongLocations.MAX_BYTES) {
                 unreadable.add(new UnreadableMessage("an event", url, OverlongLocations.REASON));
@@ -88,13 +88,14 @@ final class EventInbox implements Inbox {
      * Resolves the keys that may be URL-encoded. An event whose key cannot be resolved is kept as unreadable, so that
      * it holds up no others.
      */
-    private List<Arrival> spelt(List<Arrival> arrivals, CompiledPipes pipes, List<UnreadableMessage> unreadable) {
-        List<Arrival> spelt = new ArrayList<>();
+    private List<Arrival> decoded(List<Arrival> arrivals, CompiledPipes pipes, List<UnreadableMessage> unreadable) {
+        List<Arrival> decoded = new ArrayList<>();
         for (Arrival arrival : arrivals) {
             try {
-                spelling.resolve(arrival, pipes)
+                keyEncodings
+                        .resolve(arrival, pipes)
                         .ifPresentOrElse(
-                                url -> spelt.add(new Arrival(url, arrival.size(), arrival.etag(), arrival.at())),
+                                url -> decoded.add(new Arrival(url, arrival.size(), arrival.etag(), arrival.at())),
                                 counters.ignored()::increment);
             } catch (IOException e) {
                 unreadable.add(new UnreadableMessage(
@@ -104,7 +105,7 @@ final class EventInbox implements Inbox {
                                 + e.getMessage()));
             }
         }
-        return spelt;
+        return decoded;
     }
 
     private void keep(List<UnreadableMessage> messages) {
@@ -118,7 +119,7 @@ final class EventInbox implements Inbox {
             LOG.warn(
                     "{} kept {} for SHOW UNREADABLE MESSAGES: {}",
                     listener,
-                    Quantities.count(messages.size(), "message"),
+                    HumanText.count(messages.size(), "message"),
                     messages.get(0).reason());
         }
     }

@@ -5,7 +5,7 @@ import dev.penstock.copy.load.LoadRequest;
 import dev.penstock.copy.load.LoadResult;
 import dev.penstock.copy.load.TableEvolved;
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.commit.CommitResult;
@@ -46,12 +46,13 @@ final class MicroBatch {
     private final FileLoader loader;
     private final ReadyPipe pipe;
     private final Claim claim;
-    private final UnreadableFileDetector stragglers;
+    private final UnreadableFileDetector unreadableFiles;
     private final BatchOutcomes outcomes;
     private final long started = System.nanoTime();
 
-    MicroBatch(TableStore store, FileLoader loader, ReadyPipe pipe, Claim claim, UnreadableFileDetector stragglers) {
-        this.stragglers = stragglers;
+    MicroBatch(
+            TableStore store, FileLoader loader, ReadyPipe pipe, Claim claim, UnreadableFileDetector unreadableFiles) {
+        this.unreadableFiles = unreadableFiles;
         this.outcomes = new BatchOutcomes(store, pipe, claim);
         this.store = store;
         this.loader = loader;
@@ -79,7 +80,7 @@ final class MicroBatch {
             return abandon(new Ending.HeldUp(String.valueOf(ofStore.getMessage())));
         }
         int files = claim.files().size();
-        LOG.error("{}: a batch of {} failed unexpectedly.", pipe.name(), Quantities.count(files, "file"), failure);
+        LOG.error("{}: a batch of {} failed unexpectedly.", pipe.name(), HumanText.count(files, "file"), failure);
         return files == 1 ? settleOnlyFile(failure) : abandon(new Ending.Poisoned());
     }
 
@@ -105,7 +106,7 @@ final class MicroBatch {
         try (Cancellation.Scope bound = batch.cancellation.bind()) {
             LoadResult loaded = loader.load(request, batch::watch);
             return new LoadResult(
-                    loaded.segments(), outcomes.complete(loaded.files(), stragglers.judge(loaded.files())));
+                    loaded.segments(), outcomes.complete(loaded.files(), unreadableFiles.judge(loaded.files())));
         }
     }
 

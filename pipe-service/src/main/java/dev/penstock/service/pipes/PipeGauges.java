@@ -23,7 +23,7 @@ import java.util.function.ToDoubleFunction;
  */
 final class PipeGauges {
     /** How long a scrape waits for the catalog. It is well under the 10 seconds after which Prometheus gives up. */
-    private static final Duration PATIENCE = Duration.ofSeconds(4);
+    private static final Duration CATALOG_TIMEOUT = Duration.ofSeconds(4);
 
     private record PipeGauge(MultiGauge rows, ToDoubleFunction<PipeStatus> value) {}
 
@@ -88,7 +88,7 @@ final class PipeGauges {
         catalogIsUp = startReading()
                 .thenApply(done -> true)
                 .exceptionally(failure -> false)
-                .completeOnTimeout(false, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                .completeOnTimeout(false, CATALOG_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
     }
 

@@ -33,10 +33,10 @@ public final class PipeHealth {
     /** An event that a pipe took. */
     public record Forwarded(String location, Instant at) {}
 
-    private record Trouble(QualifiedName pipe, Step step) {}
+    private record FailingStep(QualifiedName pipe, Step step) {}
 
     private final PipeErrors shared;
-    private final Map<Trouble, String> troubles = new ConcurrentHashMap<>();
+    private final Map<FailingStep, String> errors = new ConcurrentHashMap<>();
     private final Map<QualifiedName, Forwarded> forwarded = new ConcurrentHashMap<>();
     private final Set<QualifiedName> withSlowStage = ConcurrentHashMap.newKeySet();
     private final Map<String, Listener> listeners = new ConcurrentHashMap<>();
@@ -75,8 +75,8 @@ public final class PipeHealth {
     }
 
     @Nullable
-    String trouble(QualifiedName pipe, Step step) {
-        return troubles.get(new Trouble(pipe, step));
+    String error(QualifiedName pipe, Step step) {
+        return errors.get(new FailingStep(pipe, step));
     }
 
     boolean hasSlowStage(QualifiedName pipe) {
@@ -92,27 +92,27 @@ public final class PipeHealth {
     }
 
     /** Records a step's error, or with null, clears it. */
-    void report(QualifiedName pipe, Step step, @Nullable String trouble) {
-        Trouble key = new Trouble(pipe, step);
-        logChange(pipe, step, trouble == null ? troubles.remove(key) : troubles.put(key, trouble), trouble);
+    void report(QualifiedName pipe, Step step, @Nullable String error) {
+        FailingStep key = new FailingStep(pipe, step);
+        logChange(pipe, step, error == null ? errors.remove(key) : errors.put(key, error), error);
     }
 
     /**
      * Records or clears the error of a step that only the leader runs, in the catalog, where the other nodes can see
      * it.
      */
-    void share(QualifiedName pipe, PipeErrors.Step step, @Nullable String trouble) {
+    void share(QualifiedName pipe, PipeErrors.Step step, @Nullable String error) {
         String before = shared.find(pipe, step).orElse(null);
-        if (!Objects.equals(before, trouble)) {
-            shared.put(pipe, step, trouble);
-            logChange(pipe, step, before, trouble);
+        if (!Objects.equals(before, error)) {
+            shared.put(pipe, step, error);
+            logChange(pipe, step, before, error);
         }
     }
 
     /** Forgets what can no longer apply. */
     void keepOnly(Set<QualifiedName> ready) {
         forwarded.keySet().retainAll(ready);
-        troubles.keySet().removeIf(trouble -> !ready.contains(trouble.pipe()));
+        errors.keySet().removeIf(error -> !ready.contains(error.pipe()));
     }
 
     /** Logs only the start and the end of an error, not every retry. */

@@ -35,7 +35,7 @@ public final class PipeRegistry {
     public PipeRegistry(Engine engine) {
         this.store = engine.store();
         this.stages = engine.stagesAs(RUN_AS);
-        this.health = new PipeHealth(store.troubles());
+        this.health = new PipeHealth(store.pipeErrors());
         this.pressure = new BackPressure(engine.settings(), engine.workers().budget());
     }
 

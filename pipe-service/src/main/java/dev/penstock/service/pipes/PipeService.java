@@ -3,10 +3,10 @@ package dev.penstock.service.pipes;
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.notifier.delivery.Listener;
 import dev.penstock.notifier.folder.FolderListener;
-import dev.penstock.service.pipes.alerts.Announcer;
+import dev.penstock.service.pipes.alerts.AlertDispatcher;
 import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.PeriodicJob;
-import dev.penstock.service.runtime.Pools;
+import dev.penstock.service.runtime.ThreadPools;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.queue.Announcement;
 import dev.penstock.store.queue.PipeErrors;
@@ -40,7 +40,7 @@ public final class PipeService implements AutoCloseable {
     private final Sweeper sweeper;
     private final FolderListener folders = new FolderListener(this::sweepFolders);
     private final Map<String, Listener> firstListeners = new LinkedHashMap<>();
-    private final Announcer announcer;
+    private final AlertDispatcher announcer;
     private final ScheduledExecutorService ticks = Executors.newSingleThreadScheduledExecutor(Workers.threads("pipes"));
     private CompiledPipes running = CompiledPipes.NONE;
 
@@ -54,10 +54,10 @@ public final class PipeService implements AutoCloseable {
         this.scheduler =
                 new BatchScheduler(store, engine.loader(), engine.workers().cores(), registry, metrics);
         this.sweeper = new Sweeper(store, registry, new SweepFinds());
-        this.announcer = new Announcer(
+        this.announcer = new AlertDispatcher(
                 store,
                 engine.secrets(),
-                (pipe, trouble) -> registry.health().share(pipe, PipeErrors.Step.NOTIFYING, trouble));
+                (pipe, error) -> registry.health().share(pipe, PipeErrors.Step.NOTIFYING, error));
         firstListeners.putAll(configuredListeners);
         firstListeners.put(FOLDER_LISTENER, folders);
     }
@@ -105,13 +105,13 @@ public final class PipeService implements AutoCloseable {
     /** Stops taking events, then lets running batches finish. Whatever is queued loads after the next start. */
     @Override
     public void close() {
-        Pools.stop(ticks, Duration.ofSeconds(2));
+        ThreadPools.stop(ticks, Duration.ofSeconds(2));
         // Each may wait out a long poll, so they close side by side.
         ExecutorService closing = Executors.newCachedThreadPool(Workers.threads("closing"));
         registry.health().running().values().forEach(listener -> closing.execute(listener::close));
         closing.execute(announcer::close);
         sweeper.close();
-        Pools.stop(closing, Duration.ofSeconds(5));
+        ThreadPools.stop(closing, Duration.ofSeconds(5));
         scheduler.close();
     }
 
@@ -150,7 +150,7 @@ public final class PipeService implements AutoCloseable {
                 scheduler.rest(pipe.name());
             } else if (!pipe.definition().paused()) {
                 scheduler.wake(pipe.name());
-                if (registry.health().trouble(pipe.name(), PipeHealth.Step.READING) == null) {
+                if (registry.health().error(pipe.name(), PipeHealth.Step.READING) == null) {
                     draining.put(pipe.name(), files);
                 }
             }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reason why it is held up or, if it runs, why it is slowed
  * @param unsentAlerts failed and held files that its error integration has yet to hear of
- * @param alertTrouble why that is
+ * @param alertError why that is
  */
 public record PipeStatus(
         Pipe pipe,
@@ -23,7 +23,7 @@ public record PipeStatus(
         long failed,
         long held,
         long unsentAlerts,
-        @Nullable String alertTrouble) {
+        @Nullable String alertError) {
     public QualifiedName name() {
         return pipe.name();
     }

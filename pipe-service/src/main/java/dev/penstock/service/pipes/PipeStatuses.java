@@ -35,17 +35,17 @@ public final class PipeStatuses {
     public List<PipeStatus> all() {
         CompiledPipes pipes = registry.refresh();
         Map<String, Backlog> backlogs = store.waiting().backlogs();
-        Map<String, List<SetAsideFiles.Count>> troubled =
-                store.setAside().countTroubled().stream().collect(Collectors.groupingBy(SetAsideFiles.Count::pipe));
+        Map<String, List<SetAsideFiles.Count>> unresolved =
+                store.setAside().countUnresolved().stream().collect(Collectors.groupingBy(SetAsideFiles.Count::pipe));
         Map<String, Long> alerts = store.alerts().counts();
-        Map<String, String> unlisted = store.troubles().of(PipeErrors.Step.LISTING);
-        Map<String, String> unannounced = store.troubles().of(PipeErrors.Step.NOTIFYING);
+        Map<String, String> unlisted = store.pipeErrors().of(PipeErrors.Step.LISTING);
+        Map<String, String> unannounced = store.pipeErrors().of(PipeErrors.Step.NOTIFYING);
         Optional<String> diskShortage = pressure.diskShortage();
         List<PipeStatus> statuses = new ArrayList<>();
         for (Pipe pipe : pipes.definitions()) {
             String name = pipe.name().toString();
             Backlog backlog = backlogs.getOrDefault(name, Backlog.NONE);
-            List<SetAsideFiles.Count> counts = troubled.getOrDefault(name, List.of());
+            List<SetAsideFiles.Count> counts = unresolved.getOrDefault(name, List.of());
             Condition condition = conditionOf(
                     pipe,
                     pipes.broken().get(pipe.name()),
@@ -86,7 +86,7 @@ public final class PipeStatuses {
         if (diskShortage.isPresent()) {
             return new Condition(PipeState.STALLED_DISK_SHORT, diskShortage.get());
         }
-        String committing = registry.health().trouble(pipe.name(), Step.COMMITTING);
+        String committing = registry.health().error(pipe.name(), Step.COMMITTING);
         if (committing != null) {
             return new Condition(PipeState.STALLED_EXECUTION_ERROR, committing);
         }
@@ -94,9 +94,9 @@ public final class PipeStatuses {
         if (postponed != null) {
             return new Condition(
                     postponed.isSuspect() ? PipeState.STALLED_INTERNAL_ERROR : PipeState.STALLED_STAGE_ERROR,
-                    postponed.trouble());
+                    postponed.error());
         }
-        String receiving = registry.health().trouble(pipe.name(), Step.RECEIVING);
+        String receiving = registry.health().error(pipe.name(), Step.RECEIVING);
         if (listing != null || receiving != null) {
             return new Condition(PipeState.STALLED_STAGE_ERROR, listing != null ? listing : receiving);
         }

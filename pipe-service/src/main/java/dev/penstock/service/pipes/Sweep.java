@@ -5,7 +5,7 @@ import dev.penstock.copy.plan.FileSelection;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStoreException.Unreadable;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.files.FileRecords;
 import dev.penstock.store.files.FileState;
@@ -94,7 +94,7 @@ final class Sweep {
             LOG.info(
                     "{} leaves {} that it found already there. Set backfill, or REFRESH the pipe, to load them.",
                     pipe.name(),
-                    Quantities.count(older, "file"));
+                    HumanText.count(older, "file"));
         }
         if (firstListing && matched == 0 && passedOver != null && !pattern().isEmpty()) {
             LOG.info(

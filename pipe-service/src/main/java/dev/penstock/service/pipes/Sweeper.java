@@ -1,7 +1,7 @@
 package dev.penstock.service.pipes;
 
 import dev.penstock.copy.workers.Workers;
-import dev.penstock.service.runtime.Pools;
+import dev.penstock.service.runtime.ThreadPools;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.QualifiedName;
@@ -60,7 +60,7 @@ final class Sweeper implements AutoCloseable {
 
     /** Starts the listings that are due. On any node but the leader they stay due, in case it takes over. */
     synchronized void startDue() {
-        if (!store.nodes().isCaretaker()) {
+        if (!store.nodes().isLeader()) {
             return;
         }
         Instant now = Instant.now();
@@ -93,7 +93,7 @@ final class Sweeper implements AutoCloseable {
             listings.shutdown();
         }
         stopping.cancel();
-        Pools.stop(listings, Duration.ofSeconds(2));
+        ThreadPools.stop(listings, Duration.ofSeconds(2));
     }
 
     /** Groups the pipes of a stage under the widest location among them, whose pipe comes first in its group. */
@@ -116,14 +116,14 @@ final class Sweeper implements AutoCloseable {
 
     private void sweep(List<ReadyPipe> pipes) {
         StopWatch listing = StopWatch.createStarted();
-        String trouble = "The listing was cut short.";
+        String error = "The listing was cut short.";
         try (Cancellation.Scope bound = stopping.bind()) {
             list(pipes, listing);
-            trouble = null;
+            error = null;
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            trouble = String.valueOf(e.getMessage());
+            error = String.valueOf(e.getMessage());
         } finally {
-            finished(pipes, listing.getDuration(), listings.isShutdown() ? trouble : share(pipes, trouble));
+            finished(pipes, listing.getDuration(), listings.isShutdown() ? error : share(pipes, error));
         }
     }
 
@@ -131,10 +131,10 @@ final class Sweeper implements AutoCloseable {
      * Records the listing's error in the catalog. Returns that error, or the failure to record it, so that the sweep is
      * repeated until its outcome is on record.
      */
-    private @Nullable String share(List<ReadyPipe> pipes, @Nullable String trouble) {
+    private @Nullable String share(List<ReadyPipe> pipes, @Nullable String error) {
         try {
-            pipes.forEach(pipe -> registry.health().share(pipe.name(), PipeErrors.Step.LISTING, trouble));
-            return trouble;
+            pipes.forEach(pipe -> registry.health().share(pipe.name(), PipeErrors.Step.LISTING, error));
+            return error;
         } catch (StoreException e) {
             return String.valueOf(e.getMessage());
         }
@@ -163,7 +163,7 @@ final class Sweeper implements AutoCloseable {
         }
     }
 
-    private synchronized void finished(List<ReadyPipe> pipes, Duration took, @Nullable String trouble) {
+    private synchronized void finished(List<ReadyPipe> pipes, Duration took, @Nullable String error) {
         if (listings.isShutdown()) {
             return;
         }
@@ -171,11 +171,11 @@ final class Sweeper implements AutoCloseable {
         for (ReadyPipe pipe : pipes) {
             running.remove(pipe.name());
 
-            Duration interval = trouble != null
+            Duration interval = error != null
                     ? RETRY_AFTER
                     : Duration.ofMillis(pipe.definition().sweepMillis());
             if (!interval.isZero()) {
-                Duration rest = trouble != null ? took : took.multipliedBy(REST_FACTOR);
+                Duration rest = error != null ? took : took.multipliedBy(REST_FACTOR);
                 due.putIfAbsent(pipe.name(), Instant.now().plus(Collections.max(List.of(interval, rest))));
             }
         }

@@ -28,7 +28,7 @@ final class UnreadableFileDetector {
         if (files.stream().anyMatch(FileOutcome.Loaded.class::isInstance)) {
             batchesRead++;
         }
-        Set<String> hopeless = new HashSet<>();
+        Set<String> unreadable = new HashSet<>();
         for (FileOutcome file : files) {
             if (file instanceof FileOutcome.Postponed postponed && !postponed.wasTried()) {
                 continue;
@@ -39,11 +39,11 @@ final class UnreadableFileDetector {
                 if (count < MAX_STRIKES) {
                     strikes.put(file.location(), new Strikes(count, batchesRead));
                 } else {
-                    hopeless.add(file.location());
+                    unreadable.add(file.location());
                 }
             }
         }
-        return hopeless;
+        return unreadable;
     }
 
     /** Forgets all counts. Call it when the queue is empty, since files may have left it without a batch. */

@@ -59,7 +59,7 @@ public record EngineSettings(
      * The free space on the data folder's disk above {@code min-free-disk}. It is negative when the disk is too full.
      */
     public long spareDiskBytes() {
-        return dataFolder().toFile().getUsableSpace() - intake.leastFreeDiskBytes();
+        return dataFolder().toFile().getUsableSpace() - intake.minFreeDiskBytes();
     }
 
     long queryBytes() {

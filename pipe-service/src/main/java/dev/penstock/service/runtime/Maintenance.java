@@ -102,7 +102,7 @@ public final class Maintenance implements MeterBinder {
         Gauge.builder("penstock.retired.bytes", retiredBytes::get)
                 .description("Retired segments that are kept for running queries")
                 .register(meters);
-        Gauge.builder("penstock.caretaker", () -> store.nodes().isCaretaker() ? 1 : 0)
+        Gauge.builder("penstock.caretaker", () -> store.nodes().isLeader() ? 1 : 0)
                 .description("Whether this node sweeps, compacts, cleans up and sends alerts")
                 .register(meters);
         jobs.forEach(job -> Gauge.builder("penstock.upkeep.failing", () -> job.isFailing() ? 1 : 0)
@@ -114,8 +114,8 @@ public final class Maintenance implements MeterBinder {
     void stop() {
         others.shutdown();
         stopping.cancel();
-        Pools.stop(others, Duration.ofSeconds(2));
-        Pools.stop(renewal, Duration.ofSeconds(1));
+        ThreadPools.stop(others, Duration.ofSeconds(2));
+        ThreadPools.stop(renewal, Duration.ofSeconds(1));
     }
 
     private void repeat(ScheduledExecutorService threads, Duration pause, PeriodicJob job) {
@@ -128,7 +128,7 @@ public final class Maintenance implements MeterBinder {
             if (!store.nodes().isAlone()) {
                 store.pins().publish();
             }
-            if (store.nodes().isCaretaker()) {
+            if (store.nodes().isLeader()) {
                 store.cleaner().cleanUp();
                 store.nodes().forgetDead();
             }
@@ -153,7 +153,7 @@ public final class Maintenance implements MeterBinder {
     private PeriodicJob leaderJob(String name, Duration backoff, PeriodicJob.Work work) {
         return new PeriodicJob(name, backoff, () -> {
             try (Cancellation.Scope bound = stopping.bind()) {
-                if (store.nodes().isCaretaker()) {
+                if (store.nodes().isLeader()) {
                     work.run();
                 }
             } catch (IOException | RuntimeException e) {
@@ -197,9 +197,7 @@ public final class Maintenance implements MeterBinder {
          */
         @Override
         public boolean isStopped() {
-            return others.isShutdown()
-                    || !store.nodes().isCaretaker()
-                    || settings.spareDiskBytes() < DISK_BYTES_PER_MERGE;
+            return others.isShutdown() || !store.nodes().isLeader() || settings.spareDiskBytes() < DISK_BYTES_PER_MERGE;
         }
     }
 }

@@ -19,9 +19,9 @@ import dev.penstock.service.statements.relations.SessionRelations;
 import dev.penstock.service.statements.rows.DeleteExecutor;
 import dev.penstock.service.statements.rows.SegmentListing;
 import dev.penstock.service.statements.rows.VacuumExecutor;
-import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
+import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.service.statements.show.DescribeExecutor;
 import dev.penstock.service.statements.show.ShowAbsentExecutor;
 import dev.penstock.service.statements.show.ShowColumnsExecutor;
@@ -48,7 +48,7 @@ final class StatementContext {
     private final StageAccess stages;
     private final PipeRegistry pipes;
     private final Session session;
-    private final Control control;
+    private final StatementControl control;
     private final Supplier<RecentResults> currentResults;
     private RecentResults results;
 
@@ -57,7 +57,7 @@ final class StatementContext {
             PipeRegistry pipes,
             Supplier<RecentResults> currentResults,
             Session session,
-            Control control) {
+            StatementControl control) {
         this.engine = engine;
         this.store = engine.store();
         this.stages = engine.stagesAs(session.user());

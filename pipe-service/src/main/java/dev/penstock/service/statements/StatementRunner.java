@@ -4,9 +4,9 @@ import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.statements.relations.RecentResults;
-import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
+import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Statement;
 
@@ -26,7 +26,7 @@ public final class StatementRunner {
     }
 
     public Result run(String sql, Session session) {
-        return run(SqlParser.parse(sql), session, new Control());
+        return run(SqlParser.parse(sql), session, new StatementControl());
     }
 
     /**
@@ -35,7 +35,7 @@ public final class StatementRunner {
      * @throws SqlException for an error in the statement or in the files that it reads
      * @throws StoreException if the store fails
      */
-    public Result run(Statement statement, Session session, Control control) {
+    public Result run(Statement statement, Session session, StatementControl control) {
         StatementKind<?> kind = StatementTable.kindOf(statement);
         StatementContext context = new StatementContext(engine, pipes, this::results, session, control);
         Result result = control.run(() -> kind.execute(context, statement));

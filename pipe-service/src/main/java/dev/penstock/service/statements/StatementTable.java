@@ -128,10 +128,10 @@ public final class StatementTable {
 
                     // Pipes and loads
                     kind(
-                            Statement.PipeOrder.class,
+                            Statement.PipeCommand.class,
                             ADMIN,
                             DDL,
-                            (in, command) -> in.pipeStatements().carryOut(command, in::query, in.zone()),
+                            (in, command) -> in.pipeStatements().execute(command, in::query, in.zone()),
                             WRITES),
                     kind(
                             Statement.ExplainFile.class,
@@ -176,7 +176,7 @@ public final class StatementTable {
 
                     // The session
                     inSetupToo(Statement.Use.class, READER, USE, UseStatements::use, CHANGES_SESSION),
-                    inSetupToo(Statement.WithoutEffect.class, READER, DDL, UseStatements::ignore),
+                    inSetupToo(Statement.NoOp.class, READER, DDL, UseStatements::ignore),
                     kind(
                             Statement.AlterSession.class,
                             READER,

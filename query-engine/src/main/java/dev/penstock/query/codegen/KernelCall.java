@@ -2,7 +2,7 @@ package dev.penstock.query.codegen;
 
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.expressions.types.TypeRules;
-import dev.penstock.query.terms.Transfer;
+import dev.penstock.query.transfer.Transfer;
 import dev.penstock.store.types.ColumnType.Binary;
 import dev.penstock.store.types.ColumnType.Real;
 import dev.penstock.store.types.ColumnType.Whole;

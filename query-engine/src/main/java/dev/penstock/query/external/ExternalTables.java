@@ -1,6 +1,6 @@
 package dev.penstock.query.external;
 
-import dev.penstock.expressions.functions.library.SessionFact;
+import dev.penstock.expressions.functions.SessionFact;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
@@ -18,7 +18,7 @@ public interface ExternalTables {
         }
 
         @Override
-        public Optional<ExternalTable> function(String upperCaseName, List<Argument> arguments) {
+        public Optional<ExternalTable> function(String upperCaseName, List<TableFunctionArgument> arguments) {
             return Optional.empty();
         }
 
@@ -40,7 +40,7 @@ public interface ExternalTables {
     ExternalTable stage(StagePath location, List<Option> options, int highestPosition);
 
     /** The table function of that name, which comes without its schema. */
-    Optional<ExternalTable> function(String upperCaseName, List<Argument> arguments);
+    Optional<ExternalTable> function(String upperCaseName, List<TableFunctionArgument> arguments);
 
     /** The view of that name. It is looked up before the store's tables. */
     Optional<ExternalTable> view(QualifiedName name);

@@ -1,6 +1,6 @@
 package dev.penstock.query.scan;
 
-import dev.penstock.query.terms.VectorWriter;
+import dev.penstock.query.transfer.VectorWriter;
 import dev.penstock.store.columns.ColumnBatch;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.penstock.query.scan;
 
-import dev.penstock.query.terms.Transfer;
+import dev.penstock.query.transfer.Transfer;
 import dev.penstock.store.types.ColumnType;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,7 +1,7 @@
 package dev.penstock.query.translation;
 
-import dev.penstock.expressions.functions.library.QuerySession;
-import dev.penstock.expressions.functions.library.SessionFact;
+import dev.penstock.expressions.functions.QuerySession;
+import dev.penstock.expressions.functions.SessionFact;
 import dev.penstock.query.external.ExternalTables;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Query;

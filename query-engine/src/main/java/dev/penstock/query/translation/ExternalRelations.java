@@ -1,9 +1,9 @@
 package dev.penstock.query.translation;
 
 import dev.penstock.expressions.names.Names;
-import dev.penstock.query.external.Argument;
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.external.ExternalTables;
+import dev.penstock.query.external.TableFunctionArgument;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Relation;
@@ -30,7 +30,7 @@ record ExternalRelations(Translation translation) {
 
     Output function(Relation.Function function) {
         Name name = function.name();
-        List<Argument> arguments =
+        List<TableFunctionArgument> arguments =
                 function.arguments().stream().map(this::argument).toList();
         return tables().function(name.last().toUpperCase(Locale.ROOT), arguments)
                 .map(translation::scan)
@@ -40,7 +40,8 @@ record ExternalRelations(Translation translation) {
 
     /** GENERATOR: rows that have no columns. */
     From generator(Relation.Function call) {
-        List<Argument> arguments = call.arguments().stream().map(this::argument).toList();
+        List<TableFunctionArgument> arguments =
+                call.arguments().stream().map(this::argument).toList();
         String rows =
                 arguments.isEmpty() ? "0" : String.valueOf(arguments.get(0).value());
         if (arguments.size() > 1
@@ -62,10 +63,10 @@ record ExternalRelations(Translation translation) {
                         List.of())));
     }
 
-    private Argument argument(Relation.Function.Argument argument) {
+    private TableFunctionArgument argument(Relation.Function.Argument argument) {
         List<@Nullable Object> values = new ArrayList<>();
         argument.values().forEach(expression -> values.add(value(expression)));
-        return new Argument(argument.name(), argument.list() ? values : values.get(0));
+        return new TableFunctionArgument(argument.name(), argument.list() ? values : values.get(0));
     }
 
     private @Nullable Object value(Expression expression) {

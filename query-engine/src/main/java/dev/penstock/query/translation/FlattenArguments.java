@@ -1,6 +1,6 @@
 package dev.penstock.query.translation;
 
-import dev.penstock.expressions.functions.library.FunctionRegistry;
+import dev.penstock.expressions.functions.FunctionRegistry;
 import dev.penstock.query.kernels.FlattenKernel.Mode;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Position;

@@ -1,7 +1,7 @@
 package dev.penstock.query.translation;
 
-import dev.penstock.expressions.functions.library.Comparisons;
-import dev.penstock.expressions.functions.library.ConditionalFunctions;
+import dev.penstock.expressions.functions.Comparisons;
+import dev.penstock.expressions.functions.ConditionalFunctions;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.query.scan.RowSource;
 import dev.penstock.query.scan.Scan;

@@ -3,14 +3,14 @@ package dev.penstock.query.translation;
 import static dev.penstock.expressions.types.TypeRules.BOOLEAN;
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.expressions.functions.library.CallContext;
-import dev.penstock.expressions.functions.library.Calls;
-import dev.penstock.expressions.functions.library.Clauses;
-import dev.penstock.expressions.functions.library.Comparisons;
-import dev.penstock.expressions.functions.library.Destination;
-import dev.penstock.expressions.functions.library.FunctionDefinition;
-import dev.penstock.expressions.functions.library.FunctionRegistry;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.functions.CallContext;
+import dev.penstock.expressions.functions.Calls;
+import dev.penstock.expressions.functions.Clauses;
+import dev.penstock.expressions.functions.Comparisons;
+import dev.penstock.expressions.functions.Destination;
+import dev.penstock.expressions.functions.FunctionDefinition;
+import dev.penstock.expressions.functions.FunctionRegistry;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Query;
@@ -137,7 +137,7 @@ record PivotTranslator(QueryTranslator queries, Scope outer, Relation.Pivot pivo
     /** The values of ANY come from an earlier query. A row that has been added since would silently have no column. */
     private Term requireOneOf(List<Term> matches, Term key) {
         Term unexpected = Calls.map(BOOLEAN, List.of(call("EQUAL_NULL", key, key)), row -> {
-            throw new BadValue(
+            throw new BadValueException(
                     "100000",
                     "22000",
                     "PIVOT met a value that its source did not have a moment earlier. Run the query again.");

@@ -1,7 +1,7 @@
 package dev.penstock.query.translation;
 
 import dev.penstock.expressions.binder.Binder;
-import dev.penstock.expressions.functions.library.Coercions;
+import dev.penstock.expressions.functions.Coercions;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.query.scan.Restriction;

@@ -4,9 +4,9 @@ import static dev.penstock.expressions.types.TypeRules.BOOLEAN;
 
 import dev.penstock.expressions.binder.Binder;
 import dev.penstock.expressions.binder.Resolver;
-import dev.penstock.expressions.functions.library.Coercions;
-import dev.penstock.expressions.functions.library.Comparisons;
-import dev.penstock.expressions.functions.library.QuerySession;
+import dev.penstock.expressions.functions.Coercions;
+import dev.penstock.expressions.functions.Comparisons;
+import dev.penstock.expressions.functions.QuerySession;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.expressions.tree.Terms;
 import dev.penstock.sql.tree.Expression;

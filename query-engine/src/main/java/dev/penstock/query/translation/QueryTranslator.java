@@ -1,9 +1,9 @@
 package dev.penstock.query.translation;
 
 import dev.penstock.expressions.binder.Binder;
-import dev.penstock.expressions.functions.library.Casts;
-import dev.penstock.expressions.functions.library.Coercions;
-import dev.penstock.expressions.functions.library.Destination;
+import dev.penstock.expressions.functions.Casts;
+import dev.penstock.expressions.functions.Coercions;
+import dev.penstock.expressions.functions.Destination;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.query.codegen.DuckDbSql;
 import dev.penstock.query.codegen.SqlWriter;

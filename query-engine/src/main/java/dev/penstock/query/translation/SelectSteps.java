@@ -2,7 +2,7 @@ package dev.penstock.query.translation;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.expressions.functions.library.Comparisons;
+import dev.penstock.expressions.functions.Comparisons;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.expressions.tree.Terms;
 import dev.penstock.query.codegen.DuckDbSql;

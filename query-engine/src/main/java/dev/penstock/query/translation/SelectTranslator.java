@@ -1,10 +1,10 @@
 package dev.penstock.query.translation;
 
 import dev.penstock.expressions.binder.Binder;
-import dev.penstock.expressions.functions.library.Calls;
-import dev.penstock.expressions.functions.library.Clauses.SortTerm;
-import dev.penstock.expressions.functions.library.Comparisons;
-import dev.penstock.expressions.functions.library.Destination;
+import dev.penstock.expressions.functions.Calls;
+import dev.penstock.expressions.functions.Clauses.SortTerm;
+import dev.penstock.expressions.functions.Comparisons;
+import dev.penstock.expressions.functions.Destination;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.expressions.tree.Terms;
 import dev.penstock.query.codegen.DuckDbSql;

@@ -2,7 +2,7 @@ package dev.penstock.query.translation;
 
 import static dev.penstock.expressions.types.TypeRules.VARCHAR;
 
-import dev.penstock.expressions.functions.library.Coercions;
+import dev.penstock.expressions.functions.Coercions;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.query.codegen.SqlWriter;
 import dev.penstock.sql.tree.Relation;

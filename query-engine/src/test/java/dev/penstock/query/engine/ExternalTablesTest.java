@@ -4,9 +4,9 @@ import static dev.penstock.query.engine.Fixture.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.penstock.query.external.Argument;
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.external.ExternalTables;
+import dev.penstock.query.external.TableFunctionArgument;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
@@ -114,7 +114,7 @@ class ExternalTablesTest {
         }
 
         @Override
-        public Optional<ExternalTable> function(String name, List<Argument> arguments) {
+        public Optional<ExternalTable> function(String name, List<TableFunctionArgument> arguments) {
             asked.addAll(arguments);
             return name.equals("HISTORY") ? Optional.of(new Counting(List.of("A"))) : Optional.empty();
         }
@@ -191,12 +191,12 @@ class ExternalTablesTest {
                 .containsExactly(row("A/0"));
         assertThat(asked)
                 .containsExactly(
-                        new Argument(null, SqlParser.parseName("d.t")),
-                        new Argument(null, "id-1"),
-                        new Argument("AT", LocalDateTime.parse("2023-12-31T23:00")),
-                        new Argument("FILES", List.of("a", 2L)),
-                        new Argument("S", "@s/p"),
-                        new Argument("N", null));
+                        new TableFunctionArgument(null, SqlParser.parseName("d.t")),
+                        new TableFunctionArgument(null, "id-1"),
+                        new TableFunctionArgument("AT", LocalDateTime.parse("2023-12-31T23:00")),
+                        new TableFunctionArgument("FILES", List.of("a", 2L)),
+                        new TableFunctionArgument("S", "@s/p"),
+                        new TableFunctionArgument("N", null));
         assertThatThrownBy(() -> rows("select * from table(read_csv('a'))"))
                 .hasMessage("Unknown table function READ_CSV.");
     }

@@ -71,7 +71,7 @@ final class OptionBuilder extends StatementParserBaseVisitor<OptionValue> {
 
     @Override
     public OptionValue visitNumeralValue(NumeralValueContext context) {
-        return new OptionValue.Numeral(context.getText());
+        return new OptionValue.NumberValue(context.getText());
     }
 
     @Override

@@ -29,7 +29,7 @@ final class PipeStatementBuilder {
                         .toList());
     }
 
-    static Statement order(OrderPipeContext context) {
+    static Statement command(OrderPipeContext context) {
         List<Option> options = new ArrayList<>();
         Query files = null;
         for (FileChoiceContext choice : context.fileChoice()) {
@@ -44,10 +44,10 @@ final class PipeStatementBuilder {
                 files = new QueryBuilder().query(choice.query());
             }
         }
-        return new Statement.PipeOrder(
+        return new Statement.PipeCommand(
                 Terminals.name(context.oldName().name()),
                 context.oldName().EXISTS() != null,
-                Statement.PipeOrder.Verb.valueOf(Terminals.upperCase(context.verb)),
+                Statement.PipeCommand.Verb.valueOf(Terminals.upperCase(context.verb)),
                 options,
                 files);
     }

@@ -44,7 +44,7 @@ public final class SqlText {
         if (value instanceof OptionValue.Word word) {
             return word(word.name());
         }
-        if (value instanceof OptionValue.Numeral numeral) {
+        if (value instanceof OptionValue.NumberValue numeral) {
             return numeral.digits();
         }
         if (value instanceof OptionValue.Values list) {

@@ -96,7 +96,7 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitCreateTable(CreateTableContext context) {
-        return new TableBuilder()
+        return new TableStatementBuilder()
                 .create(
                         mode(context.create(), context.newName()),
                         persistence(context.create()),
@@ -116,7 +116,7 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitAddColumns(AddColumnsContext context) {
-        return new TableBuilder().addColumns(context);
+        return new TableStatementBuilder().addColumns(context);
     }
 
     @Override
@@ -139,7 +139,7 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitOrderPipe(OrderPipeContext context) {
-        return PipeStatementBuilder.order(context);
+        return PipeStatementBuilder.command(context);
     }
 
     @Override
@@ -200,12 +200,12 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
     public Statement visitWithoutEffect(WithoutEffectContext context) {
         String verb = Terminals.upperCase(context.getStart());
         if (context.WAREHOUSE() != null) {
-            return new Statement.WithoutEffect(verb + " WAREHOUSE");
+            return new Statement.NoOp(verb + " WAREHOUSE");
         }
         if (context.USE() == null) {
-            return new Statement.WithoutEffect(verb);
+            return new Statement.NoOp(verb);
         }
-        return new Statement.WithoutEffect(context.ROLE() == null ? "USE SECONDARY ROLES" : "USE ROLE");
+        return new Statement.NoOp(context.ROLE() == null ? "USE SECONDARY ROLES" : "USE ROLE");
     }
 
     @Override

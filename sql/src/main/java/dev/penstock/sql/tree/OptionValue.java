@@ -17,7 +17,7 @@ public sealed interface OptionValue {
     record Word(Name name) implements OptionValue {}
 
     /** A number as written, which may have a minus sign, a fraction or an exponent. */
-    record Numeral(String digits) implements OptionValue {}
+    record NumberValue(String digits) implements OptionValue {}
 
     /** {@code ('a', 'b')}, and also {@code ()}. */
     record Values(List<OptionValue> values) implements OptionValue {}

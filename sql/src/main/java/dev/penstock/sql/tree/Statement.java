@@ -88,7 +88,7 @@ public sealed interface Statement {
     record AlterPipe(Name name, boolean ifExists, List<Option> set, List<Name> unset) implements Statement {}
 
     /** An ALTER PIPE command on some of a pipe's files. {@code files} is set for {@code FILES = (query)}. */
-    record PipeOrder(
+    record PipeCommand(
             Name name,
             boolean ifExists,
             Verb verb,
@@ -121,7 +121,7 @@ public sealed interface Statement {
     /**
      * A role or warehouse statement, accepted as a no-op. {@code what} is its first words, such as {@code USE ROLE}.
      */
-    record WithoutEffect(String what) implements Statement {}
+    record NoOp(String what) implements Statement {}
 
     /** {@code copyText} is the source of the COPY, without any parentheses around it. */
     record CreatePipe(CreateMode mode, Name name, List<Option> options, Copy copy, String copyText)

@@ -79,7 +79,7 @@ class ParserPropertyTest {
     private OptionValue value(int depth) {
         return switch (random.nextInt(depth == 0 ? 4 : 6)) {
             case 0 -> new OptionValue.Text(text());
-            case 1 -> new OptionValue.Numeral(Integer.toString(random.nextInt()));
+            case 1 -> new OptionValue.NumberValue(Integer.toString(random.nextInt()));
             case 2 -> new OptionValue.Word(new Name(List.of(pick(List.of("TRUE", "NONE", "FILE"))), ANYWHERE));
             case 3 -> new OptionValue.Word(new Name(List.of(text(), text()), ANYWHERE));
             case 4 ->

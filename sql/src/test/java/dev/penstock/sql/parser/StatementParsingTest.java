@@ -10,7 +10,7 @@ import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.OptionValue;
 import dev.penstock.sql.tree.OptionValue.Nested;
-import dev.penstock.sql.tree.OptionValue.Numeral;
+import dev.penstock.sql.tree.OptionValue.NumberValue;
 import dev.penstock.sql.tree.OptionValue.Text;
 import dev.penstock.sql.tree.OptionValue.Values;
 import dev.penstock.sql.tree.OptionValue.Word;
@@ -90,9 +90,9 @@ class StatementParsingTest {
                 .containsExactly(
                         option("A", new Text("x\"y")),
                         option("B", new Word(name("TRUE"))),
-                        option("C", new Numeral("-1")),
+                        option("C", new NumberValue("-1")),
                         option("D", new Values(List.of())),
-                        option("E", new Values(List.of(new Text(""), new Numeral("2")))),
+                        option("E", new Values(List.of(new Text(""), new NumberValue("2")))),
                         option(
                                 "F",
                                 new Nested(List.of(

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.rows.Rows;
-import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.SnowflakeType;
+import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.definitions.Namespace;
@@ -33,14 +33,14 @@ public final class ReplyReader implements Rows {
     private static final int WAIT_MILLIS = 250;
 
     private final Fetcher fetcher;
-    private final Control control;
+    private final StatementControl control;
     private JsonParser json;
     private String handle = "";
     private int partitions;
     private int partition;
     private final List<ResultColumn> columns = new ArrayList<>();
 
-    private ReplyReader(JsonParser json, Fetcher fetcher, Control control) {
+    private ReplyReader(JsonParser json, Fetcher fetcher, StatementControl control) {
         this.fetcher = fetcher;
         this.control = control;
         this.json = json;
@@ -52,7 +52,7 @@ public final class ReplyReader implements Rows {
      *
      * @throws SqlException if the reply is of a failure
      */
-    public static Reply read(InputStream body, Fetcher fetcher, Control control) throws IOException {
+    public static Reply read(InputStream body, Fetcher fetcher, StatementControl control) throws IOException {
         ReplyReader reader = new ReplyReader(ReplyWriter.JSON.createParser(body), fetcher, control);
         Reply reply = reader.readHead();
         while (reply == null) {
@@ -164,8 +164,8 @@ public final class ReplyReader implements Rows {
                 default -> json.skipChildren();
             }
         }
-        Control.Progress progress = new Control.Progress.Load(filesDone, files, rowsRead);
-        control.reportBy(() -> progress);
+        StatementControl.Progress progress = new StatementControl.Progress.Load(filesDone, files, rowsRead);
+        control.setProgressSupplier(() -> progress);
     }
 
     private void readMetadata() throws IOException {

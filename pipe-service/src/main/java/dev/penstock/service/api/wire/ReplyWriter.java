@@ -10,8 +10,8 @@ import dev.penstock.query.rows.Rows;
 import dev.penstock.service.statements.executions.Execution;
 import dev.penstock.service.statements.executions.Outcome;
 import dev.penstock.service.statements.executions.SpooledResult;
-import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.SnowflakeType;
+import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import java.io.ByteArrayInputStream;
@@ -92,7 +92,7 @@ public final class ReplyWriter {
                     "00000",
                     "Asynchronous execution in progress. Ask statementStatusUrl for its result.",
                     execution.id());
-            if (execution.control().progress().orElse(null) instanceof Control.Progress.Load load) {
+            if (execution.control().progress().orElse(null) instanceof StatementControl.Progress.Load load) {
                 json.writeObjectFieldStart("progress");
                 json.writeNumberField("filesDone", load.filesDone());
                 json.writeNumberField("files", load.files());

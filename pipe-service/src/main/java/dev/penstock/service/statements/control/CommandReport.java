@@ -3,10 +3,10 @@ package dev.penstock.service.statements.control;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.pipes.ReadyPipe;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
-import dev.penstock.sql.tree.Statement.PipeOrder.Verb;
+import dev.penstock.sql.tree.Statement.PipeCommand.Verb;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -85,7 +85,7 @@ final class CommandReport {
         ResultBatches rows = new ResultTable<Line>()
                 .text(
                         "File",
-                        line -> line.status() == Status.NOT_FOUND ? line.location() : paths.spell(line.location()))
+                        line -> line.status() == Status.NOT_FOUND ? line.location() : paths.display(line.location()))
                 .text("Status", line -> line.status().name())
                 .of(lines);
         return new Result(rows, notices());
@@ -94,14 +94,14 @@ final class CommandReport {
     private List<String> notices() {
         List<String> notices = new ArrayList<>();
         if (unfinished > 0) {
-            notices.add(Quantities.count(unfinished, "file")
-                    + " may still be being written, and will be taken once still.");
+            notices.add(
+                    HumanText.count(unfinished, "file") + " may still be being written, and will be taken once still.");
         }
         if (counts.isEmpty() && unfinished == 0) {
             notices.add(nothingToDo());
         } else if (counts.size() > 1 || lines.size() > 1) {
             notices.add(counts.entrySet().stream()
-                    .map(count -> Quantities.count(count.getValue(), "file") + " " + count.getKey())
+                    .map(count -> HumanText.count(count.getValue(), "file") + " " + count.getKey())
                     .collect(Collectors.joining(", ", "", lines.size() == MAX_ROWS ? ". Not all may be shown." : ".")));
         }
         if (untouched.containsValue(false)) {

@@ -7,7 +7,7 @@ import dev.penstock.service.pipes.CompiledPipes;
 import dev.penstock.service.pipes.PipeState;
 import dev.penstock.service.pipes.PipeStatus;
 import dev.penstock.service.pipes.ReadyPipe;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.service.statements.control.FileExplanation.Verdict;
 import dev.penstock.service.statements.loads.FileNames;
 import dev.penstock.service.statements.session.ResultTable;
@@ -60,7 +60,7 @@ final class ExplainFile {
                 .text("pipe", Line::pipe)
                 .text("table", Line::table)
                 .text("status", line -> line.finding().status().name())
-                .moment("at", line -> line.finding().at())
+                .timestamp("at", line -> line.finding().at())
                 .text("explanation", line -> line.finding().explanation())
                 .text("file", Line::file);
     }
@@ -124,7 +124,7 @@ final class ExplainFile {
     private FileExplanation passedOver(ReadyPipe pipe) {
         boolean inSomePipe = pipes.ready().values().stream()
                 .anyMatch(any -> any.plan().files().isInside(file));
-        FileExplanation reason = new PassedOver(pipe, file, inSomePipe, definitions).finding();
+        FileExplanation reason = new MismatchReason(pipe, file, inSomePipe, definitions).finding();
         return found.isMissing() && reason.status() != Verdict.OUTSIDE_LOCATION
                 ? notFound().and("Nor would the pipe take it. " + reason.explanation())
                 : reason;
@@ -178,11 +178,11 @@ final class ExplainFile {
                     queued.arrived(),
                     "It is queued, and the pipe is paused. ALTER PIPE " + pipe.name() + " RESUME loads it.");
         }
-        String reason = queued.trouble() != null ? queued.trouble() : pipe.reason();
+        String reason = queued.error() != null ? queued.error() : pipe.reason();
         return new FileExplanation(
                 LoadStatus.QUEUED,
                 queued.arrived(),
-                "It waits in a queue of " + Quantities.count(pipe.backlog().files(), "file") + "."
+                "It waits in a queue of " + HumanText.count(pipe.backlog().files(), "file") + "."
                         + (reason == null ? "" : " " + reason));
     }
 

@@ -6,7 +6,7 @@ import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.service.pipes.ReadyPipe;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.service.runtime.TimestampLiterals;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.SqlException;
@@ -37,7 +37,7 @@ record FileChoice(
     /** Past this many names, a listing takes fewer requests than asking for each. */
     private static final int MAX_ASKED_FOR = 100;
 
-    static FileChoice read(Statement.PipeOrder order, PipePaths paths, ZoneId zone, Function<Query, Rows> queries) {
+    static FileChoice read(Statement.PipeCommand order, PipePaths paths, ZoneId zone, Function<Query, Rows> queries) {
         Options options = new Options(order.options(), order.verb().name());
         Optional<List<String>> listed = options.texts("FILES");
         Optional<String> prefix = options.text("PREFIX");
@@ -108,7 +108,7 @@ record FileChoice(
                 if (row.get(0) instanceof String name
                         && named.add(paths.locate(name).toString())
                         && named.size() > MAX_NAMED) {
-                    throw SqlException.invalid("FILES takes at most " + Quantities.count(MAX_NAMED, "name")
+                    throw SqlException.invalid("FILES takes at most " + HumanText.count(MAX_NAMED, "name")
                             + ". Use several statements, or MODIFIED_BEFORE.");
                 }
             }

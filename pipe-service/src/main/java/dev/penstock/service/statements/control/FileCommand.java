@@ -5,7 +5,7 @@ import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.sql.tree.SqlException;
-import dev.penstock.sql.tree.Statement.PipeOrder.Verb;
+import dev.penstock.sql.tree.Statement.PipeCommand.Verb;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.files.FileRecords;
@@ -44,7 +44,7 @@ final class FileCommand {
     private final Map<String, ObjectInfo> page = new TreeMap<>();
 
     /** The failed and held files that the listing found, and that have therefore been dealt with already. */
-    private final Set<String> troubledAndPresent = new HashSet<>();
+    private final Set<String> unresolvedAndPresent = new HashSet<>();
 
     FileCommand(TableStore store, PipePaths paths, Verb verb, FileChoice choice) {
         this.store = store;
@@ -55,7 +55,7 @@ final class FileCommand {
         this.started = store.queue().now();
     }
 
-    Result carryOut() {
+    Result execute() {
         boolean asksStage = verb == Verb.REFRESH || choice.asksForDates() || (verb != Verb.RETRY && !choice.bare());
         if (asksStage) {
             goThroughStage();
@@ -107,7 +107,7 @@ final class FileCommand {
             SetAside aside = known.setAside().get(location);
             report.present(location);
             if (known.needsAttention(location)) {
-                troubledAndPresent.add(location);
+                unresolvedAndPresent.add(location);
             }
             if (!choice.allows(object.modified()) || !applies(location, object, known)) {
                 return;
@@ -149,7 +149,7 @@ final class FileCommand {
     }
 
     private void settle(Reason reason, List<SetAside> files) {
-        Stream<SetAside> chosen = files.stream().filter(file -> !troubledAndPresent.contains(file.location()));
+        Stream<SetAside> chosen = files.stream().filter(file -> !unresolvedAndPresent.contains(file.location()));
         if (verb == Verb.SKIP) {
             // Only the version that failed is meant, so a corrected one that is queued stays so.
             skip(
@@ -207,9 +207,9 @@ final class FileCommand {
     private void send(List<Announcement> files, boolean reload) {
         if (!choice.dryRun() && !files.isEmpty()) {
             if (verb == Verb.REFRESH) {
-                store.orders().refresh(pipe.name(), files);
+                store.pipeCommands().refresh(pipe.name(), files);
             } else {
-                store.orders().requeue(pipe.name(), pipe.table(), files, reload);
+                store.pipeCommands().requeue(pipe.name(), pipe.table(), files, reload);
             }
             // A long listing commits a page at a time, and can be cancelled between them.
             Cancellation.current().resume();
@@ -221,8 +221,8 @@ final class FileCommand {
         if (!files.isEmpty()) {
             Table table = pipe.plan().table();
             (choice.dryRun()
-                            ? store.orders().skippable(pipe.definition(), table, pipe.source(), files)
-                            : store.orders().skip(pipe.definition(), table, pipe.source(), files, seenAt))
+                            ? store.pipeCommands().skippable(pipe.definition(), table, pipe.source(), files)
+                            : store.pipeCommands().skip(pipe.definition(), table, pipe.source(), files, seenAt))
                     .forEach(file -> report.done(file.location()));
             Cancellation.current().resume();
         }

@@ -60,8 +60,9 @@ final class FileFinder {
         }
         List<FoundFile> readings = List.of();
         // A blank at either end is more often a slip than part of the name, but it may be.
-        for (String spelling : Stream.of(text, name).distinct().toList()) {
-            readings = readings(spelling, position).distinct().map(this::lookUp).toList();
+        for (String candidate : Stream.of(text, name).distinct().toList()) {
+            readings =
+                    readings(candidate, position).distinct().map(this::lookUp).toList();
             List<FoundFile> known = readings.stream().filter(this::isKnown).toList();
             if (!known.isEmpty()) {
                 return new Found(known, "");
@@ -101,7 +102,7 @@ final class FileFinder {
         return Stream.of(Stream.of(locator.local(text)), belowRoots, afterStageName)
                 .flatMap(Function.identity())
                 .filter(file ->
-                        StageListing.isPlain(file) && roots.containing(file).isPresent());
+                        StageListing.isCanonical(file) && roots.containing(file).isPresent());
     }
 
     private Found withSuggestions(FoundFile file) {

@@ -2,7 +2,7 @@ package dev.penstock.service.statements.control;
 
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.service.pipes.ReadyPipe;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.service.statements.control.FileExplanation.Verdict;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.store.definitions.Definitions;
@@ -131,7 +131,7 @@ record FileHistoryText(TableStore store, Definitions definitions, String locatio
                         .filter(table -> loaded.isHeldBy(table))
                         .isPresent();
         return (line.pipe() == null ? "A COPY" : "Pipe " + line.pipe()) + " loaded "
-                + Quantities.count(rows.loaded(), "row")
+                + HumanText.count(rows.loaded(), "row")
                 + (rows.rejected() > 0 ? " and rejected " + rows.rejected() + "." : ".")
                 + (loaded != null && loaded.progress().firstLoadId() != loaded.loadId()
                         ? " The file had grown, and earlier loads took the records before those."

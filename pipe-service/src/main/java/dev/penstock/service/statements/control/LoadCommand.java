@@ -7,7 +7,7 @@ import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
-import dev.penstock.sql.tree.Statement.PipeOrder.Verb;
+import dev.penstock.sql.tree.Statement.PipeCommand.Verb;
 import dev.penstock.store.files.FileRecords;
 import dev.penstock.store.files.PipeCommands.Version;
 import dev.penstock.store.history.HistoryFilter;
@@ -31,7 +31,7 @@ import java.util.Set;
  */
 record LoadCommand(TableStore store, PipePaths paths, Verb verb, long loadId, boolean dryRun) {
     /** Empty if the statement has no LOAD_ID. */
-    static Optional<LoadCommand> read(TableStore store, PipePaths paths, Statement.PipeOrder order) {
+    static Optional<LoadCommand> read(TableStore store, PipePaths paths, Statement.PipeCommand order) {
         if (order.verb() == Verb.REFRESH) {
             return Optional.empty();
         }
@@ -97,12 +97,13 @@ record LoadCommand(TableStore store, PipePaths paths, Verb verb, long loadId, bo
         List<Version> version =
                 List.of(new Version(load.location(), load.version().size(), etagOf(load, records)));
         // With a time of 0 nothing leaves the queue, where a corrected version may be waiting.
-        return () -> store.orders().skip(pipe().definition(), pipe().plan().table(), pipe().source(), version, 0);
+        return () ->
+                store.pipeCommands().skip(pipe().definition(), pipe().plan().table(), pipe().source(), version, 0);
     }
 
     private Runnable retry(Load load, FileRecords records) {
         if (load.status() == LoadStatus.SKIPPED) {
-            return () -> store.orders().undoSkip(pipe().table(), announcement(load));
+            return () -> store.pipeCommands().undoSkip(pipe().table(), announcement(load));
         }
         if (load.status() != LoadStatus.LOAD_FAILED) {
             throw refusal(load, "is " + load.status() + ", not failed or skipped");
@@ -127,11 +128,11 @@ record LoadCommand(TableStore store, PipePaths paths, Verb verb, long loadId, bo
         if (!etag.isEmpty() && !pipe().source().isSameOrCopy(etag, present.etag())) {
             throw refusal(load, "has been written again since that load");
         }
-        return () -> store.orders().reloadVersion(pipe().table(), announcement(load), present.etag());
+        return () -> store.pipeCommands().reloadVersion(pipe().table(), announcement(load), present.etag());
     }
 
     private Runnable requeue(Load load) {
-        return () -> store.orders().requeue(pipe().name(), pipe().table(), List.of(announcement(load)), false);
+        return () -> store.pipeCommands().requeue(pipe().name(), pipe().table(), List.of(announcement(load)), false);
     }
 
     private Announcement announcement(Load load) {
@@ -139,7 +140,7 @@ record LoadCommand(TableStore store, PipePaths paths, Verb verb, long loadId, bo
     }
 
     private SqlException refusal(Load load, String reason) {
-        return SqlException.invalid("Nothing was done: '" + paths.spell(load.location()) + "' " + reason
+        return SqlException.invalid("Nothing was done: '" + paths.display(load.location()) + "' " + reason
                 + ". EXPLAIN FILE tells how it stands now.");
     }
 

@@ -24,7 +24,7 @@ record PipePaths(ReadyPipe pipe, Function<String, Location> onStage) {
             return Optional.of(onStage.apply(name));
         }
         boolean url = Stream.of(Location.Scheme.values()).anyMatch(scheme -> name.startsWith(scheme.prefix()));
-        return url ? Optional.of(StageListing.plain(Location.parse(name))) : Optional.empty();
+        return url ? Optional.of(StageListing.requireCanonical(Location.parse(name))) : Optional.empty();
     }
 
     /** METADATA$FILENAME and COPY_HISTORY name a file from the top of its stage or its bucket. */
@@ -35,7 +35,7 @@ record PipePaths(ReadyPipe pipe, Function<String, Location> onStage) {
             String toPipe = pipe.location().key().substring(top.key().length());
             String folders = toPipe.contains("/") ? toPipe : toPipe + "/";
             if (!toPipe.isEmpty() && name.startsWith(folders)) {
-                return Optional.of(StageListing.plain(top.append(name)));
+                return Optional.of(StageListing.requireCanonical(top.append(name)));
             }
         }
         return Optional.empty();
@@ -46,7 +46,7 @@ record PipePaths(ReadyPipe pipe, Function<String, Location> onStage) {
     }
 
     /** The path below the pipe's location, or the whole URL where that would be read otherwise. */
-    String spell(String location) {
+    String display(String location) {
         String folder = below("").toString();
         String path = location.startsWith(folder) ? location.substring(folder.length()) : location;
         return !path.startsWith("@")

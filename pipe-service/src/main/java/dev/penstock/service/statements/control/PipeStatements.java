@@ -39,30 +39,30 @@ public record PipeStatements(TableStore store, PipeRegistry pipes, StageLocator 
         return new Result(ExplainFile.layout().of(lines), notices);
     }
 
-    public Result carryOut(Statement.PipeOrder order, QueryRunner queries, ZoneId zone) {
-        QualifiedName name = Names.qualify(Pipe.class, order.name(), locator.namespace());
+    public Result execute(Statement.PipeCommand command, QueryRunner queries, ZoneId zone) {
+        QualifiedName name = Names.qualify(Pipe.class, command.name(), locator.namespace());
         ReadyPipe pipe = pipes.refresh().find(name).orElse(null);
         if (pipe == null) {
-            if (!order.ifExists()) {
+            if (!command.ifExists()) {
                 Names.require(
                         Pipe.class,
                         name,
-                        order.name().position(),
+                        command.name().position(),
                         store.definitions().current());
             }
             return Result.status(Result.DONE, List.of());
         }
 
         PipePaths paths = new PipePaths(pipe, path -> locator.locate(SqlParser.parseStagePath(path)));
-        Optional<LoadCommand> ofOneLoad = LoadCommand.read(store, paths, order);
+        Optional<LoadCommand> ofOneLoad = LoadCommand.read(store, paths, command);
         if (ofOneLoad.isPresent()) {
             return ofOneLoad.get().run();
         }
         FileChoice choice = FileChoice.read(
-                order,
+                command,
                 paths,
                 zone,
                 query -> queries.run(query, List.of(ColumnType.Text.VARCHAR)).rows());
-        return new FileCommand(store, paths, order.verb(), choice).carryOut();
+        return new FileCommand(store, paths, command.verb(), choice).execute();
     }
 }

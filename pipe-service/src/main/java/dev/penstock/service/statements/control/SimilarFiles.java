@@ -1,7 +1,7 @@
 package dev.penstock.service.statements.control;
 
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.HistoryReader;
 import dev.penstock.store.history.LocationSearch;
@@ -45,7 +45,7 @@ final class SimilarFiles {
                 consider(root.store().locate(object.key()));
             });
         } catch (ListingCut cut) {
-            notices.add("Only the first " + Quantities.count(MAX_LISTED_PER_ROOT, "file") + " of " + shownAs
+            notices.add("Only the first " + HumanText.count(MAX_LISTED_PER_ROOT, "file") + " of " + shownAs
                     + " were searched for the name. A file's whole path finds it among any number.");
         } catch (IOException e) {
             notices.add(FileFinder.describeUnlessCancelled(e));

@@ -57,7 +57,7 @@ public record StatusReports(TableStore store, PipeRegistry pipes) {
                 .text("reason", this::reasons)
                 .number("files_loaded", status -> totals.apply(status).files())
                 .number("rows_loaded", status -> totals.apply(status).rows())
-                .moment("last_loaded_at", status -> totals.apply(status).lastLoaded())
+                .timestamp("last_loaded_at", status -> totals.apply(status).lastLoaded())
                 .text(
                         "table",
                         status -> compiled.apply(status)
@@ -112,7 +112,7 @@ public record StatusReports(TableStore store, PipeRegistry pipes) {
                 .put("heldFileCount", status.held())
                 .put("olderFileCount", older(status));
         if (status.pipe().errorIntegration() != null) {
-            json.put("unsentAlertCount", status.unsentAlerts()).put("errorIntegrationMessage", status.alertTrouble());
+            json.put("unsentAlertCount", status.unsentAlerts()).put("errorIntegrationMessage", status.alertError());
         }
         return json.removeNulls().toString();
     }
@@ -127,7 +127,7 @@ public record StatusReports(TableStore store, PipeRegistry pipes) {
                             listeners.values().stream()
                                     .mapToLong(one -> Math.max(one.backlog(), 0))
                                     .sum())
-                    .put("channelErrorMessage", listenerTrouble(status))
+                    .put("channelErrorMessage", listenerError(status))
                     .put(
                             "lastReceivedMessageTimestamp",
                             Objects.toString(pipes.health().lastMessage(), null));
@@ -143,14 +143,14 @@ public record StatusReports(TableStore store, PipeRegistry pipes) {
     }
 
     private @Nullable String reasons(PipeStatus status) {
-        String listener = status.state() == PipeState.STALLED_DISK_SHORT ? null : listenerTrouble(status);
-        String all = Stream.of(status.reason(), listener, status.alertTrouble())
+        String listener = status.state() == PipeState.STALLED_DISK_SHORT ? null : listenerError(status);
+        String all = Stream.of(status.reason(), listener, status.alertError())
                 .filter(Objects::nonNull)
                 .collect(Collectors.joining(" "));
         return all.isEmpty() ? null : all;
     }
 
-    private @Nullable String listenerTrouble(PipeStatus status) {
+    private @Nullable String listenerError(PipeStatus status) {
         return listenersOf(status).entrySet().stream()
                 .filter(listener -> listener.getValue().error() != null)
                 .map(listener -> "Listener " + listener.getKey() + ": "

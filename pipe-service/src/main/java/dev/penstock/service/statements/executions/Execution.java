@@ -6,9 +6,9 @@ import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.StatementKind;
 import dev.penstock.service.statements.StatementRunner;
 import dev.penstock.service.statements.StatementTable;
-import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
+import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.sql.tree.Statement;
 import java.io.IOException;
 import java.time.Duration;
@@ -50,7 +50,7 @@ public final class Execution {
     private final ResultEncoding encoding;
 
     private final Instant created = Instant.now();
-    private final Control control = new Control();
+    private final StatementControl control = new StatementControl();
     private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
     private volatile Outcome.@Nullable Failed timedOut;
     private volatile boolean outcomeDelivered;
@@ -79,7 +79,7 @@ public final class Execution {
         return created;
     }
 
-    public Control control() {
+    public StatementControl control() {
         return control;
     }
 

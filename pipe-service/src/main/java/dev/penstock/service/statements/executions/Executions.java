@@ -4,7 +4,7 @@ import dev.penstock.copy.workers.Workers;
 import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.service.runtime.EngineSettings;
 import dev.penstock.service.runtime.PeriodicJob;
-import dev.penstock.service.runtime.Pools;
+import dev.penstock.service.runtime.ThreadPools;
 import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.StatementRunner;
 import dev.penstock.sql.tree.SqlException;
@@ -122,7 +122,7 @@ public final class Executions implements AutoCloseable {
             all = List.copyOf(leastRecentlyUsed.values());
         }
         all.forEach(execution -> execution.control().cancel());
-        Pools.stop(threads, Duration.ofSeconds(2));
+        ThreadPools.stop(threads, Duration.ofSeconds(2));
         clock.shutdownNow();
         all.forEach(execution -> execution.spool().ifPresent(SpooledResult::discard));
     }

@@ -3,7 +3,7 @@ package dev.penstock.service.statements.executions;
 import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.runtime.EngineSettings;
-import dev.penstock.service.statements.session.Control;
+import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.sql.tree.SqlException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -58,7 +58,7 @@ public final class SpooledResult {
             ResultBatches rows,
             ResultEncoding encoding,
             EngineSettings settings,
-            @Nullable Control query,
+            @Nullable StatementControl query,
             boolean memoryIsShort)
             throws IOException {
         DeferredFileOutputStream out = DeferredFileOutputStream.builder()
@@ -124,13 +124,13 @@ public final class SpooledResult {
     public static final class Writer extends OutputStream {
         private final DeferredFileOutputStream out;
         private final EngineSettings settings;
-        private final @Nullable Control query;
+        private final @Nullable StatementControl query;
         private final List<Chunk> chunks = new ArrayList<>();
         private long position;
         private long chunkStart;
         private long nextCheck;
 
-        private Writer(DeferredFileOutputStream out, EngineSettings settings, @Nullable Control query) {
+        private Writer(DeferredFileOutputStream out, EngineSettings settings, @Nullable StatementControl query) {
             this.out = out;
             this.settings = settings;
             this.query = query;

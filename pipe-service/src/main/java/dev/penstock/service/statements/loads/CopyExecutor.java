@@ -12,10 +12,10 @@ import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.stages.StageAccess;
 import dev.penstock.service.runtime.users.Role;
-import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.service.statements.session.Session;
+import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.cancellation.Cancellation;
@@ -42,7 +42,7 @@ public final class CopyExecutor {
     private final FileLoader loader;
     private final Workers workers;
     private final PipeRegistry pipes;
-    private final Control control;
+    private final StatementControl control;
 
     public CopyExecutor(
             TableStore store,
@@ -50,7 +50,7 @@ public final class CopyExecutor {
             FileLoader loader,
             Workers workers,
             PipeRegistry pipes,
-            Control control) {
+            StatementControl control) {
         this.store = store;
         this.stages = stages;
         this.loader = loader;
@@ -110,9 +110,9 @@ public final class CopyExecutor {
     }
 
     private void reportProgress(Supplier<LoadProgress> load) {
-        control.reportBy(() -> {
+        control.setProgressSupplier(() -> {
             LoadProgress now = load.get();
-            return new Control.Progress.Load(now.filesDone(), now.files(), now.rowsRead());
+            return new StatementControl.Progress.Load(now.filesDone(), now.files(), now.rowsRead());
         });
     }
 

@@ -11,7 +11,7 @@ import dev.penstock.copy.plan.ErrorPolicy;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.service.runtime.stages.Stages;
 import dev.penstock.service.statements.files.OpenStage;
 import dev.penstock.sql.tree.SqlException;
@@ -132,7 +132,7 @@ public final class CopyRun implements AutoCloseable {
         }
         if (!unfinished.isEmpty()) {
             notices.add(
-                    "Left for a later COPY: " + Quantities.count(unfinished.size(), "file") + ". " + unfinished.get(0));
+                    "Left for a later COPY: " + HumanText.count(unfinished.size(), "file") + ". " + unfinished.get(0));
         }
         return new LoadResult(loaded.segments(), outcomes);
     }

@@ -7,17 +7,17 @@ import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.copy.load.LoadRequest;
 import dev.penstock.copy.plan.ErrorPolicy;
 import dev.penstock.copy.plan.StatementOptions;
+import dev.penstock.copy.scan.ChecksummedFile;
+import dev.penstock.copy.scan.DialectFallback;
 import dev.penstock.copy.scan.FileScan;
 import dev.penstock.copy.scan.MeteredSource;
-import dev.penstock.copy.scan.Readings;
-import dev.penstock.copy.scan.SummedFile;
 import dev.penstock.copy.workers.MemoryAccount;
 import dev.penstock.copy.workers.Workers;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.query.rows.ResultColumn;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.files.FileOutcome;
@@ -60,7 +60,7 @@ record CopyValidator(TableStore store, Workers workers, CopyRun run) {
             found += load.errorCount();
         }
         if (found > errors.size()) {
-            run.notices.add("These are the first of " + Quantities.count(found, "error") + ".");
+            run.notices.add("These are the first of " + HumanText.count(found, "error") + ".");
         }
         if (ofEarlierLoadsToo) {
             Set<Long> earlier = files.stream()
@@ -113,22 +113,22 @@ record CopyValidator(TableStore store, Workers workers, CopyRun run) {
             }
             Optional<Format> other = scan.allFit() || !mayTryOtherDialect
                     ? Optional.empty()
-                    : Readings.onlyOtherFit(reader, run.plan.shape(), () -> open(file, account), buffers);
-            List<RejectedRow> rejected = scan.tally().rejectedRows();
+                    : DialectFallback.onlyOtherFit(reader, run.plan.shape(), () -> open(file, account), buffers);
+            List<RejectedRow> rejected = scan.counts().rejectedRows();
             if (other.isPresent()) {
                 rows.truncate(first);
                 addRows(file, account, other.get(), false, rows, count);
-            } else if (scan.tally().error() != null
+            } else if (scan.counts().error() != null
                     && (rejected.isEmpty() || rejected.get(0).rowNumber() <= count - first)) {
-                throw new BadFile(requireNonNull(scan.tally().error()));
+                throw new BadFileException(requireNonNull(scan.counts().error()));
             }
-        } catch (BadFile e) {
+        } catch (BadFileException e) {
             throw CopyRun.stoppedBy(e.error(), run.displayName(file.toString()), "");
         }
     }
 
-    private SummedFile open(Location file, MemoryAccount account) throws IOException {
+    private ChecksummedFile open(Location file, MemoryAccount account) throws IOException {
         MeteredSource source = new MeteredSource(run.source, account.rate());
-        return SummedFile.of(source.open(file.key()), source);
+        return ChecksummedFile.of(source.open(file.key()), source);
     }
 }

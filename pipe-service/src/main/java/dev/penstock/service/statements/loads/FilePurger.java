@@ -8,7 +8,7 @@ import dev.penstock.objectstore.access.ObjectStoreException.Unguarded;
 import dev.penstock.objectstore.access.ObjectStream;
 import dev.penstock.service.pipes.CompiledPipes;
 import dev.penstock.service.pipes.ReadyPipe;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.files.FileRecords;
 import dev.penstock.store.files.FileState;
@@ -49,7 +49,7 @@ record FilePurger(TableStore store, CompiledPipes pipes, CopyRun run, Instant st
             }
         }
         if (kept > MAX_NOTICES) {
-            notices.add(Quantities.count(kept, "file") + " in all were not purged.");
+            notices.add(HumanText.count(kept, "file") + " in all were not purged.");
         }
         return notices;
     }

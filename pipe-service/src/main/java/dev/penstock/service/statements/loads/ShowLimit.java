@@ -1,6 +1,6 @@
 package dev.penstock.service.statements.loads;
 
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.sql.tree.SqlException;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +10,7 @@ final class ShowLimit {
 
     static long of(@Nullable Long stated, long byDefault, long max) {
         if (stated != null && stated > max) {
-            throw SqlException.invalid("The LIMIT of this statement is at most " + Quantities.count(max, "row") + ".");
+            throw SqlException.invalid("The LIMIT of this statement is at most " + HumanText.count(max, "row") + ".");
         }
         return stated == null ? byDefault : stated;
     }

@@ -8,7 +8,7 @@ import dev.penstock.service.pipes.PipeState;
 import dev.penstock.service.pipes.PipeStatus;
 import dev.penstock.service.pipes.PipeStatuses;
 import dev.penstock.service.pipes.ReadyPipe;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.tree.Statement;
@@ -60,7 +60,7 @@ public record ShowLoadsExecutor(TableStore store, PipeRegistry pipes) {
         Definitions definitions = store.definitions().current();
         List<String> notices = stoppedPipeNotices(shown, pipe);
         if (show.limit() == null && lines.size() > limit) {
-            notices.add("These are the newest " + Quantities.count(limit, "load") + ". A LIMIT shows more.");
+            notices.add("These are the newest " + HumanText.count(limit, "load") + ". A LIMIT shows more.");
         }
         ResultBatches rows = new ResultTable<HistoryLine>()
                 .text("file", line -> FileNames.display(line.load().location(), definitions))
@@ -70,8 +70,8 @@ public record ShowLoadsExecutor(TableStore store, PipeRegistry pipes) {
                 .number("bytes", line -> line.load().version().size())
                 .text("table", HistoryLine::table)
                 .text("pipe", HistoryLine::pipe)
-                .moment("arrived_at", line -> line.load().arrived())
-                .moment("finished_at", HistoryLine::finished)
+                .timestamp("arrived_at", line -> line.load().arrived())
+                .timestamp("finished_at", HistoryLine::finished)
                 .text(
                         "notes",
                         line -> line.load().notes().isEmpty()

@@ -16,7 +16,7 @@ public record ShowUnreadableMessagesExecutor(TableStore store) {
 
     public Result execute(Statement.ShowUnreadableMessages show) {
         ResultBatches rows = new ResultTable<UnreadableMessages.Kept>()
-                .moment("received_at", UnreadableMessages.Kept::received)
+                .timestamp("received_at", UnreadableMessages.Kept::received)
                 .text("listener", UnreadableMessages.Kept::listener)
                 .text("source", UnreadableMessages.Kept::source)
                 .text("reason", UnreadableMessages.Kept::reason)

@@ -67,7 +67,7 @@ public record StageListing(ObjectStore source, FileSelection selection) {
 
     /** The location of a name in FILES, joined to the path with one slash. */
     public Location locate(String name) {
-        return plain(selection
+        return requireCanonical(selection
                 .location()
                 .append((isAtFolder() ? "" : "/") + (name.startsWith("/") ? name.substring(1) : name)));
     }
@@ -76,14 +76,14 @@ public record StageListing(ObjectStore source, FileSelection selection) {
      * Refuses '.', '..' and '//' in a local path, which would give a file a second name under which it could load
      * again.
      */
-    public static Location plain(Location file) {
-        if (!isPlain(file)) {
+    public static Location requireCanonical(Location file) {
+        if (!isCanonical(file)) {
             throw SqlException.invalid("A name in FILES cannot hold '.', '..' or '//' as a part of its path.");
         }
         return file;
     }
 
-    public static boolean isPlain(Location file) {
+    public static boolean isCanonical(Location file) {
         return file.scheme().isCloud() || KeySegments.isNormalized(file.key());
     }
 

@@ -1,10 +1,10 @@
 package dev.penstock.service.statements.objects;
 
-import dev.penstock.copy.rows.Numbering;
+import dev.penstock.copy.rows.AutoIncrementSource;
+import dev.penstock.expressions.assignment.Evaluator;
+import dev.penstock.expressions.assignment.ExpressionCompiler;
 import dev.penstock.expressions.convert.ValueFormats;
-import dev.penstock.expressions.functions.Evaluator;
-import dev.penstock.expressions.functions.ExpressionCompiler;
-import dev.penstock.expressions.text.BadValue;
+import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Position;
@@ -56,7 +56,7 @@ final class ColumnDefaults {
 
     static Filler filler(TableColumn column, TableStore store, ZoneId zone) {
         if (column.autoIncrement() != null) {
-            Numbering numbering = store.sequences()::take;
+            AutoIncrementSource numbering = store.sequences()::take;
             return (target, rows) -> numbering.append(column, rows, (FixedColumn) target, ColumnDefaults::fail);
         }
         return ofDefault(column, zone);
@@ -88,7 +88,7 @@ final class ColumnDefaults {
                 : SqlParser.parseExpression(column.defaultSql());
     }
 
-    private static void fail(int row, BadValue error) {
+    private static void fail(int row, BadValueException error) {
         throw new SqlException(error.code(), error.sqlState(), String.valueOf(error.getMessage()), null);
     }
 }

@@ -5,7 +5,7 @@ import dev.penstock.expressions.names.Types;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.service.runtime.DefinitionContext;
-import dev.penstock.service.runtime.Quantities;
+import dev.penstock.service.runtime.HumanText;
 import dev.penstock.service.statements.session.QueryRunner;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
@@ -100,7 +100,7 @@ public record TablesFromQueries(TableStore store, DefinitionContext context, Que
                 : create.columnNames();
         if (names.size() != results.size()) {
             throw SqlException.invalid(
-                    "The table lists " + Quantities.count(names.size(), "column") + ", but the query gives "
+                    "The table lists " + HumanText.count(names.size(), "column") + ", but the query gives "
                             + results.size() + ".",
                     create.name().position());
         }

@@ -20,7 +20,7 @@ public final class UseStatements {
         return Result.DONE;
     }
 
-    public static String ignore(DraftEditor editor, Statement.WithoutEffect statement) {
+    public static String ignore(DraftEditor editor, Statement.NoOp statement) {
         if (statement.what().equals("REVOKE")) {
             // A REVOKE that succeeded would make its author believe that the access had ended.
             throw SqlException.invalid(

@@ -1,6 +1,6 @@
 package dev.penstock.service.statements.relations;
 
-import dev.penstock.query.external.Argument;
+import dev.penstock.query.external.TableFunctionArgument;
 import dev.penstock.service.runtime.TimestampLiterals;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Name;
@@ -23,11 +23,11 @@ final class FunctionArguments {
     private final ZoneId zone;
     private final Map<String, Object> values = new HashMap<>();
 
-    FunctionArguments(String function, List<Argument> arguments, ZoneId zone, String... parameters) {
+    FunctionArguments(String function, List<TableFunctionArgument> arguments, ZoneId zone, String... parameters) {
         this.function = function;
         this.zone = zone;
         for (int i = 0; i < arguments.size(); i++) {
-            Argument argument = arguments.get(i);
+            TableFunctionArgument argument = arguments.get(i);
             String name = argument.name() != null ? argument.name() : i < parameters.length ? parameters[i] : "more";
             if (!List.of(parameters).contains(name)) {
                 throw SqlException.invalid(

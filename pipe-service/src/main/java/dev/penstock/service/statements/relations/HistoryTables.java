@@ -2,8 +2,8 @@ package dev.penstock.service.statements.relations;
 
 import dev.penstock.expressions.names.Names;
 import dev.penstock.objectstore.access.Location;
-import dev.penstock.query.external.Argument;
 import dev.penstock.query.external.ExternalTable;
+import dev.penstock.query.external.TableFunctionArgument;
 import dev.penstock.service.statements.loads.FileNames;
 import dev.penstock.service.statements.loads.RejectedRows;
 import dev.penstock.service.statements.session.ResultTable;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Presents the load history as Snowflake's COPY_HISTORY, LOAD_HISTORY, VALIDATE and VALIDATE_PIPE_LOAD. */
 record HistoryTables(TableStore store, Session session, ZoneId zone) {
-    ExternalTable copyHistory(List<Argument> stated) {
+    ExternalTable copyHistory(List<TableFunctionArgument> stated) {
         FunctionArguments arguments = new FunctionArguments(
                 "COPY_HISTORY", stated, zone, "TABLE_NAME", "START_TIME", "END_TIME", "PIPE_NAME");
         QualifiedName table =
@@ -43,7 +43,7 @@ record HistoryTables(TableStore store, Session session, ZoneId zone) {
                 .text(
                         "STAGE_LOCATION",
                         line -> Location.parse(line.load().location()).root().toString())
-                .moment("LAST_LOAD_TIME", HistoryLine::finished)
+                .timestamp("LAST_LOAD_TIME", HistoryLine::finished)
                 .number("ROW_COUNT", line -> line.load().rows().loaded())
                 .number("ROW_PARSED", line -> line.load().rows().parsed())
                 .number("FILE_SIZE", line -> line.load().version().size());
@@ -51,7 +51,7 @@ record HistoryTables(TableStore store, Session session, ZoneId zone) {
                 .text("STATUS", HistoryTables::statusInWords);
         addNames(layout, "TABLE_CATALOG_NAME", "TABLE_SCHEMA_NAME", "TABLE_NAME", HistoryLine::table);
         addNames(layout, "PIPE_CATALOG_NAME", "PIPE_SCHEMA_NAME", "PIPE_NAME", HistoryLine::pipe)
-                .moment(
+                .timestamp(
                         "PIPE_RECEIVED_TIME",
                         line -> line.pipe() == null ? null : line.load().arrived())
                 .number("BYTES_BILLED", line -> null);
@@ -68,7 +68,7 @@ record HistoryTables(TableStore store, Session session, ZoneId zone) {
                         line -> FileNames.display(
                                 line.load().location(), store.definitions().current()))
                 .text("TABLE_NAME", line -> part(line.table(), 2))
-                .moment("LAST_LOAD_TIME", HistoryLine::finished)
+                .timestamp("LAST_LOAD_TIME", HistoryLine::finished)
                 .text("STATUS", line -> line.load().status().name())
                 .number("ROW_COUNT", line -> line.load().rows().loaded())
                 .number("ROW_PARSED", line -> line.load().rows().parsed());
@@ -80,7 +80,7 @@ record HistoryTables(TableStore store, Session session, ZoneId zone) {
                         .iterator());
     }
 
-    ExternalTable validate(List<Argument> stated) {
+    ExternalTable validate(List<TableFunctionArgument> stated) {
         FunctionArguments arguments =
                 new FunctionArguments("VALIDATE", stated, zone, "TABLE_NAME", "JOB_ID", "LOAD_ID");
         QualifiedName table =
@@ -100,7 +100,7 @@ record HistoryTables(TableStore store, Session session, ZoneId zone) {
                 + job + "'. A JOB_ID is the id of a COPY statement, or '_last'.")));
     }
 
-    ExternalTable validatePipeLoad(List<Argument> stated) {
+    ExternalTable validatePipeLoad(List<TableFunctionArgument> stated) {
         FunctionArguments arguments =
                 new FunctionArguments("VALIDATE_PIPE_LOAD", stated, zone, "PIPE_NAME", "START_TIME", "END_TIME");
         QualifiedName pipe =

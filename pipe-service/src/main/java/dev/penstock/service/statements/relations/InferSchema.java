@@ -1,17 +1,17 @@
 package dev.penstock.service.statements.relations;
 
 import dev.penstock.copy.inference.InferredSchema;
-import dev.penstock.copy.inference.SchemaReader;
+import dev.penstock.copy.inference.SchemaInferrer;
 import dev.penstock.copy.plan.FormatOptions;
 import dev.penstock.copy.plan.StagedFiles;
+import dev.penstock.copy.scan.ChecksummedFile;
 import dev.penstock.copy.scan.MeteredSource;
-import dev.penstock.copy.scan.SummedFile;
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
-import dev.penstock.query.external.Argument;
 import dev.penstock.query.external.ExternalTable;
+import dev.penstock.query.external.TableFunctionArgument;
 import dev.penstock.service.runtime.stages.StageAccess;
 import dev.penstock.service.statements.loads.StageListing;
 import dev.penstock.service.statements.session.ResultTable;
@@ -35,7 +35,7 @@ import java.util.stream.IntStream;
 record InferSchema(DefinitionStore catalog, StageAccess stages, Workers workers, Namespace namespace) {
     private record Numbered(InferredSchema.Inferred column, long position) {}
 
-    ExternalTable run(List<Argument> stated) {
+    ExternalTable run(List<TableFunctionArgument> stated) {
         FunctionArguments arguments = new FunctionArguments(
                 "INFER_SCHEMA",
                 stated,
@@ -90,8 +90,8 @@ record InferSchema(DefinitionStore catalog, StageAccess stages, Workers workers,
                 // columns.
                 workers.budget().run(this, source, account -> {
                     MeteredSource metered = new MeteredSource(source, account.rate());
-                    new SchemaReader(
-                                    () -> SummedFile.of(metered.open(file, 0, file.size()), metered),
+                    new SchemaInferrer(
+                                    () -> ChecksummedFile.of(metered.open(file, 0, file.size()), metered),
                                     file.key().substring(stageKey.length()),
                                     workers.slices().forLoad(account, () -> {}),
                                     schema,

@@ -2,16 +2,16 @@ package dev.penstock.service.statements.relations;
 
 import dev.penstock.copy.plan.StagedFiles;
 import dev.penstock.copy.workers.Workers;
-import dev.penstock.expressions.functions.library.SessionFact;
+import dev.penstock.expressions.functions.SessionFact;
 import dev.penstock.expressions.names.Options;
-import dev.penstock.query.external.Argument;
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.external.ExternalTables;
+import dev.penstock.query.external.TableFunctionArgument;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.stages.StageAccess;
 import dev.penstock.service.statements.control.StatusReports;
-import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Session;
+import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
@@ -36,7 +36,7 @@ public record SessionRelations(
         PipeRegistry pipes,
         Session session,
         RecentResults results,
-        Control control)
+        StatementControl control)
         implements ExternalTables {
     @Override
     public ExternalTable stage(StagePath location, List<Option> options, int highestPosition) {
@@ -55,7 +55,7 @@ public record SessionRelations(
     }
 
     @Override
-    public Optional<ExternalTable> function(String upperCaseName, List<Argument> arguments) {
+    public Optional<ExternalTable> function(String upperCaseName, List<TableFunctionArgument> arguments) {
         return Optional.ofNullable(
                 switch (upperCaseName) {
                     case "COPY_HISTORY" -> history().copyHistory(arguments);

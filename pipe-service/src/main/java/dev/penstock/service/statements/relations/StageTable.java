@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.plan.StagedFiles;
+import dev.penstock.copy.scan.ChecksummedFile;
 import dev.penstock.copy.scan.MeteredSource;
 import dev.penstock.copy.scan.StagedFileScan;
-import dev.penstock.copy.scan.SummedFile;
 import dev.penstock.copy.workers.Workers;
-import dev.penstock.expressions.text.BadFile;
+import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
@@ -18,7 +18,7 @@ import dev.penstock.service.runtime.stages.Stages;
 import dev.penstock.service.statements.files.OpenStage;
 import dev.penstock.service.statements.loads.CopyRun;
 import dev.penstock.service.statements.loads.StageListing;
-import dev.penstock.service.statements.session.Control;
+import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.definitions.Stage;
@@ -39,7 +39,7 @@ final class StageTable implements ExternalTable {
     private final List<String> named;
     private final ObjectStore source;
     private final Workers workers;
-    private final Control statement;
+    private final StatementControl statement;
     private final int positions;
     private final boolean everyField;
     private final List<TableColumn> columns;
@@ -52,7 +52,7 @@ final class StageTable implements ExternalTable {
             List<String> named,
             ObjectStore source,
             Workers workers,
-            Control statement,
+            StatementControl statement,
             int highestPosition) {
         this(files, named, source, workers, statement, highestPosition, false);
     }
@@ -62,7 +62,7 @@ final class StageTable implements ExternalTable {
             List<String> named,
             ObjectStore source,
             Workers workers,
-            Control statement,
+            StatementControl statement,
             int positions,
             boolean everyField) {
         this.files = files;
@@ -109,7 +109,7 @@ final class StageTable implements ExternalTable {
     private int fieldsOf(String key) throws IOException {
         return workers.budget().run(statement, source, account -> {
             MeteredSource metered = new MeteredSource(source, account.rate());
-            try (SummedFile file = SummedFile.of(metered.open(key), metered)) {
+            try (ChecksummedFile file = ChecksummedFile.of(metered.open(key), metered)) {
                 return files.declaredColumns(file, workers.slices().forScan(account))
                         .size();
             }
@@ -122,7 +122,7 @@ final class StageTable implements ExternalTable {
     }
 
     static SqlException unreadable(IOException failure, Stage stage, @Nullable Location file) {
-        return failure instanceof BadFile bad && file != null
+        return failure instanceof BadFileException bad && file != null
                 ? CopyRun.stoppedBy(bad.error(), Stages.displayName(stage, file), "")
                 : OpenStage.failure(String.valueOf(failure.getMessage()));
     }

@@ -32,7 +32,7 @@ public final class ResultTable<T> {
         return column(name, ColumnType.Whole.INT, value);
     }
 
-    public ResultTable<T> moment(String name, Function<T, @Nullable Instant> value) {
+    public ResultTable<T> timestamp(String name, Function<T, @Nullable Instant> value) {
         return column(name, new ColumnType.Timestamp(3, true), value);
     }
 

@@ -22,7 +22,7 @@ public record ShowAbsentExecutor(Definitions definitions, Namespace namespace) {
             case KEYS -> List.of("database_name", "schema_name", "table_name", "column_name", "key_sequence");
             case FOREIGN_KEYS -> List.of("pk_database_name", "pk_schema_name", "pk_table_name", "pk_column_name");
         };
-        ResultTable<String> table = new ResultTable<String>().moment("created_on", none -> null);
+        ResultTable<String> table = new ResultTable<String>().timestamp("created_on", none -> null);
         names.forEach(name -> table.text(name, none -> null));
         return table.of(List.of());
     }

@@ -155,7 +155,7 @@ public final class ShowObjectsExecutor {
                             one.name(), one.provider(), "NOTIFICATION", one.enabled(), one.comment())));
         }
         return new ResultTable<AnyIntegration>()
-                .moment("created_on", one -> null)
+                .timestamp("created_on", one -> null)
                 .text("name", one -> one.name().last())
                 .text("type", AnyIntegration::type)
                 .text("category", AnyIntegration::category)
@@ -190,7 +190,7 @@ public final class ShowObjectsExecutor {
 
     private static <T extends Definition> ResultTable<T> named() {
         return new ResultTable<T>()
-                .moment("created_on", object -> null)
+                .timestamp("created_on", object -> null)
                 .text("name", object -> object.name().last());
     }
 

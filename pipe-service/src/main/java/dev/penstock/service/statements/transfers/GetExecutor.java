@@ -1,9 +1,9 @@
 package dev.penstock.service.statements.transfers;
 
 import dev.penstock.service.statements.files.ParallelFiles;
-import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
+import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Namespace;
@@ -32,7 +32,7 @@ final class GetExecutor {
         this.options = GetOptions.of(get, namespace);
     }
 
-    Result run(ClientPaths paths, Control control) throws IOException {
+    Result run(ClientPaths paths, StatementControl control) throws IOException {
         Path folder = paths.folder(options.get().localFolder());
         List<PlannedFile> files = plan(folder);
         if (Files.isRegularFile(folder)) {

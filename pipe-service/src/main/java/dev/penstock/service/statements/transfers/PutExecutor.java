@@ -1,9 +1,9 @@
 package dev.penstock.service.statements.transfers;
 
 import dev.penstock.service.statements.files.ParallelFiles;
-import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
+import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Namespace;
@@ -48,7 +48,7 @@ final class PutExecutor {
         this.options = PutOptions.of(put, namespace);
     }
 
-    Result run(ClientPaths paths, Control control) throws IOException {
+    Result run(ClientPaths paths, StatementControl control) throws IOException {
         List<Source> sources = plan(paths.files(localPath));
         TransferProgress progress = new TransferProgress(
                 control,

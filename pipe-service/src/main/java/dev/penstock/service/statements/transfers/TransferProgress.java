@@ -2,7 +2,7 @@ package dev.penstock.service.statements.transfers;
 
 import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.service.statements.files.ParallelFiles;
-import dev.penstock.service.statements.session.Control;
+import dev.penstock.service.statements.session.StatementControl;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.atomic.AtomicLong;
@@ -10,13 +10,14 @@ import org.apache.commons.io.input.ProxyInputStream;
 
 /** Counts the files and bytes of one PUT or GET, and stops it when it is cancelled. Thread-safe. */
 final class TransferProgress {
-    private final Control control;
+    private final StatementControl control;
     private final AtomicLong filesDone = new AtomicLong();
     private final AtomicLong bytesDone = new AtomicLong();
 
-    TransferProgress(Control control, long files, long bytes) {
+    TransferProgress(StatementControl control, long files, long bytes) {
         this.control = control;
-        control.reportBy(() -> new Control.Progress.Transfer(filesDone.get(), files, bytesDone.get(), bytes));
+        control.setProgressSupplier(
+                () -> new StatementControl.Progress.Transfer(filesDone.get(), files, bytesDone.get(), bytes));
     }
 
     /** Wraps a step so that it counts its file, and does not start after a cancellation. */

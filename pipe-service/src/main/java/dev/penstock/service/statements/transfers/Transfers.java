@@ -2,8 +2,8 @@ package dev.penstock.service.statements.transfers;
 
 import dev.penstock.query.engine.QueryErrors;
 import dev.penstock.service.statements.files.OpenStage;
-import dev.penstock.service.statements.session.Control;
 import dev.penstock.service.statements.session.Result;
+import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Namespace;
@@ -24,11 +24,11 @@ public record Transfers(StageFiles stages, ClientPaths paths) {
     }
 
     public Result run(String transfer, Namespace namespace) {
-        return run(transfer, namespace, new Control());
+        return run(transfer, namespace, new StatementControl());
     }
 
     /** Runs a PUT or GET. A cancellation keeps the files that are complete, and leaves no partial file. */
-    public Result run(String transfer, Namespace namespace, Control control) {
+    public Result run(String transfer, Namespace namespace, StatementControl control) {
         Statement statement = SqlParser.parse(transfer);
         try {
             return statement instanceof Statement.Put put

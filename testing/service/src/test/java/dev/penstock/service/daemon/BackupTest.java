@@ -67,7 +67,8 @@ class BackupTest extends DaemonTest {
         penstock.rows("CREATE TABLE t AS SELECT 0 AS id");
         StoreSettings settings = StoreSettings.in(penstock.path("data"));
         try (ReadOnlyStore store = ReadOnlyStore.open(settings)) {
-            assertThat(Verifier.verify(outrun(store, 1), fault -> {}).faults()).isZero();
+            assertThat(Verifier.verify(outrun(store, 1), fault -> {}).problems())
+                    .isZero();
             Backup.take(outrun(store, 3), settings, penstock.path("backup"));
         }
 

@@ -109,18 +109,18 @@ public record Cluster(int files, int rounds) {
         traffic.settle(nodes.get(0).daemon());
         Set<Set<Sighting>> answers = new HashSet<>();
         List<Long> loaded = new ArrayList<>();
-        long caretakers = 0;
+        long leaders = 0;
         for (Node node : nodes) {
             answers.add(traffic.everything(node.daemon()));
             Metrics metrics = node.daemon().metrics();
             loaded.add(metrics.sum("penstock_files_total"));
-            caretakers += metrics.sum("penstock_caretaker");
+            leaders += metrics.sum("penstock_caretaker");
         }
         report.say(
                 "Different answers from the %d nodes: %d. Files since each one's last start: %s",
                 NODES, answers.size(), loaded);
         report.require(answers.size() == 1, "The nodes give different answers.");
-        report.require(caretakers == 1, "The cluster has " + caretakers + " caretakers.");
+        report.require(leaders == 1, "The cluster has " + leaders + " leaders.");
     }
 
     /** Files keep coming while a fault lasts, but never pile up. */

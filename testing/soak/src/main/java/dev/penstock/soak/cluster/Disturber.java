@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Disturber {
     static final Duration LEASE = Duration.ofSeconds(3);
 
-    /** By then the others have surely found that a lease has run out, and chosen a caretaker who deals with it. */
+    /** By then the others have surely found that a lease has run out, and chosen a leader who deals with it. */
     private static final Duration FROZEN_FOR = LEASE.multipliedBy(2);
 
     private final List<Node> nodes;

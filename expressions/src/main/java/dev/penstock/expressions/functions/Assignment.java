@@ -1,7 +1,0 @@
-package dev.penstock.expressions.functions;
-
-/** An expression compiled to fill a column of a table. Immutable and thread-safe. */
-@FunctionalInterface
-public interface Assignment {
-    Evaluator newEvaluator();
-}

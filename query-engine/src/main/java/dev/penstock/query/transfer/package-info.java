@@ -1,0 +1,5 @@
+/**
+ * Passes column values from Java to DuckDB.
+ * Start with {@link Transfer}.
+ */
+package dev.penstock.query.transfer;

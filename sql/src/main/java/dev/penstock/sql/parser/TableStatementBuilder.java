@@ -1,0 +1,148 @@
+package dev.penstock.sql.parser;
+
+import dev.penstock.sql.grammar.SqlLexer;
+import dev.penstock.sql.grammar.StatementParser.AddColumnsContext;
+import dev.penstock.sql.grammar.StatementParser.AutoincrementContext;
+import dev.penstock.sql.grammar.StatementParser.ColumnClauseContext;
+import dev.penstock.sql.grammar.StatementParser.ColumnDefinitionContext;
+import dev.penstock.sql.grammar.StatementParser.IntegerContext;
+import dev.penstock.sql.grammar.StatementParser.OptionContext;
+import dev.penstock.sql.grammar.StatementParser.TableBodyContext;
+import dev.penstock.sql.grammar.StatementParser.TableClauseContext;
+import dev.penstock.sql.grammar.StatementParser.TableConstraintContext;
+import dev.penstock.sql.grammar.StatementParser.TableElementContext;
+import dev.penstock.sql.tree.ColumnDefinition;
+import dev.penstock.sql.tree.CreateMode;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Option;
+import dev.penstock.sql.tree.Persistence;
+import dev.penstock.sql.tree.Query;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
+
+/** Builds one CREATE TABLE or ADD COLUMN statement, and collects the clauses that Penstock does not enforce. */
+final class TableStatementBuilder {
+    private final Set<String> unenforced = new LinkedHashSet<>();
+
+    Statement create(CreateMode mode, Persistence persistence, Name name, TableBodyContext body) {
+        List<ColumnDefinition> columns = new ArrayList<>();
+        for (TableElementContext element : body.tableElement()) {
+            TableConstraintContext constraint = element.tableConstraint();
+            if (constraint == null) {
+                columns.add(column(element.columnDefinition()));
+            } else {
+                noteConstraint(constraint);
+            }
+        }
+        List<Option> options = options(body.tableClause());
+        List<String> noted = List.copyOf(unenforced);
+        if (body.LIKE() != null) {
+            return new Statement.CreateTableLike(mode, persistence, name, Terminals.name(body.name()), noted, options);
+        }
+        if (body.query() == null) {
+            if (columns.isEmpty()) {
+                throw SqlException.invalid("A table needs at least one column.", Terminals.position(body));
+            }
+            return new Statement.CreateTable(mode, persistence, name, List.copyOf(columns), noted, options);
+        }
+        Query query = new QueryBuilder().query(body.query());
+        return body.TEMPLATE() != null
+                ? new Statement.CreateTableUsingTemplate(mode, persistence, name, noted, options, query)
+                : new Statement.CreateTableAs(
+                        mode,
+                        persistence,
+                        name,
+                        List.copyOf(columns),
+                        Terminals.columnNames(body.columnNames()),
+                        noted,
+                        options,
+                        query);
+    }
+
+    Statement addColumns(AddColumnsContext context) {
+        List<ColumnDefinition> columns =
+                DepthCounter.each(context.addedColumn(), added -> column(added.columnDefinition()));
+        return new Statement.AddColumns(
+                Terminals.name(context.oldName().name()),
+                context.oldName().EXISTS() != null,
+                columns,
+                context.addedColumn().stream().anyMatch(added -> added.EXISTS() != null),
+                List.copyOf(unenforced));
+    }
+
+    private List<Option> options(List<TableClauseContext> clauses) {
+        List<OptionContext> options = new ArrayList<>();
+        for (TableClauseContext clause : clauses) {
+            if (clause.option() == null) {
+                unenforced.add(clause.CLUSTER() == null ? "COPY GRANTS" : "CLUSTER BY");
+            } else {
+                options.add(clause.option());
+            }
+        }
+        return OptionBuilder.options(options);
+    }
+
+    private ColumnDefinition column(ColumnDefinitionContext context) {
+        boolean nullable = true;
+        ColumnDefinition.Default defaultValue = null;
+        ColumnDefinition.Autoincrement autoincrement = null;
+        String comment = null;
+        for (ColumnClauseContext clause : context.columnClause()) {
+            if ((clause.value() != null || clause.autoincrement() != null)
+                    && (defaultValue != null || autoincrement != null)) {
+                throw SqlException.invalid(
+                        "A column takes one DEFAULT or one AUTOINCREMENT, not more.", Terminals.position(clause));
+            }
+            if (clause.NULL() != null) {
+                nullable = clause.NOT() == null;
+            } else if (clause.value() != null) {
+                defaultValue = new ColumnDefinition.Default(
+                        new QueryBuilder().expression(clause.value()), Terminals.source(clause.value()));
+            } else if (clause.autoincrement() != null) {
+                autoincrement = autoincrement(clause.autoincrement());
+            } else if (clause.COMMENT() != null) {
+                comment = Terminals.string(clause.string());
+            } else {
+                noteConstraint(clause);
+            }
+        }
+        return new ColumnDefinition(
+                Terminals.identifier(context.identifier()),
+                Terminals.typeName(context.typeName()),
+                nullable,
+                defaultValue,
+                autoincrement,
+                comment,
+                Terminals.position(context));
+    }
+
+    private void noteConstraint(ParserRuleContext constraint) {
+        if (!constraint.getTokens(SqlLexer.PRIMARY).isEmpty()) {
+            unenforced.add("PRIMARY KEY");
+        } else {
+            unenforced.add(constraint.getTokens(SqlLexer.UNIQUE).isEmpty() ? "FOREIGN KEY" : "UNIQUE");
+        }
+    }
+
+    private static ColumnDefinition.Autoincrement autoincrement(AutoincrementContext context) {
+        long increment = integerOrOne(context.step);
+        if (increment == 0) {
+            throw SqlException.invalid("The increment cannot be 0.", Terminals.position(context.step));
+        }
+        return new ColumnDefinition.Autoincrement(integerOrOne(context.first), increment);
+    }
+
+    private static long integerOrOne(@Nullable IntegerContext context) {
+        if (context == null) {
+            return 1;
+        }
+        long size = Terminals.wholeNumber(context.getStop(), Long.MAX_VALUE);
+        return context.DASH() == null ? size : -size;
+    }
+}
