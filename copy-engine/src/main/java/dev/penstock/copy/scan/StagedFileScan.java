@@ -43,7 +43,7 @@ public final class StagedFileScan implements AutoCloseable {
     /**
      * The next rows, or null at the end.
      *
-     * @throws BadFile at the first record that cannot be read
+     * @throws BadFileException at the first record that cannot be read
      */
     public @Nullable ColumnBatch next() throws IOException {
         try {
