@@ -3,7 +3,8 @@ package dev.penstock.store.definitions;
 import java.util.List;
 
 /**
- * A storage integration: an IAM role that stages may use, and where. Its name has one part.
+ * A storage integration: an IAM role that stages may assume, and the locations where they may use it. It belongs to no
+ * database or schema.
  *
  * @param allowedLocations URLs of folders, or {@code *} for everywhere
  */

@@ -100,7 +100,8 @@ public final class LoadHistory {
 
     /** The loads that have put rows of a file into a table of this name, and are not replaced. */
     public static List<Long> unreplaced(Handle handle, QualifiedName table, String location) {
-        // The concatenation keeps SQLite from going through the whole table's history in place of the file's.
+        // The || '' disables the index on table_name, so that SQLite looks up the file and does not scan the whole
+        // table's history.
         return handle.select(
                         "SELECT id FROM loads WHERE location = ? AND table_name || '' = ? AND " + ADDS_ROWS
                                 + " AND NOT EXISTS (SELECT 1 FROM replaced_loads WHERE load_id = loads.id)",

@@ -10,7 +10,10 @@ import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** What a pipe has loaded, less the loads that were replaced. Kept as running sums, so reading scans no history. */
+/**
+ * The files and rows that a pipe has loaded, without the loads that a reload of the same file replaced. They are kept
+ * as running sums, so that reading them does not scan the history.
+ */
 public record PipeTotals(long files, long rows, @Nullable Instant lastLoaded) {
     public static final PipeTotals NONE = new PipeTotals(0, 0, null);
 
@@ -37,6 +40,7 @@ public record PipeTotals(long files, long rows, @Nullable Instant lastLoaded) {
         }
     }
 
+    /** Takes replaced loads off their pipes' totals. Only a load that added rows can be replaced. */
     static void subtract(Handle handle, Collection<Long> replacedLoadIds) {
         SqlBatch updates = new SqlBatch(handle, """
                 UPDATE pipe_totals SET file_count = file_count - 1, row_count = row_count - loads.rows_loaded

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
-/** Records, for each table name and location, the version that ALTER PIPE SKIP has excluded. */
+/** Records the files that ALTER PIPE SKIP has excluded: one ETag for each table name and file URL. */
 public final class SkippedFiles {
     private SkippedFiles() {}
 

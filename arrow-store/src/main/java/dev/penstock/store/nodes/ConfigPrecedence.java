@@ -5,8 +5,8 @@ import org.jdbi.v3.core.Handle;
 
 /**
  * Decides whose config the catalog follows when nodes run different ones. A config that the catalog has never seen is
- * applied at once. One that it has seen before waits while any node runs a later one. So an old node that restarts
- * during a rolling update undoes nothing, and a rollback takes effect when it is complete.
+ * applied at once. One that it has seen before waits while another live node runs the config that the catalog follows.
+ * So an old node that restarts during a rolling update undoes nothing, and a rollback takes effect when it is complete.
  */
 public record ConfigPrecedence(Catalog catalog, Nodes nodes) {
     public enum Standing {
@@ -14,11 +14,14 @@ public record ConfigPrecedence(Catalog catalog, Nodes nodes) {
         FOLLOWED,
         /** It follows another, which some node runs. */
         SUPERSEDED,
-        /** It follows another, which no node runs. */
+        /** The catalog follows another config, which no live node runs, so this node should apply its own again. */
         DUE
     }
 
-    /** Runs the work if it is this config's turn, and says whether it was. From then on the node counts as running it. */
+    /**
+     * Runs the work unless this config must wait, and returns whether it ran. Either way, it records that this node has
+     * this config.
+     */
     public boolean apply(String fingerprint, Runnable work) {
         if (nodes.isAlone()) {
             work.run();

@@ -18,8 +18,8 @@ import java.util.TreeMap;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Maps loads to their rows and back. Each load is given ranges of row ids when it commits, and a row keeps its id for
- * good, so this record never changes however the rows are moved.
+ * Maps loads to their rows and back. Each load is given ranges of row ids when it commits. A row keeps its id when
+ * compaction moves it, so a range is never updated.
  */
 public final class LoadRanges {
     /** Row ids that one load was given by one version. */
@@ -30,7 +30,7 @@ public final class LoadRanges {
     }
 
     /**
-     * Consecutive positions in a segment whose rows came from one load. Some of them may be hidden.
+     * Consecutive positions in a segment whose rows came from one load. They may include deleted rows.
      *
      * @param updated whether an update wrote these rows, and not the load itself
      */
@@ -108,17 +108,18 @@ public final class LoadRanges {
     }
 
     static void insert(Handle handle, Table table, List<Range> ranges) {
-        SqlBatch lines = new SqlBatch(
+        SqlBatch inserts = new SqlBatch(
                 handle,
                 "INSERT INTO load_ranges (generation, first_row_id, row_count, load_id, version) VALUES (?, ?, ?, ?, ?)");
         ranges.forEach(range ->
-                lines.add(table.generation(), range.firstRowId(), range.rows(), range.loadId(), range.version()));
-        lines.execute();
+                inserts.add(table.generation(), range.firstRowId(), range.rows(), range.loadId(), range.version()));
+        inserts.execute();
     }
 
     private static NavigableMap<Long, Range> rangesOf(Handle handle, Table table, Collection<Long> loadIds) {
         NavigableMap<Long, Range> ranges = new TreeMap<>();
-        // The addition keeps SQLite from going through all the table's ranges in place of the loads'.
+        // The "+ 0" disables the index on generation, so that SQLite looks up the loads and does not scan the whole
+        // table's ranges.
         new Lookup(handle, SELECT + "generation + 0 = ? AND load_id IN (<keys>)", table.generation())
                 .select(List.copyOf(loadIds), row -> ranges.put(row.getLong(1), read(row)));
         return ranges;
@@ -149,11 +150,11 @@ public final class LoadRanges {
         List<LoadedRows> found = new ArrayList<>();
         for (LineageRun run : ranges.isEmpty() ? List.<LineageRun>of() : RowLineage.read(handle, segment)) {
             for (Range range : overlapping(ranges, run.firstRowId(), run.endRowId())) {
-                long toPosition = run.firstRow() - run.firstRowId();
+                long idToPositionOffset = run.firstRow() - run.firstRowId();
                 found.add(new LoadedRows(
                         segment,
-                        (int) (Math.max(range.firstRowId(), run.firstRowId()) + toPosition),
-                        (int) (Math.min(range.endRowId(), run.endRowId()) + toPosition),
+                        (int) (Math.max(range.firstRowId(), run.firstRowId()) + idToPositionOffset),
+                        (int) (Math.min(range.endRowId(), run.endRowId()) + idToPositionOffset),
                         range.loadId(),
                         run.version() != range.version()));
             }

@@ -11,9 +11,10 @@ public enum ShellOption {
     EXIT_ON_ERROR("true false", "Whether an error stops a script."),
     FRIENDLY("true false", "Whether the shell greets."),
     HEADER("true false", "Whether a table or CSV starts with the columns' names."),
-    OUTPUT_FORMAT("table psql csv json", "How results are printed. psql is table."),
+    OUTPUT_FORMAT("table psql csv json", "How results are printed. psql is another name for table."),
     TIMING("true false", "Whether each result is followed by its row count and time."),
-    VARIABLE_SUBSTITUTION("auto true false", "Whether &NAME is a variable. With auto, it is once one is defined.");
+    VARIABLE_SUBSTITUTION(
+            "auto true false", "Whether &NAME is replaced by a variable. auto turns it on once one is defined.");
 
     public record Setting(ShellOption option, String choice) {}
 

@@ -37,8 +37,8 @@ enum BlockCodec {
         return switch (this) {
             case NULL, SNAPPY -> stored;
             case DEFLATE -> inflate(stored);
-            case ZSTANDARD -> FileCompression.ZSTD.decompressOnce(stored);
-            case BZIP2 -> FileCompression.BZ2.decompressOnce(stored);
+            case ZSTANDARD -> FileCompression.ZSTD.decompressOneLayer(stored);
+            case BZIP2 -> FileCompression.BZ2.decompressOneLayer(stored);
         };
     }
 

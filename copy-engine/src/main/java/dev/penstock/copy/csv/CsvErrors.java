@@ -113,7 +113,7 @@ final class CsvErrors {
             return " If its backslashes are escapes, state ESCAPE_UNENCLOSED_FIELD = '\\\\'.";
         }
         boolean singleQuotes = start < end && (bytes[start] == '\'' || bytes[end - 1] == '\'');
-        return singleQuotes && layout.dialect().quote() != '\'' ? " " + BadValueException.enclosedBy('\'') : "";
+        return singleQuotes && layout.dialect().quote() != '\'' ? " " + BadValueException.enclosureAdvice('\'') : "";
     }
 
     private static String separator(CsvLayout layout) {

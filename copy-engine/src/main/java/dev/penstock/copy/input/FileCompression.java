@@ -75,7 +75,7 @@ public enum FileCompression {
     }
 
     /** Removes exactly one layer of this compression, with no detection. */
-    public InputStream decompressOnce(InputStream stored) throws IOException {
+    public InputStream decompressOneLayer(InputStream stored) throws IOException {
         return decoder(stored, "");
     }
 

@@ -108,7 +108,7 @@ final class Fillers {
         byte quote = values.bytes()[start];
         boolean enclosed = last > start && (quote == '\'' || quote == '"') && values.bytes()[last] == quote;
         return enclosed && plan.format().isDelimited()
-                ? error.withAdvice(BadValueException.enclosedBy((char) quote))
+                ? error.withAdvice(BadValueException.enclosureAdvice((char) quote))
                 : error;
     }
 

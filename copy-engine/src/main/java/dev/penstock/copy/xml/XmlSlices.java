@@ -16,7 +16,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Splits an XML file into slices of JSON Lines. The reading thread parses the XML; parsing threads extract the fields.
+ * Turns an XML file into slices of JSON Lines. The thread that reads the file converts each element to JSON, and worker
+ * threads then extract the fields from that.
  */
 final class XmlSlices implements SliceReader {
     private static final int SAMPLE_BYTES = 1 << 20;
@@ -25,6 +26,7 @@ final class XmlSlices implements SliceReader {
     private final RecordShape shape;
     private final FormatSettings settings;
     private final SliceBuffer.Source buffers;
+    /** The first records as JSON Lines, from which value formats are inferred. */
     private byte[] sample = new byte[0];
 
     private record Element(byte[] json, int line) {}
@@ -99,6 +101,7 @@ final class XmlSlices implements SliceReader {
             bytes[end++] = '\n';
             lines.add(ahead.removeFirst().line());
         }
+        // The JSON parser may read one byte past the slice, so clear what the pooled buffer held there.
         bytes[end] = 0;
 
         return new XmlSlice(buffer, end, lines.build().toArray());

@@ -74,7 +74,7 @@ public final class BadValueException extends RuntimeException {
     }
 
     /** The advice for a value in quotes that the file format does not strip. */
-    public static String enclosedBy(char quote) {
+    public static String enclosureAdvice(char quote) {
         return "If values are in " + (quote == '"' ? "double" : "single")
                 + " quotes, state FIELD_OPTIONALLY_ENCLOSED_BY = " + (quote == '"' ? "'\"'." : "''''.");
     }

@@ -2,7 +2,10 @@ package dev.penstock.expressions.text;
 
 import java.util.HexFormat;
 
-/** Checks and measures UTF-8 without decoding it. */
+/**
+ * Checks and measures UTF-8 without decoding it. It reads eight bytes at a time, so an array must have that much
+ * padding after the text.
+ */
 public final class Utf8 {
     private static final int BLOCK = 4 * Long.BYTES;
     private static final int MAX_CHARACTER_BYTES = 4;

@@ -3,7 +3,7 @@ package dev.penstock.service.config;
 import java.nio.file.Path;
 
 /**
- * One error in the config file or a setup file.
+ * One error in the config file, or in a SQL file that its {@code setup-files} names.
  *
  * @param line 0 if it concerns the whole file
  */

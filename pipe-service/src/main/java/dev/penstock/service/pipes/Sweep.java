@@ -33,12 +33,14 @@ final class Sweep {
 
     /** Receives the files that a sweep finds. */
     interface Finds {
+        /** Files that the table has not loaded in their present version, and that should be queued. */
         void owed(QualifiedName pipe, List<Announcement> files) throws IOException;
 
         /** A local file that may still be being written. */
         void unsettled(Path file);
     }
 
+    /** A location and pattern that the pipe has, or had before it was edited, and the files that they select. */
     private record Coverage(FileSelection files, PipeScopes.Scope scope) {}
 
     private final TableStore store;
@@ -46,12 +48,12 @@ final class Sweep {
     private final Finds finds;
     private final List<Coverage> coverages;
     private final boolean firstListing;
-    /** In order of name, so that dated files load oldest first. */
+    /** A page of the listing, sorted by name so that files with dates in their names are queued oldest first. */
     private final Map<String, ObjectInfo> page = new TreeMap<>();
 
     private long matched;
-    private long older;
-    private @Nullable String passedOver;
+    private long olderThanPipe;
+    private @Nullable String exampleUnmatchedPath;
 
     Sweep(TableStore store, ReadyPipe pipe, Finds finds) {
         this.store = store;
@@ -76,8 +78,8 @@ final class Sweep {
         if (pipe.takes(file)) {
             matched++;
             page.put(store.recordedLocation(file), object);
-        } else if (passedOver == null && pipe.plan().files().isInside(file)) {
-            passedOver = pipe.plan().files().testedPath(file);
+        } else if (exampleUnmatchedPath == null && pipe.plan().files().isInside(file)) {
+            exampleUnmatchedPath = pipe.plan().files().testedPath(file);
         }
         if (page.size() == PAGE) {
             finishPage();
@@ -90,18 +92,21 @@ final class Sweep {
         if (firstListing) {
             store.scopes().markListed(pipe.name(), location(), pattern());
         }
-        if (older > 0) {
+        if (olderThanPipe > 0) {
             LOG.info(
                     "{} leaves {} that it found already there. Set backfill, or REFRESH the pipe, to load them.",
                     pipe.name(),
-                    HumanText.count(older, "file"));
+                    HumanText.count(olderThanPipe, "file"));
         }
-        if (firstListing && matched == 0 && passedOver != null && !pattern().isEmpty()) {
+        if (firstListing
+                && matched == 0
+                && exampleUnmatchedPath != null
+                && !pattern().isEmpty()) {
             LOG.info(
                     "{}: no file yet matches '{}'. It was tested against, for example, '{}'.",
                     pipe.name(),
                     pattern(),
-                    passedOver);
+                    exampleUnmatchedPath);
         }
     }
 
@@ -112,7 +117,7 @@ final class Sweep {
         page.forEach((url, object) -> {
             FileState state = known.stateOf(url, object.etag());
             boolean isOwed = state.isOwed() || (state == FileState.UNREADABLE && isRehydrated(url, object));
-            // Every version of a file with too long a URL would fail, so it is queued only once.
+            // A file whose URL is too long always fails, so it is not queued again when its content changes.
             if (!isOwed || (state == FileState.CHANGED && OverlongLocations.isShortened(url))) {
                 return;
             }
@@ -126,11 +131,14 @@ final class Sweep {
         });
         page.clear();
         store.setAside().addOlder(pipe.name(), pipe.table(), newlyOlder);
-        older += newlyOlder.size();
+        olderThanPipe += newlyOlder.size();
         finds.owed(pipe.name(), owed);
     }
 
-    /** Rehydrating a blob keeps its ETag, so only its tier shows that the cause of its failure is gone. */
+    /**
+     * Whether an Azure blob that failed because it was archived is readable again. Leaving the archive tier does not
+     * change its ETag.
+     */
     private boolean isRehydrated(String url, ObjectInfo object) {
         return !object.archived()
                 && store.history().ofFile(url).stream()
@@ -141,7 +149,10 @@ final class Sweep {
                         .isPresent();
     }
 
-    /** Only a first listing finds older files. After it, a file with an old date was moved in, and is owed. */
+    /**
+     * Whether the file was there before the pipe covered it. Only the first listing can tell: after that, a file with
+     * an old date was moved in, and must be loaded.
+     */
     private boolean isOlderThanPipe(ObjectInfo object) {
         if (!firstListing || pipe.definition().backfill()) {
             return false;

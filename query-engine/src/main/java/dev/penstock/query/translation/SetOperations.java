@@ -50,14 +50,19 @@ record SetOperations(QueryTranslator queries) {
             SetOperation.Operator operator = operation.steps().get(index - 1).operator();
             Output right = converted(operands.get(index), types);
             sql = hasVariants && operator != SetOperation.Operator.UNION_ALL
-                    ? "(" + byKeys(operator, new Output(sql, columns), right).sql() + ")"
+                    ? "("
+                            + comparingVariantsByValue(operator, new Output(sql, columns), right)
+                                    .sql() + ")"
                     : sql + " " + keyword(operator) + " (" + right.sql() + ")";
             DuckDbSql.checkSize(sql.length());
         }
         return new Output(sql, columns);
     }
 
-    /** The union of a recursive WITH entry. It must stay a plain UNION, so there VARIANTs are made canonical. */
+    /**
+     * The union of a recursive WITH entry. DuckDB requires its own UNION operator here, which compares text, so
+     * VARIANTs are first rewritten to their canonical text.
+     */
     Output recursiveUnion(SetOperation.Operator operator, Output anchor, Output step, List<ColumnType> types) {
         List<String> parts = Stream.of(anchor, step)
                 .map(part -> converted(part, types))
@@ -70,7 +75,7 @@ record SetOperations(QueryTranslator queries) {
     }
 
     /** DuckDB's own operators would match VARIANTs by their text, so these are written with DISTINCT and joins. */
-    private Output byKeys(SetOperation.Operator operator, Output left, Output right) {
+    private Output comparingVariantsByValue(SetOperation.Operator operator, Output left, Output right) {
         String sql = left.sql() + " UNION ALL (" + right.sql() + ")";
         if (operator != SetOperation.Operator.UNION) {
             From kept = From.of(left, List.of(), translation());

@@ -4,7 +4,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The IN clause of SHOW. Without a name it means the current database or schema. */
 public record ShowScope(Level level, @Nullable Name name) {
-    /** A bare name is a table in SHOW COLUMNS, a database in SHOW SCHEMAS, and a schema elsewhere. */
+    /**
+     * The kind of object after IN. If a statement leaves it out, the parser picks TABLE for SHOW COLUMNS and KEYS,
+     * DATABASE for SHOW SCHEMAS, and otherwise SCHEMA.
+     */
     public enum Level {
         ACCOUNT,
         DATABASE,

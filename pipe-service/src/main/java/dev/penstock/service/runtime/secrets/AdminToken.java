@@ -17,11 +17,11 @@ public final class AdminToken {
      * there.
      */
     public static String of(Path dataFolder, Map<String, String> environment) throws IOException {
-        Optional<String> stated = stated(environment);
-        return stated.isPresent() ? stated.get() : PrivateFiles.readOrCreateSecret(file(dataFolder));
+        Optional<String> fromEnvironment = fromEnvironment(environment);
+        return fromEnvironment.isPresent() ? fromEnvironment.get() : PrivateFiles.readOrCreateSecret(file(dataFolder));
     }
 
-    public static Optional<String> stated(Map<String, String> environment) {
+    public static Optional<String> fromEnvironment(Map<String, String> environment) {
         return Optional.ofNullable(environment.get(VARIABLE)).map(String::strip).filter(token -> !token.isEmpty());
     }
 

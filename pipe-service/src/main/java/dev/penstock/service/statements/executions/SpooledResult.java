@@ -1,7 +1,7 @@
 package dev.penstock.service.statements.executions;
 
-import dev.penstock.query.engine.QueryErrors;
-import dev.penstock.query.rows.ResultBatches;
+import dev.penstock.control.engine.QueryErrors;
+import dev.penstock.control.rows.ResultBatches;
 import dev.penstock.service.runtime.EngineSettings;
 import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.sql.tree.SqlException;
@@ -29,7 +29,7 @@ public final class SpooledResult {
     private static final int MAX_BYTES_WHEN_MEMORY_IS_SHORT = 1 << 10;
 
     /**
-     * A result fails when the disk has less than this above {@code min-free-disk}, so that it never stops the pipes.
+     * Spooling fails once free disk comes within this margin of {@code min-free-disk}, the level at which pipes stop.
      */
     private static final long DISK_MARGIN_BYTES = 64 << 20;
 
@@ -40,7 +40,7 @@ public final class SpooledResult {
     private final List<Chunk> chunks;
     private final @Nullable Path file;
     private volatile byte @Nullable [] content;
-    private volatile boolean readToItsEnd;
+    private volatile boolean lastChunkOpened;
 
     private SpooledResult(List<Chunk> chunks, @Nullable Path file, byte @Nullable [] content) {
         this.chunks = chunks;
@@ -51,14 +51,14 @@ public final class SpooledResult {
     /**
      * Spools a result.
      *
-     * @param query the control of a statement that only reads, whose spooling stops on cancellation or a full disk;
+     * @param control the control of a statement that only reads, whose spooling stops on cancellation or a full disk;
      *     null for a write, whose result must always be reported
      */
     static SpooledResult of(
             ResultBatches rows,
             ResultEncoding encoding,
             EngineSettings settings,
-            @Nullable StatementControl query,
+            @Nullable StatementControl control,
             boolean memoryIsShort)
             throws IOException {
         DeferredFileOutputStream out = DeferredFileOutputStream.builder()
@@ -66,7 +66,7 @@ public final class SpooledResult {
                 .setDirectory(settings.scratchFolder())
                 .setPrefix("result")
                 .get();
-        Writer writer = new Writer(out, settings, query);
+        Writer writer = new Writer(out, settings, control);
         try (out) {
             encoding.write(rows, writer);
         } catch (IOException | RuntimeException | Error e) {
@@ -88,7 +88,7 @@ public final class SpooledResult {
     public InputStream open(int index) throws IOException {
         Chunk chunk = chunks.get(index);
         if (index == chunks.size() - 1) {
-            readToItsEnd = true;
+            lastChunkOpened = true;
         }
         byte[] inMemory = content;
         if (inMemory != null) {
@@ -104,7 +104,7 @@ public final class SpooledResult {
     }
 
     boolean isReadToItsEnd() {
-        return readToItsEnd;
+        return lastChunkOpened;
     }
 
     long bytesInMemory() {
@@ -124,16 +124,16 @@ public final class SpooledResult {
     public static final class Writer extends OutputStream {
         private final DeferredFileOutputStream out;
         private final EngineSettings settings;
-        private final @Nullable StatementControl query;
+        private final @Nullable StatementControl control;
         private final List<Chunk> chunks = new ArrayList<>();
         private long position;
         private long chunkStart;
         private long nextCheck;
 
-        private Writer(DeferredFileOutputStream out, EngineSettings settings, @Nullable StatementControl query) {
+        private Writer(DeferredFileOutputStream out, EngineSettings settings, @Nullable StatementControl control) {
             this.out = out;
             this.settings = settings;
-            this.query = query;
+            this.control = control;
         }
 
         public long chunkBytes() {
@@ -154,9 +154,9 @@ public final class SpooledResult {
         public void write(byte[] source, int offset, int length) throws IOException {
             out.write(source, offset, length);
             position += length;
-            if (query != null && !out.isInMemory() && position > nextCheck) {
+            if (control != null && !out.isInMemory() && position > nextCheck) {
                 nextCheck = position + BYTES_BETWEEN_CHECKS;
-                if (query.isCancelled()) {
+                if (control.isCancelled()) {
                     throw QueryErrors.cancelled();
                 }
                 if (settings.spareDiskBytes() < DISK_MARGIN_BYTES) {

@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
 
 /** Executes INSERT and INSERT OVERWRITE, which add all of their rows or none. */
 public record InsertExecutor(TableStore store, ZoneId zone, QueryRunner queries, String queryId) {
-    /** An attempt fails only if the table's definition changes while it runs. */
+    /** How often an INSERT is tried. Its commit is rejected only if the table's definition changes while it runs. */
     private static final int MAX_ATTEMPTS = 5;
 
     public Result execute(Statement.Insert insert, Namespace namespace) {
@@ -43,6 +43,7 @@ public record InsertExecutor(TableStore store, ZoneId zone, QueryRunner queries,
                     Table.class, insert.table(), namespace, store.definitions().current());
             try (TableWriter writer = new TableWriter(store, zone, table)) {
                 long count = write(insert, table, writer);
+                // True once committed, and false if the attempt may be repeated. Any other outcome is thrown.
                 if (writer.commit(queryId).endsStatement("inserted", attempt == MAX_ATTEMPTS)) {
                     return count;
                 }
@@ -53,6 +54,7 @@ public record InsertExecutor(TableStore store, ZoneId zone, QueryRunner queries,
     private long overwrite(Statement.Insert insert, Namespace namespace) {
         Table old = Names.resolve(
                 Table.class, insert.table(), namespace, store.definitions().current());
+        // Read before the query runs. The commit fails if rows arrive after this version, or they would be lost.
         TableVersion replaced = store.versions().current(old);
         Table table = old.withGeneration(store.definitions().reserveIds(1).getAsLong());
         try (TableWriter writer = new TableWriter(store, zone, table)) {
@@ -99,7 +101,10 @@ public record InsertExecutor(TableStore store, ZoneId zone, QueryRunner queries,
         return given.isEmpty() ? table.columns() : given;
     }
 
-    /** Replaces each DEFAULT keyword in VALUES, or in a bound batch, with that column's default expression. */
+    /**
+     * Replaces each DEFAULT keyword in VALUES, or in a driver's batch of bound rows, with that column's default
+     * expression.
+     */
     private Query withDefaults(Query query, List<TableColumn> given) {
         if (query.body() instanceof QueryBody.Select select
                 && select.items().size() == given.size()
@@ -132,8 +137,8 @@ public record InsertExecutor(TableStore store, ZoneId zone, QueryRunner queries,
     }
 
     /**
-     * Drops the NUMBER cast of a bound batch for a text column. The batch has one scale, so next to 2.5, 1 would be
-     * stored as '1.0'.
+     * Drops the NUMBER cast that binding put around a driver's batch of values, if they go to a text column. The cast
+     * has one scale for all rows, so it would store 1 as '1.0' when another row has 2.5.
      */
     private static Expression withoutBatchCast(Expression value, TableColumn column) {
         return column.type() instanceof ColumnType.Text
