@@ -34,10 +34,10 @@
       <artifactId>awaitility</artifactId>
       <scope>compile</scope>
     </dependency>
-    <!-- Only so that the daemon is built first: none of its classes is in reach. -->
+    <!-- Only for the order: the daemon is built first, and its other tests are done with the cores. -->
     <dependency>
       <groupId>dev.penstock</groupId>
-      <artifactId>cli</artifactId>
+      <artifactId>service-tests</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>provided</scope>

@@ -29,12 +29,14 @@ final class BatchFiller {
     BatchFiller(TableStore store, ZoneId zone, Table table, ResultBatches source, List<TableColumn> given) {
         this.source = source;
         this.table = table;
-        this.givenIndexes = given.stream().mapToInt(table.columns()::indexOf).toArray();
-        for (int index = 0; index < table.columns().size(); index++) {
-            TableColumn column = table.columns().get(index);
-            if (!given.contains(column)) {
-                fillers.put(index, ColumnDefaults.filler(column, store, zone));
-            }
+        Map<Long, Integer> indexesById = new LinkedHashMap<>();
+        table.columns().forEach(column -> indexesById.put(column.id(), indexesById.size()));
+        this.givenIndexes = given.stream()
+                .mapToInt(column -> requireNonNull(indexesById.get(column.id())))
+                .toArray();
+        given.forEach(column -> indexesById.remove(column.id()));
+        for (int omitted : indexesById.values()) {
+            fillers.put(omitted, ColumnDefaults.filler(table.columns().get(omitted), store, zone));
         }
     }
 
