@@ -75,7 +75,7 @@ public final class DaemonClient {
         }
         Login login = statedLogin != null
                 ? statedLogin
-                : AdminToken.stated(environment).map(Login.Token::new).orElse(null);
+                : AdminToken.fromEnvironment(environment).map(Login.Token::new).orElse(null);
         Path tokenFile = AdminToken.file(config.dataFolder());
         if (login == null
                 && local.filter(own -> own.getAuthority().equals(url.getAuthority()))

@@ -1,7 +1,7 @@
 package dev.penstock.service.statements.executions;
 
-import dev.penstock.control.engine.QueryErrors;
-import dev.penstock.control.rows.ResultBatches;
+import dev.penstock.query.engine.QueryErrors;
+import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.runtime.EngineSettings;
 import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.sql.tree.SqlException;
