@@ -1,6 +1,8 @@
 // Formats numbers, times and the SQL API's values for display.
 
 const NANOSECONDS = 1_000_000_000n;
+/** The SQL API adds a day to the offset of a TIMESTAMP_TZ, so that it is never negative. */
+const OFFSET_BIAS_MINUTES = 1440;
 const WHOLE = new Intl.NumberFormat("en");
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
@@ -82,6 +84,13 @@ export function cell(value, type) {
       const instant = utcParts(value);
       return instant ? `${instant.date} ${instant.time}${type === "timestamp_ltz" ? " UTC" : ""}` : value;
     }
+    case "timestamp_tz": {
+      const [epochSeconds = "", biasedMinutes] = value.split(" ");
+      const minutes = Number(biasedMinutes) - OFFSET_BIAS_MINUTES;
+      const wall = utcParts(epochSeconds, minutes);
+      const offset = new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16);
+      return wall ? `${wall.date} ${wall.time} ${minutes < 0 ? "-" : "+"}${offset}` : value;
+    }
     default:
       return value;
   }
@@ -90,12 +99,13 @@ export function cell(value, type) {
 /**
  * Splits epoch seconds into a UTC date and time, or returns null if they are beyond the range of a Date.
  * @param {string} epochSeconds
+ * @param {number} addedMinutes
  */
-function utcParts(epochSeconds) {
+function utcParts(epochSeconds, addedMinutes = 0) {
   const [whole, fraction = ""] = epochSeconds.split(".");
   const total = BigInt(`${whole}${fraction.padEnd(9, "0")}`);
   const nanoseconds = ((total % NANOSECONDS) + NANOSECONDS) % NANOSECONDS;
-  const instant = new Date(Number((total - nanoseconds) / 1_000_000n));
+  const instant = new Date(Number((total - nanoseconds) / 1_000_000n) + addedMinutes * 60_000);
   if (Number.isNaN(instant.getTime())) {
     return null;
   }

@@ -64,6 +64,7 @@ test("values keep all their digits, before 1970 too", () => {
   assert.equal(cell("-1", "date"), "1969-12-31");
   assert.equal(cell("-0.000000001", "timestamp_ntz"), "1969-12-31 23:59:59.999999999");
   assert.equal(cell("1700000000.000000000", "timestamp_ltz"), "2023-11-14 22:13:20 UTC");
+  assert.equal(cell("1700000000.500000000 1230", "timestamp_tz"), "2023-11-14 18:43:20.5 -03:30");
   assert.equal(cell("3600.500000000", "time"), "01:00:00.5");
   assert.equal(cell("12345678901234567890123.10", "fixed"), "12345678901234567890123.10");
   assert.deepEqual([0, 999, 1500, 2e9].map(bytes), ["0 B", "999 B", "1.5 kB", "2 GB"]);

@@ -5,6 +5,7 @@ import dev.penstock.store.types.ColumnType;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 
@@ -22,9 +23,10 @@ public final class ValueText {
         if (value instanceof LocalDateTime timestamp) {
             return timestamp.toLocalDate() + " " + of(timestamp.toLocalTime());
         }
-        return value instanceof Instant instant
-                ? of(LocalDateTime.ofInstant(instant, ZoneOffset.UTC)) + "Z"
-                : value.toString();
+        if (value instanceof OffsetDateTime timestamp) {
+            return of(timestamp.toLocalDateTime()) + timestamp.getOffset();
+        }
+        return value instanceof Instant instant ? of(instant.atOffset(ZoneOffset.UTC)) : value.toString();
     }
 
     static boolean isNumber(ColumnType type) {

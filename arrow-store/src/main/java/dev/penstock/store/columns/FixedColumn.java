@@ -7,8 +7,16 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/** A column of fixed-width values: 4 bytes for dates, 16 for decimals, and 8 for other numbers and times. */
+/**
+ * A column of fixed-width values: 4 bytes for dates, 16 for decimals and TIMESTAMP_TZ, and 8 for other numbers and times.
+ *
+ * <p>A TIMESTAMP_TZ is a 128-bit integer that sorts by instant. Its high half is the instant, and its low half is the
+ * offset in seconds plus {@link #OFFSET_BIAS}.
+ */
 public final class FixedColumn extends Column {
+    /** A day in seconds, which is added to the offset of a TIMESTAMP_TZ so that the low half is never negative. */
+    public static final int OFFSET_BIAS = 86_400;
+
     private final int width;
     private byte[] values;
 
@@ -23,7 +31,7 @@ public final class FixedColumn extends Column {
         if (type instanceof ColumnType.Date) {
             return Integer.BYTES;
         }
-        if (type instanceof ColumnType.Decimal) {
+        if (type instanceof ColumnType.Decimal || type instanceof ColumnType.TimestampTz) {
             return 2 * Long.BYTES;
         }
         boolean isLong = type instanceof ColumnType.Whole
@@ -61,6 +69,16 @@ public final class FixedColumn extends Column {
                 ? BigInteger.valueOf(low)
                 : new BigInteger(
                         ByteBuffer.allocate(width).putLong(high).putLong(low).array());
+    }
+
+    /** The instant of a TIMESTAMP_TZ, in the unit of its precision. */
+    public long getInstant(int row) {
+        return getLong(2 * row + 1);
+    }
+
+    /** The seconds by which the wall clock of a TIMESTAMP_TZ is ahead of UTC. */
+    public int getOffsetSeconds(int row) {
+        return (int) getLong(2 * row) - OFFSET_BIAS;
     }
 
     /** Makes room for more rows, so that a loop which appends them never has to. */
@@ -125,6 +143,10 @@ public final class FixedColumn extends Column {
         int offset = extend(width);
         Bytes.setLong(values, offset, low);
         Bytes.setLong(values, offset + Long.BYTES, high);
+    }
+
+    public void appendTimestampTz(long instant, int offsetSeconds) {
+        appendUnscaled((long) offsetSeconds + OFFSET_BIAS, instant);
     }
 
     @Override

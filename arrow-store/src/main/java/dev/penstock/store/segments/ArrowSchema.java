@@ -4,9 +4,10 @@ import com.google.flatbuffers.FlatBufferBuilder;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.types.ColumnType;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.Binary;
 import org.apache.arrow.flatbuf.Bool;
 import org.apache.arrow.flatbuf.Date;
@@ -29,17 +30,27 @@ import org.apache.arrow.flatbuf.Utf8;
 
 /**
  * Writes a segment's schema in Arrow's FlatBuffers form. A dictionary-encoded column's dictionary has the column's id.
+ * After the columns comes one further field for each TIMESTAMP_TZ column, which holds its offsets.
  */
 record ArrowSchema(List<TableColumn> columns, BitSet coded) {
     static final int FORMAT_VERSION = 1;
     static final String FORMAT_KEY = "penstock.format";
     static final String COLUMN_ID_KEY = "penstock.column_id";
 
+    /** The metadata that a field of offsets has in place of a column id: the id of the column that it belongs to. */
+    static final String OFFSETS_OF_KEY = "penstock.offsets_of";
+
+    private static final String OFFSETS_NAME_PREFIX = "penstock.offset.";
+
     private record ArrowType(byte tag, int offset) {}
 
     int writeTo(FlatBufferBuilder builder) {
-        int[] fields = new int[columns.size()];
-        Arrays.setAll(fields, i -> field(builder, columns.get(i), coded.get(i)));
+        int[] fields = IntStream.concat(
+                        IntStream.range(0, columns.size()).map(i -> field(builder, columns.get(i), coded.get(i))),
+                        columns.stream()
+                                .filter(column -> column.type() instanceof ColumnType.TimestampTz)
+                                .mapToInt(column -> offsetsField(builder, column)))
+                .toArray();
         int[] metadata = {keyValue(builder, FORMAT_KEY, FORMAT_VERSION)};
         return Schema.createSchema(
                 builder,
@@ -50,12 +61,16 @@ record ArrowSchema(List<TableColumn> columns, BitSet coded) {
     }
 
     static long number(KeyValue.Vector metadata, String key) throws IOException {
+        return findNumber(metadata, key).orElseThrow(() -> new IOException("A segment's schema lacks " + key + "."));
+    }
+
+    static OptionalLong findNumber(KeyValue.Vector metadata, String key) {
         for (int i = 0; i < metadata.length(); i++) {
             if (metadata.get(i).key().equals(key)) {
-                return Long.parseLong(metadata.get(i).value());
+                return OptionalLong.of(Long.parseLong(metadata.get(i).value()));
             }
         }
-        throw new IOException("A segment's schema lacks " + key + ".");
+        return OptionalLong.empty();
     }
 
     static int bufferCount(Field field) {
@@ -92,7 +107,23 @@ record ArrowSchema(List<TableColumn> columns, BitSet coded) {
                 Field.createCustomMetadataVector(builder, metadata));
     }
 
+    private static int offsetsField(FlatBufferBuilder builder, TableColumn column) {
+        int[] metadata = {keyValue(builder, OFFSETS_OF_KEY, column.id())};
+        return Field.createField(
+                builder,
+                builder.createString(OFFSETS_NAME_PREFIX + column.name()),
+                true,
+                Type.Int,
+                Int.createInt(builder, Integer.SIZE, true),
+                0,
+                Field.createChildrenVector(builder, new int[0]),
+                Field.createCustomMetadataVector(builder, metadata));
+    }
+
     private static ArrowType type(FlatBufferBuilder builder, ColumnType type) {
+        if (type instanceof ColumnType.TimestampTz timestamp) {
+            return type(builder, timestamp.instantType());
+        }
         if (type instanceof ColumnType.Whole) {
             return new ArrowType(Type.Int, Int.createInt(builder, Long.SIZE, true));
         }

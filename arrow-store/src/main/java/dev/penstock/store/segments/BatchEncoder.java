@@ -13,6 +13,7 @@ import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.segments.EncodedBatch.Coded;
 import dev.penstock.store.segments.EncodedBatch.Compressed;
 import dev.penstock.store.segments.EncodedBatch.EncodedColumn;
+import dev.penstock.store.types.ColumnType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -49,6 +50,15 @@ public final class BatchEncoder {
 
     /** Compresses a column in its plain form. */
     Compressed compress(TableColumn definition, Column column) {
+        if (definition.type() instanceof ColumnType.TimestampTz) {
+            byte[] validity = validity(column);
+            byte[] instants = TimestampTzFields.instants((FixedColumn) column);
+            byte[] offsets = TimestampTzFields.offsets((FixedColumn) column);
+            return new Compressed(
+                    List.of(validity, codec.compressWords(instants, instants.length)),
+                    List.of(validity, codec.compress(offsets, offsets.length)),
+                    ColumnRange.of(definition, column));
+        }
         List<byte[]> buffers;
         if (column instanceof FixedColumn fixed) {
             int length = fixed.size() * fixed.width();
@@ -64,7 +74,7 @@ public final class BatchEncoder {
             text.turnPlain();
             buffers = strings(validity(column), text.strings());
         }
-        return new Compressed(buffers, ColumnRange.of(definition, column));
+        return new Compressed(buffers, List.of(), ColumnRange.of(definition, column));
     }
 
     /** Compresses a coded column as indexes into a segment's dictionary, which gains the values that it lacks. */
@@ -89,6 +99,7 @@ public final class BatchEncoder {
         }
         return new Compressed(
                 List.of(validity(column), codec.compress(indexes, indexes.length)),
+                List.of(),
                 new ColumnRange(definition.id(), column.nulls().cardinality(), min, max));
     }
 

@@ -18,7 +18,7 @@ import java.util.List;
  * Min/max statistics of one column in one segment, which let a query skip the segment. The bounds are keys: longs that
  * order as the values do, though different values may share one. With no values, {@code min > max}.
  *
- * <p>A whole number, date, time or timestamp is its own key, and a boolean's is 0 or 1.
+ * <p>A whole number, date, time or timestamp is its own key, without any offset, and a boolean's is 0 or 1.
  */
 public record ColumnRange(long columnId, long nulls, long min, long max) {
     private static final int KEYS_AT_ONCE = 512;
@@ -93,6 +93,10 @@ public record ColumnRange(long columnId, long nulls, long min, long max) {
         } else if (type instanceof ColumnType.Decimal) {
             for (int i = 0; i < count; i++) {
                 keys[i] = decimalKey(((FixedColumn) column).values(), (first + i) * 2 * Long.BYTES);
+            }
+        } else if (type instanceof ColumnType.TimestampTz) {
+            for (int i = 0; i < count; i++) {
+                keys[i] = ((FixedColumn) column).getInstant(first + i);
             }
         } else if (type instanceof ColumnType.Date) {
             for (int i = 0; i < count; i++) {

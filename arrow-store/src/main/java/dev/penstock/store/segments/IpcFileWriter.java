@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import org.apache.arrow.flatbuf.Block;
@@ -84,7 +85,17 @@ final class IpcFileWriter {
         return checksum.getValue();
     }
 
-    void writeBatch(int rows, long[] nullCounts, List<byte[]> buffers) throws IOException {
+    /** Writes the fields in the order of {@link ArrowSchema}: every column, and then the offsets that some have. */
+    void writeBatch(int rows, List<EncodedBatch.Compressed> columns) throws IOException {
+        long[] nullCounts = Stream.concat(
+                        columns.stream(),
+                        columns.stream()
+                                .filter(column -> !column.offsetBuffers().isEmpty()))
+                .mapToLong(column -> column.range().nulls())
+                .toArray();
+        List<byte[]> buffers = new ArrayList<>();
+        columns.forEach(column -> buffers.addAll(column.buffers()));
+        columns.forEach(column -> buffers.addAll(column.offsetBuffers()));
         batches.add(writeMessage(MessageHeader.RecordBatch, recordBatch(rows, nullCounts, buffers), buffers));
     }
 

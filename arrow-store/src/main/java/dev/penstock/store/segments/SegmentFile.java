@@ -70,15 +70,13 @@ final class SegmentFile implements AutoCloseable {
     }
 
     void append(EncodedBatch batch, List<RowRun> batchRuns, List<LineageRun> batchLineage) throws IOException {
-        long[] nullCounts = new long[ranges.size()];
-        List<byte[]> buffers = new ArrayList<>();
+        List<Compressed> columns = new ArrayList<>();
         for (int i = 0; i < ranges.size(); i++) {
             Compressed column = compress(i, batch.columns.get(i));
-            nullCounts[i] = column.range().nulls();
-            buffers.addAll(column.buffers());
+            columns.add(column);
             ranges.set(i, ranges.get(i).union(column.range()));
         }
-        file.writeBatch(batch.rows(), nullCounts, buffers);
+        file.writeBatch(batch.rows(), columns);
         batchRuns.stream().filter(run -> run.rows() > 0).forEach(this::addRun);
         batchLineage.forEach(this::addLineage);
         rows += batch.rows();

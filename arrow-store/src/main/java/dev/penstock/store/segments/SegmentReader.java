@@ -17,6 +17,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.arrow.flatbuf.Block;
@@ -39,6 +40,10 @@ public final class SegmentReader {
     private final List<TableColumn> columns;
     private final Footer footer;
     private final Map<Long, Stored> stored = new HashMap<>();
+
+    /** By the id of a TIMESTAMP_TZ column, the index of the buffer that holds its offsets. */
+    private final Map<Long, Integer> offsetBuffers = new HashMap<>();
+
     private int nextBatch;
 
     SegmentReader(ObjectStore objects, ObjectInfo object, List<TableColumn> columns) throws IOException {
@@ -88,9 +93,15 @@ public final class SegmentReader {
         int dictionariesBefore = 0;
         for (int i = 0; i < footer.schema().fieldsLength(); i++) {
             Field field = footer.schema().fields(i);
-            long id = ArrowSchema.number(field.customMetadataVector(), ArrowSchema.COLUMN_ID_KEY);
+            OptionalLong offsetsOf = ArrowSchema.findNumber(field.customMetadataVector(), ArrowSchema.OFFSETS_OF_KEY);
+            long id = offsetsOf.isPresent()
+                    ? offsetsOf.getAsLong()
+                    : ArrowSchema.number(field.customMetadataVector(), ArrowSchema.COLUMN_ID_KEY);
             boolean coded = field.dictionary() != null;
-            if (wanted.contains(id)) {
+            if (offsetsOf.isPresent()) {
+                // The field's first buffer repeats the column's validity.
+                offsetBuffers.put(id, firstBuffer + 1);
+            } else if (wanted.contains(id)) {
                 ByteStrings dictionary = coded ? readDictionary(footer.dictionaries(dictionariesBefore)) : null;
                 stored.put(id, new Stored(firstBuffer, ArrowSchema.bufferCount(field), dictionary));
             }
@@ -120,6 +131,11 @@ public final class SegmentReader {
         BitSet nulls = BitSet.valueOf(buffers[0]);
         if (buffers[0].length > 0) {
             nulls.flip(0, rows);
+        }
+        if (column.type() instanceof ColumnType.TimestampTz) {
+            Integer index = offsetBuffers.get(column.id());
+            byte[] offsets = index == null ? null : file.buffers(block, batch, index, 1)[0];
+            return TimestampTzFields.join(buffers[1], offsets, rows, nulls);
         }
         int width = FixedColumn.widthOf(column.type());
         if (width > 0) {

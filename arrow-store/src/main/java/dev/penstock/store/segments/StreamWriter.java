@@ -6,9 +6,9 @@ import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Writes batches as an Arrow IPC stream, encoded as those of a segment are but with no dictionaries. */
 public final class StreamWriter {
@@ -24,14 +24,11 @@ public final class StreamWriter {
     }
 
     public void append(ColumnBatch batch) throws IOException {
-        long[] nullCounts = new long[columns.size()];
-        List<byte[]> buffers = new ArrayList<>();
-        for (int i = 0; i < columns.size(); i++) {
-            EncodedBatch.Compressed column = encoder.compress(columns.get(i), batch.column(i));
-            nullCounts[i] = column.range().nulls();
-            buffers.addAll(column.buffers());
-        }
-        messages.writeBatch(batch.rows(), nullCounts, buffers);
+        messages.writeBatch(
+                batch.rows(),
+                IntStream.range(0, columns.size())
+                        .mapToObj(i -> encoder.compress(columns.get(i), batch.column(i)))
+                        .toList());
     }
 
     public void finish() throws IOException {

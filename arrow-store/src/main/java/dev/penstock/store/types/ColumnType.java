@@ -15,6 +15,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
     @JsonSubTypes.Type(value = ColumnType.Date.class, name = "date"),
     @JsonSubTypes.Type(value = ColumnType.Time.class, name = "time"),
     @JsonSubTypes.Type(value = ColumnType.Timestamp.class, name = "timestamp"),
+    @JsonSubTypes.Type(value = ColumnType.TimestampTz.class, name = "timestamp_tz"),
     @JsonSubTypes.Type(value = ColumnType.Json.class, name = "json")
 })
 public sealed interface ColumnType {
@@ -101,6 +102,19 @@ public sealed interface ColumnType {
         @Override
         public String toString() {
             return (zoned ? "TIMESTAMP_LTZ(" : "TIMESTAMP_NTZ(") + precision + ")";
+        }
+    }
+
+    /** An instant, counted as a zoned {@link Timestamp} is, together with its own offset from UTC. */
+    record TimestampTz(int precision) implements ColumnType {
+        /** The type of the instant without its offset. */
+        public Timestamp instantType() {
+            return new Timestamp(precision, true);
+        }
+
+        @Override
+        public String toString() {
+            return "TIMESTAMP_TZ(" + precision + ")";
         }
     }
 

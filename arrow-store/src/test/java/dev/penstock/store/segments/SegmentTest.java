@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.penstock.store.columns.ColumnBatch;
+import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.columns.TextColumn;
 import dev.penstock.store.columns.Values;
 import dev.penstock.store.definitions.Table;
@@ -65,6 +66,27 @@ class SegmentTest extends SegmentFixture {
         checksum.update(Files.readAllBytes(path(segment)));
         assertThat(segment.checksum()).isEqualTo(checksum.getValue());
         assertThat(segment.rows()).isEqualTo(273);
+    }
+
+    @Test
+    void aTimestampWithOffsetIsAUtcTimestampAndALastFieldOfOffsets() throws IOException {
+        Table table = table(Compression.LZ4, List.of(new ColumnType.TimestampTz(6), VARCHAR));
+        ColumnBatch batch = ColumnBatch.empty(table.types());
+        ((FixedColumn) batch.column(0)).appendTimestampTz(7, -28_800);
+        batch.column(0).appendNull();
+        ((FixedColumn) batch.column(0)).appendTimestampTz(-5, 20_700);
+        nCopies(3, "a").forEach(((TextColumn) batch.column(1))::append);
+        batch.addRows(3);
+
+        Segment segment = write(table, List.of(batch)).get(0);
+
+        ArrowLibrary outside = ArrowLibrary.read(path(segment));
+        assertThat(outside.types()).containsExactly("Timestamp(MICROSECOND, UTC)", "Utf8", "Int(32, true)");
+        assertThat(outside.columns())
+                .containsExactly(
+                        Arrays.asList(7L, null, -5L), List.of("a", "a", "a"), Arrays.asList(-28_800, null, 20_700));
+        TableColumn column = table.columns().get(0);
+        assertThat(segment.range(column)).contains(new ColumnRange(column.id(), 1, -5, 7));
     }
 
     @ParameterizedTest

@@ -1,5 +1,6 @@
 package dev.penstock.copy.format;
 
+import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.store.types.ColumnType;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +45,7 @@ public final class RecordShape {
 
         /** Whether its type has a date. */
         public boolean isDated() {
-            return type instanceof ColumnType.Date || type instanceof ColumnType.Timestamp;
+            return type instanceof ColumnType.Date || TypeRules.isTimestamp(type);
         }
     }
 

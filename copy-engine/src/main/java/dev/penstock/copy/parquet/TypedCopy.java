@@ -58,6 +58,10 @@ final class TypedCopy {
         if (type instanceof ColumnType.Decimal decimal) {
             return appendDecimals((FixedColumn) target, decimal);
         }
+        if (type instanceof ColumnType.TimestampTz timestamp) {
+            long[] instants = longsOf(timestamp.instantType());
+            return instants != null && appendAtUtc((FixedColumn) target, instants);
+        }
         long[] longs = longsOf(type);
         return longs != null && appendLongs((FixedColumn) target, longs);
     }
@@ -211,6 +215,18 @@ final class TypedCopy {
         for (int row = 0; source.hasNulls() && row < rows; row++) {
             if (source.isNull(row)) {
                 target.setNull(first + row);
+            }
+        }
+        return true;
+    }
+
+    private boolean appendAtUtc(FixedColumn target, long[] instants) {
+        target.reserve(rows);
+        for (int row = 0; row < rows; row++) {
+            if (source.isNull(row)) {
+                target.appendNull();
+            } else {
+                target.appendTimestampTz(instants[row], 0);
             }
         }
         return true;

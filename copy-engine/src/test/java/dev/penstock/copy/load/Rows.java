@@ -13,6 +13,7 @@ import dev.penstock.store.types.ColumnType;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -50,6 +51,9 @@ final class Rows {
         FixedColumn fixed = (FixedColumn) column;
         if (type instanceof ColumnType.Decimal decimal) {
             return new BigDecimal(fixed.getUnscaled(row), decimal.scale()).toPlainString();
+        }
+        if (type instanceof ColumnType.TimestampTz) {
+            return fixed.getInstant(row) + " " + ZoneOffset.ofTotalSeconds(fixed.getOffsetSeconds(row));
         }
         if (type instanceof ColumnType.Date) {
             return LocalDate.ofEpochDay(fixed.getInt(row)).toString();

@@ -126,6 +126,7 @@ class ParquetReadingTest {
                 new ColumnType.Time(9),
                 new ColumnType.Timestamp(0, false),
                 new ColumnType.Timestamp(6, true),
+                new ColumnType.TimestampTz(3),
                 new ColumnType.Timestamp(8, false));
         for (SourceColumn column : reading(file, "").read().columns) {
             for (ColumnType type : types) {

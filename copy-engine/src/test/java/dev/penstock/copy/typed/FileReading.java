@@ -29,6 +29,7 @@ import java.io.InputStream;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -178,6 +179,9 @@ public final class FileReading implements StoredFile, SliceBuffer.Source {
         }
         if (type instanceof ColumnType.Decimal decimal) {
             return new BigDecimal(fixed.getUnscaled(row), decimal.scale()).toPlainString();
+        }
+        if (type instanceof ColumnType.TimestampTz) {
+            return fixed.getInstant(row) + " " + ZoneOffset.ofTotalSeconds(fixed.getOffsetSeconds(row));
         }
         if (type instanceof ColumnType.Date) {
             return LocalDate.ofEpochDay(fixed.getInt(row)).toString();

@@ -42,10 +42,10 @@ public final class ExpressionCompiler {
      */
     public Assignment compile(
             Expression expression, Inputs inputs, ColumnType target, ValueFormats formats, boolean truncateText) {
-        Binder binder = new Binder(new FieldResolver(inputs, zone), zone);
+        Binder binder = new Binder(new FieldResolver(inputs), zone);
         Term term = binder.bind(expression, Destination.of(target));
         if (isLoadedAsText(term.type(), target)) {
-            Term text = Casts.toText(term);
+            Term text = Casts.toText(term, zone);
             return () -> loading(
                     KernelCompiler.compile(text),
                     new TextReader(Converters.to(target, formats, () -> DayOrder.UNKNOWN, truncateText)));

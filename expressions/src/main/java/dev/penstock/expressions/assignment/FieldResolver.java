@@ -4,11 +4,10 @@ import dev.penstock.expressions.binder.Resolver;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.SqlException;
-import java.time.ZoneId;
 import java.util.Optional;
 
 /** Resolves the names in an expression of a COPY or a DEFAULT to the columns that the caller supplies. */
-record FieldResolver(Inputs inputs, ZoneId zone) implements Resolver {
+record FieldResolver(Inputs inputs) implements Resolver {
     @Override
     public Term column(Expression reference) {
         return input(reference).orElseThrow(() -> unknown(reference));
@@ -20,7 +19,7 @@ record FieldResolver(Inputs inputs, ZoneId zone) implements Resolver {
     }
 
     private Optional<Term> input(Expression expression) {
-        return inputs.bind(expression).map(input -> Term.input(input.slot(), input.type(), zone));
+        return inputs.bind(expression).map(input -> new Term.Input(input.type(), input.slot()));
     }
 
     private static SqlException unknown(Expression reference) {

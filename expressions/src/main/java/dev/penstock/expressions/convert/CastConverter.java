@@ -3,13 +3,13 @@ package dev.penstock.expressions.convert;
 import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.DateTimeFormat;
 import dev.penstock.expressions.text.TextValues;
+import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.types.ColumnType.Binary;
 import dev.penstock.store.types.ColumnType.Bool;
 import dev.penstock.store.types.ColumnType.Text;
 import dev.penstock.store.types.ColumnType.Time;
-import dev.penstock.store.types.ColumnType.Timestamp;
 
 /** Rewords a converter's errors for a cast. The usual errors advise file format options, which a cast ignores. */
 record CastConverter(Converter parser, ColumnType type, DateTimeFormat format) implements Converter {
@@ -46,8 +46,9 @@ record CastConverter(Converter parser, ColumnType type, DateTimeFormat format) i
         if (!format.equals(DateTimeFormat.AUTO)) {
             return "It is no real date or time in the format '" + format + "'; correct the value or the format";
         }
-        if (type instanceof ColumnType.Date || type instanceof Time || type instanceof Timestamp) {
-            String function = type instanceof Timestamp ? "TO_TIMESTAMP" : type instanceof Time ? "TO_TIME" : "TO_DATE";
+        if (TypeRules.isTemporal(type)) {
+            String function =
+                    TypeRules.isTimestamp(type) ? "TO_TIMESTAMP" : type instanceof Time ? "TO_TIME" : "TO_DATE";
             return "A cast reads the usual forms, with the month first around slashes; state the format in " + function;
         }
         if (type instanceof Bool) {

@@ -102,6 +102,10 @@ public final class Converters {
             ZoneId zone = timestamp.zoned() ? formats.zone() : null;
             return timestamps(new TimestampParser(formats.timestamps(), dayOrder, epochs, timestamp.precision(), zone));
         }
+        if (type instanceof ColumnType.TimestampTz timestamp) {
+            return timestampsWithOffsets(
+                    new TimestampParser(formats.timestamps(), dayOrder, epochs, timestamp.precision(), formats.zone()));
+        }
         if (type instanceof ColumnType.Date) {
             return dates(new DateParser(formats.dates(), dayOrder, epochs));
         }
@@ -155,6 +159,16 @@ public final class Converters {
             FixedColumn column = withRoom(target, end - first);
             for (int row = first; row < end; row++) {
                 column.appendReserved(parser.parse(values.bytes(), values.start(row), values.end(row)));
+            }
+        };
+    }
+
+    private static Converter timestampsWithOffsets(TimestampParser parser) {
+        return (values, first, end, target) -> {
+            FixedColumn column = withRoom(target, end - first);
+            for (int row = first; row < end; row++) {
+                long instant = parser.parse(values.bytes(), values.start(row), values.end(row));
+                column.appendTimestampTz(instant, parser.latestOffsetSeconds());
             }
         };
     }

@@ -11,6 +11,7 @@ import dev.penstock.sql.tree.Expression.Call.Modifier;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.types.ColumnType.Json;
+import dev.penstock.store.types.ColumnType.TimestampTz;
 import java.util.List;
 import java.util.function.Function;
 
@@ -58,11 +59,7 @@ final class AggregateFunctions {
                 "ANY_VALUE",
                 1,
                 call -> AggregateSql.of(call, call.get(0).type(), "any_value", call.get(0)));
-        define(
-                registry,
-                "MODE",
-                1,
-                call -> AggregateSql.of(call, call.get(0).type(), "mode", Comparisons.equalityKey(call.get(0))));
+        define(registry, "MODE", 1, AggregateFunctions::mode);
         define(
                 registry,
                 "BOOLAND_AGG",
@@ -113,6 +110,17 @@ final class AggregateFunctions {
                         REAL,
                         duckDbName,
                         call.all().stream().map(Coercions::real).toArray(Term[]::new)));
+    }
+
+    /** For a TIMESTAMP_TZ this is the most frequent instant, at the offset of the most frequent value. */
+    private static Term mode(Arguments call) {
+        Term value = call.get(0);
+        Term key = Comparisons.equalityKey(value);
+        Term mode = AggregateSql.of(call, key.type(), "mode", key);
+        return value.type() instanceof TimestampTz
+                ? TimestampOffsets.ofInstant(
+                        mode, TimestampOffsets.offsetSeconds(AggregateSql.of(call, value.type(), "mode", value)))
+                : mode;
     }
 
     private static Term extreme(Arguments call, String function) {

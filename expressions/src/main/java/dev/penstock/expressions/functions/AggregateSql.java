@@ -2,7 +2,6 @@ package dev.penstock.expressions.functions;
 
 import static dev.penstock.expressions.types.TypeRules.DATE;
 
-import dev.penstock.expressions.tree.Call;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.expressions.types.DuckDbTypes;
 import dev.penstock.expressions.types.TypeRules;
@@ -44,8 +43,7 @@ final class AggregateSql {
     }
 
     Term finish(ColumnType type, String sql) {
-        return new Term.Aggregate(
-                type, Call.inheritedZone(type, arguments), sql, List.copyOf(arguments), clauses.over() != null);
+        return new Term.Aggregate(type, sql, List.copyOf(arguments), clauses.over() != null);
     }
 
     /** Adds a term to the aggregate's arguments, and returns what stands for it in the template. */

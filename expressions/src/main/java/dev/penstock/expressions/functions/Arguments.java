@@ -44,11 +44,11 @@ public record Arguments(String function, List<Term> all, CallContext context, Cl
 
     /** See {@link ConditionalFunctions#choose}. Here the results may differ in type. */
     Term choose(List<Term> conditions, List<Term> results) {
-        return ConditionalFunctions.choose(conditions, unify(results), zone());
+        return ConditionalFunctions.choose(conditions, unify(results));
     }
 
     Term text(int index) {
-        return Coercions.text(get(index));
+        return Coercions.text(get(index), zone());
     }
 
     Term textOr(int index, String otherwise) {
@@ -56,7 +56,7 @@ public record Arguments(String function, List<Term> all, CallContext context, Cl
     }
 
     List<Term> texts() {
-        return all.stream().map(Coercions::text).toList();
+        return all.stream().map(term -> Coercions.text(term, zone())).toList();
     }
 
     /** A binary value as it is, and any other as text. */
@@ -81,7 +81,7 @@ public record Arguments(String function, List<Term> all, CallContext context, Cl
     }
 
     Term variant(int index) {
-        return Casts.cast(get(index), VARIANT);
+        return cast(get(index), VARIANT);
     }
 
     Term document(int index) {

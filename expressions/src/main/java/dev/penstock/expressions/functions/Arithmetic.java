@@ -17,6 +17,7 @@ import dev.penstock.store.types.ColumnType.Whole;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
@@ -37,7 +38,7 @@ final class Arithmetic {
     private Arithmetic() {}
 
     static void addTo(FunctionRegistry registry) {
-        registry.defineOperator("+", 2, 2, call -> add(call.get(0), call.get(1)));
+        registry.defineOperator("+", 2, 2, call -> add(call.get(0), call.get(1), call.zone()));
         registry.defineOperator("-", 1, 2, call -> call.size() == 1 ? negate(call.get(0)) : subtract(call));
         registry.defineOperator("*", 2, 2, call -> multiply(call.number(0), call.number(1)));
         registry.defineOperator("/", 2, 2, call -> divide(call.number(0), call.number(1)));
@@ -107,11 +108,11 @@ final class Arithmetic {
                 + "::HUGEINT";
     }
 
-    private static Term add(Term left, Term right) {
+    private static Term add(Term left, Term right, ZoneId zone) {
         if (isDate(left) || isDate(right)) {
             return isDate(left)
-                    ? DateArithmetic.add(DatePart.DAY, right, left)
-                    : DateArithmetic.add(DatePart.DAY, left, right);
+                    ? DateArithmetic.add(DatePart.DAY, right, left, zone)
+                    : DateArithmetic.add(DatePart.DAY, left, right, zone);
         }
         return binary(inCommonType(left, right), Math::addExact, Double::sum, BigDecimal::add)
                 .withSql("{0} + {1}");
@@ -125,7 +126,7 @@ final class Arithmetic {
         }
         return isDate(right)
                 ? DateArithmetic.difference(DatePart.DAY, right, left, call.zone())
-                : DateArithmetic.add(DatePart.DAY, negate(right), left);
+                : DateArithmetic.add(DatePart.DAY, negate(right), left, call.zone());
     }
 
     private static Term multiply(Term left, Term right) {

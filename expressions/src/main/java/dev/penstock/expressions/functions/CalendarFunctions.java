@@ -30,7 +30,9 @@ final class CalendarFunctions {
         registry.define("ADD_MONTHS", 2, 2, call -> {
             Term start = DateArithmetic.fineEnoughFor(DatePart.MONTH, call.temporal(0));
             return Calls.map(
-                    start.type(), List.of(start, call.whole(1)), row -> addMonths(row.dateTime(0), row.whole(1)));
+                    start.type(),
+                    List.of(start, call.whole(1)),
+                    row -> addMonths(row.dateTime(0, call.zone()), row.whole(1)));
         });
         registry.define("TIME_SLICE", 3, 4, CalendarFunctions::timeSlice);
         registry.define(
@@ -55,9 +57,7 @@ final class CalendarFunctions {
                 "TIMESTAMP_TZ_FROM_PARTS TIMESTAMPTZFROMPARTS",
                 6,
                 8,
-                call -> TemporalCasts.fromWallClock(
-                        timestampFromParts(call),
-                        call.size() == 8 ? TimeZoneFunctions.literalZone(call, 7) : call.zone()));
+                call -> TimeZoneFunctions.atZone(timestampFromParts(call), call, 7));
     }
 
     /** Unlike in DATEADD, the last day of a month becomes the last day of the other month. */
@@ -71,7 +71,7 @@ final class CalendarFunctions {
     /** Slices are counted from 1 January 1970, or for weeks, from the Monday before it. */
     private static Term timeSlice(Arguments call) {
         Term value = call.temporal(0);
-        if (!value.type().equals(DATE) && !(value.type() instanceof Timestamp && value.zone() == null)) {
+        if (!value.type().equals(DATE) && !(value.type() instanceof Timestamp timestamp && !timestamp.zoned())) {
             throw call.wrong(0, "a DATE or a TIMESTAMP_NTZ");
         }
         int length = call.literalNumberOr(1, 1, Integer.MAX_VALUE, 1);
@@ -88,7 +88,7 @@ final class CalendarFunctions {
         long firstOrdinal = part.months == 0 ? 0 : LocalDate.EPOCH.getLong(ChronoField.PROLEPTIC_MONTH) / part.months;
         return Calls.map(
                 value.type(),
-                List.of(DateArithmetic.ordinal(part, value)),
+                List.of(DateArithmetic.ordinal(part, value, call.zone())),
                 row -> DateArithmetic.plus(
                         origin, (Math.floorDiv(row.whole(0) - firstOrdinal, length) + slicesAhead) * length, part));
     }

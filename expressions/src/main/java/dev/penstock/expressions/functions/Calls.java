@@ -100,13 +100,12 @@ public final class Calls {
 
     /** A conversion of a value that gives NULL where it would fail. An error in the value itself is still raised. */
     public static Term orNull(Term value, UnaryOperator<Term> conversion) {
-        Term converted = conversion.apply(new Term.Input(value.type(), value.zone(), 0));
+        Term converted = conversion.apply(new Term.Input(value.type(), 0));
         return new Call(converted.type(), List.of(value), operands -> {
                     Operation operation = KernelCompiler.compile(converted);
                     return (batch, skipped) -> operation.evaluate(
                             batch.ignoringErrors(operands.get(0).evaluate(batch, skipped)), skipped);
                 })
-                .inZone(converted.zone())
                 .neverFailing();
     }
 }

@@ -26,7 +26,6 @@ import dev.penstock.store.types.ColumnType.Json;
 import dev.penstock.store.types.ColumnType.Real;
 import dev.penstock.store.types.ColumnType.Text;
 import dev.penstock.store.types.ColumnType.Time;
-import dev.penstock.store.types.ColumnType.Timestamp;
 import dev.penstock.store.types.ColumnType.Whole;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -47,31 +46,32 @@ public final class Casts {
 
     private Casts() {}
 
-    /** Casts to a type that is no zoned timestamp, so that the session's time zone plays no part. */
+    /** A cast in which the session's time zone plays no part, such as one to a number. */
     static Term cast(Term term, ColumnType target) {
-        if (TypeRules.isZoned(target)) {
-            throw new IllegalArgumentException("A cast to " + target + " needs a time zone.");
+        boolean readsClock = target instanceof Text || target instanceof Json || TypeRules.isTemporal(target);
+        if (TypeRules.isZoned(target) || (readsClock && TypeRules.isInSessionZone(term.type()))) {
+            throw new IllegalArgumentException("A cast from " + term.type() + " to " + target + " needs a time zone.");
         }
         return cast(term, target, ZoneOffset.UTC);
     }
 
-    /** The zone is the session's: a value with no offset that becomes a zoned timestamp is taken to be in it. */
+    /** The zone is the session's. A TIMESTAMP_LTZ is read in it, and a value with no offset is taken to be in it. */
     public static Term cast(Term term, ColumnType target, ZoneId zone) {
         ColumnType source = term.type();
         if (source.equals(target)) {
             return term;
         }
         if (source.equals(UNTYPED)) {
-            return nullAs(term, target, zone);
+            return nullAs(term, target);
         }
         if (target.equals(VARIANT)) {
-            return toVariant(term);
+            return toVariant(term, zone);
         }
         if (source instanceof Json) {
             return fromJson(term, target, zone);
         }
         if (target instanceof Text text) {
-            return withinLength(toText(term), text);
+            return withinLength(toText(term, zone), text);
         }
         if (source instanceof Text) {
             return parse(term, target, DateTimeFormat.AUTO, zone);
@@ -83,14 +83,16 @@ public final class Casts {
             return Logic.not(Comparisons.equal(term, Term.number(0), zone));
         }
         if (target instanceof Binary longest && source instanceof Binary binary) {
-            return binary.maxBytes() <= longest.maxBytes() ? Calls.retyped(term, target) : cast(toText(term), target);
+            return binary.maxBytes() <= longest.maxBytes()
+                    ? Calls.retyped(term, target)
+                    : cast(toText(term, zone), target);
         }
-        if (target instanceof Timestamp && TypeRules.isExact(source)) {
+        if (TypeRules.isTimestamp(target) && TypeRules.isExact(source)) {
             return ofEpoch(term, 0, target, zone);
         }
         if (TypeRules.isTemporal(source)
                 && TypeRules.isTemporal(target)
-                && (source instanceof Timestamp || (source instanceof Time) == (target instanceof Time))) {
+                && (TypeRules.isTimestamp(source) || (source instanceof Time) == (target instanceof Time))) {
             return TemporalCasts.convert(term, target, zone);
         }
         throw SqlException.invalid("A value of type " + source + " cannot be converted to " + target + ".");
@@ -98,31 +100,28 @@ public final class Casts {
 
     /** Reads text as a value. The format is that of a date, time or timestamp. */
     static Term parse(Term text, ColumnType target, DateTimeFormat format, ZoneId zone) {
-        return Calls.converting(text, target, () -> Converters.forTextCast(target, zone, format))
-                .inZone(zone);
+        return Calls.converting(text, target, () -> Converters.forTextCast(target, zone, format));
     }
 
     /** Reads the text of a JSON scalar as a value. Unlike in other text, true and false are numbers here. */
     static Term parseJsonScalar(Term text, ColumnType target, ZoneId zone) {
-        return Calls.converting(text, target, () -> Converters.forCast(target, zone))
-                .inZone(zone);
+        return Calls.converting(text, target, () -> Converters.forCast(target, zone));
     }
 
     /** The timestamp of a number of seconds since 1970, or with a scale of 3, of milliseconds, and so on. */
     static Term ofEpoch(Term number, int scale, ColumnType target, ZoneId zone) {
         return Calls.map(target, List.of(number), row -> {
-                    BigDecimal exact = row.decimal(0).movePointLeft(scale);
-                    BigDecimal seconds = exact.setScale(0, RoundingMode.FLOOR);
-                    return Instant.ofEpochSecond(
-                                    seconds.longValueExact(),
-                                    exact.subtract(seconds).movePointRight(9).longValue())
-                            .atZone(ZoneOffset.UTC);
-                })
-                .inZone(zone);
+            BigDecimal exact = row.decimal(0).movePointLeft(scale);
+            BigDecimal seconds = exact.setScale(0, RoundingMode.FLOOR);
+            return Instant.ofEpochSecond(
+                            seconds.longValueExact(),
+                            exact.subtract(seconds).movePointRight(9).longValue())
+                    .atZone(TypeRules.isZoned(target) ? zone : ZoneOffset.UTC);
+        });
     }
 
     /** A value of any type as text. JSON strings lose their quotes, and JSON's null becomes NULL. */
-    public static Term toText(Term term) {
+    public static Term toText(Term term, ZoneId zone) {
         ColumnType type = term.type();
         List<Term> operand = List.of(term);
         if (type instanceof Text) {
@@ -145,6 +144,10 @@ public final class Casts {
                     .withSql("{0}::VARCHAR")
                     .neverFailing();
         }
+        if (TypeRules.isTemporal(type)) {
+            DateTimeFormatter format = TemporalFormat.defaultFor(type);
+            return Calls.map(VARCHAR, operand, row -> format.format(row.dateTime(0, zone)));
+        }
         Call text = Calls.map(VARCHAR, operand, row -> row.asText(0));
         // The type is widened because DuckDB leaves out the zero before the point if the type has no room for one.
         return type instanceof Bool || (type instanceof Decimal && TypeRules.scale(type) < TypeRules.MAX_PRECISION)
@@ -154,13 +157,12 @@ public final class Casts {
     }
 
     /** A term of the type of a bare NULL is always NULL, but evaluating it may still raise an error. */
-    private static Term nullAs(Term term, ColumnType target, ZoneId zone) {
+    private static Term nullAs(Term term, ColumnType target) {
         if (term instanceof Term.Literal) {
-            return new Term.Literal(target, TypeRules.isZoned(target) ? zone : null, null);
+            return new Term.Literal(target, null);
         }
         return Calls.map(target, List.of(term), row -> null)
                 .withSql("{0}::" + DuckDbTypes.name(target))
-                .inZone(zone)
                 .neverFailing();
     }
 
@@ -187,20 +189,22 @@ public final class Casts {
                 }
             });
         }
-        return target instanceof Text ? cast(toText(json), target) : parseJsonScalar(toText(json), target, zone);
+        return target instanceof Text
+                ? cast(toText(json, zone), target)
+                : parseJsonScalar(toText(json, zone), target, zone);
     }
 
-    private static Term toVariant(Term term) {
+    private static Term toVariant(Term term, ZoneId zone) {
         ColumnType source = term.type();
         if (source instanceof Json) {
             return Calls.retyped(term, VARIANT);
         }
         if (TypeRules.isExact(source) || source instanceof Bool) {
-            return Calls.retyped(toText(term), VARIANT);
+            return Calls.retyped(toText(term, zone), VARIANT);
         }
         if (TypeRules.isTemporal(source)) {
             DateTimeFormatter format = TemporalFormat.losslessFor(source);
-            return Calls.map(VARIANT, List.of(term), row -> JsonBytes.quote(format.format(row.dateTime(0))));
+            return Calls.map(VARIANT, List.of(term), row -> JsonBytes.quote(format.format(row.dateTime(0, zone))));
         }
         // JSON has no number for NaN or infinity, so those become strings.
         return Calls.map(
@@ -236,7 +240,7 @@ public final class Casts {
     private static Term exactToFloat(Term term) {
         List<Term> operand = List.of(term);
         if (term.literal() instanceof BigDecimal literal) {
-            return new Term.Literal(REAL, null, literal);
+            return new Term.Literal(REAL, literal);
         }
         if (term.type() instanceof Whole) {
             return Calls.ofDouble(operand, row -> (double) row.whole(0))
@@ -279,7 +283,7 @@ public final class Casts {
                                             - 1)));
         }
         if (term.literal() instanceof BigDecimal literal) {
-            return new Term.Literal(target, null, literal);
+            return new Term.Literal(target, literal);
         }
         if (source.getClass() == target.getClass() && addedScale == 0) {
             return Calls.retyped(term, target);

@@ -11,18 +11,17 @@ import static dev.penstock.expressions.types.TypeRules.VARIANT;
 import dev.penstock.expressions.text.DateTimeFormat;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.expressions.types.TypeRules;
-import dev.penstock.expressions.types.Typed;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.types.ColumnType.Json;
 import dev.penstock.store.types.ColumnType.Real;
 import dev.penstock.store.types.ColumnType.Text;
+import dev.penstock.store.types.ColumnType.TimestampTz;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The conversions that happen without a cast. */
 public final class Coercions {
@@ -58,6 +57,9 @@ public final class Coercions {
     public static List<Term> unifyForComparison(List<Term> operands, ZoneId zone) {
         List<Term> terms = readNumerals(operands);
         ColumnType common = commonType(terms);
+        if (common instanceof TimestampTz timestamp) {
+            return castAll(terms, timestamp.instantType(), zone);
+        }
         if (!TypeRules.isExact(common) || terms.stream().noneMatch(Coercions::isTextual)) {
             return castAll(terms, common, zone);
         }
@@ -78,21 +80,6 @@ public final class Coercions {
                 : Casts.cast(term, type, zone);
     }
 
-    /**
-     * The zone in which a choice among timestamps is read: the one that CONVERT_TIMEZONE has set, or else the session's.
-     */
-    public static ZoneId commonZone(List<? extends Typed> values, ZoneId session) {
-        List<ZoneId> zones = values.stream()
-                .flatMap(value -> Stream.ofNullable(value.zone()))
-                .filter(zone -> !zone.equals(session))
-                .distinct()
-                .toList();
-        if (zones.size() > 1) {
-            throw SqlException.invalid("The branches are in different time zones. Cast each to TIMESTAMP_NTZ.");
-        }
-        return zones.isEmpty() ? session : zones.get(0);
-    }
-
     static Term number(Term term) {
         Term read = readNumeral(term);
         if (TypeRules.isNumber(read.type())) {
@@ -109,8 +96,8 @@ public final class Coercions {
         return Casts.cast(TypeRules.isNumber(term.type()) ? term : requireTextual(term, "a number"), INT);
     }
 
-    public static Term text(Term term) {
-        return term.type().equals(UNTYPED) ? Casts.cast(term, VARCHAR) : Casts.toText(term);
+    public static Term text(Term term, ZoneId zone) {
+        return term.type().equals(UNTYPED) ? Casts.cast(term, VARCHAR) : Casts.toText(term, zone);
     }
 
     public static Term condition(Term term) {

@@ -15,6 +15,7 @@ import dev.penstock.store.types.ColumnType.Bool;
 import dev.penstock.store.types.ColumnType.Decimal;
 import dev.penstock.store.types.ColumnType.Json;
 import dev.penstock.store.types.ColumnType.Real;
+import dev.penstock.store.types.ColumnType.TimestampTz;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
@@ -22,7 +23,7 @@ import java.util.function.IntPredicate;
 
 /**
  * The comparison operators, and the keys by which values are sorted and matched. Every place that orders or matches
- * values uses these keys, so that a VARIANT compares by its value and not by its JSON text.
+ * values uses these keys, so that a VARIANT compares by its value and not by its JSON text, and a TIMESTAMP_TZ by its instant.
  */
 public final class Comparisons {
     /** Compares two arguments of a row that are not NULL. */
@@ -45,10 +46,15 @@ public final class Comparisons {
         registry.define("EQUAL_NULL", 2, 2, call -> equalOrBothNull(call.get(0), call.get(1), call.zone()));
     }
 
+    /** Whether values of the type can be equal although they are stored differently, and so have another key. */
+    public static boolean needsEqualityKey(ColumnType type) {
+        return type instanceof Json || type instanceof TimestampTz;
+    }
+
     /** A term that is equal for two rows exactly if the given one is equal by SQL's rules. */
     public static Term equalityKey(Term term) {
         if (!(term.type() instanceof Json)) {
-            return term;
+            return TimestampOffsets.withoutOffset(term);
         }
         // Strings with no escape and short whole numbers are canonical as they stand.
         String needsKernel = "NOT (starts_with({0}, '\"') AND NOT contains({0}, '\\'))"
@@ -61,7 +67,7 @@ public final class Comparisons {
     public static Term sortKey(Term term) {
         return term.type() instanceof Json
                 ? Calls.map(VARCHAR, List.of(term), row -> JsonKeys.sortKey(row.bytes(0), row.start(0), row.end(0)))
-                : term;
+                : TimestampOffsets.withoutOffset(term);
     }
 
     /** The equality keys of terms that are compared with each other, in their common type. */
@@ -99,6 +105,12 @@ public final class Comparisons {
         }
         if (type instanceof Decimal) {
             return (row, left, right) -> row.decimal(left).compareTo(row.decimal(right));
+        }
+        if (type instanceof TimestampTz) {
+            // The offset breaks ties, as it does in DuckDB, so that both pick the same value for GREATEST.
+            return (row, left, right) -> row.instant(left) == row.instant(right)
+                    ? Integer.compare(row.offsetSeconds(left), row.offsetSeconds(right))
+                    : Long.compare(row.instant(left), row.instant(right));
         }
         if (type instanceof Bool) {
             return (row, left, right) -> Boolean.compare(row.bool(left), row.bool(right));

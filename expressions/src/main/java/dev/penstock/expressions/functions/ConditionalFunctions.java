@@ -55,14 +55,14 @@ public final class ConditionalFunctions {
 
     /** The first of the terms that is not NULL, in their common type. */
     public static Term coalesce(List<Term> terms, ZoneId zone) {
-        return choose(List.of(), Coercions.unify(terms, zone), zone);
+        return choose(List.of(), Coercions.unify(terms, zone));
     }
 
     /**
      * Chooses among results of one type. Each of the first results has a condition. Any further one is taken where it is
      * not NULL, which serves for both the ELSE of a CASE and all of COALESCE.
      */
-    static Term choose(List<Term> conditions, List<Term> results, ZoneId zone) {
+    static Term choose(List<Term> conditions, List<Term> results) {
         int count = conditions.size();
         List<Term> arguments = Stream.concat(conditions.stream().map(Coercions::condition), results.stream())
                 .toList();
@@ -78,15 +78,13 @@ public final class ConditionalFunctions {
                         operands ->
                                 new Choice(type, operands.subList(0, count), operands.subList(count, operands.size())))
                 .withSql(count == 0 ? otherwise : "CASE" + whens + " ELSE " + otherwise + " END")
-                .inZone(Coercions.commonZone(results, zone))
                 .neverFailing();
     }
 
     private static Term nullIf(Term first, Term second, Arguments call) {
         return first.sharedBy(value -> choose(
                 List.of(Comparisons.equal(value, second, call.zone())),
-                withNullFirst(call.unify(List.of(value, second)).get(0), call.zone()),
-                call.zone()));
+                withNullFirst(call.unify(List.of(value, second)).get(0), call.zone())));
     }
 
     private static List<Term> withNullFirst(Term value, ZoneId zone) {
@@ -139,8 +137,6 @@ public final class ConditionalFunctions {
         Call extreme = ignoresNulls
                 ? Calls.includingNulls(type, arguments, step).withSql(sql)
                 : Calls.of(type, arguments, step).withSql(strictSql);
-        return (byKey ? extreme.withSql(null) : extreme)
-                .inZone(Coercions.commonZone(values, call.zone()))
-                .neverFailing();
+        return (byKey ? extreme.withSql(null) : extreme).neverFailing();
     }
 }

@@ -5,6 +5,7 @@ import static dev.penstock.expressions.types.TypeRules.DATE;
 import static dev.penstock.expressions.types.TypeRules.INSTANT;
 import static dev.penstock.expressions.types.TypeRules.REAL;
 import static dev.penstock.expressions.types.TypeRules.TIMESTAMP;
+import static dev.penstock.expressions.types.TypeRules.TIMESTAMP_TZ;
 import static dev.penstock.expressions.types.TypeRules.VARCHAR;
 
 import dev.penstock.expressions.kernels.TemporalFormat;
@@ -17,7 +18,7 @@ import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.types.ColumnType.Binary;
 import dev.penstock.store.types.ColumnType.Decimal;
 import dev.penstock.store.types.ColumnType.Time;
-import dev.penstock.store.types.ColumnType.Timestamp;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 
@@ -34,7 +35,8 @@ final class ConversionFunctions {
         registry.defineWithTry("TO_DATE", 2, call -> temporal(call, DATE));
         registry.defineWithTry("TO_TIME", 2, call -> temporal(call, TIME));
         registry.defineWithTry("TO_TIMESTAMP TO_TIMESTAMP_NTZ", 2, call -> temporal(call, TIMESTAMP));
-        registry.defineWithTry("TO_TIMESTAMP_LTZ TO_TIMESTAMP_TZ", 2, call -> temporal(call, INSTANT));
+        registry.defineWithTry("TO_TIMESTAMP_LTZ", 2, call -> temporal(call, INSTANT));
+        registry.defineWithTry("TO_TIMESTAMP_TZ", 2, call -> temporal(call, TIMESTAMP_TZ));
         registry.define(
                 "DATE",
                 1,
@@ -51,7 +53,7 @@ final class ConversionFunctions {
         if (call.size() == 1) {
             return call.cast(call.get(0), type);
         }
-        if (type instanceof Timestamp
+        if (TypeRules.isTimestamp(type)
                 && !call.isLiteralText(1)
                 && TypeRules.isNumber(call.get(1).type())) {
             int scale = call.literalNumberOr(1, 0, 9, 0);
@@ -59,10 +61,7 @@ final class ConversionFunctions {
                     ? call.get(0)
                     : Casts.cast(call.get(0), TypeRules.decimal(9));
             return Casts.ofEpoch(
-                    count,
-                    scale,
-                    new Timestamp(Math.max(scale, ColumnType.MICROSECONDS), TypeRules.isZoned(type)),
-                    call.zone());
+                    count, scale, TypeRules.withPrecision(type, Math.max(scale, ColumnType.MICROSECONDS)), call.zone());
         }
         try {
             return Casts.parse(call.text(0), type, DateTimeFormat.of(call.literalText(1)), call.zone());
@@ -111,11 +110,11 @@ final class ConversionFunctions {
             NumberFormat format = NumberFormat.of(pattern);
             return Calls.map(VARCHAR, List.of(call.number(0)), row -> format.write(row.decimal(0)));
         }
-        return formatTemporal(call.temporal(0), pattern);
+        return formatTemporal(call.temporal(0), pattern, call.zone());
     }
 
-    static Term formatTemporal(Term temporal, String pattern) {
+    static Term formatTemporal(Term temporal, String pattern, ZoneId zone) {
         DateTimeFormatter format = TemporalFormat.compile(pattern);
-        return Calls.map(VARCHAR, List.of(temporal), row -> format.format(row.dateTime(0)));
+        return Calls.map(VARCHAR, List.of(temporal), row -> format.format(row.dateTime(0, zone)));
     }
 }

@@ -8,7 +8,7 @@ import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.types.ColumnType.Time;
-import dev.penstock.store.types.ColumnType.Timestamp;
+import dev.penstock.store.types.ColumnType.TimestampTz;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -18,12 +18,14 @@ import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Adds, subtracts and truncates dates, times and timestamps by a {@link DatePart}. Weeks start on Monday. */
+/**
+ * Adds, subtracts and truncates dates, times and timestamps by a {@link DatePart}. Weeks start on Monday. A {@code zone}
+ * is the session's, in which a TIMESTAMP_LTZ is read.
+ */
 final class DateArithmetic {
     private static final String EPOCH = "DATE '1970-01-01'";
 
@@ -38,28 +40,34 @@ final class DateArithmetic {
 
     private DateArithmetic() {}
 
-    static Term add(DatePart part, Term amount, Term temporal) {
+    static Term add(DatePart part, Term amount, Term temporal, ZoneId zone) {
+        if (temporal.type() instanceof TimestampTz) {
+            return TimestampOffsets.mapWallClock(temporal, wall -> add(part, amount, wall, zone));
+        }
         Term start = fineEnoughFor(part, temporal);
         List<Term> arguments = List.of(Coercions.whole(amount), start);
-        return Calls.map(start.type(), arguments, row -> plus(row.dateTime(1), row.whole(0), part))
-                .withSql(addSql(part, arguments));
+        return Calls.map(start.type(), arguments, row -> plus(row.dateTime(1, zone), row.whole(0), part))
+                .withSql(addSql(part, arguments, zone));
     }
 
     /** Counts the boundaries of the part that lie between two values. */
     static Term difference(DatePart part, Term from, Term to, ZoneId zone) {
         List<Term> ends = Coercions.unify(List.of(fineEnoughFor(part, from), fineEnoughFor(part, to)), zone);
-        return Arithmetic.subtractNumbers(ordinal(part, ends.get(1)), ordinal(part, ends.get(0)));
+        return Arithmetic.subtractNumbers(ordinal(part, ends.get(1), zone), ordinal(part, ends.get(0), zone));
     }
 
-    static Term truncate(DatePart part, Term temporal) {
+    static Term truncate(DatePart part, Term temporal, ZoneId zone) {
         ColumnType type = temporal.type();
+        if (type instanceof TimestampTz) {
+            return TimestampOffsets.mapWallClock(temporal, wall -> truncate(part, wall, zone));
+        }
         if (part.isCalendar()) {
             Term firstDay = ofDate(
                     DATE,
-                    toDate(part, temporal),
+                    toDate(part, temporal, zone),
                     date -> firstDay(part, date).toEpochDay(),
                     daysSql("date_trunc('" + part + "', " + dateSql("{0}") + ")"));
-            return TemporalCasts.convert(firstDay, type, Objects.requireNonNullElse(temporal.zone(), ZoneOffset.UTC));
+            return TemporalCasts.convert(firstDay, type, zone);
         }
         long units = part.unitsIn(type);
         if (units <= 1) {
@@ -67,7 +75,7 @@ final class DateArithmetic {
         }
         return temporal.sharedBy(value -> Calls.ofLong(
                         type,
-                        List.of(value, TemporalCasts.wallClock(value)),
+                        List.of(value, TemporalCasts.wallClock(value, zone)),
                         row -> Math.subtractExact(row.whole(0), Math.floorMod(row.whole(1), units)))
                 .withSql("{0} - " + Templates.floorMod("{1}", units)));
     }
@@ -75,13 +83,16 @@ final class DateArithmetic {
     /** The number of whole parts since 1970, for a part of fixed length. */
     static Term sinceEpoch(DatePart part, Term temporal) {
         long unit = TypeRules.nanosPerUnit(temporal.type());
-        return Calls.ofLong(INT, List.of(temporal), row -> TemporalCasts.rescale(row.whole(0), unit, part.nanos))
+        return Calls.ofLong(
+                        INT,
+                        List.of(TimestampOffsets.withoutOffset(temporal)),
+                        row -> TemporalCasts.rescale(row.whole(0), unit, part.nanos))
                 .withSql(TemporalCasts.rescaleSql("{0}", unit, part.nanos));
     }
 
     /** The number of whole parts since the start of the enclosing part, such as the minute of the hour. */
-    static Term clockField(DatePart part, DatePart enclosing, Term temporal) {
-        Term wall = TemporalCasts.wallClock(fineEnoughFor(DatePart.SECOND, temporal));
+    static Term clockField(DatePart part, DatePart enclosing, Term temporal, ZoneId zone) {
+        Term wall = fineEnoughFor(DatePart.SECOND, TemporalCasts.wallClock(temporal, zone));
         long unit = TypeRules.nanosPerUnit(wall.type());
         long period = enclosing.unitsIn(wall.type());
         return Calls.ofLong(
@@ -100,8 +111,8 @@ final class DateArithmetic {
     }
 
     /** The date of a value. The part is the one to name in the error for a TIME. */
-    static Term toDate(DatePart part, Term temporal) {
-        return Casts.cast(fineEnoughFor(part, temporal), DATE);
+    static Term toDate(DatePart part, Term temporal, ZoneId zone) {
+        return Casts.cast(fineEnoughFor(part, temporal), DATE, zone);
     }
 
     /** SQL for DuckDB's DATE, given a count of days. */
@@ -124,9 +135,7 @@ final class DateArithmetic {
             return temporal;
         }
         int precision = Math.max(TypeRules.precision(type), part == DatePart.NANOSECOND ? 9 : ColumnType.MICROSECONDS);
-        ColumnType finer =
-                type instanceof Time ? new Time(precision) : new Timestamp(precision, TypeRules.isZoned(type));
-        return TemporalCasts.convert(temporal, finer, ZoneOffset.UTC);
+        return TemporalCasts.convert(temporal, TypeRules.withPrecision(type, precision), ZoneOffset.UTC);
     }
 
     static LocalDate firstDay(DatePart part, LocalDate day) {
@@ -148,9 +157,9 @@ final class DateArithmetic {
                 : start.plus(Duration.ofNanos(part.nanos).multipliedBy(amount));
     }
 
-    private static @Nullable String addSql(DatePart part, List<Term> arguments) {
+    private static @Nullable String addSql(DatePart part, List<Term> arguments, ZoneId zone) {
         ColumnType type = arguments.get(1).type();
-        OptionalLong offset = TemporalCasts.fixedOffset(arguments.get(1));
+        OptionalLong offset = TemporalCasts.fixedOffset(type, zone);
         if (part.isCalendar() && offset.isEmpty()) {
             return null;
         }
@@ -177,11 +186,11 @@ final class DateArithmetic {
     }
 
     /** Numbers the parts consecutively, so that a difference counts their boundaries. */
-    static Term ordinal(DatePart part, Term temporal) {
+    static Term ordinal(DatePart part, Term temporal, ZoneId zone) {
         if (!part.isCalendar()) {
             return sinceEpoch(part, temporal);
         }
-        Term date = toDate(part, temporal);
+        Term date = toDate(part, temporal, zone);
         if (part.months > 0) {
             String day = dateSql("{0}");
             return ofDate(

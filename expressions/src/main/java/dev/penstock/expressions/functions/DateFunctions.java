@@ -63,21 +63,21 @@ final class DateFunctions {
         registry.defineWithDatePart(
                 "DATEADD TIMEADD TIMESTAMPADD",
                 3,
-                call -> DateArithmetic.add(unit(call), call.get(1), call.temporal(2)));
+                call -> DateArithmetic.add(unit(call), call.get(1), call.temporal(2), call.zone()));
         registry.defineWithDatePart(
                 "DATEDIFF TIMEDIFF TIMESTAMPDIFF",
                 3,
                 call -> DateArithmetic.difference(unit(call), call.temporal(1), call.temporal(2), call.zone()));
-        registry.defineWithDatePart("DATE_TRUNC", 2, call -> DateArithmetic.truncate(unit(call), call.temporal(1)));
         registry.defineWithDatePart(
-                "DATE_PART", 2, call -> part(call.literalText(0).toUpperCase(Locale.ROOT), call.temporal(1)));
+                "DATE_TRUNC", 2, call -> DateArithmetic.truncate(unit(call), call.temporal(1), call.zone()));
+        registry.defineWithDatePart("DATE_PART", 2, DateFunctions::datePart);
         for (String name : ("YEAR QUARTER MONTH WEEK WEEKOFYEAR WEEKISO DAY DAYOFMONTH DAYOFWEEK DAYOFWEEKISO DAYOFYEAR"
                         + " YEAROFWEEK YEAROFWEEKISO HOUR MINUTE SECOND")
                 .split(" ", -1)) {
-            registry.define(name, 1, 1, call -> part(name, call.temporal(0)));
+            registry.define(name, 1, 1, call -> part(name, call.temporal(0), call.zone()));
         }
-        registry.define("DAYNAME", 1, 1, call -> ConversionFunctions.formatTemporal(date(call), "DY"));
-        registry.define("MONTHNAME", 1, 1, call -> ConversionFunctions.formatTemporal(date(call), "MON"));
+        registry.define("DAYNAME", 1, 1, call -> ConversionFunctions.formatTemporal(date(call), "DY", call.zone()));
+        registry.define("MONTHNAME", 1, 1, call -> ConversionFunctions.formatTemporal(date(call), "MON", call.zone()));
         registry.define(
                 "LAST_DAY",
                 1,
@@ -95,14 +95,13 @@ final class DateFunctions {
         ZoneId zone = call.zone();
         QuerySession session = call.context().session();
         if (session != null) {
-            return new Term.Literal(INSTANT, zone, session.queryStart().atZone(zone));
+            return new Term.Literal(INSTANT, session.queryStart().atZone(zone));
         }
         return new Call(
-                        INSTANT,
-                        List.of(),
-                        none -> (batch, skipped) ->
-                                new ConstantOperation(INSTANT, batch.now().atZone(zone)).evaluate(batch, skipped))
-                .inZone(zone);
+                INSTANT,
+                List.of(),
+                none -> (batch, skipped) ->
+                        new ConstantOperation(INSTANT, batch.now().atZone(zone)).evaluate(batch, skipped));
     }
 
     private static DatePart unit(Arguments call) {
@@ -110,17 +109,26 @@ final class DateFunctions {
     }
 
     private static Term date(Arguments call) {
-        return DateArithmetic.toDate(DatePart.DAY, call.temporal(0));
+        return DateArithmetic.toDate(DatePart.DAY, call.temporal(0), call.zone());
     }
 
     private static int precision(Arguments call) {
         return call.literalNumberOr(0, 0, 9, ColumnType.MICROSECONDS);
     }
 
-    private static Term part(String word, Term temporal) {
+    private static Term datePart(Arguments call) {
+        String word = call.literalText(0).toUpperCase(Locale.ROOT);
+        return switch (word) {
+            case "TIMEZONE_HOUR", "TZH" -> TimeZoneFunctions.offsetHours(call);
+            case "TIMEZONE_MINUTE", "TZM" -> TimeZoneFunctions.offsetMinutes(call);
+            default -> part(word, call.temporal(1), call.zone());
+        };
+    }
+
+    private static Term part(String word, Term temporal, ZoneId zone) {
         CalendarField field = OTHER_FIELDS.get(word);
         if (field != null) {
-            return read(field, DatePart.DAY, temporal);
+            return read(field, DatePart.DAY, temporal, zone);
         }
         if (word.matches("EPOCH|" + EPOCH_PREFIX + "(MILLI|MICRO|NANO)?SECONDS?")) {
             DatePart unit =
@@ -129,24 +137,25 @@ final class DateFunctions {
         }
         DatePart part = DatePart.named(word);
         return switch (part) {
-            case YEAR -> read(new CalendarField("year", LocalDate::getYear), part, temporal);
-            case QUARTER -> read(new CalendarField("quarter", IsoFields.QUARTER_OF_YEAR::getFrom), part, temporal);
-            case MONTH -> read(new CalendarField("month", LocalDate::getMonthValue), part, temporal);
-            case WEEK -> read(WEEK, part, temporal);
-            case DAY -> read(new CalendarField("day", LocalDate::getDayOfMonth), part, temporal);
-            case HOUR -> DateArithmetic.clockField(part, DatePart.DAY, temporal);
-            case MINUTE -> DateArithmetic.clockField(part, DatePart.HOUR, temporal);
-            case SECOND -> DateArithmetic.clockField(part, DatePart.MINUTE, temporal);
-            case NANOSECOND -> DateArithmetic.clockField(part, DatePart.SECOND, temporal);
+            case YEAR -> read(new CalendarField("year", LocalDate::getYear), part, temporal, zone);
+            case QUARTER ->
+                read(new CalendarField("quarter", IsoFields.QUARTER_OF_YEAR::getFrom), part, temporal, zone);
+            case MONTH -> read(new CalendarField("month", LocalDate::getMonthValue), part, temporal, zone);
+            case WEEK -> read(WEEK, part, temporal, zone);
+            case DAY -> read(new CalendarField("day", LocalDate::getDayOfMonth), part, temporal, zone);
+            case HOUR -> DateArithmetic.clockField(part, DatePart.DAY, temporal, zone);
+            case MINUTE -> DateArithmetic.clockField(part, DatePart.HOUR, temporal, zone);
+            case SECOND -> DateArithmetic.clockField(part, DatePart.MINUTE, temporal, zone);
+            case NANOSECOND -> DateArithmetic.clockField(part, DatePart.SECOND, temporal, zone);
             case MILLISECOND, MICROSECOND ->
                 throw SqlException.invalid(part + " cannot be extracted. Divide NANOSECOND instead.");
         };
     }
 
-    private static Term read(CalendarField field, DatePart part, Term temporal) {
+    private static Term read(CalendarField field, DatePart part, Term temporal, ZoneId zone) {
         return DateArithmetic.ofDate(
                 INT,
-                DateArithmetic.toDate(part, temporal),
+                DateArithmetic.toDate(part, temporal, zone),
                 field.read(),
                 field.duckDbName() + DateArithmetic.dateSql("{0}"));
     }

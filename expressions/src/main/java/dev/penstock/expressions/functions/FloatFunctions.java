@@ -16,7 +16,7 @@ final class FloatFunctions {
     private FloatFunctions() {}
 
     static void addTo(FunctionRegistry registry) {
-        registry.define("PI", 0, 0, call -> new Term.Literal(REAL, null, BigDecimal.valueOf(Math.PI)));
+        registry.define("PI", 0, 0, call -> new Term.Literal(REAL, BigDecimal.valueOf(Math.PI)));
         registry.define(
                 "SQUARE", 1, 1, call -> total(call, value -> value * value).withSql("{0} * {0}"));
         registry.define(

@@ -19,6 +19,7 @@ import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.TextColumn;
 import dev.penstock.store.types.ColumnType.Json;
 import java.math.BigDecimal;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -39,10 +40,14 @@ final class JsonFunctions {
         registry.defineWithTry("PARSE_JSON", 1, call -> parse(call.text(0)));
         registry.define("CHECK_JSON", 1, 1, call -> parseError(call.text(0), JsonFunctions::normalize));
         registry.define("TO_JSON", 1, 1, call -> Calls.retyped(call.variant(0), VARCHAR));
-        registry.define("GET", 2, 2, call -> get(call.document(0), call.get(1)));
+        registry.define(
+                "GET",
+                2,
+                2,
+                call -> get(call.document(0), TypeRules.isTemporal(call.get(1).type()) ? call.text(1) : call.get(1)));
         registry.define("GET_IGNORE_CASE", 2, 2, JsonFunctions::getIgnoringCase);
         registry.define("GET_PATH", 2, 2, JsonFunctions::getPath);
-        registry.define("TO_OBJECT", 1, 1, call -> Casts.cast(call.get(0), OBJECT));
+        registry.define("TO_OBJECT", 1, 1, call -> call.cast(call.get(0), OBJECT));
         registry.define("TO_ARRAY", 1, 1, call -> toArray(call.variant(0)));
         registry.define(
                 "ARRAY_SIZE",
@@ -90,7 +95,7 @@ final class JsonFunctions {
     /** A member by its name, or an element by its index. */
     static Term get(Term document, Term key) {
         if (key.type() instanceof Json) {
-            return Calls.of(VARIANT, List.of(document, Coercions.text(key)), (row, result) -> {
+            return Calls.of(VARIANT, List.of(document, Coercions.text(key, ZoneOffset.UTC)), (row, result) -> {
                 int at = JsonBytes.member(
                         row.bytes(0), row.start(0), row.end(0), row.bytes(1), row.start(1), row.end(1));
                 boolean isIndex = first(row) == '[' && row.text(1).matches("[0-9]{1,18}([.]0*)?");
@@ -106,7 +111,7 @@ final class JsonFunctions {
         boolean byIndex = TypeRules.isNumber(key.type());
         return Calls.of(
                         VARIANT,
-                        List.of(document, byIndex ? Coercions.whole(key) : Coercions.text(key)),
+                        List.of(document, byIndex ? Coercions.whole(key) : Coercions.text(key, ZoneOffset.UTC)),
                         (row, result) -> {
                             byte[] json = row.bytes(0);
                             int at = byIndex

@@ -10,6 +10,7 @@ import dev.penstock.expressions.tree.Term;
 import dev.penstock.sql.tree.Expression.Call.Modifier;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
+import dev.penstock.store.types.ColumnType.TimestampTz;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
@@ -33,7 +34,8 @@ final class OrderedAggregates {
                 kind,
                 1,
                 2,
-                call -> joined(call, Coercions.text(element(call)), call.literalTextOr(1, ""), VARCHAR, "%s"));
+                call -> joined(
+                        call, Coercions.text(element(call), call.zone()), call.literalTextOr(1, ""), VARCHAR, "%s"));
         registry.define("ARRAY_AGG ARRAYAGG", kind, 1, 1, OrderedAggregates::array);
         registry.define(
                 "ARRAY_UNIQUE_AGG",
@@ -69,21 +71,25 @@ final class OrderedAggregates {
     }
 
     private static Term array(Arguments call) {
-        return joined(call, Casts.cast(element(call), VARIANT), ",", ARRAY, "'[' || %s || ']'");
+        return joined(call, call.cast(element(call), VARIANT), ",", ARRAY, "'[' || %s || ']'");
     }
 
-    /** The value to collect. Under DISTINCT, equal values must have the same text. */
+    /** The value to collect. Under DISTINCT, equal VARIANTs must have the same text. */
     private static Term element(Arguments call) {
         Term value = call.get(0);
-        return call.clauses().has(Modifier.DISTINCT) ? Comparisons.equalityKey(value) : value;
+        return call.clauses().has(Modifier.DISTINCT) && value.type() instanceof ColumnType.Json
+                ? Comparisons.equalityKey(value)
+                : value;
     }
 
     /** The object is parsed once it is built, which refuses a repeated key. */
     private static Term object(Arguments call) {
-        Term member = TextFunctions.concatenate(List.of(
-                Calls.retyped(Casts.cast(call.text(0), VARIANT), VARCHAR),
-                Term.text(":"),
-                Calls.retyped(call.variant(1), VARCHAR)));
+        Term member = TextFunctions.concatenate(
+                List.of(
+                        Calls.retyped(Casts.cast(call.text(0), VARIANT), VARCHAR),
+                        Term.text(":"),
+                        Calls.retyped(call.variant(1), VARCHAR)),
+                call.zone());
         return Calls.retyped(Coercions.document(joined(call, member, ",", VARCHAR, "'{' || %s || '}'")), OBJECT);
     }
 
@@ -104,8 +110,13 @@ final class OrderedAggregates {
             String pairs = "list(DISTINCT struct_pack(k := " + sql.placeholder(Comparisons.sortKey(call.get(0)))
                     + ", t := " + value + "))" + sql.over();
             String direction = !order.isEmpty() && order.get(0).descending() ? "DESC" : "ASC";
-            joined = "array_to_string(list_transform(list_sort(" + pairs + ", '" + direction
-                    + "'), lambda pair: pair.t), " + between + ")";
+            String sorted = "list_sort(" + pairs + ", '" + direction + "')";
+            if (call.get(0).type() instanceof TimestampTz) {
+                // One instant has another text at each offset, so only the first pair with each key is kept.
+                sorted = "invoke(lambda pairs: list_filter(pairs, lambda pair, i: i = 1 OR pair.k <> pairs[i - 1].k), "
+                        + sorted + ")";
+            }
+            joined = "array_to_string(list_transform(" + sorted + ", lambda pair: pair.t), " + between + ")";
         }
         return sql.finish(type, enclosing.replace("%s", "coalesce(" + joined + ", '')"));
     }

@@ -8,6 +8,7 @@ import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.types.ColumnType.Time;
 import dev.penstock.store.types.ColumnType.Timestamp;
+import dev.penstock.store.types.ColumnType.TimestampTz;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -20,54 +21,47 @@ import java.util.function.LongUnaryOperator;
 
 /**
  * Casts among dates, times and timestamps, which are counts of days, microseconds or nanoseconds. A zoned timestamp
- * meets the calendar through {@link #wallClock} and {@link #fromWallClock}, so other functions need no time zone.
+ * meets the calendar through {@link #wallClock} and {@link #fromWallClock}.
  */
 final class TemporalCasts {
     private TemporalCasts() {}
 
-    /** The zone is where the value is taken to be if it has no zone and the target has one. */
+    /** The zone is the one that a TIMESTAMP_LTZ is read in, and that a value with no zone is taken to be in. */
     static Term convert(Term term, ColumnType target, ZoneId zone) {
+        if (term.type().equals(target)) {
+            return term;
+        }
+        if (target instanceof TimestampTz type) {
+            return toTimestampTz(term, type, zone);
+        }
         if (!TypeRules.isZoned(target)) {
-            return rescale(wallClock(term), target);
+            return rescale(wallClock(term, zone), target);
         }
         return TypeRules.isZoned(term.type())
-                ? rescale(term, target)
+                ? rescale(TimestampOffsets.withoutOffset(term), target)
                 : fromWallClock(rescale(term, new Timestamp(TypeRules.precision(target), false)), zone);
     }
 
-    /** A zoned timestamp as the clocks of its zone show it. Any other term is returned as it is. */
-    static Term wallClock(Term term) {
-        ZoneId zone = term.zone();
-        if (zone == null) {
-            return term;
+    /** A TIMESTAMP_TZ as it reads at its own offset, or a TIMESTAMP_LTZ in the zone. Any other term stays as it is. */
+    static Term wallClock(Term term, ZoneId zone) {
+        if (term.type() instanceof TimestampTz) {
+            return TimestampOffsets.wallClock(term);
         }
-        ZoneRules rules = zone.getRules();
-        return shifted(
-                term,
-                zone,
-                false,
-                seconds -> rules.getOffset(Instant.ofEpochSecond(seconds)).getTotalSeconds());
+        return TypeRules.isZoned(term.type()) ? shifted(term, zone, false, offsetAtInstant(zone)) : term;
     }
 
     /** The instant at which the clocks of a zone show a timestamp: the earlier one, if they show it twice. */
     static Term fromWallClock(Term timestamp, ZoneId zone) {
-        ZoneRules rules = zone.getRules();
-        return shifted(
-                timestamp,
-                zone,
-                true,
-                seconds -> -rules.getOffset(LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC))
-                        .getTotalSeconds());
+        return shifted(timestamp, zone, true, offsetAtWallClock(zone).andThen(offset -> -offset));
     }
 
-    /** The offset of a term's zone in the term's own unit: 0 if it has no zone, and empty if the offset changes. */
-    static OptionalLong fixedOffset(Term term) {
-        ZoneId zone = term.zone();
-        if (zone == null) {
+    /** What the zone adds to a type's stored count: 0 unless it is a TIMESTAMP_LTZ, and empty if the offset changes. */
+    static OptionalLong fixedOffset(ColumnType type, ZoneId zone) {
+        if (!TypeRules.isInSessionZone(type)) {
             return OptionalLong.of(0);
         }
         return zone.normalized() instanceof ZoneOffset fixed
-                ? OptionalLong.of(fixed.getTotalSeconds() * DatePart.SECOND.unitsIn(term.type()))
+                ? OptionalLong.of(fixed.getTotalSeconds() * DatePart.SECOND.unitsIn(type))
                 : OptionalLong.empty();
     }
 
@@ -88,24 +82,61 @@ final class TemporalCasts {
                 : Templates.floorDiv(count, toNanos / fromNanos);
     }
 
+    private static Term toTimestampTz(Term term, TimestampTz target, ZoneId zone) {
+        ColumnType wallType = new Timestamp(target.precision(), false);
+        if (term.type() instanceof TimestampTz) {
+            return TimestampOffsets.mapWallClock(term, wall -> rescale(wall, wallType));
+        }
+        if (TypeRules.isZoned(term.type())) {
+            return rescale(term, target.instantType())
+                    .sharedBy(instant ->
+                            TimestampOffsets.ofInstant(instant, offsetSeconds(instant, zone, offsetAtInstant(zone))));
+        }
+        return rescale(term, wallType)
+                .sharedBy(
+                        wall -> TimestampOffsets.ofWallClock(wall, offsetSeconds(wall, zone, offsetAtWallClock(zone))));
+    }
+
+    /** Gives the zone's offset in seconds for an epoch second. */
+    private static LongUnaryOperator offsetAtInstant(ZoneId zone) {
+        ZoneRules rules = zone.getRules();
+        return seconds -> rules.getOffset(Instant.ofEpochSecond(seconds)).getTotalSeconds();
+    }
+
+    /** Gives the zone's offset in seconds for a second of its wall clock. */
+    private static LongUnaryOperator offsetAtWallClock(ZoneId zone) {
+        ZoneRules rules = zone.getRules();
+        return seconds -> rules.getOffset(LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC))
+                .getTotalSeconds();
+    }
+
+    private static Term offsetSeconds(Term timestamp, ZoneId zone, LongUnaryOperator offsetSecondsAt) {
+        long perSecond = DatePart.SECOND.unitsIn(timestamp.type());
+        return zone.getRules().isFixedOffset()
+                ? Term.number(offsetSecondsAt.applyAsLong(0))
+                : Calls.ofLong(
+                                TypeRules.INT,
+                                List.of(timestamp),
+                                row -> offsetSecondsAt.applyAsLong(Math.floorDiv(row.whole(0), perSecond)))
+                        .neverFailing();
+    }
+
     private static Term shifted(Term term, ZoneId zone, boolean zoned, LongUnaryOperator offsetSecondsAt) {
         ColumnType type = new Timestamp(TypeRules.precision(term.type()), zoned);
         long perSecond = DatePart.SECOND.unitsIn(type);
         if (!zone.getRules().isFixedOffset()) {
             return Calls.ofLong(
-                            type,
-                            List.of(term),
-                            row -> Math.addExact(
-                                    row.whole(0),
-                                    perSecond * offsetSecondsAt.applyAsLong(Math.floorDiv(row.whole(0), perSecond))))
-                    .inZone(zone);
+                    type,
+                    List.of(term),
+                    row -> Math.addExact(
+                            row.whole(0),
+                            perSecond * offsetSecondsAt.applyAsLong(Math.floorDiv(row.whole(0), perSecond))));
         }
         long shift = perSecond * offsetSecondsAt.applyAsLong(0);
-        Call shifted = shift == 0
+        return shift == 0
                 ? Calls.retyped(term, type)
                 : Calls.ofLong(type, List.of(term), row -> Math.addExact(row.whole(0), shift))
                         .withSql("{0} + " + shift);
-        return shifted.inZone(zone);
     }
 
     /** Changes the unit and drops the digits beyond the target's precision. A TIME also drops the date. */

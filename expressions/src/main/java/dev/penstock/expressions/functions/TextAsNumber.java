@@ -48,7 +48,7 @@ final class TextAsNumber {
     }
 
     private static Term convert(Term term, ColumnType type, Inexact inexact) {
-        Term text = Casts.toText(term);
+        Term text = Casts.toText(term, ZoneOffset.UTC);
         Term rounded = term.type() instanceof Json
                 ? Casts.parseJsonScalar(text, type, ZoneOffset.UTC)
                 : Casts.cast(text, type);

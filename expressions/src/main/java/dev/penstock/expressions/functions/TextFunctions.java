@@ -15,6 +15,7 @@ import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.TextColumn;
 import dev.penstock.store.types.ColumnType.Binary;
 import dev.penstock.store.types.ColumnType.Text;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,7 @@ final class TextFunctions {
     private TextFunctions() {}
 
     static void addTo(FunctionRegistry registry) {
-        registry.define("CONCAT", 1, FunctionRegistry.MANY, call -> concatenate(call.all()));
+        registry.define("CONCAT", 1, FunctionRegistry.MANY, call -> concatenate(call.all(), call.zone()));
         registry.define(
                 "CONCAT_WS",
                 2,
@@ -147,12 +148,16 @@ final class TextFunctions {
     }
 
     /** Joins binary values into a binary value, and any others as text. */
-    static Term concatenate(List<Term> terms) {
+    static Term concatenate(List<Term> terms, ZoneId zone) {
         boolean isBinary = terms.stream().allMatch(term -> term.type() instanceof Binary);
         // DuckDB's concat function skips NULLs, but its operator does not.
         return Calls.of(
                         isBinary ? Binary.BINARY : VARCHAR,
-                        isBinary ? terms : terms.stream().map(Coercions::text).toList(),
+                        isBinary
+                                ? terms
+                                : terms.stream()
+                                        .map(term -> Coercions.text(term, zone))
+                                        .toList(),
                         TextFunctions::appendAll)
                 .withSql(Templates.placeholders(0, terms.size(), " || "));
     }

@@ -7,6 +7,7 @@ import static dev.penstock.expressions.types.TypeRules.INSTANT;
 import static dev.penstock.expressions.types.TypeRules.OBJECT;
 import static dev.penstock.expressions.types.TypeRules.REAL;
 import static dev.penstock.expressions.types.TypeRules.TIMESTAMP;
+import static dev.penstock.expressions.types.TypeRules.TIMESTAMP_TZ;
 import static dev.penstock.expressions.types.TypeRules.VARCHAR;
 import static dev.penstock.expressions.types.TypeRules.VARIANT;
 
@@ -30,6 +31,7 @@ final class VariantTypeFunctions {
     private static final String DATE_TEXT = "[0-9]{4}-[0-9]{2}-[0-9]{2}";
     private static final String TIME_TEXT = "[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?";
     private static final String TIMESTAMP_TEXT = DATE_TEXT + "[ T]" + TIME_TEXT;
+    private static final String ZONED_TEXT = TIMESTAMP_TEXT + " ?(Z|[-+][0-9:]{2,5})";
 
     private VariantTypeFunctions() {}
 
@@ -53,10 +55,11 @@ final class VariantTypeFunctions {
                 "DATE",
                 "TIME",
                 "TIMESTAMP_NTZ",
-                "TIMESTAMP_LTZ")) {
+                "TIMESTAMP_LTZ",
+                "TIMESTAMP_TZ")) {
             defineTest(registry, "IS_" + type, Set.of(type));
         }
-        defineTest(registry, "IS_TIMESTAMP_TZ", Set.of("TIMESTAMP_LTZ"));
+
         defineTest(registry, "IS_DECIMAL", EXACT_NUMBERS);
         defineTest(registry, "IS_DOUBLE IS_REAL", NUMBERS);
         defineAs(registry, "AS_ARRAY", Set.of("ARRAY"), ARRAY);
@@ -77,8 +80,8 @@ final class VariantTypeFunctions {
         defineAsFromString(registry, "AS_DATE", DATE_TEXT, DATE);
         defineAsFromString(registry, "AS_TIME", TIME_TEXT, new Time(ColumnType.MICROSECONDS));
         defineAsFromString(registry, "AS_TIMESTAMP_NTZ", TIMESTAMP_TEXT, TIMESTAMP);
-        defineAsFromString(
-                registry, "AS_TIMESTAMP_LTZ AS_TIMESTAMP_TZ", TIMESTAMP_TEXT + " ?(Z|[-+][0-9:]{2,5})", INSTANT);
+        defineAsFromString(registry, "AS_TIMESTAMP_LTZ", ZONED_TEXT, INSTANT);
+        defineAsFromString(registry, "AS_TIMESTAMP_TZ", ZONED_TEXT, TIMESTAMP_TZ);
     }
 
     private static void defineAs(FunctionRegistry registry, String names, Set<String> types, ColumnType target) {

@@ -115,6 +115,11 @@ public final class Results {
         int step = (int) Math.pow(10, 9 - TypeRules.precision(type));
         long unit = TypeRules.nanosPerUnit(type);
         long fraction = (dateTime.getNano() - dateTime.getNano() % step) / unit;
-        column.appendLong(Math.addExact(Math.multiplyExact(seconds, 1_000_000_000L / unit), fraction));
+        long count = Math.addExact(Math.multiplyExact(seconds, 1_000_000_000L / unit), fraction);
+        if (type instanceof ColumnType.TimestampTz) {
+            column.appendTimestampTz(count, dateTime.getOffset().getTotalSeconds());
+        } else {
+            column.appendLong(count);
+        }
     }
 }

@@ -17,13 +17,13 @@ import dev.penstock.store.types.ColumnType.Real;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -88,10 +88,20 @@ public final class Row {
         return ((BooleanColumn) columns[argument]).get(index);
     }
 
-    /** A whole number, or the count that a date, time or timestamp is stored as. */
+    /** A whole number, or the count that a date, time or timestamp is stored as. Not for a TIMESTAMP_TZ. */
     public long whole(int argument) {
         FixedColumn column = (FixedColumn) columns[argument];
         return column.width() == Integer.BYTES ? column.getInt(index) : column.getLong(index);
+    }
+
+    /** The instant of a TIMESTAMP_TZ, as the count that a TIMESTAMP_LTZ is stored as. */
+    public long instant(int argument) {
+        return ((FixedColumn) columns[argument]).getInstant(index);
+    }
+
+    /** The offset of a TIMESTAMP_TZ. */
+    public int offsetSeconds(int argument) {
+        return ((FixedColumn) columns[argument]).getOffsetSeconds(index);
     }
 
     public double real(int argument) {
@@ -107,19 +117,29 @@ public final class Row {
         return type instanceof Real ? FloatText.toDecimal(real(argument)) : BigDecimal.valueOf(whole(argument));
     }
 
-    /** A date, time or timestamp. A zoned timestamp is in its term's zone, and the others are in UTC. */
+    /** A date, time or timestamp. A TIMESTAMP_TZ has its own offset, and the others are in UTC. */
     public ZonedDateTime dateTime(int argument) {
-        Typed term = terms.get(argument);
-        long count = whole(argument);
-        if (term.type() instanceof ColumnType.Date) {
-            return LocalDate.ofEpochDay(count).atStartOfDay(ZoneOffset.UTC);
-        }
-        Instant instant = Instant.EPOCH.plus(
-                count, TypeRules.nanosPerUnit(term.type()) == 1 ? ChronoUnit.NANOS : ChronoUnit.MICROS);
-        return instant.atZone(Objects.requireNonNullElse(term.zone(), ZoneOffset.UTC));
+        return dateTime(argument, ZoneOffset.UTC);
     }
 
-    /** A value of any type, as a cast to text writes it. */
+    /** As {@link #dateTime(int)}, but a TIMESTAMP_LTZ is in the session's zone. */
+    public ZonedDateTime dateTime(int argument, ZoneId session) {
+        ColumnType type = terms.get(argument).type();
+        if (type instanceof ColumnType.Date) {
+            return LocalDate.ofEpochDay(whole(argument)).atStartOfDay(ZoneOffset.UTC);
+        }
+        ChronoUnit unit = TypeRules.nanosPerUnit(type) == 1 ? ChronoUnit.NANOS : ChronoUnit.MICROS;
+        if (type instanceof ColumnType.TimestampTz) {
+            return Instant.EPOCH
+                    .plus(instant(argument), unit)
+                    .atZone(ZoneOffset.ofTotalSeconds(offsetSeconds(argument)));
+        }
+        return Instant.EPOCH
+                .plus(whole(argument), unit)
+                .atZone(TypeRules.isInSessionZone(type) ? session : ZoneOffset.UTC);
+    }
+
+    /** A value of any type, as a cast to text writes it in a session whose zone is UTC. */
     public String asText(int argument) {
         ColumnType type = terms.get(argument).type();
         if (TypeRules.isNumber(type)) {

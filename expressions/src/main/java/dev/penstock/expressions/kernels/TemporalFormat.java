@@ -4,7 +4,6 @@ import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.types.ColumnType.Time;
-import dev.penstock.store.types.ColumnType.Timestamp;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
@@ -63,9 +62,10 @@ public final class TemporalFormat {
                 .toFormatter(Locale.ENGLISH);
     }
 
-    static DateTimeFormatter defaultFor(ColumnType type) {
-        if (type instanceof Timestamp timestamp) {
-            return timestamp.zoned() ? ZONED : WALL;
+    /** The format of a cast to text. */
+    public static DateTimeFormatter defaultFor(ColumnType type) {
+        if (TypeRules.isTimestamp(type)) {
+            return TypeRules.isZoned(type) ? ZONED : WALL;
         }
         return type instanceof Time ? CLOCK : DAY;
     }

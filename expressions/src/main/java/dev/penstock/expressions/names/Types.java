@@ -54,7 +54,10 @@ public final class Types {
                 name -> new ColumnType.Timestamp(timePrecision(name), true),
                 "TIMESTAMP_LTZ",
                 "TIMESTAMPLTZ",
-                "TIMESTAMP WITH LOCAL TIME ZONE",
+                "TIMESTAMP WITH LOCAL TIME ZONE");
+        define(
+                1,
+                name -> new ColumnType.TimestampTz(timePrecision(name)),
                 "TIMESTAMP_TZ",
                 "TIMESTAMPTZ",
                 "TIMESTAMP WITH TIME ZONE");

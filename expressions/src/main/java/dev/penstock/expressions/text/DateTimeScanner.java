@@ -30,6 +30,11 @@ final class DateTimeScanner {
         return parsed;
     }
 
+    /** The result of the latest scan. */
+    ParsedDateTime latest() {
+        return parsed;
+    }
+
     /** Parses a time of day. The result is overwritten by the next call. */
     ParsedDateTime scanTime(byte[] bytes, int from, int to) {
         boolean allowed =

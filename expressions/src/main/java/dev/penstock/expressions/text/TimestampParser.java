@@ -1,5 +1,7 @@
 package dev.penstock.expressions.text;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.ZoneId;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,14 @@ public final class TimestampParser {
             throw outOfRange(bytes, from, to);
         }
         return units;
+    }
+
+    /** The offset of the timestamp that was parsed last: the one in its text, or else that of the parser's zone. */
+    public int latestOffsetSeconds() {
+        ParsedDateTime parsed = scanner.latest();
+        return parsed.offsetSeconds == ParsedDateTime.NO_OFFSET
+                ? requireNonNull(offsets).offsetSeconds(parsed.wallSeconds())
+                : parsed.offsetSeconds;
     }
 
     private static BadValueException outOfRange(byte[] bytes, int from, int to) {

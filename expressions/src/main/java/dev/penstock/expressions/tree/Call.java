@@ -1,12 +1,9 @@
 package dev.penstock.expressions.tree;
 
 import dev.penstock.expressions.kernels.Kernel;
-import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
-import java.time.ZoneId;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +24,7 @@ public final class Call implements Term {
     }
 
     private final ColumnType type;
-    private final @Nullable ZoneId zone;
+
     private final List<Term> arguments;
     private final Kernel kernel;
     private final @Nullable String sql;
@@ -36,20 +33,14 @@ public final class Call implements Term {
     private final boolean constant;
     private final boolean canFail;
 
-    /** A call that has no SQL. A zoned result is read in the zone of the first zoned argument. */
+    /** A call that has no SQL.  */
     public Call(ColumnType type, List<Term> arguments, Kernel kernel) {
-        this(type, inheritedZone(type, arguments), List.copyOf(arguments), kernel, null, Behavior.MAY_FAIL);
+        this(type, List.copyOf(arguments), kernel, null, Behavior.MAY_FAIL);
     }
 
-    private Call(
-            ColumnType type,
-            @Nullable ZoneId zone,
-            List<Term> arguments,
-            Kernel kernel,
-            @Nullable String sql,
-            Behavior behavior) {
+    private Call(ColumnType type, List<Term> arguments, Kernel kernel, @Nullable String sql, Behavior behavior) {
         this.type = type;
-        this.zone = zone;
+
         this.arguments = arguments;
         this.kernel = kernel;
         this.sql = sql;
@@ -66,17 +57,6 @@ public final class Call implements Term {
         return SqlException.invalid("The query is too complex. Move some of its nested expressions into a subquery.");
     }
 
-    /** The zone that a result of this type takes from its arguments. */
-    public static @Nullable ZoneId inheritedZone(ColumnType type, List<Term> arguments) {
-        return TypeRules.isZoned(type)
-                ? arguments.stream()
-                        .map(Term::zone)
-                        .filter(Objects::nonNull)
-                        .findFirst()
-                        .orElse(null)
-                : null;
-    }
-
     private static int depthOf(Term term) {
         if (term instanceof Let let) {
             return 1 + depthOf(let.body());
@@ -86,21 +66,16 @@ public final class Call implements Term {
 
     /** This call with a template for DuckDB, or with none if it is null. See {@link #sql}. */
     public Call withSql(@Nullable String template) {
-        return new Call(type, zone, arguments, kernel, template, behavior);
-    }
-
-    /** This call with its result, if that is a zoned timestamp, read in another zone. */
-    public Call inZone(@Nullable ZoneId other) {
-        return new Call(type, TypeRules.isZoned(type) ? other : null, arguments, kernel, sql, behavior);
+        return new Call(type, arguments, kernel, template, behavior);
     }
 
     /** This call, marked as raising no error of its own. AND and OR have cheaper SQL for such operands. */
     public Call neverFailing() {
-        return new Call(type, zone, arguments, kernel, sql, Behavior.NEVER_FAILS);
+        return new Call(type, arguments, kernel, sql, Behavior.NEVER_FAILS);
     }
 
     public Call asVolatile() {
-        return new Call(type, zone, arguments, kernel, sql, Behavior.VOLATILE);
+        return new Call(type, arguments, kernel, sql, Behavior.VOLATILE);
     }
 
     public Kernel kernel() {
@@ -119,11 +94,6 @@ public final class Call implements Term {
     @Override
     public ColumnType type() {
         return type;
-    }
-
-    @Override
-    public @Nullable ZoneId zone() {
-        return zone;
     }
 
     @Override

@@ -11,7 +11,6 @@ import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.types.ColumnType.Decimal;
 import dev.penstock.store.types.ColumnType.Whole;
 import java.math.BigDecimal;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -25,24 +24,16 @@ public sealed interface Term extends Typed
         permits Term.Literal, Term.Input, Term.Let, Term.Aggregate, Term.Subquery, Call {
 
     /** A value that is known at bind time: a String, BigDecimal, Boolean or ZonedDateTime, or null. */
-    record Literal(
-            ColumnType type,
-            @Nullable ZoneId zone,
-            @Nullable Object value) implements Term {}
+    record Literal(ColumnType type, @Nullable Object value) implements Term {}
 
     /** A column that the caller supplies, such as a field of a file or a column of a table. The caller picks the slot. */
-    record Input(ColumnType type, @Nullable ZoneId zone, int slot) implements Term {}
+    record Input(ColumnType type, int slot) implements Term {}
 
     /** Evaluates {@code value} once for every row, then {@code body}, which uses it several times. */
     record Let(Term value, Term body) implements Term {
         @Override
         public ColumnType type() {
             return body.type();
-        }
-
-        @Override
-        public @Nullable ZoneId zone() {
-            return body.zone();
         }
 
         @Override
@@ -57,8 +48,7 @@ public sealed interface Term extends Typed
      * @param sql a template as in {@link Call#sql}, with the call's DISTINCT, ORDER BY and OVER clauses
      * @param arguments the function's arguments and the expressions of those clauses
      */
-    record Aggregate(ColumnType type, @Nullable ZoneId zone, String sql, List<Term> arguments, boolean isWindow)
-            implements Term {}
+    record Aggregate(ColumnType type, String sql, List<Term> arguments, boolean isWindow) implements Term {}
 
     /**
      * A scalar subquery, EXISTS or IN. Only DuckDB can evaluate it.
@@ -69,7 +59,7 @@ public sealed interface Term extends Typed
      */
     record Subquery(
             ColumnType type,
-            @Nullable ZoneId zone,
+
             @Nullable Term operand,
             String sql,
             List<Term> outerValues,
@@ -129,15 +119,15 @@ public sealed interface Term extends Typed
 
     /** A bare NULL, which has no type yet. */
     static Term untypedNull() {
-        return new Literal(UNTYPED, null, null);
+        return new Literal(UNTYPED, null);
     }
 
     static Term bool(boolean value) {
-        return new Literal(BOOLEAN, null, value);
+        return new Literal(BOOLEAN, value);
     }
 
     static Term text(@Nullable String value) {
-        return new Literal(VARCHAR, null, value);
+        return new Literal(VARCHAR, value);
     }
 
     static Term number(long value) {
@@ -149,14 +139,9 @@ public sealed interface Term extends Typed
         int scale = Math.max(value.scale(), 0);
         long precision = Math.max((long) value.precision() - value.scale(), 0) + scale;
         if (precision > TypeRules.MAX_PRECISION) {
-            return new Literal(REAL, null, value);
+            return new Literal(REAL, value);
         }
         boolean whole = scale == 0 && value.toBigInteger().bitLength() < Long.SIZE;
-        return new Literal(whole ? new Whole((int) precision) : new Decimal((int) precision, scale), null, value);
-    }
-
-    /** An input that, if it is a zoned timestamp, is read in the given zone. */
-    static Input input(int slot, ColumnType type, ZoneId zone) {
-        return new Input(type, TypeRules.isZoned(type) ? zone : null, slot);
+        return new Literal(whole ? new Whole((int) precision) : new Decimal((int) precision, scale), value);
     }
 }

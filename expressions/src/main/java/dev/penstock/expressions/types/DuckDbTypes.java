@@ -12,8 +12,14 @@ import java.math.BigDecimal;
 public final class DuckDbTypes {
     private DuckDbTypes() {}
 
-    /** Dates and times are held as the store's counts in a BIGINT, because DuckDB's own types drop nanoseconds. */
+    /**
+     * Dates and times are held as the store's counts in a BIGINT, because DuckDB's own types drop nanoseconds. A
+     * TIMESTAMP_TZ is the 128-bit integer that its column holds.
+     */
     public static String name(ColumnType type) {
+        if (type instanceof ColumnType.TimestampTz) {
+            return "HUGEINT";
+        }
         if (type instanceof Whole || TypeRules.isTemporal(type)) {
             return "BIGINT";
         }

@@ -10,6 +10,7 @@ import dev.penstock.store.types.ColumnType.Real;
 import dev.penstock.store.types.ColumnType.Text;
 import dev.penstock.store.types.ColumnType.Time;
 import dev.penstock.store.types.ColumnType.Timestamp;
+import dev.penstock.store.types.ColumnType.TimestampTz;
 import dev.penstock.store.types.ColumnType.Whole;
 import java.time.Duration;
 import java.util.List;
@@ -24,6 +25,7 @@ public final class TypeRules {
     public static final ColumnType DATE = new ColumnType.Date();
     public static final ColumnType TIMESTAMP = new Timestamp(ColumnType.MICROSECONDS, false);
     public static final ColumnType INSTANT = new Timestamp(ColumnType.MICROSECONDS, true);
+    public static final ColumnType TIMESTAMP_TZ = new TimestampTz(ColumnType.MICROSECONDS);
     public static final ColumnType VARIANT = new Json(Json.Kind.VARIANT);
     public static final ColumnType OBJECT = new Json(Json.Kind.OBJECT);
     public static final ColumnType ARRAY = new Json(Json.Kind.ARRAY);
@@ -44,6 +46,7 @@ public final class TypeRules {
             Bool.class,
             ColumnType.Date.class,
             Timestamp.class,
+            TimestampTz.class,
             Time.class,
             Binary.class);
 
@@ -58,11 +61,31 @@ public final class TypeRules {
     }
 
     public static boolean isTemporal(ColumnType type) {
-        return type instanceof ColumnType.Date || type instanceof Time || type instanceof Timestamp;
+        return type instanceof ColumnType.Date || type instanceof Time || isTimestamp(type);
     }
 
+    public static boolean isTimestamp(ColumnType type) {
+        return type instanceof Timestamp || type instanceof TimestampTz;
+    }
+
+    /** Whether the values are instants: a TIMESTAMP_LTZ or a TIMESTAMP_TZ. */
     public static boolean isZoned(ColumnType type) {
+        return isInSessionZone(type) || type instanceof TimestampTz;
+    }
+
+    /** Whether the type is a TIMESTAMP_LTZ, whose date and time of day depend on the session's time zone. */
+    public static boolean isInSessionZone(ColumnType type) {
         return type instanceof Timestamp timestamp && timestamp.zoned();
+    }
+
+    /** The same kind of time or timestamp with another precision. A DATE gives a TIMESTAMP_NTZ. */
+    public static ColumnType withPrecision(ColumnType temporal, int precision) {
+        if (temporal instanceof Time) {
+            return new Time(precision);
+        }
+        return temporal instanceof TimestampTz
+                ? new TimestampTz(precision)
+                : new Timestamp(precision, isZoned(temporal));
     }
 
     public static int scale(ColumnType type) {
@@ -79,6 +102,9 @@ public final class TypeRules {
         }
         if (type instanceof Time time) {
             return time.precision();
+        }
+        if (type instanceof TimestampTz timestamp) {
+            return timestamp.precision();
         }
         return type instanceof Timestamp timestamp ? timestamp.precision() : 0;
     }
@@ -101,12 +127,8 @@ public final class TypeRules {
         if (isExact(type)) {
             return type instanceof Whole ? INT : new Decimal(MAX_PRECISION, scale(type));
         }
-        int precision = Math.max(precision(type), ColumnType.MICROSECONDS);
-        if (type instanceof Timestamp) {
-            return new Timestamp(precision, isZoned(type));
-        }
-        if (type instanceof Time) {
-            return new Time(precision);
+        if (isTimestamp(type) || type instanceof Time) {
+            return withPrecision(type, Math.max(precision(type), ColumnType.MICROSECONDS));
         }
         return type instanceof Text && !type.equals(UNTYPED) ? VARCHAR : type;
     }
@@ -140,8 +162,8 @@ public final class TypeRules {
         if (weak instanceof Time && strong instanceof Time) {
             return new Time(precision);
         }
-        if (isTemporal(weak) && strong instanceof Timestamp) {
-            return new Timestamp(precision, isZoned(weak) || isZoned(strong));
+        if (isTemporal(weak) && isTimestamp(strong)) {
+            return withPrecision(isZoned(strong) ? strong : weak, precision);
         }
         throw SqlException.invalid("The types " + first + " and " + second + " do not go together. Cast one of them.");
     }

@@ -259,7 +259,7 @@ class ExpressionCompilerTest {
                 target,
                 (row, error) -> assertThat(errors.put(row, error)).isNull());
         assertThat(target.size()).isEqualTo(1 + rows);
-        TextColumn text = (TextColumn) KernelCompiler.compile(Casts.toText(Term.input(0, type(type), ZONE)))
+        TextColumn text = (TextColumn) KernelCompiler.compile(Casts.toText(new Term.Input(type(type), 0), ZONE))
                 .evaluate(new Batch(List.of(target), 1 + rows), new BitSet());
         return new Outcome(
                 IntStream.rangeClosed(1, rows)

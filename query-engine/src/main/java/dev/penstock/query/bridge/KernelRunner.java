@@ -127,7 +127,7 @@ public final class KernelRunner {
             ((FixedColumn) column)
                     .appendDouble(
                             Double.parseDouble(text.replace("inf", "Infinity").replace("nan", "NaN")));
-        } else if (type instanceof Decimal) {
+        } else if (type instanceof Decimal || type instanceof ColumnType.TimestampTz) {
             ((FixedColumn) column).appendUnscaled(new BigDecimal(text).unscaledValue());
         } else if (type.equals(DATE)) {
             ((FixedColumn) column).appendInt(Integer.parseInt(text));

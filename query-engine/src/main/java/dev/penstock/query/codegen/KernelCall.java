@@ -1,11 +1,8 @@
 package dev.penstock.query.codegen;
 
 import dev.penstock.expressions.tree.Term;
-import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.query.transfer.Transfer;
 import dev.penstock.store.types.ColumnType.Binary;
-import dev.penstock.store.types.ColumnType.Real;
-import dev.penstock.store.types.ColumnType.Whole;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,8 +17,8 @@ import org.duckdb.DuckDBColumnType;
  */
 public record KernelCall(long id, Term root, List<Term> parameters) {
     /** The types in which parameters can be passed. All of one call's have the same, and any value can go as text. */
-    public static final List<DuckDBColumnType> PARAMETER_TYPES =
-            List.of(DuckDBColumnType.BIGINT, DuckDBColumnType.DOUBLE, DuckDBColumnType.VARCHAR);
+    public static final List<DuckDBColumnType> PARAMETER_TYPES = List.of(
+            DuckDBColumnType.BIGINT, DuckDBColumnType.HUGEINT, DuckDBColumnType.DOUBLE, DuckDBColumnType.VARCHAR);
 
     /** The name of the function in DuckDB that runs the calls of one signature. */
     public static String functionName(DuckDBColumnType parameters, DuckDBColumnType result, boolean isVolatile) {
@@ -29,12 +26,19 @@ public record KernelCall(long id, Term root, List<Term> parameters) {
     }
 
     public DuckDBColumnType parameterType() {
-        if (parameters.stream().map(Term::type).allMatch(type -> type instanceof Whole || TypeRules.isTemporal(type))) {
+        List<DuckDBColumnType> types = parameters.stream()
+                .map(parameter -> switch (Transfer.of(parameter.type())) {
+                    case LONG, DAYS -> DuckDBColumnType.BIGINT;
+                    case TIMESTAMP_TZ -> DuckDBColumnType.HUGEINT;
+                    case DOUBLE -> DuckDBColumnType.DOUBLE;
+                    default -> DuckDBColumnType.VARCHAR;
+                })
+                .distinct()
+                .toList();
+        if (types.isEmpty()) {
             return DuckDBColumnType.BIGINT;
         }
-        return parameters.stream().allMatch(parameter -> parameter.type() instanceof Real)
-                ? DuckDBColumnType.DOUBLE
-                : DuckDBColumnType.VARCHAR;
+        return types.size() == 1 ? types.get(0) : DuckDBColumnType.VARCHAR;
     }
 
     /** The SQL of the call, given that of each parameter. */

@@ -5,13 +5,11 @@ import static dev.penstock.expressions.types.TypeRules.UNTYPED;
 import dev.penstock.expressions.tree.Call;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.store.types.ColumnType;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
 /** The column names and kernel calls that the SQL of one query refers to. */
 public final class QuerySymbols {
@@ -28,14 +26,14 @@ public final class QuerySymbols {
     private int volatileCalls;
 
     /** A column whose name in SQL nothing else in the query has. */
-    public Term.Input newColumn(String name, ColumnType type, @Nullable ZoneId zone) {
+    public Term.Input newColumn(String name, ColumnType type) {
         columnNames.add(name);
-        return new Term.Input(type, zone, columnNames.size() - 1);
+        return new Term.Input(type, columnNames.size() - 1);
     }
 
     /** A quoted name that nothing else in the query has. */
     public String uniqueName(String stem) {
-        return sqlName(newColumn(stem, UNTYPED, null));
+        return sqlName(newColumn(stem, UNTYPED));
     }
 
     /**

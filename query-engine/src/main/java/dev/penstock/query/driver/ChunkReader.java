@@ -2,6 +2,7 @@ package dev.penstock.query.driver;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.penstock.expressions.types.DuckDbTypes;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.columns.BooleanColumn;
 import dev.penstock.store.columns.ByteStrings;
@@ -98,13 +99,7 @@ public final class ChunkReader {
             // Only the widest decimals take 16 bytes, as all of ours do.
             return column + "::DECIMAL(38," + decimal.scale() + ")";
         }
-        if (type instanceof ColumnType.Real) {
-            return column + "::DOUBLE";
-        }
-        if (type instanceof ColumnType.Bool) {
-            return column + "::BOOLEAN";
-        }
-        return column + (isString(type) ? "::VARCHAR" : "::BIGINT");
+        return column + "::" + DuckDbTypes.name(type);
     }
 
     private static boolean isString(ColumnType type) {

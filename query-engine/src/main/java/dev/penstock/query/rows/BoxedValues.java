@@ -2,6 +2,7 @@ package dev.penstock.query.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.store.columns.BooleanColumn;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.FixedColumn;
@@ -12,6 +13,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,11 @@ public final class BoxedValues {
                             ((BigDecimal) value).setScale(decimal.scale()).unscaledValue());
         } else if (value instanceof Double number) {
             ((FixedColumn) column).appendDouble(number);
+        } else if (value instanceof OffsetDateTime timestamp) {
+            ((FixedColumn) column)
+                    .appendTimestampTz(
+                            unitsOf(timestamp.toInstant(), unitsPerSecond(type)),
+                            timestamp.getOffset().getTotalSeconds());
         } else if (value instanceof LocalDate date) {
             ((FixedColumn) column).appendInt((int) date.toEpochDay());
         } else {
@@ -72,6 +79,10 @@ public final class BoxedValues {
         if (type instanceof ColumnType.Date) {
             return LocalDate.ofEpochDay(fixed.getInt(row));
         }
+        if (type instanceof ColumnType.TimestampTz timestamp) {
+            return ((Instant) temporalOf(fixed.getInstant(row), timestamp.instantType()))
+                    .atOffset(ZoneOffset.ofTotalSeconds(fixed.getOffsetSeconds(row)));
+        }
         if (type instanceof ColumnType.Real) {
             return fixed.getDouble(row);
         }
@@ -89,9 +100,6 @@ public final class BoxedValues {
     }
 
     private static long unitsPerSecond(ColumnType type) {
-        boolean nanoseconds = type instanceof ColumnType.Time time
-                ? time.countsNanoseconds()
-                : ((ColumnType.Timestamp) type).countsNanoseconds();
-        return nanoseconds ? NANOSECONDS_PER_SECOND : 1_000_000;
+        return NANOSECONDS_PER_SECOND / TypeRules.nanosPerUnit(type);
     }
 }

@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A result as rows of boxed values, for an edge such as JSON or the shell. By its column's type, a value is a Long,
- * BigDecimal, Double, Boolean, byte[], String (text and JSON), LocalDate, LocalTime, LocalDateTime (a timestamp with no
- * zone) or Instant (one with a zone).
+ * BigDecimal, Double, Boolean, byte[], String (text and JSON), LocalDate, LocalTime, LocalDateTime
+ * (TIMESTAMP_NTZ), Instant (TIMESTAMP_LTZ) or OffsetDateTime (TIMESTAMP_TZ).
  */
 public interface Rows extends AutoCloseable {
     List<ResultColumn> columns();

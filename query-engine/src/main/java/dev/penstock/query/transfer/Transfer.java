@@ -12,6 +12,7 @@ public enum Transfer {
     /** A decimal whose digits fit a long, which is much quicker to pass than a BigDecimal. */
     SHORT_DECIMAL(DuckDBColumnType.BIGINT),
     WIDE_DECIMAL(DuckDBColumnType.HUGEINT),
+    TIMESTAMP_TZ(DuckDBColumnType.HUGEINT),
     DOUBLE(DuckDBColumnType.DOUBLE),
     BOOLEAN(DuckDBColumnType.BOOLEAN),
     TEXT(DuckDBColumnType.VARCHAR),
@@ -28,6 +29,9 @@ public enum Transfer {
     public static Transfer of(ColumnType type) {
         if (type instanceof ColumnType.Decimal decimal) {
             return decimal.precision() <= DIGITS_IN_LONG ? SHORT_DECIMAL : WIDE_DECIMAL;
+        }
+        if (type instanceof ColumnType.TimestampTz) {
+            return TIMESTAMP_TZ;
         }
         if (type instanceof ColumnType.Date) {
             return DAYS;

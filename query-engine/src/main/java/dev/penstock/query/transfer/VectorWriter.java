@@ -63,7 +63,7 @@ public final class VectorWriter {
         }
         // A decimal is two longs, the low one first. A short one crosses as just the low one.
         int stride = column.width() / Long.BYTES;
-        if (transfer == Transfer.WIDE_DECIMAL) {
+        if (transfer == Transfer.WIDE_DECIMAL || transfer == Transfer.TIMESTAMP_TZ) {
             for (int slot = 0; slot < rows.length; slot++) {
                 values.putLong(2 * slot * Long.BYTES, column.getLong(2 * rows[slot]));
                 values.putLong((2 * slot + 1) * Long.BYTES, column.getLong(2 * rows[slot] + 1));

@@ -37,9 +37,8 @@ final class ConstantRows implements ExternalTable {
     }
 
     /** {@code values} has a list for each column, with a term of that column's type for each row. */
-    static Output of(List<List<Term>> values, List<OutputColumn> columns, Translation translation) {
-        ConstantRows table = new ConstantRows(
-                columns.stream().map(OutputColumn::toResultColumn).toList());
+    static Output of(List<List<Term>> values, List<ResultColumn> columns, Translation translation) {
+        ConstantRows table = new ConstantRows(new Output("", columns).resultColumns());
         int rows = values.get(0).size();
         int row = 0;
         while (row < rows) {

@@ -2,6 +2,7 @@ package dev.penstock.query.translation;
 
 import dev.penstock.expressions.names.Suggestions;
 import dev.penstock.expressions.tree.Term;
+import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.Position;
@@ -30,8 +31,8 @@ record Field(String name, Term term, @Nullable Origin origin, boolean hidden) {
         return fields.stream().map(Field::term).toList();
     }
 
-    OutputColumn column() {
-        return new OutputColumn(name, term.type(), term.zone());
+    ResultColumn column() {
+        return new ResultColumn(name, term.type());
     }
 
     /** The field of that name, or an error that says which clause wants it. */

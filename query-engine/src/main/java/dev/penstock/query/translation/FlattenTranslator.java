@@ -10,6 +10,7 @@ import dev.penstock.query.codegen.DuckDbSql;
 import dev.penstock.query.codegen.QuerySymbols;
 import dev.penstock.query.kernels.FlattenKernel;
 import dev.penstock.query.kernels.FlattenKernel.Part;
+import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.Relation;
@@ -75,16 +76,16 @@ record FlattenTranslator(QueryTranslator queries, Scope outer) {
         Output output = new Output(
                 "",
                 items.stream()
-                        .map(item -> new OutputColumn(item.name(), item.type(), null))
+                        .map(item -> new ResultColumn(item.name(), item.type()))
                         .toList());
         Relation.Alias alias = call.alias();
-        List<OutputColumn> columns =
+        List<ResultColumn> columns =
                 (alias == null ? output : output.renamed(alias.columns(), alias.position())).columns();
         QuerySymbols symbols = queries.translation().symbols();
         List<Field> fields = new ArrayList<>();
         List<String> added = new ArrayList<>();
-        for (OutputColumn column : columns) {
-            Term.Input input = symbols.newColumn(column.name(), column.type(), null);
+        for (ResultColumn column : columns) {
+            Term.Input input = symbols.newColumn(column.name(), column.type());
             added.add(items.get(fields.size()).sql() + " AS " + symbols.sqlName(input));
             fields.add(new Field(column.name(), input));
         }

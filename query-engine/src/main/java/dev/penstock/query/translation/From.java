@@ -1,6 +1,7 @@
 package dev.penstock.query.translation;
 
 import dev.penstock.expressions.tree.Term;
+import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Relation;
@@ -28,8 +29,7 @@ record From(String sql, List<Field> fields, List<Member> members) {
 
     /** The clause for a stored table. Its system columns are hidden, and an alias does not rename them. */
     static From ofTable(Scan scan, Relation.@Nullable Alias alias, Translation translation) {
-        List<OutputColumn> columns = new ArrayList<>(
-                Output.of("", scan.columns(), translation.zone()).columns());
+        List<ResultColumn> columns = new ArrayList<>(scan.columns());
         if (alias != null) {
             Output own =
                     new Output("", columns.subList(0, scan.table().columns().size()));
@@ -42,14 +42,11 @@ record From(String sql, List<Field> fields, List<Member> members) {
 
     private static From of(Output output, List<String> name, @Nullable Scan scan, Translation translation) {
         List<Field> fields = new ArrayList<>();
-        for (OutputColumn column : output.columns()) {
+        for (ResultColumn column : output.columns()) {
             Field.Origin origin = scan == null ? null : new Field.Origin(scan, fields.size());
             boolean hidden = scan != null && scan.sourceAt(fields.size()).isPresent();
             fields.add(new Field(
-                    column.name(),
-                    translation.symbols().newColumn(column.name(), column.type(), column.zone()),
-                    origin,
-                    hidden));
+                    column.name(), translation.symbols().newColumn(column.name(), column.type()), origin, hidden));
         }
         String columns = translation.writer().write(", ", Field.terms(fields));
         return new From(

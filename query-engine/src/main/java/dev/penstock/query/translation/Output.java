@@ -1,37 +1,34 @@
 package dev.penstock.query.translation;
 
 import dev.penstock.expressions.tree.Term;
+import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.query.codegen.DuckDbSql;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** A whole query in DuckDB's SQL. Its columns are known by their positions. */
-record Output(String sql, List<OutputColumn> columns) {
+record Output(String sql, List<ResultColumn> columns) {
     Output {
         DuckDbSql.checkSize(sql.length());
     }
 
-    static Output of(String sql, List<ResultColumn> columns, ZoneId zone) {
-        return new Output(
-                sql,
-                columns.stream()
-                        .map(column -> OutputColumn.of(column.name(), column.type(), zone))
-                        .toList());
-    }
-
     List<ColumnType> types() {
-        return columns.stream().map(OutputColumn::type).toList();
+        return columns.stream().map(ResultColumn::type).toList();
     }
 
+    /** The columns as a client gets them. One of nothing but NULL has no type, and is returned as text. */
     List<ResultColumn> resultColumns() {
-        return columns.stream().map(OutputColumn::toResultColumn).toList();
+        return columns.stream()
+                .map(column -> column.type().equals(TypeRules.UNTYPED)
+                        ? new ResultColumn(column.name(), TypeRules.VARCHAR)
+                        : column)
+                .toList();
     }
 
     /** The query with its first columns renamed. */
@@ -40,9 +37,10 @@ record Output(String sql, List<OutputColumn> columns) {
             throw SqlException.invalid(
                     "There are " + names.size() + " column names for " + columns.size() + " columns.", position);
         }
-        List<OutputColumn> renamed = new ArrayList<>(columns);
+        List<ResultColumn> renamed = new ArrayList<>(columns);
         for (int index = 0; index < names.size(); index++) {
-            renamed.set(index, columns.get(index).named(names.get(index)));
+            renamed.set(
+                    index, new ResultColumn(names.get(index), columns.get(index).type()));
         }
         return new Output(sql, renamed);
     }

@@ -72,7 +72,10 @@ record Pushdown(Scope scope, Binder binder, Translation translation) {
                 .toList();
         List<Term> terms =
                 Coercions.unifyForComparison(operands, translation.zone()).subList(1, operands.size());
-        ColumnType stored = restricted.type();
+        // A TIMESTAMP_TZ is compared, and has its bounds, by its instant.
+        ColumnType stored = restricted.type() instanceof ColumnType.TimestampTz timestamp
+                ? timestamp.instantType()
+                : restricted.type();
         ColumnType compared = terms.get(0).type();
         if (!terms.stream().allMatch(Term::isConstant) || !ordersAlike(stored, compared)) {
             return;

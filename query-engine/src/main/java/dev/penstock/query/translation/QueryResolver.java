@@ -9,6 +9,7 @@ import dev.penstock.expressions.functions.Comparisons;
 import dev.penstock.expressions.functions.QuerySession;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.expressions.tree.Terms;
+import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.SqlException;
@@ -79,15 +80,9 @@ final class QueryResolver implements Resolver, Resolver.QueryFeatures {
     @Override
     public Term scalarSubquery(Query query) {
         Translated subquery = translate(query);
-        OutputColumn column = onlyColumn(subquery.output());
+        ResultColumn column = onlyColumn(subquery.output());
         return new Term.Subquery(
-                column.type(),
-                column.zone(),
-                null,
-                subquery.output().sql(),
-                subquery.outerValues(),
-                true,
-                subquery.isVolatile());
+                column.type(), null, subquery.output().sql(), subquery.outerValues(), true, subquery.isVolatile());
     }
 
     @Override
@@ -136,7 +131,7 @@ final class QueryResolver implements Resolver, Resolver.QueryFeatures {
 
     private record Translated(Output output, List<Term> outerValues, boolean isVolatile) {
         Term predicate(@Nullable Term operand, String sql) {
-            return new Term.Subquery(BOOLEAN, null, operand, sql, outerValues, false, isVolatile);
+            return new Term.Subquery(BOOLEAN, operand, sql, outerValues, false, isVolatile);
         }
     }
 
@@ -151,7 +146,7 @@ final class QueryResolver implements Resolver, Resolver.QueryFeatures {
                 translation.symbols().volatileCalls() > volatileBefore);
     }
 
-    private static OutputColumn onlyColumn(Output subquery) {
+    private static ResultColumn onlyColumn(Output subquery) {
         if (subquery.columns().size() != 1) {
             throw SqlException.invalid("A subquery in an expression must give one column, not "
                     + subquery.columns().size() + ".");

@@ -7,13 +7,13 @@ import dev.penstock.expressions.functions.Destination;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.query.codegen.DuckDbSql;
 import dev.penstock.query.codegen.SqlWriter;
+import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.QueryBody;
 import dev.penstock.sql.tree.QueryBody.SetOperation;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.types.ColumnType.Text;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -88,7 +88,7 @@ record QueryTranslator(Translation translation) {
     private Output values(QueryBody.Values values, Scope scope, List<ColumnType> targets) {
         Binder binder = QueryResolver.binder(this, scope.inner(From.NOTHING));
         List<List<Term>> terms = new ArrayList<>();
-        List<OutputColumn> columns = new ArrayList<>();
+        List<ResultColumn> columns = new ArrayList<>();
         for (int index = 0; index < values.rows().get(0).size(); index++) {
             int column = index;
             Destination destination = targets.isEmpty() ? Destination.NONE : Destination.of(targets.get(column));
@@ -108,8 +108,7 @@ record QueryTranslator(Translation translation) {
                             .map(term -> Casts.cast(term, targets.get(column), translation.zone()))
                             .toList();
             terms.add(typed);
-            ZoneId zone = targets.isEmpty() ? Coercions.commonZone(typed, translation.zone()) : translation.zone();
-            columns.add(OutputColumn.of("COLUMN" + (column + 1), typed.get(0).type(), zone));
+            columns.add(new ResultColumn("COLUMN" + (column + 1), typed.get(0).type()));
         }
         if (ConstantRows.suits(terms.stream().flatMap(List::stream).toList())) {
             return ConstantRows.of(terms, columns, translation);

@@ -63,7 +63,7 @@ final class SelectSteps {
     Term.Input columnFor(Term term) {
         return term instanceof Term.Input input
                 ? input
-                : reserved.computeIfAbsent(term, absent -> symbols.newColumn("", term.type(), term.zone()));
+                : reserved.computeIfAbsent(term, absent -> symbols.newColumn("", term.type()));
     }
 
     /** Adds the steps that compute those parts of the terms that must be columns. */
@@ -137,7 +137,7 @@ final class SelectSteps {
                 .toList();
     }
 
-    /** Rows are grouped by the key of a VARIANT, and each group shows one of its values. ROLLUP makes the key NULL. */
+    /** Rows are grouped by the key of a VARIANT or TIMESTAMP_TZ, and each group shows one of its values. ROLLUP makes the key NULL. */
     private String groupValue(Term value, Term key) {
         return value.equals(key)
                 ? writer.write(value)

@@ -5,6 +5,7 @@ import dev.penstock.expressions.functions.Comparisons;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.query.codegen.DuckDbSql;
+import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.sql.tree.QueryBody.SetOperation;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.types.ColumnType;
@@ -43,15 +44,15 @@ record SetOperations(QueryTranslator queries) {
                     + " set operations. Use VALUES to list rows.");
         }
         List<ColumnType> types = commonTypes(operands);
-        List<OutputColumn> columns = columns(operands, types);
-        boolean hasVariants = types.stream().anyMatch(Json.class::isInstance);
+        List<ResultColumn> columns = columns(operands, types);
+        boolean needsKeys = types.stream().anyMatch(Comparisons::needsEqualityKey);
         String sql = "(" + converted(operands.get(0), types).sql() + ")";
         for (int index = 1; index < operands.size(); index++) {
             SetOperation.Operator operator = operation.steps().get(index - 1).operator();
             Output right = converted(operands.get(index), types);
-            sql = hasVariants && operator != SetOperation.Operator.UNION_ALL
+            sql = needsKeys && operator != SetOperation.Operator.UNION_ALL
                     ? "("
-                            + comparingVariantsByValue(operator, new Output(sql, columns), right)
+                            + comparingByKeys(operator, new Output(sql, columns), right)
                                     .sql() + ")"
                     : sql + " " + keyword(operator) + " (" + right.sql() + ")";
             DuckDbSql.checkSize(sql.length());
@@ -68,14 +69,19 @@ record SetOperations(QueryTranslator queries) {
                 .map(part -> converted(part, types))
                 .map(part -> operator == SetOperation.Operator.UNION_ALL
                         ? part
-                        : part.mapColumns((value, index) -> Comparisons.equalityKey(value), translation()))
+                        : part.mapColumns(
+                                (value, index) -> value.type() instanceof Json ? Comparisons.equalityKey(value) : value,
+                                translation()))
                 .map(part -> "(" + part.sql() + ")")
                 .toList();
         return new Output(String.join(" " + keyword(operator) + " ", parts), columns(List.of(anchor, step), types));
     }
 
-    /** DuckDB's own operators would match VARIANTs by their text, so these are written with DISTINCT and joins. */
-    private Output comparingVariantsByValue(SetOperation.Operator operator, Output left, Output right) {
+    /**
+     * DuckDB's own operators would compare a VARIANT's text and a TIMESTAMP_TZ's offset, so these are written with
+     * DISTINCT and joins.
+     */
+    private Output comparingByKeys(SetOperation.Operator operator, Output left, Output right) {
         String sql = left.sql() + " UNION ALL (" + right.sql() + ")";
         if (operator != SetOperation.Operator.UNION) {
             From kept = From.of(left, List.of(), translation());
@@ -93,16 +99,10 @@ record SetOperations(QueryTranslator queries) {
         return SelectTranslator.allOf(queries, Scope.empty(), new Output(sql, left.columns()), true, List.of());
     }
 
-    private List<OutputColumn> columns(List<Output> operands, List<ColumnType> types) {
+    private static List<ResultColumn> columns(List<Output> operands, List<ColumnType> types) {
         return IntStream.range(0, types.size())
-                .mapToObj(index -> OutputColumn.of(
-                        operands.get(0).columns().get(index).name(),
-                        types.get(index),
-                        Coercions.commonZone(
-                                operands.stream()
-                                        .map(operand -> operand.columns().get(index))
-                                        .toList(),
-                                translation().zone())))
+                .mapToObj(index ->
+                        new ResultColumn(operands.get(0).columns().get(index).name(), types.get(index)))
                 .toList();
     }
 

@@ -63,7 +63,7 @@ final class Translation {
     Output scan(ExternalTable table) {
         ExternalScan scan = new ExternalScan(table);
         externalScans.add(scan);
-        return Output.of(scan.rowsSql(), scan.columns(), zone());
+        return new Output(scan.rowsSql(), scan.columns());
     }
 
     Scan scan(Name table, List<RowSource> sources) {

@@ -5,6 +5,7 @@ import static dev.penstock.expressions.types.TypeRules.VARCHAR;
 import dev.penstock.expressions.functions.Coercions;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.query.codegen.SqlWriter;
+import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.sql.tree.Relation;
 import dev.penstock.sql.tree.SelectItem;
 import java.util.ArrayList;
@@ -26,11 +27,10 @@ final class UnpivotTranslator {
         List<Term> names = unpivot.columns().stream()
                 .map(column -> Term.text(column.name()))
                 .toList();
-        List<OutputColumn> columns =
+        List<ResultColumn> columns =
                 new ArrayList<>(kept.stream().map(Field::column).toList());
-        columns.add(new OutputColumn(unpivot.nameColumn(), VARCHAR, null));
-        columns.add(OutputColumn.of(
-                unpivot.valueColumn(), values.get(0).type(), Coercions.commonZone(values, translation.zone())));
+        columns.add(new ResultColumn(unpivot.nameColumn(), VARCHAR));
+        columns.add(new ResultColumn(unpivot.valueColumn(), values.get(0).type()));
 
         SqlWriter writer = translation.writer();
         String value = translation.uniqueName("");

@@ -2,6 +2,7 @@ package dev.penstock.query.translation;
 
 import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.query.codegen.DuckDbSql;
+import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.Query.NamedQuery;
 import dev.penstock.sql.tree.QueryBody.SetOperation;
@@ -16,6 +17,10 @@ import java.util.Set;
 final class WithClause {
     private final QueryTranslator queries;
     private final List<String> entries = new ArrayList<>();
+
+    /** The recursive UNIONs with a TIMESTAMP_TZ. DuckDB keeps an instant once for each offset, so readers deduplicate. */
+    private final Set<String> needDistinct = new HashSet<>();
+
     private Scope scope;
     private boolean recursive;
     private int selfReferences;
@@ -31,7 +36,12 @@ final class WithClause {
             String name = queries.translation().uniqueName(named.name());
             Output output = define(named, "SELECT * FROM " + name).renamed(named.columns(), named.position());
             entries.add(name + " AS (" + output.sql() + ")");
-            scope = scope.with(named, () -> new Output("SELECT * FROM " + name, output.columns()));
+            Output rows = new Output("SELECT * FROM " + name, output.columns());
+            scope = scope.with(
+                    named,
+                    () -> needDistinct.contains(named.name())
+                            ? SelectTranslator.allOf(queries, Scope.empty(), rows, true, List.of())
+                            : rows);
         }
     }
 
@@ -61,8 +71,8 @@ final class WithClause {
      */
     private Output union(NamedQuery named, SetOperation union, String selfSql) {
         Output anchor = queries.body(union.first(), scope).renamed(named.columns(), named.position());
-        List<OutputColumn> columns = anchor.columns().stream()
-                .map(column -> new OutputColumn(column.name(), TypeRules.widest(column.type()), column.zone()))
+        List<ResultColumn> columns = anchor.columns().stream()
+                .map(column -> new ResultColumn(column.name(), TypeRules.widest(column.type())))
                 .toList();
         Output self = new Output(selfSql, columns);
         int referencesBefore = selfReferences;
@@ -81,7 +91,12 @@ final class WithClause {
                             + ". Cast the columns of its first part to them.",
                     named.position());
         }
-        return new SetOperations(queries).recursiveUnion(union.steps().get(0).operator(), anchor, step, common);
+        SetOperation.Operator operator = union.steps().get(0).operator();
+        if (operator == SetOperation.Operator.UNION
+                && common.stream().anyMatch(ColumnType.TimestampTz.class::isInstance)) {
+            needDistinct.add(named.name());
+        }
+        return new SetOperations(queries).recursiveUnion(operator, anchor, step, common);
     }
 
     private static boolean isUnion(SetOperation.Step step) {

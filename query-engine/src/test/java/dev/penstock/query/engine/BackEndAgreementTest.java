@@ -83,6 +83,9 @@ class BackEndAgreementTest {
             "2024-01-31|1969-12-31 23:59:59.5|2021-01-03 10:00|2024-03-31 01:30|2024-03-30 02:30|"
                     + "2024-10-27 00:30Z|2024-10-27 01:30Z|2024-02-29 12:00:00.123456789|0001-01-01|9999-12-31 12:00|1700-03-01|2262-04-01";
 
+    private static final String OFFSETS =
+            "|2024-01-01 23:30-08:00|2024-01-02 13:15+05:45|1969-12-31 23:59:59.5-03:30|1970-01-01 00:00+14:00";
+
     /** By column, the values that its rows draw from. A value that the type cannot hold is left out. */
     private static final Map<String, String> COLUMNS = new TreeMap<>(Map.ofEntries(
             Map.entry("i int", WHOLES),
@@ -102,7 +105,9 @@ class BackEndAgreementTest {
             Map.entry("t time(9)", "00:00|23:30:01|23:59:59.999999999|12:00:00.5"),
             Map.entry("ts timestamp", TIMESTAMPS),
             Map.entry("tn timestamp(9)", TIMESTAMPS),
-            Map.entry("tz timestamp_ltz", TIMESTAMPS),
+            Map.entry("tl timestamp_ltz", TIMESTAMPS),
+            Map.entry("tz timestamp_tz", TIMESTAMPS + OFFSETS),
+            Map.entry("tzn timestamp_tz(9)", TIMESTAMPS + OFFSETS),
             Map.entry(
                     "v variant",
                     "9|10|1e1|10.0|-0|-7|0.1234567|true|null|\"a\"|\"\\u0061\"|\"é\"|[]|[1,null,\"a\",1.0]|[[2],[1]]|"
@@ -151,6 +156,8 @@ class BackEndAgreementTest {
             "ms",
             "us",
             "ns",
+            "tzh",
+            "tzm",
             "epoch_second",
             "epoch_nanosecond");
     private static final List<String> CAST_TYPES = List.of(
@@ -171,6 +178,8 @@ class BackEndAgreementTest {
             "timestamp(9)",
             "timestamp_ltz",
             "timestamp_ltz(9)",
+            "timestamp_tz(0)",
+            "timestamp_tz(9)",
             "variant",
             "array");
 
@@ -182,11 +191,11 @@ class BackEndAgreementTest {
             List.of("NOT ?"),
             "IS NULL",
             List.of("? IS NULL"),
-            "BETWEEN",
-            List.of("? BETWEEN ? AND ?"),
             "IN",
             List.of("? IN (?, ?)"),
             // With a constant operand, DuckDB may drop the others and their errors.
+            "BETWEEN",
+            List.of("@ BETWEEN ? AND ?"),
             "AND",
             List.of("@ AND @ AND @"),
             "OR",
@@ -359,9 +368,7 @@ class BackEndAgreementTest {
     private static Term bind(String sql, ZoneId zone) {
         try {
             Term term = new Binder(
-                            reference ->
-                                    Term.input(slot(reference), table.types().get(slot(reference)), zone),
-                            zone)
+                            reference -> new Term.Input(table.types().get(slot(reference)), slot(reference)), zone)
                     .bind(SqlParser.parseExpression(sql));
             Terms.outermost(List.of(term), Term::isConstant).forEach(KernelCompiler::evaluateConstant);
             return term;

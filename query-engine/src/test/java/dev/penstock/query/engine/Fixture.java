@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.expressions.names.Types;
+import dev.penstock.query.rows.BoxedValues;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Statement;
@@ -35,6 +36,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -148,6 +150,8 @@ final class Fixture implements AutoCloseable {
     static void append(Column column, ColumnType type, Object value) {
         if (value == null) {
             column.appendNull();
+        } else if (value instanceof OffsetDateTime) {
+            BoxedValues.append(value, type, column);
         } else if (column instanceof BooleanColumn booleans) {
             booleans.append((Boolean) value);
         } else if (column instanceof TextColumn text) {

@@ -16,6 +16,8 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -66,7 +68,7 @@ class TableScanTest {
                         LocalDateTime.parse("9999-12-31T23:59:59.999999"),
                         LocalDateTime.parse("2262-01-01T00:00:00.123456789"),
                         Instant.parse("2024-10-27T00:30:00.000001Z"),
-                        Instant.parse("2024-10-27T01:30:00.000000001Z"),
+                        OffsetDateTime.parse("2024-10-27T01:30:00.000000001+18:00"),
                         "{\"a\": 1.000000000000000000001}"),
                 row(
                         Long.MIN_VALUE,
@@ -84,7 +86,7 @@ class TableScanTest {
                         LocalDateTime.parse("0001-01-01T00:00:00.000001"),
                         LocalDateTime.parse("1969-12-31T23:59:59.999999999"),
                         Instant.parse("1500-01-01T00:00:00Z"),
-                        Instant.parse("1700-01-01T00:00:00.000000001Z"),
+                        OffsetDateTime.parse("1700-01-01T00:00:00.000000001-18:00"),
                         "null"),
                 Collections.nCopies(table.columns().size(), null));
         fixture.insert(table, rows);
@@ -198,7 +200,7 @@ class TableScanTest {
     @Test
     void skippingSegmentsChangesNoAnswer() throws IOException {
         Random random = new Random(7);
-        Table table = fixture.define("t (n int, pay number(9, 1), s text, at timestamp)");
+        Table table = fixture.define("t (n int, pay number(9, 1), s text, at timestamp, z timestamp_tz)");
         for (int segment = 0; segment < 6; segment++) {
             List<List<Object>> rows = new ArrayList<>();
             for (int index = 0; index < 3; index++) {
@@ -207,7 +209,8 @@ class TableScanTest {
                         random.nextInt(5) == 0 ? null : n,
                         BigDecimal.valueOf(n * 5L - 10, 1),
                         "prefix-" + n + "x",
-                        LocalDateTime.of(2024, 1, 1, n, 0)));
+                        LocalDateTime.of(2024, 1, 1, n, 0),
+                        Instant.parse("2024-01-01T0" + n + ":00:00Z").atOffset(ZoneOffset.ofHours(7 * index - 7))));
             }
             fixture.insert(table, rows);
         }
@@ -221,6 +224,9 @@ class TableScanTest {
                 "b.n in (#, 1.0)",
                 "a.at ? '2024-01-01 0#:00'::timestamp_ltz",
                 "b.at ? '2024-01-01 0#:00'",
+                "a.z ? '2024-01-01 0#:00'",
+                "b.z ? '2024-01-01 1#:00+10:00'::timestamp_tz",
+                "a.at ? '2024-01-01 1#:00+10:00'::timestamp_tz",
                 "a.n ? #::float",
                 "n ? #");
         for (int round = 0; round < 150; round++) {

@@ -13,7 +13,9 @@ import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Instant;
+import java.util.Calendar;
 import java.util.List;
+import java.util.TimeZone;
 import net.snowflake.client.api.resultset.SnowflakeAsyncResultSet;
 import net.snowflake.client.api.statement.SnowflakeStatement;
 import org.junit.jupiter.api.Test;
@@ -41,6 +43,26 @@ class JdbcStatementsTest extends DriverTest {
         assertThat(rows("SELECT a, b, c, d, e, f, TO_CHAR(g, 'YYYY-MM-DD HH24:MI:SS.FF9'), h, i FROM t"))
                 .containsExactly("123456789012345678901234567890123456.78 -Infinity TRUE 00FF 1969-07-20 20:17:40"
                         + " 1969-12-31 23:59:59.000000001 9999-12-31 23:59:59.000 Z null");
+    }
+
+    @Test
+    void aTimestampKeepsItsOffsetInBothDirections() throws Exception {
+        sql.execute("CREATE TABLE t (at TIMESTAMP_TZ(3))");
+        sql.execute("INSERT INTO t VALUES ('1969-12-31 12:00:00.25 -08:00')");
+        sql.execute("ALTER SESSION SET CLIENT_TIMESTAMP_TYPE_MAPPING = 'TIMESTAMP_TZ'");
+        PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (?)");
+        insert.setTimestamp(
+                1,
+                Timestamp.from(Instant.parse("2024-01-01T20:00:00Z")),
+                Calendar.getInstance(TimeZone.getTimeZone("Asia/Kathmandu")));
+        insert.executeUpdate();
+
+        ResultSet result = sql.executeQuery("SELECT at, at::DATE FROM t ORDER BY at");
+
+        assertThat(result.getMetaData().getColumnTypeName(1)).isEqualTo("TIMESTAMPTZ");
+        assertThat(rows(result))
+                .containsExactly(
+                        "1969-12-31 12:00:00.250 -0800 1969-12-31", "2024-01-02 01:45:00.000 +0545 2024-01-02");
     }
 
     @Test

@@ -43,9 +43,9 @@ class SqlCommandTest extends DaemonTest {
                                 "--format",
                                 "csv",
                                 "-q",
-                                "SELECT 1e20::FLOAT, 'NaN'::FLOAT, '1969-12-31 23:59:59.25Z'::TIMESTAMP_TZ, '0001-01-01'::DATE, '23:59:59.5'::TIME")
+                                "SELECT 1e20::FLOAT, 'NaN'::FLOAT, '1969-12-31 23:59:59.25Z'::TIMESTAMP_LTZ, '1969-12-31 23:59:59.25-03:30'::TIMESTAMP_TZ, '0001-01-01'::DATE, '23:59:59.5'::TIME")
                         .out())
-                .endsWith("\n1.0E20,NaN,1969-12-31 23:59:59.25Z,0001-01-01,23:59:59.5\n");
+                .endsWith("\n1.0E20,NaN,1969-12-31 23:59:59.25Z,1969-12-31 23:59:59.25-03:30,0001-01-01,23:59:59.5\n");
     }
 
     @Test

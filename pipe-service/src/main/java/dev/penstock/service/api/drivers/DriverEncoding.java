@@ -15,6 +15,7 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 
 /**
  * Encodes a result as JSON chunks for a driver, and carries what the driver must be told with it.
@@ -31,6 +32,9 @@ record DriverEncoding(int valueCount, boolean takesBatches, long maxRows, boolea
     private String format(Object value, ColumnType type) {
         if (value instanceof Boolean truth) {
             return truth ? "TRUE" : "FALSE";
+        }
+        if (value instanceof OffsetDateTime timestamp) {
+            return WireValues.withOffset(format(timestamp.toInstant(), type), timestamp.getOffset());
         }
         if (value instanceof LocalTime || value instanceof LocalDateTime || value instanceof Instant) {
             BigDecimal seconds = new BigDecimal(WireValues.encode(value))

@@ -32,10 +32,7 @@ record Binding(int number, Type type, List<@Nullable String> texts) {
     private static final Pattern NUMBER = Pattern.compile("[+-]?[0-9.]{1,100}([eE][+-]?[0-9]{1,3})?");
     private static final Pattern NANOSECONDS = Pattern.compile("\\.[0-9]{7}");
 
-    /**
-     * A bound timestamp: epoch nanoseconds. A TIMESTAMP_TZ adds its offset after a space, which does not change the
-     * instant.
-     */
+    /** A bound timestamp: epoch nanoseconds, and for a TIMESTAMP_TZ, its offset after a space. */
     private static final Pattern EPOCH_NANOS = Pattern.compile("(-?[0-9]{1,25})( [0-9]{1,4})?");
 
     /** The bind types of the protocol. JDBC sends a NULL as ANY. */
@@ -161,7 +158,8 @@ record Binding(int number, Type type, List<@Nullable String> texts) {
             case TIME -> LocalTime.ofNanoOfDay(Long.parseLong(sent)).toString();
             case TIMESTAMP_NTZ ->
                 LocalDateTime.ofInstant(instant(sent), ZoneOffset.UTC).toString();
-            case TIMESTAMP_LTZ, TIMESTAMP_TZ -> instant(sent).toString();
+            case TIMESTAMP_LTZ -> instant(sent).toString();
+            case TIMESTAMP_TZ -> instant(sent).atOffset(offset(sent)).toString();
         };
     }
 
@@ -179,6 +177,11 @@ record Binding(int number, Type type, List<@Nullable String> texts) {
         }
         BigInteger[] parts = new BigInteger(count.group(1)).divideAndRemainder(NANOSECONDS_PER_SECOND);
         return Instant.ofEpochSecond(parts[0].longValueExact(), parts[1].longValue());
+    }
+
+    private static ZoneOffset offset(String sent) {
+        int space = sent.indexOf(' ');
+        return space < 0 ? ZoneOffset.UTC : WireValues.offset(sent.substring(space + 1));
     }
 
     private static Expression cast(Expression text, String type, Integer... arguments) {

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -18,6 +19,9 @@ import java.util.Objects;
 /** Converts values to and from the strings of Snowflake's SQL API. */
 public final class WireValues {
     private static final int NANOSECOND_DIGITS = 9;
+
+    /** Snowflake's protocols add a day to an offset in minutes, so that it is never negative. */
+    private static final int OFFSET_BIAS_MINUTES = 1440;
 
     private WireValues() {}
 
@@ -34,6 +38,7 @@ public final class WireValues {
             case "time" -> new ColumnType.Time(scale);
             case "timestamp_ntz", "timestamp_ltz" ->
                 new ColumnType.Timestamp(scale, type.name().equals("timestamp_ltz"));
+            case "timestamp_tz" -> new ColumnType.TimestampTz(scale);
             default ->
                 new ColumnType.Json(ColumnType.Json.Kind.valueOf(type.name().toUpperCase(Locale.ROOT)));
         };
@@ -58,7 +63,20 @@ public final class WireValues {
         if (value instanceof LocalDateTime timestamp) {
             return seconds(timestamp.toInstant(ZoneOffset.UTC));
         }
+        if (value instanceof OffsetDateTime timestamp) {
+            return withOffset(seconds(timestamp.toInstant()), timestamp.getOffset());
+        }
         return value instanceof Instant instant ? seconds(instant) : value.toString();
+    }
+
+    /** The text of a TIMESTAMP_TZ, given that of its instant. */
+    public static String withOffset(String epochSeconds, ZoneOffset offset) {
+        return epochSeconds + " " + (offset.getTotalSeconds() / 60 + OFFSET_BIAS_MINUTES);
+    }
+
+    /** Parses the number that follows the instant of a TIMESTAMP_TZ. */
+    static ZoneOffset offset(String biasedMinutes) {
+        return ZoneOffset.ofTotalSeconds((Integer.parseInt(biasedMinutes) - OFFSET_BIAS_MINUTES) * 60);
     }
 
     /** The shortest text that parses back to the value. Unlike Java's own, it has no exponent between 1e-6 and 1e16. */
@@ -89,6 +107,10 @@ public final class WireValues {
         }
         if (type instanceof ColumnType.Time) {
             return LocalTime.ofInstant(instant(text), ZoneOffset.UTC);
+        }
+        if (type instanceof ColumnType.TimestampTz) {
+            int space = text.indexOf(' ');
+            return instant(text.substring(0, space)).atOffset(offset(text.substring(space + 1)));
         }
         if (type instanceof ColumnType.Timestamp timestamp) {
             return timestamp.zoned() ? instant(text) : LocalDateTime.ofInstant(instant(text), ZoneOffset.UTC);

@@ -3,12 +3,15 @@ package dev.penstock.service.statements.objects;
 import dev.penstock.sql.tree.ColumnDefinition;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.columns.Constant;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.segments.TimestampTzFields;
 import dev.penstock.store.types.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reconciles an existing table with the config's declaration of it, and refuses any change that could lose data. */
 record TableReconciler(Table existing, Table wanted, Statement.TableCreation create, TableBuilder tables) {
@@ -72,7 +75,15 @@ record TableReconciler(Table existing, Table wanted, Statement.TableCreation cre
                 column.defaultSql(),
                 column.autoIncrement(),
                 column.comment(),
-                old.whenAbsent());
+                whenAbsent(old, column.type()));
+    }
+
+    /** The value that the old column has in segments that lack it, as the new type stores it. */
+    private static @Nullable Constant whenAbsent(TableColumn old, ColumnType type) {
+        Constant value = old.whenAbsent();
+        return value != null && type instanceof ColumnType.TimestampTz timestamp && !type.equals(old.type())
+                ? TimestampTzFields.atUtc(value, timestamp)
+                : value;
     }
 
     private SqlException refusal(String loss, TableColumn column) {
@@ -102,6 +113,9 @@ record TableReconciler(Table existing, Table wanted, Statement.TableCreation cre
         if (type instanceof ColumnType.Decimal decimal && old instanceof ColumnType.Decimal oldDecimal) {
             return decimal.scale() == oldDecimal.scale() && decimal.precision() >= oldDecimal.precision();
         }
-        return type.equals(old);
+        // A TIMESTAMP_LTZ may become a TIMESTAMP_TZ, whose earlier rows then have the offset of UTC.
+        return type.equals(old)
+                || (type instanceof ColumnType.TimestampTz timestamp
+                        && timestamp.instantType().equals(old));
     }
 }

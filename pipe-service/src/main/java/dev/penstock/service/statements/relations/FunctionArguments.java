@@ -9,6 +9,7 @@ import dev.penstock.sql.tree.SqlException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
@@ -76,6 +77,9 @@ final class FunctionArguments {
         return Optional.ofNullable(values.get(parameter)).map(value -> {
             if (value instanceof LocalDate date) {
                 return date.atStartOfDay(zone).toInstant();
+            }
+            if (value instanceof OffsetDateTime timestamp) {
+                return timestamp.toInstant();
             }
             if (value instanceof LocalDateTime local) {
                 return local.atZone(zone).toInstant();

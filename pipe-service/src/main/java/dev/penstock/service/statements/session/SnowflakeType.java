@@ -30,6 +30,9 @@ public record SnowflakeType(
         if (type instanceof ColumnType.Time time) {
             return new SnowflakeType("time", 0, time.precision(), null);
         }
+        if (type instanceof ColumnType.TimestampTz timestamp) {
+            return new SnowflakeType("timestamp_tz", 0, timestamp.precision(), null);
+        }
         if (type instanceof ColumnType.Timestamp timestamp) {
             return new SnowflakeType(
                     timestamp.zoned() ? "timestamp_ltz" : "timestamp_ntz", 0, timestamp.precision(), null);

@@ -148,7 +148,7 @@ class HttpTest extends DaemonTest {
                         "date",
                         "time",
                         "timestamp_ntz",
-                        "timestamp_ltz",
+                        "timestamp_tz",
                         "object",
                         "variant");
         assertThat(reply.json().at("/data/0").valueStream().map(JsonNode::textValue))
@@ -162,7 +162,7 @@ class HttpTest extends DaemonTest {
                         "19753",
                         "3723.500000000",
                         "-0.750000000",
-                        "1706659200.000000000",
+                        "1706659200.000000000 1500",
                         "{\"a\":1}",
                         "[1]");
         assertThat(reply.json().at("/data/1")).hasSize(12).allMatch(JsonNode::isNull);
