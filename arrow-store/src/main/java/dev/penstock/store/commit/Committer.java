@@ -97,6 +97,11 @@ public final class Committer {
         }
     }
 
+    /** Opens a lease for one of several commits that a statement makes while it holds its {@linkplain #takeTurn turn}. */
+    public Lease leaseWithinTurn(Table table) {
+        return leases.open(table, Leases.Purpose.EXCLUSIVE);
+    }
+
     /** Rejects a transaction if the table's definition has changed, and keeps it from changing until the commit. */
     public Participant stillDefined(Table table) {
         return handle -> ConflictException.require(

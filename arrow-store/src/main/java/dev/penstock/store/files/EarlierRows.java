@@ -29,9 +29,10 @@ public record EarlierRows(Catalog catalog) {
      * since they were loaded, and then filled by a query, as in {@code CREATE OR REPLACE TABLE t AS SELECT * FROM t}.
      */
     public boolean mayBeUntraceable(Table table, LoadedFile file) {
-        return !file.isHeldBy(table)
-                && file.progress().records() > 0
-                && catalog.read(handle -> TableVersion.of(handle, table.id()).hasInsertedRows());
+        return file.progress().records() > 0
+                && catalog.read(handle -> TableVersion.of(handle, table.id()).hasInsertedRows()
+                        && (!file.isHeldBy(table)
+                                || LoadRanges.startBeforeAllRows(handle, table, LoadedFiles.loadsOf(handle, file))));
     }
 
     /** How many rows of the loaded content DELETE has removed. */

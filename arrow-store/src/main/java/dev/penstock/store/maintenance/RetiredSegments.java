@@ -9,9 +9,11 @@ import dev.penstock.store.segments.Warehouse;
 import dev.penstock.store.versions.ReaderPins;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,8 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class RetiredSegments {
     private static final int SEGMENTS_PER_PAGE = 200;
 
-    /** @param shown whether an outside reader may still be reading it */
-    private record Retired(long id, String key, long bytes, long tableId, long revision, boolean shown) {}
+    private record Retired(long id, String key, long bytes, long tableId, long revision) {}
 
     private final Catalog catalog;
     private final Warehouse warehouse;
@@ -54,9 +55,11 @@ final class RetiredSegments {
         remove(null, page -> {
             Map<Long, Long> lowest =
                     pins.lowest(page.stream().map(Retired::tableId).collect(Collectors.toSet()));
+            // SHOW SEGMENTS marks its files before it closes its pin, so the marks are read after the pins.
+            Set<Long> shown = shown(page);
             return page.stream()
-                    .filter(segment ->
-                            !segment.shown() && segment.revision() <= requireNonNull(lowest.get(segment.tableId())))
+                    .filter(segment -> !shown.contains(segment.id())
+                            && segment.revision() <= requireNonNull(lowest.get(segment.tableId())))
                     .toList();
         });
     }
@@ -96,22 +99,29 @@ final class RetiredSegments {
     }
 
     private List<Retired> page(long afterId, @Nullable QualifiedName table) {
-        return catalog.read(
-                handle -> handle.createQuery("""
-                SELECT id, path, byte_count, table_id, retired_revision, shown_until > %s FROM table_segments
+        return catalog.read(handle -> handle.createQuery("""
+                SELECT id, path, byte_count, table_id, retired_revision FROM table_segments
                 WHERE retired_revision IS NOT NULL AND id > :id AND (:table = '' OR table_name IN (:table, ''))
-                ORDER BY id LIMIT :limit""".formatted(catalog.dialect().now()))
-                        .bind("id", afterId)
-                        .bind("table", Objects.toString(table, ""))
-                        .bind("limit", SEGMENTS_PER_PAGE)
-                        .map((row, context) -> new Retired(
-                                row.getLong(1),
-                                row.getString(2),
-                                row.getLong(3),
-                                row.getLong(4),
-                                row.getLong(5),
-                                row.getBoolean(6)))
-                        .list());
+                ORDER BY id LIMIT :limit""")
+                .bind("id", afterId)
+                .bind("table", Objects.toString(table, ""))
+                .bind("limit", SEGMENTS_PER_PAGE)
+                .map((row, context) ->
+                        new Retired(row.getLong(1), row.getString(2), row.getLong(3), row.getLong(4), row.getLong(5)))
+                .list());
+    }
+
+    /** The segments that an outside reader may still be reading. */
+    private Set<Long> shown(List<Retired> segments) {
+        return catalog.read(handle -> {
+            Set<Long> shown = new HashSet<>();
+            new Lookup(
+                            handle,
+                            "SELECT id FROM table_segments WHERE shown_until > "
+                                    + catalog.dialect().now() + " AND id IN (<keys>)")
+                    .select(segments.stream().map(Retired::id).toList(), row -> shown.add(row.getLong(1)));
+            return shown;
+        });
     }
 
     private void forget(List<Long> ids) {

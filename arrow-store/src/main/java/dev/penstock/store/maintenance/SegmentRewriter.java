@@ -16,7 +16,9 @@ import dev.penstock.store.versions.TableSegment;
 import dev.penstock.store.versions.VersionReader;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 
@@ -67,30 +69,37 @@ public final class SegmentRewriter {
 
     /** Gives a snapshot in which no segment needs folding. */
     private Snapshot foldAll(QualifiedName name, BiPredicate<Table, TableSegment> needsFolding) {
-        for (int pass = 1; ; pass++) {
-            Snapshot snapshot = versions.snapshot(List.of(name));
-            Table table = snapshot.definitions().find(Table.class, name).orElse(null);
-            List<Long> due = table == null
-                    ? List.of()
-                    : snapshot.segments(table).stream()
-                            .filter(segment -> needsFolding.test(table, segment))
-                            .map(TableSegment::id)
-                            .toList();
-            if (table == null || due.isEmpty()) {
-                return snapshot;
+        // One turn lasts for all the folds, or each DELETE that slipped between two would add another to do.
+        Map<Long, Lease> turnsByGeneration = new HashMap<>();
+        try {
+            for (int pass = 1; ; pass++) {
+                Snapshot snapshot = versions.snapshot(List.of(name));
+                Table table = snapshot.definitions().find(Table.class, name).orElse(null);
+                List<Long> due = table == null
+                        ? List.of()
+                        : snapshot.segments(table).stream()
+                                .filter(segment -> needsFolding.test(table, segment))
+                                .map(TableSegment::id)
+                                .toList();
+                if (table == null || due.isEmpty()) {
+                    return snapshot;
+                }
+                snapshot.close();
+                if (pass > MAX_PASSES) {
+                    throw new StoreException(
+                            "Rows of " + name
+                                    + " kept being replaced while its segments were rewritten. Pause the pipes that replace or reload files, and try again.");
+                }
+                turnsByGeneration.computeIfAbsent(table.generation(), generation -> committer.takeTurn(table));
+                due.forEach(segmentId -> fold(table, segmentId));
             }
-            snapshot.close();
-            if (pass > MAX_PASSES) {
-                throw new StoreException(
-                        "Rows of " + name
-                                + " kept being removed while its segments were rewritten. Pause what replaces or deletes them, and try again.");
-            }
-            due.forEach(segmentId -> fold(table, segmentId));
+        } finally {
+            turnsByGeneration.values().forEach(committer::abandon);
         }
     }
 
     private void fold(Table table, long segmentId) {
-        Lease lease = committer.takeTurn(table);
+        Lease lease = committer.leaseWithinTurn(table);
         Optional<TableChange> change = Optional.empty();
         try {
             change = new Rewrite(catalog, warehouse, lease, table).of(List.of(segmentId), () -> false);

@@ -44,6 +44,24 @@ public final class LoadRanges {
 
     private LoadRanges() {}
 
+    /**
+     * Whether every segment of the table starts after the first range that these loads gave, as it does once the table
+     * has been emptied. Later loads of a file that grew may have rows in it.
+     */
+    public static boolean startBeforeAllRows(Handle handle, Table table, Collection<Long> loadIds) {
+        NavigableMap<Long, Range> ranges = rangesOf(handle, table, loadIds);
+        return !ranges.isEmpty()
+                && handle.select(
+                                "SELECT 1 FROM table_segments WHERE table_id = ? AND " + SegmentCatalog.LIVE
+                                        + " AND min_row_id < ? LIMIT 1",
+                                table.id(),
+                                ranges.firstKey()
+                                        + ranges.firstEntry().getValue().rows())
+                        .mapTo(int.class)
+                        .findOne()
+                        .isEmpty();
+    }
+
     /** Where the rows of some loads are in the current version of a table. */
     public static List<LoadedRows> find(Handle handle, Table table, Collection<Long> loadIds) {
         return locate(handle, table, rangesOf(handle, table, loadIds));

@@ -85,6 +85,8 @@ public final class VersionWriter {
         } else if (change.removed() instanceof Removal.All all) {
             removeAll(all);
         }
+        // An update puts its rows back, but anything else that empties the table leaves no inserted row.
+        hasInsertedRows &= rows > 0 || change.reason() == Reason.UPDATE;
         if (rows < version.rows()) {
             SegmentCatalog.retireEnded(handle, version);
         }
@@ -130,7 +132,6 @@ public final class VersionWriter {
                 version.current(),
                 table.id());
         rows = 0;
-        hasInsertedRows = false;
     }
 
     /** Adds visible rows to a segment's deletion vector, and ends the segment if they were its last. */

@@ -29,6 +29,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -220,6 +221,35 @@ abstract class RewriteContract extends CommitContract {
         put(key, content);
         assertThat(compact().merges()).isEqualTo(1);
         assertThat(rows()).isEqualTo(loaded);
+    }
+
+    @Test
+    void aVacuumFinishesThoughDeletesNeverStop() throws IOException {
+        String[] values = IntStream.range(0, 5000).mapToObj(Integer::toString).toArray(String[]::new);
+        load(file("a", values));
+        load(file("b", values));
+        AtomicBoolean vacuumed = new AtomicBoolean();
+        CompletableFuture<Boolean> deleting = Turnstile.aside(() -> {
+            while (!vacuumed.get()) {
+                try (Deletion deletion = new Deletion(store.committer(), table)) {
+                    for (TableSegment segment : segments()) {
+                        BitSet firstVisible = new BitSet();
+                        firstVisible.set((int) segment.hidden().nextAbsentValue(0));
+                        deletion.remove(segment.id(), firstVisible);
+                    }
+                    assertThat(deletion.commit(null)).isInstanceOf(CommitResult.Done.class);
+                }
+            }
+            return true;
+        });
+        await().until(() -> !segments().get(0).hidden().isEmpty());
+
+        try {
+            assertThat(store.cleaner().vacuum(TABLE).segments().files()).isGreaterThanOrEqualTo(2);
+        } finally {
+            vacuumed.set(true);
+        }
+        assertThat(deleting.join()).isTrue();
     }
 
     @Test

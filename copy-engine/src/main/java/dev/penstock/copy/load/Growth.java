@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Resumes a file that has grown, and decides what its new records mean for the rows that it gave before. */
 record Growth(CopyPlan plan, EarlierRows earlierRows) {
-    private static final String WAYS_ON = " ALTER PIPE can RELOAD it, which brings back all its rows, or SKIP it.";
+    private static final String FIX_FOR_PIPE = " ALTER PIPE can RELOAD it, which brings back all its rows, or SKIP it.";
+    private static final String FIX_FOR_COPY =
+            " DELETE its rows by their METADATA$FILENAME, and COPY it with FORCE = TRUE.";
 
     /** Opens as many of a file's first bytes as are asked for. */
     interface Start {
@@ -74,6 +76,8 @@ record Growth(CopyPlan plan, EarlierRows earlierRows) {
     }
 
     private static void hold(FileJob job, String reason) {
-        job.endUnread(LoadStatus.HELD, LoadError.ofEarlierRows(reason + WAYS_ON));
+        job.endUnread(
+                LoadStatus.HELD,
+                LoadError.ofEarlierRows(reason + (job.records.pipe() == null ? FIX_FOR_COPY : FIX_FOR_PIPE)));
     }
 }

@@ -27,6 +27,12 @@ import java.util.regex.Pattern;
 public final class Coercions {
     private static final Pattern NUMERAL = Pattern.compile("[+-]?[0-9]{1,38}([.][0-9]{1,37})?");
 
+    /**
+     * The decimals that text keeps on its way to a number, and that a VARIANT keeps anywhere. It is the most that a product
+     * or a quotient keeps. JSON is full of printed doubles, such as 0.30000000000000004, so more must not be an error.
+     */
+    private static final int OPERAND_SCALE = 12;
+
     private Coercions() {}
 
     /** Converts the terms to their common type. Text that would lose decimals by that is an error. */
@@ -46,10 +52,13 @@ public final class Coercions {
         if (type instanceof Real || (destination.isDirect() && TypeRules.scale(type) == TypeRules.scale(target))) {
             return castAll(terms, type, zone);
         }
+        if (!TypeRules.isNumber(target) && terms.stream().noneMatch(term -> term.type() instanceof Json)) {
+            return terms.stream().map(term -> implicit(term, type, zone)).toList();
+        }
+        ColumnType kept =
+                destination.isDirect() ? type : TypeRules.decimal(Math.max(OPERAND_SCALE, TypeRules.scale(type)));
         return terms.stream()
-                .map(term -> destination.isDirect() && isTextual(term)
-                        ? TextAsNumber.keepingOrder(term, type)
-                        : implicit(term, type, zone))
+                .map(term -> isTextual(term) ? TextAsNumber.keepingOrder(term, kept) : Casts.cast(term, kept, zone))
                 .toList();
     }
 

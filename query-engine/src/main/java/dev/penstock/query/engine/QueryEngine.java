@@ -163,7 +163,7 @@ public final class QueryEngine implements AutoCloseable {
                 Instant.now());
     }
 
-    private List<@Nullable Object> onlyColumn(Query query, Namespace namespace, ExternalTables externals) {
+    private Environment.ColumnValues onlyColumn(Query query, Namespace namespace, ExternalTables externals) {
         try (Rows rows = run(query, namespace, externals).rows()) {
             if (rows.columns().size() != 1) {
                 throw SqlException.invalid("The subquery must give one column, not "
@@ -173,7 +173,7 @@ public final class QueryEngine implements AutoCloseable {
             for (List<@Nullable Object> row = rows.next(); row != null; row = rows.next()) {
                 values.add(row.get(0));
             }
-            return values;
+            return new Environment.ColumnValues(rows.columns().get(0).type(), values);
         }
     }
 

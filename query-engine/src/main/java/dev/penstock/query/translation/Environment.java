@@ -8,6 +8,7 @@ import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.QueryBody;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.types.ColumnType;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -27,14 +28,17 @@ public record Environment(
         ZoneId zone,
         Instant queryStart)
         implements QuerySession {
+    public record ColumnValues(ColumnType type, List<@Nullable Object> values) {}
+
     /** Runs the small queries whose results the translation needs, such as the arguments of a table function. */
     public interface Constants {
         /** The values of a query that must have one column. */
-        List<@Nullable Object> onlyColumn(Query query);
+        ColumnValues onlyColumn(Query query);
 
         default @Nullable Object evaluate(Expression expression) {
             return onlyColumn(new Query(
                             List.of(), new QueryBody.Values(List.of(List.of(expression))), List.of(), null, 0))
+                    .values()
                     .get(0);
         }
     }

@@ -85,10 +85,11 @@ record PivotTranslator(QueryTranslator queries, Scope outer, Relation.Pivot pivo
                             any.orderBy())
                     : ordered(((Relation.PivotValues.FromQuery) pivot.values()).query());
             Query limited = new Query(List.of(), query, List.of(), MAX_VALUES + 1L, 0);
-            values =
-                    queries.translation().environment().constants().onlyColumn(outer.withNamedQueries(limited)).stream()
-                            .map(value -> found(value, key.term().type()))
-                            .toList();
+            Environment.ColumnValues column =
+                    queries.translation().environment().constants().onlyColumn(outer.withNamedQueries(limited));
+            values = column.values().stream()
+                    .map(value -> found(value, column.type()))
+                    .toList();
         }
         if (values.size() > MAX_VALUES) {
             throw SqlException.invalid(
@@ -118,7 +119,7 @@ record PivotTranslator(QueryTranslator queries, Scope outer, Relation.Pivot pivo
     }
 
     /** Turns a value that a query returned into a constant. As in Snowflake, a column's name keeps the quotes of text. */
-    private Field found(@Nullable Object value, ColumnType keyType) {
+    private Field found(@Nullable Object value, ColumnType type) {
         if (value == null) {
             return new Field("NULL", Term.untypedNull());
         }
@@ -128,10 +129,10 @@ record PivotTranslator(QueryTranslator queries, Scope outer, Relation.Pivot pivo
         }
         String text =
                 value instanceof byte[] bytes ? HexFormat.of().withUpperCase().formatHex(bytes) : value.toString();
-        boolean isJson = keyType instanceof Json && pivot.values() instanceof Relation.PivotValues.Any;
+
         return new Field(
                 value instanceof Double || value instanceof Boolean ? text : "'" + text + "'",
-                isJson ? call("PARSE_JSON", Term.text(text)) : Term.text(text));
+                type instanceof Json ? call("PARSE_JSON", Term.text(text)) : Term.text(text));
     }
 
     /** The values of ANY come from an earlier query. A row that has been added since would silently have no column. */

@@ -34,9 +34,16 @@ class EarlierRowsTest extends DaemonTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"CREATE OR REPLACE TABLE t AS SELECT * FROM t", "INSERT OVERWRITE INTO t SELECT * FROM t"})
+    @ValueSource(
+            strings = {
+                "CREATE OR REPLACE TABLE t AS SELECT * FROM t",
+                "INSERT OVERWRITE INTO t SELECT * FROM t",
+                "CREATE TABLE kept AS SELECT * FROM t; DELETE FROM t WHERE id > 0; INSERT INTO t SELECT * FROM kept"
+            })
     void aTableThatWasRebuiltFromItselfIsNotDoubledByGrowthOrAReload(String rebuild) throws IOException {
-        penstock.sql(rebuild);
+        for (String statement : rebuild.split(";", -1)) {
+            penstock.sql(statement);
+        }
         penstock.land("g.csv", "1,ann\n2,bob\n3,cy\n4,dee\n");
         penstock.awaitIds(1, 2, 3, 4);
 
