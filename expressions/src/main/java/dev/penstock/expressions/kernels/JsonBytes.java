@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.penstock.store.columns.Bytes;
 import dev.penstock.store.columns.TextColumn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** Navigates stored JSON without parsing it. The JSON must be valid and have no white space between tokens. */
 public final class JsonBytes {
     public static final int ABSENT = -1;
+
+    private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
 
     private static final JsonFactory JSON = JsonFactory.builder()
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
@@ -50,9 +53,10 @@ public final class JsonBytes {
         int at = from + 1;
         while (json[from] == '{' && at < to - 1) {
             int nameEnd = stringEnd(json, at);
-            boolean matches = hasEscape(json, at, nameEnd)
+            boolean matches = hasEscape(json, at)
                     ? unquote(json, at, nameEnd).equals(new String(key, keyFrom, keyTo - keyFrom, UTF_8))
-                    : Arrays.equals(json, at + 1, nameEnd - 1, key, keyFrom, keyTo);
+                    : nameEnd - at - 2 == keyTo - keyFrom
+                            && Arrays.equals(json, at + 1, nameEnd - 1, key, keyFrom, keyTo);
             if (matches) {
                 return nameEnd + 1;
             }
@@ -67,7 +71,7 @@ public final class JsonBytes {
         int at = from + 1;
         while (json[from] == '{' && at < to - 1) {
             int nameEnd = stringEnd(json, at);
-            String name = hasEscape(json, at, nameEnd)
+            String name = hasEscape(json, at)
                     ? unquote(json, at, nameEnd)
                     : new String(json, at + 1, nameEnd - at - 2, UTF_8);
             if (name.equals(key)) {
@@ -145,7 +149,7 @@ public final class JsonBytes {
             result.appendNull();
         } else if (json[from] != '"') {
             result.append(json, from, to);
-        } else if (hasEscape(json, from, to)) {
+        } else if (hasEscape(json, from)) {
             result.append(unquote(json, from, to));
         } else {
             result.append(json, from + 1, to - 1);
@@ -162,19 +166,32 @@ public final class JsonBytes {
     }
 
     private static int stringEnd(byte[] json, int quote) {
-        int at = quote + 1;
+        int at = nextQuoteOrEscape(json, quote + 1);
         while (json[at] != '"') {
-            at += json[at] == '\\' ? 2 : 1;
+            at = nextQuoteOrEscape(json, at + 2);
         }
         return at + 1;
     }
 
-    private static boolean hasEscape(byte[] json, int from, int to) {
-        for (int at = from; at < to; at++) {
-            if (json[at] == '\\') {
-                return true;
+    /** Searches eight bytes at a time. A zero byte in either XOR shows as a high bit, and the lowest of those is exact. */
+    private static int nextQuoteOrEscape(byte[] json, int from) {
+        int at = from;
+        for (; at <= json.length - Long.BYTES; at += Long.BYTES) {
+            long quotes = Bytes.getLong(json, at) ^ ('"' * EACH_BYTE);
+            long escapes = Bytes.getLong(json, at) ^ ('\\' * EACH_BYTE);
+            long found = (((quotes - EACH_BYTE) & ~quotes) | ((escapes - EACH_BYTE) & ~escapes)) & (EACH_BYTE << 7);
+            if (found != 0) {
+                return at + (Long.numberOfTrailingZeros(found) >>> 3);
             }
         }
-        return false;
+        while (json[at] != '"' && json[at] != '\\') {
+            at++;
+        }
+        return at;
+    }
+
+    /** Whether the string that starts with the quote at this offset has an escape. */
+    private static boolean hasEscape(byte[] json, int quote) {
+        return json[nextQuoteOrEscape(json, quote + 1)] == '\\';
     }
 }

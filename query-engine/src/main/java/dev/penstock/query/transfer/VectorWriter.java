@@ -1,39 +1,34 @@
 package dev.penstock.query.transfer;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.penstock.query.driver.DriverInternals;
 import dev.penstock.store.columns.BooleanColumn;
-import dev.penstock.store.columns.ByteStrings;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.columns.TextColumn;
+import dev.penstock.store.types.ColumnType;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBWritableVector;
-import org.jspecify.annotations.Nullable;
 
 /** Writes rows of one column into DuckDB's vectors. For one thread at a time. */
 public final class VectorWriter {
     private final Transfer transfer;
 
-    /** DuckDB takes an array for each string, so those of a dictionary, which must not change, are used again. */
-    private byte[][] entries = new byte[0][];
-
-    private @Nullable ByteStrings dictionary;
+    private final StringVectorWriter strings = new StringVectorWriter();
 
     public VectorWriter(Transfer transfer) {
         this.transfer = transfer;
     }
 
+    /** Writes some rows, at least one and in ascending order. */
     public void write(Column column, int[] rows, DuckDBWritableVector vector) {
-        if (column instanceof TextColumn text) {
-            vector.setStringUtf8Batch(0, strings(text, rows));
-            return;
-        }
         ByteBuffer values = DriverInternals.values(vector);
-        if (column instanceof FixedColumn fixed) {
+        if (column instanceof TextColumn text && transfer == Transfer.HEX) {
+            strings.write(asHex(text, rows), IntStream.range(0, rows.length).toArray(), vector);
+        } else if (column instanceof TextColumn text) {
+            strings.write(text, rows, vector);
+        } else if (column instanceof FixedColumn fixed) {
             writeFixed(fixed, rows, values);
         } else {
             for (int slot = 0; slot < rows.length; slot++) {
@@ -75,33 +70,14 @@ public final class VectorWriter {
         }
     }
 
-    private byte[][] strings(TextColumn column, int[] rows) {
-        if (column.isCoded() && !column.strings().equals(dictionary)) {
-            dictionary = column.strings();
-            entries = new byte[dictionary.size()][];
+    private static TextColumn asHex(TextColumn column, int[] rows) {
+        TextColumn digits = (TextColumn) Column.of(ColumnType.Binary.BINARY);
+        for (int row : rows) {
+            digits.append(
+                    column.isNull(row)
+                            ? ""
+                            : HexFormat.of().formatHex(column.bytes(), column.start(row), column.end(row)));
         }
-        byte[][] strings = new byte[rows.length][];
-        for (int slot = 0; slot < rows.length; slot++) {
-            if (!column.isNull(rows[slot])) {
-                strings[slot] = column.isCoded() ? shared(column, rows[slot]) : copy(column, rows[slot]);
-            }
-        }
-        return strings;
-    }
-
-    private byte[] shared(TextColumn column, int row) {
-        int entry = column.entry(row);
-        if (entries[entry] == null) {
-            entries[entry] = copy(column, row);
-        }
-        return entries[entry];
-    }
-
-    private byte[] copy(TextColumn column, int row) {
-        return transfer == Transfer.HEX
-                ? HexFormat.of()
-                        .formatHex(column.bytes(), column.start(row), column.end(row))
-                        .getBytes(US_ASCII)
-                : Arrays.copyOfRange(column.bytes(), column.start(row), column.end(row));
+        return digits;
     }
 }
