@@ -1,6 +1,7 @@
 package dev.penstock.store.queue;
 
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.catalog.Lookup;
 import dev.penstock.store.catalog.SqlBatch;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
@@ -91,7 +92,7 @@ public final class FileQueue {
     public void settle(Handle handle, Claim claim, Map<String, Retry> retries) {
         String pipe = claim.pipe().toString();
         lock(handle, pipe);
-        SqlBatch done = new SqlBatch(handle, "DELETE FROM queue WHERE id = ? AND announcements = ?");
+        Map<Long, List<Long>> doneByAnnouncements = new TreeMap<>();
         SqlBatch later = new SqlBatch(
                 handle,
                 "UPDATE queue SET lease_id = NULL, crashes = 0, trouble = ?,"
@@ -99,12 +100,18 @@ public final class FileQueue {
         for (QueuedFile file : claim.files()) {
             Retry retry = retries.get(file.location());
             if (retry == null) {
-                done.add(file.id(), file.announcements());
+                doneByAnnouncements
+                        .computeIfAbsent(file.announcements(), count -> new ArrayList<>())
+                        .add(file.id());
             } else {
                 later.add(retry.reason(), file.announcements(), retry.delay().toMillis(), file.id());
             }
         }
-        int dequeued = Arrays.stream(done.execute()).sum();
+        int dequeued = doneByAnnouncements.entrySet().stream()
+                .mapToInt(done -> new Lookup(
+                                handle, "DELETE FROM queue WHERE announcements = ? AND id IN (<keys>)", done.getKey())
+                        .update(done.getValue()))
+                .sum();
         later.execute();
         if (dequeued + retries.size() < claim.files().size()) {
             startAfresh(handle, claim);
@@ -229,9 +236,8 @@ public final class FileQueue {
             return Optional.empty();
         }
         Lease lease = leases.create(handle, table);
-        SqlBatch claims = new SqlBatch(handle, "UPDATE queue SET lease_id = ?, attempts = attempts + 1 WHERE id = ?");
-        files.forEach(file -> claims.add(lease.id(), file.id()));
-        claims.execute();
+        new Lookup(handle, "UPDATE queue SET lease_id = ?, attempts = attempts + 1 WHERE id IN (<keys>)", lease.id())
+                .update(files.stream().map(QueuedFile::id).toList());
         return Optional.of(new Claim(pipe, lease, files, full || passedOver));
     }
 

@@ -13,6 +13,7 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -24,6 +25,9 @@ import org.slf4j.LoggerFactory;
 /** One recursive listing of a folder. It follows links, and skips unreadable entries below the top with a warning. */
 final class FolderWalk {
     private static final Logger LOG = LoggerFactory.getLogger(FolderWalk.class);
+
+    /** These take about 15 MB. */
+    private static final int NAMES_SORTED_AT_ONCE = 100_000;
 
     private final AllowedRoots roots;
     private final GuardedDelete deletes;
@@ -74,15 +78,20 @@ final class FolderWalk {
     private void visitEntries(LocalFile folder, DirectoryStream<Path> entries, String namePrefix) throws IOException {
         boolean insideRoots = roots.contain(folder.path());
         List<Path> hidden = new ArrayList<>();
+        List<Path> names = new ArrayList<>();
         for (Path entry : entries) {
             Interrupts.check(folder.location());
             String name = entry.getFileName().toString();
             if (GuardedDelete.isHidden(name)) {
                 hidden.add(entry);
             } else if (name.startsWith(namePrefix)) {
-                visit(new LocalFile(folder.location().append(name), entry), insideRoots);
+                names.add(entry.getFileName());
+            }
+            if (names.size() == NAMES_SORTED_AT_ONCE) {
+                visitInOrder(folder, names, insideRoots);
             }
         }
+        visitInOrder(folder, names, insideRoots);
         // Recover interrupted deletes last, so that a restored file is not visited twice.
         for (Path leftover : insideRoots ? hidden : List.<Path>of()) {
             Optional<LocalFile> restored = deletes.recover(folder, leftover);
@@ -91,6 +100,23 @@ final class FolderWalk {
                 visit(restored.get(), true);
             }
         }
+    }
+
+    /**
+     * Visits the names in order, and clears the list. A file system lists them by their hashes. Files that are queued in
+     * that order touch a different page of each of the catalog's indexes, so commits slow down as the history grows.
+     */
+    private void visitInOrder(LocalFile folder, List<Path> names, boolean insideRoots) throws IOException {
+        Collections.sort(names);
+        for (Path name : names) {
+            Interrupts.check(folder.location());
+            visit(
+                    new LocalFile(
+                            folder.location().append(name.toString()),
+                            folder.path().resolve(name)),
+                    insideRoots);
+        }
+        names.clear();
     }
 
     private void visit(LocalFile entry, boolean folderInsideRoots) throws IOException {

@@ -34,6 +34,18 @@ class FolderStoreTest extends ObjectStoreContract {
     @TempDir
     Path folder;
 
+    @Test
+    void aFolderIsListedInOrderOfName() throws IOException {
+        for (int number = 0; number < 50; number++) {
+            put(number * 37 % 50 + ".csv", new byte[1]);
+        }
+        List<String> keys = new ArrayList<>();
+
+        store().list(key(""), file -> keys.add(file.key()));
+
+        assertThat(keys).hasSize(50).isSorted();
+    }
+
     @Override
     protected ObjectStore store() {
         return new FolderStore();
