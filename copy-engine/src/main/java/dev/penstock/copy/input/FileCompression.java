@@ -1,6 +1,7 @@
 package dev.penstock.copy.input;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.penstock.copy.gzip.GzipStream;
 import dev.penstock.expressions.text.BadFileException;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import java.util.zip.Deflater;
 import java.util.zip.Inflater;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.brotli.dec.BrotliInputStream;
 
 /** The COMPRESSION option. AUTO detects by magic bytes, since file names and content types are often wrong. */
@@ -81,7 +81,7 @@ public enum FileCompression {
 
     private InputStream decoder(InputStream source, String advice) throws IOException {
         return new DecodeErrorStream(
-                () -> open(new BufferedInputStream(source, READ_BYTES)),
+                () -> open(this == GZIP ? source : new BufferedInputStream(source, READ_BYTES)),
                 cause -> "The file is not whole " + this + " data (" + cause + "). " + advice);
     }
 
@@ -126,31 +126,9 @@ public enum FileCompression {
         }
     }
 
-    /** Skips the zero padding that some writers add after a gzip member. Data after the zeros means corruption. */
-    private static void skipTrailingZeros(InputStream source) throws IOException {
-        source.mark(1);
-        int next = source.read();
-        if (next != 0) {
-            source.reset();
-            return;
-        }
-        while (next == 0) {
-            next = source.read();
-        }
-        if (next > 0) {
-            throw new IOException("zeros stand between its members");
-        }
-    }
-
     private InputStream open(InputStream source) throws IOException {
         return switch (this) {
-            // The JDK's gzip reader takes a damaged header between two members for the end of the file.
-            case GZIP ->
-                GzipCompressorInputStream.builder()
-                        .setInputStream(source)
-                        .setDecompressConcatenated(true)
-                        .setOnMemberEnd(member -> skipTrailingZeros(source))
-                        .get();
+            case GZIP -> new GzipStream(source);
             case ZSTD ->
                 new ZstdInputStreamNoFinalizer(new HoldBackLastByteStream(source)).setLongMax(MAX_ZSTD_WINDOW_LOG);
             case BZ2 -> new BZip2CompressorInputStream(source, true);

@@ -2,11 +2,11 @@ package dev.penstock.copy.parquet;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.penstock.copy.gzip.GzipStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.zip.GZIPInputStream;
 import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4SafeDecompressor;
@@ -60,7 +60,7 @@ final class Decompressor {
         int from = stored.position();
         int length = stored.remaining();
         if (codec == CompressionCodec.GZIP) {
-            return stream(stored, size, source -> new GZIPInputStream(source, Math.max(1, Math.min(length, 1 << 16))));
+            return stream(stored, size, GzipStream::new);
         }
         if (codec == CompressionCodec.BROTLI) {
             return stream(stored, size, BrotliInputStream::new);
