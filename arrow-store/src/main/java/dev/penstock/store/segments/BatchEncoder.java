@@ -26,23 +26,33 @@ import java.util.List;
 public final class BatchEncoder {
     private static final int ROWS_TO_JUDGE_VARIETY = 256;
 
+    /** A column's values, and for text also their offsets. */
+    private static final int BUFFERS_PER_COLUMN = 2;
+
+    /** The number of a buffer that the {@link CompressionSkipper} does not know, and that is always compressed. */
+    private static final int UNTRACKED = -BUFFERS_PER_COLUMN;
+
     private final Table table;
     private final BufferCodec codec;
+    private final CompressionSkipper skipper;
 
     public BatchEncoder(Table table) {
         this.table = table;
         this.codec = new BufferCodec(table.compression());
+        this.skipper =
+                new CompressionSkipper(BUFFERS_PER_COLUMN * table.columns().size());
     }
 
     /** Encodes a batch that has the table's columns. */
     public EncodedBatch encode(ColumnBatch batch) {
+        skipper.startBatch(batch.rows());
         List<EncodedColumn> columns = new ArrayList<>();
         for (int i = 0; i < table.columns().size(); i++) {
             Column column = batch.column(i);
             if (column instanceof TextColumn text && text.isCoded() && !isNearlyUnique(text)) {
                 columns.add(new Coded(text.copy()));
             } else {
-                columns.add(compress(table.columns().get(i), column));
+                columns.add(compress(table.columns().get(i), column, BUFFERS_PER_COLUMN * i));
             }
         }
         return new EncodedBatch(batch.rows(), columns);
@@ -50,6 +60,10 @@ public final class BatchEncoder {
 
     /** Compresses a column in its plain form. */
     Compressed compress(TableColumn definition, Column column) {
+        return compress(definition, column, UNTRACKED);
+    }
+
+    private Compressed compress(TableColumn definition, Column column, int firstBuffer) {
         if (definition.type() instanceof ColumnType.TimestampTz) {
             byte[] validity = validity(column);
             byte[] instants = TimestampTzFields.instants((FixedColumn) column);
@@ -63,16 +77,13 @@ public final class BatchEncoder {
         if (column instanceof FixedColumn fixed) {
             int length = fixed.size() * fixed.width();
             buffers = List.of(
-                    validity(column),
-                    fixed.width() == Long.BYTES
-                            ? codec.compressWords(fixed.values(), length)
-                            : codec.compress(fixed.values(), length));
+                    validity(column), compress(fixed.values(), length, fixed.width() == Long.BYTES, firstBuffer));
         } else if (column instanceof BooleanColumn booleans) {
             buffers = List.of(validity(column), bitmap(booleans.values(), column.size()));
         } else {
             TextColumn text = (TextColumn) column;
             text.turnPlain();
-            buffers = strings(validity(column), text.strings());
+            buffers = strings(validity(column), text.strings(), firstBuffer);
         }
         return new Compressed(buffers, List.of(), ColumnRange.of(definition, column));
     }
@@ -104,14 +115,27 @@ public final class BatchEncoder {
     }
 
     List<byte[]> compress(Dictionary dictionary) {
-        return strings(BufferCodec.EMPTY, dictionary.strings());
+        return strings(BufferCodec.EMPTY, dictionary.strings(), UNTRACKED);
     }
 
-    private List<byte[]> strings(byte[] validity, ByteStrings strings) {
+    private List<byte[]> strings(byte[] validity, ByteStrings strings, int firstBuffer) {
         return List.of(
                 validity,
-                codec.compress(strings.offsets(), strings.offsetBytes()),
-                codec.compress(strings.data(), strings.dataBytes()));
+                compress(strings.offsets(), strings.offsetBytes(), false, firstBuffer),
+                compress(strings.data(), strings.dataBytes(), false, firstBuffer + 1));
+    }
+
+    /** Skips only LZ4: whoever chose ZSTD for a table has put its size first. */
+    private byte[] compress(byte[] bytes, int length, boolean words, int buffer) {
+        boolean tracked = buffer >= 0 && table.compression() == Table.Compression.LZ4;
+        if (tracked && skipper.skips(buffer)) {
+            return BufferCodec.storeAsLz4(bytes, length);
+        }
+        byte[] packed = words ? codec.compressWords(bytes, length) : codec.compress(bytes, length);
+        if (tracked) {
+            skipper.record(buffer, length, packed.length);
+        }
+        return packed;
     }
 
     private byte[] validity(Column column) {

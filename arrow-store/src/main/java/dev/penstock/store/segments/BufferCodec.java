@@ -3,6 +3,8 @@ package dev.penstock.store.segments;
 import com.github.luben.zstd.Zstd;
 import dev.penstock.store.columns.Bytes;
 import dev.penstock.store.definitions.Table;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HexFormat;
 import net.jpountz.lz4.LZ4Compressor;
@@ -44,6 +46,23 @@ final class BufferCodec {
     /** Compresses a buffer of 8-byte numbers. */
     byte[] compressWords(byte[] bytes, int length) {
         return compress(bytes, length, true);
+    }
+
+    /** An LZ4 frame whose blocks are stored as they are, which every reader takes. */
+    static byte[] storeAsLz4(byte[] bytes, int length) {
+        if (length == 0) {
+            return EMPTY;
+        }
+        int blocks = (length - 1) / LZ4_BLOCK_BYTES + 1;
+        ByteBuffer frame = ByteBuffer.allocate(Long.BYTES + LZ4_HEADER.length + (blocks + 1) * Integer.BYTES + length)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putLong(length)
+                .put(LZ4_HEADER);
+        for (int from = 0; from < length; from += LZ4_BLOCK_BYTES) {
+            int plain = Math.min(LZ4_BLOCK_BYTES, length - from);
+            frame.putInt(plain | LZ4_STORED_BLOCK).put(bytes, from, plain);
+        }
+        return frame.array();
     }
 
     private byte[] compress(byte[] bytes, int length, boolean words) {

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * are written.
  */
 final class SliceParse implements AutoCloseable {
+    private static final int MAX_USUAL_ROW_BYTES = 1 << 10;
+
     private final LoadContext load;
     private final MemoryAccount account;
     private final Slice slice;
@@ -95,8 +97,9 @@ final class SliceParse implements AutoCloseable {
                 room = reserveMore(sliceBytes - room) ? sliceBytes : room;
             }
         } while (more && room >= 0);
-        // Buffers that a huge record has stretched are not worth keeping.
-        if (slice.byteCount() <= sliceBytes) {
+        // Buffers that a huge record has stretched are not worth keeping. A row group of many rows stretches nothing.
+        if (slice.byteCount()
+                <= Math.max(sliceBytes, Math.min(8L * sliceBytes, counts.parsed() * MAX_USUAL_ROW_BYTES))) {
             load.giveBack(builder);
         }
         if (!more) {

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class DecimalMarks {
     private final SliceReader file;
     private final RecordShape shape;
-    private volatile @Nullable Boolean hasCommas;
+    /** Not volatile, as it is read for each column of each window. Threads that race work out the same value. */
+    private @Nullable Boolean hasCommas;
+
     private volatile @Nullable List<Evidence> evidence;
 
     DecimalMarks(SliceReader file, RecordShape shape) {

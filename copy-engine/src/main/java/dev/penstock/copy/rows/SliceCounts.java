@@ -25,6 +25,10 @@ public final class SliceCounts {
     @Nullable
     LoadError fatalError;
 
+    public long parsed() {
+        return parsed;
+    }
+
     public boolean allFit() {
         return allFit;
     }
