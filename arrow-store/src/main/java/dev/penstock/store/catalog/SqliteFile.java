@@ -32,6 +32,7 @@ public final class SqliteFile {
         config.setJournalMode(SQLiteConfig.JournalMode.WAL);
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         config.setGetGeneratedKeys(false);
+
         SQLiteDataSource source = new SQLiteDataSource(config) {
             /** On macOS, a plain fsync leaves the data in the drive's cache. The driver has no setting for this pragma. */
             @Override

@@ -148,7 +148,7 @@ public final class PipeCommands {
                     lease.loadId(lines.size()),
                     file.location(),
                     LoadStatus.SKIPPED,
-                    new FileVersion(file.size(), 0, file.etag()),
+                    FileVersion.unread(file.size(), file.etag()),
                     RowCounts.NONE,
                     null,
                     "Skipped by ALTER PIPE.",

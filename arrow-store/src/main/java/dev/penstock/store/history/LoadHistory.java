@@ -20,7 +20,7 @@ public final class LoadHistory {
     private static final String ERROR_COLUMNS =
             "error, error_code, error_state, error_line, error_character, error_column";
     private static final String COLUMNS =
-            ERROR_COLUMNS + ", id, table_name, pipe, location, status, size, checksum, etag,"
+            ERROR_COLUMNS + ", id, table_name, pipe, location, status, size, checksum, checksum_gaps, etag,"
                     + " rows_parsed, rows_loaded, rows_rejected, error_limit, notes, arrived_at, finished_at";
 
     static final String REPLACED = "EXISTS (SELECT 1 FROM replaced_loads WHERE load_id = loads.id)";
@@ -52,7 +52,7 @@ public final class LoadHistory {
     private LoadHistory() {}
 
     public static void append(Handle handle, QualifiedName table, @Nullable QualifiedName pipe, List<Load> loads) {
-        SqlBatch lines = new SqlBatch(handle, "INSERT INTO loads (" + COLUMNS + ") VALUES (" + "?, ".repeat(20) + "?)");
+        SqlBatch lines = new SqlBatch(handle, "INSERT INTO loads (" + COLUMNS + ") VALUES (" + "?, ".repeat(21) + "?)");
         SqlBatch rejects = new SqlBatch(
                 handle,
                 "INSERT INTO rejected_rows (" + ERROR_COLUMNS + ", load_id, row_number, start_line, raw_text) VALUES ("
@@ -70,7 +70,8 @@ public final class LoadHistory {
                     load.location(),
                     load.status().name(),
                     load.version().size(),
-                    load.version().checksum(),
+                    load.version().checksum().value(),
+                    load.version().checksum().gapsAsText(),
                     load.version().etag(),
                     load.rows().parsed(),
                     load.rows().loaded(),
@@ -168,7 +169,10 @@ public final class LoadHistory {
                 row.getLong("id"),
                 row.getString("location"),
                 status.addsRows() && !current ? LoadStatus.REPLACED : status,
-                new FileVersion(row.getLong("size"), row.getLong("checksum"), row.getString("etag")),
+                new FileVersion(
+                        row.getLong("size"),
+                        Checksum.of(row.getLong("checksum"), row.getString("checksum_gaps")),
+                        row.getString("etag")),
                 new RowCounts(row.getLong("rows_parsed"), row.getLong("rows_loaded"), row.getLong("rows_rejected")),
                 row.getLong("error_limit"),
                 error(row),

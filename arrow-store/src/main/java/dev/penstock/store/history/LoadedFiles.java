@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** The record of which content of each file a table has loaded. A file loads once because of a compare-and-set on it. */
 public final class LoadedFiles {
     private static final String COLUMNS =
-            "generation, load_id, size, checksum, etag, first_load_id, record_count, last_row_load_id, is_whole, table_name, location";
+            "generation, load_id, size, checksum, etag, first_load_id, record_count, last_row_load_id, is_whole,"
+                    + " checksum_gaps, table_name, location";
 
     /** New content for a location, and what its record held before the file was read. */
     public record Swap(String location, @Nullable LoadedFile seen, LoadedFile next) {}
@@ -40,7 +41,7 @@ public final class LoadedFiles {
                         handle,
                         "SELECT " + COLUMNS + " FROM loaded_files WHERE table_name = ? AND location IN (<keys>)",
                         table.toString())
-                .select(locations, row -> found.put(row.getString(11), read(row)));
+                .select(locations, row -> found.put(row.getString(12), read(row)));
         return found;
     }
 
@@ -58,10 +59,10 @@ public final class LoadedFiles {
     public static boolean compareAndSet(Handle handle, QualifiedName table, List<Swap> swaps) {
         SqlBatch inserts = new SqlBatch(
                 handle,
-                "INSERT INTO loaded_files (" + COLUMNS + ") VALUES (" + "?, ".repeat(10) + "?) ON CONFLICT DO NOTHING");
+                "INSERT INTO loaded_files (" + COLUMNS + ") VALUES (" + "?, ".repeat(11) + "?) ON CONFLICT DO NOTHING");
         SqlBatch updates = new SqlBatch(handle, """
                 UPDATE loaded_files SET generation = ?, load_id = ?, size = ?, checksum = ?, etag = ?, first_load_id = ?,
-                    record_count = ?, last_row_load_id = ?, is_whole = ?
+                    record_count = ?, last_row_load_id = ?, is_whole = ?, checksum_gaps = ?
                 WHERE table_name = ? AND location = ? AND load_id = ?""");
         SqlBatch resumed = new SqlBatch(
                 handle, "INSERT INTO resumed_loads (first_load_id, load_id) VALUES (?, ?) ON CONFLICT DO NOTHING");
@@ -69,16 +70,17 @@ public final class LoadedFiles {
         for (Swap swap : swaps) {
             LoadedFile next = swap.next();
             LoadedFile.Progress progress = next.progress();
-            List<Object> values = new ArrayList<>(List.of(
+            List<@Nullable Object> values = new ArrayList<>(Arrays.<@Nullable Object>asList(
                     next.generation(),
                     next.loadId(),
                     next.version().size(),
-                    next.version().checksum(),
+                    next.version().checksum().value(),
                     next.version().etag(),
                     progress.firstLoadId(),
                     progress.records(),
                     progress.lastRowLoadId(),
                     progress.isWhole() ? 1 : 0,
+                    next.version().checksum().gapsAsText(),
                     tableName,
                     swap.location()));
             if (swap.seen() != null) {
@@ -98,7 +100,7 @@ public final class LoadedFiles {
         return new LoadedFile(
                 row.getLong(2),
                 row.getLong(1),
-                new FileVersion(row.getLong(3), row.getLong(4), row.getString(5)),
+                new FileVersion(row.getLong(3), Checksum.of(row.getLong(4), row.getString(10)), row.getString(5)),
                 new LoadedFile.Progress(row.getLong(6), row.getLong(7), row.getLong(8), row.getInt(9) == 1));
     }
 }

@@ -95,7 +95,7 @@ public final class QueueReader {
         return files.stream()
                 .map(file -> {
                     LoadStatus status = file.claimed() ? LoadStatus.LOADING : LoadStatus.QUEUED;
-                    FileVersion version = new FileVersion(Math.max(file.size(), 0), 0, "");
+                    FileVersion version = FileVersion.unread(Math.max(file.size(), 0), "");
                     String notes = Objects.toString(file.error(), "");
                     Load load =
                             new Load(0, file.location(), status, version, RowCounts.NONE, null, notes, file.arrived());

@@ -1,5 +1,6 @@
 package dev.penstock.store.segments;
 
+import dev.penstock.objectstore.access.ByteRange;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStream;
@@ -9,6 +10,7 @@ import dev.penstock.store.definitions.Table;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.zip.CRC32C;
 import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.Buffer;
@@ -28,11 +30,38 @@ final class IpcFileReader {
     /** The end of the file: the footer, and all of a small segment. */
     private final byte[] tail;
 
+    private PrefetchedRanges messages = PrefetchedRanges.NONE;
+    private PrefetchedRanges bodies = PrefetchedRanges.NONE;
+
     IpcFileReader(ObjectStore objects, ObjectInfo file) throws IOException {
         this.objects = objects;
         this.file = file;
         int tailBytes = (int) Math.min(file.size(), TAIL_BYTES);
         this.tail = fetch(file.size() - tailBytes, tailBytes);
+    }
+
+    boolean isRemote() {
+        return objects.isRemote();
+    }
+
+    /** Fetches these ranges, and keeps them for as long as the file is read. */
+    void prefetchMessages(List<ByteRange> ranges) throws IOException {
+        messages = prefetch(ranges);
+    }
+
+    /** Fetches these ranges, in place of the buffers that were fetched before. */
+    void prefetchBuffers(List<ByteRange> ranges) throws IOException {
+        bodies = PrefetchedRanges.NONE;
+        bodies = prefetch(ranges);
+    }
+
+    /** Where some neighbouring buffers of a batch are in the file. */
+    static ByteRange rangeOf(Block block, RecordBatch batch, int first, int count) {
+        long body = block.offset() + block.metaDataLength();
+        Buffer last = batch.buffers(first + count - 1);
+        return ByteRange.between(
+                body + batch.buffers(first).offset(),
+                body + last.offset() + IpcFileWriter.pieceBytes((int) last.length()));
     }
 
     Footer footer() throws IOException {
@@ -53,9 +82,7 @@ final class IpcFileReader {
     /** Some neighbouring buffers of a batch, fetched together and decompressed. */
     byte[][] buffers(Block block, RecordBatch batch, int first, int count) throws IOException {
         long start = batch.buffers(first).offset();
-        Buffer last = batch.buffers(first + count - 1);
-        long end = last.offset() + IpcFileWriter.pieceBytes((int) last.length());
-        byte[] bytes = read(block.offset() + block.metaDataLength() + start, (int) (end - start));
+        byte[] bytes = read(rangeOf(block, batch, first, count));
         Table.Compression compression =
                 batch.compression().codec() == CompressionType.ZSTD ? Table.Compression.ZSTD : Table.Compression.LZ4;
         byte[][] buffers = new byte[count][];
@@ -72,7 +99,7 @@ final class IpcFileReader {
     }
 
     private ByteBuffer readPiece(long offset, int length) throws IOException {
-        byte[] piece = read(offset, length);
+        byte[] piece = read(new ByteRange(offset, length));
         verify(piece, 0, length);
         return ByteBuffer.wrap(piece);
     }
@@ -91,9 +118,23 @@ final class IpcFileReader {
         }
     }
 
-    private byte[] read(long offset, int length) throws IOException {
-        long inTail = offset - (file.size() - tail.length);
-        return inTail >= 0 ? Arrays.copyOfRange(tail, (int) inTail, (int) inTail + length) : fetch(offset, length);
+    private PrefetchedRanges prefetch(List<ByteRange> ranges) throws IOException {
+        long tailStart = file.size() - tail.length;
+        return PrefetchedRanges.fetch(
+                objects,
+                file,
+                ranges.stream().filter(range -> range.offset() < tailStart).toList());
+    }
+
+    private byte[] read(ByteRange range) throws IOException {
+        int length = (int) range.length();
+        long inTail = range.offset() - (file.size() - tail.length);
+        if (inTail >= 0) {
+            return Arrays.copyOfRange(tail, (int) inTail, (int) inTail + length);
+        }
+        byte[] prefetched = bodies.find(range);
+        prefetched = prefetched != null ? prefetched : messages.find(range);
+        return prefetched != null ? prefetched : fetch(range.offset(), length);
     }
 
     private byte[] fetch(long offset, int length) throws IOException {

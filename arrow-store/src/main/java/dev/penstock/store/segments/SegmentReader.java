@@ -1,5 +1,6 @@
 package dev.penstock.store.segments;
 
+import dev.penstock.objectstore.access.ByteRange;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.store.catalog.StoreException;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.DictionaryBatch;
+import org.apache.arrow.flatbuf.DictionaryEncoding;
 import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.RecordBatch;
@@ -32,12 +34,15 @@ import org.jspecify.annotations.Nullable;
  * nothing open. A column that the segment lacks reads as its {@link TableColumn#whenAbsent}, or NULL.
  */
 public final class SegmentReader {
+    private static final long MAX_PREFETCH_BYTES = 8 << 20;
+
     /** Where a column's buffers are among those of a batch. */
     private record Stored(
             int firstBuffer, int bufferCount, @Nullable ByteStrings dictionary) {}
 
     private final IpcFileReader file;
     private final List<TableColumn> columns;
+    private final Set<Long> wanted;
     private final Footer footer;
     private final Map<Long, Stored> stored = new HashMap<>();
 
@@ -45,15 +50,22 @@ public final class SegmentReader {
     private final Map<Long, Integer> offsetBuffers = new HashMap<>();
 
     private int nextBatch;
+    private int prefetchedBatches;
+    /** It starts small and doubles, since a query with a LIMIT may want only the first batch. */
+    private long prefetchBytes = 2 << 20;
 
     SegmentReader(ObjectStore objects, ObjectInfo object, List<TableColumn> columns) throws IOException {
         this.file = new IpcFileReader(objects, object);
         this.columns = columns;
+        this.wanted = columns.stream().map(TableColumn::id).collect(Collectors.toSet());
         this.footer = file.footer();
         long version = ArrowSchema.number(footer.schema().customMetadataVector(), ArrowSchema.FORMAT_KEY);
         if (version > ArrowSchema.FORMAT_VERSION) {
             throw StoreException.newerFormat(
                     "Segment " + objects.locate(object.key()), version, ArrowSchema.FORMAT_VERSION);
+        }
+        if (file.isRemote()) {
+            prefetchMessages();
         }
         findColumns();
     }
@@ -62,6 +74,9 @@ public final class SegmentReader {
     public @Nullable ColumnBatch next() throws IOException {
         if (nextBatch == footer.recordBatchesLength()) {
             return null;
+        }
+        if (file.isRemote() && nextBatch >= prefetchedBatches) {
+            prefetchBatches();
         }
         Block block = footer.recordBatches(nextBatch++);
         RecordBatch batch = header(block);
@@ -83,12 +98,55 @@ public final class SegmentReader {
         nextBatch++;
     }
 
+    /** Fetches the header of every batch, and the dictionaries of the wanted columns. */
+    private void prefetchMessages() throws IOException {
+        List<ByteRange> ranges = new ArrayList<>();
+        for (int i = 0; i < footer.recordBatchesLength(); i++) {
+            ranges.add(new ByteRange(
+                    footer.recordBatches(i).offset(), footer.recordBatches(i).metaDataLength()));
+        }
+        for (int i = 0, dictionary = 0; i < footer.schema().fieldsLength(); i++) {
+            DictionaryEncoding encoding = footer.schema().fields(i).dictionary();
+            if (encoding != null) {
+                Block block = footer.dictionaries(dictionary++);
+                if (wanted.contains(encoding.id())) {
+                    ranges.add(new ByteRange(block.offset(), block.metaDataLength() + block.bodyLength()));
+                }
+            }
+        }
+        file.prefetchMessages(ranges);
+    }
+
+    private void prefetchBatches() throws IOException {
+        List<ByteRange> ranges = new ArrayList<>();
+        long bytes = 0;
+        prefetchedBatches = nextBatch;
+        while (prefetchedBatches < footer.recordBatchesLength() && bytes < prefetchBytes) {
+            Block block = footer.recordBatches(prefetchedBatches++);
+            RecordBatch batch = header(block);
+            List<ByteRange> ofBatch = new ArrayList<>();
+            stored.forEach((id, place) -> {
+                ofBatch.add(IpcFileReader.rangeOf(block, batch, place.firstBuffer(), place.bufferCount()));
+                Integer offsets = offsetBuffers.get(id);
+                if (offsets != null) {
+                    ofBatch.add(IpcFileReader.rangeOf(block, batch, offsets, 1));
+                }
+            });
+            // The gaps that are read through take memory too.
+            List<ByteRange> requests = PrefetchedRanges.requestsFor(ofBatch);
+            bytes += requests.stream().mapToLong(ByteRange::length).sum();
+            ranges.addAll(requests);
+        }
+        file.prefetchBuffers(ranges);
+        prefetchBytes = Math.min(MAX_PREFETCH_BYTES, 2 * prefetchBytes);
+    }
+
     private RecordBatch header(Block block) throws IOException {
         return (RecordBatch) file.message(block).header(new RecordBatch());
     }
 
     private void findColumns() throws IOException {
-        Set<Long> wanted = columns.stream().map(TableColumn::id).collect(Collectors.toSet());
+
         int firstBuffer = 0;
         int dictionariesBefore = 0;
         for (int i = 0; i < footer.schema().fieldsLength(); i++) {

@@ -9,6 +9,8 @@ import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.penstock.objectstore.access.ObjectStore;
+import dev.penstock.objectstore.folder.FolderStore;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.columns.TextColumn;
@@ -19,6 +21,7 @@ import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.types.ColumnType;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -27,6 +30,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
@@ -117,6 +121,38 @@ class SegmentTest extends SegmentFixture {
     }
 
     @Test
+    void buffersThatBarelyShrinkAreStoredAsTheyAreAndCostLittleRoom() throws IOException {
+        Table table = table(Compression.LZ4, nCopies(4, ColumnType.Whole.INT));
+        List<ColumnBatch> batches = Stream.generate(() -> new ColumnBatch(
+                        IntStream.of(8, 38, 40, 63)
+                                .mapToObj(bits -> Values.column(
+                                        ColumnType.Whole.INT,
+                                        random.longs(4000, 0, Long.MAX_VALUE >>> (63 - bits))
+                                                .boxed()
+                                                .toList()))
+                                .toList(),
+                        4000))
+                .limit(20)
+                .toList();
+        List<List<Object>> expected = values(batches, table.columns());
+        long allCompressed = write(table, batches).get(0).bytes();
+
+        Segment segment;
+        try (SegmentWriter writer = writer(table)) {
+            BatchEncoder learning = new BatchEncoder(table);
+            for (ColumnBatch batch : batches) {
+                writer.append(learning.encode(batch));
+            }
+            segment = writer.finish().get(0).segment();
+        }
+
+        assertThat(segment.bytes()).isStrictlyBetween(allCompressed, allCompressed * 11 / 10);
+        assertThat(values(read(List.of(segment), table.columns()), table.columns()))
+                .isEqualTo(expected);
+        assertThat(ArrowLibrary.read(path(segment)).columns()).isEqualTo(expected);
+    }
+
+    @Test
     void lz4FramesAroundTheBlockSizeAreStandard() throws IOException {
         BufferCodec codec = new BufferCodec(Compression.LZ4);
         for (int length : new int[] {1, 13, (4 << 20) - 1, 4 << 20, (4 << 20) + 1, 9 << 20}) {
@@ -201,6 +237,41 @@ class SegmentTest extends SegmentFixture {
                 .isEqualTo(List.of(all.get(12), nCopies(6000, null), all.get(1)));
         assertThat(read(segments, List.of())).extracting(ColumnBatch::rows).containsExactly(3000, 3000);
         assertThat(segments.get(0).range(added)).isEmpty();
+    }
+
+    @Test
+    void fromARemoteStoreTheColumnsAreFetchedAheadAndNoBatchWaitsForARequestOfItsOwn() throws IOException {
+        Table table = table(Compression.LZ4, EVERY_TYPE);
+        List<ColumnBatch> batches =
+                Stream.generate(() -> randomBatch(table, 500)).limit(30).toList();
+        List<List<Object>> expected = values(batches, table.columns());
+        List<Segment> segments = write(table, batches);
+        Thread reading = Thread.currentThread();
+        AtomicInteger waitedFor = new AtomicInteger();
+        ObjectStore folder = new FolderStore();
+        var remote = (ObjectStore) Proxy.newProxyInstance(
+                ObjectStore.class.getClassLoader(), new Class<?>[] {ObjectStore.class}, (proxy, method, arguments) -> {
+                    waitedFor.addAndGet(
+                            method.getName().equals("open")
+                                            && Thread.currentThread().equals(reading)
+                                    ? 1
+                                    : 0);
+                    return method.getName().equals("isRemote") ? true : method.invoke(folder, arguments);
+                });
+        String path = store.warehouse().locate(segments.get(0)).key();
+        var warehouse = new Warehouse(
+                remote, path.substring(0, path.length() - segments.get(0).key().length()));
+
+        List<ColumnBatch> read = new ArrayList<>();
+        for (Segment segment : segments) {
+            SegmentReader reader = warehouse.read(segment, table.columns());
+            for (ColumnBatch batch = reader.next(); batch != null; batch = reader.next()) {
+                read.add(batch);
+            }
+        }
+
+        assertThat(values(read, table.columns())).isEqualTo(expected);
+        assertThat(waitedFor.get()).isLessThanOrEqualTo(4 * segments.size());
     }
 
     @Test

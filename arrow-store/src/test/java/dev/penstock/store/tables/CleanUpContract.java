@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.files.FileOutcome;
 import dev.penstock.store.files.LoadCommit;
+import dev.penstock.store.history.Checksum;
 import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;
@@ -188,7 +189,7 @@ abstract class CleanUpContract extends RewriteContract {
                 lease.loadId(0),
                 name,
                 LoadStatus.LOAD_FAILED,
-                new FileVersion(1, 1, "etag"),
+                new FileVersion(1, new Checksum(1, List.of()), "etag"),
                 RowCounts.NONE,
                 1,
                 error,

@@ -3,9 +3,11 @@ package dev.penstock.store.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.penstock.objectstore.access.ByteRange;
 import dev.penstock.store.files.FileOutcome.AlreadyLoaded;
 import dev.penstock.store.files.FileOutcome.NotLoaded;
 import dev.penstock.store.files.FileOutcome.Postponed;
+import dev.penstock.store.history.Checksum;
 import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.Load;
@@ -173,7 +175,7 @@ abstract class QueueContract extends OrderContract {
                 claim.lease().loadId(0),
                 "a",
                 LoadStatus.LOAD_FAILED,
-                new FileVersion(1, -2, "etag"),
+                new FileVersion(1, new Checksum(-2, List.of(new ByteRange(4, 5), new ByteRange(20, 7))), "etag"),
                 new RowCounts(3, 0, 1),
                 new LoadError(text, "100038", "22018", 4, 5, text),
                 text,

@@ -16,6 +16,7 @@ import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.files.FileOutcome;
 import dev.penstock.store.files.LoadCommit;
+import dev.penstock.store.history.Checksum;
 import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadStatus;
@@ -146,7 +147,7 @@ abstract class StoreFixture {
                         lease.loadId(outcomes.size()),
                         file.location(),
                         LoadStatus.LOADED,
-                        new FileVersion(rows, file.rows().hashCode(), "etag"),
+                        new FileVersion(rows, new Checksum(file.rows().hashCode(), List.of()), "etag"),
                         new RowCounts(rows, rows, 0),
                         null,
                         "",

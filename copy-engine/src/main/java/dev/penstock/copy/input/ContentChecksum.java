@@ -24,6 +24,7 @@ public final class ContentChecksum extends InputStream {
     private final CRC32 ieee = new CRC32();
     private long earlierBlocks;
     private int inBlock;
+    private long bytesRead;
 
     /** Leaves the source open when it is closed. */
     public ContentChecksum(InputStream source) {
@@ -35,6 +36,10 @@ public final class ContentChecksum extends InputStream {
         return inBlock == 0
                 ? earlierBlocks
                 : Long.rotateLeft(earlierBlocks * ODD_MULTIPLIER, 31) + (castagnoli.getValue() << 32 | ieee.getValue());
+    }
+
+    public long bytesRead() {
+        return bytesRead;
     }
 
     /** Reads what is left, and gives the checksum of the whole. */
@@ -58,6 +63,7 @@ public final class ContentChecksum extends InputStream {
             castagnoli.update(bytes, offset, count);
             ieee.update(bytes, offset, count);
             inBlock += count;
+            bytesRead += count;
         }
         if (inBlock == BLOCK_BYTES) {
             earlierBlocks = value();

@@ -72,10 +72,8 @@ record Admission(LoadRequest request, EarlierRows earlierRows) {
 
     private static boolean admitsAgain(FileJob job, LoadedFile earlier, MeteredSource source) throws IOException {
         ObjectInfo current = job.pin(source);
-        ContentChange change = ContentChange.between(
-                earlier.version(),
-                current,
-                () -> source.open(current, 0, earlier.version().size()));
+        ContentChange change =
+                ContentChange.between(earlier.version(), current, ranges -> source.open(current, ranges));
         if (change == ContentChange.NONE) {
             job.end(new FileOutcome.AlreadyLoaded(job.url(), earlier, current.etag()));
             return false;

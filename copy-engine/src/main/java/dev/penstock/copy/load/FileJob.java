@@ -12,6 +12,7 @@ import dev.penstock.objectstore.access.ObjectStream;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.files.FileOutcome;
 import dev.penstock.store.files.FileRecords;
+import dev.penstock.store.history.Checksum;
 import dev.penstock.store.history.FileVersion;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;
@@ -132,7 +133,7 @@ final class FileJob {
     }
 
     /** Ends a file that was parsed. */
-    void end(FileCounts counts, List<RejectedRow> rejected, long checksum) {
+    void end(FileCounts counts, List<RejectedRow> rejected, Checksum checksum) {
         rowsRead = counts.counts().parsed();
         Load load = new Load(
                 loadId,
@@ -153,7 +154,7 @@ final class FileJob {
 
     void endUnread(LoadStatus status, LoadError reason) {
         end(new FileOutcome.NotLoaded(new Load(
-                loadId, url(), status, new FileVersion(size, 0, etag), RowCounts.NONE, reason, "", file.arrived())));
+                loadId, url(), status, FileVersion.unread(size, etag), RowCounts.NONE, reason, "", file.arrived())));
     }
 
     /**

@@ -18,6 +18,7 @@ import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.files.FileOutcome;
+import dev.penstock.store.history.Checksum;
 import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.segments.EncodedBatch;
 import dev.penstock.store.segments.SegmentWriter;
@@ -52,7 +53,7 @@ final class LargeFile {
         this.load = load;
         this.job = job;
         this.account = account;
-        this.source = new MeteredSource(load.request.source(), account.rate());
+        this.source = MeteredSource.readingAhead(load.request.source(), account, load.workers);
         this.format = load.plan.format().reader();
     }
 
@@ -128,7 +129,7 @@ final class LargeFile {
                     load.newColumns.learnFrom(LargeFile.this::open, format, buffers);
                 }
                 boolean loads = file.status().addsRows();
-                long checksum = loads ? stored.checksum() : 0;
+                Checksum checksum = loads ? stored.checksum() : Checksum.NONE;
                 Cancellation.check();
                 List<WrittenSegment> segments = loads ? Uncheck.get(writer::finish) : List.of();
                 job.end(file, load.keep(file.rejectedRows()), checksum);

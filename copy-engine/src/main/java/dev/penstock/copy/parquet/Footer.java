@@ -3,6 +3,7 @@ package dev.penstock.copy.parquet;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.penstock.copy.format.StoredFile;
+import dev.penstock.objectstore.access.ByteRange;
 import dev.penstock.store.columns.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -10,8 +11,8 @@ import java.io.InputStream;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 
-/** Reads and validates the footer of a Parquet file: its {@code FileMetaData}. */
-final class Footer {
+/** The validated footer of a Parquet file, and where it is in the file. */
+record Footer(FileMetaData metadata, ByteRange byteRange) {
     private static final String MAGIC = "PAR1";
     private static final String ENCRYPTED_MAGIC = "PARE";
     private static final int MAGIC_BYTES = 4;
@@ -21,9 +22,7 @@ final class Footer {
 
     private static final int MAX_BYTES = 64 << 20;
 
-    private Footer() {}
-
-    static FileMetaData read(StoredFile file) throws IOException {
+    static Footer read(StoredFile file) throws IOException {
         byte[] tail = last(file, (int) Math.min(file.size(), FIRST_READ_BYTES));
         String magic = tail.length < MAGIC_BYTES + TRAILER_BYTES
                 ? ""
@@ -54,7 +53,7 @@ final class Footer {
         // Some writers leave the total at 0.
         ParquetReadException.check(
                 described.getNum_rows() == rows || described.getNum_rows() == 0, "its counts of rows disagree");
-        return described;
+        return new Footer(described, ByteRange.between(file.size() - TRAILER_BYTES - length, file.size()));
     }
 
     private static byte[] last(StoredFile file, int count) throws IOException {

@@ -8,7 +8,6 @@ import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.expressions.names.Options;
 import java.io.IOException;
-import org.apache.parquet.format.FileMetaData;
 
 /** The Parquet file format. Only the columns that a load wants are fetched and decoded. */
 public final class ParquetFormat implements Format {
@@ -25,10 +24,9 @@ public final class ParquetFormat implements Format {
     @Override
     public SliceReader open(StoredFile stored, RecordShape shape, SliceBuffer.Source buffers) throws IOException {
         try {
-            FileMetaData footer = Footer.read(stored);
-            SchemaNode.Struct root = SchemaTreeBuilder.read(footer.getSchema(), options);
-            return new ParquetSlices(
-                    stored, footer.getRow_groups(), new ParquetProjection(root, shape), options, buffers);
+            Footer footer = Footer.read(stored);
+            SchemaNode.Struct root = SchemaTreeBuilder.read(footer.metadata().getSchema(), options);
+            return new ParquetSlices(stored, footer, new ParquetProjection(root, shape), options, buffers);
         } catch (ParquetReadException error) {
             throw error.asBadFile();
         }

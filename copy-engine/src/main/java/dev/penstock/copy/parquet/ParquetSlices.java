@@ -7,6 +7,7 @@ import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.expressions.text.BadFileException;
+import dev.penstock.objectstore.access.ByteRange;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -16,7 +17,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
-import org.apache.parquet.format.RowGroup;
+import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Splits a Parquet file into slices, each with the still-compressed pages of one or more {@link RowRange}s. */
@@ -30,11 +31,11 @@ final class ParquetSlices implements SliceReader {
     /** Reading through a gap this small is cheaper than another request to the store. */
     private static final int SMALL_GAP_BYTES = 16 << 10;
 
-    private record Transfer(RowRange.ByteRange byteRange, int destination) {}
+    private record Transfer(ByteRange byteRange, int destination) {}
 
     private final StoredFile file;
-    private final List<RowGroup> allGroups;
-    private final Iterator<RowGroup> groups;
+    private final List<RowRange> allGroups;
+    private final Iterator<RowRange> groups;
     private final ParquetProjection projection;
     private final ParquetOptions options;
     private final SliceBuffer.Source buffers;
@@ -42,17 +43,23 @@ final class ParquetSlices implements SliceReader {
 
     ParquetSlices(
             StoredFile file,
-            List<RowGroup> groups,
+            Footer footer,
             ParquetProjection projection,
             ParquetOptions options,
-            SliceBuffer.Source buffers) {
+            SliceBuffer.Source buffers)
+            throws IOException {
         this.file = file;
-        this.allGroups =
-                groups.stream().filter(group -> group.getNum_rows() != 0).toList();
+        this.allGroups = footer.metadata().getRow_groups().stream()
+                .filter(group -> group.getNum_rows() != 0)
+                .map(group -> RowRange.of(group, projection, file.size()))
+                .toList();
         this.groups = allGroups.iterator();
         this.projection = projection;
         this.options = options;
         this.buffers = buffers;
+        List<ByteRange> needed = new ArrayList<>(List.of(footer.byteRange()));
+        allGroups.forEach(group -> group.chunks().forEach(chunk -> needed.addAll(chunk.byteRanges())));
+        file.willRead(needed);
     }
 
     @Override
@@ -62,10 +69,10 @@ final class ParquetSlices implements SliceReader {
         }
         SliceBuffer buffer = buffers.take();
         try {
-            List<RowRange> rowRanges = nextRowRanges(groups, waiting, buffer.capacity());
+            List<RowRange> rowRanges = nextRowRanges(groups, waiting, buffer.capacity(), file::nextRanges);
             int byteCount = byteCount(rowRanges);
             buffer = grow(buffer, byteCount, 0);
-            read(rowRanges, buffer.bytes());
+            read(rowRanges, buffer.bytes(), file::nextRanges);
             buffer = grow(buffer, byteCount, PageMemoryEstimator.peakBytes(rowRanges, buffer.bytes()));
             return new ParquetSlice(rowRanges, buffer, byteCount, projection, options);
         } catch (ParquetReadException error) {
@@ -81,9 +88,10 @@ final class ParquetSlices implements SliceReader {
     @Override
     public Records sample() {
         try {
-            List<RowRange> rowRanges = nextRowRanges(allGroups.iterator(), new ArrayDeque<>(), SAMPLE_BYTES);
+            List<RowRange> rowRanges =
+                    nextRowRanges(allGroups.iterator(), new ArrayDeque<>(), SAMPLE_BYTES, file::ranges);
             byte[] bytes = new byte[byteCount(rowRanges) + SliceBuffer.PADDING];
-            read(rowRanges, bytes);
+            read(rowRanges, bytes, file::ranges);
             // Give an empty sample if the pages are too large. The file fails when they are read as a slice.
             boolean fits = PageMemoryEstimator.peakBytes(rowRanges, bytes) <= buffers.maxSliceBytes();
             return new ParquetRecords(fits ? rowRanges : List.of(), bytes, projection, options);
@@ -114,15 +122,18 @@ final class ParquetSlices implements SliceReader {
         return buffers.growToUnpack(buffer, storedBytes, unpackedBytes, "Parquet pages", "write it with smaller pages");
     }
 
-    private List<RowRange> nextRowRanges(Iterator<RowGroup> groups, Deque<RowRange> waiting, int capacity)
+    private List<RowRange> nextRowRanges(
+            Iterator<RowRange> groups,
+            Deque<RowRange> waiting,
+            int capacity,
+            IOFunction<List<ByteRange>, InputStream> open)
             throws IOException {
         List<RowRange> rowRanges = new ArrayList<>();
         long rows = 0;
         long bytes = 0;
         while (rows < TARGET_ROWS && (!waiting.isEmpty() || groups.hasNext())) {
             if (waiting.isEmpty()) {
-                RowRange group = RowRange.of(groups.next(), projection, file.size());
-                waiting.addAll(RowGroupSplitter.cut(group, file, (long) BUFFERS_PER_ROW_RANGE * capacity));
+                waiting.addAll(RowGroupSplitter.cut(groups.next(), open, (long) BUFFERS_PER_ROW_RANGE * capacity));
             }
             bytes += waiting.getFirst().byteCount();
             if (bytes > capacity && !rowRanges.isEmpty()) {
@@ -143,43 +154,39 @@ final class ParquetSlices implements SliceReader {
     }
 
     /** Reads the column chunks into the target in order. Chunks that are adjacent in the file share one request. */
-    private void read(List<RowRange> rowRanges, byte[] target) throws IOException {
+    private static void read(List<RowRange> rowRanges, byte[] target, IOFunction<List<ByteRange>, InputStream> open)
+            throws IOException {
         List<Transfer> transfers = new ArrayList<>();
         int destination = 0;
         for (RowRange rowRange : rowRanges) {
             for (RowRange.Chunk chunk : rowRange.chunks()) {
-                for (RowRange.ByteRange byteRange : chunk.byteRanges()) {
+                for (ByteRange byteRange : chunk.byteRanges()) {
                     transfers.add(new Transfer(byteRange, destination));
                     destination += (int) byteRange.length();
                 }
             }
         }
         transfers.sort(Comparator.comparingLong(transfer -> transfer.byteRange().offset()));
-        int first = 0;
-        for (int next = 1; next <= transfers.size(); next++) {
-            if (next == transfers.size() || !areNeighbours(transfers.get(next - 1), transfers.get(next))) {
-                fetch(transfers.subList(first, next), target);
-                first = next;
+        List<ByteRange> requests = new ArrayList<>();
+        long[] skippedBefore = new long[transfers.size()];
+        for (int i = 0; i < transfers.size(); i++) {
+            ByteRange wanted = transfers.get(i).byteRange();
+            long gap = i == 0
+                    ? -1
+                    : wanted.offset() - transfers.get(i - 1).byteRange().end();
+            if (gap >= 0 && gap <= SMALL_GAP_BYTES) {
+                skippedBefore[i] = gap;
+                wanted = ByteRange.between(requests.remove(requests.size() - 1).offset(), wanted.end());
             }
+            requests.add(wanted);
         }
-    }
-
-    private static boolean areNeighbours(Transfer earlier, Transfer later) {
-        long gap = later.byteRange().offset() - earlier.byteRange().end();
-        return gap >= 0 && gap <= SMALL_GAP_BYTES;
-    }
-
-    private void fetch(List<Transfer> neighbours, byte[] target) throws IOException {
-        long at = neighbours.get(0).byteRange().offset();
-        long end = neighbours.get(neighbours.size() - 1).byteRange().end();
-        try (InputStream range = file.range(at, end - at)) {
-            for (Transfer transfer : neighbours) {
-                range.skipNBytes(transfer.byteRange().offset() - at);
-                int length = (int) transfer.byteRange().length();
-                if (range.readNBytes(target, transfer.destination(), length) < length) {
+        try (InputStream content = open.apply(requests)) {
+            for (int i = 0; i < transfers.size(); i++) {
+                content.skipNBytes(skippedBefore[i]);
+                int length = (int) transfers.get(i).byteRange().length();
+                if (content.readNBytes(target, transfers.get(i).destination(), length) < length) {
                     throw new BadFileException("The Parquet file is cut short. Upload it again once it is complete.");
                 }
-                at = transfer.byteRange().end();
             }
         }
     }

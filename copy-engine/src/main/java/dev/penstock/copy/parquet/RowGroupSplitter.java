@@ -1,6 +1,6 @@
 package dev.penstock.copy.parquet;
 
-import dev.penstock.copy.format.StoredFile;
+import dev.penstock.objectstore.access.ByteRange;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,6 +8,8 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
@@ -18,14 +20,15 @@ import org.apache.parquet.format.PageType;
  */
 final class RowGroupSplitter {
     private static final int MAX_HEADER_BYTES = 16 << 20;
+    private static final int READ_BYTES = 1 << 17;
 
     /** A data page, in which the rows from {@code firstRow} up to {@code endRow} start. */
-    private record PageLocation(RowRange.ByteRange byteRange, long firstRow, long endRow) {}
+    private record PageLocation(ByteRange byteRange, long firstRow, long endRow) {}
 
-    private record PageIndex(RowRange.Chunk chunk, List<RowRange.ByteRange> dictionary, List<PageLocation> pages) {
+    private record PageIndex(RowRange.Chunk chunk, List<ByteRange> dictionary, List<PageLocation> pages) {
         /** The bytes of this column that any row range may need, however short: the dictionary and the largest page. */
         long overhead() {
-            return dictionary.stream().mapToLong(RowRange.ByteRange::length).sum()
+            return dictionary.stream().mapToLong(ByteRange::length).sum()
                     + pages.stream()
                             .mapToLong(page -> page.byteRange().length())
                             .max()
@@ -35,13 +38,14 @@ final class RowGroupSplitter {
 
     private RowGroupSplitter() {}
 
-    static List<RowRange> cut(RowRange group, StoredFile file, long wantedBytes) throws IOException {
+    static List<RowRange> cut(RowRange group, IOFunction<List<ByteRange>, InputStream> open, long wantedBytes)
+            throws IOException {
         if (group.byteCount() <= 2 * wantedBytes) {
             return List.of(group);
         }
         List<PageIndex> pageIndexes = new ArrayList<>();
         for (RowRange.Chunk chunk : group.chunks()) {
-            pageIndexes.add(pageIndex(chunk, file, group.rows()));
+            pageIndexes.add(pageIndex(chunk, open, group.rows()));
         }
         // Ranges much smaller than their overhead would mostly decode the same pages again.
         long overhead = pageIndexes.stream().mapToLong(PageIndex::overhead).sum();
@@ -70,9 +74,9 @@ final class RowGroupSplitter {
                 .toList();
         PageLocation first = pages.get(0);
         long start = first.byteRange().offset();
-        List<RowRange.ByteRange> byteRanges = new ArrayList<>(pageIndex.dictionary());
-        byteRanges.add(new RowRange.ByteRange(
-                start, pages.get(pages.size() - 1).byteRange().end() - start));
+        List<ByteRange> byteRanges = new ArrayList<>(pageIndex.dictionary());
+        byteRanges.add(
+                new ByteRange(start, pages.get(pages.size() - 1).byteRange().end() - start));
         return new RowRange.Chunk(
                 whole.leaf(),
                 whole.codec(),
@@ -82,20 +86,20 @@ final class RowGroupSplitter {
                 firstRow - first.firstRow());
     }
 
-    private static PageIndex pageIndex(RowRange.Chunk chunk, StoredFile file, long rows) throws IOException {
-        RowRange.ByteRange whole = chunk.byteRanges().get(0);
+    private static PageIndex pageIndex(RowRange.Chunk chunk, IOFunction<List<ByteRange>, InputStream> open, long rows)
+            throws IOException {
+        ByteRange whole = chunk.byteRanges().get(0);
         PageIndex pageIndex = new PageIndex(chunk, new ArrayList<>(), new ArrayList<>());
         long row = 0;
         try (BoundedInputStream source = BoundedInputStream.builder()
-                .setInputStream(new BufferedInputStream(file.range(whole.offset(), whole.length())))
+                .setInputStream(new BufferedInputStream(open.apply(List.of(whole)), READ_BYTES))
                 .get()) {
             while (source.getCount() < whole.length()) {
                 long start = source.getCount();
                 PageHeader header = Thrift.read(new PageHeader(), source, MAX_HEADER_BYTES, "a page header");
                 Page.checkSize(header, whole.length() - source.getCount());
                 long started = skipPage(header, chunk, source);
-                RowRange.ByteRange byteRange =
-                        new RowRange.ByteRange(whole.offset() + start, source.getCount() - start);
+                ByteRange byteRange = new ByteRange(whole.offset() + start, source.getCount() - start);
                 if (header.getType() == PageType.DICTIONARY_PAGE) {
                     pageIndex.dictionary().add(byteRange);
                 } else {
@@ -115,7 +119,7 @@ final class RowGroupSplitter {
         int length = header.getCompressed_page_size();
         int entries = Page.entries(header);
         if (entries == 0 || chunk.leaf().maxRepetition() == 0) {
-            source.skipNBytes(length);
+            IOUtils.skipFully(source, length);
             return entries;
         }
         byte[] stored = Arrays.copyOf(source.readNBytes(length), length + ByteCursor.PADDING);

@@ -1,5 +1,7 @@
 package dev.penstock.copy.parquet;
 
+import dev.penstock.objectstore.access.ByteRange;
+import java.util.Comparator;
 import java.util.List;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -12,11 +14,6 @@ import org.apache.parquet.format.RowGroup;
  * @param endsGroup whether the chunks must have no values after these rows
  */
 record RowRange(long rows, List<Chunk> chunks, boolean endsGroup) {
-    record ByteRange(long offset, long length) {
-        long end() {
-            return offset + length;
-        }
-    }
 
     /**
      * The pages of one column.
@@ -54,6 +51,8 @@ record RowRange(long rows, List<Chunk> chunks, boolean endsGroup) {
                 group.getNum_rows(),
                 projection.leaves().stream()
                         .map(leaf -> chunk(leaf, group, fileSize))
+                        .sorted(Comparator.comparingLong(
+                                chunk -> chunk.byteRanges().get(0).offset()))
                         .toList(),
                 true);
         ParquetReadException.check(whole.byteCount() <= fileSize, "its columns overlap");

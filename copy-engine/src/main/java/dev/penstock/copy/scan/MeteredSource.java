@@ -1,15 +1,36 @@
 package dev.penstock.copy.scan;
 
+import dev.penstock.copy.workers.MemoryAccount;
 import dev.penstock.copy.workers.ReadRate;
+import dev.penstock.copy.workers.Workers;
+import dev.penstock.objectstore.access.ByteRange;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStream;
+import dev.penstock.objectstore.transfer.RangeReader;
+import dev.penstock.objectstore.transfer.ReadAheadMemory;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import org.apache.commons.io.function.IOSupplier;
 
 /** A stage's store as one reader uses it, with every wait for it counted in that reader's {@link ReadRate}. */
-public record MeteredSource(ObjectStore store, ReadRate rate) {
+public record MeteredSource(ObjectStore store, ReadRate rate, ReadAheadMemory readAhead) {
+    /** A source that reads nothing ahead, for a reader that may want only the start of a file. */
+    public MeteredSource(ObjectStore store, ReadRate rate) {
+        this(store, rate, ReadAheadMemory.NONE);
+    }
+
+    public static MeteredSource readingAhead(ObjectStore store, MemoryAccount account, Workers workers) {
+        return new MeteredSource(store, account.rate(), workers.readAhead(account, store));
+    }
+
+    /** Opens ranges of one version as a single stream. */
+    public RangeReader open(ObjectInfo version, List<ByteRange> ranges) {
+        return new RangeReader(
+                store.locate(version.key()), (offset, length) -> open(version, offset, length), ranges, readAhead);
+    }
+
     public Optional<ObjectInfo> stat(String key) throws IOException {
         Optional<ObjectInfo> found = await(() -> store.stat(key));
         rate.endRequest();

@@ -2,7 +2,6 @@ package dev.penstock.copy.scan;
 
 import dev.penstock.copy.plan.CopyPlan;
 import dev.penstock.copy.workers.MemoryAccount;
-import dev.penstock.copy.workers.SlicePool;
 import dev.penstock.copy.workers.Workers;
 import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.objectstore.access.ObjectInfo;
@@ -24,7 +23,7 @@ public final class StagedFileScan implements AutoCloseable {
     private final CopyPlan plan;
     private final ObjectStore store;
     private final String key;
-    private final SlicePool slices;
+    private final Workers workers;
     private MemoryAccount account;
     private @Nullable ObjectInfo version;
     private @Nullable FileScan scan;
@@ -36,7 +35,7 @@ public final class StagedFileScan implements AutoCloseable {
         this.plan = plan;
         this.store = store;
         this.key = key;
-        this.slices = workers.slices();
+        this.workers = workers;
         this.account = workers.budget().open(query, store);
     }
 
@@ -86,11 +85,14 @@ public final class StagedFileScan implements AutoCloseable {
     }
 
     private FileScan open() throws IOException {
-        MeteredSource source = new MeteredSource(store, account.rate());
+        MeteredSource source = MeteredSource.readingAhead(store, account, workers);
         ObjectStream stream = version == null ? source.open(key) : source.open(version, 0, version.size());
         version = stream.version();
-        FileScan opened =
-                new FileScan(plan, plan.format().reader(), ChecksummedFile.of(stream, source), slices.forScan(account));
+        FileScan opened = new FileScan(
+                plan,
+                plan.format().reader(),
+                ChecksummedFile.of(stream, source),
+                workers.slices().forScan(account));
         scan = opened;
         rowsToPassOver = rowsGiven;
         return opened;

@@ -10,8 +10,8 @@ import java.util.Map;
 import org.apache.commons.io.function.IOFunction;
 
 /**
- * The heap that reading files may use, reserved before it is allocated. It is split into three pools by how long the
- * memory is held, so that a small file never waits for a large one to finish, and no load waits for a query.
+ * The heap that reading files may use, reserved before it is allocated. It is split into pools by how long the memory
+ * is held, so that a small file never waits for a large one to finish, and no load waits for a query.
  *
  * <p>Every wait can be cancelled. Memory that is tied up by a slow store is taken back when others need it; see
  * {@link MemoryPool}.
@@ -23,7 +23,9 @@ public final class MemoryBudget {
         /** Held by a load from reading a slice, or a group of small files, until it is parsed. */
         SLICE,
         /** Held by a query on staged files until it has pulled a slice's rows. */
-        SCAN
+        SCAN,
+        /** Held from requesting a part of a remote file until it is read. Nobody waits for it. */
+        READ_AHEAD
     }
 
     private final Map<Use, MemoryPool> pools = new EnumMap<>(Use.class);
@@ -32,6 +34,7 @@ public final class MemoryBudget {
         pools.put(Use.FILE, new MemoryPool(Use.FILE, bytes / 8 * 3));
         pools.put(Use.SLICE, new MemoryPool(Use.SLICE, bytes / 2));
         pools.put(Use.SCAN, new MemoryPool(Use.SCAN, bytes / 8));
+        pools.put(Use.READ_AHEAD, new MemoryPool(Use.READ_AHEAD, bytes / 4));
     }
 
     /**

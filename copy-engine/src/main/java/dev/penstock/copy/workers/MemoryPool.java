@@ -137,7 +137,7 @@ final class MemoryPool {
     /** Rather than have a request wait for slow readers alone, the pool is overdrawn by what they hold. */
     private boolean fits(Request request) {
         return reserved + request.bytes <= capacity
-                || (reserved <= capacity && held(account -> !account.isSlow()) == 0);
+                || (use != Use.READ_AHEAD && reserved <= capacity && held(account -> !account.isSlow()) == 0);
     }
 
     private void grant(Request request) {

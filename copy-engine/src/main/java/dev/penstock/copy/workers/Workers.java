@@ -1,5 +1,7 @@
 package dev.penstock.copy.workers;
 
+import dev.penstock.objectstore.access.ObjectStore;
+import dev.penstock.objectstore.transfer.ReadAheadMemory;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -13,6 +15,7 @@ public final class Workers implements AutoCloseable {
     private final int cores;
     private final MemoryBudget budget;
     private final SlicePool slices;
+    private final ReadAheadPool readAhead;
     private final FairPool parsing;
 
     /**
@@ -27,6 +30,7 @@ public final class Workers implements AutoCloseable {
         this.cores = cores;
         this.budget = new MemoryBudget(memoryBytes);
         this.slices = new SlicePool(sliceBytes, 4 * cores + 4);
+        this.readAhead = new ReadAheadPool(Math.max(sliceBytes, 1));
         this.parsing = new FairPool(cores, threads("parse"));
     }
 
@@ -48,6 +52,11 @@ public final class Workers implements AutoCloseable {
 
     public SlicePool slices() {
         return slices;
+    }
+
+    /** The memory with which the account reads a file of this store ahead. A local store gains nothing by that. */
+    public ReadAheadMemory readAhead(MemoryAccount account, ObjectStore store) {
+        return store.isRemote() ? readAhead.lendTo(account) : ReadAheadMemory.NONE;
     }
 
     /** The executor for parsing, which never blocks. Clients that are equal share one turn. */

@@ -16,6 +16,7 @@ import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.expressions.names.Options;
 import dev.penstock.expressions.text.TextValues;
+import dev.penstock.objectstore.access.ByteRange;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.store.types.ColumnType;
 import java.io.ByteArrayInputStream;
@@ -143,8 +144,8 @@ public final class Reading {
         }
 
         @Override
-        public InputStream range(long offset, long length) {
-            return new ByteArrayInputStream(file, (int) offset, (int) length);
+        public InputStream ranges(List<ByteRange> ranges) {
+            throw new AssertionError("JSON is read from start to end.");
         }
     }
 

@@ -5,7 +5,10 @@ import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.objectstore.access.ObjectStream;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 
 /** Wraps a store so that a test can act before each read of an object's bytes. */
 final class HookedStore {
@@ -16,24 +19,46 @@ final class HookedStore {
 
     private HookedStore() {}
 
+    /** The store, which claims to be remote so that its files are read ahead, and counts the bytes read from it. */
+    static ObjectStore remote(ObjectStore store, AtomicLong bytesRead) {
+        return (ObjectStore) Proxy.newProxyInstance(
+                ObjectStore.class.getClassLoader(),
+                new Class<?>[] {ObjectStore.class},
+                (proxy, method, arguments) -> method.getName().equals("isRemote")
+                        ? true
+                        : forward(
+                                store,
+                                method,
+                                arguments,
+                                stream -> new Hooked(stream, (key, position) -> {}, bytesRead)));
+    }
+
     static ObjectStore around(ObjectStore store, Hook hook) {
         return (ObjectStore) Proxy.newProxyInstance(
-                ObjectStore.class.getClassLoader(), new Class<?>[] {ObjectStore.class}, (proxy, method, arguments) -> {
-                    try {
-                        Object result = method.invoke(store, arguments);
-                        return result instanceof ObjectStream stream ? new Hooked(stream, hook) : result;
-                    } catch (InvocationTargetException e) {
-                        throw e.getCause();
-                    }
-                });
+                ObjectStore.class.getClassLoader(),
+                new Class<?>[] {ObjectStore.class},
+                (proxy, method, arguments) ->
+                        forward(store, method, arguments, stream -> new Hooked(stream, hook, new AtomicLong())));
+    }
+
+    private static Object forward(
+            ObjectStore store, Method method, Object[] arguments, UnaryOperator<ObjectStream> wrap) throws Throwable {
+        try {
+            Object result = method.invoke(store, arguments);
+            return result instanceof ObjectStream stream ? wrap.apply(stream) : result;
+        } catch (InvocationTargetException e) {
+            throw e.getCause();
+        }
     }
 
     private static final class Hooked extends ObjectStream {
         private final ObjectStream stream;
         private final Hook hook;
+        private final AtomicLong bytesRead;
         private long position;
 
-        Hooked(ObjectStream stream, Hook hook) {
+        Hooked(ObjectStream stream, Hook hook, AtomicLong bytesRead) {
+            this.bytesRead = bytesRead;
             this.stream = stream;
             this.hook = hook;
         }
@@ -48,6 +73,7 @@ final class HookedStore {
             hook.beforeRead(version().key(), position);
             int count = stream.read(target, offset, length);
             position += Math.max(count, 0);
+            bytesRead.addAndGet(Math.max(count, 0));
             return count;
         }
 

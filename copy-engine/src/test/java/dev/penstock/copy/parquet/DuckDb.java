@@ -14,11 +14,11 @@ import java.util.Objects;
 import java.util.Properties;
 
 /** Another engine, to write Parquet files and to say what they hold. */
-final class DuckDb implements AutoCloseable {
+public final class DuckDb implements AutoCloseable {
     private final Connection connection;
     private final Path file;
 
-    DuckDb(Path folder) throws SQLException {
+    public DuckDb(Path folder) throws SQLException {
         Properties offline = new Properties();
         offline.setProperty("autoinstall_known_extensions", "false");
         offline.setProperty("autoload_known_extensions", "false");
@@ -27,7 +27,7 @@ final class DuckDb implements AutoCloseable {
         file = folder.resolve("written.parquet");
     }
 
-    byte[] write(String query, String options) throws SQLException, IOException {
+    public byte[] write(String query, String options) throws SQLException, IOException {
         try (Statement statement = connection.createStatement()) {
             statement.execute("COPY (" + query + ") TO '" + file + "' (FORMAT parquet, " + options + ")");
         }

@@ -17,6 +17,7 @@ import dev.penstock.expressions.convert.ValueFormats;
 import dev.penstock.expressions.names.Options;
 import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.expressions.text.DayOrder;
+import dev.penstock.objectstore.access.ByteRange;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.store.columns.BooleanColumn;
 import dev.penstock.store.columns.Column;
@@ -24,6 +25,7 @@ import dev.penstock.store.columns.FixedColumn;
 import dev.penstock.store.columns.TextColumn;
 import dev.penstock.store.types.ColumnType;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
@@ -34,7 +36,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -198,14 +199,15 @@ public final class FileReading implements StoredFile, SliceBuffer.Source {
 
     @Override
     public InputStream stream() {
-        return range(0, file.length);
+        return ranges(List.of(new ByteRange(0, file.length)));
     }
 
     @Override
-    public InputStream range(long offset, long length) {
-        Objects.checkFromIndexSize(offset, length, file.length);
-        bytesFetched += length;
-        return new ByteArrayInputStream(file, (int) offset, (int) length);
+    public InputStream ranges(List<ByteRange> ranges) {
+        var joined = new ByteArrayOutputStream();
+        ranges.forEach(range -> joined.write(file, (int) range.offset(), (int) range.length()));
+        bytesFetched += joined.size();
+        return new ByteArrayInputStream(joined.toByteArray());
     }
 
     @Override

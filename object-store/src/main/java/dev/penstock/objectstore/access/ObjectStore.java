@@ -44,6 +44,11 @@ public interface ObjectStore {
         return etag.equals(other);
     }
 
+    /** Whether each request crosses a network, so that several side by side are faster than one. */
+    default boolean isRemote() {
+        return false;
+    }
+
     /** The full address of a key in this store. */
     Location locate(String key);
 

@@ -79,6 +79,11 @@ public record StagePrefixes(ObjectStore bucket, String root) implements Internal
         }
 
         @Override
+        public boolean isRemote() {
+            return bucket.isRemote();
+        }
+
+        @Override
         public Location locate(String key) {
             return new Location(Location.Scheme.STAGE, id, key);
         }

@@ -2,9 +2,9 @@ package dev.penstock.objectstore.s3;
 
 import dev.penstock.objectstore.access.ObjectStoreException;
 import dev.penstock.objectstore.transfer.PartWriter;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -18,7 +18,7 @@ import software.amazon.awssdk.services.s3.model.UploadPartRequest;
 final class S3Upload extends PartWriter {
     private final BucketClient bucket;
     private final String key;
-    private final List<CompletedPart> parts = new ArrayList<>();
+    private final Map<Integer, CompletedPart> parts = new ConcurrentSkipListMap<>();
     private @Nullable String uploadId;
 
     S3Upload(BucketClient bucket, String key) {
@@ -36,14 +36,16 @@ final class S3Upload extends PartWriter {
     }
 
     @Override
+    protected void beginParts() throws ObjectStoreException {
+        uploadId = bucket.change(
+                        key,
+                        client -> client.createMultipartUpload(
+                                create -> create.bucket(bucket.name()).key(key)))
+                .uploadId();
+    }
+
+    @Override
     protected void sendPart(int number, RequestBody content) throws ObjectStoreException {
-        if (uploadId == null) {
-            uploadId = bucket.change(
-                            key,
-                            client -> client.createMultipartUpload(
-                                    create -> create.bucket(bucket.name()).key(key)))
-                    .uploadId();
-        }
         UploadPartRequest request = UploadPartRequest.builder()
                 .bucket(bucket.name())
                 .key(key)
@@ -52,7 +54,7 @@ final class S3Upload extends PartWriter {
                 .build();
         String etag = bucket.change(key, client -> client.uploadPart(request, content))
                 .eTag();
-        parts.add(CompletedPart.builder().partNumber(number).eTag(etag).build());
+        parts.put(number, CompletedPart.builder().partNumber(number).eTag(etag).build());
     }
 
     @Override
@@ -63,7 +65,7 @@ final class S3Upload extends PartWriter {
                         .key(key)
                         .uploadId(uploadId)
                         .ifNoneMatch(condition.orElse(null))
-                        .multipartUpload(upload -> upload.parts(parts))));
+                        .multipartUpload(upload -> upload.parts(parts.values()))));
     }
 
     /** Sends the final request, and repeats it unconditionally if the server does not implement If-None-Match. */
@@ -82,7 +84,7 @@ final class S3Upload extends PartWriter {
     }
 
     @Override
-    protected void discard() throws ObjectStoreException {
+    protected void abortParts() throws ObjectStoreException {
         if (uploadId == null) {
             return;
         }

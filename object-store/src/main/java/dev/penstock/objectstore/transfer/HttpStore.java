@@ -28,6 +28,11 @@ public abstract class HttpStore implements ObjectStore {
     protected abstract Response get(String key, @Nullable Pin pin) throws ObjectStoreException;
 
     @Override
+    public final boolean isRemote() {
+        return true;
+    }
+
+    @Override
     public final ObjectStream open(String key) throws IOException {
         if (key.isEmpty()) {
             throw new Missing(locate(key));

@@ -143,7 +143,7 @@ final class BatchOutcomes {
                 claim.lease().loadId(nextOrdinal++),
                 file.location(),
                 status,
-                new FileVersion(Math.max(file.size(), 0), 0, etag),
+                FileVersion.unread(Math.max(file.size(), 0), etag),
                 RowCounts.NONE,
                 reason,
                 "",

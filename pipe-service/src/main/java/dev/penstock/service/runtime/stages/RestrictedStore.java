@@ -54,6 +54,11 @@ record RestrictedStore(ObjectStore bucket, LocationPolicy policy) implements Obj
     }
 
     @Override
+    public boolean isRemote() {
+        return bucket.isRemote();
+    }
+
+    @Override
     public Location locate(String key) {
         return bucket.locate(key);
     }

@@ -4,6 +4,8 @@ import dev.penstock.copy.load.ContentChange;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStore;
+import dev.penstock.objectstore.transfer.RangeReader;
+import dev.penstock.objectstore.transfer.ReadAheadMemory;
 import dev.penstock.store.history.FileVersion;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,10 @@ record FoundFile(
         return source != null
                 && present != null
                 && (present.size() != loaded.size()
-                        || ContentChange.between(loaded, present, () -> source.open(present, 0, loaded.size()))
+                        || ContentChange.between(
+                                        loaded,
+                                        present,
+                                        ranges -> RangeReader.of(source, present, ranges, ReadAheadMemory.NONE))
                                 != ContentChange.NONE);
     }
 }

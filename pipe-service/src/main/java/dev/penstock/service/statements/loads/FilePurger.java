@@ -1,11 +1,12 @@
 package dev.penstock.service.statements.loads;
 
-import dev.penstock.copy.input.ContentChecksum;
+import dev.penstock.copy.load.ContentChange;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
 import dev.penstock.objectstore.access.ObjectStoreException.Changed;
 import dev.penstock.objectstore.access.ObjectStoreException.Unguarded;
-import dev.penstock.objectstore.access.ObjectStream;
+import dev.penstock.objectstore.transfer.RangeReader;
+import dev.penstock.objectstore.transfer.ReadAheadMemory;
 import dev.penstock.service.pipes.CompiledPipes;
 import dev.penstock.service.pipes.ReadyPipe;
 import dev.penstock.service.runtime.HumanText;
@@ -132,11 +133,9 @@ record FilePurger(TableStore store, CompiledPipes pipes, CopyRun run, Instant st
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("the statement was cancelled.");
         }
-        try (ObjectStream content =
-                run.source.open(version.get(), 0, version.get().size())) {
-            if (new ContentChecksum(content).finish() != loaded.checksum()) {
-                throw new Changed(file);
-            }
+        if (!ContentChange.hasChecksum(
+                loaded, ranges -> RangeReader.of(run.source, version.get(), ranges, ReadAheadMemory.NONE))) {
+            throw new Changed(file);
         }
     }
 
@@ -149,6 +148,12 @@ record FilePurger(TableStore store, CompiledPipes pipes, CopyRun run, Instant st
         return version;
     }
 
+    /** Loads of different Parquet columns have different checksums, so an equal ETag counts too. */
+    private static boolean isSameContent(FileVersion one, FileVersion other) {
+        return one.size() == other.size()
+                && (one.checksum().equals(other.checksum()) || one.etag().equals(other.etag()));
+    }
+
     /** Whether the pipe covers the file and has yet to load this version of it. */
     private boolean stillNeeds(ReadyPipe pipe, Location file, Load load) {
         if (!pipe.plan().files().covers(file)) {
@@ -157,9 +162,7 @@ record FilePurger(TableStore store, CompiledPipes pipes, CopyRun run, Instant st
         FileRecords known = pipe.recordsOf(List.of(load.location()), store);
         LoadedFile earlier = known.earlierLoad(load.location());
         boolean settled = known.stateOf(load.location(), load.version().etag()) == FileState.SKIPPED
-                || (earlier != null
-                        && earlier.version().size() == load.version().size()
-                        && earlier.version().checksum() == load.version().checksum());
+                || (earlier != null && isSameContent(earlier.version(), load.version()));
         return !settled
                 || store.waiting()
                         .find(pipe.name(), load.location())
