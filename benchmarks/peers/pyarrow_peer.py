@@ -1,15 +1,18 @@
 """Loads files into LZ4 Arrow files with pyarrow. Reads a job per line, and answers each with a line."""
 
+import functools
 import json
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow as pa
-from pyarrow import csv, ipc, parquet
+from pyarrow import csv, fs, ipc, parquet
 from pyarrow import json as json_lines
 
 SMALL_FILES_PER_OUTPUT = 500
+RANGE_BYTES = 4 << 20
+RANGES_IN_FLIGHT = 32
 TYPES = {
     "BIGINT": pa.int64(),
     "DOUBLE": pa.float64(),
@@ -56,6 +59,21 @@ def reader(job, threads):
     return lambda file: csv.read_csv(file, read_options=reading, convert_options=converting)
 
 
+@functools.cache
+def bucket_at(endpoint, certificate):
+    return fs.S3FileSystem(
+        endpoint_override=endpoint, tls_ca_file_path=certificate, region="us-east-1", access_key="key", secret_key="secret"
+    )
+
+
+def download(bucket, path, ranges):
+    """Fetches a file in parallel ranges. pyarrow's own streams ask for one range at a time, at a fraction of the rate."""
+    with bucket.open_input_file(path) as file:
+        parts = ranges.map(lambda offset: file.read_at(RANGE_BYTES, offset), range(0, file.size(), RANGE_BYTES))
+        content = pa.BufferReader(b"".join(parts))
+    return pa.CompressedInputStream(content, "gzip") if path.endswith(".gz") else content
+
+
 def load(job):
     files = job["files"]
     # A file to a core is quicker than pyarrow's own threads, while there are enough files.
@@ -64,8 +82,13 @@ def load(job):
     read = reader(job, threads)
     options = ipc.IpcWriteOptions(compression="lz4", use_threads=threads, unify_dictionaries=True)
 
+    ranges = ThreadPoolExecutor(RANGES_IN_FLIGHT)
+
+    def fetch(file):
+        return download(bucket_at(**job["bucket"]), file, ranges) if job["bucket"] else file
+
     def write(first):
-        table = pa.concat_tables(map(read, files[first : first + step]))
+        table = pa.concat_tables(read(fetch(file)) for file in files[first : first + step])
         if step > 1:
             table = table.combine_chunks()
         if job["mapping"] == "BY_PATH":
@@ -77,7 +100,8 @@ def load(job):
         with open(output, "ab") as written:
             os.fsync(written)
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    # From a bucket, twice the threads, so that some parse while the others wait.
+    with ranges, ThreadPoolExecutor(os.cpu_count() * (2 if job["bucket"] else 1)) as pool:
         list(pool.map(write, range(0, len(files), step)))
 
 

@@ -1,6 +1,7 @@
 package dev.penstock.benchmarks.cli;
 
 import dev.penstock.benchmarks.data.Folders;
+import dev.penstock.benchmarks.data.Seed;
 import dev.penstock.benchmarks.loaders.Daemon;
 import dev.penstock.benchmarks.loaders.Peers;
 import dev.penstock.benchmarks.loaders.PenstockLoader;
@@ -10,6 +11,7 @@ import dev.penstock.benchmarks.suites.Doors;
 import dev.penstock.benchmarks.suites.Lag;
 import dev.penstock.benchmarks.suites.Loads;
 import dev.penstock.benchmarks.suites.Queries;
+import dev.penstock.benchmarks.suites.RemoteLoads;
 import dev.penstock.benchmarks.suites.Rig;
 import dev.penstock.benchmarks.suites.Scale;
 import dev.penstock.benchmarks.suites.Starts;
@@ -28,6 +30,7 @@ public final class Benchmark {
     private static final List<Suite> SUITES = List.of(
             Loads.SUITE,
             Lag.SUITE,
+            RemoteLoads.SUITE,
             Buckets.SUITE,
             Queries.SUITE,
             Starts.SUITE,
@@ -62,7 +65,7 @@ public final class Benchmark {
             throw new IllegalArgumentException("Choose among " + String.join(", ", known) + ".");
         }
         Path work = Folders.fresh(folder.resolve("work"));
-        Path landing = Files.createDirectories(folder.resolve("data"));
+        Path landing = Files.createDirectories(folder.resolve("data-" + Seed.VALUE));
         boolean whole = true;
         try (Peers peers = new Peers(work)) {
             System.out.printf(
@@ -79,7 +82,7 @@ public final class Benchmark {
                         .toList();
                 if (!measurements.isEmpty()) {
                     LongAccumulator peak = new LongAccumulator(Math::max, 0);
-                    try (Daemon daemon = new Daemon(work.resolve("daemon"), landing, "", peak::accumulate)) {
+                    try (Daemon daemon = new Daemon(work.resolve("daemon"), landing, "", "", peak::accumulate)) {
                         whole &= run(
                                 suite,
                                 measurements,

@@ -37,7 +37,7 @@ public final class Assorted implements Rows {
 
     private record Column(Field field, Function<RandomGenerator, String> values) {}
 
-    private final SplittableRandom random = new SplittableRandom(8472);
+    private final SplittableRandom random = Seed.random(8472);
     private final Style style;
     private final List<Column> columns;
 
@@ -73,7 +73,7 @@ public final class Assorted implements Rows {
     }
 
     public static Assorted prose() {
-        SplittableRandom letters = new SplittableRandom(8473);
+        SplittableRandom letters = Seed.random(8473);
         List<List<String>> languages = ALPHABETS.stream()
                 .map(alphabet -> Stream.generate(() -> word(alphabet, letters))
                         .limit(VOCABULARY)

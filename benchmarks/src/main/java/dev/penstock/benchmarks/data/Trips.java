@@ -43,7 +43,7 @@ public final class Trips implements Rows {
     private static final List<String> KINDS = List.of("St", "Ave", "Road", "Square", "Park");
     private static final DateTimeFormatter TIMESTAMP = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss");
 
-    private final SplittableRandom random = new SplittableRandom(8470);
+    private final SplittableRandom random = Seed.random(8470);
     private final List<String> stations =
             IntStream.range(0, STATIONS).mapToObj(this::station).toList();
     private final Flaw flaw;

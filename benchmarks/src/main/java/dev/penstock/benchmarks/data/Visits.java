@@ -33,7 +33,7 @@ public final class Visits implements Rows {
     private static final List<String> BROWSERS = List.of("Chrome", "Safari", "Firefox", "Edge");
     private static final DateTimeFormatter TIMESTAMP = DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSS");
 
-    private final SplittableRandom random = new SplittableRandom(8471);
+    private final SplittableRandom random = Seed.random(8471);
     private LocalDateTime clock = LocalDateTime.of(2026, 1, 1, 0, 0);
     private long id = 1_000_000_000;
 

@@ -53,13 +53,13 @@ public final class Daemon implements AutoCloseable {
     private final DaemonProcess process;
 
     /** On closing, it tells the most memory that it has had resident. */
-    public Daemon(Path folder, Path landing, String settings, LongConsumer peakMemory)
+    public Daemon(Path folder, Path landing, String settings, String javaOptions, LongConsumer peakMemory)
             throws IOException, InterruptedException {
         this.peakMemory = peakMemory;
         Path config = Files.writeString(
                 Folders.fresh(folder).resolve("penstock.yml"),
                 "server: {port: 0}\nlocal-roots: [" + DuckDb.literal(landing) + "]\n" + settings);
-        launcher = new Launcher(Path.of("bin/penstock"), config, "");
+        launcher = new Launcher(Path.of("bin/penstock"), config, javaOptions);
         process = launcher.serve(this::hear);
         process.awaitListening();
     }

@@ -50,6 +50,13 @@ public final class Peers implements AutoCloseable {
         return pyarrow;
     }
 
+    /** Without and with dictionaries. */
+    public List<ScriptedLoader> pyarrows() {
+        return scripted.stream()
+                .filter(peer -> peer.name().startsWith("pyarrow"))
+                .toList();
+    }
+
     public List<Loader> ableToDo(Job job) {
         return all.stream().filter(peer -> peer.canDo(job)).toList();
     }

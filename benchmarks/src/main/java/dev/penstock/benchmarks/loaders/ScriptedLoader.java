@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.penstock.benchmarks.data.DataSet;
 import dev.penstock.benchmarks.data.Field;
 import dev.penstock.benchmarks.data.Folders;
+import dev.penstock.benchmarks.servers.Certificate;
+import dev.penstock.benchmarks.servers.ThrottledS3;
 import dev.penstock.benchmarks.timing.Times;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
 
 /** One of the scripts in {@code benchmarks/peers}, which stays running so that its start is not timed. */
 public final class ScriptedLoader implements Loader, AutoCloseable {
@@ -31,7 +34,10 @@ public final class ScriptedLoader implements Loader, AutoCloseable {
             DataSet.Format format,
             Job.Mapping mapping,
             List<Field> fields,
-            String timestampFormat) {}
+            String timestampFormat,
+            @Nullable Bucket bucket) {}
+
+    private record Bucket(String endpoint, String certificate) {}
 
     private record Export(List<String> files, String output) {}
 
@@ -62,14 +68,29 @@ public final class ScriptedLoader implements Loader, AutoCloseable {
 
     @Override
     public Duration load(Job job) throws Exception {
+        return load(job, names(job.data().files()), null);
+    }
+
+    /** Loads the job's files through the server, which only the pyarrow script can. */
+    public Duration load(Job job, ThrottledS3 server, Certificate certificate) throws Exception {
+        return load(
+                job,
+                job.data().files().stream()
+                        .map(file -> ThrottledS3.BUCKET + "/" + server.keyOf(file))
+                        .toList(),
+                new Bucket(server.endpoint().toString(), certificate.pem().toString()));
+    }
+
+    private Duration load(Job job, List<String> files, @Nullable Bucket bucket) throws Exception {
         DataSet data = job.data();
         var request = new Load(
-                names(data.files()),
+                files,
                 Folders.fresh(table()).toString(),
                 data.format(),
                 job.mapping(),
                 data.fields(),
-                job.dates().strptime());
+                job.dates().strptime(),
+                bucket);
         return Times.of(() -> ask(request));
     }
 

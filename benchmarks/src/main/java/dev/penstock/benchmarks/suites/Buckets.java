@@ -18,43 +18,16 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import software.amazon.awssdk.services.s3.S3Client;
 
-/** Loads from the S3 test server, which shares the cores with the daemon. */
+/** Loads of small files from the S3 test server, which shares the cores with the daemon. */
 public final class Buckets {
     private static final int SMALL_FILES = 5000;
     private static final Duration DISTANCE = Duration.ofMillis(30);
     private static final int BARE_THREADS = 128;
 
     public static final Suite SUITE = new Suite(
-            "s3",
-            "| From S3 | Penstock | Against | Ratio |",
-            List.of(new Measurement("s3-large", Buckets::large), new Measurement("s3-small", Buckets::small)));
+            "s3", "| From S3 | Penstock | Against | Ratio |", List.of(new Measurement("s3-small", Buckets::small)));
 
     private Buckets() {}
-
-    private static void large(Rig rig) throws Exception {
-        Job job = new Job(rig.data().trips());
-        PenstockLoader loader = rig.penstock();
-        try (Cloud cloud = new Cloud()) {
-            upload(rig, cloud, job);
-            Callable<Duration> fromBucket = () -> {
-                loader.loadFrom("@landing", job);
-                return loader.processorTime();
-            };
-            Callable<Duration> fromFolder = () -> {
-                loader.load(job);
-                return loader.processorTime();
-            };
-            Times.repeat(Race.WARM_UPS, fromFolder);
-            List<String> expected = loader.fingerprint(job);
-            Times.repeat(Race.WARM_UPS, fromBucket);
-            Times.Pair times = Times.inTurns(fromBucket, fromFolder);
-            Rig.requireSame("The tables", loader.fingerprint(job), expected);
-            double megabytes = job.data().textBytes() / 1e6;
-            Rig.print(
-                    "CSV in 8 files, MB per second of the daemon's CPU | %s | %s, from a folder | %.2fx",
-                    times.ours().rate(megabytes), times.theirs().rate(megabytes), times.ratio());
-        }
-    }
 
     private static void small(Rig rig) throws Exception {
         Job job = new Job(rig.data().smallFiles(SMALL_FILES));

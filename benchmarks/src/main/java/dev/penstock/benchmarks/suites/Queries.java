@@ -3,6 +3,7 @@ package dev.penstock.benchmarks.suites;
 import dev.penstock.benchmarks.data.DataSet;
 import dev.penstock.benchmarks.loaders.Daemon;
 import dev.penstock.benchmarks.loaders.DuckDb;
+import dev.penstock.benchmarks.loaders.DuckDbLoader;
 import dev.penstock.benchmarks.loaders.Job;
 import dev.penstock.benchmarks.suites.Suite.Measurement;
 import dev.penstock.benchmarks.timing.Times;
@@ -11,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 
-/** Queries on a year of trips, 30 million rows, loaded from a file for each day; and CREATE TABLE AS on a tenth of that. */
+/** Queries on a year of trips, 30 million rows, and on the visits; and CREATE TABLE AS on a tenth of those trips. */
 public final class Queries {
     private static final int DAYS = 365;
     private static final int ROWS_PER_DAY = 82_200;
@@ -21,18 +22,16 @@ public final class Queries {
             "| Query | Penstock | DuckDB on its own table | Read, of the table |",
             List.of(
                     new Measurement("year", Queries::year),
+                    new Measurement("paths", Queries::paths),
+                    new Measurement("dedupe", Queries::dedupe),
                     new Measurement("create-table-as", Queries::createTableAs)));
 
     private Queries() {}
 
     private static void year(Rig rig) throws Exception {
         DataSet year = aYearOf(rig.data().parquet(rig.data().trips()), rig.data());
-        rig.penstock().load(new Job(year));
-        rig.daemon().awaitRest();
-        String table = rig.penstock().table();
-        try (DuckDb peer = new DuckDb(rig.work().resolve("year.duckdb").toString())) {
-            peer.execute("CREATE TABLE %s AS FROM %s".formatted(table, DuckDb.parquetIn(year.folder())));
-            peer.execute("CHECKPOINT");
+        try (DuckDb peer = loadBoth(rig, new Job(year))) {
+            String table = rig.penstock().table();
             compare(
                     rig,
                     peer,
@@ -49,15 +48,52 @@ public final class Queries {
         }
     }
 
+    /** DuckDB keeps each document in a JSON column, which is text, as a VARIANT is. */
+    private static void paths(Rig rig) throws Exception {
+        Job job = new Job(rig.data().visits(), Job.Mapping.WHOLE);
+        try (DuckDb peer = loadBoth(rig, job)) {
+            String query = "SELECT %s AS country, COUNT(*), SUM(%s) FROM "
+                    + rig.penstock().table() + " WHERE %s = 'purchase' AND %s <> 'Linux' GROUP BY 1 ORDER BY 1";
+            compare(
+                    rig,
+                    peer,
+                    "Four `VARIANT` paths, %.1f M documents"
+                            .formatted(job.data().rows() / 1e6),
+                    query.formatted("v:country::VARCHAR", "v:millis::INT", "v:kind::VARCHAR", "v:device.os::VARCHAR"),
+                    query.formatted("(v->>'country')", "(v->>'millis')::INT", "(v->>'kind')", "(v->>'$.device.os')"));
+        }
+    }
+
+    private static void dedupe(Rig rig) throws Exception {
+        Job job = new Job(rig.data().visits(), Job.Mapping.BY_PATH);
+        try (DuckDb peer = loadBoth(rig, job)) {
+            compare(
+                    rig,
+                    peer,
+                    "The latest row for each key by `QUALIFY`, %.1f M rows"
+                            .formatted(job.data().rows() / 1e6),
+                    "SELECT kind, COUNT(*), SUM(millis), MAX(page) FROM (SELECT * FROM "
+                            + rig.penstock().table()
+                            + " QUALIFY ROW_NUMBER() OVER (PARTITION BY visitor ORDER BY id DESC) = 1) latest GROUP BY 1 ORDER BY 1");
+        }
+    }
+
+    /** Loads the job into Penstock, and into a DuckDB table of the same name. */
+    private static DuckDb loadBoth(Rig rig, Job job) throws Exception {
+        rig.penstock().load(job);
+        rig.daemon().awaitRest();
+        String table = rig.penstock().table();
+        DuckDb peer = new DuckDb(rig.work().resolve(table + ".duckdb").toString());
+        peer.execute("CREATE TABLE " + table + " AS " + DuckDbLoader.select(job));
+        peer.execute("CHECKPOINT");
+        return peer;
+    }
+
     /** Copies 3 million trips. The filter keeps nearly every row, and makes them all pass through DuckDB. */
     private static void createTableAs(Rig rig) throws Exception {
         DataSet trips = rig.data().parquet(rig.data().trips());
-        rig.penstock().load(new Job(trips));
-        rig.daemon().awaitRest();
-        String table = rig.penstock().table();
-        try (DuckDb peer = new DuckDb(rig.work().resolve("trips.duckdb").toString())) {
-            peer.execute("CREATE TABLE %s AS FROM %s".formatted(table, DuckDb.parquetIn(trips.folder())));
-            peer.execute("CHECKPOINT");
+        try (DuckDb peer = loadBoth(rig, new Job(trips))) {
+            String table = rig.penstock().table();
             String copy = "CREATE OR REPLACE TABLE copied AS SELECT * FROM " + table;
             String what = "`CREATE TABLE AS`, %.1f M rows".formatted(trips.rows() / 1e6);
             compareCpu(rig.daemon(), peer, what, copy);
@@ -93,10 +129,14 @@ public final class Queries {
     }
 
     private static void compare(Rig rig, DuckDb peer, String what, String query) throws Exception {
+        compare(rig, peer, what, query, query);
+    }
+
+    private static void compare(Rig rig, DuckDb peer, String what, String query, String inDuckDb) throws Exception {
         Daemon daemon = rig.daemon();
-        Rig.requireSame("The results", daemon.sql(query), peer.query(query));
+        Rig.requireSame("The results", daemon.sql(query), peer.query(inDuckDb));
         Times.Pair times =
-                Times.inTurns(() -> Times.of(() -> daemon.sql(query)), () -> Times.of(() -> peer.query(query)));
+                Times.inTurns(() -> Times.of(() -> daemon.sql(query)), () -> Times.of(() -> peer.query(inDuckDb)));
         long before = daemon.process().usage().bytesRead();
         daemon.sql(query);
         long read = daemon.process().usage().bytesRead() - before;

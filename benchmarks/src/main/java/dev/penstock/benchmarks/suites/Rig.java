@@ -18,7 +18,11 @@ public record Rig(
         Daemon daemon, PenstockLoader penstock, Peers peers, DataSets data, Path work, LongConsumer peakMemory) {
     /** A daemon beside the suite's own, with more settings. */
     Daemon otherDaemon(String settings) throws IOException, InterruptedException {
-        return new Daemon(work.resolve("other-daemon"), data.root(), settings, peakMemory);
+        return otherDaemon(settings, "");
+    }
+
+    Daemon otherDaemon(String settings, String javaOptions) throws IOException, InterruptedException {
+        return new Daemon(work.resolve("other-daemon"), data.root(), settings, javaOptions, peakMemory);
     }
 
     /** Checks a table's fingerprint against that of the files, as DuckDB reads them. */
