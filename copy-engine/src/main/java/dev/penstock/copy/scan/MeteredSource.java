@@ -10,9 +10,11 @@ import dev.penstock.objectstore.access.ObjectStream;
 import dev.penstock.objectstore.transfer.RangeReader;
 import dev.penstock.objectstore.transfer.ReadAheadMemory;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.input.ProxyInputStream;
 
 /** A stage's store as one reader uses it, with every wait for it counted in that reader's {@link ReadRate}. */
 public record MeteredSource(ObjectStore store, ReadRate rate, ReadAheadMemory readAhead) {
@@ -27,8 +29,7 @@ public record MeteredSource(ObjectStore store, ReadRate rate, ReadAheadMemory re
 
     /** Opens ranges of one version as a single stream. */
     public RangeReader open(ObjectInfo version, List<ByteRange> ranges) {
-        return new RangeReader(
-                store.locate(version.key()), (offset, length) -> open(version, offset, length), ranges, readAhead);
+        return new RangeReader(store.locate(version.key()), new Ranges(version), ranges, readAhead);
     }
 
     public Optional<ObjectInfo> stat(String key) throws IOException {
@@ -50,6 +51,40 @@ public record MeteredSource(ObjectStore store, ReadRate rate, ReadAheadMemory re
         try {
             return request.get();
         } finally {
+            rate.endWait(0);
+        }
+    }
+
+    /** Bytes that are read ahead count as progress when they arrive, but their requests are no wait of the reader's. */
+    private final class Ranges implements RangeReader.Source {
+        private final ObjectInfo version;
+
+        Ranges(ObjectInfo version) {
+            this.version = version;
+        }
+
+        @Override
+        public InputStream open(long offset, long length) throws IOException {
+            return MeteredSource.this.open(version, offset, length);
+        }
+
+        @Override
+        public InputStream openAhead(long offset, long length) throws IOException {
+            return new ProxyInputStream(store.open(version, offset, length)) {
+                @Override
+                protected void afterRead(int count) {
+                    rate.addProgress(Math.max(count, 0));
+                }
+            };
+        }
+
+        @Override
+        public void beginWait() {
+            rate.beginWait();
+        }
+
+        @Override
+        public void endWait() {
             rate.endWait(0);
         }
     }

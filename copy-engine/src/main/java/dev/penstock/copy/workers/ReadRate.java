@@ -32,8 +32,13 @@ public final class ReadRate {
     public synchronized void endWait(long bytesRead) {
         update();
         waitingThreads--;
-        lagNanos = Math.max(0, lagNanos - bytesRead * NANOS_PER_BYTE);
         silence.endWait();
+        addProgress(bytesRead);
+    }
+
+    public synchronized void addProgress(long bytesRead) {
+        update();
+        lagNanos = Math.max(0, lagNanos - bytesRead * NANOS_PER_BYTE);
         silence.addBytes(bytesRead);
     }
 

@@ -25,6 +25,16 @@ public final class RangeReader extends InputStream {
     @FunctionalInterface
     public interface Source {
         InputStream open(long offset, long length) throws IOException;
+
+        /** Opens a range on a background thread. The reader is not held up by this, unless it then waits for it. */
+        default InputStream openAhead(long offset, long length) throws IOException {
+            return open(offset, length);
+        }
+
+        /** The reader starts to wait for a range that was opened ahead. */
+        default void beginWait() {}
+
+        default void endWait() {}
     }
 
     private static final Duration STALL_CHECK_INTERVAL = Duration.ofMillis(50);
@@ -145,10 +155,15 @@ public final class RangeReader extends InputStream {
         currentPart = part;
         requestAhead();
         boolean waited = !part.request.hasEnded();
-        while (part.buffer != null && !part.request.await(STALL_CHECK_INTERVAL)) {
-            if (!memory.isAvailable() || window.isStalled(part.request.duration())) {
-                part.abandon();
+        source.beginWait();
+        try {
+            while (part.buffer != null && !part.request.await(STALL_CHECK_INTERVAL)) {
+                if (!memory.isAvailable() || window.isStalled(part.request.duration())) {
+                    part.abandon();
+                }
             }
+        } finally {
+            source.endWait();
         }
         if (part.buffer == null) {
             readDirectly(part.range, part.range.end());
@@ -180,7 +195,7 @@ public final class RangeReader extends InputStream {
             }
             ByteRange range = takeUnrequested(length);
             BackgroundRequest request = BackgroundRequest.start(location, () -> {
-                try (InputStream part = source.open(range.offset(), length)) {
+                try (InputStream part = source.openAhead(range.offset(), length)) {
                     part.readNBytes(buffer.bytes(), 0, length);
                 }
             });

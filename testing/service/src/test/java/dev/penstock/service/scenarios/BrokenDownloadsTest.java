@@ -29,14 +29,17 @@ class BrokenDownloadsTest extends ScenarioTest {
     @ValueSource(ints = {100, MANY_ROWS})
     void aReadResumesWhereItsConnectionClosed(int count) throws IOException {
         String content = rows(0, count, NAME);
-        int half = content.length() / 2;
+        // The first response of a large file is read for its first part only.
+        int cut = Math.min(content.length() / 2, 1 << 19);
         bucket.put(KEY, content);
-        s3.once("GET", KEY, (request, server) -> server.get().cutAfter(half));
+        s3.once("GET", KEY, (request, server) -> server.get().cutAfter(cut));
 
         load("");
 
         assertRows(count, NAME);
-        assertThat(s3.downloadsOf(KEY)).containsExactly("", "bytes=" + half + "-" + (content.length() - 1));
+        assertThat(s3.downloadsOf(KEY))
+                .startsWith("")
+                .containsOnlyOnce("", "bytes=" + cut + "-" + (content.length() - 1));
     }
 
     /** What has come by then is a whole gzip file in itself. */

@@ -133,8 +133,17 @@ final class S3Relay implements AutoCloseable {
         scripts.remove(method + " " + key);
     }
 
-    void trickle(String key, int afterBytes) {
-        on("GET", key, (request, server) -> server.get().trickleAfter(afterBytes));
+    /** Every byte of the object from this offset on comes slowly, whichever range asks for it. */
+    void trickle(String key, int fromOffset) {
+        on("GET", key, (request, server) -> {
+            int start = request.range().isEmpty()
+                    ? 0
+                    : Integer.parseInt(request.range().split("[=-]", -1)[1]);
+            Answer answer = server.get();
+            return start + answer.body().length <= fromOffset
+                    ? answer
+                    : answer.trickleAfter(Math.max(0, fromOffset - start));
+        });
     }
 
     void endTrickles() {
