@@ -29,7 +29,13 @@ public record MeteredSource(ObjectStore store, ReadRate rate, ReadAheadMemory re
 
     /** Opens ranges of one version as a single stream. */
     public RangeReader open(ObjectInfo version, List<ByteRange> ranges) {
-        return new RangeReader(store.locate(version.key()), new Ranges(version), ranges, readAhead);
+        // If-Match never holds for a missing or a weak ETag, so such a file can be read only from its first response.
+        boolean canBePinned = !version.etag().isEmpty() && !version.etag().startsWith("W/");
+        return new RangeReader(
+                store.locate(version.key()),
+                new Ranges(version),
+                ranges,
+                canBePinned ? readAhead : ReadAheadMemory.NONE);
     }
 
     public Optional<ObjectInfo> stat(String key) throws IOException {

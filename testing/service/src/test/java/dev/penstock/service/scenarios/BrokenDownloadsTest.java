@@ -14,9 +14,12 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Properties;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.message.BasicHeader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,6 +43,25 @@ class BrokenDownloadsTest extends ScenarioTest {
         assertThat(s3.downloadsOf(KEY))
                 .startsWith("")
                 .containsOnlyOnce("", "bytes=" + cut + "-" + (content.length() - 1));
+    }
+
+    @Test
+    void aLargeFileWithAWeakEtagIsReadInOneResponse() throws IOException {
+        bucket.put(KEY, rows(0, MANY_ROWS, NAME));
+        s3.on("GET", KEY, (request, server) -> {
+            S3Relay.Answer answer = server.get();
+            List<Header> headers = answer.headers().stream()
+                    .map(header -> header.getName().equalsIgnoreCase("ETag")
+                            ? new BasicHeader("ETag", "W/" + header.getValue())
+                            : header)
+                    .toList();
+            return new S3Relay.Answer(answer.status(), headers, answer.body(), answer.bytesSent());
+        });
+
+        load("");
+
+        assertRows(MANY_ROWS, NAME);
+        assertThat(s3.downloadsOf(KEY)).containsExactly("");
     }
 
     /** What has come by then is a whole gzip file in itself. */
