@@ -13,7 +13,10 @@ import dev.penstock.expressions.names.Options;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** The Avro file format. Each record is transcoded to a line of JSON, from which the JSON reader picks the fields. */
+/**
+ * The Avro file format. Flat fields are decoded straight into columns. For any others, each record is transcoded to a
+ * line of JSON, from which the JSON reader picks the fields.
+ */
 public final class AvroFormat implements Format {
     private final FileCompression compression;
     private final StringOptions strings;

@@ -1,36 +1,35 @@
 package dev.penstock.copy.avro;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.penstock.copy.format.NameMatches;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Records.SourcePosition;
 import dev.penstock.copy.format.Rejections;
 import dev.penstock.copy.json.JsonLines;
-import dev.penstock.copy.typed.StringOptions;
 import dev.penstock.copy.typed.TypedFiles;
 import dev.penstock.copy.typed.ValueFormatter;
 import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.TextValues;
-import java.util.Iterator;
+import dev.penstock.store.columns.Column;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The records of some Avro blocks, transcoded to JSON Lines one piece at a time. Corrupt data ends them with one
- * rejected row, which fails the file.
+ * The records of some Avro blocks, one piece at a time. A piece is decoded by {@link FlatRecords} for as long as that
+ * can serve, and after that is transcoded to JSON Lines. Corrupt data ends the records with one rejected row, which
+ * fails the file.
  */
 final class AvroRecords implements Records {
     /** Small enough that a piece is still in the CPU cache when it is parsed. */
     private static final int PIECE_BYTES = 256 << 10;
 
-    private static final byte[] PLACEHOLDER_RECORD = "{}\n".getBytes(UTF_8);
-
     private final AvroLayout layout;
-    private final Iterator<DataBlock> blocks;
+    private final Deque<DataBlock> blocks;
     private final ValueFormatter json = new ValueFormatter();
     private @Nullable JsonTranscoder block;
+    private @Nullable FlatRecords flat;
     private Records piece;
     private long linesBefore;
     private long linesInPiece;
@@ -38,10 +37,11 @@ final class AvroRecords implements Records {
     private @Nullable BadFileException corruption;
     private boolean ended;
 
-    AvroRecords(AvroLayout layout, List<DataBlock> blocks) {
+    AvroRecords(AvroLayout layout, List<DataBlock> blocks, @Nullable FlatRecords flat) {
         this.layout = layout;
-        this.blocks = blocks.iterator();
-        this.piece = parse(new byte[0], 0);
+        this.blocks = new ArrayDeque<>(blocks);
+        this.flat = flat;
+        this.piece = layout.parse(json, 0, JsonLines.Windows.CACHE_SIZED);
     }
 
     @Override
@@ -55,14 +55,22 @@ final class AvroRecords implements Records {
             if (corruption != null) {
                 return advanceToCorruption(TypedFiles.failingFile(corruption), rejections);
             }
-            transcodePiece();
+            if (flat != null && flat.decodeFrom(blocks)) {
+                piece = flat;
+                linesInPiece = flat.size();
+            } else {
+                flat = null;
+                transcodePiece();
+            }
         }
         return true;
     }
 
     private boolean advanceToCorruption(BadValueException error, Rejections rejections) {
         ended = true;
-        piece = parse(PLACEHOLDER_RECORD, PLACEHOLDER_RECORD.length);
+        json.truncate(0);
+        json.ascii("{}\n");
+        piece = layout.parse(json, json.length(), JsonLines.Windows.CACHE_SIZED);
         rejections.reject(0, Rejections.WHOLE_RECORD, error);
         return piece.advance(rejections);
     }
@@ -77,8 +85,8 @@ final class AvroRecords implements Records {
                     block.writeNext();
                     linesInPiece++;
                     end = json.length();
-                } else if (blocks.hasNext()) {
-                    block = new JsonTranscoder(layout, blocks.next(), json);
+                } else if (!blocks.isEmpty()) {
+                    block = new JsonTranscoder(layout, blocks.removeFirst(), json);
                 } else {
                     ended = true;
                 }
@@ -86,16 +94,7 @@ final class AvroRecords implements Records {
         } catch (BadFileException error) {
             corruption = error;
         }
-        // A trailing zero byte lets the JSON reader parse the lines in place, without a copy.
-        json.truncate(end);
-        json.symbol('\0');
-        piece = parse(json.bytes(), end);
-    }
-
-    private Records parse(byte[] lines, int end) {
-        StringOptions strings = layout.strings();
-        return JsonLines.records(
-                lines, 0, end, layout.shape(), layout.settings(), strings.trimSpace(), strings.nullIf());
+        piece = layout.parse(json, end, JsonLines.Windows.CACHE_SIZED);
     }
 
     @Override
@@ -106,6 +105,11 @@ final class AvroRecords implements Records {
     @Override
     public TextValues field(int index) {
         return piece.field(index);
+    }
+
+    @Override
+    public boolean appendTyped(int index, Column target, Rejections rejections) {
+        return piece.appendTyped(index, target, rejections);
     }
 
     @Override

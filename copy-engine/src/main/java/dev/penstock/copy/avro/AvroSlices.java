@@ -113,12 +113,12 @@ final class AvroSlices implements SliceReader {
 
     @Override
     public Records sample() {
-        return new AvroRecords(layout, sample);
+        return new AvroRecords(layout, sample, null);
     }
 
     @Override
     public List<SourceColumn> columns() {
-        return AvroColumns.of(layout.top().schema);
+        return AvroTypes.columnsOf(layout.top().schema);
     }
 
     @Override
@@ -134,7 +134,7 @@ final class AvroSlices implements SliceReader {
             implements Slice {
         @Override
         public Records records() {
-            return new AvroRecords(layout, blocks);
+            return new AvroRecords(layout, blocks, FlatRecords.of(layout));
         }
 
         @Override

@@ -1,5 +1,6 @@
 package dev.penstock.copy.avro;
 
+import dev.penstock.copy.typed.LogicalTypeInfo;
 import dev.penstock.copy.typed.ValueFormatter;
 import dev.penstock.expressions.text.BadFileException;
 import java.util.Arrays;
@@ -24,7 +25,7 @@ final class CompiledSchema {
         made.put(schema, this);
         this.schema = schema;
         this.type = schema.getType();
-        this.logical = LogicalTypeInfo.of(schema);
+        this.logical = AvroTypes.of(schema);
         List<Schema> inner = switch (type) {
             case RECORD -> schema.getFields().stream().map(Schema.Field::schema).toList();
             case UNION -> schema.getTypes();

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.input.SliceBuffer;
-import dev.penstock.copy.typed.TypedFiles;
+import dev.penstock.copy.typed.LogicalTypeInfo;
 import dev.penstock.copy.typed.ValueFormatter;
 import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.expressions.text.BadValueException;
@@ -19,7 +19,7 @@ import org.apache.avro.io.DecoderFactory;
 final class JsonTranscoder {
     private final AvroLayout layout;
     private final ValueFormatter out;
-    private final BinaryDecoder in;
+    final BinaryDecoder in;
     private long left;
     private int recordStart;
     private byte[] bytes = new byte[SliceBuffer.PADDING];
@@ -51,6 +51,12 @@ final class JsonTranscoder {
             throw ContainerFileReader.corrupt("a record does not fit the file's schema");
         }
         out.symbol('\n');
+    }
+
+    /** Writes the next value, a field of the top-level record, for a caller that reads the other fields from {@link #in}. */
+    void writeField(CompiledSchema field) throws IOException {
+        recordStart = out.length();
+        write(field, 1);
     }
 
     private void write(CompiledSchema node, int depth) throws IOException {
@@ -118,19 +124,16 @@ final class JsonTranscoder {
     }
 
     private void writeNumber(long number, LogicalTypeInfo logical) {
-        if (logical.kind() == LogicalTypeInfo.Kind.NONE) {
+        if (logical.kind() == LogicalTypeInfo.Kind.INTEGER) {
             out.whole(number);
             return;
         }
         out.symbol('"');
         switch (logical.kind()) {
             case DATE -> out.date(number);
-            case TIME -> out.time(number, TypedFiles.unitsPerSecond(logical.scale()));
+            case TIME -> out.time(number, logical.unitsPerSecond());
             default ->
-                out.timestamp(
-                        number,
-                        TypedFiles.unitsPerSecond(logical.scale()),
-                        logical.kind() == LogicalTypeInfo.Kind.UTC_TIMESTAMP);
+                out.timestamp(number, logical.unitsPerSecond(), logical.kind() == LogicalTypeInfo.Kind.UTC_TIMESTAMP);
         }
         out.symbol('"');
     }
@@ -149,7 +152,7 @@ final class JsonTranscoder {
         switch (logical.kind()) {
             case DECIMAL -> out.decimal(bytes, 0, length, logical.scale());
             case BIG_DECIMAL -> writeBigDecimal(length);
-            case DURATION ->
+            case INTERVAL ->
                 out.ascii("{\"months\":" + unsigned(0) + ",\"days\":" + unsigned(1) + ",\"milliseconds\":" + unsigned(2)
                         + "}");
             default -> {

@@ -30,6 +30,7 @@ final class JsonRecords implements Records {
     private final JsonFieldDecoder decoder;
     private final int width;
     private final int maxRows;
+    private final boolean isOneWindow;
     private final BitSet rowsToMinify = new BitSet();
 
     private int rows;
@@ -43,13 +44,19 @@ final class JsonRecords implements Records {
     private SourcePosition counted;
 
     JsonRecords(JsonLayout layout, JsonChunk chunk) {
+        this(layout, chunk, JsonLines.Windows.CACHE_SIZED);
+    }
+
+    JsonRecords(JsonLayout layout, JsonChunk chunk, JsonLines.Windows windows) {
+        this.isOneWindow = windows == JsonLines.Windows.ONE;
         this.projection = layout.projection();
         this.chunk = chunk;
         this.reader = new RecordReader(layout, chunk);
         this.parser = reader.parser;
         this.decoder = new JsonFieldDecoder(chunk.bytes(), layout, parser, rowsToMinify);
         this.width = projection.width();
-        this.maxRows = Math.max(1, Math.min(MAX_ROWS, MAX_SLOTS / Math.max(1, width)));
+        this.maxRows =
+                isOneWindow ? Integer.MAX_VALUE : Math.max(1, Math.min(MAX_ROWS, MAX_SLOTS / Math.max(1, width)));
         this.countedTo = chunk.from();
         this.counted = firstPlace();
     }
@@ -60,7 +67,9 @@ final class JsonRecords implements Records {
         rowsToMinify.clear();
         int windowStart = reader.position();
         for (rows = 0;
-                rows < maxRows && reader.position() - windowStart < (rows < MIN_ROWS ? MAX_BYTES : WINDOW_BYTES);
+                isOneWindow
+                        || (rows < maxRows
+                                && reader.position() - windowStart < (rows < MIN_ROWS ? MAX_BYTES : WINDOW_BYTES));
                 rows++) {
             if (rows == starts.length) {
                 grow();

@@ -2,6 +2,9 @@ package dev.penstock.copy.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.copy.typed.DecodedValues;
+import dev.penstock.copy.typed.LogicalTypeInfo;
+import dev.penstock.copy.typed.TypedCopy;
 import dev.penstock.store.columns.TextColumn;
 import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
@@ -13,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Decodes one Parquet column chunk, a window of rows at a time. A window holds entries: one per row, or for a repeated
  * column, one per list item. Each entry has a definition level and an index in the values.
  */
-final class ColumnReader {
+final class ColumnReader implements TypedCopy.Source {
     static final int WINDOW_ROWS = 1024;
 
     private static final int MAX_WINDOW_ENTRIES = 1 << 24;
@@ -100,13 +103,19 @@ final class ColumnReader {
         return leaf;
     }
 
-    DecodedValues values() {
+    @Override
+    public LogicalTypeInfo logicalType() {
+        return leaf.logicalType();
+    }
+
+    @Override
+    public DecodedValues values() {
         lookUpCodes();
         return values;
     }
 
-    /** Appends the window as dictionary codes. Returns false unless both sides use a dictionary and all strings fit. */
-    boolean appendCoded(TextColumn target, int maxBytes) {
+    @Override
+    public boolean appendCoded(TextColumn target, int maxBytes) {
         if (decoded > 0
                 || !target.isCoded()
                 || dictionary == null
@@ -118,7 +127,8 @@ final class ColumnReader {
         return true;
     }
 
-    boolean hasNulls() {
+    @Override
+    public boolean hasNulls() {
         return hasNulls;
     }
 
@@ -135,12 +145,13 @@ final class ColumnReader {
         return repetitions[entry];
     }
 
-    boolean isNull(int entry) {
+    @Override
+    public boolean isNull(int entry) {
         return hasNulls && definitions[entry] < leaf.definitionLevel();
     }
 
-    /** Whether every value of the window is valid UTF-8. */
-    boolean isUtf8() {
+    @Override
+    public boolean isUtf8() {
         return knownUtf8 || values().areUtf8(entries);
     }
 

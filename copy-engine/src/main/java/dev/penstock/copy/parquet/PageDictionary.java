@@ -1,5 +1,6 @@
 package dev.penstock.copy.parquet;
 
+import dev.penstock.copy.typed.DecodedValues;
 import dev.penstock.store.columns.ByteStrings;
 import dev.penstock.store.columns.Recoder;
 import dev.penstock.store.columns.TextColumn;

@@ -4,6 +4,7 @@ import dev.penstock.copy.format.NameMatches;
 import dev.penstock.copy.format.NameRule;
 import dev.penstock.copy.format.RecordShape;
 import dev.penstock.copy.format.Selector;
+import dev.penstock.copy.typed.LogicalTypeInfo;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

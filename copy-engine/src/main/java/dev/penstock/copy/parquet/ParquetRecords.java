@@ -6,6 +6,7 @@ import dev.penstock.copy.format.NameMatches;
 import dev.penstock.copy.format.Records;
 import dev.penstock.copy.format.Records.SourcePosition;
 import dev.penstock.copy.format.Rejections;
+import dev.penstock.copy.typed.TypedCopy;
 import dev.penstock.copy.typed.TypedFiles;
 import dev.penstock.copy.typed.ValueFormatter;
 import dev.penstock.expressions.text.BadValueException;

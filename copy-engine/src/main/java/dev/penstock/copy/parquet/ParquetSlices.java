@@ -6,6 +6,7 @@ import dev.penstock.copy.format.SliceReader;
 import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.SliceBuffer;
+import dev.penstock.copy.typed.LogicalTypeInfo;
 import dev.penstock.expressions.text.BadFileException;
 import dev.penstock.objectstore.access.ByteRange;
 import java.io.IOException;

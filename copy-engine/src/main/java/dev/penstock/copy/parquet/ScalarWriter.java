@@ -2,7 +2,11 @@ package dev.penstock.copy.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.copy.parquet.LogicalTypeInfo.Kind;
+import dev.penstock.copy.typed.DecodedValues;
+import dev.penstock.copy.typed.LogicalTypeInfo;
+import dev.penstock.copy.typed.LogicalTypeInfo.Kind;
+import dev.penstock.copy.typed.PhysicalValues;
+import dev.penstock.copy.typed.TypedCopy;
 import dev.penstock.copy.typed.ValueFormatter;
 import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.JsonText;
@@ -31,7 +35,7 @@ final class ScalarWriter {
             case BOOLEAN -> out.ascii(values.numbers[entry] != 0 ? "true" : "false");
             case INTEGER -> out.whole(values.numbers[entry]);
             case UNSIGNED ->
-                out.ascii(Long.toUnsignedString(PhysicalValues.unsigned(column.leaf(), values.numbers[entry])));
+                out.ascii(Long.toUnsignedString(PhysicalValues.unsigned(logicalType, values.numbers[entry])));
             case FLOAT16, FLOAT, DOUBLE -> out.real(PhysicalValues.real(kind, values, entry), json);
             case DECIMAL -> {
                 if (column.leaf().holdsBytes()) {

@@ -1,5 +1,6 @@
 package dev.penstock.copy.parquet;
 
+import dev.penstock.copy.typed.LogicalTypeInfo;
 import dev.penstock.copy.typed.TypedFiles;
 import dev.penstock.store.types.ColumnType;
 import java.util.List;

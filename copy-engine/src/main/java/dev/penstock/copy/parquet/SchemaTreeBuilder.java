@@ -1,5 +1,6 @@
 package dev.penstock.copy.parquet;
 
+import dev.penstock.copy.typed.LogicalTypeInfo;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -87,7 +88,7 @@ final class SchemaTreeBuilder {
                 },
                 position.inVariant()
                         ? LogicalTypeInfo.of(LogicalTypeInfo.Kind.VARIANT)
-                        : LogicalTypeInfo.of(element, options.binaryAsText()),
+                        : ParquetTypes.of(element, options.binaryAsText()),
                 position.definition(),
                 position.repetition());
     }

@@ -1,5 +1,6 @@
 package dev.penstock.copy.parquet;
 
+import dev.penstock.copy.typed.DecodedValues;
 import dev.penstock.store.columns.Bytes;
 import java.util.Arrays;
 import org.apache.parquet.format.Encoding;

@@ -1,5 +1,5 @@
 /**
- * What the typed formats, Avro and Parquet, share: column types, string options, and formatting values as text. Start
- * with {@link ValueFormatter}.
+ * What the typed formats, Avro and Parquet, share: logical types, string options, and the two ways from a stored value
+ * to a column. Start with {@link TypedCopy}, the direct way, and {@link ValueFormatter}, the way through text.
  */
 package dev.penstock.copy.typed;

@@ -17,6 +17,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -100,6 +101,65 @@ class AvroReadingTest {
     }
 
     @Test
+    void flatFieldsAgreeWithTheConversionFromTextForEveryPairOfTypes() throws IOException {
+        Schema schema = record("""
+            {"name": "flag", "type": "boolean"}, {"name": "small", "type": ["int", "null"]},
+            {"name": "large", "type": "long"}, {"name": "narrow", "type": "float"}, {"name": "wide", "type": "double"},
+            {"name": "words", "type": ["null", "string"]}, {"name": "raw", "type": "bytes"},
+            {"name": "choice", "type": {"type": "enum", "name": "Choice", "symbols": ["on", "off"]}},
+            {"name": "list", "type": {"type": "array", "items": "string"}},
+            {"name": "money", "type": {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}},
+            {"name": "day", "type": {"type": "int", "logicalType": "date"}},
+            {"name": "clock", "type": {"type": "int", "logicalType": "time-millis"}},
+            {"name": "utc", "type": {"type": "long", "logicalType": "timestamp-micros"}},
+            {"name": "wall", "type": {"type": "long", "logicalType": "local-timestamp-millis"}}""");
+        Random random = new Random(5);
+        List<GenericRecord> rows = IntStream.range(0, 60)
+                .mapToObj(n -> row(
+                        schema,
+                        random.nextBoolean(),
+                        n % 4 == 0 ? null : random.nextInt(n < 30 ? 90 : 1_000_000),
+                        random.nextLong() >> random.nextInt(64),
+                        random.nextFloat(),
+                        n == 9 ? Double.NaN : random.nextGaussian(),
+                        n % 5 == 0 ? null : "é".repeat(n / 8),
+                        ByteBuffer.wrap(new byte[n / 20]),
+                        new GenericData.EnumSymbol(schema.getField("choice").schema(), n % 2 == 0 ? "on" : "off"),
+                        Collections.nCopies(n % 3, "x"),
+                        ByteBuffer.wrap(BigInteger.valueOf(random.nextInt(n * 40_000 + 1) - 500)
+                                .toByteArray()),
+                        random.nextInt(n < 50 ? 30_000 : 4_000_000),
+                        random.nextInt(86_400_000),
+                        random.nextLong() >> 12,
+                        random.nextLong() >> 22))
+                .toList();
+        byte[] file = write("null", 600, rows);
+
+        for (Schema.Field field : schema.getFields()) {
+            for (ColumnType type : FileReading.MANY_TYPES) {
+                FileReading typed = reading(file, "").withBuffersOf(4096).read(named(field.name(), type));
+                FileReading text =
+                        reading(file, "").withBuffersOf(4096).throughText().read(named(field.name(), type));
+                assertThat(typed.rows).as("%s to %s", field, type).isEqualTo(text.rows);
+                assertThat(typed.errors).as("%s to %s", field, type).isEqualTo(text.errors);
+                assertThat(typed.rows.size() + typed.errors.size()).isEqualTo(rows.size());
+                assertThat(typed.sawOtherNames).isTrue();
+            }
+        }
+    }
+
+    @Test
+    void aTimePastMidnightFailsTheFile() throws IOException {
+        Schema schema =
+                record("{\"name\": \"clock\", \"type\": {\"type\": \"int\", \"logicalType\": \"time-millis\"}}");
+        byte[] file = write("null", 4000, List.of(row(schema, 1), row(schema, 90_000_000), row(schema, 2)));
+
+        assertThatThrownBy(() -> reading(file, "").read(named("clock", new ColumnType.Time(3))))
+                .isInstanceOf(BadFileException.class)
+                .hasMessageContaining("90000 seconds after midnight");
+    }
+
+    @Test
     void nestedValuesAndUnionsBecomePlainJson() throws IOException {
         Schema schema = record("""
                 {"name": "items", "type": {"type": "array", "items": ["null", "int", "string", "Row"]}},
@@ -164,7 +224,7 @@ class AvroReadingTest {
             corrupt[random.nextInt(file.length)] ^= (byte) (1 + random.nextInt(255));
             FileReading read = reading(corrupt, "").withBuffersOf(1000);
             try {
-                read.read(at("", VARIANT));
+                read.read(trial % 2 == 0 ? at("", VARIANT) : named("s", VARCHAR));
             } catch (BadFileException expected) {
                 refused++;
             }

@@ -109,27 +109,8 @@ class ParquetReadingTest {
                 "SELECT *, moment::TIME AS clock, moment::TIMESTAMPTZ AS instant, moment::TIMESTAMP_NS AS nanos,"
                         + " moment::TIMESTAMP_MS AS millis, 'infinity'::TIMESTAMP AS never, 'infinity'::DATE AS noday"
                         + " FROM (" + FLAT + ") LIMIT 40");
-        List<ColumnType> types = List.of(
-                INT,
-                new ColumnType.Whole(2),
-                new ColumnType.Decimal(38, 6),
-                new ColumnType.Decimal(6, 2),
-                new ColumnType.Decimal(10, 1),
-                new ColumnType.Real(),
-                new ColumnType.Bool(),
-                VARCHAR,
-                new ColumnType.Text(6),
-                BINARY,
-                new ColumnType.Binary(2),
-                new ColumnType.Date(),
-                new ColumnType.Time(2),
-                new ColumnType.Time(9),
-                new ColumnType.Timestamp(0, false),
-                new ColumnType.Timestamp(6, true),
-                new ColumnType.TimestampTz(3),
-                new ColumnType.Timestamp(8, false));
         for (SourceColumn column : reading(file, "").read().columns) {
-            for (ColumnType type : types) {
+            for (ColumnType type : FileReading.MANY_TYPES) {
                 FileReading typed = reading(file, "").withBuffersOf(4096).read(at(column.name(), type));
                 FileReading text =
                         reading(file, "").withBuffersOf(4096).throughText().read(at(column.name(), type));

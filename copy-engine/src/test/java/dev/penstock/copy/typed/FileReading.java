@@ -44,6 +44,27 @@ import java.util.stream.Stream;
 public final class FileReading implements StoredFile, SliceBuffer.Source {
     public static final FormatSettings SETTINGS = new FormatSettings(ZoneId.of("Asia/Tokyo"), 1 << 20, 100, false);
 
+    /** Every kind of column, some of them too narrow for usual values. */
+    public static final List<ColumnType> MANY_TYPES = List.of(
+            ColumnType.Whole.INT,
+            new ColumnType.Whole(2),
+            new ColumnType.Decimal(38, 6),
+            new ColumnType.Decimal(6, 2),
+            new ColumnType.Decimal(10, 1),
+            new ColumnType.Real(),
+            new ColumnType.Bool(),
+            ColumnType.Text.VARCHAR,
+            new ColumnType.Text(6),
+            ColumnType.Binary.BINARY,
+            new ColumnType.Binary(2),
+            new ColumnType.Date(),
+            new ColumnType.Time(2),
+            new ColumnType.Time(9),
+            new ColumnType.Timestamp(0, false),
+            new ColumnType.Timestamp(6, true),
+            new ColumnType.TimestampTz(3),
+            new ColumnType.Timestamp(8, false));
+
     private static final ValueFormats FORMATS = ValueFormats.read(options(""), SETTINGS.timeZone());
 
     /** Each good row's values with bars between them. Times are the counts that a column stores. */

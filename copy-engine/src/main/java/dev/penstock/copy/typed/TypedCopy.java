@@ -1,6 +1,6 @@
-package dev.penstock.copy.parquet;
+package dev.penstock.copy.typed;
 
-import dev.penstock.copy.parquet.LogicalTypeInfo.Kind;
+import dev.penstock.copy.typed.LogicalTypeInfo.Kind;
 import dev.penstock.store.columns.BooleanColumn;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.FixedColumn;
@@ -11,34 +11,53 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fast path that copies a window of a non-repeated Parquet column straight into a table's column. If any value does
- * not fit, it leaves the whole window to the text conversions, so that they alone decide what is an error.
+ * The fast path that copies a window of a flat Parquet column or Avro field straight into a table's column. If any
+ * value does not fit, it leaves the whole window to the text conversions, so that they alone decide what is an error.
  */
-final class TypedCopy {
+public final class TypedCopy {
     private static final int LONG_DIGITS = 18;
     private static final long[] POWERS_OF_TEN =
             LongStream.iterate(1, power -> power * 10).limit(LONG_DIGITS + 1).toArray();
     private static final long SECONDS_PER_DAY = 86_400;
-    static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
-    static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+    public static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
+    public static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
-    private final ColumnReader source;
+    /** One column of the window. */
+    public interface Source {
+        LogicalTypeInfo logicalType();
+
+        DecodedValues values();
+
+        boolean hasNulls();
+
+        boolean isNull(int row);
+
+        /** Whether every value is valid UTF-8. */
+        boolean isUtf8();
+
+        /** Appends the values as dictionary codes. Returns false unless both sides use a dictionary and all strings fit. */
+        default boolean appendCoded(TextColumn target, int maxBytes) {
+            return false;
+        }
+    }
+
+    private final Source source;
 
     private final LogicalTypeInfo logicalType;
     private final int rows;
     private final long[] scratch;
 
     /** {@code scratch} must have room for every row. */
-    TypedCopy(ColumnReader source, int rows, long[] scratch) {
+    public TypedCopy(Source source, int rows, long[] scratch) {
         this.source = source;
 
-        this.logicalType = source.leaf().logicalType();
+        this.logicalType = source.logicalType();
         this.rows = rows;
         this.scratch = scratch;
     }
 
     /** Appends the window, or returns false, with nothing appended, if it must be converted through text. */
-    boolean appendTo(Column target, ColumnType type) {
+    public boolean appendTo(Column target, ColumnType type) {
         Kind kind = logicalType.kind();
         if (type instanceof ColumnType.Text text) {
             return logicalType.isString() && source.isUtf8() && appendBytes((TextColumn) target, text.maxCharacters());
@@ -93,14 +112,14 @@ final class TypedCopy {
         long max = digits > LONG_DIGITS ? Long.MAX_VALUE : POWERS_OF_TEN[digits] - 1;
         if (logicalType.kind() == Kind.UNSIGNED) {
             for (int row = 0; row < rows; row++) {
-                scratch[row] = PhysicalValues.unsigned(source.leaf(), values.numbers[row]);
+                scratch[row] = PhysicalValues.unsigned(logicalType, values.numbers[row]);
             }
             return within(scratch, 0, max) ? scratch : null;
         }
         if (logicalType.kind() != Kind.INTEGER && logicalType.kind() != Kind.DECIMAL) {
             return null;
         }
-        long[] numbers = source.leaf().holdsBytes() ? fromBigEndian() : values.numbers;
+        long[] numbers = values.holdsBytes() ? fromBigEndian() : values.numbers;
         return numbers != null && (digits > LONG_DIGITS || within(numbers, -max, max)) ? numbers : null;
     }
 

@@ -1,27 +1,32 @@
-package dev.penstock.copy.parquet;
+package dev.penstock.copy.typed;
 
+import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.Utf8;
 import java.util.Arrays;
 
 /**
- * The decoded values of one Parquet column. Booleans, integers and the bits of floats are in {@code numbers}; byte
- * arrays are ranges that point into the pages. A null is 0 or an empty range.
+ * The decoded values of one Parquet column or Avro field. Booleans, integers and the bits of floats are in {@code
+ * numbers}; byte arrays are ranges that point into the file's padded bytes. A null is 0 or an empty range.
  */
-final class DecodedValues {
-    private static final byte[] NO_BYTES = new byte[ByteCursor.PADDING];
+public final class DecodedValues {
+    private static final byte[] NO_BYTES = new byte[SliceBuffer.PADDING];
 
     private final boolean holdsBytes;
-    long[] numbers = new long[0];
-    byte[][] arrays = new byte[0][];
-    int[] starts = new int[0];
-    int[] ends = new int[0];
+    public long[] numbers = new long[0];
+    public byte[][] arrays = new byte[0][];
+    public int[] starts = new int[0];
+    public int[] ends = new int[0];
 
-    DecodedValues(boolean holdsBytes) {
+    public DecodedValues(boolean holdsBytes) {
         this.holdsBytes = holdsBytes;
     }
 
-    void reserve(int count) {
+    public boolean holdsBytes() {
+        return holdsBytes;
+    }
+
+    public void reserve(int count) {
         int capacity = holdsBytes ? starts.length : numbers.length;
         if (count <= capacity) {
             return;
@@ -36,13 +41,13 @@ final class DecodedValues {
         }
     }
 
-    void setBytes(int index, byte[] array, int start, int length) {
+    public void setBytes(int index, byte[] array, int start, int length) {
         arrays[index] = array;
         starts[index] = start;
         ends[index] = start + length;
     }
 
-    void copy(int index, DecodedValues source, int sourceIndex) {
+    public void copy(int index, DecodedValues source, int sourceIndex) {
         if (holdsBytes) {
             arrays[index] = source.arrays[sourceIndex];
             starts[index] = source.starts[sourceIndex];
@@ -53,7 +58,7 @@ final class DecodedValues {
     }
 
     /** Looks up dictionary codes: copies {@code source[codes[i]]} to each index in the range. */
-    void gather(DecodedValues source, int[] codes, int from, int to) {
+    public void gather(DecodedValues source, int[] codes, int from, int to) {
         if (holdsBytes) {
             for (int i = from; i < to; i++) {
                 copy(i, source, codes[i]);
@@ -65,7 +70,7 @@ final class DecodedValues {
         }
     }
 
-    void clear(int index) {
+    public void clear(int index) {
         if (holdsBytes) {
             setBytes(index, NO_BYTES, 0, 0);
         } else {
@@ -74,7 +79,7 @@ final class DecodedValues {
     }
 
     /** The length of the longest of the first {@code count} values. */
-    int longest(int count) {
+    public int longest(int count) {
         int longest = 0;
         for (int i = 0; holdsBytes && i < count; i++) {
             longest = Math.max(longest, ends[i] - starts[i]);
@@ -82,7 +87,7 @@ final class DecodedValues {
         return longest;
     }
 
-    boolean isUtf8(int index) {
+    public boolean isUtf8(int index) {
         try {
             Utf8.check(arrays[index], starts[index], ends[index]);
             return true;
@@ -91,7 +96,7 @@ final class DecodedValues {
         }
     }
 
-    boolean areUtf8(int count) {
+    public boolean areUtf8(int count) {
         for (int i = 0; i < count; i++) {
             if (!isUtf8(i)) {
                 return false;
