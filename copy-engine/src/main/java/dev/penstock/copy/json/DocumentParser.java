@@ -91,6 +91,7 @@ final class DocumentParser {
                     return at;
                 }
                 boolean empty = at == containerStart;
+                long spacingBefore = tokens.spacing;
                 int mark = tokens.whitespace(empty ? at + 1 : at);
                 byte opener = bytes[containerStart];
                 // In ASCII, each closing bracket is its opening bracket plus two.
@@ -112,7 +113,7 @@ final class DocumentParser {
                     node = containers[depth - 1].element(indexes[depth - 1]++);
                     at = mark;
                 } else {
-                    node = nextKey(containers[depth - 1], node, at, mark);
+                    node = nextKey(containers[depth - 1], node, at, mark, spacingBefore);
                     at = valueStart;
                     enter(node, at, containerStart);
                 }
@@ -185,7 +186,7 @@ final class DocumentParser {
     }
 
     /** The slow path: parses a key that was not predicted, and predicts it after {@code previous} from now on. */
-    private PathNode nextKey(PathNode object, PathNode previous, int gapStart, int from) {
+    private PathNode nextKey(PathNode object, PathNode previous, int gapStart, int from, long spacingBefore) {
         int start = tokens.whitespace(from);
         if (bytes[start] != '"') {
             throw new JsonSyntaxException(JsonSyntaxException.Kind.KEY, start);
@@ -201,7 +202,7 @@ final class DocumentParser {
             return new PathNode(null);
         }
         PathNode node = find(object, start, end);
-        long spacing = tokens.spacingOf(gapStart, start) + tokens.spacingOf(end, valueStart);
+        long spacing = tokens.spacing - spacingBefore;
         previous.expect(node, bytes, gapStart, valueStart, spacing + (tokens.escapedAt == start ? 1 : 0));
         return node;
     }

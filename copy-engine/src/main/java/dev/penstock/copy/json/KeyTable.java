@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.copy.format.NameMatches;
 import dev.penstock.store.columns.Bytes;
-import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,18 @@ final class KeyTable {
 
     private static final int FIRST_CAPACITY = 64;
 
-    private record Key(PathNode object, byte[] bytes, int from, int to, int hash, PathNode node) {}
+    private record Key(PathNode object, byte[] bytes, int from, int to, int hash, PathNode node) {
+        /** Compares whole words, since keys are too short for the library's comparison to pay. */
+        boolean is(byte[] other, int otherFrom, int otherTo) {
+            int length = to - from;
+            long difference = length ^ (otherTo - otherFrom);
+            for (int at = 0; at < length && difference == 0; at += Long.BYTES) {
+                difference = (Bytes.getLong(bytes, from + at) ^ Bytes.getLong(other, otherFrom + at))
+                        & PathNode.mask(length - at);
+            }
+            return difference == 0;
+        }
+    }
 
     private final JsonProjection projection;
     /** Random, so that a file cannot be crafted to cause hash collisions. */
@@ -71,9 +81,7 @@ final class KeyTable {
         int hash = hash(object, bytes, from, to);
         int index = hash & (table.length - 1);
         for (Key key = table[index]; key != null; key = table[index]) {
-            if (key.hash == hash
-                    && key.object.equals(object)
-                    && Arrays.equals(key.bytes, key.from, key.to, bytes, from, to)) {
+            if (key.hash == hash && key.object.equals(object) && key.is(bytes, from, to)) {
                 return key.node;
             }
             index = (index + 1) & (table.length - 1);

@@ -96,15 +96,6 @@ final class TokenScanner {
         return at;
     }
 
-    /** What the white space between two tokens adds to {@link #spacing}. */
-    long spacingOf(int from, int to) {
-        long sum = 0;
-        for (int at = from; at < to; at++) {
-            sum += bytes[at] == '\n' ? LINE_FEED : isWhitespace(bytes[at]) ? 1 : 0;
-        }
-        return sum;
-    }
-
     int string(int from) {
         int at = from + 1;
         long marks = ByteMasks.notPlainText(Bytes.getLong(bytes, at));
