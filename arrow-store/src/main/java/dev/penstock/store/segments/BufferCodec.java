@@ -23,13 +23,17 @@ final class BufferCodec {
     private static final byte[] LZ4_HEADER = HexFormat.of().parseHex("04224d18" + "6070" + "73");
 
     private static final int LZ4_BLOCK_BYTES = 4 << 20;
+    /** Up to this size the library uses a smaller hash of each position, and runs up to half as fast again. */
+    private static final int LZ4_LIBRARY_BLOCK_BYTES = 64 << 10;
+
+    /** How quickly the library strides through bytes that have no match. It costs text up to a tenth in size. */
+    private static final int LZ4_ACCELERATION = 3;
+
     private static final int LZ4_STORED_BLOCK = 0x8000_0000;
     private static final int SAMPLE_BYTES = 2 << 10;
     private static final int ZSTD_LEVEL = 1;
-    private static final LZ4Compressor LZ4_COMPRESSOR =
-            LZ4Factory.fastestInstance().fastCompressor();
-    private static final LZ4SafeDecompressor LZ4_DECOMPRESSOR =
-            LZ4Factory.fastestInstance().safeDecompressor();
+    private static final LZ4Factory LZ4 = LZ4Factory.nativeInstance();
+    private static final LZ4SafeDecompressor LZ4_DECOMPRESSOR = LZ4.safeDecompressor();
 
     private final Table.Compression compression;
     private final Lz4Words wordEncoder = new Lz4Words();
@@ -73,7 +77,7 @@ final class BufferCodec {
         scratch = Bytes.withCapacity(scratch, length + length / 128 + 128);
         Bytes.setLong(scratch, 0, length);
         int end = compression == Table.Compression.LZ4
-                ? writeLz4Frame(bytes, length, words && suitsWordEncoder(bytes, length))
+                ? writeLz4Frame(bytes, length, words)
                 : writeZstdFrame(bytes, length);
         return Arrays.copyOf(scratch, end);
     }
@@ -101,25 +105,32 @@ final class BufferCodec {
     }
 
     /** Tries both encoders on a sample. On long runs the library's output is far smaller, and it is quick on them. */
-    private boolean suitsWordEncoder(byte[] bytes, int length) {
+    private boolean suitsWordEncoder(byte[] bytes, int length, LZ4Compressor library) {
         if (length < 8 * SAMPLE_BYTES) {
             return false;
         }
         int middle = (length / 2) & -Long.BYTES;
-        int byLibrary = LZ4_COMPRESSOR.compress(bytes, middle, SAMPLE_BYTES, scratch, Long.BYTES, 2 * SAMPLE_BYTES);
+        int byLibrary = library.compress(bytes, middle, SAMPLE_BYTES, scratch, Long.BYTES, 2 * SAMPLE_BYTES);
         int byWords = wordEncoder.compress(bytes, middle, SAMPLE_BYTES, scratch, Long.BYTES);
         return byWords < SAMPLE_BYTES && byWords <= byLibrary * 3 / 2;
     }
 
-    private int writeLz4Frame(byte[] bytes, int length, boolean byWords) {
+    private int writeLz4Frame(byte[] bytes, int length, boolean words) {
+        try (var library = LZ4.fastResetCompressor(LZ4_ACCELERATION)) {
+            return writeLz4Frame(bytes, length, words && suitsWordEncoder(bytes, length, library), library);
+        }
+    }
+
+    private int writeLz4Frame(byte[] bytes, int length, boolean byWords, LZ4Compressor library) {
         System.arraycopy(LZ4_HEADER, 0, scratch, Long.BYTES, LZ4_HEADER.length);
         int at = Long.BYTES + LZ4_HEADER.length;
-        for (int from = 0; from < length; from += LZ4_BLOCK_BYTES) {
-            int plain = Math.min(LZ4_BLOCK_BYTES, length - from);
+        int blockBytes = byWords ? LZ4_BLOCK_BYTES : LZ4_LIBRARY_BLOCK_BYTES;
+        for (int from = 0; from < length; from += blockBytes) {
+            int plain = Math.min(blockBytes, length - from);
             int block = at + Integer.BYTES;
             int packed = byWords
                     ? wordEncoder.compress(bytes, from, plain, scratch, block)
-                    : LZ4_COMPRESSOR.compress(bytes, from, plain, scratch, block, scratch.length - block);
+                    : library.compress(bytes, from, plain, scratch, block, scratch.length - block);
             if (packed >= plain) {
                 System.arraycopy(bytes, from, scratch, block, plain);
             }
