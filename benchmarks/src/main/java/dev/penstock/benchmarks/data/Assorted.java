@@ -137,6 +137,28 @@ public final class Assorted implements Rows {
                         : column("c" + number, Field.Type.BIGINT, random -> random.nextInt(100_000)));
     }
 
+    /** The seed picks the number of columns, and each one's type, number of distinct values and share of NULLs. */
+    public static Assorted drawn() {
+        SplittableRandom shape = Seed.random(8474);
+        List<Field.Type> types = List.of(Field.Type.values());
+        return repeating(shape.nextInt(6, 40), number -> {
+            Field.Type type = types.get(shape.nextInt(types.size()));
+            long distinct = 1L << shape.nextInt(2, 32);
+            double nulls = type == Field.Type.VARCHAR || shape.nextBoolean() ? 0 : shape.nextDouble(0.3);
+            String stem = word(ALPHABETS.get(ALPHABETS.size() - 1), shape);
+            Function<RandomGenerator, Object> values = switch (type) {
+                case BIGINT -> random -> random.nextLong(distinct);
+                case DOUBLE, DECIMAL ->
+                    random -> BigDecimal.valueOf(random.nextLong(distinct), 3).toPlainString();
+                case BOOLEAN -> RandomGenerator::nextBoolean;
+                case DATE -> moments("yyyy-MM-dd");
+                case TIMESTAMP -> moments("yyyy-MM-dd HH:mm:ss");
+                case VARCHAR -> random -> stem + " " + Long.toString(random.nextLong(distinct), 36);
+            };
+            return column("c" + number, type, random -> random.nextDouble() < nulls ? "" : values.apply(random));
+        });
+    }
+
     @Override
     public DataSet.Format format() {
         return style == Style.SHUFFLED_JSON ? DataSet.Format.JSON : DataSet.Format.CSV;

@@ -44,6 +44,11 @@ public final class Variety {
                     plain("unique", "Unique strings", Assorted::uniqueStrings),
                     plain("wide", "500 columns", Assorted::wide),
                     plain("decimals", "Decimals", Assorted::decimals),
+                    plain("drawn", "CSV of a shape that the seed picks", Assorted::drawn),
+                    Race.of(
+                            "drawn-parquet",
+                            "The same as Parquet",
+                            data -> new Job(data.parquet(data.assorted("drawn", Assorted.drawn(), Packing.PLAIN)))),
                     Race.of(
                             "day-first",
                             "A stated `TIMESTAMP_FORMAT`",
