@@ -100,10 +100,13 @@ final class BlockReader implements AutoCloseable {
         content.close();
     }
 
-    /** Grows the buffer, and reserves as much memory again for the columns decoded from it. */
+    /** Grows the buffer, if there is as much memory again for the columns decoded from it. */
     private static SliceBuffer grow(SliceBuffer.Source buffers, SliceBuffer buffer, long capacity) throws IOException {
-        return buffers.growToUnpack(
-                buffer, (int) capacity, capacity, "an Avro block", "write it with a shorter sync interval");
+        if (capacity <= buffer.capacity()) {
+            return buffer;
+        }
+        buffers.requireRoom(2 * capacity, "an Avro block", "write it with a shorter sync interval");
+        return buffers.grow(buffer, (int) capacity);
     }
 
     private int fill(SliceBuffer buffer, int from) throws IOException {

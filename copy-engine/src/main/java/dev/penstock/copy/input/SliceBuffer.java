@@ -31,25 +31,27 @@ public interface SliceBuffer {
         }
 
         /**
-         * Grows a buffer to at least the capacity, and until its memory reservation also covers {@code unpackedBytes}
-         * of decompressed data. A grown buffer reserves several times its own size, so half of those bytes is enough.
-         *
-         * @param what completes "The file has ..." in the error for too large a slice, and {@code fix} follows that
+         * Exchanges a buffer for one with the same content and at least the capacity, whose memory reservation also covers
+         * the {@code unpackedBytes} that decoding it takes.
          */
-        default SliceBuffer growToUnpack(SliceBuffer buffer, int capacity, long unpackedBytes, String what, String fix)
-                throws IOException {
+        default SliceBuffer growToUnpack(SliceBuffer buffer, int capacity, long unpackedBytes) throws IOException {
+            // Any grown buffer has several times its own size reserved.
+            int needed = (int) Math.max(capacity, unpackedBytes / 2);
+            return needed <= buffer.capacity() ? buffer : grow(buffer, needed);
+        }
+
+        /**
+         * Fails the file if one slice could never be given this much memory.
+         *
+         * @param what completes "The file has ..." in the error, and {@code fix} follows that
+         */
+        default void requireRoom(long bytes, String what, String fix) throws BadFileException {
             long limit = Math.min(maxSliceBytes(), Integer.MAX_VALUE - PADDING);
-            long needed = Math.max(capacity, unpackedBytes / 2);
-            if (needed <= buffer.capacity()) {
-                return buffer;
+            if (bytes > limit) {
+                throw new BadFileException("The file has " + what + " that would take " + (bytes >> 20)
+                        + " MiB to read, where the limit is " + (limit >> 20)
+                        + " MiB, or half of the setting memory. Raise that, or " + fix + ".");
             }
-            if (needed + unpackedBytes > limit) {
-                throw new BadFileException(
-                        "The file has " + what + " that would take " + ((needed + unpackedBytes) >> 20)
-                                + " MiB to read, where the limit is " + (limit >> 20)
-                                + " MiB, or half of the setting memory. Raise that, or " + fix + ".");
-            }
-            return grow(buffer, (int) needed);
         }
     }
 }

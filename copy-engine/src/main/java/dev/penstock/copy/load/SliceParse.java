@@ -84,8 +84,8 @@ final class SliceParse implements AutoCloseable {
         Cancellation.check();
         records = records == null ? slice.records() : records;
         int sliceBytes = load.workers.slices().sliceBytes();
-        // The slice's own reservation covers batches of its size.
-        long room = Math.max(sliceBytes, slice.byteCount());
+        // The slice's own reservation covers batches of this size.
+        long room = sliceBytes;
         RowBuilder builder = load.borrowBuilder();
         boolean more;
         do {

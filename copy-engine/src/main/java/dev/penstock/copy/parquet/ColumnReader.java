@@ -88,7 +88,9 @@ final class ColumnReader implements TypedCopy.Source {
             leftInPage = Page.entries(header);
             if (header.getType() == PageType.DICTIONARY_PAGE) {
                 lookUpCodes();
-                ByteCursor decompressed = decompressor.decompress(stored, header.getUncompressed_page_size());
+                // A dictionary of numbers is copied out of its page, which can then be collected.
+                ByteCursor decompressed =
+                        new Decompressor(chunk.codec(), false).decompress(stored, header.getUncompressed_page_size());
                 dictionary = new PageDictionary(header, decompressed, leaf);
             } else if (leftInPage > 0) {
                 page = Page.data(header, stored, leaf, decompressor);

@@ -72,9 +72,9 @@ final class ParquetSlices implements SliceReader {
         try {
             List<RowRange> rowRanges = nextRowRanges(groups, waiting, buffer.capacity(), file::nextRanges);
             int byteCount = byteCount(rowRanges);
-            buffer = grow(buffer, byteCount, 0);
+            buffer = grow(buffer, byteCount, PageMemoryEstimator.Peak.NONE);
             read(rowRanges, buffer.bytes(), file::nextRanges);
-            buffer = grow(buffer, byteCount, PageMemoryEstimator.peakBytes(rowRanges, buffer.bytes()));
+            buffer = grow(buffer, byteCount, PageMemoryEstimator.peak(rowRanges, buffer.bytes()));
             return new ParquetSlice(rowRanges, buffer, byteCount, projection, options);
         } catch (ParquetReadException error) {
             buffer.release();
@@ -94,7 +94,7 @@ final class ParquetSlices implements SliceReader {
             byte[] bytes = new byte[byteCount(rowRanges) + SliceBuffer.PADDING];
             read(rowRanges, bytes, file::ranges);
             // Give an empty sample if the pages are too large. The file fails when they are read as a slice.
-            boolean fits = PageMemoryEstimator.peakBytes(rowRanges, bytes) <= buffers.maxSliceBytes();
+            boolean fits = PageMemoryEstimator.peak(rowRanges, bytes).bytes() <= buffers.maxSliceBytes();
             return new ParquetRecords(fits ? rowRanges : List.of(), bytes, projection, options);
         } catch (ParquetReadException | BadFileException corruption) {
             // Corruption, too, is reported when the slice is read.
@@ -119,8 +119,10 @@ final class ParquetSlices implements SliceReader {
     @Override
     public void close() {}
 
-    private SliceBuffer grow(SliceBuffer buffer, int storedBytes, long unpackedBytes) throws IOException {
-        return buffers.growToUnpack(buffer, storedBytes, unpackedBytes, "Parquet pages", "write it with smaller pages");
+    private SliceBuffer grow(SliceBuffer buffer, int storedBytes, PageMemoryEstimator.Peak pages) throws IOException {
+        buffers.requireRoom(storedBytes + pages.bytes(), "Parquet pages", "write it with smaller pages");
+        // The largest page may be one value, which is then copied into a column and into the codec's scratch.
+        return buffers.growToUnpack(buffer, storedBytes, pages.bytes() + 2 * pages.largestPage());
     }
 
     private List<RowRange> nextRowRanges(

@@ -50,7 +50,7 @@ public final class SlicePool {
 
     /** A buffer for a caller that has reserved memory for it already. */
     public SliceBuffer takeReserved() {
-        return new Pooled(null, standardArray());
+        return new Pooled(null, 0, standardArray());
     }
 
     private byte[] standardArray() {
@@ -88,17 +88,32 @@ public final class SlicePool {
 
         @Override
         public SliceBuffer grow(SliceBuffer buffer, int capacity) throws IOException {
+            return exchange((Pooled) buffer, capacity, (long) COST_PER_BYTE_OF_HUGE_RECORD * capacity);
+        }
+
+        @Override
+        public SliceBuffer growToUnpack(SliceBuffer buffer, int capacity, long unpackedBytes) throws IOException {
             Pooled old = (Pooled) buffer;
+            long cost = Math.max(capacity, sliceBytes) + unpackedBytes + sliceBytes;
+            // The few small pages of an ordinary slice come out of the room that it has for batches.
+            boolean fits = capacity <= old.capacity() && cost <= old.cost + sliceBytes;
+            return fits ? old : exchange(old, capacity, cost);
+        }
+
+        private SliceBuffer exchange(Pooled old, int capacity, long cost) throws IOException {
             // To wait while holding a reservation could deadlock.
             requireNonNull(old.reservation).close();
             try {
-                SliceBuffer larger =
-                        allocate((long) COST_PER_BYTE_OF_HUGE_RECORD * capacity, () -> largerArray(capacity));
-                System.arraycopy(old.bytes, 0, larger.bytes(), 0, old.bytes.length);
-                return larger;
+                return allocate(cost, () -> capacity <= old.capacity() ? old.handOver() : copyOf(old.bytes, capacity));
             } finally {
                 old.release();
             }
+        }
+
+        private byte[] copyOf(byte[] bytes, int capacity) {
+            byte[] larger = largerArray(capacity);
+            System.arraycopy(bytes, 0, larger, 0, bytes.length);
+            return larger;
         }
 
         @Override
@@ -113,7 +128,7 @@ public final class SlicePool {
                 memory = account.reserve(use, cost);
             }
             try {
-                return new Pooled(memory, array.get());
+                return new Pooled(memory, cost, array.get());
             } catch (OutOfMemoryError e) {
                 memory.close();
                 throw e;
@@ -123,12 +138,20 @@ public final class SlicePool {
 
     private final class Pooled implements SliceBuffer {
         private final @Nullable Reservation reservation;
+        private final long cost;
         private final byte[] bytes;
         private final AtomicBoolean released = new AtomicBoolean();
 
-        Pooled(@Nullable Reservation reservation, byte[] bytes) {
+        Pooled(@Nullable Reservation reservation, long cost, byte[] bytes) {
             this.reservation = reservation;
+            this.cost = cost;
             this.bytes = bytes;
+        }
+
+        /** Gives up the array without returning it to the pool. */
+        byte[] handOver() {
+            released.set(true);
+            return bytes;
         }
 
         @Override

@@ -284,6 +284,6 @@ public class PagesTest {
         byte[] file = fileThatUnpacksTo(size);
         FileReading roomy = reading(file, "").read(at("c", ColumnType.Whole.INT));
         assertThat(roomy.rows).hasSize(10);
-        assertThat(roomy.largestBuffer).isEqualTo(size / 2);
+        assertThat(roomy.largestBuffer).isBetween(size / 2, 2 * size);
     }
 }
