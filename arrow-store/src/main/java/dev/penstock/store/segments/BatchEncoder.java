@@ -69,15 +69,14 @@ public final class BatchEncoder {
             byte[] instants = TimestampTzFields.instants((FixedColumn) column);
             byte[] offsets = TimestampTzFields.offsets((FixedColumn) column);
             return new Compressed(
-                    List.of(validity, codec.compressWords(instants, instants.length)),
+                    List.of(validity, codec.compress(instants, instants.length, Long.BYTES)),
                     List.of(validity, codec.compress(offsets, offsets.length)),
                     ColumnRange.of(definition, column));
         }
         List<byte[]> buffers;
         if (column instanceof FixedColumn fixed) {
             int length = fixed.size() * fixed.width();
-            buffers = List.of(
-                    validity(column), compress(fixed.values(), length, fixed.width() == Long.BYTES, firstBuffer));
+            buffers = List.of(validity(column), compress(fixed.values(), length, fixed.width(), firstBuffer));
         } else if (column instanceof BooleanColumn booleans) {
             buffers = List.of(validity(column), bitmap(booleans.values(), column.size()));
         } else {
@@ -121,17 +120,17 @@ public final class BatchEncoder {
     private List<byte[]> strings(byte[] validity, ByteStrings strings, int firstBuffer) {
         return List.of(
                 validity,
-                compress(strings.offsets(), strings.offsetBytes(), false, firstBuffer),
-                compress(strings.data(), strings.dataBytes(), false, firstBuffer + 1));
+                compress(strings.offsets(), strings.offsetBytes(), 1, firstBuffer),
+                compress(strings.data(), strings.dataBytes(), 1, firstBuffer + 1));
     }
 
     /** Skips only LZ4: whoever chose ZSTD for a table has put its size first. */
-    private byte[] compress(byte[] bytes, int length, boolean words, int buffer) {
+    private byte[] compress(byte[] bytes, int length, int width, int buffer) {
         boolean tracked = buffer >= 0 && table.compression() == Table.Compression.LZ4;
         if (tracked && skipper.skips(buffer)) {
             return BufferCodec.storeAsLz4(bytes, length);
         }
-        byte[] packed = words ? codec.compressWords(bytes, length) : codec.compress(bytes, length);
+        byte[] packed = codec.compress(bytes, length, width);
         if (tracked) {
             skipper.record(buffer, length, packed.length);
         }

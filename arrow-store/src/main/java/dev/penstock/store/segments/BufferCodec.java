@@ -44,12 +44,7 @@ final class BufferCodec {
     }
 
     byte[] compress(byte[] bytes, int length) {
-        return compress(bytes, length, false);
-    }
-
-    /** Compresses a buffer of 8-byte numbers. */
-    byte[] compressWords(byte[] bytes, int length) {
-        return compress(bytes, length, true);
+        return compress(bytes, length, 1);
     }
 
     /** An LZ4 frame whose blocks are stored as they are, which every reader takes. */
@@ -69,7 +64,8 @@ final class BufferCodec {
         return frame.array();
     }
 
-    private byte[] compress(byte[] bytes, int length, boolean words) {
+    /** Compresses a buffer of values that are each {@code width} bytes long. */
+    byte[] compress(byte[] bytes, int length, int width) {
         if (length == 0) {
             return EMPTY;
         }
@@ -77,7 +73,7 @@ final class BufferCodec {
         scratch = Bytes.withCapacity(scratch, length + length / 128 + 128);
         Bytes.setLong(scratch, 0, length);
         int end = compression == Table.Compression.LZ4
-                ? writeLz4Frame(bytes, length, words)
+                ? writeLz4Frame(bytes, length, width)
                 : writeZstdFrame(bytes, length);
         return Arrays.copyOf(scratch, end);
     }
@@ -105,23 +101,24 @@ final class BufferCodec {
     }
 
     /** Tries both encoders on a sample. On long runs the library's output is far smaller, and it is quick on them. */
-    private boolean suitsWordEncoder(byte[] bytes, int length, LZ4Compressor library) {
-        if (length < 8 * SAMPLE_BYTES) {
+    private boolean suitsWordEncoder(byte[] bytes, int length, int width, LZ4Compressor library) {
+        if (width < Long.BYTES || length < 8 * SAMPLE_BYTES) {
             return false;
         }
-        int middle = (length / 2) & -Long.BYTES;
+        int middle = (length / 2) & -width;
         int byLibrary = library.compress(bytes, middle, SAMPLE_BYTES, scratch, Long.BYTES, 2 * SAMPLE_BYTES);
-        int byWords = wordEncoder.compress(bytes, middle, SAMPLE_BYTES, scratch, Long.BYTES);
-        return byWords < SAMPLE_BYTES && byWords <= byLibrary * 3 / 2;
+        int byWords = wordEncoder.compress(bytes, middle, SAMPLE_BYTES, width, scratch, Long.BYTES);
+        return byWords < SAMPLE_BYTES && byWords <= byLibrary * 5 / 4;
     }
 
-    private int writeLz4Frame(byte[] bytes, int length, boolean words) {
+    private int writeLz4Frame(byte[] bytes, int length, int width) {
         try (var library = LZ4.fastResetCompressor(LZ4_ACCELERATION)) {
-            return writeLz4Frame(bytes, length, words && suitsWordEncoder(bytes, length, library), library);
+            return writeLz4Frame(bytes, length, width, library);
         }
     }
 
-    private int writeLz4Frame(byte[] bytes, int length, boolean byWords, LZ4Compressor library) {
+    private int writeLz4Frame(byte[] bytes, int length, int width, LZ4Compressor library) {
+        boolean byWords = suitsWordEncoder(bytes, length, width, library);
         System.arraycopy(LZ4_HEADER, 0, scratch, Long.BYTES, LZ4_HEADER.length);
         int at = Long.BYTES + LZ4_HEADER.length;
         int blockBytes = byWords ? LZ4_BLOCK_BYTES : LZ4_LIBRARY_BLOCK_BYTES;
@@ -129,7 +126,7 @@ final class BufferCodec {
             int plain = Math.min(blockBytes, length - from);
             int block = at + Integer.BYTES;
             int packed = byWords
-                    ? wordEncoder.compress(bytes, from, plain, scratch, block)
+                    ? wordEncoder.compress(bytes, from, plain, width, scratch, block)
                     : library.compress(bytes, from, plain, scratch, block, scratch.length - block);
             if (packed >= plain) {
                 System.arraycopy(bytes, from, scratch, block, plain);

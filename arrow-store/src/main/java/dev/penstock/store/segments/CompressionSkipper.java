@@ -8,11 +8,11 @@ import java.util.stream.IntStream;
 /**
  * Chooses the buffers of a table's batches that are stored without compression. LZ4 is at its slowest on data that it
  * barely shrinks, such as random ids. So now and then a batch is compressed in full, and in the batches after it, the
- * buffers that shrank least are skipped for as long as that makes the batch at most a tenth larger.
+ * buffers that shrank least are skipped for as long as that makes the batch at most 2% larger.
  */
 final class CompressionSkipper {
     private static final int BATCHES_PER_MEASUREMENT = 16;
-    private static final double MAX_GROWTH = 0.1;
+    private static final double MAX_GROWTH = 0.02;
     /** A buffer that shrinks to less than this share is quicker to compress than to write whole. */
     private static final double MIN_RATIO = 0.6;
 

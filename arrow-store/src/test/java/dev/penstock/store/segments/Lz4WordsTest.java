@@ -19,7 +19,8 @@ class Lz4WordsTest {
         Random random = new Random(seed);
         int count = 1 + random.nextInt(random.nextBoolean() ? 40 : 30_000);
         int from = Long.BYTES * random.nextInt(3);
-        byte[] source = new byte[from + count * Long.BYTES];
+        int width = seed % 2 == 0 ? Long.BYTES : 2 * Long.BYTES;
+        byte[] source = new byte[from + count * width];
         long[] pool = random.longs(1 + random.nextInt(10_000)).toArray();
         long number = 0;
         int kind = 0;
@@ -33,12 +34,18 @@ class Lz4WordsTest {
                 case 3 -> random.nextLong();
                 default -> number;
             };
-            Bytes.setLong(source, from + i * Long.BYTES, number);
+            Bytes.setLong(source, from + i * width, number);
+            if (width > Long.BYTES) {
+                Bytes.setLong(
+                        source,
+                        from + i * width + Long.BYTES,
+                        random.nextInt(20) == 0 ? random.nextInt(3) : number >> 63);
+            }
         }
 
-        int length = count * Long.BYTES;
+        int length = count * width;
         byte[] block = new byte[3 + length + length / 255 + 16];
-        int packed = new Lz4Words().compress(source, from, length, block, 3);
+        int packed = new Lz4Words().compress(source, from, length, width, block, 3);
 
         for (LZ4Factory library : List.of(LZ4Factory.nativeInstance(), LZ4Factory.safeInstance())) {
             assertThat(library.safeDecompressor().decompress(block, 3, packed, length))
@@ -54,7 +61,7 @@ class Lz4WordsTest {
             Bytes.setLong(source, i * Long.BYTES, pool[i % pool.length]);
         }
 
-        assertThat(new Lz4Words().compress(source, 0, source.length, new byte[9_000], 0))
+        assertThat(new Lz4Words().compress(source, 0, source.length, Long.BYTES, new byte[9_000], 0))
                 .isBetween(3_000, 3_100);
     }
 
