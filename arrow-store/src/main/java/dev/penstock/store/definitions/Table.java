@@ -1,6 +1,8 @@
 package dev.penstock.store.definitions;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_DEFAULT;
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.penstock.store.types.ColumnType;
@@ -13,6 +15,8 @@ import java.util.Optional;
  * @param id never reused, so a table created again under the same name is another table
  * @param generation owns the segments; a table is emptied by giving it a new one
  * @param schemaEvolution whether loads may add columns
+ * @param retentionDays how long its past is kept for time travel, and the table itself for UNDROP
+ * @param stageOptions its STAGE_FILE_FORMAT and STAGE_COPY_OPTIONS, as SQL
  */
 public record Table(
         QualifiedName name,
@@ -21,13 +25,21 @@ public record Table(
         List<TableColumn> columns,
         Compression compression,
         String comment,
-        @JsonInclude(NON_DEFAULT) boolean schemaEvolution)
+        @JsonInclude(NON_DEFAULT) boolean schemaEvolution,
+        @JsonInclude(NON_DEFAULT) int retentionDays,
+        @JsonInclude(NON_EMPTY) String stageOptions)
         implements Definition {
     public enum Compression {
         LZ4,
         ZSTD
     }
 
+    public Table {
+        // Empty options are not stored.
+        stageOptions = requireNonNullElse(stageOptions, "");
+    }
+
+    /** A table with no schema evolution, retention or stage options. */
     public Table(
             QualifiedName name,
             long id,
@@ -35,15 +47,60 @@ public record Table(
             List<TableColumn> columns,
             Compression compression,
             String comment) {
-        this(name, id, generation, columns, compression, comment, false);
+        this(name, id, generation, columns, compression, comment, false, 0, "");
     }
 
-    public Table withColumns(List<TableColumn> changed) {
-        return new Table(name, id, generation, List.copyOf(changed), compression, comment, schemaEvolution);
+    public Table withName(QualifiedName changed) {
+        return new Table(
+                changed, id, generation, columns, compression, comment, schemaEvolution, retentionDays, stageOptions);
+    }
+
+    /** Another table with the same name, columns and settings. */
+    public Table withId(long newId, long newGeneration) {
+        return new Table(
+                name,
+                newId,
+                newGeneration,
+                columns,
+                compression,
+                comment,
+                schemaEvolution,
+                retentionDays,
+                stageOptions);
     }
 
     public Table withGeneration(long next) {
-        return new Table(name, id, next, columns, compression, comment, schemaEvolution);
+        return withId(id, next);
+    }
+
+    public Table withColumns(List<TableColumn> changed) {
+        return new Table(
+                name,
+                id,
+                generation,
+                List.copyOf(changed),
+                compression,
+                comment,
+                schemaEvolution,
+                retentionDays,
+                stageOptions);
+    }
+
+    public Table withSettings(Compression newCompression, String newComment, boolean evolves) {
+        return new Table(
+                name, id, generation, columns, newCompression, newComment, evolves, retentionDays, stageOptions);
+    }
+
+    public Table withComment(String text) {
+        return withSettings(compression, text, schemaEvolution);
+    }
+
+    public Table withRetentionDays(int days) {
+        return new Table(name, id, generation, columns, compression, comment, schemaEvolution, days, stageOptions);
+    }
+
+    public Table withStageOptions(String options) {
+        return new Table(name, id, generation, columns, compression, comment, schemaEvolution, retentionDays, options);
     }
 
     public Optional<TableColumn> column(String columnName) {

@@ -34,14 +34,10 @@ record TableBuilder(DefinitionContext context, LongSupplier ids, List<String> no
                 .map(column -> column.withStorage(ids.getAsLong(), null))
                 .toList();
         return finish(
-                new Table(
-                        name,
-                        ids.getAsLong(),
-                        ids.getAsLong(),
-                        columns,
-                        source.compression(),
-                        "",
-                        source.schemaEvolution()),
+                source.withName(name)
+                        .withId(ids.getAsLong(), ids.getAsLong())
+                        .withColumns(columns)
+                        .withComment(""),
                 create);
     }
 
@@ -89,11 +85,7 @@ record TableBuilder(DefinitionContext context, LongSupplier ids, List<String> no
     Table withOptions(Table table, List<Option> stated) {
         Options options = new Options(stated, "a table");
         options.refuse("is not supported. State the options in COPY INTO.", "STAGE_FILE_FORMAT", "STAGE_COPY_OPTIONS");
-        Table changed = new Table(
-                table.name(),
-                table.id(),
-                table.generation(),
-                table.columns(),
+        Table changed = table.withSettings(
                 options.choice("COMPRESSION", Table.Compression.class).orElse(table.compression()),
                 options.text("COMMENT").orElse(table.comment()),
                 options.flag("ENABLE_SCHEMA_EVOLUTION").orElse(table.schemaEvolution()));

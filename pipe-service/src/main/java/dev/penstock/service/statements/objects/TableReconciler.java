@@ -37,14 +37,7 @@ record TableReconciler(Table existing, Table wanted, Statement.TableCreation cre
                 columns.add(added);
             }
         }
-        return new Table(
-                existing.name(),
-                existing.id(),
-                existing.generation(),
-                columns,
-                wanted.compression(),
-                wanted.comment(),
-                wanted.schemaEvolution());
+        return wanted.withId(existing.id(), existing.generation()).withColumns(columns);
     }
 
     /** Why the column cannot be added to a table that may already have rows, or empty if it can. */
