@@ -2,6 +2,7 @@ package dev.penstock.copy.format;
 
 import dev.penstock.expressions.text.TextValues;
 import dev.penstock.store.columns.Column;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An iterator over the records of a slice, one window (a small batch) at a time. A window is small enough to stay in
@@ -51,6 +52,11 @@ public interface Records {
     /** The line on which a record starts, from the top of the slice. */
     default long startLine(int row) {
         return positionOf(row, 0).line();
+    }
+
+    /** A sentence that ends a record's errors, where its line is not enough to find it. */
+    default @Nullable String origin(int row) {
+        return null;
     }
 
     /** The number of lines read so far. */

@@ -15,6 +15,16 @@ public sealed interface Selector {
     /** A top-level key, or a header's name. Names match by a {@link NameRule} unless case counts. */
     record Named(String name, boolean caseSensitive) implements Selector {}
 
+    /** A column of a COPY's FLATTEN, or with steps, a path into its VALUE. */
+    record Flattened(Column column, List<Step> steps) implements Selector {
+        public enum Column {
+            VALUE,
+            KEY,
+            INDEX,
+            SEQ
+        }
+    }
+
     sealed interface Step {}
 
     record Key(String name) implements Step {}

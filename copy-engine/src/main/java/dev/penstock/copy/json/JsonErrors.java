@@ -91,6 +91,27 @@ final class JsonErrors {
                 "Load it into a VARIANT, or if it is an array of rows, set STRIP_OUTER_ARRAY = TRUE.");
     }
 
+    static BadValueException flattenedTwice(String input) {
+        return rowError(
+                "a key on the way to " + input + " is repeated, so there are two values to flatten", "Remove one.");
+    }
+
+    static BadValueException tooLongToFlatten(String input, int maxRecordBytes) {
+        return error(
+                "an element of " + input + ", or the rest of its document, is longer than max-record-size ("
+                        + maxRecordBytes + " bytes)",
+                "Check that the path leads to the document's large array, in the right letter case, or raise the setting.",
+                true);
+    }
+
+    static BadValueException tooLongToKeepWhole(String input, int maxRecordBytes) {
+        return error(
+                "the document is longer than max-record-size (" + maxRecordBytes
+                        + " bytes), and the SELECT needs all of " + input + " at once",
+                "Select only the elements and the fields beside them, or raise the setting.",
+                true);
+    }
+
     /** Searches backwards from a value to its key's opening quote, the first quote not preceded by a backslash. */
     static int keyOf(byte[] bytes, int value) {
         int at = closingQuoteOfKey(bytes, value) - 1;

@@ -1,5 +1,6 @@
 package dev.penstock.copy.json;
 
+import dev.penstock.copy.format.Flattening;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.format.RecordShape;
@@ -48,6 +49,11 @@ public final class JsonFormat implements Format {
                 new JsonProjection(shape),
                 options,
                 wantsArrayWhole ? OuterArray.KEPT : outerArray);
+    }
+
+    /** This format with a record for each element of an array or object of each document. */
+    public Format flattening(Flattening flattening) {
+        return new FlattenedJsonFormat(input, options, outerArray, flattening);
     }
 
     /** Whether the load expects objects: it selects some field by name or key, and none by array index. */

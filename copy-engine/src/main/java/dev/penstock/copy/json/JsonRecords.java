@@ -105,14 +105,19 @@ final class JsonRecords implements Records {
 
     @Override
     public String rawText(int row, int maxBytes) {
-        int end = ends[row];
-        if (end - starts[row] > maxBytes) {
-            end = starts[row] + maxBytes;
-            while (end > starts[row] && (chunk.bytes()[end] & 0xC0) == 0x80) {
+        return text(chunk.bytes(), starts[row], ends[row], maxBytes);
+    }
+
+    /** A range as text, cut between two characters if it is longer than {@code maxBytes}. */
+    static String text(byte[] bytes, int from, int to, int maxBytes) {
+        int end = to;
+        if (end - from > maxBytes) {
+            end = from + maxBytes;
+            while (end > from && (bytes[end] & 0xC0) == 0x80) {
                 end--;
             }
         }
-        return new String(chunk.bytes(), starts[row], end - starts[row], UTF_8);
+        return new String(bytes, from, end - from, UTF_8);
     }
 
     @Override

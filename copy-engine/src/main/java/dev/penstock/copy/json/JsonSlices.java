@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Splits a JSON file into slices of whole records, after deciding its layout from its first bytes. */
 final class JsonSlices implements SliceReader {
-    private static final int SAMPLE_BYTES = 1 << 20;
 
     private final Slicer slicer;
     private final JsonProjection projection;
@@ -78,19 +77,10 @@ final class JsonSlices implements SliceReader {
     }
 
     private FileStart open() throws IOException {
-        Slicer.Piece sample = slicer.sample(SAMPLE_BYTES);
+        Slicer.Piece sample = slicer.sample(JsonLayout.SAMPLE_BYTES);
         byte[] bytes = sample.buffer().bytes();
-        int first = TokenScanner.afterWhitespace(bytes, sample.from(), sample.end());
-        boolean startsWithArray = first < sample.end() && bytes[first] == '[';
-        boolean inferred = outerArray == OuterArray.STRIPPED_IF_FIRST && startsWithArray;
-        if (inferred) {
-            notes.add("Read with STRIP_OUTER_ARRAY = TRUE.");
-        }
-        boolean strips = inferred || outerArray == OuterArray.STRIPPED;
-        // Ignore a last line that the sample truncates.
-        int judged = sample.length() < SAMPLE_BYTES ? sample.end() : LineFeeds.start(bytes, first, sample.end());
-        boolean lineByLine = !(strips && startsWithArray) && JsonLayout.looksLineByLine(bytes, first, judged);
-        JsonLayout layout = new JsonLayout(projection, options, strips, lineByLine);
+        JsonLayout.Start start = JsonLayout.Start.of(bytes, sample.from(), sample.end(), outerArray, notes);
+        JsonLayout layout = new JsonLayout(projection, options, start.stripsArrays(), start.lineByLine());
         return new FileStart(layout, new JsonBoundaryFinder(layout), sample);
     }
 

@@ -29,6 +29,9 @@ final class RecordReader {
 
     int errorAt;
 
+    /** Where the last syntax error stopped the parser. It is -1 if there was none, or the record was only too long. */
+    int syntaxErrorAt = -1;
+
     private final JsonLayout layout;
     private final JsonOptions options;
     private final JsonChunk chunk;
@@ -146,6 +149,7 @@ final class RecordReader {
         boolean tooLong = malformed.kind == JsonSyntaxException.Kind.TOO_LONG
                 || malformed.at - start > options.maxRecordBytes()
                 || (chunk.ending() == JsonChunk.Ending.OVERLONG && malformed.at == chunk.end());
+        syntaxErrorAt = tooLong ? -1 : malformed.at;
         boolean onlyThisLine = !tooLong && isConfinedToLine(lineEnd);
         JsonChunk seen = tooLong || onlyThisLine ? chunk : upToNextDocument(malformed.at);
         start = Math.min(start, seen.end());

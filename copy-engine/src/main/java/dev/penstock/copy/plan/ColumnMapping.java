@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Maps a file's fields to a table's columns as a COPY states: by position, by a SELECT, or by name. */
 final class ColumnMapping {
@@ -40,7 +41,13 @@ final class ColumnMapping {
     private final RowMappingBuilder mapping;
     private final Position position;
 
-    ColumnMapping(Statement.Copy copy, Table table, FormatOptions format, Options options, ReadSettings settings) {
+    ColumnMapping(
+            Statement.Copy copy,
+            Table table,
+            FormatOptions format,
+            @Nullable FlattenColumns flatten,
+            Options options,
+            ReadSettings settings) {
         this.copy = copy;
         this.table = table;
         this.format = format;
@@ -49,7 +56,11 @@ final class ColumnMapping {
         this.position = copy.table().position();
         boolean enforceLength = options.flag("ENFORCE_LENGTH").orElse(true);
         this.mapping = new RowMappingBuilder(
-                table, format, settings, options.flag("TRUNCATECOLUMNS").orElse(false) || !enforceLength);
+                table,
+                format,
+                flatten,
+                settings,
+                options.flag("TRUNCATECOLUMNS").orElse(false) || !enforceLength);
     }
 
     RowMapping build() {

@@ -7,6 +7,7 @@ import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
 import dev.penstock.sql.tree.Statement;
+import dev.penstock.sql.tree.Transformation;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Pipe;
@@ -99,7 +100,14 @@ public final class CopyCompiler {
             StatementOptions statement) {
         Table table = Names.resolve(Table.class, copy.table(), namespace, definitions);
         FormatOptions format = format(options, stage, namespace);
-        RowMapping mapping = new ColumnMapping(copy, table, format, options, settings).build();
+        Transformation select = copy.select();
+        FlattenColumns flatten = select == null || select.flatten() == null
+                ? null
+                : FlattenColumns.of(select.flatten(), select.alias(), format);
+        if (flatten != null) {
+            format = format.flattening(flatten.flattening());
+        }
+        RowMapping mapping = new ColumnMapping(copy, table, format, flatten, options, settings).build();
         // The load history never expires, so LOAD_UNCERTAIN_FILES has no files to apply to.
         options.flag("LOAD_UNCERTAIN_FILES");
         options.finish();

@@ -2,6 +2,7 @@ package dev.penstock.copy.plan;
 
 import dev.penstock.copy.avro.AvroFormat;
 import dev.penstock.copy.csv.CsvFormat;
+import dev.penstock.copy.format.Flattening;
 import dev.penstock.copy.format.Format;
 import dev.penstock.copy.format.FormatSettings;
 import dev.penstock.copy.json.JsonFormat;
@@ -44,6 +45,11 @@ public record FormatOptions(
     /** Whether a record is a row of fields, and not one document. */
     public boolean isDelimited() {
         return type == Type.CSV;
+    }
+
+    /** This format, which must be JSON, with a record for each flattened element. */
+    FormatOptions flattening(Flattening flattening) {
+        return new FormatOptions(type, ((JsonFormat) reader).flattening(flattening), values, infersNumbers, notices);
     }
 
     /** Checks the options of CREATE FILE FORMAT, or those inside {@code FILE_FORMAT = (...)}. */

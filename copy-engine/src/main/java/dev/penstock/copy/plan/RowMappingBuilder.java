@@ -34,13 +34,20 @@ final class RowMappingBuilder {
 
     private final Table table;
     private final FormatOptions format;
+    private final @Nullable FlattenColumns flatten;
     private final ReadSettings settings;
     private final boolean truncateText;
     private final List<RecordShape.Field> fields = new ArrayList<>();
     private final Map<Long, ColumnSource> sources = new HashMap<>();
     private final Map<Long, String> labels = new HashMap<>();
 
-    RowMappingBuilder(Table table, FormatOptions format, ReadSettings settings, boolean truncateText) {
+    RowMappingBuilder(
+            Table table,
+            FormatOptions format,
+            @Nullable FlattenColumns flatten,
+            ReadSettings settings,
+            boolean truncateText) {
+        this.flatten = flatten;
         this.table = table;
         this.format = format;
         this.settings = settings;
@@ -100,6 +107,9 @@ final class RowMappingBuilder {
     }
 
     Selector firstField() {
+        if (flatten != null) {
+            return new Selector.Flattened(Selector.Flattened.Column.SEQ, List.of());
+        }
         return format.isDelimited() ? new Selector.Position(0) : Selector.Path.WHOLE;
     }
 
@@ -127,7 +137,9 @@ final class RowMappingBuilder {
      */
     private Optional<ColumnSource> direct(TableColumn column, Expression expression, @Nullable String alias) {
         if (!(expression instanceof Expression.Cast cast)) {
-            return selector(expression, alias).map(selector -> field(column, selector, column.type(), false));
+            return selector(expression, alias)
+                    .filter(RowMappingBuilder::isFromFile)
+                    .map(selector -> field(column, selector, column.type(), false));
         }
         ColumnType type = Types.resolve(cast.type());
         boolean toText = type instanceof ColumnType.Text text
@@ -137,7 +149,9 @@ final class RowMappingBuilder {
                 type.equals(column.type()) && !(type instanceof ColumnType.Json || type instanceof ColumnType.Text);
         return cast.lenient() || !(toText || same)
                 ? Optional.empty()
-                : selector(cast.operand(), alias).map(selector -> field(column, selector, column.type(), same));
+                : selector(cast.operand(), alias)
+                        .filter(RowMappingBuilder::isFromFile)
+                        .map(selector -> field(column, selector, column.type(), same));
     }
 
     private ColumnSource computed(
@@ -146,6 +160,7 @@ final class RowMappingBuilder {
         // A field that the expression mentions several times is read once.
         Map<Selector, Input> read = new HashMap<>();
         Inputs inputs = leaf -> leaf instanceof Expression.Column named
+                        && selector(named, alias).isEmpty()
                 ? metadata(named, alias).map(operand -> add(operand, operands))
                 : selector(leaf, alias)
                         .map(selector ->
@@ -169,16 +184,20 @@ final class RowMappingBuilder {
 
     private ColumnSource.Operand operand(TableColumn column, Selector selector) {
         ColumnType type = format.isDelimited() ? ANY_TEXT : VARIANT;
+        if (selector instanceof Selector.Flattened flattened && !isFromFile(selector)) {
+            type = flattened.column() == Selector.Flattened.Column.KEY ? ANY_TEXT : ColumnType.Whole.INT;
+        }
         return new ColumnSource.Operand(field(column, selector, type, false), type);
     }
 
     private Optional<Selector> selector(Expression expression, @Nullable String alias) {
         if (expression instanceof Expression.Path path && !format.isDelimited()) {
             return selector(path.operand(), alias)
-                    .map(start -> new Selector.Path(Stream.concat(
-                                    ((Selector.Path) start).steps().stream(),
-                                    path.steps().stream().map(RowMappingBuilder::step))
-                            .toList()));
+                    .filter(RowMappingBuilder::isFromFile)
+                    .map(start -> below(start, path.steps()));
+        }
+        if (expression instanceof Expression.Column column && flatten != null) {
+            return flatten.selector(column);
         }
         if (!(expression instanceof Expression.Positional positional)) {
             return Optional.empty();
@@ -211,13 +230,29 @@ final class RowMappingBuilder {
         return "\"" + table.name().last() + "\"[\"" + column.name() + "\":" + number + "]";
     }
 
-    private static Selector.Step step(Expression.Path.Step step) {
+    /** Whether the selector picks a value of the record, and not FLATTEN's KEY, INDEX or SEQ, which have SQL types. */
+    private static boolean isFromFile(Selector selector) {
+        return !(selector instanceof Selector.Flattened flattened)
+                || flattened.column() == Selector.Flattened.Column.VALUE;
+    }
+
+    private static Selector below(Selector start, List<Expression.Path.Step> path) {
+        Stream<Selector.Step> further = path.stream().map(RowMappingBuilder::step);
+        return start instanceof Selector.Flattened value
+                ? new Selector.Flattened(
+                        value.column(),
+                        Stream.concat(value.steps().stream(), further).toList())
+                : new Selector.Path(Stream.concat(((Selector.Path) start).steps().stream(), further)
+                        .toList());
+    }
+
+    static Selector.Step step(Expression.Path.Step step) {
         return step instanceof Expression.Path.Key key
                 ? new Selector.Key(key.name())
                 : new Selector.Index(((Expression.Path.Index) step).index());
     }
 
-    private static void checkQualifier(@Nullable Name qualifier, @Nullable String alias) {
+    static void checkQualifier(@Nullable Name qualifier, @Nullable String alias) {
         if (qualifier != null && !qualifier.toString().equals(alias)) {
             throw SqlException.invalid(
                     qualifier + " is not the stage's alias."

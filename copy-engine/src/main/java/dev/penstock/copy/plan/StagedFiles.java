@@ -62,7 +62,7 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
 
     private CopyPlan plan(List<TableColumn> wanted, RecordShape.Kind kind) {
         Table table = tableOf(wanted.isEmpty() ? columns(1).subList(0, 1) : wanted);
-        RowMappingBuilder mapping = new RowMappingBuilder(table, format, settings, false);
+        RowMappingBuilder mapping = new RowMappingBuilder(table, format, null, settings, false);
         for (TableColumn column : table.columns()) {
             mapping.compute(
                     column,
@@ -79,7 +79,7 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
         TableColumn record = columns(1).get(0);
         TableColumn member = new TableColumn(2, "member", record.type(), true);
         Table table = tableOf(List.of(record, member));
-        RowMappingBuilder mapping = new RowMappingBuilder(table, format, settings, false);
+        RowMappingBuilder mapping = new RowMappingBuilder(table, format, null, settings, false);
         mapping.take(record, Selector.Path.WHOLE);
         // Asking for any key tells the reader to split a top-level array into its objects.
         mapping.take(member, new Selector.Path(List.of(new Selector.Key(""))));
@@ -91,7 +91,7 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
         Table table = tableOf(IntStream.range(0, keys.size())
                 .mapToObj(i -> new TableColumn(i + 1, keys.get(i), ColumnType.Text.VARCHAR, true))
                 .toList());
-        RowMappingBuilder mapping = new RowMappingBuilder(table, format, settings, false);
+        RowMappingBuilder mapping = new RowMappingBuilder(table, format, null, settings, false);
         table.columns()
                 .forEach(column -> mapping.take(column, new Selector.Path(List.of(new Selector.Key(column.name())))));
         return plan(table, mapping, RecordShape.Kind.QUERIED);

@@ -163,8 +163,10 @@ public final class RowBuilder {
         if (column == null && rejection.field() != Rejections.WHOLE_RECORD) {
             column = plan.shape().fields().get(rejection.field()).label();
         }
+        String message = requireNonNull(error.getMessage());
+        String origin = window.records().origin(rejection.row());
         return new LoadError(
-                requireNonNull(error.getMessage()),
+                origin == null ? message : message + " " + origin,
                 error.code(),
                 error.sqlState(),
                 place.line(),

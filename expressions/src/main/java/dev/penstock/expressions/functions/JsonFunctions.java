@@ -14,6 +14,7 @@ import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.expressions.text.JsonText;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.expressions.types.TypeRules;
+import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.TextColumn;
@@ -21,19 +22,10 @@ import dev.penstock.store.types.ColumnType.Json;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Functions of VARIANT, OBJECT and ARRAY values. */
 final class JsonFunctions {
-    private static final int MAX_PATH_STEPS = 200;
-    private static final Pattern PATH_STEP = Pattern.compile(
-            "\\[(?<index>[0-9]{1,9})]|\\[(?<quote>['\"])(?<bracketed>.*?)\\k<quote>]|(?:^|[.:])(?:\"(?<quoted>[^\"]*)\"|(?<bare>[^.:\\[\\]\"]+))");
-
     private JsonFunctions() {}
 
     static void addTo(FunctionRegistry registry) {
@@ -177,16 +169,12 @@ final class JsonFunctions {
     private static Term getPath(Arguments call) {
         String path = call.literalText(1);
         Term value = call.document(0);
-        Matcher step = PATH_STEP.matcher(path).useAnchoringBounds(false);
-        for (int at = 0, steps = 0; at < path.length() || steps == 0; at = step.end(), steps++) {
-            if (steps == MAX_PATH_STEPS || !step.region(at, path.length()).lookingAt()) {
-                throw call.wrong(1, "a path such as 'a.b[0]', of at most " + MAX_PATH_STEPS + " steps");
-            }
-            Optional<String> name = Stream.of("bracketed", "quoted", "bare")
-                    .map(step::group)
-                    .filter(Objects::nonNull)
-                    .findFirst();
-            value = get(value, name.map(Term::text).orElseGet(() -> Term.number(Long.parseLong(step.group("index")))));
+        for (Expression.Path.Step step : PathText.parse(path).orElseThrow(() -> call.wrong(1, PathText.FORM))) {
+            value = get(
+                    value,
+                    step instanceof Expression.Path.Key key
+                            ? Term.text(key.name())
+                            : Term.number(((Expression.Path.Index) step).index()));
         }
         return value;
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.penstock.expressions.text.JsonText;
+import dev.penstock.sql.tree.FlattenArguments.Mode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
@@ -31,13 +32,6 @@ public final class FlattenKernel {
     public static final String NAME = "flatten_json";
     public static final char BETWEEN_ENTRIES = 30;
     public static final char BETWEEN_PARTS = 31;
-
-    /** Which containers are opened. */
-    public enum Mode {
-        OBJECT,
-        ARRAY,
-        BOTH
-    }
 
     /** The parts of an entry. The key and the path are JSON strings, and a part that does not apply is empty. */
     public enum Part {

@@ -4,6 +4,7 @@ import static dev.penstock.expressions.types.TypeRules.VARIANT;
 import static dev.penstock.store.types.ColumnType.Text.VARCHAR;
 import static dev.penstock.store.types.ColumnType.Whole.INT;
 
+import dev.penstock.expressions.functions.FunctionRegistry;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.query.codegen.DuckDbSql;
@@ -12,6 +13,7 @@ import dev.penstock.query.kernels.FlattenKernel;
 import dev.penstock.query.kernels.FlattenKernel.Part;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.sql.tree.Expression;
+import dev.penstock.sql.tree.FlattenArguments;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.Relation;
 import dev.penstock.sql.tree.SqlException;
@@ -40,8 +42,7 @@ record FlattenTranslator(QueryTranslator queries, Scope outer) {
     /** The rows of {@code left}, each repeated for the members of its input. */
     From flatten(From left, Relation.Function call, boolean keepsEveryRow) {
         String splitter = SPLITTERS.get(call.name().toString());
-        FlattenArguments arguments =
-                splitter == null ? FlattenArguments.of(call) : FlattenArguments.splitting(call, splitter);
+        FlattenArguments arguments = splitter == null ? FlattenArguments.of(call) : splitting(call, splitter);
         SelectSteps steps = new SelectSteps(left, queries.translation());
         Term value = input(arguments, left, call.name().position());
         steps.prepare(QueryResolver.refuseAggregates("FROM", List.of(value)));
@@ -66,6 +67,28 @@ record FlattenTranslator(QueryTranslator queries, Scope outer) {
                 splitter == null
                         ? columns(input, sequence, entry, arguments.recursive())
                         : splitColumns(sequence, entry));
+    }
+
+    /** The FLATTEN of the array that a scalar function makes of a call's text and delimiter. */
+    private static FlattenArguments splitting(Relation.Function call, String splitter) {
+        int minimum = FunctionRegistry.INSTANCE.function(splitter).minArguments();
+        if (call.arguments().size() < minimum
+                || call.arguments().size() > 2
+                || call.arguments().stream()
+                        .anyMatch(argument ->
+                                argument.name() != null || argument.values().size() != 1)) {
+            throw SqlException.invalid(
+                    call.name() + " takes a text and a delimiter.", call.name().position());
+        }
+        List<Expression> values = call.arguments().stream()
+                .map(argument -> argument.values().get(0))
+                .toList();
+        return new FlattenArguments(
+                new Expression.Call(splitter, values, call.name().position()),
+                "",
+                false,
+                false,
+                FlattenArguments.Mode.ARRAY);
     }
 
     /** A column of the function's result, with its SQL. */

@@ -2,6 +2,7 @@ package dev.penstock.sql.parser;
 
 import dev.penstock.sql.grammar.StatementParser.CopyContext;
 import dev.penstock.sql.tree.Expression;
+import dev.penstock.sql.tree.FlattenArguments;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.Position;
@@ -13,7 +14,9 @@ import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.sql.tree.Transformation;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Builds the syntax tree of a COPY INTO, and rejects the clauses that its SELECT does not support. */
 final class CopyBuilder {
@@ -36,7 +39,12 @@ final class CopyBuilder {
         }
         Position position = Terminals.position(context.query());
         QueryBody.Select select = plainSelect(new QueryBuilder().query(context.query()), position);
-        Relation.Stage stage = onlyStage(select.from(), position);
+        List<Relation> from = new ArrayList<>(select.from().stream()
+                .flatMap(CopyBuilder::withoutJoinToFlatten)
+                .toList());
+        Relation.Function flatten =
+                from.size() > 1 && isFlatten(from.get(1)) ? (Relation.Function) from.remove(1) : null;
+        Relation.Stage stage = onlyStage(from, position);
         Relation.Alias alias = stage.alias();
         rejectIf(alias != null && !alias.columns().isEmpty(), "A list of column names after the alias", position);
         List<Expression> items = select.items().stream().map(CopyBuilder::item).toList();
@@ -44,7 +52,7 @@ final class CopyBuilder {
                 table,
                 columns,
                 stage.location(),
-                new Transformation(items, alias == null ? null : alias.name(), stage.options()),
+                new Transformation(items, alias == null ? null : alias.name(), stage.options(), flatten),
                 options);
     }
 
@@ -63,10 +71,48 @@ final class CopyBuilder {
         return select;
     }
 
+    /** Rewrites a join to a FLATTEN on TRUE as the comma that it stands for. A LEFT JOIN is the same as OUTER. */
+    private static Stream<Relation> withoutJoinToFlatten(Relation relation) {
+        if (!(relation instanceof Relation.Join join
+                && join.right() instanceof Relation.Function call
+                && isFlatten(call)
+                && (join.kind() == Relation.Join.Kind.INNER || join.kind() == Relation.Join.Kind.LEFT)
+                && join.criterion().equals(new Relation.Criterion.On(new Expression.BooleanLiteral(true))))) {
+            return Stream.of(relation);
+        }
+        Relation.Function flatten = join.kind() == Relation.Join.Kind.LEFT ? outer(call) : call;
+        return Stream.concat(withoutJoinToFlatten(join.left()), Stream.of(flatten));
+    }
+
+    private static Relation.Function outer(Relation.Function call) {
+        FlattenArguments stated = FlattenArguments.of(call);
+        return new Relation.Function(
+                call.name(),
+                Stream.of(
+                                stated.input(),
+                                new Expression.TextLiteral(stated.path()),
+                                new Expression.BooleanLiteral(true),
+                                new Expression.BooleanLiteral(stated.recursive()),
+                                new Expression.TextLiteral(stated.mode().name()))
+                        .map(value -> new Relation.Function.Argument(
+                                null, List.of(value), false, call.name().position()))
+                        .toList(),
+                call.alias());
+    }
+
+    private static boolean isFlatten(Relation relation) {
+        return relation instanceof Relation.Function function
+                && function.name().toString().equals("FLATTEN");
+    }
+
     private static Relation.Stage onlyStage(List<Relation> from, Position position) {
         for (Relation relation : from) {
             if (relation instanceof Relation.Function function) {
-                throw notAllowed(function.name().last(), function.name().position());
+                throw notAllowed(
+                        isFlatten(function)
+                                ? "A second FLATTEN, or one that does not follow the stage,"
+                                : function.name().last(),
+                        function.name().position());
             }
             rejectIf(relation instanceof Relation.Join, "JOIN", position);
             rejectIf(relation instanceof Relation.Pivot, "PIVOT", position);

@@ -1,11 +1,5 @@
-package dev.penstock.query.translation;
+package dev.penstock.sql.tree;
 
-import dev.penstock.expressions.functions.FunctionRegistry;
-import dev.penstock.query.kernels.FlattenKernel.Mode;
-import dev.penstock.sql.tree.Expression;
-import dev.penstock.sql.tree.Position;
-import dev.penstock.sql.tree.Relation;
-import dev.penstock.sql.tree.SqlException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,10 +8,17 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The checked arguments of a call of FLATTEN. */
-record FlattenArguments(Expression input, String path, boolean outer, boolean recursive, Mode mode) {
+public record FlattenArguments(Expression input, String path, boolean outer, boolean recursive, Mode mode) {
     private static final List<String> NAMES = List.of("INPUT", "PATH", "OUTER", "RECURSIVE", "MODE");
 
-    static FlattenArguments of(Relation.Function call) {
+    /** Which containers are opened. */
+    public enum Mode {
+        OBJECT,
+        ARRAY,
+        BOTH
+    }
+
+    public static FlattenArguments of(Relation.Function call) {
         Position position = call.name().position();
         Map<String, Expression> given = new HashMap<>();
         for (Relation.Function.Argument argument : call.arguments()) {
@@ -47,24 +48,6 @@ record FlattenArguments(Expression input, String path, boolean outer, boolean re
                 flag(given, "OUTER", position),
                 flag(given, "RECURSIVE", position),
                 Mode.valueOf(mode));
-    }
-
-    /** The FLATTEN of the array that a scalar function makes of a call's text and delimiter. */
-    static FlattenArguments splitting(Relation.Function call, String splitter) {
-        int minimum = FunctionRegistry.INSTANCE.function(splitter).minArguments();
-        if (call.arguments().size() < minimum
-                || call.arguments().size() > 2
-                || call.arguments().stream()
-                        .anyMatch(argument ->
-                                argument.name() != null || argument.values().size() != 1)) {
-            throw SqlException.invalid(
-                    call.name() + " takes a text and a delimiter.", call.name().position());
-        }
-        List<Expression> values = call.arguments().stream()
-                .map(argument -> argument.values().get(0))
-                .toList();
-        return new FlattenArguments(
-                new Expression.Call(splitter, values, call.name().position()), "", false, false, Mode.ARRAY);
     }
 
     private static Optional<String> text(Map<String, Expression> given, String name, Position position) {
