@@ -46,6 +46,11 @@ final class ScriptRunner {
         try (Signals.Registration ignored = Signals.handle("INT", this::interrupt)) {
             run(script);
         }
+        if (connection.inTransaction()) {
+            failed = true;
+            terminal.printMessage(
+                    "Error: The script ended inside a transaction, which is rolled back. End it with COMMIT.");
+        }
         return waiter.isInterrupted() ? StatementWaiter.INTERRUPTED_STATUS : failed ? 1 : 0;
     }
 

@@ -5,11 +5,13 @@ import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.ConflictException;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.DefinitionStore;
+import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.leases.Leases;
 import dev.penstock.store.queue.FileQueue;
 import dev.penstock.store.segments.Warehouse;
+import dev.penstock.store.streams.StreamPositions;
 import dev.penstock.store.versions.TableChange;
 import dev.penstock.store.versions.VersionWriter;
 import java.io.IOException;
@@ -58,26 +60,33 @@ public final class Committer {
 
     /** Commits the transaction that the supplier prepares, with the segments that were written under the lease. Ends the lease either way. */
     public CommitResult commit(Lease lease, Supplier<Transaction> prepare) {
+        return commit(List.of(lease), prepare);
+    }
+
+    /** The same for a transaction that has written under several leases, at least one. */
+    public CommitResult commit(List<Lease> all, Supplier<Transaction> prepare) {
         try {
-            while (!write(lease, prepare.get())) {
+            while (!write(all, prepare.get())) {
                 Cancellation.check();
             }
-            leases.stopRenewing(lease);
+            all.forEach(leases::stopRenewing);
             return new CommitResult.Done();
         } catch (ConflictException | StoreException failure) {
             String reason = String.valueOf(failure.getMessage());
             try {
                 // The commit may have gone through with only its reply lost. Revoking tells which, and settles it for
                 // good.
-                return revoke(lease)
+                return revoke(all.get(0))
                         ? new CommitResult.Rejected(reason, failure instanceof ConflictException)
                         : new CommitResult.Done();
             } catch (StoreException e) {
                 return new CommitResult.Unknown(reason);
+            } finally {
+                all.subList(1, all.size()).forEach(this::abandon);
             }
         } catch (RuntimeException | Error unexpected) {
             // A lease that stayed held would be renewed for ever, and its files never load.
-            abandon(lease);
+            all.forEach(this::abandon);
             throw unexpected;
         }
     }
@@ -87,7 +96,16 @@ public final class Committer {
      * ended. Loads and inserts do not wait.
      */
     public Lease takeTurn(Table table) {
-        Lease lease = leases.open(table, Leases.Purpose.EXCLUSIVE);
+        return takeTurn(table, null);
+    }
+
+    /**
+     * The same for a transaction, which gives the first turn that it holds, if any.
+     *
+     * @throws ConflictException if it would wait for a transaction that waits for it
+     */
+    public Lease takeTurn(Table table, @Nullable Lease firstTurn) {
+        Lease lease = leases.openTurn(table, firstTurn);
         try {
             leases.awaitTurn(lease);
             return lease;
@@ -105,7 +123,18 @@ public final class Committer {
     /** Rejects a transaction if the table's definition has changed, and keeps it from changing until the commit. */
     public Participant stillDefined(Table table) {
         return handle -> ConflictException.require(
-                definitions.holds(handle, table), "Table " + table.name() + " changed during the load.");
+                definitions.holds(handle, table),
+                "Table " + table.name() + " changed while its rows were being written.");
+    }
+
+    /** Saves a draft, or has the transaction prepared again if the definitions have changed since the draft was made. */
+    public static Participant saving(Draft draft) {
+        return handle -> {
+            if (!DefinitionStore.save(handle, draft)) {
+                throw new PrepareAgain();
+            }
+            StreamPositions.follow(handle, draft);
+        };
     }
 
     /** Ends a lease that has nothing to commit: its files go back to the queue and its segments are deleted. */
@@ -149,18 +178,16 @@ public final class Committer {
     }
 
     /** False if the transaction must be prepared again. */
-    private boolean write(Lease lease, Transaction transaction) {
+    private boolean write(List<Lease> all, Transaction transaction) {
         Cancellation cancellation = Cancellation.current();
         try {
             return catalog.write(handle -> {
                 ConflictException.require(
-                        leases.markCommitted(handle, lease), "The load took so long that its lease was revoked.");
+                        all.stream().allMatch(lease -> leases.markCommitted(handle, lease)),
+                        "The load took so long that its lease was revoked.");
                 transaction.participants().forEach(participant -> participant.checkAndWrite(handle));
                 // Last, since other writers to a table wait from here until the commit.
-                transaction.changes().stream()
-                        .filter(change -> !change.isEmpty())
-                        .forEach(change ->
-                                VersionWriter.write(handle, catalog.dialect(), change, transaction.queryId()));
+                VersionWriter.write(handle, catalog.dialect(), transaction.changes(), transaction.queryId());
                 cancellation.beginCommit();
                 return true;
             });

@@ -23,13 +23,24 @@ public final class DefinitionEditor {
      * The first rows of a table that an edit creates or empties, as in CREATE TABLE AS and INSERT OVERWRITE.
      *
      * @param replaced the version, from before the rows were computed, of the table that had this one's name
+     * @param streams moves on the streams that the rows were computed from
      */
     public record InitialRows(
             Lease lease,
             Table table,
             List<WrittenSegment> segments,
             @Nullable TableVersion replaced,
-            @Nullable String queryId) {}
+            @Nullable String queryId,
+            Participant streams) {
+        public InitialRows(
+                Lease lease,
+                Table table,
+                List<WrittenSegment> segments,
+                @Nullable TableVersion replaced,
+                @Nullable String queryId) {
+            this(lease, table, segments, replaced, queryId, handle -> {});
+        }
+    }
 
     private record Edited<T>(Draft draft, T result) {}
 
@@ -108,12 +119,9 @@ public final class DefinitionEditor {
                                 change -> change.table().id() == added.table().id())) {
             changes.add(TableChange.insert(added.table(), added.segments()));
         }
-        Participant save = handle -> {
-            if (!DefinitionStore.save(handle, draft)) {
-                throw new Committer.PrepareAgain();
-            }
-        };
-        return new Transaction(changes, List.of(save), rows == null ? null : rows.queryId());
+        return rows == null
+                ? new Transaction(changes, List.of(Committer.saving(draft)), null)
+                : new Transaction(changes, List.of(rows.streams(), Committer.saving(draft)), rows.queryId());
     }
 
     /** The version of a replaced table that the statement saw. One that was created meanwhile must still be empty. */

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
     @JsonSubTypes.Type(value = Database.class, name = "database"),
     @JsonSubTypes.Type(value = Schema.class, name = "schema"),
     @JsonSubTypes.Type(value = Table.class, name = "table"),
+    @JsonSubTypes.Type(value = Stream.class, name = "stream"),
     @JsonSubTypes.Type(value = Stage.class, name = "stage"),
     @JsonSubTypes.Type(value = FileFormat.class, name = "file format"),
     @JsonSubTypes.Type(value = Pipe.class, name = "pipe"),
@@ -16,7 +17,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
     @JsonSubTypes.Type(value = NotificationIntegration.class, name = "notification integration")
 })
 public sealed interface Definition
-        permits Database, Schema, Table, Stage, FileFormat, Pipe, Integration, NotificationIntegration {
+        permits Database, Schema, Table, Stream, Stage, FileFormat, Pipe, Integration, NotificationIntegration {
     QualifiedName name();
 
     /** What users call this kind of object, in lower case. */

@@ -6,6 +6,7 @@ import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.ConflictException;
 import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.commit.Committer;
+import dev.penstock.store.commit.Participant;
 import dev.penstock.store.commit.Transaction;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
@@ -54,21 +55,29 @@ public final class LoadRecorder {
     /** Ends the load's lease either way. */
     public CommitResult commit(LoadCommit commit) {
         return committer.commit(commit.lease(), () -> {
-            Map<Long, Long> replacements = replacements(commit);
-            Set<Long> lastRows = loadsOf(commit).stream()
-                    .filter(file -> file.replaces() == FileOutcome.Replaces.LAST_ROW)
-                    .map(file -> requireNonNull(file.seen()).progress().lastRowLoadId())
-                    .collect(Collectors.toSet());
-            TableChange change = new TableChange(
-                    commit.table(),
-                    TableChange.Reason.LOAD,
-                    commit.segments(),
-                    new TableChange.Removal.Loads(replacements.keySet(), lastRows));
+            Prepared load = prepare(commit);
             return new Transaction(
-                    List.of(change),
-                    List.of(committer.stillDefined(commit.table()), handle -> record(handle, commit, replacements)),
+                    List.of(load.change()),
+                    List.of(committer.stillDefined(commit.table()), load.history()),
                     commit.queryId());
         });
+    }
+
+    /** A load's part in a transaction: its rows, and the participant that records its files. */
+    public record Prepared(TableChange change, Participant history) {}
+
+    public Prepared prepare(LoadCommit commit) {
+        Map<Long, Long> replacements = replacements(commit);
+        Set<Long> lastRows = loadsOf(commit).stream()
+                .filter(file -> file.replaces() == FileOutcome.Replaces.LAST_ROW)
+                .map(file -> requireNonNull(file.seen()).progress().lastRowLoadId())
+                .collect(Collectors.toSet());
+        TableChange change = new TableChange(
+                commit.table(),
+                TableChange.Reason.LOAD,
+                commit.segments(),
+                new TableChange.Removal.Loads(replacements.keySet(), lastRows));
+        return new Prepared(change, handle -> record(handle, commit, replacements));
     }
 
     /**

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Opens, renews and ends leases. A lease starts OPEN and changes state once. It becomes COMMITTED in its transaction,
@@ -44,12 +45,21 @@ public final class Leases {
     }
 
     public Lease open(Table table, Purpose purpose) {
+        return purpose == Purpose.EXCLUSIVE
+                ? openTurn(table, null)
+                : hold(catalog.write(handle -> create(handle, table.generation(), purpose)));
+    }
+
+    /** Opens an exclusive lease, and records which other turn its transaction holds, so that deadlocks can be found. */
+    public Lease openTurn(Table table, @Nullable Lease firstTurn) {
         return hold(catalog.write(handle -> {
-            if (purpose == Purpose.EXCLUSIVE) {
-                // Under the table's lock, exclusive leases become visible in the order of their ids.
-                DefinitionStore.holdOffCommits(handle, table);
+            // Under the table's lock, exclusive leases become visible in the order of their ids.
+            DefinitionStore.holdOffCommits(handle, table);
+            Lease lease = create(handle, table.generation(), Purpose.EXCLUSIVE);
+            if (firstTurn != null) {
+                handle.execute("UPDATE leases SET first_turn = ? WHERE id = ?", firstTurn.id(), lease.id());
             }
-            return create(handle, table.generation(), purpose);
+            return lease;
         }));
     }
 
@@ -72,10 +82,9 @@ public final class Leases {
         });
     }
 
-    /** Waits until no earlier exclusive lease on the same table is open, on any node. */
+    /** Waits until no earlier exclusive lease on the same table is open, on any node. A deadlock is a {@link ConflictException}. */
     public void awaitTurn(Lease lease) {
-        while (catalog.read(handle -> exclusive(handle, lease.generation())).stream()
-                .anyMatch(other -> other.id() < lease.id())) {
+        while (catalog.read(handle -> TurnQueue.upTo(handle, lease)).mustWait()) {
             try {
                 Thread.sleep(TURN_POLL_INTERVAL.toMillis());
             } catch (InterruptedException e) {

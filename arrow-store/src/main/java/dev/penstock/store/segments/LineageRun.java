@@ -10,6 +10,12 @@ public record LineageRun(int firstRow, int rows, long firstRowId, long version) 
     /** Stands for the version that the rows' commit will be given. */
     public static final long OF_COMMIT = 0;
 
+    /**
+     * An open transaction numbers the new rows of each table from here. Their real ids, which keep that order, are known
+     * only at the commit.
+     */
+    public static final long FIRST_PROVISIONAL_ID = 1L << 62;
+
     public int endRow() {
         return firstRow + rows;
     }

@@ -37,6 +37,10 @@ import dev.penstock.store.queue.SetAsideFiles;
 import dev.penstock.store.queue.UnreadableMessages;
 import dev.penstock.store.segments.Warehouse;
 import dev.penstock.store.sequences.Sequences;
+import dev.penstock.store.streams.Streams;
+import dev.penstock.store.transactions.CommittedReader;
+import dev.penstock.store.transactions.OpenTransaction;
+import dev.penstock.store.transactions.TableReader;
 import dev.penstock.store.versions.ReaderPins;
 import dev.penstock.store.versions.SegmentCatalog;
 import dev.penstock.store.versions.VersionReader;
@@ -150,6 +154,19 @@ public final class TableStore implements AutoCloseable {
 
     public VersionReader versions() {
         return versions;
+    }
+
+    public OpenTransaction begin() {
+        return new OpenTransaction(catalog, definitions, leases, committer, pins, versions);
+    }
+
+    /** How a query outside any transaction reads. */
+    public TableReader reader() {
+        return new CommittedReader(catalog, definitions, pins, versions);
+    }
+
+    public Streams streams() {
+        return new Streams(catalog, definitions);
     }
 
     public ReaderPins pins() {

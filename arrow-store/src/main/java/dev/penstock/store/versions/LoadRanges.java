@@ -23,7 +23,7 @@ import org.jdbi.v3.core.Handle;
  */
 public final class LoadRanges {
     /** Row ids that one load was given by one version. */
-    record Range(long firstRowId, long rows, long loadId, long version) {
+    public record Range(long firstRowId, long rows, long loadId, long version) {
         long endRowId() {
             return firstRowId + rows;
         }
@@ -82,6 +82,10 @@ public final class LoadRanges {
 
     /** The rows of a segment that came from loads, in order. Inserted rows lie in the gaps. */
     static List<LoadedRows> inSegment(Handle handle, TableSegment segment) {
+        return intersect(handle, segment, rangesWithin(handle, segment));
+    }
+
+    private static NavigableMap<Long, Range> rangesWithin(Handle handle, TableSegment segment) {
         NavigableMap<Long, Range> ranges = new TreeMap<>();
         handle.createQuery(SELECT + """
                 generation = :generation AND first_row_id <= :max AND first_row_id >= coalesce(
@@ -91,7 +95,7 @@ public final class LoadRanges {
                 .bind("max", segment.lineage().maxRowId())
                 .map((row, context) -> read(row))
                 .forEach(range -> ranges.put(range.firstRowId(), range));
-        return intersect(handle, segment, ranges);
+        return ranges;
     }
 
     /** The files that all of a segment's rows came from, hidden ones too, in order. */
@@ -104,8 +108,23 @@ public final class LoadRanges {
             throw new StoreException(
                     "The catalog has no record of segment " + segment.file().key() + ".");
         }
-        List<LoadedRows> loaded = inSegment(handle, segment);
-        Map<Long, String> locations = new HashMap<>();
+        return files(handle, segment, inSegment(handle, segment), new HashMap<>());
+    }
+
+    /** The same for a segment of an open transaction, whose own loads the catalog does not know yet. */
+    public static List<FileRun> files(
+            Handle handle,
+            TableSegment segment,
+            List<LineageRun> lineage,
+            List<Range> ownRanges,
+            Map<Long, String> ownLocations) {
+        NavigableMap<Long, Range> ranges = rangesWithin(handle, segment);
+        ownRanges.forEach(range -> ranges.put(range.firstRowId(), range));
+        return files(handle, segment, intersect(segment, lineage, ranges), new HashMap<>(ownLocations));
+    }
+
+    private static List<FileRun> files(
+            Handle handle, TableSegment segment, List<LoadedRows> loaded, Map<Long, String> locations) {
         new Lookup(handle, "SELECT id, location FROM loads WHERE id IN (<keys>)")
                 .select(
                         loaded.stream().map(LoadedRows::loadId).distinct().toList(),
@@ -165,8 +184,13 @@ public final class LoadRanges {
     }
 
     private static List<LoadedRows> intersect(Handle handle, TableSegment segment, NavigableMap<Long, Range> ranges) {
+        return ranges.isEmpty() ? List.of() : intersect(segment, RowLineage.read(handle, segment), ranges);
+    }
+
+    private static List<LoadedRows> intersect(
+            TableSegment segment, List<LineageRun> lineage, NavigableMap<Long, Range> ranges) {
         List<LoadedRows> found = new ArrayList<>();
-        for (LineageRun run : ranges.isEmpty() ? List.<LineageRun>of() : RowLineage.read(handle, segment)) {
+        for (LineageRun run : lineage) {
             for (Range range : overlapping(ranges, run.firstRowId(), run.endRowId())) {
                 long idToPositionOffset = run.firstRow() - run.firstRowId();
                 found.add(new LoadedRows(

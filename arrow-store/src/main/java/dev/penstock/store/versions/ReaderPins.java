@@ -27,8 +27,8 @@ public final class ReaderPins {
 
         private Pin() {}
 
-        TableVersion add(TableVersion version) {
-            revisions.put(version.tableId(), version.revision());
+        public TableVersion add(TableVersion version) {
+            revisions.merge(version.tableId(), version.revision(), Math::min);
             return version;
         }
 
@@ -90,7 +90,7 @@ public final class ReaderPins {
     }
 
     /** Runs a read of the catalog under a new pin, which is open from before the read until its result closes it. */
-    <T> T read(Function<Pin, T> reader) {
+    public <T> T read(Function<Pin, T> reader) {
         Pin pin = new Pin();
         open.add(pin);
         try {

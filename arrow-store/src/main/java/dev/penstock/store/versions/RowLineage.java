@@ -14,7 +14,7 @@ public final class RowLineage {
 
     /** The least and greatest row id and version in a segment, and the number of runs that its rows form. */
     public record Bounds(long minRowId, long maxRowId, long minVersion, long maxVersion, int runs) {
-        static Bounds of(List<LineageRun> runs) {
+        public static Bounds of(List<LineageRun> runs) {
             return new Bounds(
                     runs.stream().mapToLong(LineageRun::firstRowId).min().orElseThrow(),
                     runs.stream().mapToLong(LineageRun::endRowId).max().orElseThrow() - 1,

@@ -81,9 +81,19 @@ public final class SegmentCatalog {
 
     /** The live and ended segments in which rows were added or removed after a version, in order. */
     static List<Recorded> changedAfter(Handle handle, long tableId, long version) {
+        return recorded(handle, "changed_version > ?", tableId, version);
+    }
+
+    /** The live segments, and those that ended after a version, in order. */
+    static List<Recorded> notEndedBy(Handle handle, long tableId, long version) {
+        return recorded(handle, "(ended_version IS NULL OR ended_version > ?)", tableId, version);
+    }
+
+    private static List<Recorded> recorded(Handle handle, String condition, long tableId, long version) {
         return handle.select(
-                        "SELECT " + COLUMNS + ", changed_version, ended_version FROM table_segments"
-                                + " WHERE table_id = ? AND changed_version > ? AND retired_revision IS NULL" + IN_ORDER,
+                        "SELECT " + COLUMNS
+                                + ", changed_version, ended_version FROM table_segments WHERE table_id = ? AND "
+                                + condition + " AND retired_revision IS NULL" + IN_ORDER,
                         tableId,
                         version)
                 .map((row, context) -> new Recorded(

@@ -36,7 +36,7 @@ public record TableSegment(
         return hiding(RoaringBitmap.flip(positions, 0L, file.rows()));
     }
 
-    TableSegment hiding(RoaringBitmap positions) {
+    public TableSegment hiding(RoaringBitmap positions) {
         return new TableSegment(file, generation, position, merges, lineage, positions);
     }
 }

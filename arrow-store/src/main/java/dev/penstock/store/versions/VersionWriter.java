@@ -32,24 +32,36 @@ public final class VersionWriter {
     private final Table table;
     private final TableVersion version;
 
+    /** The id of the first row that the transaction adds to the table. */
+    private final long firstNewRowId;
+
     private long nextRowId;
     private long rows;
     private boolean hasInsertedRows;
 
-    private VersionWriter(Handle handle, Dialect dialect, TableChange change) {
+    private VersionWriter(Handle handle, Dialect dialect, TableChange change, Map<Long, Long> firstNewRowIds) {
         this.handle = handle;
         this.now = dialect.now();
         this.change = change;
         this.table = change.table();
         this.version = TableVersion.advance(handle, table.id(), 1);
+        this.firstNewRowId = firstNewRowIds.computeIfAbsent(table.id(), first -> version.nextRowId());
         this.nextRowId = version.nextRowId();
         this.rows = version.rows();
         this.hasInsertedRows = version.hasInsertedRows();
     }
 
-    /** Throws a {@link ConflictException} if the rows to be removed are no longer as the change found them. */
-    public static void write(Handle handle, Dialect dialect, TableChange change, @Nullable String queryId) {
-        new VersionWriter(handle, dialect, change).write(queryId);
+    /**
+     * Writes a transaction's changes in order. Throws a {@link ConflictException} if the rows to be removed are no longer
+     * as a change found them.
+     */
+    public static void write(Handle handle, Dialect dialect, List<TableChange> changes, @Nullable String queryId) {
+        Map<Long, Long> firstNewRowIds = new HashMap<>();
+        for (TableChange change : changes) {
+            if (!change.isEmpty()) {
+                new VersionWriter(handle, dialect, change, firstNewRowIds).write(queryId);
+            }
+        }
     }
 
     private void write(@Nullable String queryId) {
@@ -59,7 +71,10 @@ public final class VersionWriter {
             remove();
             add();
             handle.execute(
-                    "UPDATE table_versions SET rows_changed_version = version, next_row_id = ?, row_count = ?, has_inserted_rows = ? WHERE table_id = ?",
+                    "UPDATE table_versions SET rows_changed_version = version, rewritten_version = ?, next_row_id = ?, row_count = ?, has_inserted_rows = ? WHERE table_id = ?",
+                    change.reason() == Reason.UPDATE || change.reason() == Reason.DELETE
+                            ? version.current()
+                            : version.rewritten(),
                     nextRowId,
                     rows,
                     hasInsertedRows ? 1 : 0,
@@ -121,10 +136,9 @@ public final class VersionWriter {
     }
 
     private void removeAll(Removal.All all) {
-        ConflictException.require(
-                all.unchangedSince() == null || version.rowsChanged() <= all.unchangedSince(),
-                "The rows of " + table.name()
-                        + " changed while the statement ran, and replacing them could lose some. Run it again.");
+        if (all.unchangedSince() != null) {
+            version.requireUnchangedSince(all.unchangedSince(), table);
+        }
         handle.execute(
                 "UPDATE table_segments SET ended_version = ?, changed_version = ? WHERE table_id = ? AND "
                         + SegmentCatalog.LIVE,
@@ -198,8 +212,14 @@ public final class VersionWriter {
 
     private List<LineageRun> datedNow(List<LineageRun> updated) {
         return updated.stream()
-                .map(run -> new LineageRun(run.firstRow(), run.rows(), run.firstRowId(), version.current()))
+                .map(run -> new LineageRun(run.firstRow(), run.rows(), realId(run.firstRowId()), version.current()))
                 .toList();
+    }
+
+    private long realId(long rowId) {
+        return rowId < LineageRun.FIRST_PROVISIONAL_ID
+                ? rowId
+                : rowId - LineageRun.FIRST_PROVISIONAL_ID + firstNewRowId;
     }
 
     private void compact(Removal.Compacted compacted) {

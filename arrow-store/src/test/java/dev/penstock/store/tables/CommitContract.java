@@ -47,7 +47,8 @@ abstract class CommitContract extends QueueContract {
         LoadCommit commit = prepare(claim().orElseThrow(), file("a", "1"));
         table = replaceTable();
 
-        assertThat(commit(commit)).isEqualTo(new Rejected("Table MAIN.PUBLIC.T changed during the load.", true));
+        assertThat(commit(commit))
+                .isEqualTo(new Rejected("Table MAIN.PUBLIC.T changed while its rows were being written.", true));
         assertThat(storedKeys()).hasSize(1);
         cleanUp();
         assertThat(storedKeys()).isEmpty();

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.columns.TextColumn;
-import dev.penstock.store.commit.Deletion;
 import dev.penstock.store.maintenance.Compactor;
 import dev.penstock.store.segments.SegmentReader;
 import dev.penstock.store.versions.TableSegment;
@@ -101,7 +100,7 @@ abstract class CompactionContract extends VersionsContract {
     private List<String> deleteSome(List<String> rows, Random random) throws IOException {
         List<String> left = new ArrayList<>();
         Iterator<String> each = rows.iterator();
-        try (Deletion deletion = new Deletion(store.committer(), table)) {
+        try (Deletion deletion = new Deletion(store, table)) {
             for (TableSegment segment : segments()) {
                 int count = (int) segment.rows();
                 BitSet gone = new BitSet();

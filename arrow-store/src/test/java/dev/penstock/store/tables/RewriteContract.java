@@ -9,7 +9,6 @@ import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.commit.CommitResult.Rejected;
 import dev.penstock.store.commit.DefinitionEditor;
-import dev.penstock.store.commit.Deletion;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.files.LoadCommit;
 import dev.penstock.store.leases.Lease;
@@ -110,7 +109,7 @@ abstract class RewriteContract extends CommitContract {
     void compactionGivesWayToADeleteThatHasBegunAndLoadsDoNot() throws IOException {
         List<String> expected = loadEach("f", 11);
         PreparedMerge merge = prepareMerge();
-        try (Deletion deletion = new Deletion(store.committer(), table)) {
+        try (Deletion deletion = new Deletion(store, table)) {
             deletion.remove(segments().get(0).id(), bits(0));
             assertThat(commit(merge)).isInstanceOf(Rejected.class);
             assertThat(compact().merges()).isZero();
@@ -160,7 +159,7 @@ abstract class RewriteContract extends CommitContract {
         backend.objects().delete(backend.root() + before.get(1).file().key());
         List<String> stored = storedKeys();
 
-        try (Deletion deletion = new Deletion(store.committer(), table)) {
+        try (Deletion deletion = new Deletion(store, table)) {
             deletion.remove(before.get(0).id(), bits(1, 2));
             deletion.remove(before.get(1).id(), bits(0, 1));
             assertThat(deletion.commit(null)).isEqualTo(DONE);
@@ -231,7 +230,7 @@ abstract class RewriteContract extends CommitContract {
         AtomicBoolean vacuumed = new AtomicBoolean();
         CompletableFuture<Boolean> deleting = Turnstile.aside(() -> {
             while (!vacuumed.get()) {
-                try (Deletion deletion = new Deletion(store.committer(), table)) {
+                try (Deletion deletion = new Deletion(store, table)) {
                     for (TableSegment segment : segments()) {
                         BitSet firstVisible = new BitSet();
                         firstVisible.set((int) segment.hidden().nextAbsentValue(0));
@@ -256,7 +255,7 @@ abstract class RewriteContract extends CommitContract {
     void statementsThatRemoveRowsTakeTurnsAndAWaitCanBeCancelled() throws IOException {
         load(file("a", "1", "2"));
         CompletableFuture<Lease> second;
-        try (Deletion first = new Deletion(store.committer(), table)) {
+        try (Deletion first = new Deletion(store, table)) {
             Cancellation cancellation = new Cancellation();
             CompletableFuture<Lease> cancelled = Turnstile.aside(() -> {
                 try (Cancellation.Scope bound = cancellation.bind()) {
@@ -325,7 +324,7 @@ abstract class RewriteContract extends CommitContract {
     }
 
     CommitResult delete(TableSegment segment, int... rows) throws IOException {
-        try (Deletion deletion = new Deletion(store.committer(), table)) {
+        try (Deletion deletion = new Deletion(store, table)) {
             deletion.remove(segment.id(), bits(rows));
             return deletion.commit(null);
         }

@@ -2,6 +2,7 @@ package dev.penstock.cli.connections;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.penstock.service.api.wire.ReplyReader;
+import dev.penstock.service.api.wire.StatementRequest;
 import dev.penstock.service.config.ConfigFile;
 import dev.penstock.service.config.ServerAddress;
 import dev.penstock.service.daemon.DaemonAddress;
@@ -48,6 +49,7 @@ public final class DaemonClient {
     private final @Nullable Login login;
     private final TlsTrust trust;
     private volatile @Nullable LoginSession session;
+    private volatile boolean inTransaction;
 
     private DaemonClient(URI url, @Nullable Login login, TlsTrust trust) {
         this.trust = trust;
@@ -132,13 +134,29 @@ public final class DaemonClient {
         return http.getInputStream();
     }
 
+    /** What the daemon last said of the named session. */
+    boolean inTransaction() {
+        return inTransaction;
+    }
+
+    void endSession(String name) {
+        LoginSession open = session;
+        String token = open != null ? open.token() : login instanceof Login.Token own ? own.value : null;
+        if (token != null) {
+            sendOnLeaving(token, "DELETE", StatementRequest.SESSIONS_PATH + "/" + name);
+        }
+    }
+
     void logOut() {
         LoginSession open = session;
-        if (open == null) {
-            return;
+        if (open != null) {
+            sendOnLeaving(open.token(), "POST", LoginSession.LOGOUT_PATH);
         }
+    }
+
+    private void sendOnLeaving(String token, String method, String path) {
         try {
-            sendAs(open.token(), "POST", LoginSession.LOGOUT_PATH, http -> {
+            sendAs(token, method, path, http -> {
                 http.setConnectTimeout(LOGOUT_TIMEOUT_MILLIS);
                 http.setReadTimeout(LOGOUT_TIMEOUT_MILLIS);
                 return http.getResponseCode();
@@ -214,6 +232,10 @@ public final class DaemonClient {
     private InputStream body(HttpURLConnection http) throws IOException {
         if (http.getResponseCode() == HttpURLConnection.HTTP_UNAUTHORIZED) {
             throw new Unauthorized(askForLogin("refused the token"));
+        }
+        String transaction = http.getHeaderField(StatementRequest.IN_TRANSACTION_HEADER);
+        if (transaction != null) {
+            inTransaction = Boolean.parseBoolean(transaction);
         }
         InputStream body = http.getResponseCode() < HttpURLConnection.HTTP_BAD_REQUEST
                 ? http.getInputStream()

@@ -12,13 +12,20 @@ import dev.penstock.service.statements.transfers.StageFiles;
 import dev.penstock.store.definitions.Namespace;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
 
-/** Runs statements on a daemon. Each request carries the session's state, so that survives a new login or a restart. */
+/** Runs statements on a daemon, in a named session. Each request also carries the current schema, so that survives a restart. */
 public final class DaemonConnection implements SqlConnection {
     /** The daemon knows the user from the login. The session here only carries the namespace and the query ids. */
     private static final User UNKNOWN_USER = new User("", Role.READER);
 
     private final DaemonClient daemon;
+    /** Sessions are kept for each user, so the name is no secret. A UUID would be slow to generate. */
+    private final String sessionName =
+            Long.toHexString(ThreadLocalRandom.current().nextLong()) + "-"
+                    + ProcessHandle.current().pid();
+
+    private volatile boolean hasSession;
     private volatile Session session = new Session(UNKNOWN_USER, Namespace.DEFAULT);
 
     public DaemonConnection(DaemonClient daemon) {
@@ -27,7 +34,8 @@ public final class DaemonConnection implements SqlConnection {
 
     @Override
     public ClientResult run(String statement, StatementControl control) throws IOException {
-        ReplyReader.Reply reply = send(statement, control);
+        hasSession = true;
+        ReplyReader.Reply reply = send(request(statement).inSession(sessionName, inTransaction()), control);
         Session after = new Session(session.user(), reply.namespace(), session.queryIds());
         after.noteQuery(reply.handle());
         session = after;
@@ -36,7 +44,7 @@ public final class DaemonConnection implements SqlConnection {
 
     @Override
     public ClientResult runInternal(String statement) throws IOException {
-        return send(statement, new StatementControl()).result();
+        return send(request(statement), new StatementControl()).result();
     }
 
     @Override
@@ -50,19 +58,30 @@ public final class DaemonConnection implements SqlConnection {
     }
 
     @Override
+    public boolean inTransaction() {
+        return daemon.inTransaction();
+    }
+
+    @Override
     public StageFiles files() {
         return new DaemonFiles(daemon);
     }
 
     @Override
     public void close() {
+        if (hasSession) {
+            daemon.endSession(sessionName);
+        }
         daemon.logOut();
     }
 
+    private StatementRequest request(String statement) {
+        return new StatementRequest(statement, session.namespace(), session.queryIds(), Duration.ZERO);
+    }
+
     /** Submits asynchronously to get the statement's handle at once, since cancelling needs it. */
-    private ReplyReader.Reply send(String statement, StatementControl control) throws IOException {
-        byte[] request =
-                new StatementRequest(statement, session.namespace(), session.queryIds(), Duration.ZERO).toJson();
+    private ReplyReader.Reply send(StatementRequest statement, StatementControl control) throws IOException {
+        byte[] request = statement.toJson();
         return daemon.send("POST", StatementRequest.PATH + "?async=true", http -> {
             if (control.isCancelled()) {
                 throw QueryErrors.cancelled();

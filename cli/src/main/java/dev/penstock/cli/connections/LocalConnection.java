@@ -36,7 +36,7 @@ public final class LocalConnection implements SqlConnection {
     @Override
     public ClientResult run(String statement, StatementControl control) {
         try {
-            return ClientResult.of(runner.run(SqlParser.parse(statement), session, control));
+            return ClientResult.of(runner.run(session.parsing(() -> SqlParser.parse(statement)), session, control));
         } catch (SqlException e) {
             throw control.isCancelled() ? QueryErrors.cancelled() : e;
         }
@@ -58,6 +58,11 @@ public final class LocalConnection implements SqlConnection {
     }
 
     @Override
+    public boolean inTransaction() {
+        return session.transaction().isActive();
+    }
+
+    @Override
     public StageFiles files() {
         return new LocalStageFiles(
                 engine.store(), engine.stagesAs(RUN_AS), engine.settings().scratchFolder());
@@ -65,6 +70,7 @@ public final class LocalConnection implements SqlConnection {
 
     @Override
     public void close() {
+        session.close();
         engine.close();
     }
 }

@@ -20,6 +20,9 @@ public interface SqlConnection extends AutoCloseable {
 
     Namespace namespace();
 
+    /** Whether BEGIN has yet to be followed by COMMIT or ROLLBACK. */
+    boolean inTransaction();
+
     StageFiles files();
 
     @Override

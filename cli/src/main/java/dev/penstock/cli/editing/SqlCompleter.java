@@ -112,11 +112,12 @@ record SqlCompleter(CatalogNames names) implements Completer {
         return switch (opening) {
             case "" ->
                 split(
-                        "ALTER COPY CREATE DELETE DESCRIBE DROP EXPLAIN GET INSERT LIST PUT REMOVE SELECT SHOW TRUNCATE USE VACUUM WITH");
+                        "ALTER BEGIN COMMIT COPY CREATE DELETE DESCRIBE DROP EXPLAIN GET INSERT LIST MERGE PUT REMOVE ROLLBACK SELECT SHOW TRUNCATE UPDATE USE VACUUM WITH");
             case "USE" -> split("DATABASE SCHEMA");
-            case "SHOW" -> split("COLUMNS DATABASES FILE INTEGRATIONS LOADS PIPE PIPES SCHEMAS SEGMENTS STAGES TABLES");
+            case "SHOW" ->
+                split("COLUMNS DATABASES FILE INTEGRATIONS LOADS PIPE PIPES SCHEMAS SEGMENTS STAGES STREAMS TABLES");
             case "ALTER", "CREATE", "CREATE OR REPLACE", "DESC", "DESCRIBE", "DROP" ->
-                split("DATABASE FILE NOTIFICATION PIPE SCHEMA STAGE STORAGE TABLE");
+                split("DATABASE FILE NOTIFICATION PIPE SCHEMA STAGE STORAGE STREAM TABLE");
             default -> List.of();
         };
     }

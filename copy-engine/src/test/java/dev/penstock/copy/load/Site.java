@@ -16,7 +16,6 @@ import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.StagePath;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.commit.CommitResult;
-import dev.penstock.store.commit.Deletion;
 import dev.penstock.store.definitions.Definition;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Pipe;
@@ -33,7 +32,9 @@ import dev.penstock.store.queue.Claim;
 import dev.penstock.store.segments.RowRun;
 import dev.penstock.store.segments.WrittenSegment;
 import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.transactions.OpenTransaction;
 import dev.penstock.store.versions.Snapshot;
+import dev.penstock.store.versions.TableChange;
 import dev.penstock.store.versions.TableSegment;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,11 +42,12 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** A real store with a table T and a folder stage S, loaded through the public path. */
 final class Site implements AutoCloseable {
@@ -189,12 +191,15 @@ final class Site implements AutoCloseable {
 
     /** Deletes the row that is first in the table. */
     void deleteFirstRow() {
-        try (Deletion deletion = new Deletion(store.committer(), table());
-                Snapshot snapshot = store.versions().snapshot(List.of(TABLE))) {
-            TableSegment first = snapshot.segments(table()).get(0);
-            BitSet row = new BitSet();
-            row.set(first.visible().first());
-            deletion.remove(first.id(), row);
+        try (OpenTransaction deletion = store.begin()) {
+            deletion.takeTurn(table());
+            TableSegment first = deletion.segments(table()).get(0);
+            deletion.add(new TableChange(
+                    table(),
+                    TableChange.Reason.DELETE,
+                    List.of(),
+                    new TableChange.Removal.Positions(Map.of(
+                            first.id(), RoaringBitmap.bitmapOf(first.visible().first())))));
             assertThat(deletion.commit(null)).isEqualTo(new CommitResult.Done());
         }
     }

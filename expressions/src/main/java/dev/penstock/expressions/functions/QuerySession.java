@@ -17,4 +17,7 @@ public interface QuerySession {
 
     /** The result of SYSTEM$PIPE_STATUS for the pipe of that name. */
     String pipeStatus(String pipe);
+
+    /** The result of SYSTEM$STREAM_HAS_DATA for the stream of that name. */
+    boolean streamHasData(String stream);
 }

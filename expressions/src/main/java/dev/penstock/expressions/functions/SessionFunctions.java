@@ -20,6 +20,8 @@ final class SessionFunctions {
                         session(call).lastQueryId(call.literalNumberOr(0, -Integer.MAX_VALUE, Integer.MAX_VALUE, -1))));
         registry.define(
                 "SYSTEM$PIPE_STATUS", 1, 1, call -> Term.text(session(call).pipeStatus(call.literalText(0))));
+        registry.define(
+                "SYSTEM$STREAM_HAS_DATA", 1, 1, call -> Term.bool(session(call).streamHasData(call.literalText(0))));
     }
 
     private static QuerySession session(Arguments call) {

@@ -80,9 +80,10 @@ public final class Daemon implements AutoCloseable {
             engine.maintenance().bindTo(meters);
             exportProcessMetrics(dataFolder);
 
+            Sessions sessions = closeLater(new Sessions(accounts, config.sessionTimeout()));
             Executions executions =
                     closeLater(new Executions(new StatementRunner(engine, registry), engine.store(), config.engine()));
-            Sessions sessions = new Sessions(accounts, config.sessionTimeout());
+
             Path scratchFolder = config.engine().scratchFolder();
             Function<User, StageFiles> files =
                     user -> new LocalStageFiles(engine.store(), engine.stagesAs(user), scratchFolder);

@@ -2,6 +2,7 @@ package dev.penstock.service.pipes;
 
 import dev.penstock.copy.workers.MemoryBudget;
 import dev.penstock.copy.workers.Workers;
+import dev.penstock.store.definitions.Stream;
 import dev.penstock.store.tables.TableStore;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -33,6 +34,7 @@ final class PipeGauges {
     private final PipeStatuses statuses;
     private final List<PipeGauge> gauges = new ArrayList<>();
     private final MultiGauge segments;
+    private final MultiGauge streamLags;
     private final AtomicLong nodes = new AtomicLong();
     private final Executor reader = Executors.newCachedThreadPool(Workers.threads("gauges"));
     private CompletableFuture<Void> reading = CompletableFuture.completedFuture(null);
@@ -67,6 +69,9 @@ final class PipeGauges {
                 pipe -> pipe.isSlowed() ? 1 : 0);
         this.segments = MultiGauge.builder("penstock.segments")
                 .description("Segments in the table")
+                .register(meters);
+        this.streamLags = MultiGauge.builder("penstock.stream.lag.seconds")
+                .description("The age of the oldest change that the stream has yet to give")
                 .register(meters);
         Gauge.builder("penstock.nodes", nodes::get)
                 .description("Nodes that have renewed their lease")
@@ -112,6 +117,13 @@ final class PipeGauges {
                                     .toList(),
                             true);
         }
+        streamLags.register(
+                store.definitions().current().all(Stream.class).stream()
+                        .map(stream -> MultiGauge.Row.of(
+                                Tags.of("stream", stream.name().toString()),
+                                store.streams().lag(stream).toMillis() / 1000.0))
+                        .toList(),
+                true);
         segments.register(
                 store.segmentCounts().entrySet().stream()
                         .map(table -> MultiGauge.Row.of(

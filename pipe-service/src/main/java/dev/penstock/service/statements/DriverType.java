@@ -4,7 +4,9 @@ package dev.penstock.service.statements;
 public enum DriverType {
     SELECT(0x1000),
     INSERT(0x3100),
+    UPDATE(0x3200),
     DELETE(0x3300),
+    MERGE(0x3400),
     COPY(0x3600),
     ALTER_SESSION(0x4100),
     USE(0x4300),

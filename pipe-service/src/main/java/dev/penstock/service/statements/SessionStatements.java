@@ -7,25 +7,20 @@ import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.tree.Option;
-import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Executes ALTER SESSION, SHOW PARAMETERS, BEGIN, COMMIT and ROLLBACK. The time zone is the daemon's. */
+/** Executes ALTER SESSION and SHOW PARAMETERS. The time zone is the daemon's. */
 record SessionStatements(Session session, ZoneId zone) {
     Result alter(Statement.AlterSession alter) {
         session.alter(before -> altered(before, alter));
-        return Result.status(Result.DONE, List.of("Only a driver's session keeps its parameters."));
-    }
-
-    static Result transaction(Statement.Transaction transaction) {
-        return switch (transaction.step()) {
-            case COMMIT -> Result.status(Result.DONE, List.of(Parameters.NO_TRANSACTIONS));
-            case BEGIN -> throw unsupported("BEGIN is not supported. ");
-            case ROLLBACK -> throw unsupported("ROLLBACK is not supported, and nothing was undone. ");
-        };
+        return Result.status(
+                Result.DONE,
+                session.isKept()
+                        ? List.of()
+                        : List.of("This request has no session, so nothing keeps its parameters."));
     }
 
     private Parameters altered(Parameters before, Statement.AlterSession alter) {
@@ -50,9 +45,5 @@ record SessionStatements(Session session, ZoneId zone) {
                 .of(session.parameters().list(zone).stream()
                         .filter(parameter -> like.test(parameter.name()))
                         .toList()));
-    }
-
-    private static SqlException unsupported(String refusal) {
-        return new SqlException("000002", "0A000", refusal + Parameters.NO_TRANSACTIONS, null);
     }
 }

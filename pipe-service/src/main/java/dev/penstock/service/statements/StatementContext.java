@@ -1,5 +1,7 @@
 package dev.penstock.service.statements;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.Engine;
@@ -11,12 +13,13 @@ import dev.penstock.service.statements.files.FileStatements;
 import dev.penstock.service.statements.loads.CopyExecutor;
 import dev.penstock.service.statements.loads.ShowLoadsExecutor;
 import dev.penstock.service.statements.loads.ShowUnreadableMessagesExecutor;
+import dev.penstock.service.statements.objects.AlterStatements;
 import dev.penstock.service.statements.objects.DraftEditor;
 import dev.penstock.service.statements.objects.InsertExecutor;
 import dev.penstock.service.statements.objects.TablesFromQueries;
 import dev.penstock.service.statements.relations.RecentResults;
 import dev.penstock.service.statements.relations.SessionRelations;
-import dev.penstock.service.statements.rows.DeleteExecutor;
+import dev.penstock.service.statements.rows.RowChangeExecutor;
 import dev.penstock.service.statements.rows.SegmentListing;
 import dev.penstock.service.statements.rows.VacuumExecutor;
 import dev.penstock.service.statements.session.Result;
@@ -28,12 +31,19 @@ import dev.penstock.service.statements.show.ShowColumnsExecutor;
 import dev.penstock.service.statements.show.ShowObjectsExecutor;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.cancellation.Cancellation;
+import dev.penstock.store.catalog.ConflictException;
+import dev.penstock.store.commit.CommitResult;
+import dev.penstock.store.commit.Participant;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.transactions.OpenTransaction;
+import dev.penstock.store.transactions.TableReader;
 import dev.penstock.store.types.ColumnType;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +53,9 @@ import org.jspecify.annotations.Nullable;
  * stages as the session's user. Only the {@link StatementTable} sees this class; no executor does.
  */
 final class StatementContext {
+    /** How often a lone statement is tried. It loses only to a changed definition, a replaced file or another consumer of its stream. */
+    private static final int MAX_TRIES = 10;
+
     private final Engine engine;
     private final TableStore store;
     private final StageAccess stages;
@@ -51,6 +64,8 @@ final class StatementContext {
     private final StatementControl control;
     private final Supplier<RecentResults> currentResults;
     private RecentResults results;
+    /** The transaction in which the statement changes rows, while it does. */
+    private @Nullable OpenTransaction changing;
 
     StatementContext(
             Engine engine,
@@ -92,6 +107,48 @@ final class StatementContext {
                 : engine.queries().run(query, namespace(), relations(), castTo);
     }
 
+    TransactionRules transactionRules() {
+        return new TransactionRules(store, session, control, engine.settings().queryTimeout());
+    }
+
+    /** Runs a change of rows in the session's transaction, or else in one of its own, which starts again if it loses a race. */
+    Result inTransaction(String undone, Supplier<Result> change) {
+        changing = session.transaction().current();
+        if (changing != null) {
+            Result result = change.get();
+            // From here on a cancellation is too late, since the transaction has the change.
+            Cancellation.current().beginCommit();
+            return result;
+        }
+        for (int tries = 1; ; tries++) {
+            try (OpenTransaction own = store.begin()) {
+                changing = own;
+                Result result = change.get();
+                if (own.commit(control.queryId()).endsStatement(undone, tries == MAX_TRIES)) {
+                    return result;
+                }
+            } catch (ConflictException lost) {
+                new CommitResult.Rejected(String.valueOf(lost.getMessage()), true)
+                        .endsStatement(undone, tries == MAX_TRIES);
+            }
+            Cancellation.current().resume();
+        }
+    }
+
+    Result truncate(Statement.Truncate truncate) {
+        return session.transaction().current() == null
+                ? editDefinitions(editor -> AlterStatements.truncate(editor, truncate))
+                : inTransaction("truncated", () -> rowChanges().truncate(truncate));
+    }
+
+    /** The transaction only reads. The streams that it consumes move on in the commit that defines the table. */
+    Result createTableAs(Statement.CreateTableAs create) {
+        try (OpenTransaction reading = store.begin()) {
+            changing = reading;
+            return thenRefreshPipes(tablesFromQueries(reading::consumeStreams).createAs(create, session));
+        }
+    }
+
     Result editDefinitions(Function<DraftEditor, String> edit) {
         return thenRefreshPipes(DraftEditor.commit(store.editor(), engine.definitionContext(), session, edit));
     }
@@ -110,7 +167,14 @@ final class StatementContext {
     }
 
     SessionRelations relations() {
-        return new SessionRelations(store, stages, engine.workers(), zone(), pipes, session, results, control);
+        return new SessionRelations(
+                store, stages, engine.workers(), zone(), pipes, session, results, control, reader());
+    }
+
+    private Optional<TableReader> reader() {
+        return changing != null
+                ? Optional.of(changing.reader(true))
+                : Optional.ofNullable(session.transaction().current()).map(open -> open.reader(false));
     }
 
     CopyExecutor copies() {
@@ -118,11 +182,11 @@ final class StatementContext {
     }
 
     InsertExecutor inserts() {
-        return new InsertExecutor(store, zone(), this::query, control.queryId());
+        return new InsertExecutor(store, requireNonNull(changing), zone(), this::query);
     }
 
-    DeleteExecutor deletes() {
-        return new DeleteExecutor(store, engine.queries(), control.queryId());
+    RowChangeExecutor rowChanges() {
+        return new RowChangeExecutor(store, requireNonNull(changing), engine.queries(), relations(), session, zone());
     }
 
     SegmentListing segments() {
@@ -130,8 +194,8 @@ final class StatementContext {
                 store, engine.workers().budget(), engine.settings().queryTimeout());
     }
 
-    TablesFromQueries tablesFromQueries() {
-        return new TablesFromQueries(store, engine.definitionContext(), this::query, control.queryId());
+    TablesFromQueries tablesFromQueries(Participant streams) {
+        return new TablesFromQueries(store, engine.definitionContext(), this::query, control.queryId(), streams);
     }
 
     DescribeExecutor descriptions() {

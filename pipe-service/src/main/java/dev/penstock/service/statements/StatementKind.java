@@ -17,6 +17,8 @@ public final class StatementKind<S extends Statement> {
     enum Trait {
         /** Changes rows, definitions, queues or staged files. */
         WRITES,
+        /** Changes rows as part of its session's transaction. A statement that writes without this commits that first. */
+        TRANSACTIONAL,
         /** Changes its session. */
         CHANGES_SESSION,
         /** Runs a query, and so must end within {@code query-timeout}. */
@@ -67,6 +69,11 @@ public final class StatementKind<S extends Statement> {
     /** Whether it has no effect at all, so that it can be run just to learn its result's columns. */
     public boolean onlyReads() {
         return changesNothing() && !traits.contains(Trait.CHANGES_SESSION) && !runsInClient();
+    }
+
+    /** Whether it can run inside a transaction. */
+    public boolean joinsTransaction() {
+        return changesNothing() || traits.contains(Trait.TRANSACTIONAL);
     }
 
     public boolean underQueryTimeout() {

@@ -26,7 +26,7 @@ public final class StatementRunner {
     }
 
     public Result run(String sql, Session session) {
-        return run(SqlParser.parse(sql), session, new StatementControl());
+        return run(session.parsing(() -> SqlParser.parse(sql)), session, new StatementControl());
     }
 
     /**
@@ -38,7 +38,8 @@ public final class StatementRunner {
     public Result run(Statement statement, Session session, StatementControl control) {
         StatementKind<?> kind = StatementTable.kindOf(statement);
         StatementContext context = new StatementContext(engine, pipes, this::results, session, control);
-        Result result = control.run(() -> kind.execute(context, statement));
+        Result result = control.run(
+                () -> context.transactionRules().around(kind, statement, () -> kind.execute(context, statement)));
         if (kind.changesNothing() && control.isCancelled()) {
             // A read may have caught the interrupt and reported it in its rows, as if the store had failed.
             result.close();

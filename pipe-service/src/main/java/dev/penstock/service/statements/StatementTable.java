@@ -11,15 +11,18 @@ import static dev.penstock.service.statements.DriverType.DESCRIBE;
 import static dev.penstock.service.statements.DriverType.GET;
 import static dev.penstock.service.statements.DriverType.INSERT;
 import static dev.penstock.service.statements.DriverType.LIST;
+import static dev.penstock.service.statements.DriverType.MERGE;
 import static dev.penstock.service.statements.DriverType.PUT;
 import static dev.penstock.service.statements.DriverType.REMOVE;
 import static dev.penstock.service.statements.DriverType.SELECT;
 import static dev.penstock.service.statements.DriverType.SHOW;
 import static dev.penstock.service.statements.DriverType.TRANSACTION;
+import static dev.penstock.service.statements.DriverType.UPDATE;
 import static dev.penstock.service.statements.DriverType.USE;
 import static dev.penstock.service.statements.StatementKind.Trait.CHANGES_SESSION;
 import static dev.penstock.service.statements.StatementKind.Trait.QUERY_TIMEOUT;
 import static dev.penstock.service.statements.StatementKind.Trait.RUNS_IN_CLIENT;
+import static dev.penstock.service.statements.StatementKind.Trait.TRANSACTIONAL;
 import static dev.penstock.service.statements.StatementKind.Trait.WRITES;
 import static java.util.Objects.requireNonNull;
 
@@ -30,6 +33,7 @@ import dev.penstock.service.statements.objects.AlterStatements;
 import dev.penstock.service.statements.objects.CreateStatements;
 import dev.penstock.service.statements.objects.DraftEditor;
 import dev.penstock.service.statements.objects.DropStatement;
+import dev.penstock.service.statements.objects.StreamStatements;
 import dev.penstock.service.statements.objects.UseStatements;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.sql.tree.Statement;
@@ -57,21 +61,29 @@ public final class StatementTable {
                             LOADER,
                             COPY,
                             (in, copy) -> in.copies().execute(copy, in.session()),
-                            WRITES),
-                    kind(
+                            WRITES,
+                            TRANSACTIONAL),
+                    changesRows(
                             Statement.Insert.class,
-                            ADMIN,
                             INSERT,
-                            (in, insert) -> in.thenRefreshPipes(in.inserts().execute(insert, in.namespace())),
-                            WRITES,
-                            QUERY_TIMEOUT),
-                    kind(
+                            "inserted",
+                            (in, insert) -> in.inserts().execute(insert, in.namespace())),
+                    changesRows(
                             Statement.Delete.class,
-                            ADMIN,
                             DELETE,
-                            (in, delete) -> in.deletes().execute(delete, in.namespace(), in.relations()),
-                            WRITES,
-                            QUERY_TIMEOUT),
+                            "deleted",
+                            (in, delete) -> in.rowChanges().delete(delete)),
+                    changesRows(
+                            Statement.Update.class,
+                            UPDATE,
+                            "updated",
+                            (in, update) -> in.rowChanges().update(update)),
+                    changesRows(
+                            Statement.Merge.class,
+                            MERGE,
+                            "merged",
+                            (in, merge) -> in.rowChanges().merge(merge)),
+                    kind(Statement.Truncate.class, ADMIN, DDL, StatementContext::truncate, WRITES, TRANSACTIONAL),
                     kind(Statement.Vacuum.class, ADMIN, DDL, StatementContext::vacuum, WRITES),
 
                     // Definitions
@@ -79,6 +91,8 @@ public final class StatementTable {
                     create(Statement.CreateSchema.class, CreateStatements::schema),
                     create(Statement.CreateTable.class, CreateStatements::table),
                     create(Statement.CreateTableLike.class, CreateStatements::tableLike),
+                    create(Statement.CreateStream.class, StreamStatements::create),
+                    alter(Statement.AlterStream.class, StreamStatements::alter),
                     create(Statement.CreateStage.class, CreateStatements::stage),
                     create(Statement.CreateFileFormat.class, CreateStatements::fileFormat),
                     create(Statement.CreateIntegration.class, CreateStatements::integration),
@@ -87,8 +101,7 @@ public final class StatementTable {
                             Statement.CreateTableAs.class,
                             ADMIN,
                             DDL,
-                            (in, create) ->
-                                    in.thenRefreshPipes(in.tablesFromQueries().createAs(create, in.session())),
+                            StatementContext::createTableAs,
                             WRITES,
                             QUERY_TIMEOUT),
                     kind(
@@ -96,14 +109,13 @@ public final class StatementTable {
                             ADMIN,
                             DDL,
                             (in, create) -> in.thenRefreshPipes(
-                                    in.tablesFromQueries().createUsingTemplate(create, in.session())),
+                                    in.tablesFromQueries(handle -> {}).createUsingTemplate(create, in.session())),
                             WRITES),
                     alter(Statement.AddColumns.class, AlterStatements::addColumns),
                     alter(Statement.AlterTableSet.class, AlterStatements::table),
                     alter(Statement.AlterStageSet.class, AlterStatements::stage),
                     alter(Statement.AlterIntegrationSet.class, AlterStatements::integration),
                     alter(Statement.AlterPipe.class, AlterStatements::pipe),
-                    alter(Statement.Truncate.class, AlterStatements::truncate),
                     alter(Statement.Drop.class, DropStatement::drop),
                     kind(
                             Statement.Describe.class,
@@ -192,7 +204,10 @@ public final class StatementTable {
                             Statement.Transaction.class,
                             READER,
                             TRANSACTION,
-                            (in, step) -> SessionStatements.transaction(step),
+                            (in, step) ->
+                                    in.thenRefreshPipes(in.transactionRules().execute(step)),
+                            WRITES,
+                            TRANSACTIONAL,
                             CHANGES_SESSION))
             .collect(Collectors.toUnmodifiableMap(kind -> kind.type, kind -> kind));
 
@@ -222,6 +237,19 @@ public final class StatementTable {
     private static <S extends Statement> StatementKind<S> inSetupToo(
             Class<S> type, Role role, DriverType driverType, BiFunction<DraftEditor, S, String> edit, Trait... traits) {
         return new StatementKind<>(type, role, driverType, Set.of(traits), committing(edit), edit);
+    }
+
+    /** An entry for a statement that changes rows in a transaction. {@code undone} completes "Nothing was". */
+    private static <S extends Statement> StatementKind<S> changesRows(
+            Class<S> type, DriverType driverType, String undone, BiFunction<StatementContext, S, Result> executor) {
+        return kind(
+                type,
+                ADMIN,
+                driverType,
+                (in, statement) -> in.thenRefreshPipes(in.inTransaction(undone, () -> executor.apply(in, statement))),
+                WRITES,
+                TRANSACTIONAL,
+                QUERY_TIMEOUT);
     }
 
     private static <S extends Statement> StatementKind<S> create(

@@ -1,23 +1,27 @@
 package dev.penstock.query.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.query.external.ExternalTables;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.query.rows.Rows;
 import dev.penstock.query.scan.ExternalScanFunction;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.query.scan.ScanFunction;
+import dev.penstock.query.translation.ChangeTranslator;
 import dev.penstock.query.translation.Environment;
 import dev.penstock.query.translation.MatchTranslator;
 import dev.penstock.query.translation.Plan;
+import dev.penstock.query.translation.RowAction;
+import dev.penstock.query.translation.RowMatch;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.SqlException;
-import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.definitions.Namespace;
-import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.transactions.TableReader;
 import dev.penstock.store.types.ColumnType;
-import dev.penstock.store.versions.Snapshot;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,6 +37,8 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -70,21 +76,36 @@ public final class QueryEngine implements AutoCloseable {
 
     /** Starts a query that may also read stages, table functions and views. */
     public ResultBatches run(Query query, Namespace namespace, ExternalTables externals) {
-        return run(() -> Plan.of(query, environment(namespace, externals), null));
+        return run(namespace, externals, environment -> Plan.of(query, environment, null));
     }
 
     /** Starts a query whose columns are converted to the types, as by an assignment. */
     public ResultBatches run(Query query, Namespace namespace, ExternalTables externals, List<ColumnType> castTo) {
-        return run(() -> Plan.of(query, environment(namespace, externals), castTo));
+        return run(namespace, externals, environment -> Plan.of(query, environment, castTo));
     }
 
     /** Starts finding the rows that a DELETE matches, on one snapshot. The caller closes the result. */
-    public MatchingRows match(Statement.Delete delete, Namespace namespace, ExternalTables externals) {
-        return new MatchingRows(run(() -> MatchTranslator.plan(delete, environment(namespace, externals)))
+    public MatchingRows match(RowMatch match, Namespace namespace, ExternalTables externals) {
+        return new MatchingRows(run(namespace, externals, environment -> MatchTranslator.plan(match, environment))
                 .rows());
     }
 
-    private ResultBatches run(Supplier<Plan> planner) {
+    /** The result of a {@link ChangeTranslator}'s query, and the target's columns that its match depends on. */
+    public record RowChanges(ResultBatches rows, List<TableColumn> keyColumns) {}
+
+    /** Starts computing what an UPDATE or a MERGE changes. The caller closes the rows. */
+    public RowChanges changes(RowMatch match, List<RowAction> actions, Namespace namespace, ExternalTables externals) {
+        AtomicReference<List<TableColumn>> keyColumns = new AtomicReference<>(List.of());
+        ResultBatches rows = run(
+                namespace,
+                externals,
+                environment -> ChangeTranslator.plan(match, actions, environment, keyColumns::set));
+        return new RowChanges(rows, requireNonNull(keyColumns.get()));
+    }
+
+    private ResultBatches run(Namespace namespace, ExternalTables externals, Function<Environment, Plan> translator) {
+        TableReader reader = externals.transaction().orElseGet(store::reader);
+        Supplier<Plan> planner = () -> translator.apply(environment(reader, namespace, externals));
         if (deadlines.isShutdown()) {
             throw QueryErrors.cancelled();
         }
@@ -101,7 +122,7 @@ public final class QueryEngine implements AutoCloseable {
         });
 
         try {
-            planners.submit(() -> start(execution, planner)).get(timeout, TimeUnit.NANOSECONDS);
+            planners.submit(() -> start(execution, planner, reader)).get(timeout, TimeUnit.NANOSECONDS);
             return execution;
         } catch (TimeoutException stillPlanning) {
             expire.run();
@@ -135,27 +156,22 @@ public final class QueryEngine implements AutoCloseable {
      * Translates the query and starts it. Only the translation reveals which tables the snapshot needs, so it is redone
      * if one of their definitions changed in between.
      */
-    private void start(RunningQuery execution, Supplier<Plan> planner) {
+    private void start(RunningQuery execution, Supplier<Plan> planner, TableReader reader) {
         while (true) {
             Plan plan = execution.translate(planner);
-            List<Table> tables =
-                    plan.scans().stream().map(Scan::table).distinct().toList();
-            Snapshot snapshot =
-                    store.versions().snapshot(tables.stream().map(Table::name).toList());
-            if (tables.stream()
-                    .allMatch(table -> snapshot.definitions()
-                            .find(Table.class, table.name())
-                            .equals(Optional.of(table)))) {
-                execution.start(plan, snapshot, store);
+            Optional<TableReader.Reading> reading = reader.read(
+                    plan.scans().stream().map(Scan::source).distinct().toList());
+            if (reading.isPresent()) {
+                execution.start(plan, reading.get(), store);
                 return;
             }
-            snapshot.close();
         }
     }
 
-    private Environment environment(Namespace namespace, ExternalTables externals) {
+    private Environment environment(TableReader reader, Namespace namespace, ExternalTables externals) {
         return new Environment(
-                store.definitions().current(),
+                store,
+                reader.definitions(),
                 namespace,
                 externals,
                 query -> onlyColumn(query, namespace, externals),

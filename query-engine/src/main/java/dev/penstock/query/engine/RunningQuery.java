@@ -14,8 +14,8 @@ import dev.penstock.query.translation.Plan;
 import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.transactions.TableReader;
 import dev.penstock.store.types.ColumnType;
-import dev.penstock.store.versions.Snapshot;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -54,7 +54,7 @@ final class RunningQuery implements ResultBatches {
     private volatile @Nullable DuckDBConnection connection;
     private @Nullable ChunkReader chunks;
     private Cancellation.Scope kernels = () -> {};
-    private @Nullable Snapshot pinned;
+    private TableReader.@Nullable Reading pinned;
     private @Nullable DirectScan direct;
     private boolean finished;
 
@@ -83,7 +83,7 @@ final class RunningQuery implements ResultBatches {
     }
 
     /** Takes over the snapshot, which keeps the segments readable until the query ends. */
-    void start(Plan translated, Snapshot snapshot, TableStore store) {
+    void start(Plan translated, TableReader.Reading snapshot, TableStore store) {
         busy.lock();
         try {
             pinned = snapshot;
@@ -91,11 +91,16 @@ final class RunningQuery implements ResultBatches {
             plan = translated;
             connection = duckDb.connect();
             kernels = duckDb.kernels().open(plan.kernels(), cancellation);
-            for (Scan scan : plan.scans()) {
-                scan.selectSegments(snapshot.segments(scan.table()), this::evaluate);
-                scans.open(scan, cancellation);
-            }
             plan.externalScans().forEach(scan -> externalScans.open(scan, cancellation));
+            Plan.Preparation preparation = plan.preparation();
+            plan.scans().stream()
+                    .filter(scan -> preparation == null || !scan.equals(preparation.dependent()))
+                    .forEach(scan -> open(scan, snapshot));
+            if (preparation != null) {
+                SqlSizeLimit.check(preparation.sql());
+                prepare(preparation.sql()).execute();
+                open(preparation.dependent(), snapshot);
+            }
             direct = Optional.ofNullable(plan.query())
                     .flatMap(query -> DirectScan.of(query, plan.scans(), plan.columns(), store))
                     .orElse(null);
@@ -154,6 +159,11 @@ final class RunningQuery implements ResultBatches {
         } finally {
             busy.unlock();
         }
+    }
+
+    private void open(Scan scan, TableReader.Reading snapshot) {
+        scan.selectSegments(snapshot, this::evaluate);
+        scans.open(scan, cancellation);
     }
 
     private @Nullable ColumnBatch nextDirect(DirectScan scan) {
@@ -219,7 +229,7 @@ final class RunningQuery implements ResultBatches {
 
     private void release() {
         // Closing a connection closes its statements and their results.
-        try (Snapshot unpinning = pinned;
+        try (TableReader.Reading unpinning = pinned;
                 Connection closing = connection) {
             connection = null;
         } catch (SQLException failure) {

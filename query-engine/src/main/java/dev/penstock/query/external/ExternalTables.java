@@ -5,6 +5,7 @@ import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.transactions.TableReader;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,11 @@ public interface ExternalTables {
 
     /** The view of that name. It is looked up before the store's tables. */
     Optional<ExternalTable> view(QualifiedName name);
+
+    /** How the session's transaction sees the stored tables, or empty outside one. */
+    default Optional<TableReader> transaction() {
+        return Optional.empty();
+    }
 
     /** What SYSTEM$PIPE_STATUS gives for the pipe of that name. */
     default String pipeStatus(String pipe) {

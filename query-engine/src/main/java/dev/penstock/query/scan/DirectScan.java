@@ -51,7 +51,8 @@ public final class DirectScan {
                 || !(query.body() instanceof QueryBody.Select select)
                 || !query.with().isEmpty()
                 || !query.orderBy().isEmpty()
-                || !isBare(select)) {
+                || !isBare(select)
+                || !scans.get(0).isNamedBy(select.from().get(0))) {
             return Optional.empty();
         }
         Scan scan = scans.get(0);

@@ -25,7 +25,9 @@ public record Restriction(TableColumn column, Kind kind, List<String> constants,
     public enum Kind {
         AT_LEAST,
         AT_MOST,
-        ONE_OF
+        ONE_OF,
+        /** The only constant is a query, each of whose rows gives the ends of an interval. */
+        WITHIN_INTERVALS
     }
 
     /**
@@ -45,14 +47,17 @@ public record Restriction(TableColumn column, Kind kind, List<String> constants,
 
     private void addBounds(List<String> group, Evaluator evaluator, List<KeyBounds.Interval> intervals)
             throws SQLException {
-        try (ResultSet values = evaluator.evaluate("SELECT unnest([" + String.join(", ", group) + "])");
+        boolean isQuery = kind == Kind.WITHIN_INTERVALS;
+        try (ResultSet values = evaluator.evaluate(
+                        isQuery ? group.get(0) : "SELECT unnest([" + String.join(", ", group) + "])");
                 Statement plan = values.getStatement()) {
             while (values.next()) {
                 if (values.getObject(1) != null) {
-                    long key = key(values);
+                    long low = key(values, 1);
+                    long high = isQuery ? key(values, 2) : low;
                     intervals.add(new KeyBounds.Interval(
-                            kind == Kind.AT_MOST ? Long.MIN_VALUE : Math.max(key, Long.MIN_VALUE + slack) - slack,
-                            kind == Kind.AT_LEAST ? Long.MAX_VALUE : Math.min(key, Long.MAX_VALUE - slack) + slack));
+                            kind == Kind.AT_MOST ? Long.MIN_VALUE : Math.max(low, Long.MIN_VALUE + slack) - slack,
+                            kind == Kind.AT_LEAST ? Long.MAX_VALUE : Math.min(high, Long.MAX_VALUE - slack) + slack));
                 }
             }
         }
@@ -63,25 +68,25 @@ public record Restriction(TableColumn column, Kind kind, List<String> constants,
         ResultSet evaluate(String sql) throws SQLException;
     }
 
-    private long key(ResultSet value) throws SQLException {
+    private long key(ResultSet value, int index) throws SQLException {
         ColumnType type = column.type();
         if (TypeRules.isExact(type)) {
-            return ColumnRange.keyOf(value.getBigDecimal(1)
+            return ColumnRange.keyOf(value.getBigDecimal(index)
                     .setScale(TypeRules.scale(type), RoundingMode.FLOOR)
                     .unscaledValue());
         }
         if (TypeRules.isTemporal(type)) {
-            return value.getLong(1);
+            return value.getLong(index);
         }
         if (type instanceof ColumnType.Real) {
-            return ColumnRange.keyOf(value.getDouble(1));
+            return ColumnRange.keyOf(value.getDouble(index));
         }
         if (type instanceof ColumnType.Bool) {
-            return value.getBoolean(1) ? 1 : 0;
+            return value.getBoolean(index) ? 1 : 0;
         }
         byte[] bytes = type instanceof ColumnType.Binary
-                ? value.getBytes(1)
-                : value.getString(1).getBytes(StandardCharsets.UTF_8);
+                ? value.getBytes(index)
+                : value.getString(index).getBytes(StandardCharsets.UTF_8);
         return ColumnRange.keyOf(bytes, 0, bytes.length);
     }
 }

@@ -10,7 +10,9 @@ public enum RowSource {
     FILE_NAME(Metadata.FILENAME.columnName()),
     SEGMENT_ID("METADATA$SEGMENT_ID"),
     /** The row's position in its segment, from 0. */
-    SEGMENT_ROW("METADATA$SEGMENT_ROW");
+    SEGMENT_ROW("METADATA$SEGMENT_ROW"),
+    /** The id that the row keeps through updates and compaction. */
+    ROW_ID("METADATA$ROW_ID");
 
     private final String columnName;
 

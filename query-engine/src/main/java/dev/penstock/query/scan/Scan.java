@@ -1,7 +1,13 @@
 package dev.penstock.query.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.query.rows.ResultColumn;
+import dev.penstock.sql.tree.Relation;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.transactions.TableReader;
+import dev.penstock.store.transactions.TableSource;
+import dev.penstock.store.versions.RowOrigins;
 import dev.penstock.store.versions.TableSegment;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,17 +25,30 @@ public final class Scan extends AbstractScan {
     /** Reading one segment of this many rows costs about as much as the query that evaluates a restriction. */
     private static final long MAX_UNFILTERED_ROWS = 2048;
 
+    private final TableSource source;
     private final Table table;
     private final List<RowSource> sources;
     private final List<Set<String>> fileNames = new ArrayList<>();
     private final List<Restriction> restrictions = new ArrayList<>();
     private boolean countsOnly;
+    private @Nullable Relation relation;
+    private volatile @Nullable RowOrigins origins;
     private volatile List<KeyBounds> bounds = List.of();
     private volatile List<TableSegment> segments = List.of();
 
-    public Scan(Table table, List<RowSource> sources) {
-        this.table = table;
+    public Scan(TableSource source, List<RowSource> sources) {
+        this.source = source;
+        this.table = source.table();
         this.sources = sources;
+    }
+
+    public TableSource source() {
+        return source;
+    }
+
+    /** Records that this entry of a FROM clause stands for the scan's rows as they are, and not for a view or a stream. */
+    public void standsFor(Relation relation) {
+        this.relation = relation;
     }
 
     public Table table() {
@@ -77,7 +96,9 @@ public final class Scan extends AbstractScan {
     }
 
     /** Sets the segments to read: those whose value ranges the restrictions do not rule out. */
-    public void selectSegments(List<TableSegment> live, Restriction.Evaluator evaluator) {
+    public void selectSegments(TableReader.Reading reading, Restriction.Evaluator evaluator) {
+        List<TableSegment> live = requireNonNull(reading.segments().get(source));
+        origins = reading.origins();
         if (live.size() <= 1 && live.stream().allMatch(segment -> segment.rows() <= MAX_UNFILTERED_ROWS)) {
             segments = live;
             return;
@@ -99,6 +120,14 @@ public final class Scan extends AbstractScan {
 
     boolean admitsFile(@Nullable String name) {
         return fileNames.stream().allMatch(names -> name != null && names.contains(name));
+    }
+
+    boolean isNamedBy(Relation entry) {
+        return entry.equals(relation);
+    }
+
+    RowOrigins origins() {
+        return requireNonNull(origins);
     }
 
     boolean countsOnly() {

@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.duckdb.DuckDBDataChunkWriter;
@@ -37,7 +38,8 @@ public final class ScanFunction implements DuckDBTableFunction<Scan, ScanFunctio
         }
 
         boolean wants(RowSource source) {
-            return projection.columns().contains(scan.indexOf(source));
+            return projection.columns().stream()
+                    .anyMatch(index -> scan.sourceAt(index).equals(Optional.of(source)));
         }
     }
 

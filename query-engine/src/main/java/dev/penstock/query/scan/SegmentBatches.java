@@ -10,6 +10,7 @@ import dev.penstock.store.columns.TextColumn;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.versions.FileRun;
+import dev.penstock.store.versions.RowIds;
 import dev.penstock.store.versions.TableSegment;
 import dev.penstock.store.versions.VisibleRows;
 import java.io.IOException;
@@ -24,6 +25,7 @@ final class SegmentBatches {
     private final TableSegment segment;
     private final ScanFunction.Pass pass;
     private final List<FileRun> files;
+    private final RowIds rowIds;
 
     /** Null if the query wants the rows of other files only. */
     private final @Nullable VisibleRows reader;
@@ -33,7 +35,9 @@ final class SegmentBatches {
     SegmentBatches(TableStore store, TableSegment segment, ScanFunction.Pass pass) throws IOException {
         this.segment = segment;
         this.pass = pass;
-        this.files = pass.wants(RowSource.FILE_NAME) ? store.versions().files(segment) : List.of();
+        this.files = pass.wants(RowSource.FILE_NAME) ? pass.scan().origins().files(segment) : List.of();
+        this.rowIds =
+                new RowIds(pass.wants(RowSource.ROW_ID) ? pass.scan().origins().lineage(segment) : List.of());
         boolean matters =
                 files.isEmpty() || files.stream().anyMatch(run -> pass.scan().admitsFile(nameOf(run)));
         this.reader = matters ? new VisibleRows(store.warehouse(), segment, pass.storedColumns()) : null;
@@ -61,7 +65,10 @@ final class SegmentBatches {
         FixedColumn numbers = (FixedColumn) Column.of(ColumnType.Whole.INT);
         numbers.reserve(positions.length);
         for (int position : positions) {
-            numbers.appendLong(source == RowSource.SEGMENT_ID ? segment.id() : position);
+            numbers.appendLong(
+                    source == RowSource.SEGMENT_ID
+                            ? segment.id()
+                            : source == RowSource.ROW_ID ? rowIds.at(position) : position);
         }
         return numbers;
     }

@@ -2,12 +2,16 @@ package dev.penstock.query.translation;
 
 import dev.penstock.expressions.functions.QuerySession;
 import dev.penstock.expressions.functions.SessionFact;
+import dev.penstock.expressions.names.Names;
 import dev.penstock.query.external.ExternalTables;
+import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.QueryBody;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.Stream;
+import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -21,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param queryStart the value of CURRENT_TIMESTAMP
  */
 public record Environment(
+        TableStore store,
         Definitions definitions,
         Namespace namespace,
         ExternalTables externals,
@@ -56,5 +61,12 @@ public record Environment(
     @Override
     public String pipeStatus(String pipe) {
         return externals.pipeStatus(pipe);
+    }
+
+    @Override
+    public boolean streamHasData(String name) {
+        Stream stream = Names.resolve(Stream.class, SqlParser.parseName(name), namespace, definitions);
+        StoredTables.tableOf(stream, definitions);
+        return store.streams().hasData(stream);
     }
 }

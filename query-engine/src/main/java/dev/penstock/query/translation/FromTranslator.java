@@ -3,8 +3,6 @@ package dev.penstock.query.translation;
 import dev.penstock.expressions.functions.Comparisons;
 import dev.penstock.expressions.functions.ConditionalFunctions;
 import dev.penstock.expressions.tree.Term;
-import dev.penstock.query.scan.RowSource;
-import dev.penstock.query.scan.Scan;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Position;
@@ -130,8 +128,7 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
         if (view.isPresent()) {
             return member(view.get(), table.name().parts(), table.alias());
         }
-        Scan scan = queries.translation().scan(table.name(), List.of(RowSource.FILE_NAME));
-        return From.ofTable(scan, table.alias(), queries.translation());
+        return new StoredTables(queries.translation()).from(table);
     }
 
     private ExternalRelations externals() {

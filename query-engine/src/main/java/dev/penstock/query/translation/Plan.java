@@ -20,8 +20,16 @@ public record Plan(
         List<Scan> scans,
         List<ExternalScan> externalScans,
         List<KernelCall> kernels,
-        @Nullable Query query) {
-    public static final Plan NOTHING = new Plan("", List.of(), List.of(), List.of(), List.of(), null);
+        @Nullable Query query,
+        @Nullable Preparation preparation) {
+    public static final Plan NOTHING = new Plan("", List.of(), List.of(), List.of(), List.of(), null, null);
+
+    /** A statement to run before the query. The restrictions of one scan depend on what it computes. */
+    public record Preparation(String sql, Scan dependent) {}
+
+    Plan after(@Nullable Preparation first) {
+        return new Plan(sql, columns, scans, externalScans, kernels, query, first);
+    }
 
     /**
      * Resolves every name and type of a query, refusing what is unknown, and writes it for DuckDB.

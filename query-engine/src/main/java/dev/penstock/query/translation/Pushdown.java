@@ -14,8 +14,10 @@ import dev.penstock.store.types.ColumnType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells scans what a WHERE clause demands of their columns, so that they can skip segments and rows.
@@ -43,6 +45,34 @@ record Pushdown(Scope scope, Binder binder, Translation translation) {
         }
     }
 
+    /**
+     * Restricts a scan to the keys that a temporary table has, for each equality in the condition between one of its
+     * columns and a value computed from that table.
+     */
+    void restrictToKeys(Expression condition, Scan scan, String table, Predicate<Term> isOfTable) {
+        if (condition instanceof Expression.And and) {
+            and.operands().forEach(operand -> restrictToKeys(operand, scan, table, isOfTable));
+        } else if (condition instanceof Expression.Comparison comparison
+                && comparison.operator() == Expression.Comparison.Operator.EQUAL) {
+            for (List<Expression> sides : List.of(
+                    List.of(comparison.left(), comparison.right()), List.of(comparison.right(), comparison.left()))) {
+                comparedColumn(sides.get(0), sides.subList(1, 2))
+                        .filter(compared -> compared.scan().equals(scan)
+                                && isOfTable.test(compared.others().get(0))
+                                && !compared.others().get(0).isConstant())
+                        .ifPresent(compared -> compared.restrict(
+                                Kind.WITHIN_INTERVALS,
+                                List.of(intervalsSql(compared.others().get(0), table))));
+            }
+        }
+    }
+
+    /** Up to {@link #MAX_CONSTANTS} intervals that cover the keys. With no more keys than that, each is one key. */
+    private String intervalsSql(Term key, String table) {
+        return "SELECT min(k), max(k) FROM (SELECT k, ntile(%d) OVER (ORDER BY k) AS tile FROM (SELECT %s AS k FROM %s) WHERE k IS NOT NULL) GROUP BY tile"
+                .formatted(MAX_CONSTANTS, translation.writer().write(key), table);
+    }
+
     private void restrictEitherSide(Expression.Comparison comparison, Kind left, Kind right) {
         restrict(comparison.left(), List.of(comparison.right()), List.of(left));
         restrict(comparison.right(), List.of(comparison.left()), List.of(right));
@@ -53,18 +83,46 @@ record Pushdown(Scope scope, Binder binder, Translation translation) {
      * one for all.
      */
     private void restrict(Expression operand, List<Expression> others, List<Kind> kinds) {
-        Field.Origin origin = operand instanceof Expression.Column column
+        Field.Origin origin = originOf(operand);
+        if (origin != null
+                && origin.scan().sourceAt(origin.index()).equals(Optional.of(RowSource.FILE_NAME))
+                && kinds.equals(List.of(Kind.ONE_OF))) {
+            restrictToFiles(origin.scan(), others);
+        }
+        comparedColumn(operand, others)
+                .filter(compared -> compared.others().stream().allMatch(Term::isConstant))
+                .ifPresent(compared -> {
+                    List<String> constants = compared.others().stream()
+                            .map(translation.writer()::write)
+                            .toList();
+                    for (int index = 0; index < kinds.size(); index++) {
+                        compared.restrict(
+                                kinds.get(index), kinds.size() == 1 ? constants : List.of(constants.get(index)));
+                    }
+                });
+    }
+
+    /** A stored column, and the values that it is compared with, in a type that sorts as the column does. */
+    private record ComparedColumn(Scan scan, TableColumn column, List<Term> others, long slack) {
+        void restrict(Kind kind, List<String> constants) {
+            scan.restrict(new Restriction(column, kind, constants, slack));
+        }
+    }
+
+    private Field.@Nullable Origin originOf(Expression operand) {
+        return operand instanceof Expression.Column column
                 ? scope.inFrom(column).map(Field::origin).orElse(null)
                 : null;
-        if (origin == null || others.size() > MAX_CONSTANTS || Positions.hasSubquery(others)) {
-            return;
-        }
-        Optional<RowSource> source = origin.scan().sourceAt(origin.index());
-        if (source.isPresent()) {
-            if (source.get() == RowSource.FILE_NAME && kinds.equals(List.of(Kind.ONE_OF))) {
-                restrictToFiles(origin.scan(), others);
-            }
-            return;
+    }
+
+    /** Empty unless the operand is a stored column whose bounds can be compared with the others. */
+    private Optional<ComparedColumn> comparedColumn(Expression operand, List<Expression> others) {
+        Field.Origin origin = originOf(operand);
+        if (origin == null
+                || origin.scan().sourceAt(origin.index()).isPresent()
+                || others.size() > MAX_CONSTANTS
+                || Positions.hasSubquery(others)) {
+            return Optional.empty();
         }
         TableColumn restricted = origin.scan().table().columns().get(origin.index());
         List<Term> operands = Stream.concat(Stream.of(operand), others.stream())
@@ -77,22 +135,14 @@ record Pushdown(Scope scope, Binder binder, Translation translation) {
                 ? timestamp.instantType()
                 : restricted.type();
         ColumnType compared = terms.get(0).type();
-        if (!terms.stream().allMatch(Term::isConstant) || !ordersAlike(stored, compared)) {
-            return;
+        if (!ordersAlike(stored, compared)) {
+            return Optional.empty();
         }
-        List<String> constants = terms.stream().map(translation.writer()::write).toList();
         // A zoned and an unzoned timestamp that compare as equal are stored less than a day apart.
         long slack = TypeRules.isZoned(stored) == TypeRules.isZoned(compared)
                 ? 0
                 : Duration.ofDays(1).toNanos() / TypeRules.nanosPerUnit(stored);
-        for (int index = 0; index < kinds.size(); index++) {
-            origin.scan()
-                    .restrict(new Restriction(
-                            restricted,
-                            kinds.get(index),
-                            kinds.size() == 1 ? constants : List.of(constants.get(index)),
-                            slack));
-        }
+        return Optional.of(new ComparedColumn(origin.scan(), restricted, terms, slack));
     }
 
     private static void restrictToFiles(Scan scan, List<Expression> names) {

@@ -1,6 +1,5 @@
 package dev.penstock.query.translation;
 
-import dev.penstock.expressions.names.Names;
 import dev.penstock.query.codegen.QuerySymbols;
 import dev.penstock.query.codegen.SqlWriter;
 import dev.penstock.query.external.ExternalTable;
@@ -8,10 +7,9 @@ import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.scan.ExternalScan;
 import dev.penstock.query.scan.RowSource;
 import dev.penstock.query.scan.Scan;
-import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.Relation;
-import dev.penstock.store.definitions.Table;
+import dev.penstock.store.transactions.TableSource;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,15 +64,14 @@ final class Translation {
         return new Output(scan.rowsSql(), scan.columns());
     }
 
-    Scan scan(Name table, List<RowSource> sources) {
-        Scan scan = new Scan(
-                Names.resolve(Table.class, table, environment.namespace(), environment.definitions()), sources);
+    Scan scan(TableSource table, List<RowSource> sources) {
+        Scan scan = new Scan(table, sources);
         scans.add(scan);
         return scan;
     }
 
     /** Ends the translation. The query is the one that was translated, if the statement is one. */
     Plan finish(String sql, List<ResultColumn> columns, @Nullable Query query) {
-        return new Plan(sql, columns, scans, externalScans, symbols.kernels(), query);
+        return new Plan(sql, columns, scans, externalScans, symbols.kernels(), query, null);
     }
 }

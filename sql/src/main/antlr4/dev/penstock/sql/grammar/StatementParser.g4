@@ -26,7 +26,12 @@ statement
     | DROP objectKind oldName (CASCADE | RESTRICT)?                                         # drop
     | TRUNCATE TABLE? oldName                                                               # truncate
     | INSERT OVERWRITE? INTO name columnNames? query                                        # insert
-    | DELETE FROM name alias? (WHERE expression)?                                           # delete
+    | DELETE FROM name alias? (USING relations)? (WHERE expression)?                        # delete
+    | UPDATE name alias? assignments (FROM relations)? (WHERE expression)?                  # update
+    | MERGE INTO name alias? USING source ON expression mergeClause+                        # merge
+    | create STREAM newName (COPY GRANTS)? ON (TABLE | other=identifier TABLE?) name
+        ((AT | BEFORE) unread | optionList)                                                 # createStream
+    | ALTER STREAM oldName (SET (option ','?)+ | UNSET COMMENT)                             # alterStream
     | VACUUM name?                                                                          # vacuum
     | (USE (ROLE | SECONDARY ROLES) | (USE | create | ALTER | DROP) WAREHOUSE | GRANT | REVOKE)
       unread                                                                                # withoutEffect
@@ -50,18 +55,19 @@ statement
     | SHOW absentKinds (LIKE string)? scope?                                                # showAbsent
     | SHOW PARAMETERS (LIKE string)? (IN SESSION)?                                          # showParameters
     | ALTER SESSION (SET (option ','?)+ | UNSET identifier (',' identifier)*)               # alterSession
-    | (BEGIN (WORK | TRANSACTION)? | START TRANSACTION | (COMMIT | ROLLBACK) WORK?)         # transaction
+    | ((BEGIN (WORK | TRANSACTION)? | START TRANSACTION) (NAME identifier)?
+        | (COMMIT | ROLLBACK) WORK?)                                                        # transaction
     ;
 
 create: CREATE (OR REPLACE)? (TRANSIENT | LOCAL? temporary=(TEMP | TEMPORARY | VOLATILE))?;
 newName: (IF NOT EXISTS)? name;
 oldName: (IF EXISTS)? name;
-objectKind: DATABASE | SCHEMA | TABLE | STAGE | FILE FORMAT | PIPE | (STORAGE | NOTIFICATION)? INTEGRATION;
+objectKind: DATABASE | SCHEMA | TABLE | STREAM | STAGE | FILE FORMAT | PIPE | (STORAGE | NOTIFICATION)? INTEGRATION;
 objectKinds
-    : DATABASES | SCHEMAS | TABLES | OBJECTS | STAGES | FILE FORMATS | PIPES | (STORAGE | NOTIFICATION)? INTEGRATIONS
+    : DATABASES | SCHEMAS | TABLES | STREAMS | OBJECTS | STAGES | FILE FORMATS | PIPES | (STORAGE | NOTIFICATION)? INTEGRATIONS
     ;
 absentKinds
-    : VIEWS | PROCEDURES | USER? FUNCTIONS | SEQUENCES | STREAMS | WAREHOUSES | (PRIMARY | UNIQUE | IMPORTED | EXPORTED) KEYS
+    : VIEWS | PROCEDURES | USER? FUNCTIONS | SEQUENCES | WAREHOUSES | (PRIMARY | UNIQUE | IMPORTED | EXPORTED) KEYS
     ;
 
 integration: (STORAGE | NOTIFICATION)? INTEGRATION;
@@ -69,6 +75,15 @@ integration: (STORAGE | NOTIFICATION)? INTEGRATION;
 fileChoice: FILES '=' '(' query ')' | option | DRY_RUN;
 scope: IN (level=ACCOUNT | level=(DATABASE | SCHEMA | TABLE) name? | name);
 unread: (~';')+;
+
+relations: relation (',' relation)*;
+assignments: SET assignment (',' assignment)*;
+assignment: name '=' expression;
+mergeClause
+    : WHEN MATCHED (AND expression)? THEN (UPDATE (assignments | ALL BY NAME) | DELETE)
+    | WHEN NOT MATCHED (AND expression)? THEN INSERT (columnNames? VALUES '(' expressions ')' | ALL BY NAME)
+    | WHEN NOT MATCHED BY unread
+    ;
 
 tableBody
     : tableClause* '(' tableElement (',' tableElement)* ')' tableClause* (AS query)?

@@ -212,14 +212,14 @@ final class QueryBuilder {
         return new QueryBody.Values(List.copyOf(rows));
     }
 
-    private Expression valueOrDefault(ExpressionContext context) {
+    Expression valueOrDefault(ExpressionContext context) {
         return context.getStart().getType() == SqlLexer.DEFAULT
                         && context.getStart().equals(context.getStop())
                 ? new Expression.Default(Terminals.position(context))
                 : expressions.visit(context);
     }
 
-    private Relation relation(RelationContext context) {
+    Relation relation(RelationContext context) {
         return depthCounter.descend(context.join().size(), context, () -> {
             Relation relation = source(context.source());
             for (JoinContext join : context.join()) {
@@ -270,7 +270,7 @@ final class QueryBuilder {
                         Terminals.position(context));
     }
 
-    private Relation source(SourceContext context) {
+    Relation source(SourceContext context) {
         return depthCounter.descend(context.rotation().size(), context, () -> {
             Relation relation = plainSource(context);
             for (RotationContext rotation : context.rotation()) {

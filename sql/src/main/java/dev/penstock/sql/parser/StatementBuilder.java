@@ -5,6 +5,7 @@ import dev.penstock.sql.grammar.StatementParser.AddColumnsContext;
 import dev.penstock.sql.grammar.StatementParser.AlterPipeContext;
 import dev.penstock.sql.grammar.StatementParser.AlterSessionContext;
 import dev.penstock.sql.grammar.StatementParser.AlterSetContext;
+import dev.penstock.sql.grammar.StatementParser.AlterStreamContext;
 import dev.penstock.sql.grammar.StatementParser.CopyStatementContext;
 import dev.penstock.sql.grammar.StatementParser.CreateContext;
 import dev.penstock.sql.grammar.StatementParser.CreateDatabaseContext;
@@ -13,6 +14,7 @@ import dev.penstock.sql.grammar.StatementParser.CreateIntegrationContext;
 import dev.penstock.sql.grammar.StatementParser.CreatePipeContext;
 import dev.penstock.sql.grammar.StatementParser.CreateSchemaContext;
 import dev.penstock.sql.grammar.StatementParser.CreateStageContext;
+import dev.penstock.sql.grammar.StatementParser.CreateStreamContext;
 import dev.penstock.sql.grammar.StatementParser.CreateTableContext;
 import dev.penstock.sql.grammar.StatementParser.DeleteContext;
 import dev.penstock.sql.grammar.StatementParser.DescribeContext;
@@ -21,6 +23,7 @@ import dev.penstock.sql.grammar.StatementParser.ExplainFileContext;
 import dev.penstock.sql.grammar.StatementParser.GetContext;
 import dev.penstock.sql.grammar.StatementParser.InsertContext;
 import dev.penstock.sql.grammar.StatementParser.ListFilesContext;
+import dev.penstock.sql.grammar.StatementParser.MergeContext;
 import dev.penstock.sql.grammar.StatementParser.NewNameContext;
 import dev.penstock.sql.grammar.StatementParser.OptionListContext;
 import dev.penstock.sql.grammar.StatementParser.OrderPipeContext;
@@ -39,6 +42,7 @@ import dev.penstock.sql.grammar.StatementParser.ShowUnreadableMessagesContext;
 import dev.penstock.sql.grammar.StatementParser.StringContext;
 import dev.penstock.sql.grammar.StatementParser.TransactionContext;
 import dev.penstock.sql.grammar.StatementParser.TruncateContext;
+import dev.penstock.sql.grammar.StatementParser.UpdateContext;
 import dev.penstock.sql.grammar.StatementParser.UseContext;
 import dev.penstock.sql.grammar.StatementParser.VacuumContext;
 import dev.penstock.sql.grammar.StatementParser.WithoutEffectContext;
@@ -48,7 +52,6 @@ import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.ObjectKind;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.Persistence;
-import dev.penstock.sql.tree.Relation;
 import dev.penstock.sql.tree.ShowScope;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
@@ -144,16 +147,45 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitDelete(DeleteContext context) {
-        Relation.Alias alias = context.alias() == null
-                ? null
-                : new Relation.Alias(
-                        Terminals.identifier(context.alias().getStop()),
-                        List.of(),
-                        Terminals.position(context.alias()));
-        return new Statement.Delete(
+        return new RowStatementBuilder().delete(context);
+    }
+
+    @Override
+    public Statement visitUpdate(UpdateContext context) {
+        return new RowStatementBuilder().update(context);
+    }
+
+    @Override
+    public Statement visitMerge(MergeContext context) {
+        return new RowStatementBuilder().merge(context);
+    }
+
+    @Override
+    public Statement visitCreateStream(CreateStreamContext context) {
+        requirePermanent(context.create(), "A stream");
+        if (context.other != null) {
+            throw SqlException.invalid(
+                    "A stream can be on a table only. Put it on each table that a view reads, and use a pipe to follow a stage.",
+                    Terminals.position(context.other));
+        }
+        if (context.unread() != null) {
+            throw SqlException.invalid(
+                    "A stream starts when it is created, not AT or BEFORE. To begin with the rows that the table has, set SHOW_INITIAL_ROWS = TRUE.",
+                    Terminals.position(context.unread()));
+        }
+        return new Statement.CreateStream(
+                mode(context.create(), context.newName()),
+                name(context.newName()),
                 Terminals.name(context.name()),
-                alias,
-                context.expression() == null ? null : new QueryBuilder().expression(context.expression()));
+                options(context.optionList()));
+    }
+
+    @Override
+    public Statement visitAlterStream(AlterStreamContext context) {
+        return new Statement.AlterStream(
+                Terminals.name(context.oldName().name()),
+                context.oldName().EXISTS() != null,
+                OptionBuilder.options(context.option()));
     }
 
     @Override

@@ -5,6 +5,7 @@ public enum ObjectKind {
     DATABASE,
     SCHEMA,
     TABLE,
+    STREAM,
     STAGE,
     FILE_FORMAT,
     PIPE,

@@ -113,7 +113,24 @@ public sealed interface Statement {
     record Delete(
             Name table,
             Relation.@Nullable Alias alias,
+            List<Relation> using,
             @Nullable Expression where) implements Statement {}
+
+    record Update(
+            Name table,
+            Relation.@Nullable Alias alias,
+            List<SetItem> set,
+            List<Relation> from,
+            @Nullable Expression where)
+            implements Statement {}
+
+    record Merge(Name table, Relation.@Nullable Alias alias, Relation source, Expression on, List<MergeClause> clauses)
+            implements Statement {}
+
+    record CreateStream(CreateMode mode, Name name, Name table, List<Option> options) implements Statement {}
+
+    /** ALTER STREAM ... SET. UNSET COMMENT is represented with no options. */
+    record AlterStream(Name name, boolean ifExists, List<Option> options) implements Statement {}
 
     /** VACUUM of one table, or of all tables if {@code table} is null. */
     record Vacuum(@Nullable Name table) implements Statement {}
@@ -195,7 +212,6 @@ public sealed interface Statement {
             PROCEDURES,
             FUNCTIONS,
             SEQUENCES,
-            STREAMS,
             WAREHOUSES,
             KEYS,
             FOREIGN_KEYS

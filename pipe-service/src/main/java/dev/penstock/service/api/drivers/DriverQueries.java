@@ -50,12 +50,18 @@ public final class DriverQueries {
         if (earlier.isPresent()) {
             return answer(client, earlier.get(), FIRST_WAIT);
         }
-        QueryRequest request = QueryRequest.of(body);
+        Session session = client.session();
+        QueryRequest request = session.parsing(() -> QueryRequest.of(body));
         Parameters parameters =
                 parameterLists.read(request.parameters(), client.session().parameters());
-        Statement statement = request.statement();
+        Statement statement = session.parsing(request::statement);
         StatementKind<?> kind = StatementTable.kindOf(statement);
-        kind.requireRole(client.user());
+        if (request.describeOnly()
+                || kind.runsInClient()
+                || !session.transaction().isActive()) {
+            // Otherwise the runner refuses it, and fails the transaction.
+            kind.requireRole(client.user());
+        }
         boolean onlyReads = kind.onlyReads();
         DriverEncoding encoding = new DriverEncoding(
                 request.sql().valueCount(),
@@ -70,7 +76,6 @@ public final class DriverQueries {
             ObjectNode data = new ResultResponses(client, parameterLists).withoutRows(kind, encoding);
             return DriverResponse.success(data.setAll(transfers.instructions(client, statement)));
         }
-        Session session = client.session();
         Execution execution = executions.start(new Execution.Request(
                 limited(statement, encoding.maxRows()),
                 // A copy of the session, so that a describe-only request does not become its LAST_QUERY_ID.

@@ -4,9 +4,11 @@ import dev.penstock.service.api.wire.ArrowStream;
 import dev.penstock.service.api.wire.JsonChunks;
 import dev.penstock.service.api.wire.ReplyWriter;
 import dev.penstock.service.api.wire.StatementRequest;
+import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.executions.Execution;
 import dev.penstock.service.statements.executions.Executions;
 import dev.penstock.service.statements.executions.Outcome;
+import dev.penstock.service.statements.executions.Sessions;
 import dev.penstock.service.statements.executions.SpooledResult;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.parser.SqlParser;
@@ -17,6 +19,7 @@ import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Delete;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
 import io.micronaut.scheduling.TaskExecutors;
@@ -38,11 +41,13 @@ final class StatementController {
     private static final Duration MAX_WAIT_FOR_ARROW = Duration.ofDays(1);
 
     private final Executions executions;
+    private final Sessions sessions;
     private final BodyReceiver bodies;
 
     StatementController(ApiServices services, BodyReceiver bodies) {
         this.bodies = bodies;
         this.executions = services.executions();
+        this.sessions = services.sessions();
     }
 
     @Post(value = StatementRequest.PATH, consumes = MediaType.ALL, produces = MediaType.ALL)
@@ -69,10 +74,10 @@ final class StatementController {
         }
         boolean arrow = http.getHeaders().getAll(HttpHeaders.ACCEPT).stream()
                 .anyMatch(types -> types.contains(ArrowStream.MEDIA_TYPE));
-        Session session = new Session(Caller.of(http).user(), request.namespace(), request.previousHandles());
-        return Replies.attempt(() -> {
+        Session session = sessionOf(Caller.of(http).user(), request);
+        return withTransactionHeader(session, Replies.attempt(() -> {
             Execution execution = executions.start(new Execution.Request(
-                    request.bindings().applyTo(SqlParser.prepare(request.statement())),
+                    session.parsing(() -> request.bindings().applyTo(SqlParser.prepare(request.statement()))),
                     session,
                     arrow ? new ArrowStream() : new JsonChunks(),
                     requestId,
@@ -80,7 +85,36 @@ final class StatementController {
             return "true".equalsIgnoreCase(http.getParameters().get("async"))
                     ? running(execution)
                     : answer(execution, arrow ? MAX_WAIT_FOR_ARROW : MAX_WAIT, notices);
-        });
+        }));
+    }
+
+    /** Ends a named session, and rolls back its transaction. */
+    @Delete(value = StatementRequest.SESSIONS_PATH + "/{name}", consumes = MediaType.ALL)
+    HttpResponse<?> endSession(HttpRequest<?> http, String name) {
+        sessions.closeNamed(Caller.of(http).user(), name);
+        return HttpResponse.noContent();
+    }
+
+    private Session sessionOf(User user, StatementRequest request) {
+        if (request.session() == null) {
+            return Session.forOneStatement(user, request.namespace(), request.previousHandles());
+        }
+        Session session = sessions.named(
+                user, request.session(), () -> new Session(user, request.namespace(), request.previousHandles()));
+        session.use(request.namespace().schemaName());
+        if (request.inTransaction()) {
+            session.transaction().expectActive();
+        }
+        return session;
+    }
+
+    private static HttpResponse<?> withTransactionHeader(Session session, HttpResponse<?> response) {
+        return session.isKept()
+                ? response.toMutableResponse()
+                        .header(
+                                StatementRequest.IN_TRANSACTION_HEADER,
+                                String.valueOf(session.transaction().isActive()))
+                : response;
     }
 
     /**
@@ -133,7 +167,7 @@ final class StatementController {
     private HttpResponse<?> withExecution(HttpRequest<?> http, String handle, Action action) {
         Optional<Execution> execution = executions.find(Caller.of(http).user(), handle);
         return execution.isPresent()
-                ? Replies.attempt(() -> action.on(execution.get()))
+                ? withTransactionHeader(execution.get().session(), Replies.attempt(() -> action.on(execution.get())))
                 : Replies.failure(
                         HttpStatus.NOT_FOUND,
                         new SqlException(

@@ -8,25 +8,42 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The body of {@code POST /api/v2/statements}.
  *
  * @param previousHandles the ids of the session's earlier statements, the newest last
+ * @param session the name under which the daemon keeps a session for the client, if it is to
+ * @param inTransaction whether the client was last told that this session has a transaction
  */
 public record StatementRequest(
-        String statement, Namespace namespace, List<String> previousHandles, Duration timeout, Bindings bindings) {
+        String statement,
+        Namespace namespace,
+        List<String> previousHandles,
+        Duration timeout,
+        Bindings bindings,
+        @Nullable String session,
+        boolean inTransaction) {
     public static final String PATH = "/api/v2/statements";
+    public static final String SESSIONS_PATH = "/api/v2/sessions";
+
+    /** The response header that says, with true or false, whether a named session has a transaction. */
+    public static final String IN_TRANSACTION_HEADER = "Penstock-In-Transaction";
 
     /** Fields that Snowflake's clients routinely send, for features that Penstock lacks. They give a notice. */
     private static final List<String> IGNORED_FIELDS = List.of("warehouse", "role");
 
     private static final String HANDLES = "previousStatementHandles";
     private static final List<String> SUPPORTED_FIELDS =
-            List.of("statement", "database", "schema", "timeout", "bindings", HANDLES);
+            List.of("statement", "database", "schema", "timeout", "bindings", HANDLES, "session", "inTransaction");
 
     public StatementRequest(String statement, Namespace namespace, List<String> previousHandles, Duration timeout) {
-        this(statement, namespace, previousHandles, timeout, Bindings.NONE);
+        this(statement, namespace, previousHandles, timeout, Bindings.NONE, null, false);
+    }
+
+    public StatementRequest inSession(String name, boolean hasTransaction) {
+        return new StatementRequest(statement, namespace, previousHandles, timeout, bindings, name, hasTransaction);
     }
 
     /**
@@ -57,7 +74,20 @@ public record StatementRequest(
                 namespace,
                 handles(request.path(HANDLES)),
                 timeout(request.path("timeout")),
-                Bindings.parse(request.path("bindings")));
+                Bindings.parse(request.path("bindings")),
+                sessionName(request.path("session")),
+                request.path("inTransaction").asBoolean());
+    }
+
+    private static @Nullable String sessionName(JsonNode stated) {
+        if (stated.isMissingNode() || stated.isNull()) {
+            return null;
+        }
+        if (!stated.asText().matches("[A-Za-z0-9_-]{1,100}")) {
+            throw new IllegalArgumentException(
+                    "\"session\" takes up to 100 letters, digits, hyphens and underscores. Use a UUID.");
+        }
+        return stated.asText();
     }
 
     private static Duration timeout(JsonNode seconds) {
@@ -82,6 +112,8 @@ public record StatementRequest(
             json.writeStringField("statement", statement);
             json.writeStringField("database", namespace.database());
             json.writeStringField("schema", namespace.schema());
+            json.writeStringField("session", session);
+            json.writeBooleanField("inTransaction", inTransaction);
             json.writeFieldName(HANDLES);
             json.writeArray(previousHandles.toArray(String[]::new), 0, previousHandles.size());
         }

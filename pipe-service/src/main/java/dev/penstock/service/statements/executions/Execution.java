@@ -46,6 +46,7 @@ public final class Execution {
     /** The store's count of VACUUMs when the statement ended. A later VACUUM discards its result. */
     volatile long vacuums;
 
+    private final Session session;
     private final StatementKind<?> kind;
     private final ResultEncoding encoding;
 
@@ -57,6 +58,7 @@ public final class Execution {
 
     Execution(Request request) {
         this.user = request.session().user();
+        this.session = request.session();
         this.requestId = request.requestId();
         this.kind = StatementTable.kindOf(request.statement());
         this.changesNothing = kind.changesNothing();
@@ -65,6 +67,10 @@ public final class Execution {
 
     public String id() {
         return control.queryId();
+    }
+
+    public Session session() {
+        return session;
     }
 
     public StatementKind<?> kind() {

@@ -26,8 +26,10 @@ import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadError;
 import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.transactions.OpenTransaction;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -61,21 +63,34 @@ public final class CopyExecutor {
 
     public Result execute(Statement.Copy copy, Session session) {
         String queryId = control.queryId();
+        OpenTransaction transaction = session.transaction().current();
         for (int attempt = 1; ; attempt++) {
-            Definitions definitions = store.definitions().current();
+            Definitions definitions = transaction == null ? store.definitions().current() : transaction.definitions();
             CopyPlan plan = stages.compiler(definitions).compile(copy, session.namespace());
             if (plan.options().purge() && !plan.stage().internal()) {
                 stages.user().require(Role.ADMIN, "PURGE on an external stage");
             }
             ObjectStore source = stages.open(plan.stage(), definitions);
-            try (CopyRun run = new CopyRun(store, loader, plan, source, this::reportProgress)) {
+            try (CopyRun run = new CopyRun(
+                    store,
+                    loader,
+                    plan,
+                    source,
+                    transaction == null ? Set.of() : transaction.loadedLocations(plan.table()),
+                    this::reportProgress)) {
                 if (plan.options().validation() != null) {
                     return new CopyValidator(store, workers, run)
                             .show(plan.options().validation());
                 }
                 LoadResult loaded = load(run, session, queryId);
+                if (transaction != null) {
+                    run.addTo(transaction, loaded, queryId);
+                    transaction.afterCommit(() -> purge(run, loaded.files()));
+                    return report(run, loaded.files());
+                }
                 if (run.commit(loaded, queryId).endsStatement("loaded", attempt == MAX_ATTEMPTS)) {
-                    return purgeAndReport(run, loaded.files());
+                    run.notices.addAll(purge(run, loaded.files()));
+                    return report(run, loaded.files());
                 }
 
             } catch (TableEvolved e) {
@@ -116,16 +131,25 @@ public final class CopyExecutor {
         });
     }
 
-    private Result purgeAndReport(CopyRun run, List<FileOutcome> files) {
-        StatementOptions options = run.plan.options();
-        List<Load> loads = files.stream().flatMap(file -> file.line().stream()).toList();
-        if (options.purge()) {
-            FilePurger purge = new FilePurger(store, pipes.refresh(), run);
-            // Allow cancellation again after the commit. It stops only the purge: the load is still reported, with a
-            // notice of the files that remain.
-            Cancellation.current().resume();
-            run.notices.addAll(purge.delete(loads));
+    /** Deletes the loaded files if the statement says PURGE, and returns notices. Their rows must be committed. */
+    private List<String> purge(CopyRun run, List<FileOutcome> files) {
+        if (!run.plan.options().purge()) {
+            return List.of();
         }
+        FilePurger purge = new FilePurger(store, pipes.refresh(), run);
+        // Allow cancellation again after the commit. It stops only the purge: the load is still reported, with a notice
+        // of the files that remain.
+        Cancellation.current().resume();
+        return purge.delete(linesOf(files));
+    }
+
+    private static List<Load> linesOf(List<FileOutcome> files) {
+        return files.stream().flatMap(file -> file.line().stream()).toList();
+    }
+
+    private static Result report(CopyRun run, List<FileOutcome> files) {
+        StatementOptions options = run.plan.options();
+        List<Load> loads = linesOf(files);
         loads.stream()
                 .map(Load::notes)
                 .filter(notes -> !notes.isEmpty())

@@ -15,6 +15,7 @@ import dev.penstock.service.runtime.HumanText;
 import dev.penstock.service.runtime.stages.Stages;
 import dev.penstock.service.statements.files.OpenStage;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.cancellation.Cancellation;
 import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.files.FileOutcome;
 import dev.penstock.store.files.LoadCommit;
@@ -24,12 +25,14 @@ import dev.penstock.store.history.LoadError;
 import dev.penstock.store.history.LoadStatus;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.transactions.OpenTransaction;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -48,6 +51,9 @@ public final class CopyRun implements AutoCloseable {
     private final TableStore store;
     private final FileLoader loader;
     private final Lease lease;
+    /** The files that an earlier COPY of the same transaction loaded, which the history does not show yet. */
+    private final Set<String> loadedInTransaction;
+
     private final Consumer<Supplier<LoadProgress>> watcher;
     private boolean ended;
 
@@ -56,7 +62,9 @@ public final class CopyRun implements AutoCloseable {
             FileLoader loader,
             CopyPlan plan,
             ObjectStore source,
+            Set<String> loadedInTransaction,
             Consumer<Supplier<LoadProgress>> watcher) {
+        this.loadedInTransaction = plan.options().force() ? Set.of() : loadedInTransaction;
         this.watcher = watcher;
         this.store = store;
         this.loader = loader;
@@ -92,7 +100,10 @@ public final class CopyRun implements AutoCloseable {
         Function<ObjectInfo, LoadRequest.File> found =
                 object -> new LoadRequest.File(source.locate(object.key()), object.size(), object.etag(), now, 0);
         if (plan.options().files().isEmpty()) {
-            return withinSizeLimit(listing.all(notices).stream().map(found).toList());
+            return withinSizeLimit(listing.all(notices).stream()
+                    .map(found)
+                    .filter(this::isNewToTransaction)
+                    .toList());
         }
         Map<Location, LoadRequest.File> named = new LinkedHashMap<>();
         for (String name : plan.options().files()) {
@@ -100,7 +111,13 @@ public final class CopyRun implements AutoCloseable {
                     listing.named(name).map(found).orElse(new LoadRequest.File(listing.locate(name), -1, "", now, 0));
             named.put(file.location(), file);
         }
-        return withinSizeLimit(List.copyOf(named.values()));
+        return withinSizeLimit(
+                named.values().stream().filter(this::isNewToTransaction).toList());
+    }
+
+    private boolean isNewToTransaction(LoadRequest.File file) {
+        return loadedInTransaction.isEmpty()
+                || !loadedInTransaction.contains(file.location().toString());
     }
 
     /** The files that the table has neither loaded nor skipped, judging by their ETags. */
@@ -138,9 +155,18 @@ public final class CopyRun implements AutoCloseable {
     }
 
     CommitResult commit(LoadResult loaded, String queryId) {
+        return store.loadRecorder().commit(handOver(loaded, queryId));
+    }
+
+    void addTo(OpenTransaction transaction, LoadResult loaded, String queryId) {
+        transaction.load(handOver(loaded, queryId), store.loadRecorder());
+        // From here on a cancellation is too late, since the transaction has the rows.
+        Cancellation.current().beginCommit();
+    }
+
+    private LoadCommit handOver(LoadResult loaded, String queryId) {
         ended = true;
-        return store.loadRecorder()
-                .commit(new LoadCommit(lease, plan.table(), loaded.segments(), loaded.files(), null, queryId));
+        return new LoadCommit(lease, plan.table(), loaded.segments(), loaded.files(), null, queryId);
     }
 
     @Override

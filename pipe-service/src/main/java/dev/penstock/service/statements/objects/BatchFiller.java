@@ -3,7 +3,6 @@ package dev.penstock.service.statements.objects;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.query.rows.ResultBatches;
-import dev.penstock.sql.tree.SqlException;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
@@ -46,18 +45,8 @@ final class BatchFiller {
         while (!batch.isFull() && hasMoreRows()) {
             appendWindow(requireNonNull(current), batch);
         }
-        for (int index = 0; index < table.columns().size(); index++) {
-            TableColumn column = table.columns().get(index);
-            int firstNull = batch.column(index).nulls().nextSetBit(0);
-            if (firstNull >= 0 && !column.nullable()) {
-                throw new SqlException(
-                        "100072",
-                        "22000",
-                        "NULL result in a non-nullable column: " + column.name() + ", in row "
-                                + (rowsBefore + firstNull + 1) + ". Nothing was inserted.",
-                        null);
-            }
-        }
+        TargetTables.requireNotNull(
+                table, batch, row -> ", in row " + (rowsBefore + row + 1) + ". Nothing was inserted.");
         return batch.rows() > 0;
     }
 

@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  * Computes the value of a column that a statement leaves out: its DEFAULT, its next AUTOINCREMENT number, or NULL. It
  * uses the same evaluator as COPY.
  */
-final class ColumnDefaults {
+public final class ColumnDefaults {
     /** Appends a column's default values for a number of rows. */
-    interface Filler {
+    public interface Filler {
         void append(Column target, int rows);
     }
 
@@ -54,7 +54,7 @@ final class ColumnDefaults {
         return value.isNull(0) ? null : Constant.of(value, 0);
     }
 
-    static Filler filler(TableColumn column, TableStore store, ZoneId zone) {
+    public static Filler filler(TableColumn column, TableStore store, ZoneId zone) {
         if (column.autoIncrement() != null) {
             AutoIncrementSource numbering = store.sequences()::take;
             return (target, rows) -> numbering.append(column, rows, (FixedColumn) target, ColumnDefaults::fail);

@@ -12,6 +12,7 @@ import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Schema;
 import dev.penstock.store.definitions.Stage;
+import dev.penstock.store.definitions.Stream;
 import dev.penstock.store.definitions.Table;
 
 /** Maps the kind of object that a statement names to the class of its definition. */
@@ -24,6 +25,7 @@ public final class DefinitionKinds {
             case DATABASE -> Database.class;
             case SCHEMA -> Schema.class;
             case TABLE -> Table.class;
+            case STREAM -> Stream.class;
             case STAGE -> Stage.class;
             case FILE_FORMAT -> FileFormat.class;
             case PIPE -> Pipe.class;

@@ -1,7 +1,5 @@
 package dev.penstock.service.statements.objects;
 
-import dev.penstock.expressions.names.Names;
-import dev.penstock.expressions.names.Suggestions;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.statements.session.QueryRunner;
 import dev.penstock.service.statements.session.Result;
@@ -11,94 +9,43 @@ import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.QueryBody;
 import dev.penstock.sql.tree.Relation;
 import dev.penstock.sql.tree.SelectItem;
-import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
-import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.segments.WrittenSegment;
 import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.transactions.OpenTransaction;
 import dev.penstock.store.types.ColumnType;
-import dev.penstock.store.versions.TableVersion;
+import dev.penstock.store.versions.TableChange;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Executes INSERT and INSERT OVERWRITE, which add all of their rows or none. */
-public record InsertExecutor(TableStore store, ZoneId zone, QueryRunner queries, String queryId) {
-    /** How often an INSERT is tried. Its commit is rejected only if the table's definition changes while it runs. */
-    private static final int MAX_ATTEMPTS = 5;
-
+public record InsertExecutor(TableStore store, OpenTransaction transaction, ZoneId zone, QueryRunner queries) {
     public Result execute(Statement.Insert insert, Namespace namespace) {
-        long count = insert.overwrite() ? overwrite(insert, namespace) : append(insert, namespace);
+        Table current = TargetTables.resolve(insert.table(), namespace, transaction.definitions());
+        Table table = insert.overwrite() ? transaction.nextGeneration(current) : current;
+        List<TableColumn> given = insert.columns().isEmpty()
+                ? table.columns()
+                : TargetTables.columns(table, insert.columns(), insert.table().position());
+        List<ColumnType> types = given.stream().map(TableColumn::type).toList();
+        List<WrittenSegment> segments;
+        try (ResultBatches rows = queries.run(withDefaults(insert.query(), given), types)) {
+            segments = TableWriter.write(
+                    store, transaction.lease(table), table, new BatchFiller(store, zone, table, rows, given));
+        }
+        if (insert.overwrite()) {
+            transaction.replaceRows(table, segments);
+        } else {
+            transaction.add(TableChange.insert(table, segments));
+        }
+        long count =
+                segments.stream().mapToLong(written -> written.segment().rows()).sum();
         return Result.of(new ResultTable<Long>()
                 .number("number of rows inserted", rows -> rows)
                 .of(List.of(count)));
-    }
-
-    private long append(Statement.Insert insert, Namespace namespace) {
-        for (int attempt = 1; ; attempt++) {
-            Table table = Names.resolve(
-                    Table.class, insert.table(), namespace, store.definitions().current());
-            try (TableWriter writer = new TableWriter(store, zone, table)) {
-                long count = write(insert, table, writer);
-                // True once committed, and false if the attempt may be repeated. Any other outcome is thrown.
-                if (writer.commit(queryId).endsStatement("inserted", attempt == MAX_ATTEMPTS)) {
-                    return count;
-                }
-            }
-        }
-    }
-
-    private long overwrite(Statement.Insert insert, Namespace namespace) {
-        Table old = Names.resolve(
-                Table.class, insert.table(), namespace, store.definitions().current());
-        // Read before the query runs. The commit fails if rows arrive after this version, or they would be lost.
-        TableVersion replaced = store.versions().current(old);
-        Table table = old.withGeneration(store.definitions().reserveIds(1).getAsLong());
-        try (TableWriter writer = new TableWriter(store, zone, table)) {
-            long count = write(insert, table, writer);
-            return writer.commitWith(replaced, queryId, draft -> {
-                if (draft.find(Table.class, old.name()).filter(old::equals).isEmpty()) {
-                    throw new StoreException("Table " + old.name() + " changed while the statement ran. Run it again.");
-                }
-                draft.put(table);
-                return count;
-            });
-        }
-    }
-
-    private long write(Statement.Insert insert, Table table, TableWriter writer) {
-        List<TableColumn> given = given(insert, table);
-        List<ColumnType> types = given.stream().map(TableColumn::type).toList();
-        try (ResultBatches rows = queries.run(withDefaults(insert.query(), given), types)) {
-            return writer.write(rows, given);
-        }
-    }
-
-    /** The columns that the statement lists, or all of the table's if it lists none. */
-    private static List<TableColumn> given(Statement.Insert insert, Table table) {
-        List<TableColumn> given = new ArrayList<>();
-        for (String name : insert.columns()) {
-            TableColumn column = table.column(name)
-                    .orElseThrow(() -> new SqlException(
-                            "000904",
-                            "42000",
-                            "Table " + table.name() + " has no column " + name + "."
-                                    + Suggestions.didYouMean(
-                                            name,
-                                            table.columns().stream()
-                                                    .map(TableColumn::name)
-                                                    .toList()),
-                            insert.table().position()));
-            if (given.contains(column)) {
-                throw SqlException.invalid(
-                        "Column " + name + " is listed twice.", insert.table().position());
-            }
-            given.add(column);
-        }
-        return given.isEmpty() ? table.columns() : given;
     }
 
     /**

@@ -3,8 +3,8 @@ package dev.penstock.service.statements.objects;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.columns.ColumnBatch;
-import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.commit.DefinitionEditor;
+import dev.penstock.store.commit.Participant;
 import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
@@ -13,7 +13,6 @@ import dev.penstock.store.segments.BatchEncoder;
 import dev.penstock.store.segments.SegmentWriter;
 import dev.penstock.store.segments.WrittenSegment;
 import dev.penstock.store.tables.TableStore;
-import dev.penstock.store.versions.TableChange;
 import dev.penstock.store.versions.TableVersion;
 import java.io.IOException;
 import java.time.ZoneId;
@@ -21,7 +20,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a query's rows to a table under one lease, a batch at a time. Closing it deletes what was not committed. */
+/** Writes a query's rows to a new table under one lease, a batch at a time. Closing it deletes what was not committed. */
 final class TableWriter implements AutoCloseable {
     private final ZoneId zone;
     private final TableStore store;
@@ -37,28 +36,22 @@ final class TableWriter implements AutoCloseable {
         this.lease = store.leases().open(table);
     }
 
-    /** Writes rows that have the types of the given columns, fills the table's other columns, and says how many. */
-    long write(ResultBatches rows, List<TableColumn> given) {
-        BatchFiller filler = new BatchFiller(store, zone, table, rows, given);
+    /** Writes rows that have the types of the given columns, and fills the table's other columns. */
+    void write(ResultBatches rows, List<TableColumn> given) {
+        segments = write(store, lease, table, new BatchFiller(store, zone, table, rows, given));
+    }
+
+    static List<WrittenSegment> write(TableStore store, Lease lease, Table table, BatchFiller filler) {
         BatchEncoder encoder = new BatchEncoder(table);
         ColumnBatch batch = ColumnBatch.empty(table.types());
-        long count = 0;
         try (SegmentWriter writer = store.warehouse().writer(lease, table)) {
-            while (filler.refill(batch, count)) {
+            for (long count = 0; filler.refill(batch, count); count += batch.rows()) {
                 writer.append(encoder.encode(batch));
-                count += batch.rows();
             }
-            segments = writer.finish();
-            return count;
+            return writer.finish();
         } catch (IOException e) {
             throw new StoreException("Nothing was inserted. " + e.getMessage(), e);
         }
-    }
-
-    /** Adds the rows to those that the table has. */
-    CommitResult commit(String queryId) {
-        settled = true;
-        return store.committer().commit(lease, TableChange.insert(table, segments), queryId);
     }
 
     /**
@@ -66,9 +59,10 @@ final class TableWriter implements AutoCloseable {
      *
      * @param replaced the version, from before the query began, of the table that had this one's name
      */
-    <T> T commitWith(@Nullable TableVersion replaced, String queryId, Function<Draft, T> edit) {
+    <T> T commitWith(@Nullable TableVersion replaced, String queryId, Participant streams, Function<Draft, T> edit) {
         settled = true;
-        return store.editor().change(edit, new DefinitionEditor.InitialRows(lease, table, segments, replaced, queryId));
+        return store.editor()
+                .change(edit, new DefinitionEditor.InitialRows(lease, table, segments, replaced, queryId, streams));
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.tree.ColumnDefinition;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.commit.Participant;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.QualifiedName;
@@ -28,7 +29,8 @@ import java.util.Set;
 import java.util.function.LongSupplier;
 
 /** Executes CREATE TABLE AS and CREATE TABLE USING TEMPLATE. The table appears only once the query has succeeded. */
-public record TablesFromQueries(TableStore store, DefinitionContext context, QueryRunner queries, String queryId) {
+public record TablesFromQueries(
+        TableStore store, DefinitionContext context, QueryRunner queries, String queryId, Participant streams) {
     public Result createAs(Statement.CreateTableAs create, Session session) {
         QualifiedName name = Names.qualify(Table.class, create.name(), session.namespace());
         Definitions before = store.definitions().current();
@@ -50,7 +52,7 @@ public record TablesFromQueries(TableStore store, DefinitionContext context, Que
                         new TableWriter(store, context.reading().timeZone(), table)) {
                     writer.write(rows, table.columns());
                     return writer.commitWith(
-                            replaced, queryId, draft -> put(table, create, session, draft, tables.notices()));
+                            replaced, queryId, streams, draft -> put(table, create, session, draft, tables.notices()));
                 }
             }
         });

@@ -18,6 +18,7 @@ import dev.penstock.sql.tree.StagePath;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.transactions.TableReader;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -36,7 +37,8 @@ public record SessionRelations(
         PipeRegistry pipes,
         Session session,
         RecentResults results,
-        StatementControl control)
+        StatementControl control,
+        Optional<TableReader> transaction)
         implements ExternalTables {
     @Override
     public ExternalTable stage(StagePath location, List<Option> options, int highestPosition) {

@@ -21,6 +21,7 @@ import java.util.List;
 public record VacuumExecutor(TableStore store, MemoryBudget budget) {
     public Result execute(Statement.Vacuum vacuum, Namespace namespace) {
         QualifiedName table = vacuum.table() == null ? null : known(vacuum.table(), namespace);
+        store.streams().skipEmptyChanges();
         Vacuumed erased;
         try (Reservation memory = budget.reserveForRewrite(Rewrite.MEMORY_BYTES)) {
             erased = store.cleaner().vacuum(table);

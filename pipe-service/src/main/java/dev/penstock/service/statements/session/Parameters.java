@@ -17,7 +17,9 @@ import java.util.regex.Pattern;
 /** A session's parameters. A parameter is accepted only if Penstock or the driver honours it. Immutable. */
 public final class Parameters {
     public static final Parameters DEFAULT = new Parameters(Map.of());
-    public static final String NO_TRANSACTIONS = "Penstock has no transactions: each statement commits as it ends.";
+    public static final String AUTOCOMMIT = "AUTOCOMMIT";
+    public static final String STRICT_MERGE = "ERROR_ON_NONDETERMINISTIC_MERGE";
+    public static final String STRICT_UPDATE = "ERROR_ON_NONDETERMINISTIC_UPDATE";
 
     /** One row of SHOW PARAMETERS. {@code byDefault} is empty where the driver has its own default. */
     public record Parameter(String name, String value, String byDefault, boolean set) {}
@@ -38,11 +40,23 @@ public final class Parameters {
     private static final Pattern DRIVER_PARAMETER = Pattern.compile("(CLIENT|JDBC|JS|ODBC|PYTHON)_\\w{1,100}");
 
     /** CLIENT_RESULT_CHUNK_SIZE, in MiB, has a default because JDBC cannot fetch chunks without it. */
-    private static final Map<String, String> DEFAULTS =
-            Map.of("QUERY_TAG", "", TIMEOUT, "0", MAX_ROWS, "0", "CLIENT_RESULT_CHUNK_SIZE", "16");
+    private static final Map<String, String> DEFAULTS = Map.of(
+            "QUERY_TAG",
+            "",
+            TIMEOUT,
+            "0",
+            MAX_ROWS,
+            "0",
+            "CLIENT_RESULT_CHUNK_SIZE",
+            "16",
+            AUTOCOMMIT,
+            "true",
+            STRICT_MERGE,
+            "true",
+            STRICT_UPDATE,
+            "true");
 
     private static final Map<String, Fixed> FIXED = Map.ofEntries(
-            Map.entry("AUTOCOMMIT", new Fixed("true", NO_TRANSACTIONS)),
             Map.entry("MULTI_STATEMENT_COUNT", new Fixed("1", "Send one statement at a time.")),
             Map.entry("QUOTED_IDENTIFIERS_IGNORE_CASE", new Fixed("false", "A quoted name keeps its case.")),
             Map.entry("ABORT_DETACHED_QUERY", new Fixed("false", "A statement runs on when its client has gone.")),
@@ -92,11 +106,13 @@ public final class Parameters {
         require(
                 !Set.of(TIMEOUT, MAX_ROWS).contains(name) || value.matches("[0-9]{1,10}"),
                 name + " takes a whole number, or 0 for no limit.");
+        boolean isSwitch = "true".equals(DEFAULTS.get(name));
+        require(!isSwitch || value.matches("(?i)true|false"), name + " takes TRUE or FALSE.");
         require(
                 value.length() <= MAX_VALUE_LENGTH,
                 name + " is longer than the limit of " + MAX_VALUE_LENGTH + " characters.");
         Map<String, String> more = new HashMap<>(values);
-        more.put(name, value);
+        more.put(name, isSwitch ? value.toLowerCase(Locale.ROOT) : value);
         require(more.size() <= MAX_PARAMETERS, "A session can set at most " + MAX_PARAMETERS + " parameters.");
         return new Parameters(more);
     }
@@ -110,6 +126,11 @@ public final class Parameters {
     /** The statement timeout, or zero for none. */
     public Duration timeout() {
         return Duration.ofSeconds(Long.parseLong(values.getOrDefault(TIMEOUT, "0")));
+    }
+
+    /** The value of a parameter that is TRUE by default, such as {@link #AUTOCOMMIT}. */
+    public boolean isOn(String name) {
+        return !"false".equals(values.get(name));
     }
 
     public long maxRows() {

@@ -2,6 +2,7 @@ package dev.penstock.service.statements.session;
 
 import dev.penstock.query.rows.ResultBatches;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The result of a statement: its rows, as column batches, and its notices.
@@ -19,6 +20,11 @@ public record Result(ResultBatches batches, List<String> notices) implements Aut
 
     public static Result status(String message, List<String> notices) {
         return new Result(new ResultTable<String>().text("status", text -> text).of(List.of(message)), notices);
+    }
+
+    public Result withNotices(List<String> more) {
+        return new Result(
+                batches, Stream.concat(more.stream(), notices.stream()).toList());
     }
 
     @Override

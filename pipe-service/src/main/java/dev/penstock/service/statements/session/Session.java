@@ -3,16 +3,18 @@ package dev.penstock.service.statements.session;
 import dev.penstock.service.runtime.users.User;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.transactions.OpenTransaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
- * The state that carries over between a user's statements: the current schema, the parameters and the recent query ids.
+ * The state that carries over between a user's statements: the current schema, the parameters, the transaction and the recent query ids.
  * Thread-safe, since a driver may run several statements at once.
  */
-public final class Session {
+public final class Session implements AutoCloseable {
     /** The version in the jar's manifest, or 0.0.0 when not running from a jar. */
     public static final String SERVER_VERSION =
             Objects.requireNonNullElse(Session.class.getPackage().getImplementationVersion(), "0.0.0");
@@ -21,6 +23,9 @@ public final class Session {
 
     private final User user;
     private final List<String> queryIds;
+    private final SessionTransaction transaction = new SessionTransaction();
+    private final List<Runnable> closeActions = new ArrayList<>();
+    private boolean kept = true;
     private Namespace namespace;
     private Parameters parameters = Parameters.DEFAULT;
 
@@ -33,6 +38,54 @@ public final class Session {
         this.user = user;
         this.namespace = namespace;
         this.queryIds = new ArrayList<>(queryIds);
+    }
+
+    /** A session that ends with its one statement, and so can hold no transaction or temporary object. */
+    public static Session forOneStatement(User user, Namespace namespace, List<String> queryIds) {
+        Session session = new Session(user, namespace, queryIds);
+        session.kept = false;
+        return session;
+    }
+
+    /** Whether later statements can run in this session. */
+    public boolean isKept() {
+        return kept;
+    }
+
+    public SessionTransaction transaction() {
+        return transaction;
+    }
+
+    /** Makes the session's later statements part of a transaction that the caller will commit. */
+    public void begin(OpenTransaction open) {
+        transaction.begin(() -> open);
+    }
+
+    /** Reads a statement for this session. One that cannot be read may have been a change, so its transaction fails. */
+    public <T> T parsing(Supplier<T> parser) {
+        try {
+            return parser.get();
+        } catch (RuntimeException refused) {
+            transaction.abort("one of its statements could not be read");
+            throw refused;
+        }
+    }
+
+    /** Registers work for when the session ends. */
+    public synchronized void onClose(Runnable action) {
+        closeActions.add(action);
+    }
+
+    /** Rolls back, and runs what was registered with {@link #onClose}. */
+    @Override
+    public void close() {
+        transaction.abort("its session ended");
+        List<Runnable> due;
+        synchronized (this) {
+            due = List.copyOf(closeActions);
+            closeActions.clear();
+        }
+        due.forEach(Runnable::run);
     }
 
     public User user() {

@@ -41,6 +41,9 @@ public record DescribeExecutor(TableStore store, ReadSettings reading, PipeRegis
         if (object instanceof Table table) {
             return columns(table);
         }
+        if (object instanceof dev.penstock.store.definitions.Stream stream) {
+            return new StreamListing(store).of(List.of(stream));
+        }
         if (object instanceof Stage stage) {
             return Property.rows(properties(stage, definitions), true);
         }

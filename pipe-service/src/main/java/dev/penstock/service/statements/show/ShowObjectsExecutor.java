@@ -73,6 +73,8 @@ public final class ShowObjectsExecutor {
                         .text("comment", Schema::comment)
                         .of(finder.matching(Schema.class, show));
             case TABLE -> tables(finder.matching(Table.class, show));
+            case STREAM ->
+                new StreamListing(store).of(finder.matching(dev.penstock.store.definitions.Stream.class, show));
             case STAGE ->
                 ShowObjectsExecutor.<Stage>inSchema()
                         .text("url", stage -> stage.internal() ? "" : stage.url())
@@ -194,7 +196,7 @@ public final class ShowObjectsExecutor {
                 .text("name", object -> object.name().last());
     }
 
-    private static <T extends Definition> ResultTable<T> inSchema() {
+    static <T extends Definition> ResultTable<T> inSchema() {
         return ShowObjectsExecutor.<T>named()
                 .text("database_name", object -> object.name().parts().get(0))
                 .text("schema_name", object -> object.name().parent().last());

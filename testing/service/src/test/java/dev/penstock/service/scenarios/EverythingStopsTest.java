@@ -105,6 +105,13 @@ class EverythingStopsTest {
             new Case("INSERT INTO # VALUES (2, 'b')", COMMITS, Hang.SILENT_WAREHOUSE),
             new Case("INSERT OVERWRITE INTO # VALUES (2, 'b')", COMMITS, Hang.SILENT_WAREHOUSE),
             new Case("DELETE FROM # WHERE id = -1", COMMITS, Hang.SILENT_WAREHOUSE),
+            new Case("UPDATE # SET name = 'c'", COMMITS, Hang.SILENT_WAREHOUSE),
+            new Case(
+                    "MERGE INTO # t USING (SELECT $1::INT AS id FROM @s/small) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id)",
+                    READS_FILES,
+                    Hang.LOCKED_CATALOG,
+                    Hang.SILENT_WAREHOUSE),
+            new Case("UPDATE # SET id = (" + FOR_EVER + ")", ENDLESS),
             new Case("SELECT MAX(name) FROM #", Set.of(Hang.SILENT_WAREHOUSE)),
             new Case("TRUNCATE TABLE #", COMMITS),
             new Case("DROP TABLE #", COMMITS),

@@ -11,7 +11,6 @@ import dev.penstock.service.config.ConfigFile;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.users.User;
-import dev.penstock.service.statements.objects.InsertExecutor;
 import dev.penstock.service.statements.objects.TablesFromQueries;
 import dev.penstock.service.statements.session.QueryRunner;
 import dev.penstock.service.statements.session.Result;
@@ -22,7 +21,6 @@ import dev.penstock.store.definitions.Namespace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +30,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a script cannot show: restarts, the config, and statements that overlap. */
 class ObjectsTest {
@@ -62,27 +58,18 @@ class ObjectsTest {
         assertThat(rows("SELECT * FROM t ORDER BY v")).containsExactly("[1, 1]", "[2, 2]", "[3, 3]");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"INSERT OVERWRITE INTO t SELECT * FROM t", "CREATE OR REPLACE TABLE t AS SELECT * FROM t"})
-    void rowsThatArriveWhileATableIsRewrittenAreNotLost(String rewrite) throws IOException {
+    @Test
+    void rowsThatArriveWhileATableIsReplacedAreNotLost() throws IOException {
         rows("CREATE TABLE t AS SELECT 1::INT AS id");
 
-        assertThatThrownBy(() -> runOverlapping(rewrite, "INSERT INTO t VALUES (2)"))
+        assertThatThrownBy(() ->
+                        runOverlapping("CREATE OR REPLACE TABLE t AS SELECT * FROM t", "INSERT INTO t VALUES (2)"))
                 .hasMessageContaining("changed while the statement ran");
 
         assertThat(rows("SELECT * FROM t ORDER BY id")).containsExactly("[1]", "[2]");
         try (Stream<Path> files = Files.walk(folder)) {
             assertThat(files.filter(file -> file.toString().endsWith(".arrow"))).hasSize(2);
         }
-    }
-
-    @Test
-    void anInsertDuringWhichAColumnIsAddedGoesInOnce() {
-        rows("CREATE TABLE t (id INT)");
-
-        runOverlapping("INSERT INTO t (id) VALUES (1)", "ALTER TABLE t ADD COLUMN IF NOT EXISTS n INT DEFAULT 5");
-
-        assertThat(rows("SELECT * FROM t")).containsExactly("[1, 5]");
     }
 
     @Test
@@ -141,13 +128,9 @@ class ObjectsTest {
             rows(second);
             return started;
         };
-        Statement statement = SqlParser.parse(first);
-        Result result = statement instanceof Statement.Insert insert
-                ? new InsertExecutor(engine.store(), ZoneOffset.UTC, queries, "query")
-                        .execute(insert, session.namespace())
-                : new TablesFromQueries(engine.store(), engine.definitionContext(), queries, "query")
-                        .createAs((Statement.CreateTableAs) statement, session);
-        result.close();
+        new TablesFromQueries(engine.store(), engine.definitionContext(), queries, "query", handle -> {})
+                .createAs((Statement.CreateTableAs) SqlParser.parse(first), session)
+                .close();
     }
 
     private ConfigFile config(String yaml) throws IOException {

@@ -2,7 +2,6 @@ SELECT CURRENT_USER(), CURRENT_ROLE(), CURRENT_DATABASE(), CURRENT_SCHEMA(), CUR
 --> ADMIN | ADMIN | MAIN | PUBLIC | true
 
 ALTER SESSION SET query_tag = 'nightly', autocommit = TRUE timezone = 'Etc/UTC';
---~ Only a driver's session
 ALTER SESSION SET query_tag = 'half', timezone = 'Europe/Oslo';
 --! 001008 TIMEZONE can only be 'UTC'
 SHOW PARAMETERS LIKE 'query%';
@@ -16,13 +15,6 @@ ALTER SESSION SET week_start = 1;
 --! WEEK_START is not supported
 ALTER SESSION SET statement_timeout_in_seconds = -1;
 --! takes a whole number
-
-COMMIT WORK;
---~ no transactions
-START TRANSACTION;
---! 000002 BEGIN is not supported
-ROLLBACK;
---! 000002 ROLLBACK is not supported, and nothing was undone
 
 CREATE TABLE trips (fare NUMBER(10,2) NOT NULL, session VARCHAR(5), user TIME(3));
 SHOW COLUMNS LIKE 'fare' IN trips;

@@ -1,0 +1,89 @@
+CREATE TABLE t (n INT AUTOINCREMENT, id INT, name VARCHAR, city VARCHAR DEFAULT 'Oslo');
+INSERT INTO t (id, name) VALUES (1, 'ann'), (2, 'bob'), (3, 'cy'), (NULL, 'nobody');
+CREATE TABLE s (id INT, name VARCHAR, op VARCHAR);
+INSERT INTO s VALUES (1, 'Ann', 'U'), (2, NULL, 'D'), (3, 'Cy', 'skip'), (4, 'dee', 'I'), (5, 'eve', 'D'), (NULL, 'null', 'I');
+
+-- The first clause that applies to a row is taken, and NULL keys match nothing.
+MERGE INTO t USING s ON t.id = s.id
+  WHEN MATCHED AND op = 'D' THEN DELETE
+  WHEN MATCHED AND op <> 'skip' THEN UPDATE SET t.name = s.name || '/' || t.name
+  WHEN NOT MATCHED AND op <> 'D' THEN INSERT (id, name) VALUES (id, name);
+--# number of rows inserted | number of rows updated | number of rows deleted
+--> 2 | 1 | 1
+SELECT n, id, name, city, METADATA$FILENAME FROM t ORDER BY n;
+--> 1 | 1 | Ann/ann | Oslo | NULL
+--> 3 | 3 | cy | Oslo | NULL
+--> 4 | NULL | nobody | Oslo | NULL
+--> 5 | 4 | dee | Oslo | NULL
+--> 6 | NULL | null | Oslo | NULL
+
+-- The result has a column only for the kinds of clause that the statement has.
+MERGE INTO t AS a USING (SELECT NULL::INT AS id) AS b ON EQUAL_NULL(a.id, b.id) WHEN MATCHED THEN DELETE;
+--> 2
+MERGE INTO t USING (SELECT * FROM s WHERE FALSE) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET name = 'x';
+--> 0
+
+-- A condition of ON that is about one side does not remove source rows: they are then not matched.
+MERGE INTO t USING s ON t.id = s.id AND s.op = 'U' AND t.city = 'Oslo'
+  WHEN NOT MATCHED AND s.id = 3 THEN INSERT VALUES (DEFAULT, s.id + 100, s.name, 'Rome')
+  WHEN MATCHED THEN UPDATE SET city = 'Bern';
+--> 1 | 1
+SELECT id, city FROM t ORDER BY id;
+--> 1 | Bern
+--> 3 | Oslo
+--> 4 | Oslo
+--> 103 | Rome
+
+-- A value is computed only for the rows that its clause applies to.
+MERGE INTO t USING (SELECT * FROM VALUES (1, 'x'), (7, '8')) s (id, text) ON t.id = s.id
+  WHEN MATCHED THEN UPDATE SET name = text
+  WHEN NOT MATCHED AND text::INT > 0 THEN INSERT (id) VALUES (text::INT);
+--> 1 | 1
+
+-- Two source rows for one target row.
+CREATE TABLE twice AS SELECT * FROM VALUES (3, 'first'), (3, 'second'), (9, 'new'), (9, 'new') v (id, name);
+MERGE INTO t USING twice s ON t.id = s.id WHEN MATCHED THEN UPDATE SET name = s.name WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id);
+--! 100090 Duplicate row detected...MAIN.PUBLIC.T with ID = 3. Nothing was changed
+MERGE INTO t USING twice s ON t.id = s.id WHEN MATCHED AND s.name = 'first' THEN DELETE WHEN MATCHED THEN UPDATE SET name = 'x';
+--! 100090
+MERGE INTO t USING twice s ON t.id = s.id WHEN MATCHED AND s.name = 'first' THEN UPDATE SET name = s.name WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id);
+--> 2 | 1
+MERGE INTO t USING twice s ON t.id = s.id AND s.id = 9 WHEN MATCHED THEN DELETE;
+--> 2
+ALTER SESSION SET error_on_nondeterministic_merge = FALSE;
+MERGE INTO t USING twice s ON t.id = s.id WHEN MATCHED THEN UPDATE SET name = s.name;
+--> 1
+SELECT name FROM t WHERE id = 3;
+--> second
+
+CREATE TABLE pairs (a INT, b VARCHAR);
+INSERT INTO pairs VALUES (1, 'old');
+MERGE INTO pairs USING (SELECT 'new' AS b, column1 AS a FROM VALUES (1), (2)) s ON pairs.a = s.a
+  WHEN MATCHED THEN UPDATE ALL BY NAME WHEN NOT MATCHED THEN INSERT ALL BY NAME;
+--> 1 | 1
+MERGE INTO pairs USING (SELECT 1 AS a) s ON pairs.a = s.a WHEN MATCHED THEN UPDATE ALL BY NAME;
+--! ALL BY NAME needs a source with the 2 columns
+
+-- The source may be the target, or files.
+MERGE INTO pairs USING pairs s ON pairs.a = s.a + 1 WHEN MATCHED THEN UPDATE SET b = 'from ' || s.a WHEN NOT MATCHED THEN INSERT VALUES (s.a + 1, 'last');
+--> 1 | 1
+--file p.csv
+--| 3,three
+--| 4,four
+MERGE INTO pairs USING (SELECT $1 AS a, $2 AS b FROM @files) s ON pairs.a = s.a WHEN MATCHED THEN UPDATE SET b = s.b WHEN NOT MATCHED THEN INSERT VALUES (s.a, s.b);
+SELECT * FROM pairs ORDER BY a;
+--> 1 | new
+--> 2 | from 1
+--> 3 | three
+--> 4 | four
+
+MERGE INTO t USING s ON t.id = s.id WHEN MATCHED THEN DELETE WHEN MATCHED AND op = 'U' THEN UPDATE SET name = 'x';
+--! No row can reach this clause
+MERGE INTO t USING s ON t.id = s.id WHEN NOT MATCHED BY SOURCE THEN DELETE;
+--! use DELETE or UPDATE with NOT EXISTS
+MERGE INTO t USING s ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id, name) VALUES (1);
+--! 002020 ...expecting 2 but got 1
+MERGE INTO t USING s ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id) VALUES (t.id);
+--! 000904
+MERGE INTO t USING s ON id = 1 WHEN MATCHED THEN DELETE;
+--! 002028 ...ambiguous
