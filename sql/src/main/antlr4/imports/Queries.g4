@@ -11,7 +11,7 @@ queryTerm: select | values | '(' query ')';
 
 select
     : SELECT (DISTINCT | ALL)? (TOP top=NUMBER)? selectItem (',' selectItem)*
-      (FROM relation (',' relation)*)?
+      (','? FROM relation (',' relation)*)?
       (WHERE where=expression)?
       (GROUP BY (groupByAll=ALL | grouping (',' grouping)*))?
       (HAVING having=expression)?
@@ -23,7 +23,8 @@ replaced: REPLACE '(' replacement (',' replacement)* ')';
 replacement: expression AS identifier;
 renamed: RENAME (renaming | '(' renaming (',' renaming)* ')');
 renaming: identifier alias;
-grouping: (ROLLUP | CUBE) '(' expressions ')' | expression;
+grouping: (ROLLUP | CUBE) '(' expressions ')' | GROUPING SETS '(' groupingSet (',' groupingSet)* ')' | expression;
+groupingSet: '(' ')' | expression;
 values: VALUES '(' expressions ')' (',' '(' expressions ')')*;
 
 orderBy: ORDER BY sortKey (',' sortKey)*;
@@ -48,7 +49,8 @@ source
     | '(' relation ')' rotation*
     ;
 tableAlias: alias columnNames?;
-rotation: (pivot | unpivot) tableAlias?;
+rotation: (pivot | unpivot) tableAlias? | sample;
+sample: (SAMPLE | TABLESAMPLE) (BERNOULLI | ROW | SYSTEM | BLOCK)? '(' NUMBER ROWS? ')' (seed=identifier '(' NUMBER ')')?;
 pivot
     : PIVOT '(' function=identifier '(' measure=name ')' FOR column=name
       IN '(' (ANY orderBy? | query | pivotValue (',' pivotValue)*) ')' (DEFAULT ON NULL '(' expression ')')? ')'
@@ -62,7 +64,7 @@ unpivoted: identifier alias?;
 stagePath: STAGE_PATH | URL | string;
 stageOptions: '(' stageOption (',' stageOption)* ')';
 stageOption: identifier '=>' optionValue;
-tableFunction: LATERAL tableCall | LATERAL? TABLE '(' tableCall ')';
+tableFunction: LATERAL tableCall | LATERAL? TABLE '(' tableCall ')' | DIRECTORY '(' stagePath ')';
 tableCall: name '(' (argument (',' argument)*)? ')';
 argument: (identifier '=>')? ('(' expressions ')' | STAGE_PATH | expression);
 
@@ -78,6 +80,7 @@ predicate
     : operator=('=' | NOT_EQUAL | '<' | '<=' | '>' | '>=') value        # comparison
     | NOT? BETWEEN low=value AND high=value                             # between
     | NOT? IN '(' (query | expressions) ')'                             # in
+    | (LIKE | ILIKE) (ANY | ALL) '(' expressions ')' (ESCAPE string)?   # likeMany
     | NOT? (LIKE | ILIKE) value (ESCAPE string)?                        # like
     | NOT? (RLIKE | REGEXP) value                                       # regularExpression
     | IS NOT? NULL                                                      # isNull
@@ -110,7 +113,7 @@ primary
     | CLOCK ('(' expressions? ')')?                                     # clock
     | EXISTS '(' query ')'                                              # exists
     | '(' query ')'                                                     # subquery
-    | '(' expression ')'                                                # parenthesized
+    | '(' expression (',' expression)* ')'                              # parenthesized
     | identifier '(' ('*' | (DISTINCT | ALL)? expressions nullTreatment?)? ')'
       (WITHIN GROUP '(' orderBy ')')? nullTreatment? window?            # call
     | '[' expressions? ']'                                              # arrayLiteral
@@ -173,7 +176,7 @@ bareAlias
     | CASCADE | CLONE | CLUSTER | COLUMN | COLUMNS | COMMENT | COMMIT | CONSTRAINT | COPY | CUBE | DATA | DATABASE
     | DATABASES | DEFAULT | DELETE | DESC | DESCRIBE | DIRECTORY | DROP | DRY_RUN | END | ESCAPE | EXCLUDE | EXECUTE
     | EXPLAIN | EXPORTED | EXTRACT | FILE | FILES | FIRST | FOR | FOREIGN | FORMAT | FORMATS | FUNCTIONS | GET | GRANT
-    | GRANTS | HISTORY | IDENTIFIER | IDENTITY | IF | IGNORE | IMPORTED | INCLUDE | INCREMENT | INSERT | INTEGRATION
+    | GRANTS | GROUPING | HISTORY | IDENTIFIER | IDENTITY | IF | IGNORE | IMPORTED | INCLUDE | INCREMENT | INSERT | INTEGRATION
     | INTEGRATIONS | INTERVAL | KEY | KEYS | LAST | LIST | LOADS | LOAD_ID | LOCAL | LS | MATCHED | MERGE | MESSAGES
     | MODIFY | NAME | NEXT | NOORDER | NOTIFICATION | NULLS | OBJECTS | ONLY | OUTER | OVER | OVERWRITE | PARAMETERS
     | PARTITION | PAUSE | PIPE | PIPES | PIVOT | POSITION | PRECEDING | PRECISION | PRIMARY | PROCEDURES | PUT | RANGE

@@ -2,6 +2,7 @@ package dev.penstock.store.definitions;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.penstock.objectstore.access.Location;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param fileFormat the options inside {@code FILE_FORMAT = (...)} as SQL, or empty
  * @param integration the name of the storage integration that gives access
  * @param encryption the options inside {@code ENCRYPTION = (...)} as SQL; they hold no secret
+ * @param copyOptions the options inside {@code COPY_OPTIONS = (...)} as SQL, or empty
+ * @param directory whether a query may list its files with DIRECTORY
  */
 public record Stage(
         QualifiedName name,
@@ -22,8 +25,14 @@ public record Stage(
         String fileFormat,
         String comment,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String integration,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String encryption)
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String encryption,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) String copyOptions,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean directory)
         implements Definition {
+    public Stage {
+        copyOptions = Objects.requireNonNullElse(copyOptions, "");
+    }
+
     /** A stage with no integration and no stated encryption. */
     public Stage(
             QualifiedName name,
@@ -33,7 +42,22 @@ public record Stage(
             @Nullable String sealedCredentials,
             String fileFormat,
             String comment) {
-        this(name, url, region, endpoint, sealedCredentials, fileFormat, comment, null, null);
+        this(name, url, region, endpoint, sealedCredentials, fileFormat, comment, null, null, "", false);
+    }
+
+    public Stage withLoading(String newCopyOptions, boolean newDirectory) {
+        return new Stage(
+                name,
+                url,
+                region,
+                endpoint,
+                sealedCredentials,
+                fileFormat,
+                comment,
+                integration,
+                encryption,
+                newCopyOptions,
+                newDirectory);
     }
 
     /** Whether Penstock keeps the files itself. */

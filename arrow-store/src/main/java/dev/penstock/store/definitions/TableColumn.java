@@ -23,7 +23,15 @@ public record TableColumn(
         @JsonInclude(NON_EMPTY) @Nullable AutoIncrement autoIncrement,
         @JsonInclude(NON_EMPTY) String comment,
         @JsonInclude(NON_EMPTY) @Nullable Constant whenAbsent) {
-    public record AutoIncrement(long start, long step) {}
+    /** {@code sequence} is set only in the stand-ins that {@link Sequence#numbering} makes. */
+    public record AutoIncrement(
+            long start,
+            long step,
+            @JsonInclude(NON_EMPTY) @Nullable Sequence sequence) {
+        public AutoIncrement(long start, long step) {
+            this(start, step, null);
+        }
+    }
 
     public TableColumn {
         // An empty comment is not stored.
@@ -37,5 +45,26 @@ public record TableColumn(
     /** The same declaration under a new column id, with the value that older segments read as. */
     public TableColumn withStorage(long newId, @Nullable Constant absent) {
         return new TableColumn(newId, name, type, nullable, defaultSql, autoIncrement, comment, absent);
+    }
+
+    public TableColumn withName(String changed) {
+        return new TableColumn(id, changed, type, nullable, defaultSql, autoIncrement, comment, whenAbsent);
+    }
+
+    public TableColumn withNullable(boolean changed) {
+        return new TableColumn(id, name, type, changed, defaultSql, autoIncrement, comment, whenAbsent);
+    }
+
+    public TableColumn withComment(String changed) {
+        return new TableColumn(id, name, type, nullable, defaultSql, autoIncrement, changed, whenAbsent);
+    }
+
+    /** The new DEFAULT, or none, also takes the place of an AUTOINCREMENT. */
+    public TableColumn withDefault(@Nullable String sql) {
+        return new TableColumn(id, name, type, nullable, sql, null, comment, whenAbsent);
+    }
+
+    public TableColumn withType(ColumnType changed, @Nullable Constant absent) {
+        return new TableColumn(id, name, changed, nullable, defaultSql, autoIncrement, comment, absent);
     }
 }

@@ -3,6 +3,7 @@ package dev.penstock.store.nodes;
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.StoreException;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -106,6 +107,15 @@ public final class Nodes {
                 : catalog.read(handle -> handle.select("SELECT count(*) FROM nodes WHERE expires_at >= " + now)
                         .mapTo(long.class)
                         .one());
+    }
+
+    /** The ids of the other nodes, those that are silent but not yet forgotten included. */
+    public List<String> others() {
+        return alone
+                ? List.of()
+                : catalog.read(handle -> handle.select("SELECT id FROM nodes WHERE id <> ?", id)
+                        .mapTo(String.class)
+                        .list());
     }
 
     /** A silent node may only be frozen or cut off, so it is remembered for as long as its queries could still be running. */

@@ -38,6 +38,7 @@ import dev.penstock.store.queue.UnreadableMessages;
 import dev.penstock.store.segments.Warehouse;
 import dev.penstock.store.sequences.Sequences;
 import dev.penstock.store.streams.Streams;
+import dev.penstock.store.temporary.TemporaryObjects;
 import dev.penstock.store.transactions.CommittedReader;
 import dev.penstock.store.transactions.OpenTransaction;
 import dev.penstock.store.transactions.TableReader;
@@ -66,6 +67,7 @@ public final class TableStore implements AutoCloseable {
     private final Leases leases;
     private final Committer committer;
     private final Sequences sequences;
+    private final TemporaryObjects temporaries;
     private final DefinitionEditor editor;
     private final ReaderPins pins;
     private final VersionReader versions;
@@ -88,6 +90,7 @@ public final class TableStore implements AutoCloseable {
         this.committer = new Committer(catalog, warehouse, definitions, leases);
         this.sequences = new Sequences(catalog);
         this.editor = new DefinitionEditor(definitions, leases, committer);
+        this.temporaries = new TemporaryObjects(definitions, editor, nodes);
         this.pins = new ReaderPins(catalog, nodes.id());
         this.versions = new VersionReader(catalog, definitions, pins);
         this.rewriter = new SegmentRewriter(catalog, warehouse, versions, committer);
@@ -193,6 +196,10 @@ public final class TableStore implements AutoCloseable {
         return sequences;
     }
 
+    public TemporaryObjects temporaries() {
+        return temporaries;
+    }
+
     public LoadedFiles loadedFiles() {
         return new LoadedFiles(catalog);
     }
@@ -243,11 +250,12 @@ public final class TableStore implements AutoCloseable {
         return OverlongLocations.recorded(file.toString(), catalog.dialect());
     }
 
-    /** How many segments each table has. */
+    /** How many segments each permanent table has. */
     public Map<QualifiedName, Long> segmentCounts() {
         return catalog.read(handle -> {
             Map<Long, Long> byGeneration = SegmentCatalog.countLive(handle);
             return definitions.current(handle).all(Table.class).stream()
+                    .filter(table -> !table.name().temporary())
                     .collect(Collectors.toMap(Table::name, table -> byGeneration.getOrDefault(table.generation(), 0L)));
         });
     }

@@ -50,6 +50,7 @@ public final class DaemonClient {
     private final TlsTrust trust;
     private volatile @Nullable LoginSession session;
     private volatile boolean inTransaction;
+    private volatile boolean hasTemporaries;
 
     private DaemonClient(URI url, @Nullable Login login, TlsTrust trust) {
         this.trust = trust;
@@ -137,6 +138,10 @@ public final class DaemonClient {
     /** What the daemon last said of the named session. */
     boolean inTransaction() {
         return inTransaction;
+    }
+
+    boolean hasTemporaries() {
+        return hasTemporaries;
     }
 
     void endSession(String name) {
@@ -236,6 +241,7 @@ public final class DaemonClient {
         String transaction = http.getHeaderField(StatementRequest.IN_TRANSACTION_HEADER);
         if (transaction != null) {
             inTransaction = Boolean.parseBoolean(transaction);
+            hasTemporaries = Boolean.parseBoolean(http.getHeaderField(StatementRequest.HAS_TEMPORARIES_HEADER));
         }
         InputStream body = http.getResponseCode() < HttpURLConnection.HTTP_BAD_REQUEST
                 ? http.getInputStream()

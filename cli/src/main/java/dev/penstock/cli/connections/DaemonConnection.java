@@ -35,7 +35,8 @@ public final class DaemonConnection implements SqlConnection {
     @Override
     public ClientResult run(String statement, StatementControl control) throws IOException {
         hasSession = true;
-        ReplyReader.Reply reply = send(request(statement).inSession(sessionName, inTransaction()), control);
+        ReplyReader.Reply reply =
+                send(request(statement).inSession(sessionName, inTransaction(), daemon.hasTemporaries()), control);
         Session after = new Session(session.user(), reply.namespace(), session.queryIds());
         after.noteQuery(reply.handle());
         session = after;
@@ -64,7 +65,7 @@ public final class DaemonConnection implements SqlConnection {
 
     @Override
     public StageFiles files() {
-        return new DaemonFiles(daemon);
+        return new DaemonFiles(daemon, sessionName);
     }
 
     @Override

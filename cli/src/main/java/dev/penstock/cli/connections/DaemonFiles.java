@@ -15,13 +15,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 
-/** Lists, uploads and downloads the files of a daemon's internal stages over HTTP, for PUT and GET. */
-record DaemonFiles(DaemonClient daemon) implements StageFiles {
+/** Lists, uploads and downloads the files of a daemon's internal stages over HTTP, for PUT and GET. The session is named so that its temporary stages are found. */
+record DaemonFiles(DaemonClient daemon, String session) implements StageFiles {
     private static final int CHUNK_BYTES = 1 << 16;
 
     @Override
     public List<Entry> list(StageAddress prefix, String pattern) throws IOException {
-        String target = StageFileRequests.LIST + query(prefix) + and(StageFileRequests.PATTERN, pattern);
+        String target = StageFileRequests.LIST + queryFor(prefix) + and(StageFileRequests.PATTERN, pattern);
         try (ClientResult listing = daemon.send("GET", target, daemon::reply).result()) {
             return StageFileRequests.entries(listing.rows());
         }
@@ -29,7 +29,7 @@ record DaemonFiles(DaemonClient daemon) implements StageFiles {
 
     @Override
     public boolean exists(StageAddress file) throws IOException {
-        return daemon.send("GET", StageFileRequests.EXISTS + query(file), http -> {
+        return daemon.send("GET", StageFileRequests.EXISTS + queryFor(file), http -> {
             try (InputStream answer = daemon.expect(HTTP_OK, http)) {
                 return Boolean.parseBoolean(new String(answer.readAllBytes(), UTF_8));
             }
@@ -38,8 +38,9 @@ record DaemonFiles(DaemonClient daemon) implements StageFiles {
 
     @Override
     public boolean upload(StageAddress file, boolean overwrite, Content content) throws IOException {
-        String target =
-                StageFileRequests.CONTENT + query(file) + and(StageFileRequests.OVERWRITE, String.valueOf(overwrite));
+        String target = StageFileRequests.CONTENT
+                + queryFor(file)
+                + and(StageFileRequests.OVERWRITE, String.valueOf(overwrite));
         return daemon.send("PUT", target, http -> {
             http.setRequestProperty("Content-Type", "application/octet-stream");
             http.setDoOutput(true);
@@ -63,7 +64,11 @@ record DaemonFiles(DaemonClient daemon) implements StageFiles {
     public Download download(StageAddress file) throws IOException {
         return daemon.send(
                 "GET",
-                StageFileRequests.CONTENT + query(file),
+                StageFileRequests.CONTENT + queryFor(file),
                 http -> new Download(daemon.expect(HTTP_OK, http), http.getContentLengthLong()));
+    }
+
+    private String queryFor(StageAddress address) {
+        return query(address) + and(StageFileRequests.SESSION, session);
     }
 }

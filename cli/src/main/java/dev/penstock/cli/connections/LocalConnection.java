@@ -36,7 +36,8 @@ public final class LocalConnection implements SqlConnection {
     @Override
     public ClientResult run(String statement, StatementControl control) {
         try {
-            return ClientResult.of(runner.run(session.parsing(() -> SqlParser.parse(statement)), session, control));
+            return ClientResult.of(runner.run(
+                    session.parsing(() -> SqlParser.parse(statement, session.constants())), session, control));
         } catch (SqlException e) {
             throw control.isCancelled() ? QueryErrors.cancelled() : e;
         }

@@ -7,11 +7,13 @@ import dev.penstock.copy.format.Selector;
 import dev.penstock.expressions.names.Options;
 import dev.penstock.expressions.names.Suggestions;
 import dev.penstock.sql.tree.Expression;
+import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.sql.tree.Transformation;
+import dev.penstock.store.definitions.Sequence;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.types.ColumnType;
@@ -20,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Maps a file's fields to a table's columns as a COPY states: by position, by a SELECT, or by name. */
 final class ColumnMapping {
-    private enum NameMatching {
+    enum NameMatching {
         NONE,
         CASE_SENSITIVE,
         CASE_INSENSITIVE
@@ -47,7 +50,8 @@ final class ColumnMapping {
             FormatOptions format,
             @Nullable FlattenColumns flatten,
             Options options,
-            ReadSettings settings) {
+            ReadSettings settings,
+            Function<Name, Sequence> sequences) {
         this.copy = copy;
         this.table = table;
         this.format = format;
@@ -60,7 +64,8 @@ final class ColumnMapping {
                 format,
                 flatten,
                 settings,
-                options.flag("TRUNCATECOLUMNS").orElse(false) || !enforceLength);
+                options.flag("TRUNCATECOLUMNS").orElse(false) || !enforceLength,
+                sequences);
     }
 
     RowMapping build() {

@@ -2,7 +2,6 @@ package dev.penstock.copy.plan;
 
 import dev.penstock.expressions.names.Names;
 import dev.penstock.expressions.names.Options;
-import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
@@ -11,10 +10,12 @@ import dev.penstock.sql.tree.Transformation;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.definitions.Sequence;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles a COPY INTO statement, a pipe or a query on a stage into a plan, and refuses what is invalid. */
 public final class CopyCompiler {
@@ -30,12 +31,14 @@ public final class CopyCompiler {
 
     public CopyPlan compile(Statement.Copy copy, Namespace namespace) {
         Options options = optionsOf(copy);
+        StageResolver.Resolved source = stages.resolve(copy.source(), options, namespace, definitions);
+        options.addDefaults(InheritedOptions.copyOptions(
+                source.stage(), Names.resolve(Table.class, copy.table(), namespace, definitions)));
         ErrorPolicy onError = options.parsed("ON_ERROR", ErrorPolicy::parse).orElse(new ErrorPolicy.AbortStatement());
         StatementOptions statement = StatementOptions.read(options);
         if (!statement.files().isEmpty()) {
             options.refuse("cannot be used with FILES. Leave one of them out.", "PATTERN");
         }
-        StageResolver.Resolved source = stages.resolve(copy.source(), options, namespace, definitions);
         return compile(
                 copy,
                 namespace,
@@ -56,6 +59,9 @@ public final class CopyCompiler {
                     "A pipe cannot load from a user's stage. Use a named one.",
                     copy.source().position());
         }
+        StageResolver.Resolved source = stages.resolve(copy.source(), options, pipe.namespace(), definitions);
+        options.addDefaults(InheritedOptions.copyOptionsOfPipe(
+                source.stage(), Names.resolve(Table.class, copy.table(), pipe.namespace(), definitions)));
         ErrorPolicy onError = options.parsed("ON_ERROR", ErrorPolicy::parse).orElse(new ErrorPolicy.SkipFile(1));
         if (onError instanceof ErrorPolicy.AbortStatement) {
             throw options.invalid(
@@ -66,7 +72,7 @@ public final class CopyCompiler {
             options.refuse("is stated twice: in the COPY, and beside it.", "PATTERN");
         }
         FilePattern pattern = pipe.pattern() == null ? pattern(options) : FilePattern.of(pipe.pattern());
-        StageResolver.Resolved source = stages.resolve(copy.source(), options, pipe.namespace(), definitions);
+
         return compile(
                 copy,
                 pipe.namespace(),
@@ -84,7 +90,7 @@ public final class CopyCompiler {
         StagedFiles files = new StagedFiles(
                 source.stage(),
                 new FileSelection(source.location(), pattern(options), false),
-                format(options, source.stage(), namespace),
+                format(options, source.stage(), null, namespace),
                 settings);
         options.finish();
         return files;
@@ -99,7 +105,7 @@ public final class CopyCompiler {
             ErrorPolicy onError,
             StatementOptions statement) {
         Table table = Names.resolve(Table.class, copy.table(), namespace, definitions);
-        FormatOptions format = format(options, stage, namespace);
+        FormatOptions format = format(options, stage, table, namespace);
         Transformation select = copy.select();
         FlattenColumns flatten = select == null || select.flatten() == null
                 ? null
@@ -107,17 +113,25 @@ public final class CopyCompiler {
         if (flatten != null) {
             format = format.flattening(flatten.flattening());
         }
-        RowMapping mapping = new ColumnMapping(copy, table, format, flatten, options, settings).build();
+        RowMapping mapping = new ColumnMapping(
+                        copy,
+                        table,
+                        format,
+                        flatten,
+                        options,
+                        settings,
+                        name -> Names.resolve(Sequence.class, name, namespace, definitions))
+                .build();
         // The load history never expires, so LOAD_UNCERTAIN_FILES has no files to apply to.
         options.flag("LOAD_UNCERTAIN_FILES");
         options.finish();
         return new CopyPlan(table, stage, files, format, mapping, onError, statement, settings);
     }
 
-    private FormatOptions format(Options options, Stage stage, Namespace namespace) {
+    private FormatOptions format(Options options, Stage stage, @Nullable Table table, Namespace namespace) {
         List<Option> stated = options.find("FILE_FORMAT")
                 .map(option -> FormatOptions.inside(option, namespace))
-                .orElseGet(() -> SqlParser.parseOptions(stage.fileFormat()));
+                .orElseGet(() -> InheritedOptions.fileFormat(stage, table));
         return FormatOptions.resolve(stated, definitions, settings);
     }
 

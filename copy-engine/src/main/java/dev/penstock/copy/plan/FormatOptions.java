@@ -104,16 +104,26 @@ public record FormatOptions(
         if (named.isEmpty()) {
             return of(stated, settings);
         }
-        FileFormat format = Names.require(
-                FileFormat.class,
-                formatName(named.get(), Namespace.DEFAULT),
-                named.get().position(),
-                definitions);
+        FileFormat format = named(named.get(), definitions);
         Map<String, Option> merged = new LinkedHashMap<>();
         Stream.concat(SqlParser.parseOptions(format.options()).stream(), stated.stream())
                 .forEach(option -> merged.put(option.name(), option));
         merged.remove("FORMAT_NAME");
         return of(List.copyOf(merged.values()), settings);
+    }
+
+    /** The file format of a FORMAT_NAME that {@link #inside} gave. Only the whole text tells a temporary one apart. */
+    public static FileFormat named(Option formatName, Definitions definitions) {
+        QualifiedName permanent = formatName(formatName, Namespace.DEFAULT);
+        return definitions
+                .find(FileFormat.class, permanent)
+                .filter(format -> formatName.value().equals(new OptionValue.Text(permanent.toString())))
+                .or(() -> definitions.all(FileFormat.class).stream()
+                        .filter(format -> formatName
+                                .value()
+                                .equals(new OptionValue.Text(format.name().toString())))
+                        .findFirst())
+                .orElseGet(() -> Names.require(FileFormat.class, permanent, formatName.position(), definitions));
     }
 
     private static QualifiedName formatName(Option option, Namespace namespace) {

@@ -9,12 +9,14 @@ import dev.penstock.expressions.assignment.ExpressionCompiler;
 import dev.penstock.expressions.assignment.Input;
 import dev.penstock.expressions.assignment.Inputs;
 import dev.penstock.expressions.convert.ValueFormats;
+import dev.penstock.expressions.names.SequenceNames;
 import dev.penstock.expressions.names.Types;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.definitions.Sequence;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.types.ColumnType;
@@ -23,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +40,7 @@ final class RowMappingBuilder {
     private final @Nullable FlattenColumns flatten;
     private final ReadSettings settings;
     private final boolean truncateText;
+    private final Function<Name, Sequence> sequences;
     private final List<RecordShape.Field> fields = new ArrayList<>();
     private final Map<Long, ColumnSource> sources = new HashMap<>();
     private final Map<Long, String> labels = new HashMap<>();
@@ -46,7 +50,9 @@ final class RowMappingBuilder {
             FormatOptions format,
             @Nullable FlattenColumns flatten,
             ReadSettings settings,
-            boolean truncateText) {
+            boolean truncateText,
+            Function<Name, Sequence> sequences) {
+        this.sequences = sequences;
         this.flatten = flatten;
         this.table = table;
         this.format = format;
@@ -117,6 +123,10 @@ final class RowMappingBuilder {
         if (column.autoIncrement() != null) {
             return new ColumnSource.Numbered(column);
         }
+        Optional<Sequence> sequence = SequenceNames.inDefault(column).map(sequences);
+        if (sequence.isPresent()) {
+            return new ColumnSource.Numbered(sequence.get().numbering(column.name(), column.type()));
+        }
         if (column.defaultSql() != null) {
             return computed(
                     column,
@@ -161,7 +171,7 @@ final class RowMappingBuilder {
         Map<Selector, Input> read = new HashMap<>();
         Inputs inputs = leaf -> leaf instanceof Expression.Column named
                         && selector(named, alias).isEmpty()
-                ? metadata(named, alias).map(operand -> add(operand, operands))
+                ? nextValue(column, named).or(() -> metadata(named, alias)).map(operand -> add(operand, operands))
                 : selector(leaf, alias)
                         .map(selector ->
                                 read.computeIfAbsent(selector, absent -> add(operand(column, selector), operands)));
@@ -174,6 +184,14 @@ final class RowMappingBuilder {
         operands.add(operand);
         return new Input(
                 operands.size() - 1, operand.type().equals(ANY_TEXT) ? ColumnType.Text.VARCHAR : operand.type());
+    }
+
+    private Optional<ColumnSource.Operand> nextValue(TableColumn column, Expression.Column named) {
+        return SequenceNames.in(named)
+                .map(sequences)
+                .map(sequence -> new ColumnSource.Operand(
+                        new ColumnSource.Numbered(sequence.numbering(column.name(), ColumnType.Whole.INT)),
+                        ColumnType.Whole.INT));
     }
 
     private static Optional<ColumnSource.Operand> metadata(Expression.Column named, @Nullable String alias) {

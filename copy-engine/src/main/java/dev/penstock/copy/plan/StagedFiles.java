@@ -9,7 +9,9 @@ import dev.penstock.copy.format.SourceColumn;
 import dev.penstock.copy.format.StoredFile;
 import dev.penstock.copy.input.SliceBuffer;
 import dev.penstock.sql.tree.Expression;
+import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Position;
+import dev.penstock.store.definitions.Sequence;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
@@ -62,7 +64,8 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
 
     private CopyPlan plan(List<TableColumn> wanted, RecordShape.Kind kind) {
         Table table = tableOf(wanted.isEmpty() ? columns(1).subList(0, 1) : wanted);
-        RowMappingBuilder mapping = new RowMappingBuilder(table, format, null, settings, false);
+        RowMappingBuilder mapping =
+                new RowMappingBuilder(table, format, null, settings, false, StagedFiles::noSequence);
         for (TableColumn column : table.columns()) {
             mapping.compute(
                     column,
@@ -79,7 +82,8 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
         TableColumn record = columns(1).get(0);
         TableColumn member = new TableColumn(2, "member", record.type(), true);
         Table table = tableOf(List.of(record, member));
-        RowMappingBuilder mapping = new RowMappingBuilder(table, format, null, settings, false);
+        RowMappingBuilder mapping =
+                new RowMappingBuilder(table, format, null, settings, false, StagedFiles::noSequence);
         mapping.take(record, Selector.Path.WHOLE);
         // Asking for any key tells the reader to split a top-level array into its objects.
         mapping.take(member, new Selector.Path(List.of(new Selector.Key(""))));
@@ -91,7 +95,8 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
         Table table = tableOf(IntStream.range(0, keys.size())
                 .mapToObj(i -> new TableColumn(i + 1, keys.get(i), ColumnType.Text.VARCHAR, true))
                 .toList());
-        RowMappingBuilder mapping = new RowMappingBuilder(table, format, null, settings, false);
+        RowMappingBuilder mapping =
+                new RowMappingBuilder(table, format, null, settings, false, StagedFiles::noSequence);
         table.columns()
                 .forEach(column -> mapping.take(column, new Selector.Path(List.of(new Selector.Key(column.name())))));
         return plan(table, mapping, RecordShape.Kind.QUERIED);
@@ -120,5 +125,9 @@ public record StagedFiles(Stage stage, FileSelection files, FormatOptions format
                 files,
                 new FormatOptions(format.type(), reader, format.values(), format.infersNumbers(), format.notices()),
                 settings);
+    }
+
+    private static Sequence noSequence(Name name) {
+        throw new IllegalStateException("The columns of a stage have no expressions or defaults.");
     }
 }

@@ -140,6 +140,11 @@ public final class Binder {
             throw SqlException.invalid(
                     "An INTERVAL can only be added to, or subtracted from, a date or time.", interval.position());
         }
+        if (expression instanceof Expression.Tuple tuple) {
+            throw SqlException.invalid(
+                    "A list of values in parentheses can stand only before IN, = or <>, or in GROUP BY.",
+                    tuple.position());
+        }
         if (expression instanceof Expression.Default word) {
             throw SqlException.invalid(
                     "DEFAULT can stand only in the VALUES of an INSERT. Elsewhere, leave the column out of the column list.",
@@ -180,6 +185,9 @@ public final class Binder {
                     like.ignoreCase() ? "ILIKE" : "LIKE", terms(List.of(like.operand(), like.pattern(), escape)));
         }
         if (expression instanceof Expression.InQuery in) {
+            if (in.operand() instanceof Expression.Tuple tuple) {
+                return query("A subquery").tupleIn(terms(tuple.values()), in.query());
+            }
             Term operand = term(in.operand(), Destination.NONE);
             return query("A subquery").in(operand, in.query());
         }

@@ -33,6 +33,9 @@ public interface Resolver {
 
         Term in(Term operand, Query query);
 
+        /** IN with two or more values on its left. */
+        Term tupleIn(List<Term> operands, Query query);
+
         /** IN with a list that is better handed over as data than as SQL. Empty for any other list. */
         Optional<Term> inLongList(Term operand, List<Term> candidates);
 

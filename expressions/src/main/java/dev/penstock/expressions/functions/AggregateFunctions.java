@@ -20,10 +20,14 @@ final class AggregateFunctions {
     /** A median or percentile of exact numbers has this many more decimals than they have. */
     private static final int INTERPOLATED_DIGITS = 3;
 
+    /** GROUPING gives one bit for each argument. */
+    private static final int MAX_GROUPING_KEYS = 63;
+
     private AggregateFunctions() {}
 
     static void addTo(FunctionRegistry registry) {
         registry.define("COUNT", Kind.COUNT, 0, FunctionRegistry.MANY, AggregateFunctions::count);
+        registry.define("GROUPING GROUPING_ID", Kind.AGGREGATE, 1, MAX_GROUPING_KEYS, AggregateFunctions::grouping);
         define(
                 registry,
                 "COUNT_IF",
@@ -147,5 +151,12 @@ final class AggregateFunctions {
                 INT,
                 "count(" + (distinct ? "DISTINCT " : "") + "CASE WHEN " + String.join(" IS NOT NULL AND ", each)
                         + " IS NOT NULL THEN row(" + String.join(", ", each) + ") END)" + sql.over());
+    }
+
+    private static Term grouping(Arguments call) {
+        if (call.clauses().over() != null || call.clauses().has(Modifier.DISTINCT)) {
+            throw SqlException.invalid("It takes neither OVER nor DISTINCT.");
+        }
+        return new Term.Aggregate(INT, Term.Aggregate.GROUPING, call.all(), false);
     }
 }

@@ -20,4 +20,7 @@ public interface QuerySession {
 
     /** The result of SYSTEM$STREAM_HAS_DATA for the stream of that name. */
     boolean streamHasData(String stream);
+
+    /** The result of GET_DDL. */
+    String ddl(String kind, String name, boolean fullNames);
 }

@@ -21,6 +21,12 @@ final class SessionFunctions {
         registry.define(
                 "SYSTEM$PIPE_STATUS", 1, 1, call -> Term.text(session(call).pipeStatus(call.literalText(0))));
         registry.define(
+                "GET_DDL",
+                2,
+                3,
+                call -> Term.text(session(call)
+                        .ddl(call.literalText(0), call.literalText(1), call.size() > 2 && literalFlag(call, 2))));
+        registry.define(
                 "SYSTEM$STREAM_HAS_DATA", 1, 1, call -> Term.bool(session(call).streamHasData(call.literalText(0))));
     }
 
@@ -31,5 +37,12 @@ final class SessionFunctions {
                     + " works only in a query, because a load may have no session. Use INSERT with a query.");
         }
         return session;
+    }
+
+    private static boolean literalFlag(Arguments call, int index) {
+        if (call.get(index).literal() instanceof Boolean flag) {
+            return flag;
+        }
+        throw SqlException.invalid("Its last argument must be TRUE or FALSE.");
     }
 }

@@ -1,8 +1,10 @@
 package dev.penstock.expressions.names;
 
 import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Persistence;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Database;
 import dev.penstock.store.definitions.Definition;
 import dev.penstock.store.definitions.Definitions;
@@ -11,6 +13,7 @@ import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.NotificationIntegration;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Schema;
+import dev.penstock.store.definitions.TemporaryNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,8 +23,39 @@ import org.jspecify.annotations.Nullable;
 public final class Names {
     private Names() {}
 
-    /** Completes a name from the namespace. */
+    /** Completes a name from the namespace. If the session has a temporary object of that name, it means that one. */
     public static QualifiedName qualify(Class<? extends Definition> kind, Name name, Namespace namespace) {
+        QualifiedName permanent = complete(kind, name, namespace);
+        TemporaryNames temporaries = namespace.temporaries();
+        if (!temporaries.hides(kind, permanent)) {
+            return permanent;
+        }
+        if (!temporaries.usable()) {
+            throw SqlException.invalid(
+                    permanent
+                            + " is temporary, so nothing that outlives the session can depend on it. Use a permanent object.",
+                    name.position());
+        }
+        return permanent.inSession(temporaries.session());
+    }
+
+    /** The name that a new object gets. A temporary one belongs to the namespace's session. */
+    public static QualifiedName ofNew(
+            Class<? extends Definition> kind, Statement.Creation create, Namespace namespace) {
+        QualifiedName name = complete(kind, create.name(), namespace);
+        if (create.persistence() != Persistence.TEMPORARY) {
+            return name;
+        }
+        if (namespace.temporaries().session() == null) {
+            throw SqlException.invalid(
+                    "A TEMPORARY object needs a session, and setup has none. Leave the word out.",
+                    create.name().position());
+        }
+        return name.inSession(namespace.temporaries().session());
+    }
+
+    /** Completes a name from the namespace, as that of a permanent object. */
+    public static QualifiedName complete(Class<? extends Definition> kind, Name name, Namespace namespace) {
         int depth = kind == Database.class || kind == Integration.class || kind == NotificationIntegration.class
                 ? 1
                 : kind == Schema.class ? 2 : 3;
@@ -48,9 +82,18 @@ public final class Names {
             return found.get();
         }
         requireContainer(name, position, definitions);
+        for (Class<? extends Definition> other : Definition.sharingNamesWith(kind)) {
+            if (definitions.find(other, name).isPresent()) {
+                throw new SqlException(
+                        "002203",
+                        "42601",
+                        name + " is a " + Definition.kindName(other) + ", not a " + Definition.kindName(kind) + ".",
+                        position);
+            }
+        }
         List<String> siblings = definitions.all(kind).stream()
                 .map(Definition::name)
-                .filter(other -> other.parent().equals(name.parent()))
+                .filter(other -> !other.temporary() && other.parent().equals(name.parent()))
                 .map(other -> QualifiedName.of(other.last()).toString())
                 .toList();
         String message =

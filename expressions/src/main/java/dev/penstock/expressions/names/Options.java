@@ -34,6 +34,11 @@ public final class Options {
         }
     }
 
+    /** Adds each of these options that is not there yet, so that an earlier one wins. */
+    public void addDefaults(List<Option> defaults) {
+        defaults.forEach(option -> stated.putIfAbsent(option.name(), option));
+    }
+
     public Optional<Option> find(String name) {
         known.add(name);
         return Optional.ofNullable(stated.get(name));

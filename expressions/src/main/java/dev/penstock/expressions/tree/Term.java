@@ -48,7 +48,10 @@ public sealed interface Term extends Typed
      * @param sql a template as in {@link Call#sql}, with the call's DISTINCT, ORDER BY and OVER clauses
      * @param arguments the function's arguments and the expressions of those clauses
      */
-    record Aggregate(ColumnType type, String sql, List<Term> arguments, boolean isWindow) implements Term {}
+    record Aggregate(ColumnType type, String sql, List<Term> arguments, boolean isWindow) implements Term {
+        /** The {@code sql} of GROUPING, which is no template: only the query knows how its keys are written. */
+        public static final String GROUPING = "grouping";
+    }
 
     /**
      * A scalar subquery, EXISTS or IN. Only DuckDB can evaluate it.

@@ -8,6 +8,7 @@ import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.objects.DraftEditor;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.store.catalog.StoreException;
+import dev.penstock.store.definitions.ConfigTables;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.Namespace;
@@ -116,8 +117,15 @@ public final class ConfigApplier {
             Config config, DefinitionContext context, Draft draft, ConfigErrors errors, FailedDeclarations failed) {
         DraftEditor editor =
                 new DraftEditor(context, draft, new Session(RUN_AS, Namespace.DEFAULT), DraftEditor.Mode.DECLARATIVE);
-        new DeclarationRunner(editor, errors, failed).run(config);
-        errors.throwIfAny();
-        return new ConfigEffect(draft.changes(), editor.notices());
+        ConfigErrors found = editor.run(running -> {
+            new DeclarationRunner(running, errors, failed).run(config);
+            return errors;
+        });
+        found.throwIfAny();
+        return new ConfigEffect(
+                draft.changes().stream()
+                        .filter(change -> !(change.subject() instanceof ConfigTables))
+                        .toList(),
+                editor.notices());
     }
 }

@@ -33,6 +33,7 @@ final class DeclarationRunner {
         config.setup().forEach(this::runSetup);
         config.pipes().forEach(this::declare);
         editor.removeUndeclaredPipes();
+        editor.recordDeclaredTables();
     }
 
     private void runSetup(SourceText script) {

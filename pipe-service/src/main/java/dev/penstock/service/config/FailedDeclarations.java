@@ -22,7 +22,7 @@ final class FailedDeclarations {
      * next.
      */
     private static final Pattern CREATED = Pattern.compile(
-            "(?i)(?:\\A\\w+|\\bCREATE)\\s+(?:(?:OR\\s+REPLACE|TRANSIENT|TEMP\\w*|FILE|STORAGE|NOTIFICATION)\\s+)*"
+            "(?i)(?:\\A\\w+|\\bCREATE)\\s+(?:(?:OR\\s+REPLACE|SECURE|TRANSIENT|TEMP\\w*|FILE|STORAGE|NOTIFICATION)\\s+)*"
                     + "(\\w+)\\s+(?:IF\\s+NOT\\s+EXISTS\\s+)?((?:\"[^\"]*\"|[^\\s(;\"])+)");
 
     private static final Pattern LAST_PART = Pattern.compile("(?:\"([^\"]*)\"|([\\w$]+))$");

@@ -72,6 +72,7 @@ public final class Maintenance implements MeterBinder {
         repeat(renewal, renewEvery, new PeriodicJob("leases", Duration.ZERO, store.leases()::renewHeld));
         repeat(others, renewEvery, new PeriodicJob("segments", Duration.ZERO, this::cleanUpSegments));
         repeat(others, SHORT_INTERVAL, leaderJob("streams", Duration.ZERO, store.streams()::skipEmptyChanges));
+        repeat(others, SHORT_INTERVAL, new PeriodicJob("temporary", Duration.ZERO, store.temporaries()::dropAbandoned));
         repeat(others, SHORT_INTERVAL, leaderJob("stages", Duration.ZERO, this::removeDroppedStages));
         repeat(
                 others,

@@ -3,6 +3,7 @@ package dev.penstock.service.statements;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.query.rows.ResultBatches;
+import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.stages.StageAccess;
@@ -16,7 +17,9 @@ import dev.penstock.service.statements.loads.ShowUnreadableMessagesExecutor;
 import dev.penstock.service.statements.objects.AlterStatements;
 import dev.penstock.service.statements.objects.DraftEditor;
 import dev.penstock.service.statements.objects.InsertExecutor;
+import dev.penstock.service.statements.objects.NotNullCheck;
 import dev.penstock.service.statements.objects.TablesFromQueries;
+import dev.penstock.service.statements.objects.ViewStatements;
 import dev.penstock.service.statements.relations.RecentResults;
 import dev.penstock.service.statements.relations.SessionRelations;
 import dev.penstock.service.statements.rows.RowChangeExecutor;
@@ -155,6 +158,7 @@ final class StatementContext {
 
     /** Recompiles the pipes after a statement that may have changed a definition, so that they follow it at once. */
     Result thenRefreshPipes(Result result) {
+        temporaries().refresh();
         pipes.refresh();
         return result;
     }
@@ -168,7 +172,7 @@ final class StatementContext {
 
     SessionRelations relations() {
         return new SessionRelations(
-                store, stages, engine.workers(), zone(), pipes, session, results, control, reader());
+                store, stages, engine.workers(), zone(), pipes, session, results, control, reader(), engine.secrets());
     }
 
     private Optional<TableReader> reader() {
@@ -198,8 +202,30 @@ final class StatementContext {
         return new TablesFromQueries(store, engine.definitionContext(), this::query, control.queryId(), streams);
     }
 
+    Result createView(Statement.CreateView create) {
+        List<ResultColumn> columns = ViewStatements.columnsFromData(
+                create,
+                store.definitions().current(),
+                namespace(),
+                zone(),
+                (query, names) -> engine.queries().run(query, names, relations().in(names)));
+        return editDefinitions(editor -> ViewStatements.create(editor, create, columns));
+    }
+
+    NotNullCheck columnChanges() {
+        return new NotNullCheck(store, this::query, this::editDefinitions);
+    }
+
+    VariableStatements variables() {
+        return new VariableStatements(session, this::query);
+    }
+
+    SessionTemporaries temporaries() {
+        return new SessionTemporaries(store, session);
+    }
+
     DescribeExecutor descriptions() {
-        return new DescribeExecutor(store, engine.settings().reading(), pipes, namespace());
+        return new DescribeExecutor(store, engine.settings().reading(), objects(), namespace());
     }
 
     ShowColumnsExecutor columns() {
@@ -211,7 +237,7 @@ final class StatementContext {
     }
 
     ShowObjectsExecutor objects() {
-        return new ShowObjectsExecutor(store, pipes, namespace());
+        return new ShowObjectsExecutor(store, pipes, namespace(), session.user());
     }
 
     ShowLoadsExecutor loads() {

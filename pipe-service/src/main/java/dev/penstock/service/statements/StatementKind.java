@@ -96,6 +96,7 @@ public final class StatementKind<S extends Statement> {
 
     Result execute(StatementContext context, Statement statement) {
         requireRole(context.session().user());
+        context.temporaries().prepareFor(statement);
         return executor.apply(context, type.cast(statement));
     }
 }

@@ -26,7 +26,7 @@ public final class StatementRunner {
     }
 
     public Result run(String sql, Session session) {
-        return run(session.parsing(() -> SqlParser.parse(sql)), session, new StatementControl());
+        return run(session.parsing(() -> SqlParser.parse(sql, session.constants())), session, new StatementControl());
     }
 
     /**

@@ -30,11 +30,15 @@ import dev.penstock.service.runtime.users.Role;
 import dev.penstock.service.statements.StatementKind.Trait;
 import dev.penstock.service.statements.files.FileStatements;
 import dev.penstock.service.statements.objects.AlterStatements;
+import dev.penstock.service.statements.objects.ColumnStatements;
 import dev.penstock.service.statements.objects.CreateStatements;
 import dev.penstock.service.statements.objects.DraftEditor;
 import dev.penstock.service.statements.objects.DropStatement;
+import dev.penstock.service.statements.objects.ObjectStatements;
+import dev.penstock.service.statements.objects.SequenceStatements;
 import dev.penstock.service.statements.objects.StreamStatements;
 import dev.penstock.service.statements.objects.UseStatements;
+import dev.penstock.service.statements.objects.ViewStatements;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.sql.tree.Statement;
 import java.util.Map;
@@ -114,6 +118,47 @@ public final class StatementTable {
                     alter(Statement.AddColumns.class, AlterStatements::addColumns),
                     alter(Statement.AlterTableSet.class, AlterStatements::table),
                     alter(Statement.AlterStageSet.class, AlterStatements::stage),
+                    kind(Statement.RefreshStage.class, LOADER, DDL, committing(AlterStatements::refreshStage)),
+                    alter(Statement.AlterFileFormatSet.class, AlterStatements::fileFormat),
+                    new StatementKind<>(
+                            Statement.CreateView.class,
+                            ADMIN,
+                            DDL,
+                            Set.of(WRITES, QUERY_TIMEOUT),
+                            StatementContext::createView,
+                            (editor, create) -> ViewStatements.create(editor, create, null)),
+                    alter(Statement.AlterView.class, ViewStatements::alter),
+                    create(Statement.CreateSequence.class, SequenceStatements::create),
+                    alter(Statement.AlterSequence.class, SequenceStatements::alter),
+                    alter(Statement.RenameObject.class, ObjectStatements::rename),
+                    alter(Statement.CommentOn.class, ObjectStatements::comment),
+                    alter(Statement.RenameColumn.class, ColumnStatements::rename),
+                    alter(Statement.DropColumns.class, ColumnStatements::drop),
+                    kind(
+                            Statement.AlterColumns.class,
+                            ADMIN,
+                            DDL,
+                            (in, alter) -> in.columnChanges().execute(alter, in.namespace()),
+                            WRITES,
+                            QUERY_TIMEOUT),
+                    kind(
+                            Statement.SetVariables.class,
+                            READER,
+                            ALTER_SESSION,
+                            (in, set) -> in.variables().set(set),
+                            CHANGES_SESSION,
+                            QUERY_TIMEOUT),
+                    kind(
+                            Statement.UnsetVariables.class,
+                            READER,
+                            ALTER_SESSION,
+                            (in, unset) -> in.variables().unset(unset),
+                            CHANGES_SESSION),
+                    kind(
+                            Statement.ShowVariables.class,
+                            READER,
+                            SHOW,
+                            (in, show) -> in.variables().show(show)),
                     alter(Statement.AlterIntegrationSet.class, AlterStatements::integration),
                     alter(Statement.AlterPipe.class, AlterStatements::pipe),
                     alter(Statement.Drop.class, DropStatement::drop),

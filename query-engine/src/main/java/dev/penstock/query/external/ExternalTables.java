@@ -4,6 +4,7 @@ import dev.penstock.expressions.functions.SessionFact;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
+import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.transactions.TableReader;
 import java.util.List;
@@ -49,6 +50,16 @@ public interface ExternalTables {
     /** How the session's transaction sees the stored tables, or empty outside one. */
     default Optional<TableReader> transaction() {
         return Optional.empty();
+    }
+
+    /** The same, with short names looked up in another namespace, as inside a view. */
+    default ExternalTables in(Namespace namespace) {
+        return this;
+    }
+
+    /** What GET_DDL gives. */
+    default String ddl(String kind, String name, boolean fullNames) {
+        throw SqlException.invalid("There is no session here.");
     }
 
     /** What SYSTEM$PIPE_STATUS gives for the pipe of that name. */

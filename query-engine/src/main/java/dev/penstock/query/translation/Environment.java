@@ -10,6 +10,7 @@ import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.QueryBody;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Stream;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.types.ColumnType;
@@ -21,11 +22,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a query is translated against.
  *
+ * @param openStore null in a {@link DryTranslation}
  * @param zone the session's time zone
  * @param queryStart the value of CURRENT_TIMESTAMP
  */
 public record Environment(
-        TableStore store,
+        @Nullable TableStore openStore,
         Definitions definitions,
         Namespace namespace,
         ExternalTables externals,
@@ -38,14 +40,36 @@ public record Environment(
     /** Runs the small queries whose results the translation needs, such as the arguments of a table function. */
     public interface Constants {
         /** The values of a query that must have one column. */
-        ColumnValues onlyColumn(Query query);
+        ColumnValues onlyColumn(Query query, Namespace namespace, ExternalTables externals);
+    }
 
-        default @Nullable Object evaluate(Expression expression) {
-            return onlyColumn(new Query(
-                            List.of(), new QueryBody.Values(List.of(List.of(expression))), List.of(), null, 0))
-                    .values()
-                    .get(0);
+    public TableStore store() {
+        if (openStore == null) {
+            throw new DryTranslation.NeedsData();
         }
+        return openStore;
+    }
+
+    /** The environment of a view's query. */
+    Environment inside(QualifiedName view) {
+        Namespace own = namespace.inside(view);
+        return new Environment(openStore, definitions, own, externals.in(own), constants, zone, queryStart);
+    }
+
+    ColumnValues onlyColumn(Query query) {
+        return constants.onlyColumn(query, namespace, externals);
+    }
+
+    @Nullable
+    Object evaluate(Expression expression) {
+        return onlyColumn(new Query(List.of(), new QueryBody.Values(List.of(List.of(expression))), List.of(), null, 0))
+                .values()
+                .get(0);
+    }
+
+    @Override
+    public String ddl(String kind, String name, boolean fullNames) {
+        return externals.ddl(kind, name, fullNames);
     }
 
     @Override
@@ -67,6 +91,6 @@ public record Environment(
     public boolean streamHasData(String name) {
         Stream stream = Names.resolve(Stream.class, SqlParser.parseName(name), namespace, definitions);
         StoredTables.tableOf(stream, definitions);
-        return store.streams().hasData(stream);
+        return openStore != null && openStore.streams().hasData(stream);
     }
 }

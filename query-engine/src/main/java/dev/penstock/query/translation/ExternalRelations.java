@@ -76,9 +76,13 @@ record ExternalRelations(Translation translation) {
             parts.add(column.name());
             return new Name(parts, column.position());
         }
+        if (expression instanceof Expression.NumberLiteral number
+                && number.value().toString().matches("[0-9]{1,18}")) {
+            return number.value().longValue();
+        }
         return expression instanceof Expression.TextLiteral text
                 ? text.value()
-                : translation.environment().constants().evaluate(expression);
+                : translation.environment().evaluate(expression);
     }
 
     private ExternalTables tables() {

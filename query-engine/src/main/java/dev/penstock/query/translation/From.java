@@ -24,7 +24,14 @@ record From(String sql, List<Field> fields, List<Member> members) {
     record Member(List<String> name, List<Field> fields) {}
 
     static From of(Output output, List<String> name, Translation translation) {
-        return of(output, name, null, translation);
+        return ofColumns(output, name, null, translation);
+    }
+
+    /** The clause for a query, under its alias if it has one. */
+    static From of(Output output, List<String> name, Relation.@Nullable Alias alias, Translation translation) {
+        return alias == null
+                ? of(output, name, translation)
+                : of(output.renamed(alias.columns(), alias.position()), List.of(alias.name()), translation);
     }
 
     /** The clause for a stored table. Its system columns are hidden, and an alias does not rename them. */
@@ -37,10 +44,10 @@ record From(String sql, List<Field> fields, List<Member> members) {
                     columns, own.renamed(alias.columns(), alias.position()).columns());
         }
         List<String> name = alias == null ? scan.table().name().parts() : List.of(alias.name());
-        return of(new Output(scan.rowsSql(), columns), name, scan, translation);
+        return ofColumns(new Output(scan.rowsSql(), columns), name, scan, translation);
     }
 
-    private static From of(Output output, List<String> name, @Nullable Scan scan, Translation translation) {
+    private static From ofColumns(Output output, List<String> name, @Nullable Scan scan, Translation translation) {
         List<Field> fields = new ArrayList<>();
         for (ResultColumn column : output.columns()) {
             Field.Origin origin = scan == null ? null : new Field.Origin(scan, fields.size());

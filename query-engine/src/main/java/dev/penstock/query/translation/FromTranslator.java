@@ -58,6 +58,9 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
         if (relation instanceof Relation.Stage stage) {
             return member(externals().stage(stage), List.of(), stage.alias()).hidingMetadata();
         }
+        if (relation instanceof Relation.Sample sample) {
+            return SampleTranslator.translate(sample, relation(sample.source(), From.NOTHING), queries.translation());
+        }
         if (relation instanceof Relation.Pivot pivot) {
             return member(
                     new PivotTranslator(queries, outer, pivot, relation(pivot.source(), From.NOTHING)).translate(),
@@ -124,6 +127,10 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
         if (named.isPresent()) {
             return member(named.get(), table.name().parts(), table.alias());
         }
+        Optional<From> stored = new ViewTranslator(queries).from(table);
+        if (stored.isPresent()) {
+            return stored.get();
+        }
         Optional<Output> view = externals().view(table.name());
         if (view.isPresent()) {
             return member(view.get(), table.name().parts(), table.alias());
@@ -136,12 +143,7 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
     }
 
     private From member(Output output, List<String> name, Relation.@Nullable Alias alias) {
-        return alias == null
-                ? From.of(output, name, queries.translation())
-                : From.of(
-                        output.renamed(alias.columns(), alias.position()),
-                        List.of(alias.name()),
-                        queries.translation());
+        return From.of(output, name, alias, queries.translation());
     }
 
     /** A join with USING or NATURAL. Each named column appears once, before the others. */

@@ -7,8 +7,30 @@ import java.util.function.Function;
 
 /** A bound GROUP BY clause. With no entries, all rows form one group. */
 record GroupBy(List<Entry> entries) {
-    /** Plain keys if the keyword is empty, and otherwise a ROLLUP or CUBE. */
-    record Entry(String keyword, List<Term> keys) {}
+    /** Plain keys if the keyword is empty, and otherwise a ROLLUP or CUBE, or the {@code sets} of GROUPING SETS. */
+    record Entry(String keyword, List<Term> keys, List<Entry> sets) {
+        Entry(String keyword, List<Term> keys) {
+            this(keyword, keys, List.of());
+        }
+
+        static Entry ofSets(List<Entry> sets) {
+            return new Entry(
+                    "GROUPING SETS",
+                    sets.stream().flatMap(set -> set.keys().stream()).toList(),
+                    sets);
+        }
+
+        private String sql(Function<Term, String> keySql) {
+            String list = DuckDbSql.join(
+                    ", ",
+                    sets.isEmpty()
+                            ? keys.stream().map(keySql).toList()
+                            : sets.stream()
+                                    .map(set -> "(" + set.sql(keySql) + ")")
+                                    .toList());
+            return keyword.isEmpty() ? list : keyword + " (" + list + ")";
+        }
+    }
 
     List<Term> keys() {
         return entries.stream().flatMap(entry -> entry.keys().stream()).toList();
@@ -18,11 +40,7 @@ record GroupBy(List<Entry> entries) {
     String sql(Function<Term, String> keySql) {
         List<String> parts = entries.stream()
                 .filter(entry -> !entry.keys().isEmpty())
-                .map(entry -> {
-                    String keys = DuckDbSql.join(
-                            ", ", entry.keys().stream().map(keySql).toList());
-                    return entry.keyword().isEmpty() ? keys : entry.keyword() + " (" + keys + ")";
-                })
+                .map(entry -> entry.sql(keySql))
                 .toList();
         return parts.isEmpty() ? "" : " GROUP BY " + DuckDbSql.join(", ", parts);
     }

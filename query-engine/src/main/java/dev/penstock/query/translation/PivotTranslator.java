@@ -86,7 +86,7 @@ record PivotTranslator(QueryTranslator queries, Scope outer, Relation.Pivot pivo
                     : ordered(((Relation.PivotValues.FromQuery) pivot.values()).query());
             Query limited = new Query(List.of(), query, List.of(), MAX_VALUES + 1L, 0);
             Environment.ColumnValues column =
-                    queries.translation().environment().constants().onlyColumn(outer.withNamedQueries(limited));
+                    queries.translation().environment().onlyColumn(outer.withNamedQueries(limited));
             values = column.values().stream()
                     .map(value -> found(value, column.type()))
                     .toList();

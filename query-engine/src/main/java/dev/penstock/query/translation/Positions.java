@@ -1,15 +1,14 @@
 package dev.penstock.query.translation;
 
+import static dev.penstock.sql.tree.SyntaxTrees.all;
+
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.QueryBody.Select;
 import dev.penstock.sql.tree.Relation;
 import dev.penstock.sql.tree.SelectItem;
-import java.lang.reflect.RecordComponent;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Searches a statement's syntax tree, chiefly for the fields of staged files that it uses. */
 final class Positions {
@@ -42,6 +41,9 @@ final class Positions {
     }
 
     private static boolean reads(Relation relation, Relation.Stage stage) {
+        if (relation instanceof Relation.Sample sample) {
+            return reads(sample.source(), stage);
+        }
         return relation instanceof Relation.Join join
                 ? reads(join.left(), stage) || reads(join.right(), stage)
                 : relation.equals(stage);
@@ -50,35 +52,5 @@ final class Positions {
     private static boolean takesEveryColumn(Expression.Call call) {
         return call.modifiers().contains(Expression.Call.Modifier.STAR)
                 && !call.function().equalsIgnoreCase("COUNT");
-    }
-
-    private static <T> List<T> all(Class<T> kind, Object root) {
-        List<T> found = new ArrayList<>();
-        collect(kind, root, found);
-        return found;
-    }
-
-    /** Walks the tree by reflection, since all its nodes are records and lists. */
-    private static <T> void collect(Class<T> kind, @Nullable Object node, List<T> found) {
-        if (kind.isInstance(node)) {
-            found.add(kind.cast(node));
-        }
-        if (node instanceof List<?> list) {
-            for (Object element : list) {
-                collect(kind, element, found);
-            }
-        } else if (node instanceof Record parent) {
-            for (RecordComponent component : parent.getClass().getRecordComponents()) {
-                collect(kind, child(parent, component), found);
-            }
-        }
-    }
-
-    private static @Nullable Object child(Record parent, RecordComponent component) {
-        try {
-            return component.getAccessor().invoke(parent);
-        } catch (ReflectiveOperationException impossible) {
-            throw new LinkageError("The records of the tree are public.", impossible);
-        }
     }
 }

@@ -7,15 +7,22 @@ import dev.penstock.expressions.binder.Resolver;
 import dev.penstock.expressions.functions.Coercions;
 import dev.penstock.expressions.functions.Comparisons;
 import dev.penstock.expressions.functions.QuerySession;
+import dev.penstock.expressions.functions.SequenceCalls;
+import dev.penstock.expressions.names.Names;
+import dev.penstock.expressions.names.SequenceNames;
 import dev.penstock.expressions.tree.Term;
 import dev.penstock.expressions.tree.Terms;
+import dev.penstock.query.codegen.SqlWriter;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.sql.tree.Expression;
+import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.definitions.Sequence;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +69,10 @@ final class QueryResolver implements Resolver, Resolver.QueryFeatures {
 
     @Override
     public Term column(Expression reference) {
+        Optional<Name> sequence = SequenceNames.in(reference).filter(name -> !scope.hasTable(name));
+        if (sequence.isPresent()) {
+            return nextValue(sequence.get());
+        }
         return reference instanceof Expression.Positional positional
                 ? scope.resolve(positional)
                 : scope.resolve((Expression.Column) reference);
@@ -103,6 +114,36 @@ final class QueryResolver implements Resolver, Resolver.QueryFeatures {
                 " IN (SELECT " + translation.writer().write(keys.get(1)) + " FROM " + candidates.sql() + ")");
     }
 
+    /**
+     * As SQL has it, the result is NULL if no row is equal, but one might be, were its NULLs or the operands' known. Only
+     * rows with a NULL are compared one by one.
+     */
+    @Override
+    public Term tupleIn(List<Term> operands, Query query) {
+        Translated subquery = translate(query);
+        From candidates = From.of(subquery.output(), List.of(), translation);
+        if (candidates.fields().size() != operands.size()) {
+            throw SqlException.invalid("IN has " + operands.size() + " values on its left, but its subquery gives "
+                    + candidates.fields().size() + ".");
+        }
+        SqlWriter writer = translation.writer();
+        List<Term> left = operands.stream().map(scope::passToSubquery).toList();
+        List<Term> right = Field.terms(candidates.fields());
+        String equal = writer.write(
+                " AND ",
+                IntStream.range(0, left.size())
+                        .mapToObj(index -> Comparisons.equal(left.get(index), right.get(index), translation.zone()))
+                        .toList());
+        String exists = "EXISTS (SELECT 1 FROM " + candidates.sql() + " WHERE ";
+        String mightBeEqual = " IS NULL) AND (" + equal + ") IS NULL)";
+        String sql = "CASE WHEN " + exists + equal + ") THEN TRUE WHEN "
+                + exists + "(" + writer.write(" IS NULL OR ", right) + mightBeEqual + " OR "
+                + exists + "(" + writer.write(" IS NULL OR ", left) + mightBeEqual + " THEN NULL ELSE FALSE END";
+        List<Term> outerValues = Stream.concat(operands.stream(), subquery.outerValues().stream())
+                .toList();
+        return new Term.Subquery(BOOLEAN, null, sql, outerValues, false, subquery.isVolatile());
+    }
+
     @Override
     public Optional<Term> inLongList(Term operand, List<Term> candidates) {
         if (!ConstantRows.suits(candidates)) {
@@ -133,6 +174,12 @@ final class QueryResolver implements Resolver, Resolver.QueryFeatures {
         Term predicate(@Nullable Term operand, String sql) {
             return new Term.Subquery(BOOLEAN, operand, sql, outerValues, false, isVolatile);
         }
+    }
+
+    private Term nextValue(Name name) {
+        Environment environment = translation.environment();
+        Sequence sequence = Names.resolve(Sequence.class, name, environment.namespace(), environment.definitions());
+        return SequenceCalls.nextValue(count -> environment.store().sequences().take(sequence, count), sequence.step());
     }
 
     private Translated translate(Query query) {

@@ -85,6 +85,11 @@ record Scope(
                 "000904", "42000", "Invalid identifier " + written + "." + advice(column), column.position());
     }
 
+    /** Whether this query or an enclosing one has a table or alias of that name. */
+    boolean hasTable(Name name) {
+        return from.member(name).isPresent() || (outer != null && outer.hasTable(name));
+    }
+
     /** A field of a stage, or else the column at that position. */
     Term resolve(Expression.Positional positional) {
         Expression.Column column =
@@ -137,7 +142,7 @@ record Scope(
      * A subquery sees an alias as a column that this query computes. Its expression cannot be written in the subquery,
      * where an aggregate would count other rows and RANDOM would give another value.
      */
-    private Term passToSubquery(Term term) {
+    Term passToSubquery(Term term) {
         usedBySubqueries.add(term);
         return steps == null || term instanceof Term.Literal ? term : steps.columnFor(term);
     }

@@ -100,7 +100,7 @@ final class SelectSteps {
 
         List<String> items = new ArrayList<>();
         keys.forEach((value, key) -> items.add(as(groupValue(value, key), value)));
-        aggregates.forEach(aggregate -> items.add(as(writer.write(aggregate), aggregate)));
+        aggregates.forEach(aggregate -> items.add(as(aggregateSql(aggregate, keys), aggregate)));
         nest("SELECT " + (items.isEmpty() ? "count(*)" : DuckDbSql.join(", ", items)) + sql()
                 + groupBy.sql(value -> writer.write(requireNonNull(keys.get(value)))));
         computed.clear();
@@ -135,6 +135,22 @@ final class SelectSteps {
         return terms.stream()
                 .filter(term -> !(term instanceof Term.Input) && !computed.containsKey(term))
                 .toList();
+    }
+
+    /** GROUPING must name the keys exactly as the GROUP BY clause writes them. */
+    private String aggregateSql(Term aggregate, Map<Term, Term> keys) {
+        if (!(aggregate instanceof Term.Aggregate call && call.sql().equals(Term.Aggregate.GROUPING))) {
+            return writer.write(aggregate);
+        }
+        if (!keys.keySet().containsAll(call.arguments())) {
+            throw SqlException.invalid("Each argument of GROUPING must be a key of the GROUP BY.");
+        }
+        return "grouping("
+                + writer.write(
+                        ", ",
+                        call.arguments().stream()
+                                .map(key -> requireNonNull(keys.get(key)))
+                                .toList()) + ")::BIGINT";
     }
 
     /** Rows are grouped by the key of a VARIANT or TIMESTAMP_TZ, and each group shows one of its values. ROLLUP makes the key NULL. */

@@ -64,7 +64,9 @@ final class SelectTranslator {
 
     private Output translate(Select select, List<SortKey> orderBy, List<ColumnType> targets) {
         boolean hasSubtotals = select.groupBy().stream()
-                .anyMatch(entry -> entry instanceof Grouping.Rollup || entry instanceof Grouping.Cube);
+                .anyMatch(entry -> entry instanceof Grouping.Rollup
+                        || entry instanceof Grouping.Cube
+                        || entry instanceof Grouping.Sets);
         select.items().forEach(item -> addOutputs(item, targets, hasSubtotals));
         Field.Origin onlyTable = from.members().size() == 1 && !from.fields().isEmpty()
                 ? from.fields().get(0).origin()
@@ -185,6 +187,10 @@ final class SelectTranslator {
         }
         if (grouping instanceof Grouping.Rollup rollup) {
             return groupEntry("ROLLUP", rollup.keys());
+        }
+        if (grouping instanceof Grouping.Sets sets) {
+            return GroupBy.Entry.ofSets(
+                    sets.sets().stream().map(set -> groupEntry("", set)).toList());
         }
         if (grouping instanceof Grouping.Cube cube) {
             return groupEntry("CUBE", cube.keys());

@@ -9,17 +9,25 @@ import dev.penstock.query.scan.RowSource;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.Relation;
+import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.transactions.TableSource;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The state that the parts of one query's translation share: its scans and its symbols. */
 final class Translation {
-    private final Environment environment;
-    private final Record statement;
+    private static final int MAX_VIEW_DEPTH = 20;
+
+    /** These two are a view's own while its query is translated. */
+    private Environment environment;
+
+    private Record statement;
+    private int viewDepth;
     private final QuerySymbols symbols = new QuerySymbols();
     private final List<ExternalScan> externalScans = new ArrayList<>();
     private final List<Scan> scans = new ArrayList<>();
@@ -48,6 +56,25 @@ final class Translation {
 
     String uniqueName(String stem) {
         return symbols.uniqueName(stem);
+    }
+
+    /** Translates a view's query, whose names mean what they do in the view's schema. */
+    Output inView(QualifiedName view, Query query, Supplier<Output> translator) {
+        if (viewDepth == MAX_VIEW_DEPTH) {
+            throw SqlException.invalid("Views are nested deeper than the limit of " + MAX_VIEW_DEPTH + " levels.");
+        }
+        Environment outerEnvironment = environment;
+        Record outerStatement = statement;
+        environment = environment.inside(view);
+        statement = query;
+        viewDepth++;
+        try {
+            return translator.get();
+        } finally {
+            viewDepth--;
+            environment = outerEnvironment;
+            statement = outerStatement;
+        }
     }
 
     int highestPosition() {

@@ -131,6 +131,7 @@ FUNCTIONS: 'FUNCTIONS';
 GET: 'GET';
 GRANT: 'GRANT';
 GRANTS: 'GRANTS';
+GROUPING: 'GROUPING';
 HISTORY: 'HISTORY';
 IDENTIFIER: 'IDENTIFIER';
 IDENTITY: 'IDENTITY';
@@ -281,6 +282,7 @@ STAGE_PATH: '@' ('"' QUOTED_PART* '"' | ~[ \t\r\n\u00A0;,()'"])+;
 FILE_URL: 'FILE://' ~[ \t\r\n\u00A0;]+;
 URL: [A-Z] [A-Z0-9]* '://' ~[ \t\r\n\u00A0;,()'"]+;
 POSITIONAL: '$' DIGITS;
+VARIABLE: '$' [A-Z_] [A-Z0-9_$]*;
 
 LINE_COMMENT: ('--' | '//') ~[\r\n]* -> skip;
 BLOCK_COMMENT: '/*' .*? '*/' -> skip;

@@ -15,11 +15,27 @@ statement
     | create SCHEMA newName optionList                                                      # createSchema
     | create STAGE newName optionList                                                       # createStage
     | create FILE FORMAT newName optionList                                                 # createFileFormat
+    | create VIEW newName ('(' viewColumn (',' viewColumn)* ')')?
+        (COPY GRANTS | option)* AS query                                                      # createView
+    | create SEQUENCE newName WITH? sequenceClause*                                           # createSequence
     | create (STORAGE | NOTIFICATION) INTEGRATION newName optionList                        # createIntegration
     | create TABLE newName tableBody                                                        # createTable
     | create PIPE newName optionList AS (copy | '(' copy ')')                               # createPipe
     | ALTER TABLE oldName ADD addedColumn (',' addedColumn)*                                # addColumns
-    | ALTER (TABLE | STAGE | integration) oldName SET (option ','?)+                        # alterSet
+    | ALTER (TABLE | STAGE | FILE FORMAT | integration) oldName SET (option ','?)+            # alterSet
+    | ALTER STAGE oldName REFRESH optionList                                                  # refreshStage
+    | ALTER VIEW oldName (SET (SECURE | option+) | UNSET (SECURE | COMMENT))                  # alterView
+    | ALTER SEQUENCE oldName (SET? sequenceClause)+                                           # alterSequence
+    | ALTER renamedKind oldName RENAME TO name                                                # renameObject
+    | ALTER TABLE oldName RENAME COLUMN identifier TO identifier                              # renameColumn
+    | ALTER TABLE oldName DROP COLUMN? (IF EXISTS)? identifier (',' COLUMN? identifier)*      # dropColumns
+    | ALTER TABLE oldName (ALTER | MODIFY)
+        (columnChange (',' columnChange)* | '(' columnChange (',' columnChange)* ')')         # alterColumns
+    | COMMENT (IF EXISTS)? ON objectKind name IS string                                       # commentOn
+    | COMMENT (IF EXISTS)? ON COLUMN identifier ('.' identifier)+ IS string                   # commentOnColumn
+    | SET variableNames '=' expression                                                        # setVariables
+    | UNSET variableNames                                                                     # unsetVariables
+    | SHOW VARIABLES (LIKE string)?                                                           # showVariables
     | ALTER PIPE oldName
         (SET (option ','?)+ | UNSET identifier (',' identifier)* | pause=(PAUSE | RESUME))  # alterPipe
     | ALTER PIPE oldName verb=(REFRESH | RETRY | RELOAD | SKIP_) (fileChoice ','?)*         # orderPipe
@@ -33,8 +49,8 @@ statement
         ((AT | BEFORE) unread | optionList)                                                 # createStream
     | ALTER STREAM oldName (SET (option ','?)+ | UNSET COMMENT)                             # alterStream
     | VACUUM name?                                                                          # vacuum
-    | (USE (ROLE | SECONDARY ROLES) | (USE | create | ALTER | DROP) WAREHOUSE | GRANT | REVOKE)
-      unread                                                                                # withoutEffect
+    | (USE (ROLE | SECONDARY ROLES) | (USE | create | ALTER | DROP) WAREHOUSE | GRANT | REVOKE
+        | create ROLE) unread                                                                 # withoutEffect
     | USE (DATABASE | SCHEMA)? name                                                         # use
     | copy                                                                                  # copyStatement
     | query                                                                                 # queryStatement
@@ -43,7 +59,7 @@ statement
     | (LIST | LS) stagePath optionList                                                      # listFiles
     | (REMOVE | RM) stagePath optionList                                                    # removeFiles
     | (DESC | DESCRIBE) objectKind name                                                     # describe
-    | SHOW objectKinds (LIKE string)? scope?                                                # showObjects
+    | SHOW TERSE? objectKinds (LIKE string)? scope?                                         # showObjects
     | SHOW COLUMNS (LIKE string)? scope?                                                    # showColumns
     | SHOW LOADS (LIKE like=string)? (IN (TABLE table=name | PIPE pipe=name))?
         (STATUS '=' (statuses+=identifier | '(' statuses+=identifier (',' statuses+=identifier)* ')'))?
@@ -59,21 +75,21 @@ statement
         | (COMMIT | ROLLBACK) WORK?)                                                        # transaction
     ;
 
-create: CREATE (OR REPLACE)? (TRANSIENT | LOCAL? temporary=(TEMP | TEMPORARY | VOLATILE))?;
+create: CREATE (OR REPLACE)? SECURE? (TRANSIENT | LOCAL? temporary=(TEMP | TEMPORARY | VOLATILE))?;
 newName: (IF NOT EXISTS)? name;
 oldName: (IF EXISTS)? name;
-objectKind: DATABASE | SCHEMA | TABLE | STREAM | STAGE | FILE FORMAT | PIPE | (STORAGE | NOTIFICATION)? INTEGRATION;
+objectKind: DATABASE | SCHEMA | TABLE | STREAM | STAGE | FILE FORMAT | VIEW | SEQUENCE | PIPE | (STORAGE | NOTIFICATION)? INTEGRATION;
 objectKinds
-    : DATABASES | SCHEMAS | TABLES | STREAMS | OBJECTS | STAGES | FILE FORMATS | PIPES | (STORAGE | NOTIFICATION)? INTEGRATIONS
+    : DATABASES | SCHEMAS | TABLES | STREAMS | OBJECTS | STAGES | FILE FORMATS | VIEWS | SEQUENCES | PIPES | (STORAGE | NOTIFICATION)? INTEGRATIONS
     ;
 absentKinds
-    : VIEWS | PROCEDURES | USER? FUNCTIONS | SEQUENCES | WAREHOUSES | (PRIMARY | UNIQUE | IMPORTED | EXPORTED) KEYS
+    : PROCEDURES | USER? FUNCTIONS | WAREHOUSES | (PRIMARY | UNIQUE | IMPORTED | EXPORTED) KEYS
     ;
 
 integration: (STORAGE | NOTIFICATION)? INTEGRATION;
 
 fileChoice: FILES '=' '(' query ')' | option | DRY_RUN;
-scope: IN (level=ACCOUNT | level=(DATABASE | SCHEMA | TABLE) name? | name);
+scope: IN (level=ACCOUNT | level=(DATABASE | SCHEMA | TABLE | VIEW) name? | name);
 unread: (~';')+;
 
 relations: relation (',' relation)*;
@@ -84,6 +100,18 @@ mergeClause
     | WHEN NOT MATCHED (AND expression)? THEN INSERT (columnNames? VALUES '(' expressions ')' | ALL BY NAME)
     | WHEN NOT MATCHED BY unread
     ;
+
+renamedKind: VIEW | SEQUENCE | STAGE | FILE FORMAT;
+viewColumn: identifier (COMMENT string)?;
+sequenceClause
+    : (START WITH? | INCREMENT BY?) '='? integer | ORDER | NOORDER | COMMENT '=' string | UNSET COMMENT
+    ;
+columnChange
+    : COLUMN? identifier
+      ( (SET | DROP)? NOT NULL | SET DEFAULT value | DROP DEFAULT | COMMENT string | UNSET COMMENT
+      | (SET DATA? TYPE | TYPE)? typeName)
+    ;
+variableNames: identifier | columnNames;
 
 tableBody
     : tableClause* '(' tableElement (',' tableElement)* ')' tableClause* (AS query)?

@@ -252,7 +252,9 @@ final class ExpressionBuilder extends StatementParserBaseVisitor<Expression> {
 
     @Override
     public Expression visitParenthesized(ParenthesizedContext context) {
-        return context.expression().accept(this);
+        return context.expression().size() == 1
+                ? context.expression(0).accept(this)
+                : new Expression.Tuple(each(context.expression(), this::operand), Terminals.position(context));
     }
 
     @Override

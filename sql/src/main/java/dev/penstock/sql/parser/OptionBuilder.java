@@ -16,6 +16,7 @@ import dev.penstock.sql.grammar.StatementParserBaseVisitor;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.OptionValue;
+import dev.penstock.sql.tree.Position;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,11 @@ final class OptionBuilder extends StatementParserBaseVisitor<OptionValue> {
                                 option.optionValue().accept(new OptionBuilder()),
                                 Terminals.position(option)))
                         .toList();
+    }
+
+    /** The option that stands for a keyword, such as PAUSE or SECURE. */
+    static Option flag(String name, boolean value, Position position) {
+        return new Option(name, new OptionValue.Word(new Name(List.of(value ? "TRUE" : "FALSE"), position)), position);
     }
 
     @Override

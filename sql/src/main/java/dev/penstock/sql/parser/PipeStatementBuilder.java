@@ -3,7 +3,6 @@ package dev.penstock.sql.parser;
 import dev.penstock.sql.grammar.StatementParser.AlterPipeContext;
 import dev.penstock.sql.grammar.StatementParser.FileChoiceContext;
 import dev.penstock.sql.grammar.StatementParser.OrderPipeContext;
-import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.OptionValue;
 import dev.penstock.sql.tree.Position;
@@ -19,7 +18,8 @@ final class PipeStatementBuilder {
     static Statement alter(AlterPipeContext context) {
         List<Option> options = context.pause == null
                 ? OptionBuilder.options(context.option())
-                : List.of(flag("PIPE_EXECUTION_PAUSED", context.PAUSE() != null, Terminals.position(context.pause)));
+                : List.of(OptionBuilder.flag(
+                        "PIPE_EXECUTION_PAUSED", context.PAUSE() != null, Terminals.position(context.pause)));
         return new Statement.AlterPipe(
                 Terminals.name(context.oldName().name()),
                 context.oldName().EXISTS() != null,
@@ -37,7 +37,7 @@ final class PipeStatementBuilder {
             if (choice.option() != null) {
                 options.addAll(OptionBuilder.options(List.of(choice.option())));
             } else if (choice.query() == null) {
-                options.add(flag("DRY_RUN", true, position));
+                options.add(OptionBuilder.flag("DRY_RUN", true, position));
             } else {
                 // A placeholder option, so that a second FILES is reported as a duplicate.
                 options.add(new Option("FILES", new OptionValue.Values(List.of()), position));
@@ -50,9 +50,5 @@ final class PipeStatementBuilder {
                 Statement.PipeCommand.Verb.valueOf(Terminals.upperCase(context.verb)),
                 options,
                 files);
-    }
-
-    private static Option flag(String name, boolean value, Position position) {
-        return new Option(name, new OptionValue.Word(new Name(List.of(value ? "TRUE" : "FALSE"), position)), position);
     }
 }

@@ -7,12 +7,15 @@ import dev.penstock.sql.grammar.StatementParser.InContext;
 import dev.penstock.sql.grammar.StatementParser.IsDistinctContext;
 import dev.penstock.sql.grammar.StatementParser.IsNullContext;
 import dev.penstock.sql.grammar.StatementParser.LikeContext;
+import dev.penstock.sql.grammar.StatementParser.LikeManyContext;
 import dev.penstock.sql.grammar.StatementParser.RegularExpressionContext;
+import dev.penstock.sql.grammar.StatementParser.StringContext;
 import dev.penstock.sql.grammar.StatementParserBaseVisitor;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Expression.Comparison;
 import dev.penstock.sql.tree.SqlException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +35,14 @@ final class PredicateBuilder extends StatementParserBaseVisitor<Expression> {
     public Expression visitComparison(ComparisonContext context) {
         Comparison.Operator operator =
                 Comparison.Operator.valueOf(SqlLexer.VOCABULARY.getSymbolicName(context.operator.getType()));
-        return new Comparison(operator, tested, expressions.operand(context.value()));
+        Expression other = expressions.operand(context.value());
+        if (tested instanceof Expression.Tuple tuple
+                && (operator == Comparison.Operator.EQUAL || operator == Comparison.Operator.NOT_EQUAL)) {
+            return operator == Comparison.Operator.EQUAL
+                    ? equal(tuple, other)
+                    : new Expression.Not(equal(tuple, other));
+        }
+        return new Comparison(operator, tested, other);
     }
 
     @Override
@@ -44,6 +54,12 @@ final class PredicateBuilder extends StatementParserBaseVisitor<Expression> {
 
     @Override
     public Expression visitIn(InContext context) {
+        if (tested instanceof Expression.Tuple tuple && context.query() == null) {
+            return negateIf(
+                    context.NOT(),
+                    new Expression.Or(DepthCounter.each(
+                            expressions.operands(context.expressions()), candidate -> equal(tuple, candidate))));
+        }
         return negateIf(
                 context.NOT(),
                 context.query() == null
@@ -52,11 +68,17 @@ final class PredicateBuilder extends StatementParserBaseVisitor<Expression> {
     }
 
     @Override
+    public Expression visitLikeMany(LikeManyContext context) {
+        String escape = escape(context.string());
+        List<Expression> tests = DepthCounter.each(
+                expressions.operands(context.expressions()),
+                pattern -> new Expression.Like(tested, pattern, escape, context.ILIKE() != null));
+        return context.ALL() == null ? new Expression.Or(tests) : new Expression.And(tests);
+    }
+
+    @Override
     public Expression visitLike(LikeContext context) {
-        String escape = context.string() == null ? null : Terminals.string(context.string());
-        if (escape != null && escape.length() != 1) {
-            throw SqlException.invalid("ESCAPE takes exactly one character.", Terminals.position(context.string()));
-        }
+        String escape = escape(context.string());
         return negateIf(
                 context.NOT(),
                 new Expression.Like(tested, expressions.operand(context.value()), escape, context.ILIKE() != null));
@@ -84,5 +106,30 @@ final class PredicateBuilder extends StatementParserBaseVisitor<Expression> {
 
     private static Expression negateIf(@Nullable TerminalNode not, Expression predicate) {
         return not == null ? predicate : new Expression.Not(predicate);
+    }
+
+    private static @Nullable String escape(@Nullable StringContext stated) {
+        String escape = stated == null ? null : Terminals.string(stated);
+        if (stated != null && escape != null && escape.length() != 1) {
+            throw SqlException.invalid("ESCAPE takes exactly one character.", Terminals.position(stated));
+        }
+        return escape;
+    }
+
+    /** Two tuples are equal if each pair of their values is. */
+    private static Expression equal(Expression.Tuple left, Expression other) {
+        if (!(other instanceof Expression.Tuple right)
+                || right.values().size() != left.values().size()) {
+            throw SqlException.invalid(
+                    "These " + left.values().size()
+                            + " values can be compared only with as many in parentheses, or by IN with a subquery.",
+                    left.position());
+        }
+        return new Expression.And(IntStream.range(0, left.values().size())
+                .<Expression>mapToObj(index -> new Comparison(
+                        Comparison.Operator.EQUAL,
+                        left.values().get(index),
+                        right.values().get(index)))
+                .toList());
     }
 }

@@ -1,12 +1,12 @@
 package dev.penstock.sql.parser;
 
-import dev.penstock.sql.grammar.StatementParser;
+import dev.penstock.sql.grammar.StatementParser.ColumnChangeContext;
 import dev.penstock.sql.grammar.StatementParser.ColumnClauseContext;
 import dev.penstock.sql.grammar.StatementParser.CreatePipeContext;
+import dev.penstock.sql.grammar.StatementParser.CreateViewContext;
 import dev.penstock.sql.grammar.StatementParser.InsertContext;
 import dev.penstock.sql.grammar.StatementParser.PlaceholderContext;
 import dev.penstock.sql.grammar.StatementParser.StatementContext;
-import dev.penstock.sql.grammar.StatementParser.WholeStatementContext;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.Query;
@@ -37,7 +37,7 @@ public final class PreparedSql {
 
     PreparedSql(StatementTokens tokens) {
         this.tokens = tokens;
-        this.tree = TwoPassParser.read(tokens, StatementParser::wholeStatement, WholeStatementContext::statement);
+        this.tree = TwoPassParser.statement(tokens);
         // Iterative, because a long chain of ANDs is too deep for a recursive walk.
         Deque<ParserRuleContext> pending = new ArrayDeque<>(List.of(tree));
         while (!pending.isEmpty()) {
@@ -140,6 +140,10 @@ public final class PreparedSql {
     private Occurrence occurrence(PlaceholderContext placeholder) {
         Position position = Terminals.position(placeholder);
         for (ParserRuleContext outer = placeholder; outer != null; outer = outer.getParent()) {
+            if (outer instanceof CreateViewContext || outer instanceof ColumnChangeContext) {
+                throw SqlException.invalid(
+                        "A view or a DEFAULT is kept as it is written, so it cannot hold a placeholder.", position);
+            }
             if (outer instanceof CreatePipeContext || outer instanceof ColumnClauseContext) {
                 throw SqlException.invalid(
                         "A pipe or a DEFAULT is kept as it is written, so it cannot hold a placeholder.", position);

@@ -20,6 +20,7 @@ import dev.penstock.sql.grammar.StatementParser.QueryTermContext;
 import dev.penstock.sql.grammar.StatementParser.RelationContext;
 import dev.penstock.sql.grammar.StatementParser.RotationContext;
 import dev.penstock.sql.grammar.StatementParser.RowLimitContext;
+import dev.penstock.sql.grammar.StatementParser.SampleContext;
 import dev.penstock.sql.grammar.StatementParser.SelectContext;
 import dev.penstock.sql.grammar.StatementParser.SelectItemContext;
 import dev.penstock.sql.grammar.StatementParser.SortKeyContext;
@@ -31,6 +32,8 @@ import dev.penstock.sql.grammar.StatementParser.UnionOperatorContext;
 import dev.penstock.sql.grammar.StatementParser.ValuesContext;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Grouping;
+import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.QueryBody;
 import dev.penstock.sql.tree.QueryBody.SetOperation;
@@ -40,15 +43,19 @@ import dev.penstock.sql.tree.Relation.Join;
 import dev.penstock.sql.tree.SelectItem;
 import dev.penstock.sql.tree.SortKey;
 import dev.penstock.sql.tree.SqlException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the syntax tree of a query from its ANTLR parse tree. */
 final class QueryBuilder {
+    private static final int MAX_SAMPLE_ROWS = 1_000_000;
+
     private final DepthCounter depthCounter = new DepthCounter();
     private final ExpressionBuilder expressions = new ExpressionBuilder(this, depthCounter);
 
@@ -190,11 +197,22 @@ final class QueryBuilder {
     }
 
     private Grouping grouping(GroupingContext context) {
+        if (context.SETS() != null) {
+            return new Grouping.Sets(
+                    each(context.groupingSet(), set -> set.expression() == null ? List.of() : keys(set.expression())));
+        }
         if (context.expression() != null) {
-            return new Grouping.Key(expressions.visit(context.expression()));
+            List<Expression> plain = keys(context.expression());
+            return plain.size() == 1 ? new Grouping.Key(plain.get(0)) : new Grouping.Sets(List.of(plain));
         }
         List<Expression> keys = expressions.list(context.expressions());
         return context.ROLLUP() == null ? new Grouping.Cube(keys) : new Grouping.Rollup(keys);
+    }
+
+    /** One grouping key, or several in parentheses. */
+    private List<Expression> keys(ExpressionContext context) {
+        Expression key = expressions.visit(context);
+        return key instanceof Expression.Tuple tuple ? tuple.values() : List.of(key);
     }
 
     private QueryBody values(ValuesContext context) {
@@ -274,10 +292,30 @@ final class QueryBuilder {
         return depthCounter.descend(context.rotation().size(), context, () -> {
             Relation relation = plainSource(context);
             for (RotationContext rotation : context.rotation()) {
-                relation = new PivotBuilder(this).rotate(relation, rotation);
+                relation = rotation.sample() == null
+                        ? new PivotBuilder(this).rotate(relation, rotation)
+                        : sample(relation, rotation.sample());
             }
             return relation;
         });
+    }
+
+    private static Relation sample(Relation source, SampleContext context) {
+        if (context.seed != null) {
+            throw SqlException.invalid(
+                    "SAMPLE takes no SEED or REPEATABLE here, since rows are read in no set order. For the same rows each time, filter on HASH of a key.",
+                    Terminals.position(context.seed));
+        }
+        Token size = context.NUMBER(0).getSymbol();
+        if (context.ROWS() != null) {
+            return new Relation.Sample(source, BigDecimal.valueOf(Terminals.wholeNumber(size, MAX_SAMPLE_ROWS)), true);
+        }
+        double percent = Double.parseDouble(size.getText());
+        if (percent > 100) {
+            throw SqlException.invalid(
+                    "SAMPLE takes a percentage from 0 to 100, or a number of ROWS.", Terminals.position(size));
+        }
+        return new Relation.Sample(source, BigDecimal.valueOf(percent), false);
     }
 
     private Relation plainSource(SourceContext context) {
@@ -292,6 +330,15 @@ final class QueryBuilder {
             return new Relation.Stage(
                     LocationParser.stagePath(context.stagePath()),
                     OptionBuilder.options(context.stageOptions()),
+                    alias);
+        }
+        if (context.tableFunction() != null && context.tableFunction().DIRECTORY() != null) {
+            Position position = Terminals.position(context);
+            Expression stage = new Expression.TextLiteral(
+                    LocationParser.text(context.tableFunction().stagePath()));
+            return new Relation.Function(
+                    new Name(List.of("DIRECTORY"), position),
+                    List.of(new Relation.Function.Argument(null, List.of(stage), false, position)),
                     alias);
         }
         if (context.tableFunction() != null) {

@@ -1,14 +1,17 @@
 package dev.penstock.sql.parser;
 
 import dev.penstock.sql.grammar.StatementParser;
+import dev.penstock.sql.grammar.StatementParser.StatementContext;
 import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.Position;
+import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
 import dev.penstock.sql.tree.Statement;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Parses Snowflake's dialect of SQL. Every error in the text is reported as a {@link SqlException}. */
@@ -24,12 +27,22 @@ public final class SqlParser {
 
     /** Parses exactly one statement. */
     public static Statement parse(String text) {
-        return StatementLimits.throttleIfLong(text, () -> statement(singleStatement(text)));
+        return parse(text, Map.of());
+    }
+
+    /** Parses exactly one statement of a session. {@code variables} gives each variable's value as a SQL constant. */
+    public static Statement parse(String text, Map<String, String> variables) {
+        return StatementLimits.throttleIfLong(text, () -> statement(singleStatement(text, variables)));
     }
 
     /** Parses exactly one statement, which may have placeholders. */
     public static PreparedSql prepare(String text) {
-        return StatementLimits.throttleIfLong(text, () -> new PreparedSql(singleStatement(text)));
+        return prepare(text, Map.of());
+    }
+
+    /** Parses exactly one statement of a session, which may have placeholders. */
+    public static PreparedSql prepare(String text, Map<String, String> variables) {
+        return StatementLimits.throttleIfLong(text, () -> new PreparedSql(singleStatement(text, variables)));
     }
 
     /** Parses zero or more {@code NAME = value} pairs. */
@@ -43,6 +56,11 @@ public final class SqlParser {
     public static Name parseName(String text) {
         return TwoPassParser.read(
                 singleStatement(text), StatementParser::wholeName, whole -> Terminals.name(whole.name()));
+    }
+
+    /** Parses the stored text of a query. */
+    public static Query parseQuery(String text) {
+        return ((Statement.Select) parse(text)).query();
     }
 
     public static Expression parseExpression(String text) {
@@ -67,13 +85,15 @@ public final class SqlParser {
     }
 
     private static Statement statement(StatementTokens tokens) {
-        return TwoPassParser.read(
-                tokens,
-                StatementParser::wholeStatement,
-                whole -> whole.statement().accept(new StatementBuilder()));
+        StatementContext tree = TwoPassParser.statement(tokens);
+        return TwoPassParser.withinLimits(tokens, () -> tree.accept(new StatementBuilder()));
     }
 
     private static StatementTokens singleStatement(String text) {
+        return singleStatement(text, Map.of());
+    }
+
+    private static StatementTokens singleStatement(String text, Map<String, String> variables) {
         StatementSplitter splitter = new StatementSplitter(text);
         StatementTokens first = splitter.next();
         StatementTokens second = splitter.next();
@@ -81,6 +101,6 @@ public final class SqlParser {
             throw SqlException.invalid(
                     "Only one statement is allowed here, but another follows the semicolon.", second.position());
         }
-        return first;
+        return TokenSubstitution.apply(first, variables);
     }
 }

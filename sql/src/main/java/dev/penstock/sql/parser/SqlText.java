@@ -34,7 +34,16 @@ public final class SqlText {
                 && ExpectedTokens.isName(new SqlLexer(CharStreams.fromString(identifier))
                         .nextToken()
                         .getType());
-        return bare ? identifier : '"' + identifier.replace("\"", "\"\"") + '"';
+        return bare ? identifier : quotedIdentifier(identifier);
+    }
+
+    static String quotedIdentifier(String identifier) {
+        return '"' + identifier.replace("\"", "\"\"") + '"';
+    }
+
+    /** Formats a name of one or more parts. */
+    public static String name(List<String> parts) {
+        return parts.stream().map(SqlText::identifier).collect(joining("."));
     }
 
     private static String value(OptionValue value) {
@@ -57,7 +66,7 @@ public final class SqlText {
         if (name.parts().size() == 1 && Set.of("TRUE", "FALSE", "NULL").contains(name.last())) {
             return name.last();
         }
-        return name.parts().stream().map(SqlText::identifier).collect(joining("."));
+        return name(name.parts());
     }
 
     private static String escape(int character) {

@@ -2,10 +2,15 @@ package dev.penstock.sql.parser;
 
 import dev.penstock.sql.grammar.StatementParser.AbsentKindsContext;
 import dev.penstock.sql.grammar.StatementParser.AddColumnsContext;
+import dev.penstock.sql.grammar.StatementParser.AlterColumnsContext;
 import dev.penstock.sql.grammar.StatementParser.AlterPipeContext;
+import dev.penstock.sql.grammar.StatementParser.AlterSequenceContext;
 import dev.penstock.sql.grammar.StatementParser.AlterSessionContext;
 import dev.penstock.sql.grammar.StatementParser.AlterSetContext;
 import dev.penstock.sql.grammar.StatementParser.AlterStreamContext;
+import dev.penstock.sql.grammar.StatementParser.AlterViewContext;
+import dev.penstock.sql.grammar.StatementParser.CommentOnColumnContext;
+import dev.penstock.sql.grammar.StatementParser.CommentOnContext;
 import dev.penstock.sql.grammar.StatementParser.CopyStatementContext;
 import dev.penstock.sql.grammar.StatementParser.CreateContext;
 import dev.penstock.sql.grammar.StatementParser.CreateDatabaseContext;
@@ -13,11 +18,14 @@ import dev.penstock.sql.grammar.StatementParser.CreateFileFormatContext;
 import dev.penstock.sql.grammar.StatementParser.CreateIntegrationContext;
 import dev.penstock.sql.grammar.StatementParser.CreatePipeContext;
 import dev.penstock.sql.grammar.StatementParser.CreateSchemaContext;
+import dev.penstock.sql.grammar.StatementParser.CreateSequenceContext;
 import dev.penstock.sql.grammar.StatementParser.CreateStageContext;
 import dev.penstock.sql.grammar.StatementParser.CreateStreamContext;
 import dev.penstock.sql.grammar.StatementParser.CreateTableContext;
+import dev.penstock.sql.grammar.StatementParser.CreateViewContext;
 import dev.penstock.sql.grammar.StatementParser.DeleteContext;
 import dev.penstock.sql.grammar.StatementParser.DescribeContext;
+import dev.penstock.sql.grammar.StatementParser.DropColumnsContext;
 import dev.penstock.sql.grammar.StatementParser.DropContext;
 import dev.penstock.sql.grammar.StatementParser.ExplainFileContext;
 import dev.penstock.sql.grammar.StatementParser.GetContext;
@@ -29,8 +37,12 @@ import dev.penstock.sql.grammar.StatementParser.OptionListContext;
 import dev.penstock.sql.grammar.StatementParser.OrderPipeContext;
 import dev.penstock.sql.grammar.StatementParser.PutContext;
 import dev.penstock.sql.grammar.StatementParser.QueryStatementContext;
+import dev.penstock.sql.grammar.StatementParser.RefreshStageContext;
 import dev.penstock.sql.grammar.StatementParser.RemoveFilesContext;
+import dev.penstock.sql.grammar.StatementParser.RenameColumnContext;
+import dev.penstock.sql.grammar.StatementParser.RenameObjectContext;
 import dev.penstock.sql.grammar.StatementParser.ScopeContext;
+import dev.penstock.sql.grammar.StatementParser.SetVariablesContext;
 import dev.penstock.sql.grammar.StatementParser.ShowAbsentContext;
 import dev.penstock.sql.grammar.StatementParser.ShowColumnsContext;
 import dev.penstock.sql.grammar.StatementParser.ShowLoadsContext;
@@ -39,9 +51,11 @@ import dev.penstock.sql.grammar.StatementParser.ShowParametersContext;
 import dev.penstock.sql.grammar.StatementParser.ShowPipeStatusContext;
 import dev.penstock.sql.grammar.StatementParser.ShowSegmentsContext;
 import dev.penstock.sql.grammar.StatementParser.ShowUnreadableMessagesContext;
+import dev.penstock.sql.grammar.StatementParser.ShowVariablesContext;
 import dev.penstock.sql.grammar.StatementParser.StringContext;
 import dev.penstock.sql.grammar.StatementParser.TransactionContext;
 import dev.penstock.sql.grammar.StatementParser.TruncateContext;
+import dev.penstock.sql.grammar.StatementParser.UnsetVariablesContext;
 import dev.penstock.sql.grammar.StatementParser.UpdateContext;
 import dev.penstock.sql.grammar.StatementParser.UseContext;
 import dev.penstock.sql.grammar.StatementParser.VacuumContext;
@@ -130,9 +144,102 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
         if (context.TABLE() != null) {
             return new Statement.AlterTableSet(name, ifExists, options);
         }
+        if (context.FORMAT() != null) {
+            return new Statement.AlterFileFormatSet(name, ifExists, options);
+        }
         return context.STAGE() != null
                 ? new Statement.AlterStageSet(name, ifExists, options)
                 : new Statement.AlterIntegrationSet(kind(context.integration()), name, ifExists, options);
+    }
+
+    @Override
+    public Statement visitCreateView(CreateViewContext context) {
+        return ObjectStatementBuilder.createView(
+                context, mode(context.create(), context.newName()), persistence(context.create()));
+    }
+
+    @Override
+    public Statement visitAlterView(AlterViewContext context) {
+        return ObjectStatementBuilder.alterView(context);
+    }
+
+    @Override
+    public Statement visitCreateSequence(CreateSequenceContext context) {
+        requirePermanent(context.create(), "A sequence");
+        return new Statement.CreateSequence(
+                mode(context.create(), context.newName()),
+                name(context.newName()),
+                ObjectStatementBuilder.sequenceOptions(context.sequenceClause()));
+    }
+
+    @Override
+    public Statement visitAlterSequence(AlterSequenceContext context) {
+        return new Statement.AlterSequence(
+                Terminals.name(context.oldName().name()),
+                context.oldName().EXISTS() != null,
+                ObjectStatementBuilder.sequenceOptions(context.sequenceClause()));
+    }
+
+    @Override
+    public Statement visitRefreshStage(RefreshStageContext context) {
+        return new Statement.RefreshStage(
+                Terminals.name(context.oldName().name()),
+                context.oldName().EXISTS() != null,
+                options(context.optionList()));
+    }
+
+    @Override
+    public Statement visitRenameObject(RenameObjectContext context) {
+        return new Statement.RenameObject(
+                kind(context.renamedKind()),
+                Terminals.name(context.oldName().name()),
+                context.oldName().EXISTS() != null,
+                Terminals.name(context.name()));
+    }
+
+    @Override
+    public Statement visitRenameColumn(RenameColumnContext context) {
+        return ColumnStatementBuilder.rename(context);
+    }
+
+    @Override
+    public Statement visitDropColumns(DropColumnsContext context) {
+        return ColumnStatementBuilder.drop(context);
+    }
+
+    @Override
+    public Statement visitAlterColumns(AlterColumnsContext context) {
+        return ColumnStatementBuilder.alter(context);
+    }
+
+    @Override
+    public Statement visitCommentOn(CommentOnContext context) {
+        return new Statement.CommentOn(
+                kind(context.objectKind()),
+                Terminals.name(context.name()),
+                null,
+                context.EXISTS() != null,
+                Terminals.string(context.string()));
+    }
+
+    @Override
+    public Statement visitCommentOnColumn(CommentOnColumnContext context) {
+        return ObjectStatementBuilder.commentOnColumn(context);
+    }
+
+    @Override
+    public Statement visitSetVariables(SetVariablesContext context) {
+        return ObjectStatementBuilder.setVariables(context);
+    }
+
+    @Override
+    public Statement visitUnsetVariables(UnsetVariablesContext context) {
+        return new Statement.UnsetVariables(ObjectStatementBuilder.variables(context.variableNames()));
+    }
+
+    @Override
+    public Statement visitShowVariables(ShowVariablesContext context) {
+        return new Statement.ShowVariables(like(context.string()));
     }
 
     @Override
@@ -235,7 +342,7 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
             return new Statement.NoOp(verb + " WAREHOUSE");
         }
         if (context.USE() == null) {
-            return new Statement.NoOp(verb);
+            return new Statement.NoOp(context.ROLE() == null ? verb : "CREATE ROLE");
         }
         return new Statement.NoOp(context.ROLE() == null ? "USE SECONDARY ROLES" : "USE ROLE");
     }
@@ -275,7 +382,11 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
     public Statement visitShowObjects(ShowObjectsContext context) {
         ObjectKind kind = context.objectKinds().OBJECTS() == null ? kind(context.objectKinds()) : ObjectKind.TABLE;
         ShowScope.Level container = kind == ObjectKind.SCHEMA ? ShowScope.Level.DATABASE : ShowScope.Level.SCHEMA;
-        return new Statement.ShowObjects(kind, like(context.string()), scope(context.scope(), container));
+        return new Statement.ShowObjects(
+                kind,
+                like(context.string()),
+                scope(context.scope(), container),
+                context.objectKinds().OBJECTS() != null);
     }
 
     @Override
@@ -365,6 +476,11 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
     }
 
     private static CreateMode mode(CreateContext create, NewNameContext name) {
+        if (create.SECURE() != null && !(create.getParent() instanceof CreateViewContext)) {
+            throw SqlException.invalid(
+                    "Only a view can be SECURE.",
+                    Terminals.position(create.SECURE().getSymbol()));
+        }
         if (name.EXISTS() == null) {
             return create.REPLACE() == null ? CreateMode.CREATE : CreateMode.OR_REPLACE;
         }
@@ -413,7 +529,11 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
             return null;
         }
         return new ShowScope(
-                context.level == null ? ofBareName : ShowScope.Level.valueOf(Terminals.upperCase(context.level)),
+                context.level == null
+                        ? ofBareName
+                        : context.VIEW() != null
+                                ? ShowScope.Level.TABLE
+                                : ShowScope.Level.valueOf(Terminals.upperCase(context.level)),
                 context.name() == null ? null : Terminals.name(context.name()));
     }
 }

@@ -86,11 +86,14 @@ final class Terminals {
     }
 
     static String string(StringContext context) {
-        if (context.RAW_STRING() != null) {
-            return inside(context.getStart(), 2);
+        return string(context.getStart());
+    }
+
+    static String string(Token token) {
+        if (token.getType() == SqlLexer.RAW_STRING) {
+            return inside(token, 2);
         }
-        return ESCAPE.matcher(inside(context.getStart(), 1))
-                .replaceAll(escape -> Matcher.quoteReplacement(unescape(escape)));
+        return ESCAPE.matcher(inside(token, 1)).replaceAll(escape -> Matcher.quoteReplacement(unescape(escape)));
     }
 
     static long wholeNumber(Token token, long maximum) {

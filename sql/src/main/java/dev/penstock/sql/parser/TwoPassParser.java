@@ -1,6 +1,7 @@
 package dev.penstock.sql.parser;
 
 import dev.penstock.sql.grammar.StatementParser;
+import dev.penstock.sql.tree.SqlException;
 import java.util.Arrays;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -39,6 +40,15 @@ final class TwoPassParser extends StatementParser {
     /** Parses the tokens with a grammar rule, and converts the parse tree with {@code builder}. */
     static <C, T> T read(StatementTokens statement, Function<StatementParser, C> rule, Function<C, T> builder) {
         return withinLimits(statement, () -> builder.apply(matchInTwoPasses(statement, rule)));
+    }
+
+    /** Parses a whole statement. One that uses what only Snowflake has is refused by name, not as a syntax error. */
+    static StatementContext statement(StatementTokens tokens) {
+        try {
+            return read(tokens, StatementParser::wholeStatement, WholeStatementContext::statement);
+        } catch (SqlException syntaxError) {
+            throw UnsupportedSyntax.explain(tokens, syntaxError);
+        }
     }
 
     /** Runs a parsing step, reports a stack overflow as too deep a statement, and resets an oversized DFA cache. */

@@ -74,6 +74,9 @@ public sealed interface Expression {
         }
     }
 
+    /** Two or more values in parentheses, as on the left of {@code (a, b) IN (SELECT ...)}. */
+    record Tuple(List<Expression> values, Position position) implements Expression {}
+
     record IsNull(Expression operand) implements Expression {}
 
     record Between(Expression operand, Expression low, Expression high) implements Expression {}

@@ -12,4 +12,6 @@ public sealed interface Grouping {
     record Rollup(List<Expression> keys) implements Grouping {}
 
     record Cube(List<Expression> keys) implements Grouping {}
+
+    record Sets(List<List<Expression>> sets) implements Grouping {}
 }

@@ -8,6 +8,8 @@ public enum ObjectKind {
     STREAM,
     STAGE,
     FILE_FORMAT,
+    VIEW,
+    SEQUENCE,
     PIPE,
     STORAGE_INTEGRATION,
     NOTIFICATION_INTEGRATION,

@@ -1,5 +1,6 @@
 package dev.penstock.sql.tree;
 
+import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -81,6 +82,9 @@ public sealed interface Relation {
             @Nullable Alias alias,
             Position position)
             implements Relation {}
+
+    /** A random sample of the source: {@code size} rows if it {@code countsRows}, and otherwise that percentage. */
+    record Sample(Relation source, BigDecimal size, boolean countsRows) implements Relation {}
 
     /** How a join pairs rows. A cross join is an inner join on TRUE. */
     sealed interface Criterion {

@@ -5,27 +5,30 @@ import org.jspecify.annotations.Nullable;
 
 /** A syntactically valid statement. Its executor checks that its names exist and its options apply. */
 public sealed interface Statement {
+    /** A CREATE that may say TEMPORARY or TRANSIENT. */
+    sealed interface Creation extends Statement {
+        CreateMode mode();
+
+        Persistence persistence();
+
+        Name name();
+    }
+
     record CreateDatabase(CreateMode mode, Persistence persistence, Name name, List<Option> options)
             implements Statement {}
 
     record CreateSchema(CreateMode mode, Persistence persistence, Name name, List<Option> options)
             implements Statement {}
 
-    record CreateStage(CreateMode mode, Persistence persistence, Name name, List<Option> options)
-            implements Statement {}
+    record CreateStage(CreateMode mode, Persistence persistence, Name name, List<Option> options) implements Creation {}
 
     record CreateFileFormat(CreateMode mode, Persistence persistence, Name name, List<Option> options)
-            implements Statement {}
+            implements Creation {}
 
     record CreateIntegration(CreateMode mode, ObjectKind kind, Name name, List<Option> options) implements Statement {}
 
     /** The parts common to every form of CREATE TABLE. */
-    sealed interface TableCreation extends Statement {
-        CreateMode mode();
-
-        Persistence persistence();
-
-        Name name();
+    sealed interface TableCreation extends Creation {
 
         /** The clauses that have no effect, each named once: PRIMARY KEY, UNIQUE, FOREIGN KEY, CLUSTER BY, COPY GRANTS. */
         List<String> unenforced();
@@ -80,6 +83,59 @@ public sealed interface Statement {
     record AlterTableSet(Name table, boolean ifExists, List<Option> options) implements Statement {}
 
     record AlterStageSet(Name name, boolean ifExists, List<Option> options) implements Statement {}
+
+    record RefreshStage(Name name, boolean ifExists, List<Option> options) implements Statement {}
+
+    record AlterFileFormatSet(Name name, boolean ifExists, List<Option> options) implements Statement {}
+
+    /** {@code columns} is empty when the statement lists none, and {@code queryText} is the source of the query. */
+    record CreateView(
+            CreateMode mode,
+            Persistence persistence,
+            Name name,
+            boolean secure,
+            List<Column> columns,
+            List<Option> options,
+            Query query,
+            String queryText)
+            implements Creation {
+        public record Column(String name, String comment) {}
+
+        /** Omits the query, which may contain a secret. */
+        @Override
+        public String toString() {
+            return "CreateView[mode=%s, name=%s, secure=%s, columns=%s]".formatted(mode, name, secure, columns);
+        }
+    }
+
+    /** ALTER VIEW ... SET or UNSET. SECURE is represented as an option. */
+    record AlterView(Name name, boolean ifExists, List<Option> options) implements Statement {}
+
+    /** The clauses are represented as the options START, INCREMENT, ORDER and COMMENT. */
+    record CreateSequence(CreateMode mode, Name name, List<Option> options) implements Statement {}
+
+    record AlterSequence(Name name, boolean ifExists, List<Option> options) implements Statement {}
+
+    /** RENAME TO for a view, a sequence, a stage or a file format. */
+    record RenameObject(ObjectKind kind, Name name, boolean ifExists, Name newName) implements Statement {}
+
+    record RenameColumn(Name table, boolean ifExists, Name column, Name newName) implements Statement {}
+
+    /** {@code ifExists} applies to the table, and {@code ifColumnsExist} to the columns. */
+    record DropColumns(Name table, boolean ifExists, List<Name> columns, boolean ifColumnsExist) implements Statement {}
+
+    record AlterColumns(Name table, boolean ifExists, List<ColumnChange> changes) implements Statement {}
+
+    /** COMMENT ON an object, or on a column of a table or view. */
+    record CommentOn(ObjectKind kind, Name name, @Nullable String column, boolean ifExists, String text)
+            implements Statement {}
+
+    /** SET. The query gives one row, with a column for each name. */
+    record SetVariables(List<String> names, Query values) implements Statement {}
+
+    record UnsetVariables(List<String> names) implements Statement {}
+
+    record ShowVariables(@Nullable String like) implements Statement {}
 
     record AlterIntegrationSet(ObjectKind kind, Name name, boolean ifExists, List<Option> options)
             implements Statement {}
@@ -177,10 +233,12 @@ public sealed interface Statement {
 
     record Describe(ObjectKind kind, Name name) implements Statement {}
 
+    /** SHOW OBJECTS is represented as a SHOW TABLES that {@code includesViews}. */
     record ShowObjects(
             ObjectKind kind,
             @Nullable String like,
-            @Nullable ShowScope in) implements Statement {}
+            @Nullable ShowScope in,
+            boolean includesViews) implements Statement {}
 
     record ShowColumns(@Nullable String like, @Nullable ShowScope in) implements Statement {}
 
@@ -208,10 +266,8 @@ public sealed interface Statement {
     /** SHOW for a kind of Snowflake object that Penstock lacks. Database browsers send these. */
     record ShowAbsent(Subject subject, @Nullable ShowScope in) implements Statement {
         public enum Subject {
-            VIEWS,
             PROCEDURES,
             FUNCTIONS,
-            SEQUENCES,
             WAREHOUSES,
             KEYS,
             FOREIGN_KEYS

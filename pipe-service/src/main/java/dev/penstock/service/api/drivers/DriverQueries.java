@@ -51,7 +51,7 @@ public final class DriverQueries {
             return answer(client, earlier.get(), FIRST_WAIT);
         }
         Session session = client.session();
-        QueryRequest request = session.parsing(() -> QueryRequest.of(body));
+        QueryRequest request = session.parsing(() -> QueryRequest.of(body, session.constants()));
         Parameters parameters =
                 parameterLists.read(request.parameters(), client.session().parameters());
         Statement statement = session.parsing(request::statement);

@@ -5,6 +5,7 @@ import dev.penstock.service.api.wire.Bindings;
 import dev.penstock.sql.parser.PreparedSql;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Statement;
+import java.util.Map;
 
 /**
  * The body of a driver's {@code query-request}.
@@ -13,7 +14,7 @@ import dev.penstock.sql.tree.Statement;
  * @param detached whether the driver will ask for the result later, if at all
  */
 record QueryRequest(PreparedSql sql, Bindings bindings, JsonNode parameters, boolean describeOnly, boolean detached) {
-    static QueryRequest of(JsonNode body) {
+    static QueryRequest of(JsonNode body, Map<String, String> variables) {
         if (!body.path("sqlText").isTextual()) {
             throw new IllegalArgumentException("The body needs a \"sqlText\" that is a string.");
         }
@@ -21,7 +22,7 @@ record QueryRequest(PreparedSql sql, Bindings bindings, JsonNode parameters, boo
             throw new IllegalArgumentException("\"bindStage\" is not supported. Send the values with their statement.");
         }
         return new QueryRequest(
-                SqlParser.prepare(body.path("sqlText").asText()),
+                SqlParser.prepare(body.path("sqlText").asText(), variables),
                 Bindings.parse(body.path("bindings")),
                 body.path("parameters"),
                 body.path("describeOnly").asBoolean(),

@@ -83,11 +83,19 @@ final class StageFileController {
         return services.files().apply(Caller.of(http).user());
     }
 
-    private static HttpResponse<?> answer(HttpRequest<?> http, Action action) {
+    private HttpResponse<?> answer(HttpRequest<?> http, Action action) {
         Optional<StageAddress> address =
                 StageFileRequests.address(name -> http.getParameters().getFirst(name));
         return address.isEmpty()
                 ? Replies.badRequest("The request needs a location, such as ?location=@stage/data.csv.")
-                : Replies.attempt(() -> action.at(address.get()));
+                : Replies.attempt(() -> action.at(inSession(http, address.get())));
+    }
+
+    private StageAddress inSession(HttpRequest<?> http, StageAddress address) {
+        return http.getParameters()
+                .getFirst(StageFileRequests.SESSION)
+                .flatMap(name -> services.sessions().findNamed(Caller.of(http).user(), name))
+                .map(address::seenBy)
+                .orElse(address);
     }
 }

@@ -75,9 +75,11 @@ final class StatementController {
         boolean arrow = http.getHeaders().getAll(HttpHeaders.ACCEPT).stream()
                 .anyMatch(types -> types.contains(ArrowStream.MEDIA_TYPE));
         Session session = sessionOf(Caller.of(http).user(), request);
-        return withTransactionHeader(session, Replies.attempt(() -> {
+        return withSessionHeaders(session, Replies.attempt(() -> {
+            requireTemporaries(request, session);
             Execution execution = executions.start(new Execution.Request(
-                    session.parsing(() -> request.bindings().applyTo(SqlParser.prepare(request.statement()))),
+                    session.parsing(() ->
+                            request.bindings().applyTo(SqlParser.prepare(request.statement(), session.constants()))),
                     session,
                     arrow ? new ArrowStream() : new JsonChunks(),
                     requestId,
@@ -108,12 +110,27 @@ final class StatementController {
         return session;
     }
 
-    private static HttpResponse<?> withTransactionHeader(Session session, HttpResponse<?> response) {
+    /** After a restart, a name that meant a temporary table would silently mean the permanent one. */
+    private static void requireTemporaries(StatementRequest request, Session session) {
+        if (request.hasTemporaries() && session.namespace().temporaries().session() == null) {
+            throw SqlException.invalid(
+                    "The statement did not run, because its session had ended, and the session's temporary objects and variables with it."
+                            + " Their names now mean permanent objects. Create them again.");
+        }
+    }
+
+    private static HttpResponse<?> withSessionHeaders(Session session, HttpResponse<?> response) {
         return session.isKept()
                 ? response.toMutableResponse()
                         .header(
                                 StatementRequest.IN_TRANSACTION_HEADER,
                                 String.valueOf(session.transaction().isActive()))
+                        .header(
+                                StatementRequest.HAS_TEMPORARIES_HEADER,
+                                String.valueOf(!session.namespace()
+                                        .temporaries()
+                                        .entries()
+                                        .isEmpty()))
                 : response;
     }
 
@@ -167,7 +184,7 @@ final class StatementController {
     private HttpResponse<?> withExecution(HttpRequest<?> http, String handle, Action action) {
         Optional<Execution> execution = executions.find(Caller.of(http).user(), handle);
         return execution.isPresent()
-                ? withTransactionHeader(execution.get().session(), Replies.attempt(() -> action.on(execution.get())))
+                ? withSessionHeaders(execution.get().session(), Replies.attempt(() -> action.on(execution.get())))
                 : Replies.failure(
                         HttpStatus.NOT_FOUND,
                         new SqlException(

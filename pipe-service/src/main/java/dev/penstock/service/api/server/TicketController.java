@@ -4,6 +4,7 @@ import dev.penstock.service.api.drivers.Ticket;
 import dev.penstock.service.api.drivers.TicketSigner;
 import dev.penstock.service.statements.files.OpenStage;
 import dev.penstock.service.statements.transfers.DriverTransfers;
+import dev.penstock.service.statements.transfers.StageAddress;
 import dev.penstock.service.statements.transfers.StageFiles;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
@@ -43,7 +44,7 @@ final class TicketController {
         Ticket ticket = http.getAttribute(ATTRIBUTE, Ticket.class).orElseThrow();
         return ticket.action() != Ticket.Action.DOWNLOAD
                 ? forbidden("an upload")
-                : Replies.attempt(() -> Replies.download(files(http).download(ticket.file())));
+                : Replies.attempt(() -> Replies.download(files(http).download(fileOf(ticket))));
     }
 
     @Put(value = TicketSigner.PATH, consumes = MediaType.ALL, produces = MediaType.ALL)
@@ -56,7 +57,7 @@ final class TicketController {
             try (InputStream body = bodies.upload(http)) {
                 String sha256 = http.getHeaders().get("x-goog-meta-sfc-digest");
                 if (new DriverTransfers(files(http))
-                        .store(ticket.file(), ticket.action() == Ticket.Action.OVERWRITE, body, sha256)) {
+                        .store(fileOf(ticket), ticket.action() == Ticket.Action.OVERWRITE, body, sha256)) {
                     return HttpResponse.ok();
                 }
             }
@@ -65,6 +66,10 @@ final class TicketController {
             LOG.warn("A PUT by {} was refused: {}", Caller.of(http).user().name(), refusal);
             return Replies.failure(HttpStatus.CONFLICT, OpenStage.failure(refusal));
         });
+    }
+
+    private StageAddress fileOf(Ticket ticket) {
+        return ticket.file().seenBy(services.sessions().find(ticket.session()).session());
     }
 
     private StageFiles files(HttpRequest<?> http) {

@@ -23,6 +23,7 @@ public final class StageFileRequests {
 
     public static final String PATTERN = "pattern";
     public static final String OVERWRITE = "overwrite";
+    public static final String SESSION = "session";
 
     private static final String LOCATION = "location";
     private static final String DATABASE = "database";

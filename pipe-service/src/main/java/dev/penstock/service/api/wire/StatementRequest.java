@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param previousHandles the ids of the session's earlier statements, the newest last
  * @param session the name under which the daemon keeps a session for the client, if it is to
  * @param inTransaction whether the client was last told that this session has a transaction
+ * @param hasTemporaries whether it was last told that the session has temporary objects
  */
 public record StatementRequest(
         String statement,
@@ -24,26 +25,39 @@ public record StatementRequest(
         Duration timeout,
         Bindings bindings,
         @Nullable String session,
-        boolean inTransaction) {
+        boolean inTransaction,
+        boolean hasTemporaries) {
     public static final String PATH = "/api/v2/statements";
     public static final String SESSIONS_PATH = "/api/v2/sessions";
 
     /** The response header that says, with true or false, whether a named session has a transaction. */
     public static final String IN_TRANSACTION_HEADER = "Penstock-In-Transaction";
 
+    /** The same for temporary objects. */
+    public static final String HAS_TEMPORARIES_HEADER = "Penstock-Has-Temporaries";
+
     /** Fields that Snowflake's clients routinely send, for features that Penstock lacks. They give a notice. */
     private static final List<String> IGNORED_FIELDS = List.of("warehouse", "role");
 
     private static final String HANDLES = "previousStatementHandles";
-    private static final List<String> SUPPORTED_FIELDS =
-            List.of("statement", "database", "schema", "timeout", "bindings", HANDLES, "session", "inTransaction");
+    private static final List<String> SUPPORTED_FIELDS = List.of(
+            "statement",
+            "database",
+            "schema",
+            "timeout",
+            "bindings",
+            HANDLES,
+            "session",
+            "inTransaction",
+            "hasTemporaries");
 
     public StatementRequest(String statement, Namespace namespace, List<String> previousHandles, Duration timeout) {
-        this(statement, namespace, previousHandles, timeout, Bindings.NONE, null, false);
+        this(statement, namespace, previousHandles, timeout, Bindings.NONE, null, false, false);
     }
 
-    public StatementRequest inSession(String name, boolean hasTransaction) {
-        return new StatementRequest(statement, namespace, previousHandles, timeout, bindings, name, hasTransaction);
+    public StatementRequest inSession(String name, boolean hasTransaction, boolean withTemporaries) {
+        return new StatementRequest(
+                statement, namespace, previousHandles, timeout, bindings, name, hasTransaction, withTemporaries);
     }
 
     /**
@@ -76,7 +90,8 @@ public record StatementRequest(
                 timeout(request.path("timeout")),
                 Bindings.parse(request.path("bindings")),
                 sessionName(request.path("session")),
-                request.path("inTransaction").asBoolean());
+                request.path("inTransaction").asBoolean(),
+                request.path("hasTemporaries").asBoolean());
     }
 
     private static @Nullable String sessionName(JsonNode stated) {
@@ -114,6 +129,7 @@ public record StatementRequest(
             json.writeStringField("schema", namespace.schema());
             json.writeStringField("session", session);
             json.writeBooleanField("inTransaction", inTransaction);
+            json.writeBooleanField("hasTemporaries", hasTemporaries);
             json.writeFieldName(HANDLES);
             json.writeArray(previousHandles.toArray(String[]::new), 0, previousHandles.size());
         }

@@ -84,7 +84,13 @@ public final class Destinations {
         return integration;
     }
 
-    private List<Option> optionsOf(NotificationIntegration integration) {
+    /** A webhook's URL, headers and body, and Kafka's properties, may hold a token or a password. */
+    public static boolean mayHoldSecret(Option option) {
+        return option.name().startsWith("WEBHOOK_") || option.name().equals("KAFKA_PROPERTIES");
+    }
+
+    /** The integration's options, decrypted. */
+    public List<Option> optionsOf(NotificationIntegration integration) {
         return SqlParser.parseOptions(
                 secrets.open(integration.sealedOptions())
                         .orElseThrow(
@@ -99,6 +105,15 @@ public final class Destinations {
         options.refuse(
                 "is not supported. Put the secret in the URL or a header: both are stored encrypted.",
                 "WEBHOOK_SECRET");
+        options.text("NOTIFICATION_PROVIDER")
+                .filter(provider -> provider.matches("(?i)AZURE_.*|GCP_.*"))
+                .ifPresent(provider -> {
+                    throw options.invalid(
+                            "NOTIFICATION_PROVIDER",
+                            "NOTIFICATION_PROVIDER = " + provider
+                                    + " is not supported. A pipe needs no integration: its sweeps find new files, and events can come"
+                                    + " through a Kafka listener in the config. Error notifications go to SQS, Kafka or a webhook.");
+                });
         options.choice("DIRECTION", Direction.class);
         try {
             if (options.choice("TYPE", Type.class).orElseThrow(() -> missing("TYPE = QUEUE or WEBHOOK"))

@@ -60,7 +60,9 @@ final class StageOptions {
                 fileFormat,
                 comment,
                 keepsLogin ? kept.integration() : integration.orElse(null),
-                encryption.isPresent() ? encryption(encryption.get(), scheme) : kept.encryption());
+                encryption.isPresent() ? encryption(encryption.get(), scheme) : kept.encryption(),
+                base.copyOptions(),
+                base.directory());
         checkIntegration(stage);
         return stage;
     }
@@ -137,18 +139,6 @@ final class StageOptions {
         }
         encryption.finish();
         return type.equals("NONE") ? null : SqlText.options(stated);
-    }
-
-    static void refuseDirectoryTable(Options options) {
-        Options directory = new Options(options.nested("DIRECTORY").orElse(List.of()), "DIRECTORY");
-        for (String name : List.of("ENABLE", "AUTO_REFRESH", "REFRESH_ON_CREATE")) {
-            if (directory.flag(name).orElse(false)) {
-                throw directory.invalid(
-                        name,
-                        "DIRECTORY tables are not supported. Leave DIRECTORY out, and use LIST to see the files.");
-            }
-        }
-        directory.finish();
     }
 
     /** Snowflake's ENDPOINT is a bare host, and means HTTPS. */

@@ -70,7 +70,7 @@ public final class Stages implements AutoCloseable {
         if (stage.internal()) {
             options.refuse("cannot be set on an internal stage. Create another stage.", "URL");
         }
-        StageOptions.refuseDirectoryTable(options);
+
         return new StageOptions(options, credentials, definitions)
                 .applyTo(stage, statedUrl(options).orElse(stage.url()), fileFormat, comment);
     }
@@ -84,7 +84,8 @@ public final class Stages implements AutoCloseable {
             throw SqlException.invalid("Stage " + existing.name()
                     + " is internal, and would lose its files if it had a URL. Drop it first, or use another name.");
         }
-        return new Stage(declared.name(), existing.url(), null, null, null, declared.fileFormat(), declared.comment());
+        return new Stage(declared.name(), existing.url(), null, null, null, declared.fileFormat(), declared.comment())
+                .withLoading(declared.copyOptions(), declared.directory());
     }
 
     /**

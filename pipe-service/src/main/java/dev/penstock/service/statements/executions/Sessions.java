@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -135,6 +136,10 @@ public final class Sessions implements AutoCloseable {
         Session session = last == null ? opening.get() : last.session();
         named.put(key, new NamedUse(session, System.nanoTime()));
         return session;
+    }
+
+    public synchronized Optional<Session> findNamed(User user, String name) {
+        return Optional.ofNullable(named.get(new SessionName(user, name))).map(NamedUse::session);
     }
 
     public void closeNamed(User user, String name) {

@@ -9,6 +9,7 @@ import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Definition;
+import dev.penstock.store.definitions.FileFormat;
 import dev.penstock.store.definitions.Integration;
 import dev.penstock.store.definitions.NotificationIntegration;
 import dev.penstock.store.definitions.Pipe;
@@ -53,6 +54,26 @@ public final class AlterStatements {
                 editor, Stage.class, set.name(), set.ifExists(), stage -> alterStage(editor, stage, set.options()));
     }
 
+    /** There is nothing to refresh, since DIRECTORY lists the files when it is read. */
+    public static String refreshStage(DraftEditor editor, Statement.RefreshStage refresh) {
+        Options options = new Options(refresh.options(), "ALTER STAGE ... REFRESH");
+        options.text("SUBPATH");
+        options.finish();
+        editor.find(Stage.class, refresh.name(), refresh.ifExists())
+                .ifPresent(stage -> editor.notices()
+                        .add("REFRESH has no effect: DIRECTORY lists the stage's files each time that it is read."));
+        return Result.DONE;
+    }
+
+    public static String fileFormat(DraftEditor editor, Statement.AlterFileFormatSet set) {
+        return alter(
+                editor,
+                FileFormat.class,
+                set.name(),
+                set.ifExists(),
+                format -> CreateStatements.withOptions(editor, format, set.options()));
+    }
+
     public static String integration(DraftEditor editor, Statement.AlterIntegrationSet set) {
         if (DefinitionKinds.of(set.kind(), set.name(), editor.draft()) == Integration.class) {
             return alter(
@@ -79,9 +100,10 @@ public final class AlterStatements {
 
     private static Stage alterStage(DraftEditor editor, Stage stage, List<Option> stated) {
         Options options = new Options(stated, "a stage");
-        String format = CreateStatements.stageFormat(editor, options).orElse(stage.fileFormat());
+        String format = editor.loadDefaults().stageFormat(stage.name(), options).orElse(stage.fileFormat());
         String comment = options.text("COMMENT").orElse(stage.comment());
-        Stage altered = editor.context().stages().alter(stage, options, format, comment, editor.draft());
+        Stage altered = editor.loadDefaults()
+                .applyTo(editor.context().stages().alter(stage, options, format, comment, editor.draft()), options);
         options.finish();
         return altered;
     }

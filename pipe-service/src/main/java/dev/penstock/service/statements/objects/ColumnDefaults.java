@@ -4,6 +4,7 @@ import dev.penstock.copy.rows.AutoIncrementSource;
 import dev.penstock.expressions.assignment.Evaluator;
 import dev.penstock.expressions.assignment.ExpressionCompiler;
 import dev.penstock.expressions.convert.ValueFormats;
+import dev.penstock.expressions.names.SequenceNames;
 import dev.penstock.expressions.text.BadValueException;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Expression;
@@ -46,7 +47,7 @@ public final class ColumnDefaults {
 
     /** Evaluates the column's DEFAULT once. Returns null if it has none, or the value is NULL. */
     static @Nullable Constant valueNow(TableColumn column, ZoneId zone) {
-        if (column.defaultSql() == null) {
+        if (column.defaultSql() == null || SequenceNames.inDefault(column).isPresent()) {
             return null;
         }
         Column value = Column.of(column.type());
@@ -55,9 +56,12 @@ public final class ColumnDefaults {
     }
 
     public static Filler filler(TableColumn column, TableStore store, ZoneId zone) {
-        if (column.autoIncrement() != null) {
+        TableColumn numbered = SequenceNames.inDefault(column).isEmpty()
+                ? column
+                : SequenceNames.numbering(column, store.definitions().current());
+        if (numbered.autoIncrement() != null) {
             AutoIncrementSource numbering = store.sequences()::take;
-            return (target, rows) -> numbering.append(column, rows, (FixedColumn) target, ColumnDefaults::fail);
+            return (target, rows) -> numbering.append(numbered, rows, (FixedColumn) target, ColumnDefaults::fail);
         }
         return ofDefault(column, zone);
     }

@@ -6,6 +6,7 @@ import dev.penstock.expressions.names.Options;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.pipes.alerts.Destinations;
 import dev.penstock.service.runtime.stages.Stages;
+import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.tree.CreateMode;
 import dev.penstock.sql.tree.Name;
@@ -27,7 +28,6 @@ import dev.penstock.store.definitions.Schema;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -40,11 +40,13 @@ public final class CreateStatements {
     private CreateStatements() {}
 
     public static String database(DraftEditor editor, Statement.CreateDatabase create) {
+        refuseTemporary(create.persistence(), create.name());
         checkPersistence(editor, create.persistence(), create.name());
         return container(editor, Database.class, create.mode(), create.name(), create.options(), Database::new);
     }
 
     public static String schema(DraftEditor editor, Statement.CreateSchema create) {
+        refuseTemporary(create.persistence(), create.name());
         checkPersistence(editor, create.persistence(), create.name());
         return container(editor, Schema.class, create.mode(), create.name(), create.options(), Schema::new);
     }
@@ -62,7 +64,7 @@ public final class CreateStatements {
     /** Creates the table that {@code make} builds from the fully qualified name. */
     static String table(DraftEditor editor, Statement.TableCreation create, Function<QualifiedName, Table> make) {
         checkPersistence(editor, create.persistence(), create.name());
-        Table table = make.apply(editor.newName(Table.class, create.name()));
+        Table table = make.apply(editor.newName(Table.class, create));
         return editor.create(
                 create.mode(),
                 create.name(),
@@ -89,11 +91,11 @@ public final class CreateStatements {
     public static String stage(DraftEditor editor, Statement.CreateStage create) {
         checkPersistence(editor, create.persistence(), create.name());
         Options options = new Options(create.options(), "a stage");
-        String format = stageFormat(editor, options).orElse("");
+        QualifiedName name = editor.newName(Stage.class, create);
+        String format = editor.loadDefaults().stageFormat(name, options).orElse("");
         String comment = options.text("COMMENT").orElse("");
-        Stage stage = editor.context()
-                .stages()
-                .define(editor.newName(Stage.class, create.name()), options, format, comment, editor.draft());
+        Stage stage = editor.loadDefaults()
+                .applyTo(editor.context().stages().define(name, options, format, comment, editor.draft()), options);
         options.finish();
         return editor.create(
                 create.mode(), create.name(), stage, existing -> Stages.keepingFiles((Stage) existing, stage));
@@ -101,16 +103,23 @@ public final class CreateStatements {
 
     public static String fileFormat(DraftEditor editor, Statement.CreateFileFormat create) {
         checkPersistence(editor, create.persistence(), create.name());
-        String comment =
-                new Options(create.options(), "a file format").text("COMMENT").orElse("");
-        List<Option> options = create.options().stream()
-                .filter(option -> !option.name().equals("COMMENT"))
+        FileFormat format =
+                withOptions(editor, new FileFormat(editor.newName(FileFormat.class, create), "", ""), create.options());
+        return editor.create(create.mode(), create.name(), format, existing -> format);
+    }
+
+    /** Applies options to a file format, which keeps those that are not stated. */
+    static FileFormat withOptions(DraftEditor editor, FileFormat format, List<Option> stated) {
+        Options changes = new Options(stated, "a file format");
+        List<Option> options = Stream.concat(
+                        SqlParser.parseOptions(format.options()).stream()
+                                .filter(kept -> changes.find(kept.name()).isEmpty()),
+                        stated.stream().filter(option -> !option.name().equals("COMMENT")))
                 .toList();
         editor.notices()
                 .addAll(FormatOptions.of(options, editor.context().reading()).notices());
-        FileFormat format =
-                new FileFormat(editor.newName(FileFormat.class, create.name()), SqlText.options(options), comment);
-        return editor.create(create.mode(), create.name(), format, existing -> format);
+        return new FileFormat(
+                format.name(), SqlText.options(options), changes.text("COMMENT").orElse(format.comment()));
     }
 
     public static String pipe(DraftEditor editor, Statement.CreatePipe create) {
@@ -149,22 +158,10 @@ public final class CreateStatements {
         Pipe pipe = settings.toPipe(
                 editor.newName(Pipe.class, name),
                 copyText,
-                editor.namespace(),
+                editor.namespace().permanent(),
                 editor.mode() == DraftEditor.Mode.DECLARATIVE);
         editor.notices().addAll(editor.pipeValidator().check(pipe, copy));
         return editor.create(mode, name, pipe, existing -> pipe.withPaused(((Pipe) existing).paused()));
-    }
-
-    /** Checks a stage's FILE_FORMAT option, and returns it in the form that the catalog stores. */
-    static Optional<String> stageFormat(DraftEditor editor, Options options) {
-        return options.find("FILE_FORMAT").map(stated -> {
-            List<Option> format = FormatOptions.inside(stated, editor.namespace());
-            editor.notices()
-                    .addAll(FormatOptions.resolve(
-                                    format, editor.draft(), editor.context().reading())
-                            .notices());
-            return SqlText.options(format);
-        });
     }
 
     private static String container(
@@ -196,12 +193,15 @@ public final class CreateStatements {
         return integration;
     }
 
-    private static void checkPersistence(DraftEditor editor, Persistence persistence, Name name) {
+    private static void refuseTemporary(Persistence persistence, Name name) {
         if (persistence == Persistence.TEMPORARY) {
             throw SqlException.invalid(
-                    "TEMPORARY objects are not supported. Leave the word out, and DROP " + name + " afterwards.",
+                    "A database or schema cannot be TEMPORARY. Leave the word out, and DROP " + name + " afterwards.",
                     name.position());
         }
+    }
+
+    private static void checkPersistence(DraftEditor editor, Persistence persistence, Name name) {
         if (persistence == Persistence.TRANSIENT) {
             editor.notices().add("TRANSIENT has no effect: " + name + " is kept like any other object.");
         }

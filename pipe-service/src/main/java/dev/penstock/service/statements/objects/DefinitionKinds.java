@@ -1,5 +1,6 @@
 package dev.penstock.service.statements.objects;
 
+import dev.penstock.expressions.names.Names;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.ObjectKind;
 import dev.penstock.store.definitions.Database;
@@ -7,13 +8,16 @@ import dev.penstock.store.definitions.Definition;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.FileFormat;
 import dev.penstock.store.definitions.Integration;
+import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.NotificationIntegration;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Schema;
+import dev.penstock.store.definitions.Sequence;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Stream;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.View;
 
 /** Maps the kind of object that a statement names to the class of its definition. */
 public final class DefinitionKinds {
@@ -28,6 +32,8 @@ public final class DefinitionKinds {
             case STREAM -> Stream.class;
             case STAGE -> Stage.class;
             case FILE_FORMAT -> FileFormat.class;
+            case VIEW -> View.class;
+            case SEQUENCE -> Sequence.class;
             case PIPE -> Pipe.class;
             case STORAGE_INTEGRATION -> Integration.class;
             case NOTIFICATION_INTEGRATION -> NotificationIntegration.class;
@@ -38,5 +44,16 @@ public final class DefinitionKinds {
                         ? NotificationIntegration.class
                         : Integration.class;
         };
+    }
+
+    /** The same, but TABLE also stands for a view, as it does in DESCRIBE, SHOW COLUMNS, COMMENT and GET_DDL. */
+    public static Class<? extends Definition> orView(
+            ObjectKind kind, Name name, Namespace namespace, Definitions definitions) {
+        return kind == ObjectKind.TABLE
+                        && definitions
+                                .find(View.class, Names.qualify(View.class, name, namespace))
+                                .isPresent()
+                ? View.class
+                : of(kind, name, definitions);
     }
 }

@@ -9,14 +9,20 @@ import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.tree.CreateMode;
 import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.commit.DefinitionEditor;
+import dev.penstock.store.definitions.ConfigTables;
 import dev.penstock.store.definitions.Definition;
+import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Stage;
+import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.TableColumn;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -44,13 +50,15 @@ public final class DraftEditor {
     private final Set<Definition> declared = new HashSet<>();
     private final PipeValidator pipeValidator;
     private final TableBuilder tables;
+    private final List<ConfigTables.Declared> declaredTables = new ArrayList<>();
+    private boolean refusesToBreakOthers;
 
     public DraftEditor(DefinitionContext context, Draft draft, Session session, Mode mode) {
         this.context = context;
         this.draft = draft;
         this.session = session;
         this.mode = mode;
-        this.tables = new TableBuilder(context, draft::newId, notices);
+        this.tables = new TableBuilder(context, draft::newId, notices, draft, session::namespace);
         StageAccess stagesOfPipes = new StageAccess(context.stages(), context.reading(), PipeRegistry.RUN_AS);
         this.pipeValidator = new PipeValidator(stagesOfPipes.compiler(draft), draft);
     }
@@ -66,10 +74,33 @@ public final class DraftEditor {
             // A copy of the session, so that its current schema changes only if the commit succeeds.
             DraftEditor editor =
                     new DraftEditor(context, draft, new Session(session.user(), session.namespace()), Mode.IMPERATIVE);
-            return new Edited(Result.status(edit.apply(editor), editor.notices), editor.namespace());
+            return new Edited(Result.status(editor.run(edit), editor.notices), editor.namespace());
         });
         session.use(edited.namespace().schemaName());
         return edited.result();
+    }
+
+    /** Runs an edit, and gives a notice for each object that it breaks. */
+    public <T> T run(Function<DraftEditor, T> edit) {
+        Definitions before = draft.edit();
+        T result = edit.apply(this);
+        List<String> broken = new Dependents(context, namespace(), before, draft).broken();
+        if (refusesToBreakOthers && !broken.isEmpty()) {
+            throw SqlException.invalid("This would break " + String.join(" It would also break ", broken)
+                    + " Replace or drop " + (broken.size() == 1 ? "that" : "those") + " first.");
+        }
+        broken.forEach(object -> notices.add("This breaks " + object));
+        return result;
+    }
+
+    /** Makes it an error, and not a notice, if this edit breaks another object. */
+    void refuseToBreakOthers() {
+        refusesToBreakOthers = true;
+    }
+
+    /** Records the tables that this config declares, in place of those of an earlier one. */
+    public void recordDeclaredTables() {
+        ConfigTables.put(draft, declaredTables);
     }
 
     public User user() {
@@ -128,9 +159,36 @@ public final class DraftEditor {
 
     /** The full name of a new object. Throws if its database or schema does not exist. */
     QualifiedName newName(Class<? extends Definition> kind, Name name) {
-        QualifiedName qualified = Names.qualify(kind, name, session.namespace());
+        QualifiedName qualified = Names.complete(kind, name, session.namespace());
         Names.requireContainer(qualified, name.position(), draft);
         return qualified;
+    }
+
+    /** The same, for a kind of object that may be temporary. */
+    QualifiedName newName(Class<? extends Definition> kind, Statement.Creation create) {
+        QualifiedName qualified = Names.ofNew(kind, create, namespace());
+        Names.requireContainer(qualified, create.name().position(), draft);
+        if (!qualified.temporary() && namespace().temporaries().hides(kind, qualified)) {
+            notices.add("In this session, the name " + qualified + " means a temporary object, until that is dropped.");
+        }
+        return qualified;
+    }
+
+    /** Throws if an object of this kind, or of one that shares its names, has the name. */
+    void requireFreeName(Class<? extends Definition> kind, QualifiedName name, Position position) {
+        for (Class<? extends Definition> other : Definition.sharingNamesWith(kind)) {
+            if (draft.find(other, name).isPresent()) {
+                throw new SqlException(
+                        "002002",
+                        "42710",
+                        Names.title(other) + " '" + name + "' already exists. Drop it, or choose another name.",
+                        position);
+            }
+        }
+    }
+
+    LoadDefaults loadDefaults() {
+        return new LoadDefaults(context, draft, namespace(), notices);
     }
 
     /**
@@ -141,6 +199,16 @@ public final class DraftEditor {
         String title = wanted instanceof Stage ? "Stage area" : Names.title(wanted.getClass());
         Optional<? extends Definition> existing = draft.find(wanted.getClass(), wanted.name());
         Definition result = wanted;
+        if (existing.isEmpty()) {
+            requireFreeName(wanted.getClass(), wanted.name(), name.position());
+        }
+        if (mode == Mode.DECLARATIVE && wanted instanceof Table table) {
+            declaredTables.add(new ConfigTables.Declared(
+                    table.name(),
+                    createMode == CreateMode.IF_NOT_EXISTS
+                            ? List.of()
+                            : table.columns().stream().map(TableColumn::name).toList()));
+        }
         if (existing.isPresent() && createMode == CreateMode.IF_NOT_EXISTS) {
             declared.add(existing.get());
             return wanted.name().last() + " already exists, statement succeeded.";

@@ -12,7 +12,7 @@ public final class StreamStatements {
     private StreamStatements() {}
 
     public static String create(DraftEditor editor, Statement.CreateStream create) {
-        Table table = TargetTables.resolve(create.table(), editor.namespace(), editor.draft());
+        Table table = TargetTables.resolve(create.table(), editor.namespace().permanent(), editor.draft());
         Options options = new Options(create.options(), "a stream");
         Stream stream = new Stream(
                 editor.newName(Stream.class, create.name()),

@@ -1,15 +1,23 @@
 package dev.penstock.service.statements.objects;
 
+import dev.penstock.expressions.names.Names;
 import dev.penstock.expressions.names.Options;
+import dev.penstock.expressions.names.SequenceNames;
 import dev.penstock.expressions.names.Types;
+import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.service.runtime.DefinitionContext;
 import dev.penstock.sql.tree.ColumnDefinition;
+import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.Name;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
+import dev.penstock.sql.tree.SyntaxTrees;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Sequence;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.types.ColumnType;
@@ -17,11 +25,18 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** Builds table definitions from the columns and options of CREATE TABLE and ALTER TABLE. */
-record TableBuilder(DefinitionContext context, LongSupplier ids, List<String> notices) {
+record TableBuilder(
+        DefinitionContext context,
+        LongSupplier ids,
+        List<String> notices,
+        Definitions definitions,
+        Supplier<Namespace> namespace) {
     private static final int MAX_COLUMNS = 10_000;
 
     Table define(QualifiedName name, Statement.TableCreation create, List<TableColumn> columns) {
@@ -84,14 +99,15 @@ record TableBuilder(DefinitionContext context, LongSupplier ids, List<String> no
     /** Applies the options to a table. Properties that they do not mention keep their values. */
     Table withOptions(Table table, List<Option> stated) {
         Options options = new Options(stated, "a table");
-        options.refuse("is not supported. State the options in COPY INTO.", "STAGE_FILE_FORMAT", "STAGE_COPY_OPTIONS");
+
         Table changed = table.withSettings(
                 options.choice("COMPRESSION", Table.Compression.class).orElse(table.compression()),
                 options.text("COMMENT").orElse(table.comment()),
                 options.flag("ENABLE_SCHEMA_EVOLUTION").orElse(table.schemaEvolution()));
         noteRetention(options, notices);
+        Table loading = new LoadDefaults(context, definitions, namespace.get(), notices).applyTo(changed, options);
         options.finish();
-        return changed;
+        return loading;
     }
 
     static void noteRetention(Options options, List<String> notices) {
@@ -129,11 +145,36 @@ record TableBuilder(DefinitionContext context, LongSupplier ids, List<String> no
                 stated.name(),
                 type,
                 stated.nullable(),
-                stated.defaultValue() == null ? null : stated.defaultValue().text(),
+                null,
                 counter == null ? null : new TableColumn.AutoIncrement(counter.start(), counter.increment()),
                 Objects.toString(stated.comment(), ""),
                 null);
-        ColumnDefaults.check(column, context.reading().timeZone(), stated.position());
-        return column;
+        return stated.defaultValue() == null ? column : withDefault(column, stated.defaultValue(), stated.position());
+    }
+
+    /** Checks a DEFAULT, and gives it to the column. A sequence is stored under its full name. */
+    TableColumn withDefault(TableColumn column, ColumnDefinition.Default stated, Position position) {
+        Optional<Name> sequence = SequenceNames.in(stated.expression());
+        if (sequence.isEmpty()) {
+            if (SyntaxTrees.all(Expression.class, stated.expression()).stream()
+                    .anyMatch(part -> SequenceNames.in(part).isPresent())) {
+                throw SqlException.invalid(
+                        "NEXTVAL must be the whole DEFAULT of " + column.name()
+                                + ". Compute other values from it in the INSERT or COPY.",
+                        position);
+            }
+            TableColumn changed = column.withDefault(stated.text());
+            ColumnDefaults.check(changed, context.reading().timeZone(), position);
+            return changed;
+        }
+        if (!TypeRules.isExact(column.type())) {
+            throw SqlException.invalid(
+                    "A DEFAULT from a sequence needs INT or NUMBER, but " + column.name() + " is " + column.type()
+                            + ".",
+                    position);
+        }
+        return column.withDefault(
+                SequenceNames.asDefault(Names.resolve(Sequence.class, sequence.get(), namespace.get(), definitions)
+                        .name()));
     }
 }

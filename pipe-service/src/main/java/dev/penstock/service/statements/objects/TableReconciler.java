@@ -1,5 +1,6 @@
 package dev.penstock.service.statements.objects;
 
+import dev.penstock.expressions.names.SequenceNames;
 import dev.penstock.sql.tree.ColumnDefinition;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
@@ -42,6 +43,9 @@ record TableReconciler(Table existing, Table wanted, Statement.TableCreation cre
 
     /** Why the column cannot be added to a table that may already have rows, or empty if it can. */
     static Optional<String> whyNotAddable(TableColumn added) {
+        if (SequenceNames.inDefault(added).isPresent()) {
+            return Optional.of("rows that the table has would get no value of the sequence in " + added.name());
+        }
         if (added.autoIncrement() != null) {
             return Optional.of("rows that the table has would get no AUTOINCREMENT value in " + added.name());
         }
@@ -72,7 +76,7 @@ record TableReconciler(Table existing, Table wanted, Statement.TableCreation cre
     }
 
     /** The value that the old column has in segments that lack it, as the new type stores it. */
-    private static @Nullable Constant whenAbsent(TableColumn old, ColumnType type) {
+    static @Nullable Constant whenAbsent(TableColumn old, ColumnType type) {
         Constant value = old.whenAbsent();
         return value != null && type instanceof ColumnType.TimestampTz timestamp && !type.equals(old.type())
                 ? TimestampTzFields.atUtc(value, timestamp)
@@ -93,7 +97,7 @@ record TableReconciler(Table existing, Table wanted, Statement.TableCreation cre
     }
 
     /** Whether segments written with the old type can be read unchanged as the new type. */
-    private static boolean holdsAllOf(ColumnType type, ColumnType old) {
+    static boolean holdsAllOf(ColumnType type, ColumnType old) {
         if (type instanceof ColumnType.Text text && old instanceof ColumnType.Text oldText) {
             return text.maxCharacters() >= oldText.maxCharacters();
         }

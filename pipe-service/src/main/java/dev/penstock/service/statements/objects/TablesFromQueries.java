@@ -32,7 +32,7 @@ import java.util.function.LongSupplier;
 public record TablesFromQueries(
         TableStore store, DefinitionContext context, QueryRunner queries, String queryId, Participant streams) {
     public Result createAs(Statement.CreateTableAs create, Session session) {
-        QualifiedName name = Names.qualify(Table.class, create.name(), session.namespace());
+        QualifiedName name = Names.ofNew(Table.class, create, session.namespace());
         Definitions before = store.definitions().current();
         TableVersion replaced =
                 before.find(Table.class, name).map(store.versions()::current).orElse(null);
@@ -41,7 +41,7 @@ public record TablesFromQueries(
                     .map(column -> Types.resolve(column.type()))
                     .toList();
             try (ResultBatches rows = queries.run(create.query(), stated.isEmpty() ? null : stated)) {
-                TableBuilder tables = builderFor(rows.columns().size());
+                TableBuilder tables = builderFor(rows.columns().size(), session);
                 Table table = tables.define(
                         name,
                         create,
@@ -64,8 +64,8 @@ public record TablesFromQueries(
             try (ResultBatches rows = queries.run(create.query(), null)) {
                 columns = new TemplateColumns(create.name().position()).columns(rows.rows());
             }
-            TableBuilder tables = builderFor(columns.size());
-            QualifiedName name = Names.qualify(Table.class, create.name(), session.namespace());
+            TableBuilder tables = builderFor(columns.size(), session);
+            QualifiedName name = Names.ofNew(Table.class, create, session.namespace());
             Table table = tables.define(name, create, tables.columns(columns));
             return store.editor().change(draft -> put(table, create, session, draft, tables.notices()));
         });
@@ -77,22 +77,29 @@ public record TablesFromQueries(
      */
     private Optional<Result> skipped(Statement.TableCreation create, Session session, Definitions definitions) {
         Draft trial = definitions.edit();
-        Table empty = new TableBuilder(context, trial::newId, new ArrayList<>())
-                .define(Names.qualify(Table.class, create.name(), session.namespace()), create, List.of());
-        Result result = put(empty, create, session, trial, List.of());
-        return trial.changes().isEmpty() ? Optional.of(result) : Optional.empty();
+        Table empty = new TableBuilder(context, trial::newId, new ArrayList<>(), trial, session::namespace)
+                .define(Names.ofNew(Table.class, create, session.namespace()), create, List.of());
+        DraftEditor editor = new DraftEditor(context, trial, session, DraftEditor.Mode.IMPERATIVE);
+        String status = CreateStatements.table(editor, create, name -> empty);
+        return trial.changes().isEmpty() ? Optional.of(Result.status(status, editor.notices())) : Optional.empty();
     }
 
     private Result put(
             Table table, Statement.TableCreation create, Session session, Draft draft, List<String> notices) {
         DraftEditor editor = new DraftEditor(context, draft, session, DraftEditor.Mode.IMPERATIVE);
         editor.notices().addAll(notices);
-        return Result.status(CreateStatements.table(editor, create, name -> table), editor.notices());
+        return Result.status(
+                editor.run(running -> CreateStatements.table(running, create, name -> table)), editor.notices());
     }
 
     /** Reserves the ids that a new table needs: its own, its generation's, and one for each column. */
-    private TableBuilder builderFor(int columns) {
-        return new TableBuilder(context, store.definitions().reserveIds(columns + 2), new ArrayList<>());
+    private TableBuilder builderFor(int columns, Session session) {
+        return new TableBuilder(
+                context,
+                store.definitions().reserveIds(columns + 2),
+                new ArrayList<>(),
+                store.definitions().current(),
+                session::namespace);
     }
 
     private static List<TableColumn> columnsOf(

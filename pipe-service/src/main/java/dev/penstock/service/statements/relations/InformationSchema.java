@@ -3,14 +3,21 @@ package dev.penstock.service.statements.relations;
 import dev.penstock.expressions.names.Names;
 import dev.penstock.query.external.ExternalTable;
 import dev.penstock.service.statements.session.ResultTable;
+import dev.penstock.service.statements.session.Session;
 import dev.penstock.service.statements.session.SnowflakeType;
+import dev.penstock.service.statements.show.ColumnOwner;
+import dev.penstock.service.statements.show.DdlWriter;
 import dev.penstock.store.definitions.Database;
 import dev.penstock.store.definitions.Definition;
 import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.FileFormat;
+import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Schema;
-import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.Sequence;
+import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.definitions.View;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,8 +27,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The INFORMATION_SCHEMA views that describe one database's objects, with the main columns of Snowflake's. */
-record InformationSchema(Definitions definitions, QualifiedName database) {
-    private record ColumnRow(Table table, TableColumn column, SnowflakeType type, long position) {}
+record InformationSchema(Definitions definitions, QualifiedName database, Session session) {
+    private record ColumnRow(ColumnOwner table, TableColumn column, SnowflakeType type, long position) {}
 
     Optional<ExternalTable> view(String name) {
         return Optional.ofNullable(
@@ -43,10 +50,19 @@ record InformationSchema(Definitions definitions, QualifiedName database) {
                                 inDatabase(Schema.class)::iterator);
                     case "TABLES" ->
                         ResultRelation.of(
-                                this.<Table>ofTable(table -> table)
-                                        .text("TABLE_TYPE", table -> "BASE TABLE")
-                                        .text("COMMENT", Table::comment),
-                                inDatabase(Table.class)::iterator);
+                                this.<ColumnOwner>named("TABLE", ColumnOwner::name)
+                                        .text("TABLE_TYPE", InformationSchema::tableType)
+                                        .text("COMMENT", ColumnOwner::comment),
+                                tablesAndViews()::iterator);
+                    case "VIEWS" -> views();
+                    case "SEQUENCES" -> sequences();
+                    case "STAGES" -> stages();
+                    case "FILE_FORMATS" ->
+                        ResultRelation.of(
+                                this.<FileFormat>named("FILE_FORMAT", FileFormat::name)
+                                        .text("COMMENT", FileFormat::comment),
+                                inDatabase(FileFormat.class)::iterator);
+                    case "PIPES" -> pipes();
                     case "COLUMNS" -> columns();
                     default -> null;
                 });
@@ -54,7 +70,7 @@ record InformationSchema(Definitions definitions, QualifiedName database) {
 
     private ExternalTable columns() {
         List<ColumnRow> columns = new ArrayList<>();
-        for (Table table : inDatabase(Table.class)) {
+        for (ColumnOwner table : tablesAndViews()) {
             long position = 0;
             for (TableColumn column : table.columns()) {
                 columns.add(new ColumnRow(table, column, SnowflakeType.of(column.type()), ++position));
@@ -62,7 +78,7 @@ record InformationSchema(Definitions definitions, QualifiedName database) {
         }
         Predicate<ColumnRow> fixed = row -> row.type().name().equals("fixed");
         return ResultRelation.of(
-                ofTable(ColumnRow::table)
+                this.<ColumnRow>named("TABLE", row -> row.table().name())
                         .text("COLUMN_NAME", row -> row.column().name())
                         .number("ORDINAL_POSITION", ColumnRow::position)
                         .text("COLUMN_DEFAULT", row -> row.column().defaultSql())
@@ -86,17 +102,75 @@ record InformationSchema(Definitions definitions, QualifiedName database) {
                 columns::iterator);
     }
 
-    private <T> ResultTable<T> ofTable(Function<T, Table> table) {
+    private ExternalTable views() {
+        return ResultRelation.of(
+                this.<View>named("TABLE", View::name)
+                        .text("VIEW_DEFINITION", view -> DdlWriter.view(view, session.user()))
+                        .text("IS_SECURE", view -> yesOrNo(view.secure()))
+                        .text("COMMENT", View::comment),
+                inDatabase(View.class)::iterator);
+    }
+
+    private ExternalTable sequences() {
+        return ResultRelation.of(
+                this.<Sequence>named("SEQUENCE", Sequence::name)
+                        .text("START_VALUE", sequence -> Long.toString(sequence.start()))
+                        .text("INCREMENT", sequence -> Long.toString(sequence.step()))
+                        .text("ORDERED", sequence -> yesOrNo(sequence.ordered()))
+                        .text("COMMENT", Sequence::comment),
+                inDatabase(Sequence.class)::iterator);
+    }
+
+    private ExternalTable stages() {
+        return ResultRelation.of(
+                this.<Stage>named("STAGE", Stage::name)
+                        .text("STAGE_URL", stage -> stage.internal() ? null : stage.url())
+                        .text("STAGE_REGION", Stage::region)
+                        .text("STAGE_TYPE", stage -> stage.internal() ? "Internal Named" : "External Named")
+                        .text("COMMENT", Stage::comment),
+                inDatabase(Stage.class)::iterator);
+    }
+
+    private ExternalTable pipes() {
+        return ResultRelation.of(
+                this.<Pipe>named("PIPE", Pipe::name)
+                        .text("DEFINITION", pipe -> pipe.copy().strip())
+                        .text("IS_AUTOINGEST_ENABLED", pipe -> yesOrNo(pipe.autoIngest()))
+                        .text("NOTIFICATION_CHANNEL_NAME", pipe -> null)
+                        .text("COMMENT", Pipe::comment)
+                        .text("PATTERN", Pipe::pattern),
+                inDatabase(Pipe.class)::iterator);
+    }
+
+    /** The three columns that name an object, such as PIPE_CATALOG, PIPE_SCHEMA and PIPE_NAME. */
+    private <T> ResultTable<T> named(String prefix, Function<T, QualifiedName> name) {
         return new ResultTable<T>()
-                .text("TABLE_CATALOG", item -> database.last())
-                .text("TABLE_SCHEMA", item -> table.apply(item).name().parent().last())
-                .text("TABLE_NAME", item -> table.apply(item).name().last());
+                .text(prefix + "_CATALOG", item -> database.last())
+                .text(prefix + "_SCHEMA", item -> name.apply(item).parent().last())
+                .text(prefix + "_NAME", item -> name.apply(item).last());
+    }
+
+    private List<ColumnOwner> tablesAndViews() {
+        return inDatabase(Definition.class).stream()
+                .flatMap(object -> ColumnOwner.of(object).stream())
+                .toList();
+    }
+
+    private static String tableType(ColumnOwner table) {
+        return table.definition() instanceof View
+                ? "VIEW"
+                : table.name().temporary() ? "TEMPORARY TABLE" : "BASE TABLE";
+    }
+
+    private static String yesOrNo(boolean value) {
+        return value ? "YES" : "NO";
     }
 
     private <T extends Definition> List<T> inDatabase(Class<T> kind) {
         Names.require(Database.class, database, null, definitions);
         return definitions.all(kind).stream()
-                .filter(object -> object.name().isInside(database))
+                .filter(object ->
+                        object.name().isInside(database) && session.namespace().sees(object.name()))
                 .toList();
     }
 

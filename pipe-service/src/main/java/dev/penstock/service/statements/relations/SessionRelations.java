@@ -8,14 +8,17 @@ import dev.penstock.query.external.ExternalTable;
 import dev.penstock.query.external.ExternalTables;
 import dev.penstock.query.external.TableFunctionArgument;
 import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.runtime.secrets.SecretBox;
 import dev.penstock.service.runtime.stages.StageAccess;
 import dev.penstock.service.statements.control.StatusReports;
 import dev.penstock.service.statements.session.Session;
 import dev.penstock.service.statements.session.StatementControl;
+import dev.penstock.service.statements.show.GetDdl;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
 import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.transactions.TableReader;
@@ -38,7 +41,8 @@ public record SessionRelations(
         Session session,
         RecentResults results,
         StatementControl control,
-        Optional<TableReader> transaction)
+        Optional<TableReader> transaction,
+        SecretBox secrets)
         implements ExternalTables {
     @Override
     public ExternalTable stage(StagePath location, List<Option> options, int highestPosition) {
@@ -61,6 +65,8 @@ public record SessionRelations(
         return Optional.ofNullable(
                 switch (upperCaseName) {
                     case "COPY_HISTORY" -> history().copyHistory(arguments);
+                    case "DIRECTORY" ->
+                        new DirectoryTable(store.definitions().current(), stages, session.namespace()).of(arguments);
                     case "VALIDATE" -> history().validate(arguments);
                     case "VALIDATE_PIPE_LOAD" -> history().validatePipeLoad(arguments);
                     case "INFER_SCHEMA" ->
@@ -84,7 +90,7 @@ public record SessionRelations(
         QualifiedName database = name.parent().parent();
         return name.last().equals("LOAD_HISTORY")
                 ? Optional.of(history().loadHistory(database))
-                : new InformationSchema(store.definitions().current(), database).view(name.last());
+                : new InformationSchema(store.definitions().current(), database, session).view(name.last());
     }
 
     @Override
@@ -110,6 +116,27 @@ public record SessionRelations(
     @Override
     public String pipeStatus(String pipe) {
         return new StatusReports(store, pipes).json(pipe, session.namespace());
+    }
+
+    @Override
+    public ExternalTables in(Namespace namespace) {
+        return new SessionRelations(
+                store,
+                stages,
+                workers,
+                zone,
+                pipes,
+                Session.forOneStatement(session.user(), namespace, session.queryIds()),
+                results,
+                control,
+                transaction,
+                secrets);
+    }
+
+    @Override
+    public String ddl(String kind, String name, boolean fullNames) {
+        return new GetDdl(store.definitions().current(), session.namespace(), session.user(), secrets)
+                .of(kind, name, fullNames);
     }
 
     private HistoryTables history() {

@@ -3,12 +3,17 @@ package dev.penstock.service.statements.session;
 import dev.penstock.service.runtime.users.User;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.TemporaryNames;
 import dev.penstock.store.transactions.OpenTransaction;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * The state that carries over between a user's statements: the current schema, the parameters, the transaction and the recent query ids.
@@ -23,6 +28,7 @@ public final class Session implements AutoCloseable {
 
     private final User user;
     private final List<String> queryIds;
+    private final Map<String, Variable> variables = new HashMap<>();
     private final SessionTransaction transaction = new SessionTransaction();
     private final List<Runnable> closeActions = new ArrayList<>();
     private boolean kept = true;
@@ -104,7 +110,33 @@ public final class Session implements AutoCloseable {
     /** Makes a database, with its PUBLIC schema, or a schema the current one. */
     public synchronized void use(QualifiedName container) {
         List<String> parts = container.parts();
-        namespace = new Namespace(parts.get(0), parts.size() > 1 ? parts.get(1) : Namespace.PUBLIC);
+        namespace = new Namespace(
+                parts.get(0), parts.size() > 1 ? parts.get(1) : Namespace.PUBLIC, namespace.temporaries());
+    }
+
+    /** Sets the temporary objects that names are looked up among. */
+    public synchronized void see(TemporaryNames temporaries) {
+        namespace = namespace.with(temporaries);
+    }
+
+    /** The session variables, in order of name. */
+    public synchronized Map<String, Variable> variables() {
+        return new TreeMap<>(variables);
+    }
+
+    public synchronized void setVariables(Map<String, Variable> values) {
+        variables.putAll(values);
+    }
+
+    public synchronized void unsetVariables(List<String> names) {
+        names.forEach(variables::remove);
+    }
+
+    /** Each variable's value as a SQL constant, for the parser. */
+    public synchronized Map<String, String> constants() {
+        return variables.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, variable -> variable.getValue().sql()));
     }
 
     public synchronized Parameters parameters() {

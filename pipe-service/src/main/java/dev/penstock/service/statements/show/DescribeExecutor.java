@@ -1,10 +1,10 @@
 package dev.penstock.service.statements.show;
 
+import dev.penstock.copy.plan.FormatOptions;
 import dev.penstock.copy.plan.ReadSettings;
 import dev.penstock.expressions.names.Names;
 import dev.penstock.expressions.names.Options;
 import dev.penstock.query.rows.ResultBatches;
-import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.statements.objects.DefinitionKinds;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.parser.SqlParser;
@@ -18,9 +18,11 @@ import dev.penstock.store.definitions.Integration;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.NotificationIntegration;
 import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.definitions.Sequence;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.definitions.View;
 import dev.penstock.store.tables.TableStore;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -30,16 +32,23 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Executes DESCRIBE for each kind of object. It never decrypts a stage's credentials. */
-public record DescribeExecutor(TableStore store, ReadSettings reading, PipeRegistry pipes, Namespace namespace) {
+public record DescribeExecutor(
+        TableStore store, ReadSettings reading, ShowObjectsExecutor listings, Namespace namespace) {
     public ResultBatches execute(Statement.Describe describe) {
         Definitions definitions = store.definitions().current();
         Definition object = Names.resolve(
-                DefinitionKinds.of(describe.kind(), describe.name(), definitions),
+                DefinitionKinds.orView(describe.kind(), describe.name(), namespace, definitions),
                 describe.name(),
                 namespace,
                 definitions);
         if (object instanceof Table table) {
-            return columns(table);
+            return columns(table.columns());
+        }
+        if (object instanceof View view) {
+            return columns(view.asTableColumns());
+        }
+        if (object instanceof Sequence sequence) {
+            return listings.sequences(List.of(sequence));
         }
         if (object instanceof dev.penstock.store.definitions.Stream stream) {
             return new StreamListing(store).of(List.of(stream));
@@ -56,7 +65,7 @@ public record DescribeExecutor(TableStore store, ReadSettings reading, PipeRegis
         if (object instanceof NotificationIntegration integration) {
             return Property.rows(properties(integration), false);
         }
-        ShowObjectsExecutor listings = new ShowObjectsExecutor(store, pipes, namespace);
+
         return object instanceof Pipe pipe ? listings.pipes(List.of(pipe), false) : listings.contents(object);
     }
 
@@ -67,7 +76,7 @@ public record DescribeExecutor(TableStore store, ReadSettings reading, PipeRegis
                 : "IDENTITY START " + counter.start() + " INCREMENT " + counter.step();
     }
 
-    private static ResultBatches columns(Table table) {
+    private static ResultBatches columns(List<TableColumn> columns) {
         return new ResultTable<TableColumn>()
                 .text("name", TableColumn::name)
                 .text("type", column -> column.type().toString())
@@ -75,7 +84,7 @@ public record DescribeExecutor(TableStore store, ReadSettings reading, PipeRegis
                 .text("null?", column -> ShowObjectsExecutor.yesOrNo(column.nullable()))
                 .text("default", DescribeExecutor::defaultOf)
                 .text("comment", column -> column.comment().isEmpty() ? null : column.comment())
-                .of(table.columns());
+                .of(columns);
     }
 
     private List<Property> properties(Stage stage, Definitions definitions) {
@@ -86,9 +95,7 @@ public record DescribeExecutor(TableStore store, ReadSettings reading, PipeRegis
         } catch (SqlException formatWasDropped) {
             properties.add(Property.text(FormatProperties.PARENT, "FORMAT_NAME", formatWasDropped.getMessage()));
         }
-        properties.add(new Property("STAGE_COPY_OPTIONS", "ON_ERROR", "String", "ABORT_STATEMENT", "ABORT_STATEMENT"));
-        Stream.of("PURGE", "RETURN_FAILED_ONLY", "TRUNCATECOLUMNS", "FORCE")
-                .forEach(name -> properties.add(new Property("STAGE_COPY_OPTIONS", name, "Boolean", "false", "false")));
+        properties.addAll(copyOptions(stage));
         properties.add(Property.text(
                 "STAGE_LOCATION", "URL", stage.internal() ? "" : Property.jsonArray(List.of(stage.url()))));
         Stream.of(
@@ -102,16 +109,45 @@ public record DescribeExecutor(TableStore store, ReadSettings reading, PipeRegis
                         Property.text("STAGE_ENCRYPTION", "ENCRYPTION", stage.encryption()))
                 .filter(property -> !property.value().isEmpty())
                 .forEach(properties::add);
-        properties.add(new Property("DIRECTORY", "ENABLE", "Boolean", "false", "false"));
+        properties.add(new Property("DIRECTORY", "ENABLE", "Boolean", String.valueOf(stage.directory()), "false"));
         return properties;
+    }
+
+    /** The usual copy options, and then any others that the stage states. */
+    private static List<Property> copyOptions(Stage stage) {
+        String parent = "STAGE_COPY_OPTIONS";
+        List<Option> stated = SqlParser.parseOptions(stage.copyOptions());
+        Options options = new Options(stated, "");
+        Map<String, Property> properties = new LinkedHashMap<>();
+        properties.put(
+                "ON_ERROR",
+                new Property(
+                        parent,
+                        "ON_ERROR",
+                        "String",
+                        options.text("ON_ERROR").orElse("ABORT_STATEMENT"),
+                        "ABORT_STATEMENT"));
+        Stream.of("PURGE", "RETURN_FAILED_ONLY", "TRUNCATECOLUMNS", "FORCE")
+                .forEach(name -> properties.put(
+                        name,
+                        new Property(
+                                parent,
+                                name,
+                                "Boolean",
+                                String.valueOf(options.flag(name).orElse(false)),
+                                "false")));
+        stated.forEach(option -> properties.putIfAbsent(
+                option.name(),
+                Property.text(parent, option.name(), options.text(option.name()).orElseThrow())));
+        return List.copyOf(properties.values());
     }
 
     /** Merges a stage's format options over those of the file format that they name, if any. */
     private static List<Option> withNamedFormat(List<Option> stated, Definitions definitions) {
         Map<String, Option> merged = new LinkedHashMap<>();
         new Options(stated, "")
-                .text("FORMAT_NAME")
-                .map(name -> Names.resolve(FileFormat.class, SqlParser.parseName(name), Namespace.DEFAULT, definitions))
+                .find("FORMAT_NAME")
+                .map(name -> FormatOptions.named(name, definitions))
                 .ifPresent(format ->
                         SqlParser.parseOptions(format.options()).forEach(option -> merged.put(option.name(), option)));
         stated.forEach(option -> merged.put(option.name(), option));

@@ -1,8 +1,10 @@
 package dev.penstock.service.statements.show;
 
 import dev.penstock.expressions.names.Names;
+import dev.penstock.service.statements.objects.DefinitionKinds;
 import dev.penstock.service.statements.session.LikeFilter;
 import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.ObjectKind;
 import dev.penstock.sql.tree.ShowScope;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
@@ -14,7 +16,6 @@ import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.NotificationIntegration;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Schema;
-import dev.penstock.store.definitions.Table;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -47,6 +48,7 @@ record ObjectFinder(Definitions definitions, Namespace namespace) {
 
     <T extends Definition> Stream<T> sorted(Class<T> kind) {
         return definitions.all(kind).stream()
+                .filter(object -> namespace.sees(object.name()))
                 .sorted(Comparator.comparing(
                         object -> String.join("\0", object.name().parts())));
     }
@@ -61,7 +63,7 @@ record ObjectFinder(Definitions definitions, Namespace namespace) {
                 if (in.name() == null) {
                     throw SqlException.invalid("IN TABLE needs the table's name.");
                 }
-                yield resolve(Table.class, in.name());
+                yield resolve(DefinitionKinds.orView(ObjectKind.TABLE, in.name(), namespace, definitions), in.name());
             }
         };
     }

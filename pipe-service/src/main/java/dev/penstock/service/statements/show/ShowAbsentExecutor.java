@@ -15,9 +15,8 @@ public record ShowAbsentExecutor(Definitions definitions, Namespace namespace) {
             new ObjectFinder(definitions, namespace).scope(show.in());
         }
         List<String> names = switch (show.subject()) {
-            case VIEWS -> List.of("name", "reserved", "database_name", "schema_name", "owner", "comment", "text");
             case PROCEDURES, FUNCTIONS -> List.of("name", "schema_name");
-            case SEQUENCES -> List.of("name", "database_name", "schema_name");
+
             case WAREHOUSES -> List.of("name", "state");
             case KEYS -> List.of("database_name", "schema_name", "table_name", "column_name", "key_sequence");
             case FOREIGN_KEYS -> List.of("pk_database_name", "pk_schema_name", "pk_table_name", "pk_column_name");

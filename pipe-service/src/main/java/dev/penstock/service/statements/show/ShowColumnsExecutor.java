@@ -9,7 +9,6 @@ import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.QualifiedName;
-import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
 import java.util.List;
 import java.util.Objects;
@@ -17,14 +16,14 @@ import java.util.function.Predicate;
 
 /** Executes SHOW COLUMNS, with Snowflake's result columns. */
 public record ShowColumnsExecutor(Definitions definitions, Namespace namespace) {
-    private record ColumnOfTable(Table table, TableColumn column) {}
+    private record ColumnOfTable(ColumnOwner table, TableColumn column) {}
 
     public ResultBatches execute(Statement.ShowColumns show) {
         ObjectFinder finder = new ObjectFinder(definitions, namespace);
         Predicate<String> like = LikeFilter.of(show.like());
         QualifiedName scope = show.in() == null ? namespace.schemaName() : finder.scope(show.in());
         boolean oneTable = show.in() != null && show.in().level() == ShowScope.Level.TABLE;
-        List<ColumnOfTable> columns = finder.sorted(Table.class)
+        List<ColumnOfTable> columns = ColumnOwner.all(definitions, namespace).stream()
                 .filter(table ->
                         oneTable ? table.name().equals(scope) : table.name().isInside(scope))
                 .flatMap(table -> table.columns().stream().map(column -> new ColumnOfTable(table, column)))

@@ -5,6 +5,7 @@ import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.pipes.BrokenPipe;
 import dev.penstock.service.pipes.CompiledPipes;
 import dev.penstock.service.pipes.PipeRegistry;
+import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.ObjectKind;
@@ -18,8 +19,10 @@ import dev.penstock.store.definitions.NotificationIntegration;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Schema;
+import dev.penstock.store.definitions.Sequence;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.View;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.versions.Snapshot;
 import dev.penstock.store.versions.TableSegment;
@@ -44,9 +47,11 @@ public final class ShowObjectsExecutor {
     private final TableStore store;
     private final PipeRegistry pipes;
     private final Namespace namespace;
+    private final User user;
     private final ObjectFinder finder;
 
-    public ShowObjectsExecutor(TableStore store, PipeRegistry pipes, Namespace namespace) {
+    public ShowObjectsExecutor(TableStore store, PipeRegistry pipes, Namespace namespace, User user) {
+        this.user = user;
         this.store = store;
         this.pipes = pipes;
         this.namespace = namespace;
@@ -72,7 +77,7 @@ public final class ShowObjectsExecutor {
                         .text("database_name", schema -> schema.name().parent().last())
                         .text("comment", Schema::comment)
                         .of(finder.matching(Schema.class, show));
-            case TABLE -> tables(finder.matching(Table.class, show));
+            case TABLE -> show.includesViews() ? tablesAndViews(show) : tables(finder.matching(Table.class, show));
             case STREAM ->
                 new StreamListing(store).of(finder.matching(dev.penstock.store.definitions.Stream.class, show));
             case STAGE ->
@@ -81,10 +86,14 @@ public final class ShowObjectsExecutor {
                         .text("has_credentials", stage -> yesOrNo(stage.sealedCredentials() != null))
                         .text("comment", Stage::comment)
                         .text("region", Stage::region)
-                        .text("type", stage -> stage.internal() ? "INTERNAL" : "EXTERNAL")
+                        .text(
+                                "type",
+                                stage -> (stage.internal() ? "INTERNAL" : "EXTERNAL")
+                                        + (stage.name().temporary() ? " TEMPORARY" : ""))
                         .text("cloud", ShowObjectsExecutor::cloud)
                         .text("storage_integration", Stage::integration)
                         .text("endpoint", Stage::endpoint)
+                        .text("directory_enabled", stage -> yesOrNo(stage.directory()))
                         .of(finder.matching(Stage.class, show));
             case FILE_FORMAT ->
                 ShowObjectsExecutor.<FileFormat>inSchema()
@@ -92,6 +101,8 @@ public final class ShowObjectsExecutor {
                         .text("comment", FileFormat::comment)
                         .text("format_options", FileFormat::options)
                         .of(finder.matching(FileFormat.class, show));
+            case VIEW -> views(finder.matching(View.class, show));
+            case SEQUENCE -> sequences(finder.matching(Sequence.class, show));
             case PIPE -> pipes(finder.matching(Pipe.class, show), true);
             case STORAGE_INTEGRATION, NOTIFICATION_INTEGRATION, INTEGRATION -> integrations(show);
         };
@@ -166,7 +177,58 @@ public final class ShowObjectsExecutor {
                 .of(shown);
     }
 
-    private ResultBatches tables(List<Table> tables) {
+    private ResultBatches views(List<View> views) {
+        return ShowObjectsExecutor.<View>named()
+                .text("reserved", view -> "")
+                .text("database_name", view -> view.name().parts().get(0))
+                .text("schema_name", view -> view.name().parent().last())
+                .text("owner", view -> null)
+                .text("comment", View::comment)
+                .text("text", view -> DdlWriter.view(view, user))
+                .text("is_secure", view -> String.valueOf(view.secure()))
+                .text("is_materialized", view -> "false")
+                .of(views);
+    }
+
+    ResultBatches sequences(List<Sequence> sequences) {
+        return ShowObjectsExecutor.<Sequence>inSchema()
+                .number("next_value", store.sequences()::peek)
+                .number("interval", Sequence::step)
+                .text("owner", sequence -> null)
+                .text("comment", Sequence::comment)
+                .text("ordered", sequence -> yesOrNo(sequence.ordered()))
+                .of(sequences);
+    }
+
+    /** SHOW OBJECTS. A view has NULL in the columns that only a table has. */
+    private ResultBatches tablesAndViews(Statement.ShowObjects show) {
+        List<Table> tables = finder.matching(Table.class, show);
+        Function<Table, Stream<TableSegment>> live = liveSegments(tables);
+        return ShowObjectsExecutor.<Definition>inSchema()
+                .text("kind", object -> object instanceof View ? "VIEW" : "TABLE")
+                .text("comment", object -> object instanceof View view ? view.comment() : ((Table) object).comment())
+                .number(
+                        "rows",
+                        object -> object instanceof Table table
+                                ? live.apply(table)
+                                        .mapToLong(TableSegment::rows)
+                                        .sum()
+                                : null)
+                .number(
+                        "bytes",
+                        object -> object instanceof Table table
+                                ? live.apply(table)
+                                        .mapToLong(segment -> segment.file().bytes())
+                                        .sum()
+                                : null)
+                .text(
+                        "enable_schema_evolution",
+                        object -> object instanceof Table table ? yesOrNo(table.schemaEvolution()) : null)
+                .of(Stream.<Definition>concat(tables.stream(), finder.matching(View.class, show).stream())
+                        .toList());
+    }
+
+    private Function<Table, Stream<TableSegment>> liveSegments(List<Table> tables) {
         Map<Long, List<TableSegment>> segments = new HashMap<>();
         try (Snapshot snapshot =
                 store.versions().snapshot(tables.stream().map(Table::name).toList())) {
@@ -174,9 +236,13 @@ public final class ShowObjectsExecutor {
                     .find(Table.class, table.name())
                     .ifPresent(now -> segments.put(table.id(), snapshot.segments(now))));
         }
-        Function<Table, Stream<TableSegment>> live = table -> segments.getOrDefault(table.id(), List.of()).stream();
+        return table -> segments.getOrDefault(table.id(), List.of()).stream();
+    }
+
+    private ResultBatches tables(List<Table> tables) {
+        Function<Table, Stream<TableSegment>> live = liveSegments(tables);
         return ShowObjectsExecutor.<Table>inSchema()
-                .text("kind", table -> "TABLE")
+                .text("kind", table -> table.name().temporary() ? "TEMPORARY" : "TABLE")
                 .text("comment", Table::comment)
                 .number(
                         "rows",

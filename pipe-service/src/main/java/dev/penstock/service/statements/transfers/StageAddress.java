@@ -1,5 +1,6 @@
 package dev.penstock.service.statements.transfers;
 
+import dev.penstock.service.statements.session.Session;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
 import dev.penstock.store.definitions.Namespace;
@@ -39,5 +40,10 @@ public record StageAddress(String location, Namespace namespace) {
 
     StageAddress append(String path) {
         return new StageAddress(location + path, namespace);
+    }
+
+    /** The same address as a session sees it, where a temporary stage or table hides a permanent one. */
+    public StageAddress seenBy(Session session) {
+        return new StageAddress(location, namespace.with(session.namespace().temporaries()));
     }
 }

@@ -5,8 +5,6 @@ CREATE TRANSIENT TABLE t (id INT AUTOINCREMENT PRIMARY KEY, name VARCHAR(9) NOT 
 --~ CLUSTER BY has no effect
 INSERT INTO t (name) VALUES ('a'), ('b');
 
-CREATE TEMPORARY TABLE u (id INT);
---! TEMPORARY objects are not supported
 CREATE TABLE u (d DATE DEFAULT 'soon');
 --! The DEFAULT of D is not valid
 CREATE TABLE u (a INT, b INT DEFAULT a);

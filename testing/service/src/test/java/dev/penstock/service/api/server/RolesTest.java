@@ -58,6 +58,10 @@ class RolesTest extends DaemonTest {
                                 "ALTER PIPE p PAUSE",
                                 "ALTER PIPE p REFRESH",
                                 "CREATE STAGE more",
+                                "CREATE VIEW seen AS SELECT * FROM t",
+                                "CREATE SEQUENCE ids",
+                                "ALTER TABLE t ALTER id COMMENT 'key'",
+                                "COMMENT ON TABLE t IS 'x'",
                                 "CREATE TABLE u AS SELECT 1 AS one",
                                 "DROP TABLE IF EXISTS v",
                                 "SHOW UNREADABLE MESSAGES"));
@@ -93,6 +97,14 @@ class RolesTest extends DaemonTest {
                     .as(query)
                     .contains("takes the role admin");
         }
+    }
+
+    @Test
+    void aViewGivesNoRightThatItsReaderLacks() throws IOException {
+        penstock.rows("CREATE VIEW private AS SELECT $1 AS one FROM 's3://" + new Bucket().name + "/' (ENDPOINT => '"
+                + S3Server.shared().endpoint() + "')");
+
+        assertThat(logins.sql(READER, "SELECT * FROM private").status()).isEqualTo(403);
     }
 
     @Test

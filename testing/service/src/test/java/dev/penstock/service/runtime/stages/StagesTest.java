@@ -124,7 +124,6 @@ class StagesTest {
             URL = '$/in/' STORAGE_INTEGRATION = lake ENDPOINT = 'localhost' | ENDPOINT cannot be used
             URL = '$' CREDENTIALS = (AWS_ROLE = 'loader')                | AWS_ROLE is not valid
             URL = '$' ENCRYPTION = (MASTER_KEY = 'hush')                 | Client-side encryption
-            URL = '$' DIRECTORY = (ENABLE = TRUE)                        | DIRECTORY tables are not supported
             URL = 'stage://user/'                                        | URL is not valid
             ENCRYPTION = (TYPE = 'SNOWFLAKE_SSE')                        | SNOWFLAKE_SSE is not supported
             REGION = 'eu-west-1'                                         | only to a stage with a URL

@@ -1,0 +1,146 @@
+package dev.penstock.sql.parser;
+
+import dev.penstock.sql.tree.Position;
+import dev.penstock.sql.tree.SqlException;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Recognises the statements and clauses that Snowflake has and Penstock lacks, so that each is refused by name with the
+ * nearest alternative. It sees only statements that failed to parse.
+ */
+final class UnsupportedSyntax {
+    /** A pattern whose first group names what is unsupported, and the advice that follows that name. */
+    private record Rule(Pattern words, String advice) {}
+
+    /** How many words of a statement's start, and how many on each side of its syntax error, the rules see. */
+    private static final int WORDS = 24;
+
+    private static final int WORDS_NEAR_ERROR = 4;
+
+    private static final String VERB =
+            "^((?:CREATE|ALTER|DROP|UNDROP|SHOW|DESC|DESCRIBE|EXECUTE|COMMENT ON) (?:OR REPLACE |OR ALTER |SECURE |TRANSIENT |TEMPORARY |TEMP |TERSE )*";
+    private static final String ALTER = "^(?=ALTER )(?:\\S+ ){3,10}?";
+    private static final String USE_A_TASK =
+            "To run statements by themselves, use CREATE TASK, whose body may be BEGIN statement; ... END. Keep other logic in a client.";
+
+    private static final List<Rule> STATEMENTS = List.of(
+            objects("PROCEDURE", USE_A_TASK),
+            rule(
+                    "^(CALL|DECLARE|LET|EXECUTE IMMEDIATE|RETURN|IF|FOR|WHILE|LOOP|REPEAT|EXCEPTION|RAISE) ",
+                    "Penstock has no procedures or scripting. " + USE_A_TASK),
+            objects("(?:EXTERNAL |AGGREGATE |DATA METRIC )?FUNCTION", "Write the expression out, or put it in a view."),
+            objects("USER", "Users are listed in the config, under users."),
+            objects(
+                    "(?:DATABASE |APPLICATION )?ROLE|(?:FUTURE )?GRANT",
+                    "There are three roles, and each user's is set in the config."),
+            objects("EXTERNAL TABLE", "Load the files with a pipe, or create a view that selects from the stage."),
+            objects(
+                    "DYNAMIC TABLE|MATERIALIZED VIEW",
+                    "Use CREATE VIEW, or keep a table current with a stream and a task that runs MERGE."),
+            objects(
+                    "EVENT TABLE",
+                    "Penstock reports through its log and metrics. For events of your own, use CREATE TABLE."),
+            objects("HYBRID TABLE|ICEBERG TABLE|INDEX(?:E)?", "Use an ordinary table."),
+            objects("RECURSIVE VIEW", "Create a view whose query uses WITH RECURSIVE."),
+            objects(
+                    "(?:MASKING|ROW ACCESS|AGGREGATION|PROJECTION|JOIN|PRIVACY) POLIC(?:Y|IE)",
+                    "Every user may read every table, so leave such values out when you load."),
+            objects(
+                    "(?:NETWORK|PASSWORD|SESSION|AUTHENTICATION) POLIC(?:Y|IE)|NETWORK RULE|SECURITY INTEGRATION|SECRET|ACCOUNT|RESOURCE MONITOR",
+                    "Logins and limits are set in the config."),
+            objects("TAG", "Use COMMENT ON."),
+            objects("ALERT", "Use a task with a WHEN, or a pipe's ERROR_INTEGRATION."),
+            objects(
+                    "SHARE|LISTING|(?:REPLICATION|FAILOVER) GROUP|CONNECTION|MANAGED ACCOUNT",
+                    "Give others a user with the role reader, or copy the store with penstock backup."),
+            objects(
+                    "(?:API|CATALOG|EXTERNAL ACCESS) INTEGRATION|EXTERNAL VOLUME|STREAMLIT|NOTEBOOK|SERVICE|COMPUTE POOL|(?:IMAGE|GIT) REPOSITOR(?:Y|IE)|APPLICATION|MODEL|CORTEX SEARCH SERVICE|SEMANTIC VIEW|SNAPSHOT|DATASET",
+                    "Penstock loads files and keeps tables current. Leave the statement out."),
+            rule(
+                    "^(CREATE OR ALTER) ",
+                    "Use CREATE ... IF NOT EXISTS and ALTER, or declare the object in the config's setup."),
+            rule(
+                    "^CREATE (?:OR REPLACE )?(?:TRANSIENT )?(?:DATABASE|SCHEMA|STAGE|FILE FORMAT|SEQUENCE|STREAM|TASK) (?:\\S+ )+?(CLONE) ",
+                    "Only a table can be cloned. Run what GET_DDL gives under another name."),
+            rule(
+                    "^(INSERT (?:OVERWRITE )?(?:ALL|FIRST)) ",
+                    "Write one INSERT for each table, between BEGIN and COMMIT."),
+            rule("^(COPY FILES) ", "Use GET and PUT."),
+            rule("^(EXPLAIN) (?!FILE )", "Only EXPLAIN FILE exists. Run the query with a LIMIT to check it."),
+            rule(
+                    "^(SHOW (?:TRANSACTIONS|LOCKS|REGIONS|CHANNELS|ORGANIZATION ACCOUNTS)) ",
+                    "SHOW PIPE STATUS and the metrics tell what Penstock is doing."),
+            rule("^(DESC(?:RIBE)? RESULT) ", "Select from TABLE(RESULT_SCAN(...))."),
+            rule(
+                    "^ALTER (?:DATABASE|SCHEMA|PIPE|TASK|STREAM) (?:\\S+ )+?(RENAME TO|SWAP WITH) ",
+                    "This kind of object keeps its name. Create it again under the new one, with what GET_DDL gives."),
+            rule(
+                    ALTER
+                            + "(CLUSTER BY|DROP CLUSTERING KEY|(?:SUSPEND |RESUME )?RECLUSTER|(?:ADD|DROP) SEARCH OPTIMIZATION) ",
+                    "Rows are kept in the order in which they arrive. Leave the statement out."),
+            rule(
+                    ALTER + "((?:ADD|DROP|RENAME|ALTER|MODIFY) (?:CONSTRAINT|PRIMARY KEY|FOREIGN KEY|UNIQUE)) ",
+                    "Keys are not enforced. Leave the statement out."));
+
+    /** Clauses, which are looked for next to the syntax error. */
+    private static final List<Rule> CLAUSES = List.of(
+            rule(
+                    "\\b((?:MASKING|ROW ACCESS|AGGREGATION|PROJECTION) POLICY) ",
+                    "Every user may read every table, so leave such values out when you load."),
+            rule("\\b(?:WITH|SET|UNSET) (TAG) ", "Use COMMENT."),
+            rule("\\b(COLLATE) ", "Text compares by code point. Use UPPER or ILIKE to ignore case."),
+            rule("\\b(CONNECT BY|START WITH) ", "Use WITH RECURSIVE."),
+            rule("\\b(MATCH_RECOGNIZE|MATCH_CONDITION) ", "Use window functions, such as LAG, with QUALIFY."),
+            rule("\\b(CHANGES) \\( ", "Create a stream on the table."),
+            rule(
+                    "\\bAS (CALL|EXECUTE IMMEDIATE|DECLARE) ",
+                    "Penstock has no procedures or scripting. Give the task its statements, as in BEGIN statement; ... END."),
+            rule("\\b(UNSET) [A-Z_]+ $", "Use SET with the default value."));
+
+    private UnsupportedSyntax() {}
+
+    /** The refusal that names what the statement uses, or else the syntax error itself. */
+    static SqlException explain(StatementTokens statement, SqlException syntaxError) {
+        List<Token> tokens = statement.tokens().subList(0, statement.tokens().size() - 1);
+        int error = IntStream.range(0, tokens.size())
+                .filter(index -> Terminals.position(tokens.get(index)).equals(syntaxError.position()))
+                .findFirst()
+                .orElse(tokens.size());
+        List<Token> nearError = tokens.subList(
+                Math.max(0, error - WORDS_NEAR_ERROR), Math.min(tokens.size(), error + WORDS_NEAR_ERROR));
+        return refusal(STATEMENTS, tokens.subList(0, Math.min(WORDS, tokens.size())), statement.position())
+                .or(() -> refusal(CLAUSES, nearError, syntaxError.position()))
+                .orElse(syntaxError);
+    }
+
+    private static Optional<SqlException> refusal(List<Rule> rules, List<Token> tokens, @Nullable Position position) {
+        // Strings and quoted names are left out, so that their content matches no rule.
+        String words = tokens.stream()
+                .map(token -> (token.getText().matches("[\\w(.]+") ? Terminals.upperCase(token) : "?") + " ")
+                .collect(Collectors.joining());
+        for (Rule rule : rules) {
+            Matcher match = rule.words().matcher(words);
+            if (match.find()) {
+                return Optional.of(new SqlException(
+                        "000002", "0A000", match.group(1) + " is not supported. " + rule.advice(), position));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** A rule for every statement about some kinds of object, which SHOW names in the plural. */
+    private static Rule objects(String kinds, String advice) {
+        return rule(VERB + "(?:" + kinds + ")S?) ", advice);
+    }
+
+    private static Rule rule(String pattern, String advice) {
+        return new Rule(Pattern.compile(pattern), advice);
+    }
+}
