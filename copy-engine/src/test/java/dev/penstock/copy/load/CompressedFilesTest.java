@@ -183,7 +183,7 @@ class CompressedFilesTest extends SiteTest {
                         .rows()
                         .loaded())
                 .isEqualTo(10);
-        assertThat(error(site.load(options, PagesTest.fileThatUnpacksTo(30 << 20))))
+        assertThat(error(site.load(options, PagesTest.fileThatUnpacksTo(33 << 20))))
                 .contains("the limit is 32 MiB", "memory");
     }
 }
