@@ -45,9 +45,10 @@ join
     ;
 joinKind: INNER | (LEFT | RIGHT | FULL) OUTER?;
 source
-    : (tableFunction | name | '(' query ')' | values | stagePath stageOptions?) tableAlias? rotation*
+    : (tableFunction | name pointInTime? | '(' query ')' | values | stagePath stageOptions?) tableAlias? rotation*
     | '(' relation ')' rotation*
     ;
+pointInTime: (AT | BEFORE) '(' identifier '=>' expression ')';
 tableAlias: alias columnNames?;
 rotation: (pivot | unpivot) tableAlias? | sample;
 sample: (SAMPLE | TABLESAMPLE) (BERNOULLI | ROW | SYSTEM | BLOCK)? '(' NUMBER ROWS? ')' (seed=identifier '(' NUMBER ')')?;

@@ -73,15 +73,15 @@ final class StageTransfer {
     }
 
     private int updateEtags(Handle handle, String table, String owner) {
-        SqlBatch updates =
-                new SqlBatch(handle, "UPDATE " + table + " SET etag = ? WHERE " + owner + " = ? AND location = ?");
+        SqlBatch updates = new SqlBatch(
+                handle, "UPDATE " + table + " SET etag = ? WHERE " + owner + " = ? AND location = ? AND etag = ?");
         handle.select(
                         "SELECT " + owner + ", location, etag FROM " + table + " WHERE location LIKE ?",
                         Location.Scheme.STAGE.prefix() + "%")
                 .reduceResultSet(updates, (batch, row, context) -> {
                     Copied file = byLocation.get(row.getString(2));
                     return file != null && file.source().isSameOrCopy(row.getString(3), file.oldEtag())
-                            ? batch.add(file.newEtag(), row.getString(1), row.getString(2))
+                            ? batch.add(file.newEtag(), row.getString(1), row.getString(2), row.getString(3))
                             : batch;
                 });
         return updates.execute().length;

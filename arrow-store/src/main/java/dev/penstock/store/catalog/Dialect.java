@@ -27,7 +27,7 @@ public enum Dialect {
         return either("", " FOR UPDATE SKIP LOCKED");
     }
 
-    static Dialect of(Handle handle) {
+    public static Dialect of(Handle handle) {
         try {
             return handle.getConnection().isWrapperFor(SQLiteConnection.class) ? SQLITE : POSTGRESQL;
         } catch (SQLException e) {

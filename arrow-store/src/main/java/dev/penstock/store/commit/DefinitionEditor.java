@@ -5,6 +5,7 @@ import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.leases.Leases;
+import dev.penstock.store.retention.DroppedObjects;
 import dev.penstock.store.segments.WrittenSegment;
 import dev.penstock.store.versions.TableChange;
 import dev.penstock.store.versions.TableVersion;
@@ -12,18 +13,16 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Commits changes to definitions. A table that is dropped, replaced or truncated loses its rows in the same transaction. */
+/** Commits changes to definitions. A table that is truncated, or is dropped or replaced and not kept for UNDROP, loses its rows in the same transaction. */
 public final class DefinitionEditor {
     /**
      * The first rows of a table that an edit creates or empties, as in CREATE TABLE AS and INSERT OVERWRITE.
      *
      * @param replaced the version, from before the rows were computed, of the table that had this one's name
-     * @param streams moves on the streams that the rows were computed from
+     * @param others what else commits with the rows, such as the moves of the streams that they were computed from
      */
     public record InitialRows(
             Lease lease,
@@ -31,7 +30,7 @@ public final class DefinitionEditor {
             List<WrittenSegment> segments,
             @Nullable TableVersion replaced,
             @Nullable String queryId,
-            Participant streams) {
+            Participant others) {
         public InitialRows(
                 Lease lease,
                 Table table,
@@ -47,11 +46,23 @@ public final class DefinitionEditor {
     private final DefinitionStore definitions;
     private final Leases leases;
     private final Committer committer;
+    private final @Nullable String queryId;
 
     public DefinitionEditor(DefinitionStore definitions, Leases leases, Committer committer) {
+        this(definitions, leases, committer, null);
+    }
+
+    private DefinitionEditor(
+            DefinitionStore definitions, Leases leases, Committer committer, @Nullable String queryId) {
         this.definitions = definitions;
         this.leases = leases;
         this.committer = committer;
+        this.queryId = queryId;
+    }
+
+    /** An editor whose commits are recorded as a statement's, so that BEFORE can name a TRUNCATE. */
+    public DefinitionEditor forStatement(String id) {
+        return new DefinitionEditor(definitions, leases, committer, id);
     }
 
     /** Saves all that the edit does to its draft, or nothing if it throws. It runs again if another node came first. */
@@ -95,22 +106,27 @@ public final class DefinitionEditor {
         return new Edited<>(draft, edit.apply(draft));
     }
 
-    private static Transaction transaction(Draft draft, @Nullable InitialRows rows) {
-        Map<Long, Table> remaining =
-                draft.all(Table.class).stream().collect(Collectors.toMap(Table::id, table -> table));
-        InitialRows added =
-                rows != null && rows.table().equals(remaining.get(rows.table().id())) ? rows : null;
+    private Transaction transaction(Draft draft, @Nullable InitialRows rows) {
+        TableEdits edits = new TableEdits(draft);
+        String statement = rows == null ? queryId : rows.queryId();
+        InitialRows added = rows != null && edits.after(rows.table().id()).isPresent() ? rows : null;
+        List<Participant> participants = new ArrayList<>(added == null ? List.of() : List.of(added.others()));
+        participants.add(Committer.saving(draft));
+        participants.add(handle -> edits.write(handle, statement));
         List<TableChange> changes = new ArrayList<>();
-        for (Draft.Change change : draft.changes()) {
-            if (change.before() instanceof Table old) {
-                Table now = remaining.get(old.id());
-                if (now == null || now.generation() != old.generation()) {
-                    changes.add(new TableChange(
-                            now == null ? old : now,
-                            TableChange.Reason.TRUNCATE,
-                            added != null && added.table().id() == old.id() ? added.segments() : List.of(),
-                            new TableChange.Removal.All(added == null ? null : versionSeen(added.replaced(), old))));
+        for (Table old : edits.before()) {
+            Table now = edits.after(old.id()).orElse(null);
+            Long seen = added == null ? null : versionSeen(added.replaced(), old);
+            if (now == null && DroppedObjects.isKept(old)) {
+                if (seen != null) {
+                    participants.add(handle -> TableVersion.of(handle, old.id()).requireUnchangedSince(seen, old));
                 }
+            } else if (now == null || now.generation() != old.generation()) {
+                changes.add(new TableChange(
+                        now == null ? old : now,
+                        TableChange.Reason.TRUNCATE,
+                        added != null && added.table().id() == old.id() ? added.segments() : List.of(),
+                        new TableChange.Removal.All(seen)));
             }
         }
         if (added != null
@@ -119,9 +135,7 @@ public final class DefinitionEditor {
                                 change -> change.table().id() == added.table().id())) {
             changes.add(TableChange.insert(added.table(), added.segments()));
         }
-        return rows == null
-                ? new Transaction(changes, List.of(Committer.saving(draft)), null)
-                : new Transaction(changes, List.of(rows.streams(), Committer.saving(draft)), rows.queryId());
+        return new Transaction(changes, participants, statement);
     }
 
     /** The version of a replaced table that the statement saw. One that was created meanwhile must still be empty. */

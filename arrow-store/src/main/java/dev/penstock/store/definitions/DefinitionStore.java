@@ -102,15 +102,22 @@ public final class DefinitionStore {
             String kind = Definition.kindName(change.subject().getClass());
             handle.execute("DELETE FROM definitions WHERE name = ? AND kind = ?", name, kind);
             if (change.after() != null) {
-                String body = JSON.valueToTree(change.after()).toString();
-                handle.execute("INSERT INTO definitions (name, kind, body) VALUES (?, ?, ?)", name, kind, body);
+                handle.execute(
+                        "INSERT INTO definitions (name, kind, body) VALUES (?, ?, ?)",
+                        name,
+                        kind,
+                        toJson(change.after()));
             }
         }
 
         return true;
     }
 
-    private static Definition parse(String body) {
+    public static String toJson(Definition definition) {
+        return JSON.valueToTree(definition).toString();
+    }
+
+    public static Definition parse(String body) {
         try {
             return JSON.readValue(body, Definition.class);
         } catch (JsonProcessingException e) {

@@ -2,6 +2,7 @@ package dev.penstock.store.definitions;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -19,6 +20,8 @@ public final class Draft extends Definitions {
     }
 
     private final Definitions original;
+    private final List<Definition> removedContainers = new ArrayList<>();
+    private final List<Dropped> restored = new ArrayList<>();
 
     Draft(Definitions original) {
         super(original.version(), original.nextId, original.objects.values());
@@ -39,7 +42,28 @@ public final class Draft extends Definitions {
         objects.remove(Key.of(definition));
         if (definition instanceof Database || definition instanceof Schema) {
             objects.keySet().removeIf(key -> key.name().isInside(definition.name()));
+            removedContainers.add(definition);
         }
+    }
+
+    /** Brings a dropped object back. The draft cannot be saved if it has been erased by then. */
+    public void restore(Dropped dropped) {
+        put(dropped.definition());
+        restored.add(dropped);
+    }
+
+    public List<Dropped> restored() {
+        return restored;
+    }
+
+    /** The databases and schemas that were dropped or replaced. One that is replaced by its like is no {@link Change}. */
+    public List<Definition> removedContainers() {
+        return removedContainers;
+    }
+
+    /** The definitions from which the draft started. */
+    public Definitions original() {
+        return original;
     }
 
     public List<Change> changes() {

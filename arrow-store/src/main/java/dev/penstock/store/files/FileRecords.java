@@ -10,6 +10,7 @@ import dev.penstock.store.history.LoadedFiles;
 import dev.penstock.store.history.SkippedFiles;
 import dev.penstock.store.queue.SetAsideFiles;
 import dev.penstock.store.queue.SetAsideFiles.SetAside;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pipe null for a COPY
  * @param source the store that the files are in
- * @param loaded what any table of this name has loaded, by location
+ * @param loaded by location, what the table was given, or failing that what an earlier table of its name last was
+ * @param loadedByOthers by location, what the other tables that have had its name last loaded
  * @param skipped the ETags that ALTER PIPE has skipped, by location
  */
 public record FileRecords(
@@ -29,15 +31,26 @@ public record FileRecords(
         @Nullable Pipe pipe,
         ObjectStore source,
         Map<String, LoadedFile> loaded,
+        Map<String, LoadedFile> loadedByOthers,
         Map<String, SetAside> setAside,
         Map<String, String> skipped) {
     public static FileRecords find(
             Handle handle, Table table, @Nullable Pipe pipe, ObjectStore source, List<String> locations) {
+        Map<String, LoadedFile> loaded = new HashMap<>();
+        Map<String, LoadedFile> byOthers = new HashMap<>();
+        LoadedFiles.forEach(
+                handle,
+                table.name(),
+                locations,
+                (location, file) -> (file.generation() == table.generation() ? loaded : byOthers)
+                        .merge(location, file, LoadedFile::later));
+        byOthers.forEach(loaded::putIfAbsent);
         return new FileRecords(
                 table,
                 pipe,
                 source,
-                LoadedFiles.find(handle, table.name(), locations),
+                loaded,
+                pipe == null ? Map.of() : byOthers,
                 pipe == null ? Map.of() : SetAsideFiles.find(handle, pipe.name(), table.name(), locations),
                 SkippedFiles.find(handle, table.name(), locations));
     }
@@ -51,7 +64,7 @@ public record FileRecords(
             return stateOf(aside, etag);
         }
         LoadedFile earlier = earlierLoad(location);
-        if (earlier != null && earlier.version().etag().equals(etag)) {
+        if (hasEtag(earlier, etag) || hasEtag(loadedByOthers.get(location), etag)) {
             return FileState.LOADED;
         }
         return earlier != null || skipped.containsKey(location) ? FileState.CHANGED : FileState.NEW;
@@ -67,12 +80,12 @@ public record FileRecords(
 
     /** The records that bind a RELOAD: only a skip does. */
     public FileRecords forReload() {
-        return new FileRecords(table, pipe, source, Map.of(), Map.of(), skipped);
+        return new FileRecords(table, pipe, source, Map.of(), Map.of(), Map.of(), skipped);
     }
 
     /** The records that bind a COPY with FORCE: none. */
     public FileRecords forForcedCopy() {
-        return new FileRecords(table, pipe, source, Map.of(), Map.of(), Map.of());
+        return new FileRecords(table, pipe, source, Map.of(), Map.of(), Map.of(), Map.of());
     }
 
     /**
@@ -93,6 +106,10 @@ public record FileRecords(
     public boolean needsAttention(String location) {
         SetAside aside = setAside.get(location);
         return aside != null && aside.reason().needsAttention();
+    }
+
+    private static boolean hasEtag(@Nullable LoadedFile file, String etag) {
+        return file != null && file.version().etag().equals(etag);
     }
 
     /** A restore or a remount changes a local file's ETag, which must not bring in what was meant to stay out. */

@@ -161,7 +161,7 @@ public final class LoadRecorder {
         return switch (loaded.replaces()) {
             case NOTHING, LAST_ROW -> List.of();
             case LAST_VERSION, GROWTH -> LoadedFiles.loadsOf(handle, requireNonNull(loaded.seen()));
-            case EVERY_VERSION -> LoadHistory.unreplaced(handle, table.name(), loaded.location());
+            case EVERY_VERSION -> LoadHistory.unreplaced(handle, table, loaded.location());
         };
     }
 

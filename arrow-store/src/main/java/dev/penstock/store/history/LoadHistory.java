@@ -2,6 +2,7 @@ package dev.penstock.store.history;
 
 import dev.penstock.store.catalog.SqlBatch;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Table;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -46,6 +47,14 @@ public final class LoadHistory {
             + " WHEN status = 'SKIPPED' AND error IS NULL THEN " + STILL_SKIPPED + " ELSE NOT " + REPLACED + " END";
 
     static final String LINES = "SELECT " + COLUMNS + ", " + CURRENT + " AS is_current FROM loads WHERE ";
+
+    /**
+     * Whether a load into the generation that is its parameter may take this one's place. It may not if this one's rows are
+     * in another table, which was renamed or can be undropped.
+     */
+    static final String REPLACEABLE = "NOT " + REPLACED
+            + " AND NOT EXISTS (SELECT 1 FROM load_ranges WHERE load_id = loads.id AND load_ranges.generation + 0 <> ?"
+            + " AND EXISTS (SELECT 1 FROM table_segments WHERE table_segments.generation = load_ranges.generation AND ended_version IS NULL AND retired_revision IS NULL))";
 
     private static final String ADDS_ROWS = "status IN ('LOADED', 'PARTIALLY_LOADED')";
 
@@ -99,17 +108,32 @@ public final class LoadHistory {
         PipeTotals.subtract(handle, replacements.keySet());
     }
 
-    /** The loads that have put rows of a file into a table of this name, and are not replaced. */
-    public static List<Long> unreplaced(Handle handle, QualifiedName table, String location) {
-        // The || '' disables the index on table_name, so that SQLite looks up the file and does not scan the whole
-        // table's history.
+    /** The loads that have put rows of a file into the table, under any name, or into an emptied one of its name, and are not replaced. */
+    public static List<Long> unreplaced(Handle handle, Table table, String location) {
+        // The || '' and the + 0 disable indexes, so that SQLite looks up the file and does not scan the whole table's
+        // history.
         return handle.select(
-                        "SELECT id FROM loads WHERE location = ? AND table_name || '' = ? AND " + ADDS_ROWS
-                                + " AND NOT EXISTS (SELECT 1 FROM replaced_loads WHERE load_id = loads.id)",
+                        "SELECT id FROM loads WHERE location = ? AND " + ADDS_ROWS
+                                + " AND (table_name || '' = ? OR EXISTS (SELECT 1 FROM load_ranges WHERE load_id = loads.id AND generation + 0 = ?)) AND "
+                                + REPLACEABLE,
                         location,
-                        table.toString())
+                        table.name().toString(),
+                        table.generation(),
+                        table.generation())
                 .mapTo(long.class)
                 .list();
+    }
+
+    /** Gives a clone its own lines for its source's loads, under the new ids that the map gives, and with no pipe. */
+    public static void copy(Handle handle, Map<Long, Long> newIds, QualifiedName clone, String note) {
+        String kept = ERROR_COLUMNS
+                + ", location, status, size, checksum, checksum_gaps, etag, rows_parsed, rows_loaded, rows_rejected, error_limit, arrived_at, finished_at";
+        SqlBatch lines = new SqlBatch(
+                handle,
+                "INSERT INTO loads (id, table_name, notes, " + kept + ") SELECT ?, ?, ?, " + kept
+                        + " FROM loads WHERE id = ?");
+        newIds.forEach((old, id) -> lines.add(id, clone.toString(), note, old));
+        lines.execute();
     }
 
     public static HistoryLine byId(Handle handle, long id) {

@@ -25,6 +25,11 @@ public record LoadedFile(long loadId, long generation, FileVersion version, Prog
         return generation == table.generation() && progress.isWhole();
     }
 
+    /** Whichever of the two was loaded last. */
+    public LoadedFile later(LoadedFile other) {
+        return other.loadId > loadId ? other : this;
+    }
+
     public LoadedFile withEtag(String etag) {
         return new LoadedFile(loadId, generation, new FileVersion(version.size(), version.checksum(), etag), progress);
     }

@@ -27,7 +27,7 @@ public final class Leases {
     public enum Purpose {
         LOAD,
         COMPACTION,
-        /** A statement that removes or rewrites rows. These take turns at a table, and compaction gives way to them. */
+        /** A statement that removes or rewrites rows. These take turns at a table, as does the commit of a compaction. */
         EXCLUSIVE
     }
 
@@ -93,8 +93,9 @@ public final class Leases {
         }
     }
 
-    public boolean hasExclusiveWriter(Handle handle, Table table) {
-        return !exclusive(handle, table.generation()).isEmpty();
+    /** The id of the exclusive lease whose turn it is at the table, if any is open. */
+    public Optional<Long> turnHolder(Handle handle, Table table) {
+        return exclusive(handle, table.generation()).stream().map(Lease::id).min(Long::compare);
     }
 
     /** The leases that may still commit, on any node. */

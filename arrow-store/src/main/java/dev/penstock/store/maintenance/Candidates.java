@@ -3,6 +3,7 @@ package dev.penstock.store.maintenance;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.definitions.Table;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.leases.Leases;
 import dev.penstock.store.versions.SegmentCatalog;
@@ -87,6 +88,23 @@ final class Candidates {
                             .map(Lease::id)
                             .collect(Collectors.toCollection(TreeSet::new)));
         });
+    }
+
+    /**
+     * The merges among a table's segments that hold only removed rows. They are taken in the order that they ended, so that
+     * the rows of each result expire at about the same time.
+     */
+    List<List<SegmentSize>> pastMerges(Table table) {
+        return MergePolicy.choose(
+                catalog.read(handle -> handle.select(
+                                "SELECT " + SegmentSize.COLUMNS + " FROM table_segments"
+                                        + " WHERE table_id = ? AND ended_version IS NOT NULL AND retired_revision IS NULL AND generation + 0 = ? AND deleted_count = row_count ORDER BY ended_version, id",
+                                table.id(),
+                                table.generation())
+                        .map((row, context) -> SegmentSize.of(row))
+                        .filter(SegmentSize::isMergeable)
+                        .list()),
+                new TreeSet<>());
     }
 
     /** The segments whose deletion vectors are due to be folded in. */

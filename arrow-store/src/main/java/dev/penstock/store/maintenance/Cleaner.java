@@ -1,7 +1,6 @@
 package dev.penstock.store.maintenance;
 
 import dev.penstock.store.catalog.Catalog;
-import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.commit.Committer;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.QualifiedName;
@@ -10,9 +9,9 @@ import dev.penstock.store.history.HistoryFilter;
 import dev.penstock.store.history.LoadHistory;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.leases.Leases;
+import dev.penstock.store.retention.DroppedObjects;
 import dev.penstock.store.segments.Warehouse;
 import dev.penstock.store.versions.ReaderPins;
-import dev.penstock.store.versions.VersionHolds;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -91,29 +90,29 @@ public final class Cleaner {
     /** Whether a table of this name, perhaps dropped, has left anything that {@link #vacuum} could erase. */
     public boolean hasTracesOf(QualifiedName table) {
         return retired.existOf(table)
+                || new DroppedObjects(catalog, definitions)
+                        .latest(Table.class, table)
+                        .isPresent()
                 || !catalog.read(handle -> LoadHistory.newest(handle, HistoryFilter.ALL.of(table, null), 1))
                         .isEmpty();
     }
 
     /**
-     * Erases at once every copy of a row that is not in its table now, whatever query may be reading it.
+     * Erases at once every copy of a value that is not in its table now, and so the past, whatever query may be reading it.
      *
      * @param table null for all; otherwise every table that has had the name
      */
     public Vacuumed vacuum(@Nullable QualifiedName table) throws IOException {
-        List<String> holders = catalog.read(handle -> VersionHolds.holdersOfRemovedRows(handle, table));
-        if (!holders.isEmpty()) {
-            throw new StoreException(
-                    "Nothing was erased, since removed rows are yet to be read by " + String.join(", ", holders) + ".");
-        }
-        // First, so that the folds wait for no dead statement's turn.
+        new PastEraser(catalog, definitions).eraseAll(table);
+        // A merge that began before a DELETE has copied the deleted rows, so it must not commit after the folds.
+        catalog.read(leases::compacting).forEach(committer::abandon);
+        // So that the folds wait for no dead statement's turn.
         leases.abandoned(false).forEach(committer::cleanUpAfter);
         definitions.current().all(Table.class).stream()
                 .map(Table::name)
                 .filter(name -> table == null || table.equals(name))
-                .forEach(rewriter::foldDeletions);
-        // A merge that began before a DELETE cannot commit, but its files hold the deleted rows.
-        catalog.read(leases::compacting).forEach(committer::abandon);
+                .forEach(rewriter::eraseRemovedValues);
+
         DeletedFiles segments = retired.removeAll(table);
         DeletedFiles orphans = removeOrphans();
         CatalogEraser eraser = new CatalogEraser(catalog);

@@ -1,7 +1,6 @@
 package dev.penstock.store.maintenance;
 
 import dev.penstock.store.catalog.Catalog;
-import dev.penstock.store.catalog.ConflictException;
 import dev.penstock.store.commit.CommitResult;
 import dev.penstock.store.commit.Committer;
 import dev.penstock.store.definitions.DefinitionStore;
@@ -12,17 +11,20 @@ import dev.penstock.store.segments.Warehouse;
 import dev.penstock.store.segments.WrittenSegment;
 import dev.penstock.store.versions.TableChange;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Merges small segments, and folds in deletion vectors. It holds no lock while it copies: a merge that something else overtakes is thrown away, so any
- * number of loads, queries and other nodes may run beside it.
+ * Merges small segments, and folds in deletion vectors. It holds no lock while it copies, so any
+ * number of loads, statements, queries and other nodes may run beside it.
  */
 public final class Compactor {
     /** The memory and time that the process allows compaction. */
@@ -34,6 +36,11 @@ public final class Compactor {
 
         default boolean isStopped() {
             return false;
+        }
+
+        /** How long a finished copy waits for the statements that are changing its table's rows. Other tables wait meanwhile. */
+        default Duration maxTurnWait() {
+            return Duration.ZERO;
         }
     }
 
@@ -52,6 +59,7 @@ public final class Compactor {
     private final Leases leases;
     private final Committer committer;
     private final Candidates candidates;
+    private final RewriteCommitter rewrites;
 
     public Compactor(
             Catalog catalog, Warehouse warehouse, DefinitionStore definitions, Leases leases, Committer committer) {
@@ -61,6 +69,7 @@ public final class Compactor {
         this.leases = leases;
         this.committer = committer;
         this.candidates = new Candidates(catalog, leases);
+        this.rewrites = new RewriteCommitter(catalog, leases, committer);
     }
 
     public Round runRound() {
@@ -74,6 +83,7 @@ public final class Compactor {
         // Read after the look, so that a generation which is missing here is gone for good.
         Map<Long, Table> tables = definitions.current().all(Table.class).stream()
                 .collect(Collectors.toMap(Table::generation, table -> table));
+        Set<Long> changed = new TreeSet<>(due);
         for (long generation : due) {
             Table table = tables.get(generation);
             if (table == null || pass.compact(table, candidates.merges(generation))) {
@@ -82,21 +92,22 @@ public final class Compactor {
         }
         for (SegmentSize segment : candidates.folds()) {
             Table table = tables.get(segment.generation());
+            if (table != null && pass.compact(table, List.of(List.of(segment)))) {
+                changed.add(segment.generation());
+            }
+        }
+        for (long generation : changed) {
+            Table table = tables.get(generation);
             if (table != null) {
-                pass.compact(table, List.of(List.of(segment)));
+                pass.compact(table, candidates.pastMerges(table));
             }
         }
         return pass.round();
     }
 
-    /** Commits a rewrite, unless a statement is at work on the table, since moving its rows would make that start again. */
-    public CommitResult commit(Lease lease, TableChange rewrite) {
-        return committer.commit(
-                lease,
-                rewrite,
-                null,
-                handle -> ConflictException.require(
-                        !leases.hasExclusiveWriter(handle, rewrite.table()), "A DELETE comes first."));
+    /** Commits a rewrite once no statement is changing the table's rows, or rejects it after the wait. */
+    public CommitResult commit(Lease lease, TableChange rewrite, Duration maxWait) {
+        return rewrites.commit(lease, rewrite, maxWait);
     }
 
     private final class Pass {
@@ -115,7 +126,7 @@ public final class Compactor {
         boolean compact(Table table, List<List<SegmentSize>> planned) {
             long before = merges;
             for (List<SegmentSize> neighbours : planned) {
-                if (allowance.isStopped() || catalog.read(handle -> leases.hasExclusiveWriter(handle, table))) {
+                if (allowance.isStopped() || rewrites.isBlocked(table)) {
                     return false;
                 }
                 allowance.withMemory(Rewrite.MEMORY_BYTES, () -> merge(table, neighbours));
@@ -134,7 +145,7 @@ public final class Compactor {
                 if (change == null) {
                     return;
                 }
-                CommitResult result = commit(lease, change);
+                CommitResult result = commit(lease, change, allowance.maxTurnWait());
                 if (result instanceof CommitResult.Done) {
                     merges++;
                     inputs += neighbours.size();

@@ -4,6 +4,7 @@ import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.Lookup;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.retention.DroppedObjects;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -33,11 +34,14 @@ record EndedTables(Catalog catalog, DefinitionStore definitions) {
         }
     }
 
-    /** Those of the recorded ids that belong to no defined table, and to no segment. */
+    /** Those of the recorded ids that belong to no table that exists or can be undropped, and to no segment. */
     private List<Long> ended(Function<Table, Long> idOf, String column, Function<Handle, List<Long>> recorded) {
         return catalog.read(handle -> {
             Set<Long> ids = new HashSet<>(recorded.apply(handle));
             definitions.current(handle).all(Table.class).forEach(table -> ids.remove(idOf.apply(table)));
+            if (!ids.isEmpty()) {
+                DroppedObjects.tables(handle).forEach(table -> ids.remove(idOf.apply(table)));
+            }
             new Lookup(handle, "SELECT DISTINCT " + column + " FROM table_segments WHERE " + column + " IN (<keys>)")
                     .select(List.copyOf(ids), row -> ids.remove(row.getLong(1)));
             return List.copyOf(ids);

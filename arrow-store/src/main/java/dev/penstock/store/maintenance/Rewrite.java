@@ -6,15 +6,16 @@ import dev.penstock.store.definitions.Table;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.segments.Warehouse;
 import dev.penstock.store.segments.WrittenSegment;
+import dev.penstock.store.versions.CopiedRemovals;
 import dev.penstock.store.versions.DeletionVectors;
 import dev.penstock.store.versions.RowLineage;
 import dev.penstock.store.versions.SegmentCatalog;
 import dev.penstock.store.versions.TableChange;
 import dev.penstock.store.versions.TableSegment;
+import dev.penstock.store.versions.TableVersion;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -37,13 +38,17 @@ public record Rewrite(Catalog catalog, Warehouse warehouse, Lease lease, Table t
         }
     }
 
+    /** The inputs as one version of the table has them. */
+    private record Inputs(long version, List<Input> inputs) {}
+
     /**
-     * Gives the change to commit, or nothing if one of the segments is no longer live.
+     * Gives the change to commit, or nothing if one of the segments has been retired or truncated.
      *
      * @throws CancellationException if it is stopped first
      */
     public Optional<TableChange> of(List<Long> segmentIds, BooleanSupplier stopped) throws IOException {
-        List<Input> inputs = findLive(segmentIds);
+        Inputs found = find(segmentIds);
+        List<Input> inputs = found.inputs();
         if (inputs.size() < segmentIds.size()) {
             return Optional.empty();
         }
@@ -57,25 +62,27 @@ public record Rewrite(Catalog catalog, Warehouse warehouse, Lease lease, Table t
                     table,
                     TableChange.Reason.COMPACTION,
                     live,
-                    new TableChange.Removal.Compacted(segments, merges, copyPast(inputs, stopped))));
+                    new TableChange.Removal.Compacted(segments, found.version(), merges, copyPast(inputs, stopped))));
         } catch (IOException | StoreException failure) {
             // An input that was retired meanwhile may be deleted already, which is no damage.
-            if (findLive(segmentIds).size() == segmentIds.size()) {
+            if (find(segmentIds).inputs().size() == segmentIds.size()) {
                 throw failure;
             }
             return Optional.empty();
         }
     }
 
-    private List<Input> findLive(List<Long> segmentIds) {
-        return catalog.read(handle -> segmentIds.stream()
-                .flatMap(id -> SegmentCatalog.findLive(handle, id).stream())
-                .map(segment -> new Input(
-                        segment,
-                        segment.hidden().isEmpty()
-                                ? new TreeMap<>()
-                                : DeletionVectors.removedAfter(handle, segment.id(), 0)))
-                .toList());
+    private Inputs find(List<Long> segmentIds) {
+        return catalog.read(handle -> new Inputs(
+                TableVersion.of(handle, table.id()).current(),
+                segmentIds.stream()
+                        .flatMap(id -> SegmentCatalog.findRewritable(handle, id).stream())
+                        .map(segment -> new Input(
+                                segment,
+                                segment.hidden().isEmpty()
+                                        ? new TreeMap<>()
+                                        : DeletionVectors.removedAfter(handle, segment.id(), 0)))
+                        .toList()));
     }
 
     private List<WrittenSegment> copy(List<TableSegment> segments, BooleanSupplier stopped) throws IOException {
@@ -84,7 +91,9 @@ public record Rewrite(Catalog catalog, Warehouse warehouse, Lease lease, Table t
                 if (stopped.getAsBoolean()) {
                     throw new CancellationException("The rewrite was stopped before it was done.");
                 }
-                copier.copy(segment, catalog.read(handle -> RowLineage.read(handle, segment)));
+                if (segment.rows() > 0) {
+                    copier.copy(segment, catalog.read(handle -> RowLineage.read(handle, segment)));
+                }
             }
             return copier.finish();
         }
@@ -92,44 +101,16 @@ public record Rewrite(Catalog catalog, Warehouse warehouse, Lease lease, Table t
 
     private List<TableChange.PastRows> copyPast(List<Input> inputs, BooleanSupplier stopped) throws IOException {
         List<TableSegment> sources = new ArrayList<>();
-        // Positions here count through all the copied rows, as if they made one segment.
-        NavigableMap<Long, RoaringBitmap> removals = new TreeMap<>();
-        long rowsBefore = 0;
+        CopiedRemovals removals = new CopiedRemovals();
         for (Input input : inputs) {
             RoaringBitmap copied = input.removedRows();
-            long offset = rowsBefore;
-            input.removals().forEach((version, positions) -> {
-                RoaringBitmap moved = removals.computeIfAbsent(version, none -> new RoaringBitmap());
-                positions.stream().forEach(position -> moved.add(Math.toIntExact(offset + copied.rank(position) - 1)));
-            });
-            rowsBefore += copied.getLongCardinality();
-            if (!copied.isEmpty()) {
-                sources.add(input.segment().showingOnly(copied));
-            }
+            removals.add(copied, input.removals());
+            sources.add(input.segment().showingOnly(copied));
         }
         List<TableChange.PastRows> past = new ArrayList<>();
-        long firstRow = 0;
         for (WrittenSegment written : copy(sources, stopped)) {
-            past.add(new TableChange.PastRows(
-                    written, slice(removals, firstRow, written.segment().rows())));
-            firstRow += written.segment().rows();
+            past.add(new TableChange.PastRows(written, removals.takeFor(written.segment())));
         }
         return past;
-    }
-
-    /** The removals that fall within some rows, with positions counted from the first of those. */
-    private static NavigableMap<Long, RoaringBitmap> slice(
-            Map<Long, RoaringBitmap> removals, long firstRow, long rows) {
-        NavigableMap<Long, RoaringBitmap> within = new TreeMap<>();
-        removals.forEach((version, positions) -> {
-            if (positions.intersects(firstRow, firstRow + rows)) {
-                within.put(
-                        version,
-                        RoaringBitmap.addOffset(
-                                RoaringBitmap.and(positions, RoaringBitmap.bitmapOfRange(firstRow, firstRow + rows)),
-                                -firstRow));
-            }
-        });
-        return within;
     }
 }

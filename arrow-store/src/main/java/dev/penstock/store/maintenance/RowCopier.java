@@ -17,7 +17,7 @@ import java.util.Iterator;
 import java.util.List;
 
 /** Copies the visible rows of segments into new ones, in full batches. Each row keeps its id and its version. */
-final class RowCopier implements AutoCloseable {
+public final class RowCopier implements AutoCloseable {
     /** A batch is checked for being full after at most this many rows. */
     private static final int MAX_ROWS_PER_APPEND = 1024;
 
@@ -28,7 +28,7 @@ final class RowCopier implements AutoCloseable {
     private final ColumnBatch batch;
     private final List<LineageRun> batchLineage = new ArrayList<>();
 
-    RowCopier(Warehouse warehouse, Lease lease, Table table) {
+    public RowCopier(Warehouse warehouse, Lease lease, Table table) {
         this.warehouse = warehouse;
         this.table = table;
         this.writer = warehouse.writer(lease, table);
@@ -36,7 +36,7 @@ final class RowCopier implements AutoCloseable {
         this.batch = ColumnBatch.empty(table.types());
     }
 
-    void copy(TableSegment input, List<LineageRun> lineage) throws IOException {
+    public void copy(TableSegment input, List<LineageRun> lineage) throws IOException {
         VisibleRows reader = new VisibleRows(warehouse, input, table.columns());
         Iterator<LineageRun> runs = lineage.iterator();
         LineageRun run = runs.next();
@@ -64,7 +64,7 @@ final class RowCopier implements AutoCloseable {
         }
     }
 
-    List<WrittenSegment> finish() throws IOException {
+    public List<WrittenSegment> finish() throws IOException {
         writeBatch();
         return writer.finish();
     }

@@ -7,6 +7,7 @@ import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.commit.Committer;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.segments.Segment;
 import dev.penstock.store.segments.Warehouse;
@@ -20,7 +21,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 
 /** Rewrites segments on a statement's behalf, at once, so that their files alone say what the table holds. */
 public final class SegmentRewriter {
@@ -40,14 +43,17 @@ public final class SegmentRewriter {
     }
 
     /**
-     * Gives a table's files for a reader outside Penstock, which knows nothing of deletion vectors or of the defaults of
-     * added columns. Any segment with either is rewritten first.
+     * Gives a table's files for a reader outside Penstock, which knows nothing of deletion vectors, of the defaults of
+     * added columns, or of dropped and renamed columns. Any segment that would mislead it is rewritten first.
      *
      * @param readTime how long the files are kept for that reader, should they be retired
      */
     public List<Segment> filesToShow(QualifiedName name, Duration readTime) {
-        try (Snapshot snapshot =
-                foldAll(name, (table, segment) -> !segment.hidden().isEmpty() || lacksDefault(table, segment.file()))) {
+        try (Snapshot snapshot = foldAll(
+                name,
+                (table, segment) -> holdsRemovedValues(table, segment)
+                        || lacksDefault(table, segment.file())
+                        || hasOldNames(table, segment.file()))) {
             List<Segment> files =
                     snapshot.definitions().find(Table.class, name).map(snapshot::segments).orElse(List.of()).stream()
                             .map(TableSegment::file)
@@ -62,9 +68,9 @@ public final class SegmentRewriter {
         }
     }
 
-    /** Rewrites every live segment of a table that still holds removed rows. */
-    void foldDeletions(QualifiedName name) {
-        foldAll(name, (table, segment) -> !segment.hidden().isEmpty()).close();
+    /** Rewrites every live segment of a table that still holds removed rows or dropped columns. */
+    void eraseRemovedValues(QualifiedName name) {
+        foldAll(name, SegmentRewriter::holdsRemovedValues).close();
     }
 
     /** Gives a snapshot in which no segment needs folding. */
@@ -75,12 +81,18 @@ public final class SegmentRewriter {
             for (int pass = 1; ; pass++) {
                 Snapshot snapshot = versions.snapshot(List.of(name));
                 Table table = snapshot.definitions().find(Table.class, name).orElse(null);
-                List<Long> due = table == null
-                        ? List.of()
-                        : snapshot.segments(table).stream()
-                                .filter(segment -> needsFolding.test(table, segment))
-                                .map(TableSegment::id)
-                                .toList();
+                List<Long> due;
+                try {
+                    due = table == null
+                            ? List.of()
+                            : snapshot.segments(table).stream()
+                                    .filter(segment -> needsFolding.test(table, segment))
+                                    .map(TableSegment::id)
+                                    .toList();
+                } catch (RuntimeException e) {
+                    snapshot.close();
+                    throw e;
+                }
                 if (table == null || due.isEmpty()) {
                     return snapshot;
                 }
@@ -114,6 +126,23 @@ public final class SegmentRewriter {
             committer.commit(lease, change.get(), null).endsStatement("rewritten", false);
             // A fold changes no row, so its statement can still be cancelled afterwards.
             Cancellation.current().resume();
+        }
+    }
+
+    private static boolean holdsRemovedValues(Table table, TableSegment segment) {
+        Set<Long> columnIds = table.columns().stream().map(TableColumn::id).collect(Collectors.toSet());
+        return !segment.hidden().isEmpty()
+                || segment.file().ranges().stream().anyMatch(range -> !columnIds.contains(range.columnId()));
+    }
+
+    private boolean hasOldNames(Table table, Segment file) {
+        try {
+            Map<Long, String> names = warehouse.read(file, List.of()).storedNames();
+            return table.columns().stream()
+                    .anyMatch(column ->
+                            !names.getOrDefault(column.id(), column.name()).equals(column.name()));
+        } catch (IOException e) {
+            throw new StoreException("A segment of " + table.name() + " could not be read: " + e.getMessage(), e);
         }
     }
 

@@ -4,7 +4,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 
 /**
- * What compaction needs to know of a live segment.
+ * What compaction needs to know of a segment.
  *
  * @param runs the runs in its lineage, which is read and written whole
  */
@@ -13,7 +13,10 @@ record SegmentSize(long id, long generation, long arrival, long rows, long bytes
 
     private static final double FULL_BYTES = 64 << 20;
     private static final double FULL_ROWS = 16 << 20;
-    private static final double FULL_RUNS = 40_000;
+
+    /** Scattered updates make a run of each row, so this limit decides how many segments a MERGE touches. */
+    private static final double FULL_RUNS = 120_000;
+
     private static final double SMALL_SHARE = 1.0 / 8;
 
     /**

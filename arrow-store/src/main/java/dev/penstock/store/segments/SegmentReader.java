@@ -98,6 +98,17 @@ public final class SegmentReader {
         nextBatch++;
     }
 
+    /** By id, the name that each of the file's columns had when it was written. */
+    public Map<Long, String> storedNames() {
+        Map<Long, String> names = new HashMap<>();
+        for (int i = 0; i < footer.schema().fieldsLength(); i++) {
+            Field field = footer.schema().fields(i);
+            ArrowSchema.findNumber(field.customMetadataVector(), ArrowSchema.COLUMN_ID_KEY)
+                    .ifPresent(id -> names.put(id, field.name()));
+        }
+        return names;
+    }
+
     /** Fetches the header of every batch, and the dictionaries of the wanted columns. */
     private void prefetchMessages() throws IOException {
         List<ByteRange> ranges = new ArrayList<>();

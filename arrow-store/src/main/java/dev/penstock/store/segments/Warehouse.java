@@ -70,6 +70,13 @@ public final class Warehouse {
         objects.delete(root + key);
     }
 
+    /** Whether deleting segments frees room on the disk that a folder is on. */
+    public boolean sharesDiskWith(Path other) throws IOException {
+        return objects.locate(root).scheme() == Location.Scheme.FILE
+                && Files.isDirectory(folder(""))
+                && Files.getFileStore(folder("")).equals(Files.getFileStore(other));
+    }
+
     /** The generations that have a folder. In a bucket, none has. */
     public List<Long> folders() throws IOException {
         if (objects.locate(root).scheme() != Location.Scheme.FILE || !Files.isDirectory(folder(""))) {

@@ -1,7 +1,6 @@
 package dev.penstock.store.streams;
 
 import dev.penstock.store.definitions.Draft;
-import dev.penstock.store.definitions.Schema;
 import dev.penstock.store.definitions.Stream;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.versions.TableVersion;
@@ -26,7 +25,8 @@ public final class StreamPositions {
             if (change.before() instanceof Stream stream && !remaining.contains(stream.id())) {
                 VersionHolds.release(handle, stream.tableId(), stream.holder());
                 // A stream that goes with its schema keeps its position, since UNDROP may bring it back.
-                if (draft.find(Schema.class, stream.name().parent()).isPresent()) {
+                if (draft.removedContainers().stream()
+                        .noneMatch(container -> stream.name().isInside(container.name()))) {
                     handle.execute("DELETE FROM stream_positions WHERE stream_id = ?", stream.id());
                 }
             }

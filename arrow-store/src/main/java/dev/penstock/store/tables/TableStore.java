@@ -3,6 +3,7 @@ package dev.penstock.store.tables;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectStore;
 import dev.penstock.store.catalog.Catalog;
+import dev.penstock.store.clones.TableCloner;
 import dev.penstock.store.commit.Committer;
 import dev.penstock.store.commit.DefinitionEditor;
 import dev.penstock.store.definitions.DefinitionStore;
@@ -25,6 +26,7 @@ import dev.penstock.store.location.StoreSettings;
 import dev.penstock.store.location.StoreSite;
 import dev.penstock.store.maintenance.Cleaner;
 import dev.penstock.store.maintenance.Compactor;
+import dev.penstock.store.maintenance.PastEraser;
 import dev.penstock.store.maintenance.SegmentRewriter;
 import dev.penstock.store.nodes.ConfigPrecedence;
 import dev.penstock.store.nodes.Nodes;
@@ -35,6 +37,8 @@ import dev.penstock.store.queue.PipeScopes;
 import dev.penstock.store.queue.QueueReader;
 import dev.penstock.store.queue.SetAsideFiles;
 import dev.penstock.store.queue.UnreadableMessages;
+import dev.penstock.store.retention.DroppedObjects;
+import dev.penstock.store.retention.TimeTravel;
 import dev.penstock.store.segments.Warehouse;
 import dev.penstock.store.sequences.Sequences;
 import dev.penstock.store.streams.Streams;
@@ -186,6 +190,27 @@ public final class TableStore implements AutoCloseable {
 
     public Compactor compactor() {
         return compactor;
+    }
+
+    public PastEraser pastEraser() {
+        return new PastEraser(catalog, definitions);
+    }
+
+    public DroppedObjects droppedObjects() {
+        return new DroppedObjects(catalog, definitions);
+    }
+
+    public TimeTravel timeTravel() {
+        return new TimeTravel(catalog);
+    }
+
+    public TableCloner cloner() {
+        return new TableCloner(catalog, warehouse, versions, leases, committer, editor);
+    }
+
+    /** The size of the segments of a table's current version. The table may be a dropped one. */
+    public long liveBytes(Table table) {
+        return catalog.read(handle -> SegmentCatalog.liveBytes(handle, table));
     }
 
     public Cleaner cleaner() {

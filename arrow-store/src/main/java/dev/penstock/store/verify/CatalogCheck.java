@@ -10,6 +10,7 @@ import dev.penstock.store.versions.TableSegment;
 import dev.penstock.store.versions.TableVersion;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -17,7 +18,7 @@ import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Checks the catalog's records of one table against each other: segments, row ids, and the history. It takes the history
+ * Checks the catalog's records of one table against each other: segments, row ids, the past, and the history. It takes the history
  * a page at a time, so memory does not grow with it.
  */
 record CatalogCheck(Handle handle, Table table, Consumer<String> problems) {
@@ -29,6 +30,7 @@ record CatalogCheck(Handle handle, Table table, Consumer<String> problems) {
 
     void check() {
         checkSegments();
+        checkPast();
         checkLoads();
         checkRowsHaveHistory();
         checkLoadedFiles();
@@ -38,13 +40,7 @@ record CatalogCheck(Handle handle, Table table, Consumer<String> problems) {
         long rows = 0;
         for (TableSegment segment : SegmentCatalog.live(handle, table)) {
             rows += segment.rows();
-            if (RowLineage.read(handle, segment).stream()
-                            .mapToLong(LineageRun::rows)
-                            .sum()
-                    != segment.file().rows()) {
-                problem("the catalog does not give each row of segment "
-                        + segment.file().key() + " exactly one id.");
-            }
+            checkLineage(segment);
         }
         long committed = TableVersion.of(handle, table.id()).rows();
         if (rows != committed) {
@@ -52,43 +48,93 @@ record CatalogCheck(Handle handle, Table table, Consumer<String> problems) {
         }
     }
 
-    private void checkLoads() {
-        long firstLoadId = Leases.firstLoadId(handle, table);
-        for (List<Due> page = loadsAfter(-1, firstLoadId);
-                !page.isEmpty();
-                page = loadsAfter(page.get(page.size() - 1).loadId(), firstLoadId)) {
-            Map<Long, Long> found = LoadRanges.find(
-                            handle, table, page.stream().map(Due::loadId).toList())
-                    .stream()
-                    .collect(Collectors.toMap(
-                            LoadRanges.LoadedRows::loadId, LoadRanges.LoadedRows::visibleRows, Long::sum));
-            for (Due due : page) {
-                long rows = found.getOrDefault(due.loadId(), 0L);
-                if (rows != due.rows()) {
-                    problem("rows from " + due.location() + " number " + rows + ", where the history says " + due.rows()
-                            + ".");
-                }
-            }
+    private void checkLineage(TableSegment segment) {
+        if (RowLineage.read(handle, segment).stream()
+                        .mapToLong(LineageRun::rows)
+                        .sum()
+                != segment.file().rows()) {
+            problem("the catalog does not give each row of segment "
+                    + segment.file().key() + " exactly one id.");
         }
     }
 
-    /** A load's rows are due unless it was replaced, or went into a table that has since been emptied or replaced. */
-    private List<Due> loadsAfter(long loadId, long firstLoadId) {
-        return handle.select("""
-            SELECT id, location,
-                CASE WHEN id >= ? AND status IN ('LOADED', 'PARTIALLY_LOADED')
-                        AND NOT EXISTS (SELECT 1 FROM replaced_loads WHERE load_id = loads.id)
-                    THEN rows_loaded - coalesce((SELECT row_count + superseded_count FROM deleted_rows WHERE load_id = loads.id), 0)
-                    ELSE 0 END
-            FROM loads WHERE table_name = ? AND id > ? ORDER BY id LIMIT ?""", firstLoadId, table.name().toString(), loadId, LOADS_PER_PAGE)
+    /** Time travel and streams need the change that made each kept version, and the rows that it removed. */
+    private void checkPast() {
+        SegmentCatalog.ended(handle, table).forEach(this::checkLineage);
+        TableVersion versions = TableVersion.of(handle, table.id());
+        long changes = handle.select(
+                        "SELECT count(*) FROM table_changes WHERE table_id = ? AND version > ?",
+                        table.id(),
+                        versions.oldest())
+                .mapTo(long.class)
+                .one();
+        if (changes != versions.current() - versions.oldest()) {
+            problem("the catalog records " + changes + " of the " + (versions.current() - versions.oldest())
+                    + " changes that are kept.");
+        }
+        handle.select(
+                        "SELECT holder FROM version_holds WHERE table_id = ? AND version < ?",
+                        table.id(),
+                        versions.oldest())
+                .mapTo(String.class)
+                .forEach(holder -> problem("the version that is held for " + holder + " is no longer kept."));
+        // A segment's last change added rows, removed some, or ended it in a TRUNCATE.
+        handle.select("""
+          SELECT path FROM table_segments WHERE table_id = ? AND changed_version > ? AND retired_revision IS NULL
+              AND changed_version > max_version AND (ended_version IS NULL OR deleted_count = row_count)
+              AND NOT EXISTS (SELECT 1 FROM removed_rows WHERE segment_id = id AND version = changed_version)""", table.id(), versions.oldest())
+                .mapTo(String.class)
+                .forEach(path ->
+                        problem("the catalog does not say which rows were last removed from segment " + path + "."));
+    }
+
+    /** A table that was renamed has loads under other names, so they are found by its generation. */
+    private void checkLoads() {
+        List<Due> page = new ArrayList<>();
+        handle.createQuery("""
+          SELECT id, location,
+              CASE WHEN id >= :first AND status IN ('LOADED', 'PARTIALLY_LOADED')
+                      AND NOT EXISTS (SELECT 1 FROM replaced_loads WHERE load_id = loads.id)
+                  THEN rows_loaded - coalesce((SELECT row_count + superseded_count FROM deleted_rows WHERE load_id = loads.id), 0)
+                  ELSE 0 END
+          FROM loads WHERE id IN (
+              SELECT load_id FROM load_ranges WHERE generation = :generation
+              UNION ALL SELECT load_id FROM loaded_files WHERE table_name = :table AND generation = :generation)
+          ORDER BY id""")
+                .bind("first", Leases.firstLoadId(handle, table))
+                .bind("generation", table.generation())
+                .bind("table", table.name().toString())
+                .setFetchSize(LOADS_PER_PAGE)
                 .map((row, context) -> new Due(row.getLong(1), row.getString(2), row.getLong(3)))
-                .list();
+                .forEach(due -> {
+                    page.add(due);
+                    if (page.size() == LOADS_PER_PAGE) {
+                        checkRowsOf(page);
+                        page.clear();
+                    }
+                });
+        checkRowsOf(page);
+    }
+
+    private void checkRowsOf(List<Due> page) {
+        Map<Long, Long> found = LoadRanges.find(
+                        handle, table, page.stream().map(Due::loadId).toList())
+                .stream()
+                .collect(
+                        Collectors.toMap(LoadRanges.LoadedRows::loadId, LoadRanges.LoadedRows::visibleRows, Long::sum));
+        for (Due due : page) {
+            long rows = found.getOrDefault(due.loadId(), 0L);
+            if (rows != due.rows()) {
+                problem("rows from " + due.location() + " number " + rows + ", where the history says " + due.rows()
+                        + ".");
+            }
+        }
     }
 
     private void checkRowsHaveHistory() {
         report("""
             SELECT sum(row_count) FROM load_ranges
-            WHERE generation = :generation AND NOT EXISTS (SELECT 1 FROM loads WHERE loads.id = load_id AND table_name = :table)
+            WHERE generation = :generation AND NOT EXISTS (SELECT 1 FROM loads WHERE loads.id = load_id)
             GROUP BY load_id""", row -> "the history does not say where " + row.getLong(1) + " of the rows came from.");
     }
 

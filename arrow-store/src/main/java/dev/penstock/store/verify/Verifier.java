@@ -4,6 +4,7 @@ import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.definitions.DefinitionStore;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.retention.DroppedObjects;
 import dev.penstock.store.segments.Segment;
 import dev.penstock.store.segments.SegmentReader;
 import dev.penstock.store.tables.ReadOnlyStore;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /** Looks for damage in a store. It changes nothing, and loads, compaction and clean-up may go on beside it. */
@@ -50,8 +52,12 @@ public final class Verifier {
         }
 
         long loads = store.catalog()
-                .read(handle ->
-                        checkAccounts(handle, DefinitionStore.read(handle).all(Table.class)));
+                .read(handle -> checkAccounts(
+                        handle,
+                        Stream.concat(
+                                        DefinitionStore.read(handle).all(Table.class).stream(),
+                                        DroppedObjects.tables(handle).stream())
+                                .toList()));
         for (Segment segment : live.paged()) {
             check(segment);
         }

@@ -1,5 +1,6 @@
 package dev.penstock.store.versions;
 
+import dev.penstock.store.catalog.SqlBatch;
 import dev.penstock.store.catalog.StoreException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -26,13 +27,11 @@ public final class DeletionVectors {
         return removals;
     }
 
-    static void recordRemoval(Handle handle, long tableId, long segmentId, long version, RoaringBitmap positions) {
-        handle.execute(
-                "INSERT INTO removed_rows (segment_id, version, table_id, positions) VALUES (?, ?, ?, ?)",
-                segmentId,
-                version,
-                tableId,
-                encode(positions));
+    static void recordRemovals(Handle handle, long tableId, long segmentId, Map<Long, RoaringBitmap> byVersion) {
+        SqlBatch lines = new SqlBatch(
+                handle, "INSERT INTO removed_rows (segment_id, version, table_id, positions) VALUES (?, ?, ?, ?)");
+        byVersion.forEach((version, positions) -> lines.add(segmentId, version, tableId, encode(positions)));
+        lines.execute();
     }
 
     static byte[] encode(RoaringBitmap positions) {

@@ -81,7 +81,7 @@ public final class LoadRanges {
     }
 
     /** The rows of a segment that came from loads, in order. Inserted rows lie in the gaps. */
-    static List<LoadedRows> inSegment(Handle handle, TableSegment segment) {
+    public static List<LoadedRows> inSegment(Handle handle, TableSegment segment) {
         return intersect(handle, segment, rangesWithin(handle, segment));
     }
 
@@ -144,7 +144,7 @@ public final class LoadRanges {
         return files;
     }
 
-    static void insert(Handle handle, Table table, List<Range> ranges) {
+    public static void insert(Handle handle, Table table, List<Range> ranges) {
         SqlBatch inserts = new SqlBatch(
                 handle,
                 "INSERT INTO load_ranges (generation, first_row_id, row_count, load_id, version) VALUES (?, ?, ?, ?, ?)");

@@ -49,6 +49,29 @@ public final class SegmentCatalog {
         return select(handle, "id = ? AND " + LIVE, id).stream().findFirst();
     }
 
+    /** A segment that is live, or that ended because its deletion vector came to cover it. */
+    public static Optional<TableSegment> findRewritable(Handle handle, long id) {
+        return select(
+                        handle,
+                        "id = ? AND retired_revision IS NULL AND (ended_version IS NULL OR deleted_count = row_count)",
+                        id)
+                .stream()
+                .findFirst();
+    }
+
+    /** The segments that only kept versions of a table need. */
+    public static List<TableSegment> ended(Handle handle, Table table) {
+        return select(handle, "table_id = ? AND ended_version IS NOT NULL AND retired_revision IS NULL", table.id());
+    }
+
+    public static long liveBytes(Handle handle, Table table) {
+        return handle.select(
+                        "SELECT coalesce(sum(byte_count), 0) FROM table_segments WHERE generation = ? AND " + LIVE,
+                        table.generation())
+                .mapTo(long.class)
+                .one();
+    }
+
     /** The number of live segments, by generation. */
     public static Map<Long, Long> countLive(Handle handle) {
         return handle.select("SELECT generation, count(*) FROM table_segments WHERE " + LIVE + " GROUP BY generation")
@@ -96,11 +119,35 @@ public final class SegmentCatalog {
                                 + condition + " AND retired_revision IS NULL" + IN_ORDER,
                         tableId,
                         version)
-                .map((row, context) -> new Recorded(
-                        read(row),
-                        row.getLong("changed_version"),
-                        row.getObject("ended_version") == null ? null : row.getLong("ended_version")))
+                .map((row, context) -> readRecorded(row))
                 .list();
+    }
+
+    /** A segment that is not retired, or is retired only because no kept version has any of its rows. */
+    static Optional<Recorded> findUnlessRewritten(Handle handle, long id, long oldestVersion) {
+        return handle.select(
+                        "SELECT " + COLUMNS
+                                + ", changed_version, ended_version FROM table_segments WHERE id = ? AND (retired_revision IS NULL OR ended_version <= ?)",
+                        id,
+                        oldestVersion)
+                .map((row, context) -> readRecorded(row))
+                .findOne();
+    }
+
+    /** Stores a segment's hidden rows as its deletion vector, and ends the segment if they are all. {@code now} is SQL. */
+    static void setDeletionVector(Handle handle, String now, TableSegment segment, long changedVersion) {
+        new SqlBatch(
+                        handle,
+                        "UPDATE table_segments SET deletion_vector = ?, deleted_count = ?, changed_version = ?, ended_version = ?, first_deleted_at = "
+                                + (segment.rows() == 0 ? "NULL" : "coalesce(first_deleted_at, " + now + ")")
+                                + " WHERE id = ?")
+                .add(
+                        DeletionVectors.encode(segment.hidden()),
+                        segment.hidden().getLongCardinality(),
+                        changedVersion,
+                        segment.rows() == 0 ? Long.valueOf(changedVersion) : null,
+                        segment.id())
+                .execute();
     }
 
     static void insert(Handle handle, Table table, List<Recorded> added) {
@@ -151,6 +198,13 @@ public final class SegmentCatalog {
         return handle.select("SELECT " + COLUMNS + " FROM table_segments WHERE " + condition, arguments)
                 .map((row, context) -> read(row))
                 .list();
+    }
+
+    private static Recorded readRecorded(ResultSet row) throws SQLException {
+        return new Recorded(
+                read(row),
+                row.getLong("changed_version"),
+                row.getObject("ended_version") == null ? null : row.getLong("ended_version"));
     }
 
     private static TableSegment read(ResultSet row) throws SQLException {

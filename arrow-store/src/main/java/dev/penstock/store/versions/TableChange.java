@@ -41,12 +41,14 @@ public record TableChange(Table table, Reason reason, List<WrittenSegment> added
         record All(@Nullable Long unchangedSince) implements Removal {}
 
         /**
-         * Segments whose visible rows are all in the change's added segments, so that no row changes. It is a conflict if
-         * any has lost rows since it was read.
+         * Segments whose visible rows are all in the change's added segments, in order, so that no row changes. It is a
+         * conflict if any has been rewritten or truncated since it was read.
          *
+         * @param readVersion the table's version when the inputs were read
          * @param past copies of the inputs' removed rows that older versions still need
          */
-        record Compacted(List<TableSegment> inputs, int merges, List<PastRows> past) implements Removal {}
+        record Compacted(List<TableSegment> inputs, long readVersion, int merges, List<PastRows> past)
+                implements Removal {}
     }
 
     /** A segment that holds only removed rows, with their positions by the version that removed them. */

@@ -1,11 +1,8 @@
 package dev.penstock.store.versions;
 
-import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
 import java.util.List;
-import java.util.Objects;
 import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a table's past readable. A hold names a version, and all versions from that one on stay until the hold moves or
@@ -31,17 +28,33 @@ public final class VersionHolds {
         forgetUnheldPast(handle, tableId);
     }
 
-    /** Those who hold a version that has rows which are removed now, in tables that had the name, or with null, in any. */
-    public static List<String> holdersOfRemovedRows(Handle handle, @Nullable QualifiedName table) {
-        return handle.createQuery("""
-                SELECT DISTINCT holder FROM version_holds holds JOIN table_segments ON table_segments.table_id = holds.table_id
-                WHERE retired_revision IS NULL AND changed_version > holds.version AND :table IN ('', table_name)
-                    AND (ended_version IS NOT NULL OR EXISTS (
-                        SELECT 1 FROM removed_rows WHERE segment_id = id AND removed_rows.version > holds.version))
-                ORDER BY holder""")
-                .bind("table", Objects.toString(table, ""))
-                .mapTo(String.class)
-                .list();
+    /** Moves a hold on to a later version, if it exists and is not there yet. */
+    public static void advance(Handle handle, long tableId, String holder, long version) {
+        TableVersion.lock(handle, tableId);
+        handle.execute(
+                "UPDATE version_holds SET version = ? WHERE table_id = ? AND holder = ? AND version < ?",
+                version,
+                tableId,
+                holder,
+                version);
+        forgetUnheldPast(handle, tableId);
+    }
+
+    public static void releaseAll(Handle handle, long tableId) {
+        if (handle.execute("DELETE FROM version_holds WHERE table_id = ?", tableId) > 0) {
+            TableVersion.lock(handle, tableId);
+            forgetUnheldPast(handle, tableId);
+        }
+    }
+
+    /** Those who hold a version of the table that has rows which are removed now. */
+    public static List<String> holdersOfRemovedRows(Handle handle, long tableId) {
+        return handle.select("""
+          SELECT holder FROM version_holds holds WHERE table_id = ? AND (
+              EXISTS (SELECT 1 FROM removed_rows WHERE removed_rows.table_id = holds.table_id AND removed_rows.version > holds.version)
+              OR EXISTS (SELECT 1 FROM table_segments WHERE table_segments.table_id = holds.table_id
+                  AND ended_version IS NOT NULL AND retired_revision IS NULL AND ended_version > holds.version))
+          ORDER BY holder""", tableId).mapTo(String.class).list();
     }
 
     private static void forgetUnheldPast(Handle handle, long tableId) {

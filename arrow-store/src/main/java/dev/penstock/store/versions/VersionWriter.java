@@ -2,7 +2,6 @@ package dev.penstock.store.versions;
 
 import dev.penstock.store.catalog.ConflictException;
 import dev.penstock.store.catalog.Dialect;
-import dev.penstock.store.catalog.SqlBatch;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.segments.LineageRun;
 import dev.penstock.store.segments.Segment;
@@ -11,7 +10,6 @@ import dev.penstock.store.versions.SegmentCatalog.Recorded;
 import dev.penstock.store.versions.TableChange.Reason;
 import dev.penstock.store.versions.TableChange.Removal;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,16 +55,29 @@ public final class VersionWriter {
      */
     public static void write(Handle handle, Dialect dialect, List<TableChange> changes, @Nullable String queryId) {
         Map<Long, Long> firstNewRowIds = new HashMap<>();
-        for (TableChange change : changes) {
-            if (!change.isEmpty()) {
-                new VersionWriter(handle, dialect, change, firstNewRowIds).write(queryId);
-            }
+        Map<Long, Long> firstVersions = new HashMap<>();
+        List<TableChange> effective =
+                changes.stream().filter(change -> !change.isEmpty()).toList();
+        for (TableChange change : effective) {
+            VersionWriter writer = new VersionWriter(handle, dialect, change, firstNewRowIds);
+            writer.write(queryId);
+            firstVersions.putIfAbsent(change.table().id(), writer.version.current());
+        }
+        if (effective.size() > 1) {
+            // All get one time, so that time travel sees the whole transaction or none of it.
+            long time =
+                    handle.select("SELECT " + dialect.now()).mapTo(long.class).one();
+            firstVersions.forEach((tableId, first) -> handle.execute(
+                    "UPDATE table_changes SET committed_at = ? WHERE table_id = ? AND version >= ?",
+                    time,
+                    tableId,
+                    first));
         }
     }
 
     private void write(@Nullable String queryId) {
         if (change.removed() instanceof Removal.Compacted compacted) {
-            compact(compacted);
+            new CompactionWriter(handle, now, table, version, compacted).write(change.added());
         } else {
             remove();
             add();
@@ -153,30 +164,12 @@ public final class VersionWriter {
         if (positions.isEmpty()) {
             return;
         }
-        RoaringBitmap vector = RoaringBitmap.or(segment.hidden(), positions);
-        setDeletionVector(
-                segment.id(),
-                vector,
-                version.current(),
-                vector.getLongCardinality() == segment.file().rows());
+        SegmentCatalog.setDeletionVector(
+                handle, now, segment.hiding(RoaringBitmap.or(segment.hidden(), positions)), version.current());
         if (version.keepsPast()) {
-            DeletionVectors.recordRemoval(handle, table.id(), segment.id(), version.current(), positions);
+            DeletionVectors.recordRemovals(handle, table.id(), segment.id(), Map.of(version.current(), positions));
         }
         rows -= positions.getLongCardinality();
-    }
-
-    private void setDeletionVector(long segmentId, RoaringBitmap vector, long changedVersion, boolean ended) {
-        new SqlBatch(
-                        handle,
-                        "UPDATE table_segments SET deletion_vector = ?, deleted_count = ?, changed_version = ?, ended_version = ?,"
-                                + " first_deleted_at = coalesce(first_deleted_at, " + now + ") WHERE id = ?")
-                .add(
-                        DeletionVectors.encode(vector),
-                        vector.getLongCardinality(),
-                        changedVersion,
-                        ended ? Long.valueOf(changedVersion) : null,
-                        segmentId)
-                .execute();
     }
 
     /** Segments that share an arrival come in the order of their rows. */
@@ -192,7 +185,6 @@ public final class VersionWriter {
             segments.add(record(
                     file,
                     position,
-                    0,
                     written.lineage().isEmpty() ? numberNewRows(written, ranges) : datedNow(written.lineage())));
             rows += file.rows();
         }
@@ -222,54 +214,12 @@ public final class VersionWriter {
                 : rowId - LineageRun.FIRST_PROVISIONAL_ID + firstNewRowId;
     }
 
-    private void compact(Removal.Compacted compacted) {
-        SqlBatch retirements = new SqlBatch(
-                handle,
-                "UPDATE table_segments SET retired_revision = ?, first_deleted_at = NULL WHERE id = ? AND deleted_count = ? AND "
-                        + SegmentCatalog.LIVE);
-        compacted
-                .inputs()
-                .forEach(input -> retirements.add(
-                        version.revision(), input.id(), input.hidden().getLongCardinality()));
-        ConflictException.require(Arrays.stream(retirements.execute()).allMatch(changed -> changed == 1), ROWS_MOVED);
-
-        SegmentPosition first = compacted.inputs().get(0).position();
-        SegmentPosition position = first;
-        List<Recorded> outputs = new ArrayList<>();
-        for (WrittenSegment written : change.added()) {
-            outputs.add(record(written.segment(), position, compacted.merges(), written.lineage()));
-            position = position.after(written.segment());
-        }
-        compacted
-                .past()
-                .forEach(past -> outputs.add(record(
-                        past.written().segment(),
-                        first,
-                        compacted.merges(),
-                        past.written().lineage())));
-        SegmentCatalog.insert(handle, table, outputs);
-
-        for (TableChange.PastRows past : compacted.past()) {
-            Segment file = past.written().segment();
-            setDeletionVector(
-                    file.id(),
-                    RoaringBitmap.bitmapOfRange(0, file.rows()),
-                    past.removals().lastKey(),
-                    true);
-            past.removals()
-                    .tailMap(version.oldest(), false)
-                    .forEach((removedBy, positions) ->
-                            DeletionVectors.recordRemoval(handle, table.id(), file.id(), removedBy, positions));
-        }
-        SegmentCatalog.retireEnded(handle, version);
-    }
-
     /** Stores a new segment's lineage, and gives the line to insert for it. */
-    private Recorded record(Segment file, SegmentPosition position, int merges, List<LineageRun> lineage) {
+    private Recorded record(Segment file, SegmentPosition position, List<LineageRun> lineage) {
         RowLineage.Bounds bounds = RowLineage.Bounds.of(lineage);
         RowLineage.write(handle, file.id(), lineage);
         return new Recorded(
-                new TableSegment(file, table.generation(), position, merges, bounds, new RoaringBitmap()),
+                new TableSegment(file, table.generation(), position, 0, bounds, new RoaringBitmap()),
                 bounds.maxVersion(),
                 null);
     }

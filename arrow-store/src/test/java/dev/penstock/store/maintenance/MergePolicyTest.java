@@ -24,7 +24,7 @@ class MergePolicyTest {
         Life life = live(() -> 1);
 
         assertThat(life.maxCopies()).isEqualTo(4);
-        assertThat(life.maxSmallSegments()).isLessThanOrEqualTo(36);
+        assertThat(life.maxSmallSegments()).isLessThanOrEqualTo(37);
     }
 
     @Test

@@ -4,19 +4,37 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.objectstore.folder.FolderStore;
 import dev.penstock.store.catalog.Dialect;
+import dev.penstock.store.columns.Column;
+import dev.penstock.store.columns.ColumnBatch;
+import dev.penstock.store.columns.Values;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.location.DataFolder;
+import dev.penstock.store.segments.BatchEncoder;
+import dev.penstock.store.segments.LineageRun;
+import dev.penstock.store.segments.SegmentWriter;
+import dev.penstock.store.types.ColumnType;
+import dev.penstock.store.versions.RowIds;
+import dev.penstock.store.versions.Snapshot;
+import dev.penstock.store.versions.TableChange;
+import dev.penstock.store.versions.TableSegment;
+import dev.penstock.store.versions.VersionHolds;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.roaringbitmap.RoaringBitmap;
 import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteDataSource;
 
@@ -72,6 +90,62 @@ class CompactionTest extends StoreFixture {
         assertThat(segments()).hasSize(1);
         assertThat(copied).isBetween(1000L, 3000L);
         assertThat(maxSegments).isEqualTo(27);
+    }
+
+    @Test
+    void scatteredUpdatesWithThePastKeptLeaveFewSegmentsAndLines() throws IOException {
+        int updates = 300;
+        List<String> original =
+                IntStream.range(0, 10_000).mapToObj(row -> "r" + row).toList();
+        load(new File("a", original));
+        catalog.write(handle -> {
+            VersionHolds.hold(handle, table, "a reader", 1);
+            return true;
+        });
+        Random random = new Random(1);
+        for (int update = 1; update <= updates; update++) {
+            updateOnePercent(random);
+            if (update % 10 == 0) {
+                catalog.write(handle ->
+                        handle.execute("UPDATE table_segments SET first_deleted_at = first_deleted_at - 10000"));
+                assertThat(store.compactor().runRound().failures()).isEmpty();
+                cleanUp();
+            }
+        }
+
+        assertThat(rows()).hasSize(10_000);
+        try (Snapshot first = store.versions().snapshot(table, 1)) {
+            assertThat(rows(first.segments(table)).stream().sorted().toList())
+                    .isEqualTo(original.stream().sorted().toList());
+        }
+        assertThat(storedKeys()).hasSizeLessThan(40);
+        long lines = catalog.read(handle -> handle.select("SELECT count(*) FROM removed_rows")
+                .mapTo(long.class)
+                .one());
+        assertThat(lines).isLessThan(8L * updates);
+    }
+
+    private void updateOnePercent(Random random) throws IOException {
+        Lease lease = store.committer().takeTurn(table);
+        Map<Long, RoaringBitmap> removed = new HashMap<>();
+        List<LineageRun> ids = new ArrayList<>();
+        for (TableSegment segment : segments()) {
+            RowIds rowIds = new RowIds(store.versions().lineage(segment));
+            segment.visible().stream()
+                    .filter(position -> random.nextInt(100) == 0)
+                    .forEach(position -> {
+                        removed.computeIfAbsent(segment.id(), id -> new RoaringBitmap())
+                                .add(position);
+                        ids.add(new LineageRun(ids.size(), 1, rowIds.at(position), LineageRun.OF_COMMIT));
+                    });
+        }
+        try (SegmentWriter writer = store.warehouse().writer(lease, table)) {
+            Column values = Values.column(ColumnType.Text.VARCHAR, Collections.nCopies(ids.size(), "updated"));
+            writer.appendExisting(new BatchEncoder(table).encode(new ColumnBatch(List.of(values), ids.size())), ids);
+            TableChange update = new TableChange(
+                    table, TableChange.Reason.UPDATE, writer.finish(), new TableChange.Removal.Positions(removed));
+            assertThat(store.committer().commit(lease, update, null)).isEqualTo(DONE);
+        }
     }
 
     @Test

@@ -96,10 +96,7 @@ abstract class RewriteContract extends CommitContract {
         }
         expected.remove("f3");
 
-        assertThat(commit(merge))
-                .isInstanceOfSatisfying(
-                        Rejected.class,
-                        rejected -> assertThat(rejected.conflict()).isTrue());
+        assertThat(commit(merge).equals(DONE)).isEqualTo(!change.equals("TRUNCATE"));
         assertThat(rows()).isEqualTo(expected);
         cleanUp();
         assertOnlyLiveSegmentsAreStored();
@@ -119,6 +116,39 @@ abstract class RewriteContract extends CommitContract {
 
         assertThat(compact().segments()).isEqualTo(11);
         assertThat(rows()).isEqualTo(expected.subList(1, 12));
+    }
+
+    @Test
+    void aMergeWaitsItsTurnBehindADeleteAndTakesOverItsDeletions() throws IOException {
+        load(file("a", "a1", "a2"));
+        load(file("b", "b1", "b2"));
+        PreparedMerge merge = prepareMerge();
+        CompletableFuture<CommitResult> merged;
+        try (Deletion deletion = new Deletion(store, table)) {
+            deletion.remove(segments().get(1).id(), bits(0));
+            merged =
+                    Turnstile.aside(() -> store.compactor().commit(merge.lease(), merge.change(), Duration.ofHours(1)));
+            await().until(() ->
+                    texts("SELECT id FROM leases WHERE state = 'OPEN'").size() == 3);
+            assertThat(deletion.commit(null)).isEqualTo(DONE);
+        }
+
+        assertThat(merged.join()).isEqualTo(DONE);
+        assertThat(segments()).hasSize(1);
+        assertThat(rows()).containsExactly("a1", "a2", "b2");
+        assertThat(texts("SELECT id FROM leases WHERE state = 'OPEN'")).isEmpty();
+    }
+
+    @Test
+    void ofTwoMergesOfTheSameSegmentsOnlyOneCommits() throws IOException {
+        load(file("a", "1", "2"));
+        PreparedMerge first = prepareMerge();
+        PreparedMerge second = prepareMerge();
+        delete(segments().get(0), 0);
+
+        assertThat(commit(first)).isEqualTo(DONE);
+        assertThat(commit(second)).isInstanceOf(Rejected.class);
+        assertThat(rows()).containsExactly("2");
     }
 
     @Test
@@ -320,7 +350,7 @@ abstract class RewriteContract extends CommitContract {
     }
 
     CommitResult commit(PreparedMerge merge) {
-        return store.compactor().commit(merge.lease(), merge.change());
+        return store.compactor().commit(merge.lease(), merge.change(), Duration.ZERO);
     }
 
     CommitResult delete(TableSegment segment, int... rows) throws IOException {

@@ -19,7 +19,7 @@ import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 
 /** What a store does on every kind of catalog and warehouse. */
-abstract class StoreContract extends CompactionContract {
+abstract class StoreContract extends RetentionContract {
     @Test
     void definitionsSurviveARestartAndIdsAreNotReused() {
         store.editor().change(draft -> {

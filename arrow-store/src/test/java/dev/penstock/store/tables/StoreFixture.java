@@ -137,8 +137,12 @@ abstract class StoreFixture {
 
     /** Writes the files' rows, to replace those of any earlier version. */
     LoadCommit prepare(TableStore node, Lease lease, Claim claim, List<File> files) throws IOException {
-        Map<String, LoadedFile> seen = node.loadedFiles()
-                .find(TABLE, files.stream().map(File::location).toList());
+        Map<String, LoadedFile> seen = node.recordsOf(
+                        table,
+                        null,
+                        backend.objects(),
+                        files.stream().map(File::location).toList())
+                .loaded();
         List<FileOutcome> outcomes = new ArrayList<>();
         try (SegmentWriter writer = node.warehouse().writer(lease, table)) {
             for (File file : files) {
@@ -180,7 +184,7 @@ abstract class StoreFixture {
     }
 
     List<TableSegment> segments() {
-        try (Snapshot snapshot = store.versions().snapshot(List.of(TABLE))) {
+        try (Snapshot snapshot = store.versions().snapshot(List.of(table.name()))) {
             return snapshot.segments(table);
         }
     }

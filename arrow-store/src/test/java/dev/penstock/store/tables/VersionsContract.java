@@ -57,6 +57,7 @@ abstract class VersionsContract extends CleanUpContract {
         Random random = new Random(seed);
         holdFrom(0);
         long merges = 0;
+        PreparedMerge copied = null;
         for (int step = 0; step < 90; step++) {
             Set<Row> next = new HashSet<>(model.get(model.size() - 1));
             switch (random.nextInt(16)) {
@@ -68,8 +69,11 @@ abstract class VersionsContract extends CleanUpContract {
                     ageDeletions(Duration.ofHours(1));
                     merges += compact().merges();
                 }
-                case 9 ->
-                    merges += segments().isEmpty() || !commit(prepareMerge()).equals(DONE) ? 0 : 1;
+                case 9, 11 -> {
+                    // A merge commits some steps after it has copied its rows.
+                    merges += copied != null && commit(copied).equals(DONE) ? 1 : 0;
+                    copied = segments().isEmpty() ? null : prepareMerge();
+                }
                 case 10 -> truncateSometimes(next, random);
                 default -> loadOrReplace(next, random);
             }
@@ -82,6 +86,9 @@ abstract class VersionsContract extends CleanUpContract {
             assertThat(read(segments())).as("seed %d, step %d", seed, step).isEqualTo(next);
         }
         assertThat(merges).isPositive();
+        if (copied != null) {
+            store.committer().abandon(copied.lease());
+        }
         for (long version = oldest; version < model.size(); version++) {
             check(version, model.size() - 1, "seed " + seed);
         }

@@ -112,7 +112,7 @@ record SqlCompleter(CatalogNames names) implements Completer {
         return switch (opening) {
             case "" ->
                 split(
-                        "ALTER BEGIN COMMENT COMMIT COPY CREATE DELETE DESCRIBE DROP EXPLAIN GET INSERT LIST MERGE PUT REMOVE ROLLBACK SELECT SET SHOW TRUNCATE UNSET UPDATE USE VACUUM WITH");
+                        "ALTER BEGIN COMMENT COMMIT COPY CREATE DELETE DESCRIBE DROP EXPLAIN GET INSERT LIST MERGE PUT REMOVE ROLLBACK SELECT SET SHOW TRUNCATE UNDROP UNSET UPDATE USE VACUUM WITH");
             case "USE" -> split("DATABASE SCHEMA");
             case "SHOW" ->
                 split(

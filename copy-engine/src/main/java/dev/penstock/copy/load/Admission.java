@@ -62,9 +62,11 @@ record Admission(LoadRequest request, EarlierRows earlierRows) {
     private static boolean endsUnread(FileJob job, String etag) {
         FileState state = job.records.stateOf(job.url(), etag);
         if (!state.needsReading()) {
+            // A version that only another table of this name loaded must not pass into this table's record.
             job.end(
                     state == FileState.LOADED
-                            ? new FileOutcome.AlreadyLoaded(job.url(), requireNonNull(job.seen), etag)
+                                    && requireNonNull(job.seen).version().etag().equals(etag)
+                            ? new FileOutcome.AlreadyLoaded(job.url(), job.seen, etag)
                             : new FileOutcome.AlreadySetAside(job.url()));
         }
         return !state.needsReading();

@@ -31,10 +31,13 @@ final class BackPressure {
     private final EngineSettings settings;
     private final MemoryBudget budget;
     private final IntakeLimits limits;
+    private final Runnable makeRoom;
     private Set<QualifiedName> overfull = Set.of();
     private boolean diskWasShort;
 
-    BackPressure(EngineSettings settings, MemoryBudget budget) {
+    /** {@code makeRoom} frees what it can of the disk. */
+    BackPressure(EngineSettings settings, MemoryBudget budget, Runnable makeRoom) {
+        this.makeRoom = makeRoom;
         this.settings = settings;
         this.budget = budget;
         this.limits = settings.intake();
@@ -43,6 +46,10 @@ final class BackPressure {
     /** The reason to stop queueing and loading, if the disk is nearly full. */
     Optional<String> diskShortage() {
         long spare = settings.spareDiskBytes();
+        if (spare < 0) {
+            makeRoom.run();
+            spare = settings.spareDiskBytes();
+        }
         return spare >= 0
                 ? Optional.empty()
                 : Optional.of("The disk of " + settings.dataFolder() + " has "

@@ -36,7 +36,7 @@ public final class PipeRegistry {
         this.store = engine.store();
         this.stages = engine.stagesAs(RUN_AS);
         this.health = new PipeHealth(store.pipeErrors());
-        this.pressure = new BackPressure(engine.settings(), engine.workers().budget());
+        this.pressure = new BackPressure(engine.settings(), engine.workers().budget(), engine.maintenance()::makeRoom);
     }
 
     public CompiledPipes current() {

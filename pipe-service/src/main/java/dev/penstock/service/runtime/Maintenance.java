@@ -32,6 +32,9 @@ public final class Maintenance implements MeterBinder {
     /** Compaction backs off after a failure, because each attempt may copy a whole segment before it fails. */
     private static final Duration COMPACTION_BACKOFF = Duration.ofMinutes(1);
 
+    /** An open transaction may keep a table's turn for any time, and other tables are not compacted during this wait. */
+    private static final Duration MAX_TURN_WAIT = Duration.ofSeconds(10);
+
     private static final long DISK_BYTES_PER_MERGE = 128 << 20;
 
     private final EngineSettings settings;
@@ -55,7 +58,11 @@ public final class Maintenance implements MeterBinder {
     private final AtomicLong writtenBytes = new AtomicLong();
     private final AtomicLong orphans = new AtomicLong();
     private final AtomicLong retiredBytes = new AtomicLong();
-    private long stagesCheckedAtVersion;
+    private final PeriodicJob diskGuard;
+
+    /** The version of the definitions, and the number of objects that could be undropped, at the last check of stages. */
+    private List<Long> stagesCheckedFor = List.of(0L, 0L);
+
     private long stagesCheckedAt = System.nanoTime();
 
     Maintenance(EngineSettings settings, TableStore store, Stages stages, MemoryBudget budget) {
@@ -63,6 +70,8 @@ public final class Maintenance implements MeterBinder {
         this.store = store;
         this.budget = budget;
         this.stages = stages;
+        DiskSpaceGuard guard = new DiskSpaceGuard(settings, store);
+        this.diskGuard = new PeriodicJob("disk", Duration.ZERO, guard::makeRoom);
         Retention kept = settings.retention();
         Runnable beat = () -> store.nodes().beat(settings.queryTimeout());
         beat.run();
@@ -88,6 +97,9 @@ public final class Maintenance implements MeterBinder {
                         "orphans",
                         Duration.ZERO,
                         () -> orphans.addAndGet(store.cleaner().removeOrphans().files())));
+        repeat(others, SHORT_INTERVAL, leaderJob("past", Duration.ZERO, store.pastEraser()::expire));
+        jobs.add(diskGuard);
+        var unused = others.scheduleWithFixedDelay(this::makeRoom, 1, 1, TimeUnit.SECONDS);
         repeat(others, SHORT_INTERVAL, leaderJob("compaction", COMPACTION_BACKOFF, this::compact));
     }
 
@@ -111,6 +123,13 @@ public final class Maintenance implements MeterBinder {
                 .tag("task", job.name())
                 .description("Whether the task failed when it last ran")
                 .register(meters));
+    }
+
+    /** Gives up as much of the tables' past as it takes to keep the pipes from stopping for a full disk. */
+    public void makeRoom() {
+        synchronized (diskGuard) {
+            diskGuard.run();
+        }
     }
 
     void stop() {
@@ -144,10 +163,11 @@ public final class Maintenance implements MeterBinder {
      * and hourly for uploads that finished after their stage was dropped.
      */
     private void removeDroppedStages() throws IOException {
-        long version = store.definitions().current().version();
-        if (version != stagesCheckedAtVersion || System.nanoTime() - stagesCheckedAt > LONG_INTERVAL.toNanos()) {
-            stages.removeDropped(store.definitions()::current);
-            stagesCheckedAtVersion = version;
+        List<Long> state = List.of(
+                store.definitions().current().version(), store.droppedObjects().count());
+        if (!state.equals(stagesCheckedFor) || System.nanoTime() - stagesCheckedAt > LONG_INTERVAL.toNanos()) {
+            stages.removeDropped(store.droppedObjects()::withCurrent);
+            stagesCheckedFor = state;
             stagesCheckedAt = System.nanoTime();
         }
     }
@@ -191,6 +211,11 @@ public final class Maintenance implements MeterBinder {
                 // A commit makes the round uncancellable, so allow cancellation again for the next merge.
                 stopping.resume();
             }
+        }
+
+        @Override
+        public Duration maxTurnWait() {
+            return MAX_TURN_WAIT;
         }
 
         /**

@@ -15,10 +15,13 @@ import dev.penstock.service.statements.loads.CopyExecutor;
 import dev.penstock.service.statements.loads.ShowLoadsExecutor;
 import dev.penstock.service.statements.loads.ShowUnreadableMessagesExecutor;
 import dev.penstock.service.statements.objects.AlterStatements;
+import dev.penstock.service.statements.objects.CloneExecutor;
 import dev.penstock.service.statements.objects.DraftEditor;
 import dev.penstock.service.statements.objects.InsertExecutor;
+import dev.penstock.service.statements.objects.LackingFilesNotices;
 import dev.penstock.service.statements.objects.NotNullCheck;
 import dev.penstock.service.statements.objects.TablesFromQueries;
+import dev.penstock.service.statements.objects.UndropStatement;
 import dev.penstock.service.statements.objects.ViewStatements;
 import dev.penstock.service.statements.relations.RecentResults;
 import dev.penstock.service.statements.relations.SessionRelations;
@@ -31,6 +34,7 @@ import dev.penstock.service.statements.session.StatementControl;
 import dev.penstock.service.statements.show.DescribeExecutor;
 import dev.penstock.service.statements.show.ShowAbsentExecutor;
 import dev.penstock.service.statements.show.ShowColumnsExecutor;
+import dev.penstock.service.statements.show.ShowHistoryExecutor;
 import dev.penstock.service.statements.show.ShowObjectsExecutor;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.Statement;
@@ -153,7 +157,8 @@ final class StatementContext {
     }
 
     Result editDefinitions(Function<DraftEditor, String> edit) {
-        return thenRefreshPipes(DraftEditor.commit(store.editor(), engine.definitionContext(), session, edit));
+        return thenRefreshPipes(DraftEditor.commit(
+                store.editor().forStatement(control.queryId()), engine.definitionContext(), session, edit));
     }
 
     /** Recompiles the pipes after a statement that may have changed a definition, so that they follow it at once. */
@@ -191,6 +196,23 @@ final class StatementContext {
 
     RowChangeExecutor rowChanges() {
         return new RowChangeExecutor(store, requireNonNull(changing), engine.queries(), relations(), session, zone());
+    }
+
+    UndropStatement undrops() {
+        return new UndropStatement(store.droppedObjects());
+    }
+
+    CloneExecutor clones() {
+        return new CloneExecutor(
+                store, engine.definitionContext(), engine.workers().budget(), this::query, control.queryId());
+    }
+
+    LackingFilesNotices lackingFiles() {
+        return new LackingFilesNotices(store, pipes);
+    }
+
+    ShowHistoryExecutor objectHistory() {
+        return new ShowHistoryExecutor(store, namespace());
     }
 
     SegmentListing segments() {

@@ -35,6 +35,7 @@ import dev.penstock.service.statements.objects.CreateStatements;
 import dev.penstock.service.statements.objects.DraftEditor;
 import dev.penstock.service.statements.objects.DropStatement;
 import dev.penstock.service.statements.objects.ObjectStatements;
+import dev.penstock.service.statements.objects.RenameTableStatements;
 import dev.penstock.service.statements.objects.SequenceStatements;
 import dev.penstock.service.statements.objects.StreamStatements;
 import dev.penstock.service.statements.objects.UseStatements;
@@ -161,6 +162,20 @@ public final class StatementTable {
                             (in, show) -> in.variables().show(show)),
                     alter(Statement.AlterIntegrationSet.class, AlterStatements::integration),
                     alter(Statement.AlterPipe.class, AlterStatements::pipe),
+                    placesTable(
+                            Statement.Undrop.class,
+                            (in, undrop) ->
+                                    in.editDefinitions(editor -> in.undrops().undrop(editor, undrop))),
+                    placesTable(Statement.RenameTable.class, committing(RenameTableStatements::rename)),
+                    placesTable(Statement.SwapTables.class, committing(RenameTableStatements::swap)),
+                    placesTable(
+                            Statement.CloneTable.class,
+                            (in, create) -> in.clones().execute(create, in.session())),
+                    kind(
+                            Statement.ShowHistory.class,
+                            READER,
+                            SHOW,
+                            (in, show) -> Result.of(in.objectHistory().execute(show))),
                     alter(Statement.Drop.class, DropStatement::drop),
                     kind(
                             Statement.Describe.class,
@@ -305,6 +320,17 @@ public final class StatementTable {
     private static <S extends Statement> StatementKind<S> alter(
             Class<S> type, BiFunction<DraftEditor, S, String> edit) {
         return kind(type, ADMIN, DDL, committing(edit), WRITES);
+    }
+
+    /** An entry for a statement that can put a table that has rows under the name that a pipe loads into. */
+    private static <S extends Statement> StatementKind<S> placesTable(
+            Class<S> type, BiFunction<StatementContext, S, Result> executor) {
+        return kind(
+                type,
+                ADMIN,
+                DDL,
+                (in, statement) -> in.lackingFiles().around(() -> executor.apply(in, statement)),
+                WRITES);
     }
 
     private static Result refuseTransfer(StatementContext in, Statement transfer) {

@@ -124,6 +124,9 @@ record FromTranslator(QueryTranslator queries, Scope outer) {
     private From table(Relation.Table table) {
         Optional<Output> named =
                 table.name().parts().size() == 1 ? outer.namedQuery(table.name().last()) : Optional.empty();
+        if (table.point() != null) {
+            return new StoredTables(queries.translation()).fromPast(table, table.point(), named.isPresent());
+        }
         if (named.isPresent()) {
             return member(named.get(), table.name().parts(), table.alias());
         }

@@ -5,9 +5,12 @@ import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.scan.RowSource;
 import dev.penstock.query.scan.Scan;
+import dev.penstock.sql.tree.PointInTime;
 import dev.penstock.sql.tree.Relation;
 import dev.penstock.sql.tree.SqlException;
+import dev.penstock.store.definitions.Definition;
 import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Stream;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.streams.StreamRows.Part;
@@ -39,6 +42,31 @@ record StoredTables(Translation translation) {
         }
         Table table = Names.resolve(Table.class, relation.name(), environment.namespace(), definitions);
         return from(new TableSource.Current(table), relation);
+    }
+
+    /** A table with an AT or BEFORE clause. {@code isNamedQuery} is true if a WITH clause hides any table of that name. */
+    From fromPast(Relation.Table relation, PointInTime point, boolean isNamedQuery) {
+        Environment environment = translation.environment();
+        QualifiedName name = Names.qualify(Table.class, relation.name(), environment.namespace());
+        Definitions definitions = environment.definitions();
+        if (isNamedQuery
+                || (definitions.find(Table.class, name).isEmpty()
+                        && definitions.all(Definition.class).stream()
+                                .anyMatch(other -> other.name().equals(name)))) {
+            throw SqlException.invalid(
+                    "AT and BEFORE take only a stored table, which " + relation.name()
+                            + " is not. Put the clause on the table that it reads.",
+                    point.position());
+        }
+        Table table = Names.resolve(Table.class, relation.name(), environment.namespace(), definitions);
+        if (environment.openStore() == null) {
+            // A dry translation needs only the columns, which are the same at every version.
+            return from(new TableSource.Current(table), relation);
+        }
+        long version = new PastVersions(
+                        environment.store().timeTravel(), environment::evaluate, environment.queryStart())
+                .find(table, point);
+        return from(new TableSource.AtVersion(table, version), relation);
     }
 
     From from(TableSource source, Relation.Table relation) {

@@ -41,6 +41,9 @@ statement
     | ALTER PIPE oldName verb=(REFRESH | RETRY | RELOAD | SKIP_) (fileChoice ','?)*         # orderPipe
     | DROP objectKind oldName (CASCADE | RESTRICT)?                                         # drop
     | TRUNCATE TABLE? oldName                                                               # truncate
+    | UNDROP objectKind name                                                                # undrop
+    | ALTER TABLE oldName (RENAME TO | SWAP WITH) name                                      # renameTable
+    | SHOW TERSE? objectKinds HISTORY (LIKE string)? scope?                                 # showHistory
     | INSERT OVERWRITE? INTO name columnNames? query                                        # insert
     | DELETE FROM name alias? (USING relations)? (WHERE expression)?                        # delete
     | UPDATE name alias? assignments (FROM relations)? (WHERE expression)?                  # update
@@ -118,6 +121,7 @@ tableBody
     | columnNames? tableClause* AS query
     | tableClause* USING TEMPLATE '(' query ')' tableClause*
     | LIKE name tableClause*
+    | CLONE name pointInTime? tableClause*
     ;
 tableClause: CLUSTER BY identifier? '(' expressions ')' | COPY GRANTS | option ','?;
 tableElement: tableConstraint | columnDefinition;

@@ -324,7 +324,8 @@ final class QueryBuilder {
         }
         Relation.Alias alias = alias(context.tableAlias());
         if (context.name() != null) {
-            return new Relation.Table(Terminals.name(context.name()), alias);
+            return new Relation.Table(
+                    Terminals.name(context.name()), alias, PointInTimeBuilder.of(context.pointInTime(), this));
         }
         if (context.stagePath() != null) {
             return new Relation.Stage(

@@ -33,6 +33,7 @@ import dev.penstock.sql.grammar.StatementParser.InsertContext;
 import dev.penstock.sql.grammar.StatementParser.ListFilesContext;
 import dev.penstock.sql.grammar.StatementParser.MergeContext;
 import dev.penstock.sql.grammar.StatementParser.NewNameContext;
+import dev.penstock.sql.grammar.StatementParser.ObjectKindsContext;
 import dev.penstock.sql.grammar.StatementParser.OptionListContext;
 import dev.penstock.sql.grammar.StatementParser.OrderPipeContext;
 import dev.penstock.sql.grammar.StatementParser.PutContext;
@@ -41,10 +42,12 @@ import dev.penstock.sql.grammar.StatementParser.RefreshStageContext;
 import dev.penstock.sql.grammar.StatementParser.RemoveFilesContext;
 import dev.penstock.sql.grammar.StatementParser.RenameColumnContext;
 import dev.penstock.sql.grammar.StatementParser.RenameObjectContext;
+import dev.penstock.sql.grammar.StatementParser.RenameTableContext;
 import dev.penstock.sql.grammar.StatementParser.ScopeContext;
 import dev.penstock.sql.grammar.StatementParser.SetVariablesContext;
 import dev.penstock.sql.grammar.StatementParser.ShowAbsentContext;
 import dev.penstock.sql.grammar.StatementParser.ShowColumnsContext;
+import dev.penstock.sql.grammar.StatementParser.ShowHistoryContext;
 import dev.penstock.sql.grammar.StatementParser.ShowLoadsContext;
 import dev.penstock.sql.grammar.StatementParser.ShowObjectsContext;
 import dev.penstock.sql.grammar.StatementParser.ShowParametersContext;
@@ -55,6 +58,7 @@ import dev.penstock.sql.grammar.StatementParser.ShowVariablesContext;
 import dev.penstock.sql.grammar.StatementParser.StringContext;
 import dev.penstock.sql.grammar.StatementParser.TransactionContext;
 import dev.penstock.sql.grammar.StatementParser.TruncateContext;
+import dev.penstock.sql.grammar.StatementParser.UndropContext;
 import dev.penstock.sql.grammar.StatementParser.UnsetVariablesContext;
 import dev.penstock.sql.grammar.StatementParser.UpdateContext;
 import dev.penstock.sql.grammar.StatementParser.UseContext;
@@ -327,6 +331,26 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitUndrop(UndropContext context) {
+        return new Statement.Undrop(kind(context.objectKind()), Terminals.name(context.name()));
+    }
+
+    @Override
+    public Statement visitRenameTable(RenameTableContext context) {
+        Name table = Terminals.name(context.oldName().name());
+        boolean ifExists = context.oldName().EXISTS() != null;
+        Name other = Terminals.name(context.name());
+        return context.SWAP() == null
+                ? new Statement.RenameTable(table, ifExists, other)
+                : new Statement.SwapTables(table, ifExists, other);
+    }
+
+    @Override
+    public Statement visitShowHistory(ShowHistoryContext context) {
+        return new Statement.ShowHistory(showObjects(context.objectKinds(), context.string(), context.scope()));
+    }
+
+    @Override
     public Statement visitInsert(InsertContext context) {
         return new Statement.Insert(
                 Terminals.name(context.name()),
@@ -380,13 +404,7 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitShowObjects(ShowObjectsContext context) {
-        ObjectKind kind = context.objectKinds().OBJECTS() == null ? kind(context.objectKinds()) : ObjectKind.TABLE;
-        ShowScope.Level container = kind == ObjectKind.SCHEMA ? ShowScope.Level.DATABASE : ShowScope.Level.SCHEMA;
-        return new Statement.ShowObjects(
-                kind,
-                like(context.string()),
-                scope(context.scope(), container),
-                context.objectKinds().OBJECTS() != null);
+        return showObjects(context.objectKinds(), context.string(), context.scope());
     }
 
     @Override
@@ -518,6 +536,13 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
         String word = Terminals.upperCase(words.getStop()).replaceFirst("S$", "");
         return ObjectKind.valueOf(
                 words.getChildCount() == 1 ? word : Terminals.upperCase(words.getStart()) + "_" + word);
+    }
+
+    private static Statement.ShowObjects showObjects(
+            ObjectKindsContext kinds, @Nullable StringContext pattern, @Nullable ScopeContext in) {
+        ObjectKind kind = kinds.OBJECTS() == null ? kind(kinds) : ObjectKind.TABLE;
+        ShowScope.Level container = kind == ObjectKind.SCHEMA ? ShowScope.Level.DATABASE : ShowScope.Level.SCHEMA;
+        return new Statement.ShowObjects(kind, like(pattern), scope(in, container), kinds.OBJECTS() != null);
     }
 
     private static @Nullable String like(@Nullable StringContext pattern) {

@@ -45,6 +45,16 @@ final class TableStatementBuilder {
         if (body.LIKE() != null) {
             return new Statement.CreateTableLike(mode, persistence, name, Terminals.name(body.name()), noted, options);
         }
+        if (body.CLONE() != null) {
+            return new Statement.CloneTable(
+                    mode,
+                    persistence,
+                    name,
+                    Terminals.name(body.name()),
+                    PointInTimeBuilder.of(body.pointInTime(), new QueryBuilder()),
+                    noted,
+                    options);
+        }
         if (body.query() == null) {
             if (columns.isEmpty()) {
                 throw SqlException.invalid("A table needs at least one column.", Terminals.position(body));

@@ -6,8 +6,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A source of rows in a FROM clause. */
 public sealed interface Relation {
-    /** A table or a common table expression. */
-    record Table(Name name, @Nullable Alias alias) implements Relation {}
+    /** A table or a common table expression. {@code point} is its AT or BEFORE clause. */
+    record Table(Name name, @Nullable Alias alias, @Nullable PointInTime point) implements Relation {
+        public Table(Name name, @Nullable Alias alias) {
+            this(name, alias, null);
+        }
+    }
 
     record Derived(Query query, @Nullable Alias alias) implements Relation {}
 

@@ -163,6 +163,25 @@ public sealed interface Statement {
 
     record Truncate(Name table, boolean ifExists) implements Statement {}
 
+    record Undrop(ObjectKind kind, Name name) implements Statement {}
+
+    record RenameTable(Name table, boolean ifExists, Name newName) implements Statement {}
+
+    record SwapTables(Name table, boolean ifExists, Name other) implements Statement {}
+
+    record CloneTable(
+            CreateMode mode,
+            Persistence persistence,
+            Name name,
+            Name source,
+            @Nullable PointInTime point,
+            List<String> unenforced,
+            List<Option> options)
+            implements TableCreation {}
+
+    /** SHOW with HISTORY, which adds dropped objects to those that it lists. */
+    record ShowHistory(ShowObjects objects) implements Statement {}
+
     /** {@code columns} is empty when the statement lists none. VALUES may hold {@link Expression.Default}. */
     record Insert(Name table, List<String> columns, boolean overwrite, Query query) implements Statement {}
 

@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.service.runtime.users.User;
-import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.Definition;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
@@ -55,11 +56,11 @@ final class InternalStages {
         return DROPPABLE.matcher(id).matches();
     }
 
-    static Set<String> idsInUse(Definitions definitions) {
-        return Stream.of(
-                        definitions.all(Table.class).stream().map(InternalStages::of),
-                        definitions.all(Stage.class).stream().filter(Stage::internal))
-                .flatMap(stages -> stages)
+    static Set<String> idsInUse(List<Definition> objects) {
+        return objects.stream()
+                .flatMap(object -> object instanceof Table table
+                        ? Stream.of(of(table))
+                        : object instanceof Stage stage && stage.internal() ? Stream.of(stage) : Stream.<Stage>empty())
                 .map(stage -> Location.parse(stage.url()).bucket())
                 .collect(Collectors.toSet());
     }

@@ -14,6 +14,7 @@ import dev.penstock.service.runtime.secrets.SecretBox;
 import dev.penstock.service.runtime.users.User;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.StagePath;
+import dev.penstock.store.definitions.Definition;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Integration;
 import dev.penstock.store.definitions.Namespace;
@@ -141,8 +142,8 @@ public final class Stages implements AutoCloseable {
         return file.scheme() == Location.Scheme.STAGE ? InternalStages.displayName(stage, file) : file.toString();
     }
 
-    /** Deletes the files of internal stages, and of tables' stages, that no longer exist. */
-    public void removeDropped(Supplier<Definitions> current) throws IOException {
+    /** Deletes the files of internal stages, and of tables' stages, that are not among the objects which exist or can be undropped. */
+    public void removeDropped(Supplier<List<Definition>> current) throws IOException {
         // List the stored ids first, so that a stage created in between is not mistaken for a dropped one.
         List<String> stored = internal.get().ids();
         Set<String> inUse = InternalStages.idsInUse(current.get());

@@ -24,11 +24,11 @@ import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.NotificationIntegration;
 import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.RetentionDays;
 import dev.penstock.store.definitions.Schema;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -42,13 +42,13 @@ public final class CreateStatements {
     public static String database(DraftEditor editor, Statement.CreateDatabase create) {
         refuseTemporary(create.persistence(), create.name());
         checkPersistence(editor, create.persistence(), create.name());
-        return container(editor, Database.class, create.mode(), create.name(), create.options(), Database::new);
+        return container(editor, Database.class, create.mode(), create.name(), create.options());
     }
 
     public static String schema(DraftEditor editor, Statement.CreateSchema create) {
         refuseTemporary(create.persistence(), create.name());
         checkPersistence(editor, create.persistence(), create.name());
-        return container(editor, Schema.class, create.mode(), create.name(), create.options(), Schema::new);
+        return container(editor, Schema.class, create.mode(), create.name(), create.options());
     }
 
     public static String table(DraftEditor editor, Statement.CreateTable create) {
@@ -64,7 +64,10 @@ public final class CreateStatements {
     /** Creates the table that {@code make} builds from the fully qualified name. */
     static String table(DraftEditor editor, Statement.TableCreation create, Function<QualifiedName, Table> make) {
         checkPersistence(editor, create.persistence(), create.name());
-        Table table = make.apply(editor.newName(Table.class, create));
+        Table made = make.apply(editor.newName(Table.class, create));
+        int inherited =
+                made.name().temporary() ? 0 : RetentionDays.of(made.name().parent(), editor.draft());
+        Table table = RetentionOption.statedOr(inherited, made, create);
         return editor.create(
                 create.mode(),
                 create.name(),
@@ -165,16 +168,14 @@ public final class CreateStatements {
     }
 
     private static String container(
-            DraftEditor editor,
-            Class<? extends Definition> kind,
-            CreateMode mode,
-            Name name,
-            List<Option> stated,
-            BiFunction<QualifiedName, String, Definition> make) {
+            DraftEditor editor, Class<? extends Definition> kind, CreateMode mode, Name name, List<Option> stated) {
         Options options = new Options(stated, "a " + Definition.kindName(kind));
-        Definition container =
-                make.apply(editor.newName(kind, name), options.text("COMMENT").orElse(""));
-        TableBuilder.noteRetention(options, editor.notices());
+        QualifiedName qualified = editor.newName(kind, name);
+        String comment = options.text("COMMENT").orElse("");
+        Integer retentionDays = RetentionOption.read(options).orElse(null);
+        Definition container = kind == Database.class
+                ? new Database(qualified, comment, retentionDays)
+                : new Schema(qualified, comment, retentionDays);
         options.finish();
         String message = editor.create(mode, name, container, existing -> container);
         QualifiedName publicSchema = container.name().child(Namespace.PUBLIC);

@@ -56,6 +56,11 @@ record TableBuilder(
                 create);
     }
 
+    /** A table for a copy of another's rows. The columns keep their ids, so the two share their AUTOINCREMENT counters. */
+    Table cloneOf(QualifiedName name, Statement.TableCreation create, Table source) {
+        return finish(source.withName(name).withId(ids.getAsLong(), ids.getAsLong()), create);
+    }
+
     List<TableColumn> columns(List<ColumnDefinition> stated) {
         Set<String> names = new HashSet<>();
         for (ColumnDefinition column : stated) {
@@ -104,16 +109,10 @@ record TableBuilder(
                 options.choice("COMPRESSION", Table.Compression.class).orElse(table.compression()),
                 options.text("COMMENT").orElse(table.comment()),
                 options.flag("ENABLE_SCHEMA_EVOLUTION").orElse(table.schemaEvolution()));
-        noteRetention(options, notices);
+        int retentionDays = RetentionOption.read(options).orElse(table.retentionDays());
         Table loading = new LoadDefaults(context, definitions, namespace.get(), notices).applyTo(changed, options);
         options.finish();
-        return loading;
-    }
-
-    static void noteRetention(Options options, List<String> notices) {
-        options.count("DATA_RETENTION_TIME_IN_DAYS")
-                .ifPresent(days -> notices.add(
-                        "DATA_RETENTION_TIME_IN_DAYS has no effect: what is dropped cannot be brought back."));
+        return loading.withRetentionDays(retentionDays);
     }
 
     private Table finish(Table table, Statement.TableCreation create) {

@@ -38,7 +38,10 @@ record TableReconciler(Table existing, Table wanted, Statement.TableCreation cre
                 columns.add(added);
             }
         }
-        return wanted.withId(existing.id(), existing.generation()).withColumns(columns);
+        return RetentionOption.statedOr(
+                existing.retentionDays(),
+                wanted.withId(existing.id(), existing.generation()).withColumns(columns),
+                create);
     }
 
     /** Why the column cannot be added to a table that may already have rows, or empty if it can. */

@@ -6,12 +6,14 @@ import dev.penstock.expressions.names.Names;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.catalog.StoreException;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.maintenance.Rewrite;
+import dev.penstock.store.maintenance.UnreadRemovalsException;
 import dev.penstock.store.maintenance.Vacuumed;
 import dev.penstock.store.tables.TableStore;
 import java.io.IOException;
@@ -25,6 +27,8 @@ public record VacuumExecutor(TableStore store, MemoryBudget budget) {
         Vacuumed erased;
         try (Reservation memory = budget.reserveForRewrite(Rewrite.MEMORY_BYTES)) {
             erased = store.cleaner().vacuum(table);
+        } catch (UnreadRemovalsException e) {
+            throw SqlException.invalid(String.valueOf(e.getMessage()));
         } catch (IOException e) {
             throw new StoreException("Not all was erased, so run VACUUM again. " + e.getMessage(), e);
         }

@@ -13,6 +13,7 @@ import dev.penstock.store.definitions.FileFormat;
 import dev.penstock.store.definitions.Integration;
 import dev.penstock.store.definitions.NotificationIntegration;
 import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.definitions.RetentionDays;
 import dev.penstock.store.definitions.Schema;
 import dev.penstock.store.definitions.Sequence;
 import dev.penstock.store.definitions.Stage;
@@ -92,13 +93,25 @@ public final class DdlWriter {
                     .flag("SHOW_INITIAL_ROWS", stream.showInitialRows())
                     .comment(stream.comment());
         }
-        return comment(object instanceof Schema schema ? schema.comment() : ((Database) object).comment());
+        if (object instanceof Schema schema) {
+            return retention(schema.retentionDays()).comment(schema.comment());
+        }
+        Database database = (Database) object;
+        return retention(database.retentionDays()).comment(database.comment());
+    }
+
+    private DdlWriter retention(@Nullable Integer days) {
+        return add(days == null ? "" : "DATA_RETENTION_TIME_IN_DAYS = " + days);
     }
 
     private DdlWriter table(Table table) {
         return columns(table.columns().stream().map(DdlWriter::column).toList())
                 .add(table.compression() == Table.Compression.LZ4 ? "" : "COMPRESSION = " + table.compression())
                 .flag("ENABLE_SCHEMA_EVOLUTION", table.schemaEvolution())
+                .retention(
+                        table.retentionDays() == (table.name().temporary() ? 0 : RetentionDays.DEFAULT)
+                                ? null
+                                : table.retentionDays())
                 .add(table.stageOptions())
                 .comment(table.comment());
     }

@@ -29,6 +29,12 @@ record ObjectFinder(Definitions definitions, Namespace namespace) {
      * them.
      */
     <T extends Definition> List<T> matching(Class<T> kind, Statement.ShowObjects show) {
+        Predicate<QualifiedName> wanted = filter(kind, show);
+        return sorted(kind).filter(object -> wanted.test(object.name())).toList();
+    }
+
+    /** Whether an object of the kind with some name is among those that the statement asks for. */
+    Predicate<QualifiedName> filter(Class<? extends Definition> kind, Statement.ShowObjects show) {
         ShowScope.Level narrowest =
                 kind == Database.class || kind == Integration.class || kind == NotificationIntegration.class
                         ? ShowScope.Level.ACCOUNT
@@ -40,10 +46,7 @@ record ObjectFinder(Definitions definitions, Namespace namespace) {
         }
         QualifiedName scope = scope(in);
         Predicate<String> like = LikeFilter.of(show.like());
-        return sorted(kind)
-                .filter(object ->
-                        object.name().isInside(scope) && like.test(object.name().last()))
-                .toList();
+        return name -> name.isInside(scope) && like.test(name.last());
     }
 
     <T extends Definition> Stream<T> sorted(Class<T> kind) {

@@ -253,6 +253,7 @@ public final class ShowObjectsExecutor {
                                 .mapToLong(segment -> segment.file().bytes())
                                 .sum())
                 .text("enable_schema_evolution", table -> yesOrNo(table.schemaEvolution()))
+                .text("retention_time", table -> String.valueOf(table.retentionDays()))
                 .of(tables);
     }
 

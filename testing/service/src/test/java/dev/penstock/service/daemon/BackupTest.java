@@ -64,7 +64,7 @@ class BackupTest extends DaemonTest {
     @Test
     void aSegmentThatIsDeletedJustBeforeItIsReadSpoilsNoBackupAndRaisesNoAlarm() throws IOException {
         penstock.start("");
-        penstock.rows("CREATE TABLE t AS SELECT 0 AS id");
+        penstock.rows("CREATE TABLE t DATA_RETENTION_TIME_IN_DAYS = 0 AS SELECT 0 AS id");
         StoreSettings settings = StoreSettings.in(penstock.path("data"));
         try (ReadOnlyStore store = ReadOnlyStore.open(settings)) {
             assertThat(Verifier.verify(outrun(store, 1), fault -> {}).problems())

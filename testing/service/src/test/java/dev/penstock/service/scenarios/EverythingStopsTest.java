@@ -118,6 +118,7 @@ class EverythingStopsTest {
             new Case("SELECT MAX(name) FROM #", Set.of(Hang.SILENT_WAREHOUSE)),
             new Case("TRUNCATE TABLE #", COMMITS),
             new Case("DROP TABLE #", COMMITS),
+            new Case("CREATE TABLE #_clone CLONE #", COMMITS, Hang.SILENT_WAREHOUSE, Hang.NO_MEMORY),
             new Case("VACUUM #", COMMITS, Hang.SILENT_WAREHOUSE, Hang.NO_MEMORY),
             new Case("SHOW SEGMENTS IN TABLE #", COMMITS, Hang.NO_MEMORY),
             new Case(FOR_EVER, ENDLESS),

@@ -60,7 +60,7 @@ SELECT id, n, METADATA$ACTION FROM s ORDER BY id;
 SELECT COUNT(*) FROM appends;
 --> 3
 VACUUM t;
---! yet to be read by
+--! yet to be read by stream MAIN.PUBLIC.S
 
 ALTER STREAM appends SET COMMENT = 'new rows';
 SHOW STREAMS;

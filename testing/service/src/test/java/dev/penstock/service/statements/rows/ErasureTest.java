@@ -48,6 +48,25 @@ class ErasureTest extends DaemonTest {
     }
 
     @Test
+    void vacuumErasesADroppedColumnAndADroppedTable() throws IOException {
+        penstock.start("");
+        penstock.rows("CREATE TABLE t AS SELECT 1 AS id, '" + SECRET + "' AS name");
+        penstock.rows("CREATE TABLE gone CLONE t");
+        penstock.rows("ALTER TABLE gone RENAME TO renamed");
+        penstock.rows("DROP TABLE renamed");
+        penstock.rows("ALTER TABLE t DROP COLUMN name");
+
+        penstock.rows("VACUUM t");
+        assertThat(filesWithTraces())
+                .filteredOn(name -> name.endsWith(".arrow"))
+                .hasSize(1);
+        penstock.rows("VACUUM renamed");
+
+        assertThat(filesWithTraces()).isEmpty();
+        assertThat(penstock.ids()).containsExactly(1);
+    }
+
+    @Test
     void aPipeDoesNotLoadADeletedFileAgain() throws IOException {
         penstock.land("right.csv", "1,a\n");
         penstock.land("wrong.csv", "2,b\n3,c\n");

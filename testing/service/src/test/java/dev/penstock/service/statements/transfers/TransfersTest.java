@@ -82,8 +82,9 @@ class TransfersTest extends DaemonTest {
 
     @Test
     void aStageOrTableCreatedAgainIsEmptyAndItsOldFilesGo() throws IOException {
-        run("CREATE SCHEMA \"o.k\"; CREATE TABLE \"t/1\" (id INT); CREATE STAGE n; PUT file://~/in/a.csv @n;"
-                + " PUT file://~/in/a.csv @main.\"o.k\".%\"t/1\"/x/; PUT file://~/in/a.csv @~");
+        run(
+                "CREATE SCHEMA \"o.k\" DATA_RETENTION_TIME_IN_DAYS = 0; CREATE TABLE \"t/1\" (id INT); CREATE STAGE n; PUT file://~/in/a.csv @n;"
+                        + " PUT file://~/in/a.csv @main.\"o.k\".%\"t/1\"/x/; PUT file://~/in/a.csv @~");
         assertThat(penstock.rows("LIST @\"o.k\".%\"t/1\"", "name")).containsExactly("x/a.csv.gz");
 
         assertThat(run("USE SCHEMA \"o.k\"; CREATE OR REPLACE STAGE n; CREATE OR REPLACE TABLE \"t/1\" (id INT);"
