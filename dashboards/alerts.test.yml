@@ -19,6 +19,31 @@ tests:
               runbook: docs/how-to/monitor.md#penstockpipestalled
       - {alertname: PenstockPipeStalled, eval_time: 11m}
 
+  - name: A task fires if it keeps failing, and a stream if nothing consumes it
+    interval: 1m
+    input_series:
+      - {series: 'penstock_task_failures{job="penstock", instance="a", task="K"}', values: 1+1x9 0x5}
+      - {series: 'penstock_task_failures{job="penstock", instance="a", task="RECOVERS"}', values: 1 2 0 0 1 0x10}
+      - {series: 'penstock_stream_lag_seconds{job="penstock", instance="a", stream="S"}', values: 7200x15}
+      - {series: 'penstock_stream_lag_seconds{job="penstock", instance="a", stream="READ"}', values: 1x15}
+    alert_rule_test:
+      - alertname: PenstockTaskFailing
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: penstock, task: K}
+            exp_annotations:
+              summary: "The task K is failing. `penstock status` says why."
+              runbook: docs/how-to/monitor.md#penstocktaskfailing
+      - {alertname: PenstockTaskFailing, eval_time: 11m}
+      - {alertname: PenstockStreamLagging, eval_time: 9m}
+      - alertname: PenstockStreamLagging
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: penstock, stream: S}
+            exp_annotations:
+              summary: "A change has waited 2h 0m 0s in the stream S."
+              runbook: docs/how-to/monitor.md#penstockstreamlagging
+
   - name: Lag fires for a running pipe alone, and a pause only after a day
     interval: 1m
     input_series:

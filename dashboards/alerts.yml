@@ -54,6 +54,24 @@ groups:
           summary: "The error integration of {{ $labels.pipe }} is not hearing of its failed files."
           runbook: docs/how-to/monitor.md#penstockannouncementsstuck
 
+  - name: penstock-tasks
+    rules:
+      - alert: PenstockTaskFailing
+        expr: max by (job, task) (penstock_task_failures) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The task {{ $labels.task }} is failing. `penstock status` says why."
+          runbook: docs/how-to/monitor.md#penstocktaskfailing
+
+      - alert: PenstockStreamLagging
+        expr: max by (job, stream) (penstock_stream_lag_seconds) > 3600
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "A change has waited {{ $value | humanizeDuration }} in the stream {{ $labels.stream }}."
+          runbook: docs/how-to/monitor.md#penstockstreamlagging
+
   - name: penstock-events
     rules:
       - alert: PenstockListenerDown

@@ -41,6 +41,11 @@
       <artifactId>nimbus-jose-jwt</artifactId>
       <version>10.10</version>
     </dependency>
+    <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,14 +1,18 @@
 package dev.penstock.cli;
 
 import dev.penstock.cli.connections.SqlConnection;
+import dev.penstock.service.api.wire.ClientResult;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The {@code penstock status} command, which prints SHOW PIPE STATUS. */
-@Command(name = "status", description = "Shows how each pipe is getting on, and why if it is not.", sortOptions = false)
+/** The {@code penstock status} command, which prints SHOW PIPE STATUS, and SHOW TASK STATUS if there are tasks. */
+@Command(
+        name = "status",
+        description = "Shows how each pipe and task is getting on, and why if it is not.",
+        sortOptions = false)
 final class StatusCommand implements Callable<Integer> {
     private final Terminal terminal;
 
@@ -26,7 +30,13 @@ final class StatusCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         try (SqlConnection connection = target.connect(terminal, terminal::readPassword)) {
             return new ScriptRunner(connection, new ShellSettings(format, false), terminal)
-                    .runToExitStatus("SHOW PIPE STATUS");
+                    .runToExitStatus("SHOW PIPE STATUS" + (hasTasks(connection) ? "; SHOW TASK STATUS" : ""));
+        }
+    }
+
+    private static boolean hasTasks(SqlConnection connection) throws IOException {
+        try (ClientResult tasks = connection.runInternal("SHOW TASK STATUS")) {
+            return tasks.rows().next() != null;
         }
     }
 }

@@ -16,6 +16,8 @@ import dev.penstock.store.versions.TableChange;
 import dev.penstock.store.versions.VersionWriter;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,7 @@ public final class Committer {
     private final DefinitionStore definitions;
     private final Leases leases;
     private final FileQueue queue;
+    private final List<Consumer<Transaction>> listeners = new CopyOnWriteArrayList<>();
 
     public Committer(Catalog catalog, Warehouse warehouse, DefinitionStore definitions, Leases leases) {
         this.catalog = catalog;
@@ -45,6 +48,15 @@ public final class Committer {
         this.definitions = definitions;
         this.leases = leases;
         this.queue = new FileQueue(catalog, leases);
+    }
+
+    /** Registers a listener that is told of each transaction that this node has committed. It must not block. */
+    public void afterEachCommit(Consumer<Transaction> listener) {
+        listeners.add(listener);
+    }
+
+    public boolean hasListeners() {
+        return !listeners.isEmpty();
     }
 
     /** Commits one change, provided that its table is still defined as the writer saw it. Ends the lease either way. */
@@ -181,7 +193,7 @@ public final class Committer {
     private boolean write(List<Lease> all, Transaction transaction) {
         Cancellation cancellation = Cancellation.current();
         try {
-            return catalog.write(handle -> {
+            catalog.write(handle -> {
                 ConflictException.require(
                         all.stream().allMatch(lease -> leases.markCommitted(handle, lease)),
                         "The load took so long that its lease was revoked.");
@@ -191,6 +203,8 @@ public final class Committer {
                 cancellation.beginCommit();
                 return true;
             });
+            listeners.forEach(listener -> listener.accept(transaction));
+            return true;
         } catch (PrepareAgain e) {
             return false;
         }

@@ -17,6 +17,7 @@ import java.util.List;
     @JsonSubTypes.Type(value = Sequence.class, name = "sequence"),
     @JsonSubTypes.Type(value = ConfigTables.class, name = "config tables"),
     @JsonSubTypes.Type(value = Pipe.class, name = "pipe"),
+    @JsonSubTypes.Type(value = Task.class, name = "task"),
     @JsonSubTypes.Type(value = Integration.class, name = "integration"),
     @JsonSubTypes.Type(value = NotificationIntegration.class, name = "notification integration")
 })
@@ -31,6 +32,7 @@ public sealed interface Definition
                 Sequence,
                 ConfigTables,
                 Pipe,
+                Task,
                 Integration,
                 NotificationIntegration {
     QualifiedName name();

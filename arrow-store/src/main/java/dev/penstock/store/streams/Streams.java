@@ -16,6 +16,11 @@ public record Streams(Catalog catalog, DefinitionStore definitions) {
                 handle -> unread(handle, stream).filter(rows -> !rows.isEmpty()).isPresent());
     }
 
+    /** How far the stream has been consumed. It is empty if the stream is stale. */
+    public Optional<StreamPositions.Position> position(Stream stream) {
+        return catalog.read(handle -> StreamPositions.find(handle, stream));
+    }
+
     /** Whether the stream cannot be read, because its table or that table's past is gone. */
     public boolean isStale(Stream stream) {
         return catalog.read(handle -> stream.table(definitions.current(handle)).isEmpty()

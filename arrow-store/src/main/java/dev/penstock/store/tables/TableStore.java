@@ -42,6 +42,8 @@ import dev.penstock.store.retention.TimeTravel;
 import dev.penstock.store.segments.Warehouse;
 import dev.penstock.store.sequences.Sequences;
 import dev.penstock.store.streams.Streams;
+import dev.penstock.store.tasks.TaskClaims;
+import dev.penstock.store.tasks.TaskHistory;
 import dev.penstock.store.temporary.TemporaryObjects;
 import dev.penstock.store.transactions.CommittedReader;
 import dev.penstock.store.transactions.OpenTransaction;
@@ -137,6 +139,14 @@ public final class TableStore implements AutoCloseable {
 
     public PipeErrors pipeErrors() {
         return new PipeErrors(catalog);
+    }
+
+    public TaskClaims tasks() {
+        return new TaskClaims(catalog, definitions, nodes);
+    }
+
+    public TaskHistory taskHistory() {
+        return new TaskHistory(catalog);
     }
 
     public Warehouse warehouse() {

@@ -2,6 +2,7 @@ package dev.penstock.cli.scripts;
 
 import dev.penstock.sql.grammar.SqlLexer;
 import dev.penstock.sql.parser.SqlParser;
+import dev.penstock.sql.parser.StatementEnds;
 import dev.penstock.sql.parser.StatementSource;
 import dev.penstock.sql.tree.Position;
 import java.util.ArrayList;
@@ -54,6 +55,7 @@ public final class ScriptSplitter {
         CharStream input = CharStreams.fromString(script);
         SqlLexer lexer = new SqlLexer(input);
         List<StatementSource> commands = new ArrayList<>();
+        StatementEnds ends = new StatementEnds();
         boolean between = true;
         for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
             if (between && isCommand(token.getText())) {
@@ -67,7 +69,7 @@ public final class ScriptSplitter {
                 Arrays.fill(sql, start, input.index(), ' ');
                 continue;
             }
-            between = token.getType() == SqlLexer.SEMICOLON;
+            between = ends.isEnd(token);
             if (UNCLOSED.contains(token.getType())) {
                 break;
             }

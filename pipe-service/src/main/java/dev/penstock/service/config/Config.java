@@ -23,6 +23,7 @@ public record Config(
         List<ListenerConfig> listeners,
         List<SourceText> setup,
         List<PipeConfig> pipes,
+        List<TaskConfig> tasks,
         List<SourceFile> sources) {
 
     public enum LogFormat {
@@ -31,15 +32,17 @@ public record Config(
     }
 
     /**
-     * The setup and the pipes as one string, without file names or line numbers, for fingerprinting. It holds secrets.
+     * The setup, the pipes and the tasks as one string, without file names or line numbers, for fingerprinting. It holds secrets.
      */
     String declarations() {
-        return Stream.concat(
+        return Stream.of(
                         setup.stream().map(SourceText::text),
                         pipes.stream()
                                 .map(pipe -> pipe.name().text() + "\0"
                                         + pipe.copy().text() + "\0"
-                                        + pipe.settings().toPipe(QualifiedName.of("P"), "", Namespace.DEFAULT, true)))
+                                        + pipe.settings().toPipe(QualifiedName.of("P"), "", Namespace.DEFAULT, true)),
+                        tasks.stream().map(TaskConfig::declaration))
+                .flatMap(part -> part)
                 .collect(Collectors.joining("\0"));
     }
 

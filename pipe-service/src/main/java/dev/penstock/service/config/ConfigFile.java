@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class ConfigFile {
     private static final long MIN_MEMORY_BYTES = 512L << 20;
     private static final long MAX_RECORD_BYTES = 512L << 20;
-    private static final List<String> RELOADED_KEYS = List.of("users", "listeners", "setup", "setup-files", "pipes");
+    private static final List<String> RELOADED_KEYS =
+            List.of("users", "listeners", "setup", "setup-files", "pipes", "tasks");
 
     private final SourceFile source;
     private final boolean defaults;
@@ -83,6 +84,7 @@ public final class ConfigFile {
     public Config read() {
         ConfigSection listeners = root.section("listeners");
         ConfigSection pipes = root.section("pipes");
+        ConfigSection tasks = root.section("tasks");
         List<SourceText> setup = new ArrayList<>();
         setupFiles().forEach(file -> root.include("setup-files", file).ifPresent(setup::add));
         root.sql("setup").ifPresent(setup::add);
@@ -98,6 +100,9 @@ public final class ConfigFile {
                 setup,
                 pipes.keys().stream()
                         .flatMap(name -> pipe(name, pipes.section(name)).stream())
+                        .toList(),
+                tasks.keys().stream()
+                        .flatMap(name -> task(name, tasks.section(name)).stream())
                         .toList(),
                 sources());
         if (!errors.isEmpty()) {
@@ -230,6 +235,10 @@ public final class ConfigFile {
                 pipe.parsed("error-integration", ConfigValues::name).orElse(null));
         return pipe.sql("copy")
                 .map(copy -> new PipeConfig(new SourceText(name, source.path(), pipe.line(), false), copy, settings));
+    }
+
+    private Optional<TaskConfig> task(String name, ConfigSection task) {
+        return TaskConfig.read(new SourceText(name, source.path(), task.line(), false), task);
     }
 
     private Path resolve(String path) {

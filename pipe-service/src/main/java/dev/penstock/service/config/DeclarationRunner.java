@@ -1,10 +1,11 @@
 package dev.penstock.service.config;
 
 import dev.penstock.service.statements.StatementTable;
+import dev.penstock.service.statements.TaskBodies;
 import dev.penstock.service.statements.objects.CreateStatements;
 import dev.penstock.service.statements.objects.DraftEditor;
+import dev.penstock.service.statements.objects.TaskStatements;
 import dev.penstock.sql.parser.SqlParser;
-import dev.penstock.sql.parser.SqlText;
 import dev.penstock.sql.parser.StatementSource;
 import dev.penstock.sql.tree.CreateMode;
 import dev.penstock.sql.tree.Name;
@@ -12,10 +13,11 @@ import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
- * Runs a config's setup statements and pipes on a draft, through the ordinary executors. It collects errors and carries
+ * Runs a config's setup statements, pipes and tasks on a draft, through the ordinary executors. It collects errors and carries
  * on.
  */
 final class DeclarationRunner {
@@ -32,8 +34,33 @@ final class DeclarationRunner {
     void run(Config config) {
         config.setup().forEach(this::runSetup);
         config.pipes().forEach(this::declare);
-        editor.removeUndeclaredPipes();
+        List<TaskConfig> declared = config.tasks().stream()
+                .filter(task -> attempt(task, TaskStatements::declare))
+                .toList();
+        editor.removeUndeclared();
         editor.recordDeclaredTables();
+        declared.forEach(task -> attempt(task, TaskStatements::checkPredecessors));
+    }
+
+    /** Returns false if the step failed. */
+    private boolean attempt(TaskConfig task, BiConsumer<TaskStatements, Statement.CreateTask> step) {
+        SourceText name = task.name();
+        Statement.CreateTask create = null;
+        try {
+            create = task.toStatement();
+            if (!task.lacksVariable()) {
+                step.accept(new TaskStatements(editor, TaskBodies::parse), create);
+                return true;
+            }
+        } catch (SqlException e) {
+            if (create == null || errors.isEmpty() || !failed.mayHaveCaused(e, create)) {
+                Position place = e.position();
+                errors.add(
+                        name.file(), place == null ? name.firstLine() : place.line(), String.valueOf(e.getMessage()));
+            }
+        }
+        failed.addName(TaskConfig.quotedIfDashed(name.text()));
+        return false;
     }
 
     private void runSetup(SourceText script) {
@@ -63,8 +90,7 @@ final class DeclarationRunner {
         String stated = pipe.name().text();
         Name name;
         try {
-            // YAML keys often have dashes, which SQL allows only in quotes.
-            name = SqlParser.parseName(stated.matches("\\w+(-\\w+)+") ? SqlText.identifier(stated) : stated);
+            name = SqlParser.parseName(TaskConfig.quotedIfDashed(stated));
         } catch (SqlException e) {
             addError(pipe.name(), e);
             return;

@@ -49,6 +49,11 @@ final class FailedDeclarations {
         }
     }
 
+    /** Records an object that was not declared. */
+    void addName(String name) {
+        lastPart(name).ifPresent(names::add);
+    }
+
     /** Whether a statement may have failed only because an earlier one did. */
     boolean mayHaveCaused(SqlException failure, Statement statement) {
         if (failure.code().equals(NO_SUCH_OBJECT)) {

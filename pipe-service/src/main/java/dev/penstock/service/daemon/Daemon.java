@@ -9,11 +9,14 @@ import dev.penstock.service.config.Config;
 import dev.penstock.service.config.ConfigApplier;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.pipes.PipeService;
+import dev.penstock.service.pipes.tasks.TaskExecutor;
+import dev.penstock.service.pipes.tasks.TaskScheduler;
 import dev.penstock.service.runtime.Engine;
 import dev.penstock.service.runtime.secrets.AdminToken;
 import dev.penstock.service.runtime.users.Accounts;
 import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.StatementRunner;
+import dev.penstock.service.statements.TaskStatementRunner;
 import dev.penstock.service.statements.executions.Executions;
 import dev.penstock.service.statements.executions.Sessions;
 import dev.penstock.service.statements.transfers.LocalStageFiles;
@@ -81,8 +84,8 @@ public final class Daemon implements AutoCloseable {
             exportProcessMetrics(dataFolder);
 
             Sessions sessions = closeLater(new Sessions(accounts, config.sessionTimeout()));
-            Executions executions =
-                    closeLater(new Executions(new StatementRunner(engine, registry), engine.store(), config.engine()));
+            StatementRunner runner = new StatementRunner(engine, registry);
+            Executions executions = closeLater(new Executions(runner, engine.store(), config.engine()));
 
             Path scratchFolder = config.engine().scratchFolder();
             Function<User, StageFiles> files =
@@ -107,6 +110,10 @@ public final class Daemon implements AutoCloseable {
             PrivateFiles.write(DaemonAddress.file(dataFolder), url.toString());
             opened.push(() -> Files.deleteIfExists(DaemonAddress.file(dataFolder)));
             closeLater(pipes).start();
+            TaskExecutor taskStatements = new TaskStatementRunner(
+                    runner, engine.store(), config.engine().reading().timeZone());
+            closeLater(new TaskScheduler(engine.store(), taskStatements, meters))
+                    .start();
             // Closed again here, so that running statements are cancelled before the pipes are waited for.
             opened.push(executions);
             closeLater(new ConfigWatcher(config, environment, reloader)).start();

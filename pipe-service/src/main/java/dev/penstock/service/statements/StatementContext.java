@@ -36,6 +36,8 @@ import dev.penstock.service.statements.show.ShowAbsentExecutor;
 import dev.penstock.service.statements.show.ShowColumnsExecutor;
 import dev.penstock.service.statements.show.ShowHistoryExecutor;
 import dev.penstock.service.statements.show.ShowObjectsExecutor;
+import dev.penstock.service.statements.tasks.ExecuteTaskExecutor;
+import dev.penstock.service.statements.tasks.TaskReports;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.Statement;
 import dev.penstock.store.cancellation.Cancellation;
@@ -171,6 +173,7 @@ final class StatementContext {
     /** First drops the kept results on every node, since any of them may hold rows that are to be erased. */
     Result vacuum(Statement.Vacuum vacuum) {
         store.nodes().noteVacuum();
+        store.taskHistory().eraseErrors();
         results = currentResults.get();
         return new VacuumExecutor(store, engine.workers().budget()).execute(vacuum, namespace());
     }
@@ -272,6 +275,14 @@ final class StatementContext {
 
     StatusReports pipeStatuses() {
         return new StatusReports(store, pipes);
+    }
+
+    Result executeTask(Statement.ExecuteTask execute) {
+        return new ExecuteTaskExecutor(store, control.queryId()).execute(execute, namespace());
+    }
+
+    Result taskStatus(Statement.ShowTaskStatus show) {
+        return Result.of(TaskReports.status(store.tasks().snapshot(), show.like()));
     }
 
     PipeStatements pipeStatements() {

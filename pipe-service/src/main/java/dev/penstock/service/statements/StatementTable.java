@@ -38,6 +38,7 @@ import dev.penstock.service.statements.objects.ObjectStatements;
 import dev.penstock.service.statements.objects.RenameTableStatements;
 import dev.penstock.service.statements.objects.SequenceStatements;
 import dev.penstock.service.statements.objects.StreamStatements;
+import dev.penstock.service.statements.objects.TaskStatements;
 import dev.penstock.service.statements.objects.UseStatements;
 import dev.penstock.service.statements.objects.ViewStatements;
 import dev.penstock.service.statements.session.Result;
@@ -102,6 +103,14 @@ public final class StatementTable {
                     create(Statement.CreateFileFormat.class, CreateStatements::fileFormat),
                     create(Statement.CreateIntegration.class, CreateStatements::integration),
                     create(Statement.CreatePipe.class, CreateStatements::pipe),
+                    create(
+                            Statement.CreateTask.class,
+                            (editor, create) -> new TaskStatements(editor, TaskBodies::parse).create(create)),
+                    alter(
+                            Statement.AlterTask.class,
+                            (editor, alter) -> new TaskStatements(editor, TaskBodies::parse).alter(alter)),
+                    kind(Statement.ExecuteTask.class, ADMIN, DDL, StatementContext::executeTask, WRITES),
+                    kind(Statement.ShowTaskStatus.class, READER, SHOW, StatementContext::taskStatus),
                     kind(
                             Statement.CreateTableAs.class,
                             ADMIN,

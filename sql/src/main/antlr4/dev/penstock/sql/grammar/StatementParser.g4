@@ -21,6 +21,10 @@ statement
     | create (STORAGE | NOTIFICATION) INTEGRATION newName optionList                        # createIntegration
     | create TABLE newName tableBody                                                        # createTable
     | create PIPE newName optionList AS (copy | '(' copy ')')                               # createPipe
+    | create TASK newName taskClause* AS taskBody                                           # createTask
+    | ALTER TASK oldName taskChange                                                         # alterTask
+    | EXECUTE TASK name                                                                     # executeTask
+    | SHOW TASK STATUS (LIKE string)?                                                       # showTaskStatus
     | ALTER TABLE oldName ADD addedColumn (',' addedColumn)*                                # addColumns
     | ALTER (TABLE | STAGE | FILE FORMAT | integration) oldName SET (option ','?)+            # alterSet
     | ALTER STAGE oldName REFRESH optionList                                                  # refreshStage
@@ -81,9 +85,9 @@ statement
 create: CREATE (OR REPLACE)? SECURE? (TRANSIENT | LOCAL? temporary=(TEMP | TEMPORARY | VOLATILE))?;
 newName: (IF NOT EXISTS)? name;
 oldName: (IF EXISTS)? name;
-objectKind: DATABASE | SCHEMA | TABLE | STREAM | STAGE | FILE FORMAT | VIEW | SEQUENCE | PIPE | (STORAGE | NOTIFICATION)? INTEGRATION;
+objectKind: DATABASE | SCHEMA | TABLE | STREAM | STAGE | FILE FORMAT | VIEW | SEQUENCE | PIPE | TASK | (STORAGE | NOTIFICATION)? INTEGRATION;
 objectKinds
-    : DATABASES | SCHEMAS | TABLES | STREAMS | OBJECTS | STAGES | FILE FORMATS | VIEWS | SEQUENCES | PIPES | (STORAGE | NOTIFICATION)? INTEGRATIONS
+    : DATABASES | SCHEMAS | TABLES | STREAMS | OBJECTS | STAGES | FILE FORMATS | VIEWS | SEQUENCES | PIPES | TASKS | (STORAGE | NOTIFICATION)? INTEGRATIONS
     ;
 absentKinds
     : PROCEDURES | USER? FUNCTIONS | WAREHOUSES | (PRIMARY | UNIQUE | IMPORTED | EXPORTED) KEYS
@@ -148,3 +152,11 @@ copy
     | COPY INTO stagePath unread
     ;
 localPath: FILE_URL | string;
+
+taskClause: option ','? | AFTER name (',' name)* | WHEN expression;
+taskChange
+    : RESUME | SUSPEND | SET (option ','?)+ | UNSET identifier (',' identifier)*
+    | MODIFY AS taskBody | MODIFY WHEN expression | REMOVE WHEN | (ADD | REMOVE) AFTER name (',' name)*
+    ;
+// TaskBodyParser reads it, also each time that the task runs.
+taskBody: (~';' | ';')+;

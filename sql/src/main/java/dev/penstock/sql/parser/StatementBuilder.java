@@ -8,6 +8,7 @@ import dev.penstock.sql.grammar.StatementParser.AlterSequenceContext;
 import dev.penstock.sql.grammar.StatementParser.AlterSessionContext;
 import dev.penstock.sql.grammar.StatementParser.AlterSetContext;
 import dev.penstock.sql.grammar.StatementParser.AlterStreamContext;
+import dev.penstock.sql.grammar.StatementParser.AlterTaskContext;
 import dev.penstock.sql.grammar.StatementParser.AlterViewContext;
 import dev.penstock.sql.grammar.StatementParser.CommentOnColumnContext;
 import dev.penstock.sql.grammar.StatementParser.CommentOnContext;
@@ -22,11 +23,13 @@ import dev.penstock.sql.grammar.StatementParser.CreateSequenceContext;
 import dev.penstock.sql.grammar.StatementParser.CreateStageContext;
 import dev.penstock.sql.grammar.StatementParser.CreateStreamContext;
 import dev.penstock.sql.grammar.StatementParser.CreateTableContext;
+import dev.penstock.sql.grammar.StatementParser.CreateTaskContext;
 import dev.penstock.sql.grammar.StatementParser.CreateViewContext;
 import dev.penstock.sql.grammar.StatementParser.DeleteContext;
 import dev.penstock.sql.grammar.StatementParser.DescribeContext;
 import dev.penstock.sql.grammar.StatementParser.DropColumnsContext;
 import dev.penstock.sql.grammar.StatementParser.DropContext;
+import dev.penstock.sql.grammar.StatementParser.ExecuteTaskContext;
 import dev.penstock.sql.grammar.StatementParser.ExplainFileContext;
 import dev.penstock.sql.grammar.StatementParser.GetContext;
 import dev.penstock.sql.grammar.StatementParser.InsertContext;
@@ -53,6 +56,7 @@ import dev.penstock.sql.grammar.StatementParser.ShowObjectsContext;
 import dev.penstock.sql.grammar.StatementParser.ShowParametersContext;
 import dev.penstock.sql.grammar.StatementParser.ShowPipeStatusContext;
 import dev.penstock.sql.grammar.StatementParser.ShowSegmentsContext;
+import dev.penstock.sql.grammar.StatementParser.ShowTaskStatusContext;
 import dev.penstock.sql.grammar.StatementParser.ShowUnreadableMessagesContext;
 import dev.penstock.sql.grammar.StatementParser.ShowVariablesContext;
 import dev.penstock.sql.grammar.StatementParser.StringContext;
@@ -424,6 +428,27 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitCreateTask(CreateTaskContext context) {
+        requirePermanent(context.create(), "A task");
+        return TaskStatementBuilder.create(mode(context.create(), context.newName()), context);
+    }
+
+    @Override
+    public Statement visitAlterTask(AlterTaskContext context) {
+        return TaskStatementBuilder.alter(context);
+    }
+
+    @Override
+    public Statement visitExecuteTask(ExecuteTaskContext context) {
+        return new Statement.ExecuteTask(Terminals.name(context.name()));
+    }
+
+    @Override
+    public Statement visitShowTaskStatus(ShowTaskStatusContext context) {
+        return new Statement.ShowTaskStatus(like(context.string()));
+    }
+
+    @Override
     public Statement visitUse(UseContext context) {
         Name name = Terminals.name(context.name());
         boolean schema = context.SCHEMA() != null
@@ -438,7 +463,7 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitQueryStatement(QueryStatementContext context) {
-        return new Statement.Select(new QueryBuilder().query(context.query()));
+        return TaskStatementBuilder.selectOrResume(new QueryBuilder().query(context.query()));
     }
 
     @Override

@@ -29,7 +29,9 @@ final class StatementSplitter {
         Token first = token;
         List<Token> tokens = new ArrayList<>();
         int open = 0;
-        for (; token.getType() != SqlLexer.SEMICOLON && token.getType() != Token.EOF; token = lexer.nextToken()) {
+        for (StatementEnds ends = new StatementEnds();
+                token.getType() != Token.EOF && !ends.isEnd(token);
+                token = lexer.nextToken()) {
             SyntaxErrorStrategy.rejectBrokenQuoting(token);
             StatementLimits.checkSize(token.getStopIndex() - first.getStartIndex() + 1, first);
             StatementLimits.checkTokens(tokens.size(), first);

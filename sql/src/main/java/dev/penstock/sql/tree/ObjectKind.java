@@ -11,6 +11,7 @@ public enum ObjectKind {
     VIEW,
     SEQUENCE,
     PIPE,
+    TASK,
     STORAGE_INTEGRATION,
     NOTIFICATION_INTEGRATION,
     /** A storage or a notification integration. */

@@ -225,6 +225,21 @@ public sealed interface Statement {
         }
     }
 
+    record CreateTask(
+            CreateMode mode,
+            Name name,
+            List<Option> options,
+            List<Name> after,
+            @Nullable SqlFragment condition,
+            SqlFragment body)
+            implements Statement {}
+
+    record AlterTask(Name name, boolean ifExists, TaskChange change) implements Statement {}
+
+    record ExecuteTask(Name name) implements Statement {}
+
+    record ShowTaskStatus(@Nullable String like) implements Statement {}
+
     record Use(Kind kind, Name name) implements Statement {
         public enum Kind {
             DATABASE,

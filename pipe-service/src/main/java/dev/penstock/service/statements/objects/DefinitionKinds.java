@@ -17,6 +17,7 @@ import dev.penstock.store.definitions.Sequence;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Stream;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.Task;
 import dev.penstock.store.definitions.View;
 
 /** Maps the kind of object that a statement names to the class of its definition. */
@@ -35,6 +36,7 @@ public final class DefinitionKinds {
             case VIEW -> View.class;
             case SEQUENCE -> Sequence.class;
             case PIPE -> Pipe.class;
+            case TASK -> Task.class;
             case STORAGE_INTEGRATION -> Integration.class;
             case NOTIFICATION_INTEGRATION -> NotificationIntegration.class;
             case INTEGRATION ->

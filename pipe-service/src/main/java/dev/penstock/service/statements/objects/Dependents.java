@@ -19,6 +19,7 @@ import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Stream;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.Task;
 import dev.penstock.store.definitions.View;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -87,7 +88,7 @@ final class Dependents {
         if (change.before() instanceof Table old && change.after() instanceof Table now) {
             return !now.equals(old.withGeneration(now.generation()));
         }
-        return change.before() != null && !(change.before() instanceof Pipe);
+        return change.before() != null && !(change.before() instanceof Pipe || change.before() instanceof Task);
     }
 
     private Optional<String> errorOf(Definition object, Definitions definitions) {

@@ -23,6 +23,7 @@ import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.definitions.Task;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,7 +31,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /** One edit of the definitions: the draft that DDL statements change, their session, and the notices that they give. */
 public final class DraftEditor {
@@ -111,15 +111,17 @@ public final class DraftEditor {
         return notices;
     }
 
-    /** Removes the pipes that an earlier config declared and this one does not. Their queues and history stay. */
-    public void removeUndeclaredPipes() {
-        Set<QualifiedName> kept = declared.stream()
-                .filter(Pipe.class::isInstance)
-                .map(Definition::name)
-                .collect(Collectors.toSet());
-        draft.all(Pipe.class).stream()
-                .filter(pipe -> pipe.configured() && !kept.contains(pipe.name()))
+    /** Removes the pipes and tasks that an earlier config declared and this one does not. Their queues and history stay. */
+    public void removeUndeclared() {
+        draft.all(Definition.class).stream()
+                .filter(DraftEditor::isConfigured)
+                .filter(object -> !declared.contains(object))
                 .forEach(draft::remove);
+    }
+
+    /** Whether the object is a pipe or a task that the config owns. */
+    static boolean isConfigured(Definition object) {
+        return (object instanceof Pipe pipe && pipe.configured()) || (object instanceof Task task && task.configured());
     }
 
     DefinitionContext context() {

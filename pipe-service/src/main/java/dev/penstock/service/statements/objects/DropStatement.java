@@ -6,7 +6,6 @@ import dev.penstock.store.definitions.Definition;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.Namespace;
-import dev.penstock.store.definitions.Pipe;
 import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Schema;
 
@@ -30,9 +29,9 @@ public final class DropStatement {
                         dropped.name() + " still holds " + lost.name() + ". Leave RESTRICT out to drop that too.",
                         drop.name().position());
             }
-            if (lost instanceof Pipe pipe && pipe.configured()) {
+            if (DraftEditor.isConfigured(lost)) {
                 editor.notices()
-                        .add("The config declares pipe " + pipe.name()
+                        .add("The config declares " + Definition.kindName(lost.getClass()) + " " + lost.name()
                                 + ", so it returns when the config is next applied.");
             }
         }

@@ -3,9 +3,13 @@ package dev.penstock.service.statements.objects;
 import dev.penstock.expressions.names.SequenceNames;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.sql.tree.Name;
+import dev.penstock.sql.tree.ObjectKind;
+import dev.penstock.sql.tree.Option;
+import dev.penstock.sql.tree.OptionValue;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
+import dev.penstock.sql.tree.TaskChange;
 import dev.penstock.store.definitions.Definition;
 import dev.penstock.store.definitions.DefinitionCopies;
 import dev.penstock.store.definitions.Draft;
@@ -20,6 +24,15 @@ public final class ObjectStatements {
     private ObjectStatements() {}
 
     public static String comment(DraftEditor editor, Statement.CommentOn comment) {
+        if (comment.kind() == ObjectKind.TASK) {
+            Option option = new Option(
+                    "COMMENT",
+                    new OptionValue.Text(comment.text()),
+                    comment.name().position());
+            return new TaskStatements(editor, body -> List.of())
+                    .alter(new Statement.AlterTask(
+                            comment.name(), comment.ifExists(), new TaskChange.SetOptions(List.of(option))));
+        }
         Class<? extends Definition> kind =
                 DefinitionKinds.orView(comment.kind(), comment.name(), editor.namespace(), editor.draft());
         editor.find(kind, comment.name(), comment.ifExists())

@@ -69,6 +69,7 @@ public record SessionRelations(
                         new DirectoryTable(store.definitions().current(), stages, session.namespace()).of(arguments);
                     case "VALIDATE" -> history().validate(arguments);
                     case "VALIDATE_PIPE_LOAD" -> history().validatePipeLoad(arguments);
+                    case "TASK_HISTORY" -> new TaskHistoryTable(store, zone).of(arguments);
                     case "INFER_SCHEMA" ->
                         new InferSchema(store.definitions(), stages, workers, session.namespace()).run(arguments);
                     case "RESULT_SCAN" ->

@@ -6,6 +6,7 @@ import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.objects.PipeSettings;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.parser.SqlText;
+import dev.penstock.sql.parser.TaskBodyParser;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.store.definitions.Database;
 import dev.penstock.store.definitions.Definition;
@@ -20,6 +21,7 @@ import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Stream;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.definitions.Task;
 import dev.penstock.store.definitions.View;
 import java.util.List;
 import java.util.Locale;
@@ -83,6 +85,9 @@ public final class DdlWriter {
         }
         if (object instanceof Pipe pipe) {
             return pipe(pipe);
+        }
+        if (object instanceof Task task) {
+            return task(task);
         }
         if (object instanceof Integration integration) {
             return integration(integration);
@@ -151,6 +156,15 @@ public final class DdlWriter {
                 .comment(pipe.comment())
                 .add("AS " + SqlParser.split(pipe.copy()).get(0).text())
                 .text("PATTERN", pipe.pattern());
+    }
+
+    private DdlWriter task(Task task) {
+        String predecessors =
+                task.after().stream().map(name -> SqlText.name(name.parts())).collect(Collectors.joining(", "));
+        return add(task.options())
+                .add(predecessors.isEmpty() ? "" : "AFTER " + predecessors)
+                .add(task.condition() == null ? "" : "WHEN " + task.condition())
+                .add("AS " + TaskBodyParser.trimmed(task.body()));
     }
 
     private DdlWriter integration(Integration integration) {

@@ -7,6 +7,7 @@ import dev.penstock.expressions.names.Options;
 import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.service.statements.objects.DefinitionKinds;
 import dev.penstock.service.statements.session.ResultTable;
+import dev.penstock.service.statements.tasks.TaskReports;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.Option;
 import dev.penstock.sql.tree.SqlException;
@@ -22,6 +23,7 @@ import dev.penstock.store.definitions.Sequence;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.definitions.Task;
 import dev.penstock.store.definitions.View;
 import dev.penstock.store.tables.TableStore;
 import java.util.ArrayList;
@@ -58,6 +60,9 @@ public record DescribeExecutor(
         }
         if (object instanceof FileFormat format) {
             return Property.rows(formatProperties(SqlParser.parseOptions(format.options())), false);
+        }
+        if (object instanceof Task task) {
+            return TaskReports.definitions(List.of(task));
         }
         if (object instanceof Integration integration) {
             return Property.rows(properties(integration), false);

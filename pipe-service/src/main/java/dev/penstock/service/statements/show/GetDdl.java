@@ -2,6 +2,7 @@ package dev.penstock.service.statements.show;
 
 import dev.penstock.expressions.names.Names;
 import dev.penstock.service.pipes.alerts.Destinations;
+import dev.penstock.service.pipes.tasks.TaskGraph;
 import dev.penstock.service.runtime.secrets.SecretBox;
 import dev.penstock.service.runtime.users.Role;
 import dev.penstock.service.runtime.users.User;
@@ -26,6 +27,7 @@ import dev.penstock.store.definitions.Sequence;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Stream;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.Task;
 import dev.penstock.store.definitions.View;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -50,7 +52,8 @@ public record GetDdl(Definitions definitions, Namespace namespace, User user, Se
             Table.class,
             Stream.class,
             View.class,
-            Pipe.class);
+            Pipe.class,
+            Task.class);
 
     public String of(String kind, String name, boolean fullNames) {
         Name parsed = SqlParser.parseName(name);
@@ -88,12 +91,12 @@ public record GetDdl(Definitions definitions, Namespace namespace, User user, Se
             new ObjectFinder(definitions, namespace)
                     .sorted(kind)
                     .filter(held)
-                    .forEach(object -> addAfterItsViews(object, held, new HashSet<>(), ordered));
+                    .forEach(object -> addAfterItsSources(object, held, new HashSet<>(), ordered));
         }
         return ordered;
     }
 
-    private void addAfterItsViews(
+    private void addAfterItsSources(
             Definition object, Predicate<Definition> held, Set<Definition> visited, Set<Definition> ordered) {
         if (ordered.contains(object) || !visited.add(object)) {
             return;
@@ -101,7 +104,13 @@ public record GetDdl(Definitions definitions, Namespace namespace, User user, Se
         if (object instanceof View view) {
             ViewStatements.viewsReadBy(view, definitions, namespace).stream()
                     .filter(held)
-                    .forEach(read -> addAfterItsViews(read, held, visited, ordered));
+                    .forEach(read -> addAfterItsSources(read, held, visited, ordered));
+        }
+        if (object instanceof Task task) {
+            new TaskGraph(definitions)
+                    .predecessors(task).stream()
+                            .filter(held)
+                            .forEach(before -> addAfterItsSources(before, held, visited, ordered));
         }
         ordered.add(object);
     }

@@ -7,6 +7,7 @@ import dev.penstock.service.pipes.CompiledPipes;
 import dev.penstock.service.pipes.PipeRegistry;
 import dev.penstock.service.runtime.users.User;
 import dev.penstock.service.statements.session.ResultTable;
+import dev.penstock.service.statements.tasks.TaskReports;
 import dev.penstock.sql.parser.SqlParser;
 import dev.penstock.sql.tree.ObjectKind;
 import dev.penstock.sql.tree.Statement;
@@ -22,6 +23,7 @@ import dev.penstock.store.definitions.Schema;
 import dev.penstock.store.definitions.Sequence;
 import dev.penstock.store.definitions.Stage;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.Task;
 import dev.penstock.store.definitions.View;
 import dev.penstock.store.tables.TableStore;
 import dev.penstock.store.versions.Snapshot;
@@ -104,6 +106,7 @@ public final class ShowObjectsExecutor {
             case VIEW -> views(finder.matching(View.class, show));
             case SEQUENCE -> sequences(finder.matching(Sequence.class, show));
             case PIPE -> pipes(finder.matching(Pipe.class, show), true);
+            case TASK -> TaskReports.definitions(finder.matching(Task.class, show));
             case STORAGE_INTEGRATION, NOTIFICATION_INTEGRATION, INTEGRATION -> integrations(show);
         };
     }

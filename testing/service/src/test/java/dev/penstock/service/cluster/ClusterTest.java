@@ -4,12 +4,22 @@ import static dev.penstock.service.fixture.Penstock.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.service.config.ConfigFile;
 import dev.penstock.service.fixture.Bucket;
 import dev.penstock.service.fixture.Command;
 import dev.penstock.service.fixture.DaemonTest;
 import dev.penstock.service.fixture.EventQueue;
 import dev.penstock.service.fixture.Penstock;
 import dev.penstock.service.fixture.Reply;
+import dev.penstock.store.commit.CommitResult;
+import dev.penstock.store.definitions.Namespace;
+import dev.penstock.store.definitions.Task;
+import dev.penstock.store.location.StoreSite;
+import dev.penstock.store.tables.TableStore;
+import dev.penstock.store.tasks.RunEnd;
+import dev.penstock.store.tasks.TaskRun;
+import dev.penstock.store.tasks.TaskSnapshot;
+import dev.penstock.store.tasks.TaskState;
 import dev.penstock.testservers.FaultyProxy;
 import java.io.IOException;
 import java.net.http.HttpRequest;
@@ -66,6 +76,74 @@ class ClusterTest extends DaemonTest {
                 .allMatch(path -> path.startsWith("s3://" + shared.bucket.name + "/lake/tables/"));
         assertThat(penstock.path("data").toFile().list())
                 .doesNotContain("catalog.db", "tables", "stages", "secret.key");
+    }
+
+    @Test
+    void eachRunOfATaskIsOneNodesAndAnotherTakesOverFromOneThatIsGone() throws Exception {
+        String config = shared.both + """
+     setup: |
+       CREATE TABLE raw (id INT);
+       CREATE TABLE t (id INT);
+       CREATE TABLE passes (n INT);
+       CREATE STREAM changes ON TABLE raw;
+     tasks:
+       k: {when: SYSTEM$STREAM_HAS_DATA('changes'), sql: INSERT INTO t SELECT id FROM changes}
+       later: {after: k, sql: INSERT INTO passes VALUES (1)}
+     """;
+        penstock.start(config);
+        other.start(config);
+        for (int id = 1; id <= 6; id++) {
+            (id % 2 == 0 ? penstock : other).rows("INSERT INTO raw VALUES (" + id + ")");
+        }
+        penstock.awaitIds(1, 2, 3, 4, 5, 6);
+        eventually(() -> {
+            String passes = other.rows("SELECT count(*) FROM passes").get(0);
+            assertThat(
+                            other.rows(
+                                    "SELECT name, state, count(*) FROM TABLE(INFORMATION_SCHEMA.TASK_HISTORY()) GROUP BY ALL ORDER BY 1"))
+                    .containsExactly("K SUCCEEDED " + passes, "LATER SUCCEEDED " + passes);
+        });
+
+        // A store that sends no heartbeat stands for a node that has frozen in the middle of a run.
+        other.stop();
+        penstock.rows("CREATE TASK waits AS DELETE FROM t WHERE id > 1");
+        try (TableStore frozen = TableStore.open(StoreSite.open(
+                ConfigFile.open(other.config(), other.environment).store()))) {
+            penstock.stop();
+            TaskSnapshot snapshot = frozen.tasks().snapshot();
+            Task task = snapshot.definitions()
+                    .find(Task.class, Namespace.DEFAULT.schemaName().child("WAITS"))
+                    .orElseThrow();
+            frozen.tasks().reschedule(snapshot.stateOf(task), "0 ", null);
+            TaskState state = frozen.tasks().snapshot().stateOf(task);
+            TaskRun run = new TaskRun(
+                    task.id(),
+                    task.name(),
+                    "q",
+                    "q",
+                    task.body(),
+                    null,
+                    TaskRun.Cause.EXECUTE_TASK,
+                    1,
+                    snapshot.now(),
+                    null,
+                    null,
+                    TaskRun.Outcome.of(TaskRun.State.EXECUTING));
+            assertThat(frozen.tasks().claim(snapshot, state, run)).isTrue();
+            assertThat(frozen.tasks().claim(snapshot, state, run))
+                    .as("A second claim from the same reading")
+                    .isFalse();
+
+            penstock.start();
+            penstock.rows("EXECUTE TASK waits");
+            penstock.awaitIds(1);
+            assertThat(penstock.rows("SELECT state FROM TABLE(INFORMATION_SCHEMA.TASK_HISTORY(TASK_NAME => 'waits'))"))
+                    .containsExactly("SUCCEEDED", "CANCELLED");
+            RunEnd late = new RunEnd(
+                    TaskRun.Outcome.of(TaskRun.State.SUCCEEDED), 0, Duration.ZERO, null, List.of(), List.of());
+            assertThat(frozen.begin().commit("q", frozen.tasks().ending(run, late)))
+                    .isInstanceOf(CommitResult.Rejected.class);
+        }
     }
 
     @Test

@@ -27,7 +27,7 @@ class MonitoringTest extends DaemonTest {
 
     @Test
     void everyPanelHasDataWhenPrometheusScrapesAWorkingDaemon(@TempDir Path folder) throws Exception {
-        penstock.start(pipe(FOLDER));
+        startWithAPipeAndATask();
         try (Prometheus prometheus = new Prometheus(folder, penstock.url())) {
             // A rate needs a sample from before the work.
             prometheus.awaitValues("up", 1.0);
@@ -55,7 +55,7 @@ class MonitoringTest extends DaemonTest {
 
     @Test
     void queriesNameOnlyMetricsThatTheDaemonExports() throws IOException {
-        penstock.start(pipe(FOLDER));
+        startWithAPipeAndATask();
         penstock.land("a.csv", "1,one\n");
         penstock.awaitIds(1);
         collectGarbage();
@@ -101,6 +101,12 @@ class MonitoringTest extends DaemonTest {
                     .isEqualTo("docs/how-to/monitor.md#" + name.toLowerCase(Locale.ROOT));
             assertThat(manual).contains("### " + name);
         });
+    }
+
+    private void startWithAPipeAndATask() throws IOException {
+        penstock.start(pipe(FOLDER) + "tasks: {k: {schedule: 1 hour, sql: SELECT 1}}");
+        penstock.rows("CREATE STREAM changes ON TABLE t");
+        penstock.awaitMetric("penstock_task_failures{task='MAIN.PUBLIC.K'}", 0);
     }
 
     /** Micrometer has no series for pauses until the first. */
