@@ -33,6 +33,11 @@ public record QualifiedName(
         return session != null;
     }
 
+    /** Whether the text is what {@link #toString} gives for a temporary name. */
+    public static boolean isTemporary(String text) {
+        return text.endsWith("/");
+    }
+
     /** The name of a session's temporary object, or with null, of the permanent one. */
     public QualifiedName inSession(@Nullable String key) {
         return new QualifiedName(parts, key);

@@ -42,7 +42,7 @@ public record CopyJobs(Catalog catalog, Leases leases) {
 
     /** The loads of one COPY into a table. */
     public Optional<HistoryFilter> find(QualifiedName table, String queryId) {
-        return latestWith("query_id", table, List.of(queryId)).map(HistoryFilter.ALL::ofLease);
+        return latestWith("query_id", table, List.of(queryId)).map(HistoryFilter.ALL.of(table, null)::ofLease);
     }
 
     /** The loads of the last COPY into a table of the session that ran these statements; failing that, of anyone's. */
@@ -55,7 +55,7 @@ public record CopyJobs(Catalog catalog, Leases leases) {
                                 table.toString())
                         .mapTo(long.class)
                         .findOne()))
-                .map(HistoryFilter.ALL::ofLease);
+                .map(HistoryFilter.ALL.of(table, null)::ofLease);
     }
 
     private Optional<Long> latestWith(String column, QualifiedName table, List<String> queryIds) {

@@ -15,6 +15,9 @@ record HistoryQuery(Handle handle, HistoryFilter filter) {
     private static final String BY_ID = "id BETWEEN :first AND :last AND finished_at + 0 BETWEEN :from AND :until";
     private static final String BY_TIME = "id + 0 BETWEEN :first AND :last AND finished_at BETWEEN :from AND :until";
 
+    /** A temporary table's lines are found only under its name, which ends with a comment and which only its session has. */
+    private static final String ANY_PERMANENT_TABLE = ":table = '' AND table_name NOT LIKE '%/'";
+
     /** The lines behind a pipe's counts of failed and held files, found without a scan of its history. */
     private static final String SET_ASIDE = """
             id IN (SELECT (
@@ -53,7 +56,7 @@ record HistoryQuery(Handle handle, HistoryFilter filter) {
 
     private Query bound(String start, String end) {
         Query query = handle.createQuery(start
-                + (filter.table() == null ? ":table = ''" : "table_name = :table")
+                + (filter.table() == null ? ANY_PERMANENT_TABLE : "table_name = :table")
                 + " AND " + pipeCondition()
                 + statusCondition()
                 + (filter.onlyCurrent() ? " AND " + LoadHistory.CURRENT : "")

@@ -20,6 +20,10 @@ record GroupBy(List<Entry> entries) {
                     sets);
         }
 
+        boolean isEmpty() {
+            return keys.isEmpty() && sets.isEmpty();
+        }
+
         private String sql(Function<Term, String> keySql) {
             String list = DuckDbSql.join(
                     ", ",
@@ -32,6 +36,10 @@ record GroupBy(List<Entry> entries) {
         }
     }
 
+    boolean isEmpty() {
+        return entries.stream().allMatch(Entry::isEmpty);
+    }
+
     List<Term> keys() {
         return entries.stream().flatMap(entry -> entry.keys().stream()).toList();
     }
@@ -39,7 +47,7 @@ record GroupBy(List<Entry> entries) {
     /** The clause with a space before it, or nothing if there are no keys. */
     String sql(Function<Term, String> keySql) {
         List<String> parts = entries.stream()
-                .filter(entry -> !entry.keys().isEmpty())
+                .filter(entry -> !entry.isEmpty())
                 .map(entry -> entry.sql(keySql))
                 .toList();
         return parts.isEmpty() ? "" : " GROUP BY " + DuckDbSql.join(", ", parts);

@@ -92,7 +92,7 @@ final class SelectTranslator {
         if (select.where() != null) {
             new Pushdown(scope, binder, translation).restrictBy(select.where());
         }
-        if (!groupBy.keys().isEmpty() || !having.isEmpty() || Terms.anyMatch(afterHaving, SelectSteps::isAggregate)) {
+        if (!groupBy.isEmpty() || !having.isEmpty() || Terms.anyMatch(afterHaving, SelectSteps::isAggregate)) {
             steps.group(groupBy, concat(afterHaving, having));
             steps.filter(having);
         }

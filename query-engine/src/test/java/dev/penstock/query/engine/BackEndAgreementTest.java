@@ -208,8 +208,8 @@ class BackEndAgreementTest {
             List.of("CASE ? WHEN ? THEN ? ELSE ? END"));
 
     /** These depend on the clock, the session or chance, so two evaluations differ. */
-    private static final Pattern NOT_REPEATABLE =
-            Pattern.compile("CURRENT_.*|LOCAL.*|GETDATE|SYSDATE|LAST_QUERY_ID|SYSTEM.*|RANDOM|UUID_STRING|SEQ.");
+    private static final Pattern NOT_REPEATABLE = Pattern.compile(
+            "CURRENT_.*|LOCAL.*|GETDATE|SYSDATE|LAST_QUERY_ID|GET_DDL|SYSTEM.*|RANDOM|UUID_STRING|SEQ.");
 
     private static final Map<ZoneId, QueryEngine> ENGINES = new LinkedHashMap<>();
     private static final List<Column> INPUTS = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.penstock.sql.parser;
 import dev.penstock.sql.tree.Position;
 import dev.penstock.sql.tree.SqlException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,8 +17,12 @@ import org.jspecify.annotations.Nullable;
  * nearest alternative. It sees only statements that failed to parse.
  */
 final class UnsupportedSyntax {
-    /** A pattern whose first group names what is unsupported, and the advice that follows that name. */
-    private record Rule(Pattern words, String advice) {}
+    /** A pattern, and the advice for what it matches. Unless it has a name, that is called by the pattern's first group. */
+    private record Rule(Pattern words, @Nullable String name, String advice) {
+        Rule named(String text) {
+            return new Rule(words, text, advice);
+        }
+    }
 
     /** How many words of a statement's start, and how many on each side of its syntax error, the rules see. */
     private static final int WORDS = 24;
@@ -72,6 +77,24 @@ final class UnsupportedSyntax {
             rule(
                     "^(INSERT (?:OVERWRITE )?(?:ALL|FIRST)) ",
                     "Write one INSERT for each table, between BEGIN and COMMIT."),
+            rule(
+                            "^(BEGIN) (?:SELECT|INSERT|UPDATE|DELETE|MERGE|COPY|TRUNCATE|CREATE|DROP|ALTER|CALL|LET|RETURN|IF|FOR|WHILE) ",
+                            "A block can stand only in a task. For a transaction, write BEGIN; with its semicolon, and end with COMMIT.")
+                    .named("BEGIN ... END"),
+            rule("^WITH \\S+ AS (PROCEDURE) ", USE_A_TASK),
+            rule("^(TRUNCATE MATERIALIZED VIEW) ", "Use an ordinary view."),
+            rule("^(CREATE (?:OR REPLACE )?GLOBAL) TEMP", "Leave the word GLOBAL out."),
+            rule(
+                            "^(SHOW PARAMETERS) (?:LIKE \\? )?(?:IN|FOR) ",
+                            "Only a session has parameters. For an object's settings, use GET_DDL.")
+                    .named("SHOW PARAMETERS for an object or the account"),
+            rule(
+                            "^SHOW (?!LOADS|UNREADABLE)(?:\\S+ )+?(STARTS WITH|LIMIT) ",
+                            "Use LIKE, or select from TABLE(RESULT_SCAN(LAST_QUERY_ID())) afterwards.")
+                    .named("STARTS WITH or LIMIT in this SHOW"),
+            rule(
+                    "^DESC(?:RIBE)? TABLE (?:\\S+ )+?(TYPE) = ",
+                    "DESC TABLE gives the columns, and GET_DDL the options of the table's stage."),
             rule("^(COPY FILES) ", "Use GET and PUT."),
             rule("^(EXPLAIN) (?!FILE )", "Only EXPLAIN FILE exists. Run the query with a LIMIT to check it."),
             rule(
@@ -102,6 +125,19 @@ final class UnsupportedSyntax {
             rule(
                     "\\bAS (CALL|EXECUTE IMMEDIATE|DECLARE) ",
                     "Penstock has no procedures or scripting. Give the task its statements, as in BEGIN statement; ... END."),
+            rule("[=<>] (ANY|ALL|SOME) \\( ", "Use IN, NOT IN or EXISTS, or compare with the subquery's MIN or MAX.")
+                    .named("A comparison with ANY or ALL"),
+            rule("\\b(LATERAL) \\( ", "Use a join, or a subquery in the select list.")
+                    .named("LATERAL before a subquery"),
+            rule("\\b(TABLE) \\( \\? \\) ", "Use IDENTIFIER.").named("TABLE around a string"),
+            rule("\\b(UNION (?:ALL |DISTINCT )?BY NAME) ", "List the columns in the same order."),
+            rule("(\\* ILIKE) ", "List the columns, or use EXCLUDE."),
+            rule("\\b(FOR UPDATE) ", "Leave it out. A transaction that loses a race fails at COMMIT."),
+            rule("\\b(CHECK) \\( ", "Only NOT NULL is enforced. Leave it out."),
+            rule("\\b(WITH MANAGED ACCESS) ", "Leave it out, since there are no grants on objects."),
+            rule("(\\. \\.) ", "Write PUBLIC between the dots.").named("A name without its schema"),
+            rule("(- > >) ", "Select from TABLE(RESULT_SCAN(LAST_QUERY_ID())) afterwards.")
+                    .named("The operator ->>"),
             rule("\\b(UNSET) [A-Z_]+ $", "Use SET with the default value."));
 
     private UnsupportedSyntax() {}
@@ -123,13 +159,16 @@ final class UnsupportedSyntax {
     private static Optional<SqlException> refusal(List<Rule> rules, List<Token> tokens, @Nullable Position position) {
         // Strings and quoted names are left out, so that their content matches no rule.
         String words = tokens.stream()
-                .map(token -> (token.getText().matches("[\\w(.]+") ? Terminals.upperCase(token) : "?") + " ")
+                .map(token -> (token.getText().matches("\\w+|[-(.*=<>!]+") ? Terminals.upperCase(token) : "?") + " ")
                 .collect(Collectors.joining());
         for (Rule rule : rules) {
             Matcher match = rule.words().matcher(words);
             if (match.find()) {
                 return Optional.of(new SqlException(
-                        "000002", "0A000", match.group(1) + " is not supported. " + rule.advice(), position));
+                        "000002",
+                        "0A000",
+                        Objects.requireNonNullElse(rule.name(), match.group(1)) + " is not supported. " + rule.advice(),
+                        position));
             }
         }
         return Optional.empty();
@@ -141,6 +180,6 @@ final class UnsupportedSyntax {
     }
 
     private static Rule rule(String pattern, String advice) {
-        return new Rule(Pattern.compile(pattern), advice);
+        return new Rule(Pattern.compile(pattern), null, advice);
     }
 }

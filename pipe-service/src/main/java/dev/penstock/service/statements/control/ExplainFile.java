@@ -13,6 +13,7 @@ import dev.penstock.service.statements.loads.FileNames;
 import dev.penstock.service.statements.session.ResultTable;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Pipe;
+import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.files.FileRecords;
 import dev.penstock.store.files.FileState;
 import dev.penstock.store.history.LoadStatus;
@@ -52,7 +53,12 @@ final class ExplainFile {
         this.statuses = statuses;
         this.pipes = pipes;
         this.past = new FileHistoryText(
-                store, definitions, file.toString(), store.history().ofFile(file.toString()));
+                store,
+                definitions,
+                file.toString(),
+                store.history().ofFile(file.toString()).stream()
+                        .filter(line -> !QualifiedName.isTemporary(line.table()))
+                        .toList());
     }
 
     static ResultTable<Line> layout() {

@@ -37,6 +37,9 @@ SELECT a, b, GROUPING_ID(a, b) AS level, COUNT(*) FROM t WHERE a = 1 GROUP BY GR
 SELECT GROUPING(TO_VARIANT(a)) FROM t WHERE a = 2 GROUP BY CUBE (TO_VARIANT(a)) ORDER BY 1;
 --> 0
 --> 1
+SELECT 'all' FROM t GROUP BY GROUPING SETS ((), ());
+--> all
+--> all
 SELECT GROUPING(b) FROM t GROUP BY a;
 --! must be a key of the GROUP BY
 

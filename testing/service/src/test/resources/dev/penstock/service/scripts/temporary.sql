@@ -9,6 +9,13 @@ CREATE TEMP FILE FORMAT f FIELD_DELIMITER = ';';
 CREATE TEMP STAGE s URL = 'file://files/' FILE_FORMAT = f;
 CREATE TEMP VIEW passing AS SELECT * FROM t;
 COPY INTO t FROM @s;
+SELECT COUNT(*) FROM TABLE(VALIDATE(t, JOB_ID => '_last'));
+--> 0
+SHOW LOADS;
+--> (no rows)
+SHOW LOADS IN TABLE t;
+--# status
+--> LOADED
 UPDATE t SET id = id + 1;
 SELECT * FROM main.public.t UNION ALL SELECT * FROM lasting UNION ALL SELECT * FROM passing ORDER BY 1;
 --> 1 | permanent

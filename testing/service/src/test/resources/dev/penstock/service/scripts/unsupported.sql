@@ -46,6 +46,12 @@ EXPLAIN SELECT 1;
 --! EXPLAIN is not supported
 SELECT a FROM t START WITH a = 1 CONNECT BY a = PRIOR b;
 --! START WITH is not supported. Use WITH RECURSIVE
+SELECT 1 WHERE 1 > ALL (SELECT 0);
+--! A comparison with ANY or ALL is not supported
+SELECT * FROM main..t;
+--! Write PUBLIC between the dots
+SHOW TABLES STARTS WITH 'T';
+--! STARTS WITH or LIMIT in this SHOW is not supported
 -- A mistake in a statement that exists is still a syntax error.
 CREATE TABLE user (a INT,, b INT);
 --! Syntax error
