@@ -105,6 +105,9 @@ final class UnsupportedSyntax {
                     "^ALTER (?:DATABASE|SCHEMA|PIPE|TASK|STREAM) (?:\\S+ )+?(RENAME TO|SWAP WITH) ",
                     "This kind of object keeps its name. Create it again under the new one, with what GET_DDL gives."),
             rule(
+                    "^(ALTER (?:DATABASE|SCHEMA)) ",
+                    "Use COMMENT ON for its comment, and set DATA_RETENTION_TIME_IN_DAYS on its tables."),
+            rule(
                     ALTER
                             + "(CLUSTER BY|DROP CLUSTERING KEY|(?:SUSPEND |RESUME )?RECLUSTER|(?:ADD|DROP) SEARCH OPTIMIZATION) ",
                     "Rows are kept in the order in which they arrive. Leave the statement out."),

@@ -74,8 +74,7 @@ public final class ViewStatements {
                                 namespaceOf(create, editor.namespace()),
                                 editor.context().reading().timeZone())
                         .orElseThrow(() -> SqlException.invalid(
-                                "setup cannot create a view that reads a stage, a table function or INFORMATION_SCHEMA, or that uses PIVOT with ANY."
-                                        + " Run this with penstock sql.",
+                                "setup cannot create a view that reads a stage, a table function, INFORMATION_SCHEMA or the past, or that uses PIVOT with ANY. Run this with penstock sql.",
                                 create.name().position()));
         View view = new View(name, create.queryText(), columns(create, results), create.secure(), comment);
         String message = editor.create(create.mode(), create.name(), view, existing -> view);

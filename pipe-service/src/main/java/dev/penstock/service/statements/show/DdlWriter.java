@@ -14,7 +14,6 @@ import dev.penstock.store.definitions.FileFormat;
 import dev.penstock.store.definitions.Integration;
 import dev.penstock.store.definitions.NotificationIntegration;
 import dev.penstock.store.definitions.Pipe;
-import dev.penstock.store.definitions.RetentionDays;
 import dev.penstock.store.definitions.Schema;
 import dev.penstock.store.definitions.Sequence;
 import dev.penstock.store.definitions.Stage;
@@ -113,10 +112,7 @@ public final class DdlWriter {
         return columns(table.columns().stream().map(DdlWriter::column).toList())
                 .add(table.compression() == Table.Compression.LZ4 ? "" : "COMPRESSION = " + table.compression())
                 .flag("ENABLE_SCHEMA_EVOLUTION", table.schemaEvolution())
-                .retention(
-                        table.retentionDays() == (table.name().temporary() ? 0 : RetentionDays.DEFAULT)
-                                ? null
-                                : table.retentionDays())
+                .retention(table.retentionDays())
                 .add(table.stageOptions())
                 .comment(table.comment());
     }

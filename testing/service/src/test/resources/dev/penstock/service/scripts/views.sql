@@ -115,3 +115,7 @@ DROP VIEW v;
 --~ This breaks view MAIN.OTHER.NESTED: Table 'MAIN.PUBLIC.V' does not exist
 SELECT * FROM other.nested;
 --! 002003 View MAIN.OTHER.NESTED cannot be read. Table 'MAIN.PUBLIC.V' does not exist
+SELECT * FROM renamed AT (OFFSET => 0);
+--! take only a stored table
+ALTER TABLE t RENAME TO moved;
+--~ This breaks view MAIN.PUBLIC.RENAMED
