@@ -54,6 +54,44 @@ const TOKEN = new RegExp(
 
 /** @typedef {{start: number, end: number}} Span */
 
+const BEFORE_BLOCK = new Set([";", "BEGIN", "THEN", "ELSE", "DO", "LOOP", "REPEAT"]);
+const AFTER_BEGIN_TRANSACTION = new Set([";", "TRANSACTION", "WORK", "NAME"]);
+
+/**
+ * Makes a function that takes one statement's tokens in upper case, and says which is the semicolon that ends it. One
+ * inside a task's BEGIN ... END does not. The rules are those of the daemon's StatementEnds.
+ */
+function statementEnd() {
+  let opening = "";
+  let count = 0;
+  let awaitsBody = false;
+  let declaring = false;
+  let brackets = 0;
+  let blocks = 0;
+  let previous = "";
+  let beforePrevious = "";
+  return (/** @type {string} */ word) => {
+    if (awaitsBody) {
+      declaring = previous === "AS" && word === "DECLARE";
+      blocks = previous === "AS" && word === "BEGIN" ? 1 : 0;
+      awaitsBody = previous !== "AS" || brackets > 0;
+      brackets += word === "(" ? 1 : word === ")" ? -1 : 0;
+    } else if (declaring || blocks > 0) {
+      if (previous === "BEGIN" && BEFORE_BLOCK.has(beforePrevious) && !AFTER_BEGIN_TRANSACTION.has(word)) {
+        declaring = false;
+        blocks++;
+      } else if (word === ";" && previous === "END" && (beforePrevious === ";" || beforePrevious === "BEGIN")) {
+        blocks--;
+      }
+    } else if (count++ < 4) {
+      opening += `${word} `;
+      awaitsBody = /^(CREATE (OR (REPLACE|ALTER) )?|ALTER )TASK $/.test(opening);
+    }
+    [beforePrevious, previous] = [previous, word];
+    return word === ";" && !declaring && blocks <= 0;
+  };
+}
+
 /**
  * Where each statement is, without its semicolon or the comments around it.
  * @param {string} script
@@ -63,10 +101,15 @@ export function statementSpans(script) {
   const spans = [];
   /** @type {Span | null} */
   let open = null;
+  let isEnd = statementEnd();
   for (const token of script.matchAll(TOKEN)) {
-    if (token[0] === ";") {
+    if (token.groups?.blank !== undefined) {
+      continue;
+    }
+    if (isEnd(token[0].toUpperCase())) {
       open = null;
-    } else if (token.groups?.blank === undefined) {
+      isEnd = statementEnd();
+    } else {
       if (!open) {
         open = { start: token.index, end: 0 };
         spans.push(open);

@@ -14,6 +14,10 @@ test("a semicolon ends a statement only outside strings, names and comments", ()
     "LIST @s//a--b",
     "EXPLAIN FILE s3://bucket/a",
     "PUT file:///it's/*.csv @s",
+    "CREATE TASK k WHEN CAST(1 AS BOOLEAN) AS BEGIN BEGIN; SELECT CASE WHEN a THEN 1 END; COMMIT; END",
+    "create or replace task k as declare a int; begin begin select 1; end; delete from t; end",
+    "CREATE TASK k AS SELECT 1 AS begin",
+    "BEGIN",
     "SELECT 'never closed; SELECT 2",
   ];
   const script = `-- first;\n;${statements.join(" ; ")}`;

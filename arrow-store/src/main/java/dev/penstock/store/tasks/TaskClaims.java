@@ -111,17 +111,16 @@ public final class TaskClaims {
 
     /** Takes the claim from a run that will never end by itself, and leaves the task due for whatever it was before. */
     public boolean cancel(long taskId, String queryId, String reason) {
-        return catalog.write(handle -> {
-            boolean cancelled = handle.execute(
-                            "UPDATE task_states SET revision = revision + 1, query_id = NULL, node = NULL WHERE task_id = ? AND query_id = ?",
-                            taskId,
-                            queryId)
-                    == 1;
-            if (cancelled) {
-                TaskHistory.end(handle, now, queryId, new TaskRun.Outcome(TaskRun.State.CANCELLED, null, reason));
-            }
-            return cancelled;
-        });
+        return catalog.write(handle -> cancel(handle, taskId, queryId, reason));
+    }
+
+    /** Cancels a run for a user. Unlike after {@link #cancel}, the task forgets its signals and restarts its schedule. */
+    public Participant cancelling(long taskId, String queryId, String reason) {
+        return handle -> {
+            ConflictException.require(cancel(handle, taskId, queryId, reason), "The run has ended.");
+            handle.execute("UPDATE task_states SET schedule_key = '' WHERE task_id = ?", taskId);
+            handle.execute("DELETE FROM task_signals WHERE task_id = ?", taskId);
+        };
     }
 
     /** The effect of EXECUTE TASK: it asks for one run, and ends any back-off. */
@@ -136,6 +135,18 @@ public final class TaskClaims {
     public void forget(long taskId) {
         catalog.write(handle -> handle.execute("DELETE FROM task_states WHERE task_id = ? AND query_id IS NULL", taskId)
                 + handle.execute("DELETE FROM task_signals WHERE task_id = ?", taskId));
+    }
+
+    private boolean cancel(Handle handle, long taskId, String queryId, String reason) {
+        boolean cancelled = handle.execute(
+                        "UPDATE task_states SET revision = revision + 1, query_id = NULL, node = NULL WHERE task_id = ? AND query_id = ?",
+                        taskId,
+                        queryId)
+                == 1;
+        if (cancelled) {
+            TaskHistory.end(handle, now, queryId, new TaskRun.Outcome(TaskRun.State.CANCELLED, null, reason));
+        }
+        return cancelled;
     }
 
     private boolean end(Handle handle, TaskRun run, RunEnd end) {

@@ -110,8 +110,12 @@ public final class Daemon implements AutoCloseable {
             PrivateFiles.write(DaemonAddress.file(dataFolder), url.toString());
             opened.push(() -> Files.deleteIfExists(DaemonAddress.file(dataFolder)));
             closeLater(pipes).start();
+            // Tasks have a runner of their own, so that their results do not evict those that users keep for
+            // RESULT_SCAN.
             TaskExecutor taskStatements = new TaskStatementRunner(
-                    runner, engine.store(), config.engine().reading().timeZone());
+                    new StatementRunner(engine, registry),
+                    engine.store(),
+                    config.engine().reading().timeZone());
             closeLater(new TaskScheduler(engine.store(), taskStatements, meters))
                     .start();
             // Closed again here, so that running statements are cancelled before the pipes are waited for.

@@ -36,7 +36,7 @@ import dev.penstock.service.statements.show.ShowAbsentExecutor;
 import dev.penstock.service.statements.show.ShowColumnsExecutor;
 import dev.penstock.service.statements.show.ShowHistoryExecutor;
 import dev.penstock.service.statements.show.ShowObjectsExecutor;
-import dev.penstock.service.statements.tasks.ExecuteTaskExecutor;
+import dev.penstock.service.statements.tasks.TaskCommands;
 import dev.penstock.service.statements.tasks.TaskReports;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.Statement;
@@ -277,8 +277,8 @@ final class StatementContext {
         return new StatusReports(store, pipes);
     }
 
-    Result executeTask(Statement.ExecuteTask execute) {
-        return new ExecuteTaskExecutor(store, control.queryId()).execute(execute, namespace());
+    TaskCommands taskCommands() {
+        return new TaskCommands(store, namespace(), control.queryId());
     }
 
     Result taskStatus(Statement.ShowTaskStatus show) {

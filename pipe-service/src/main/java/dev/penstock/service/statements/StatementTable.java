@@ -109,7 +109,18 @@ public final class StatementTable {
                     alter(
                             Statement.AlterTask.class,
                             (editor, alter) -> new TaskStatements(editor, TaskBodies::parse).alter(alter)),
-                    kind(Statement.ExecuteTask.class, ADMIN, DDL, StatementContext::executeTask, WRITES),
+                    kind(
+                            Statement.ExecuteTask.class,
+                            ADMIN,
+                            DDL,
+                            (in, execute) -> in.taskCommands().execute(execute),
+                            WRITES),
+                    kind(
+                            Statement.CancelTaskRun.class,
+                            ADMIN,
+                            SELECT,
+                            (in, cancel) -> in.taskCommands().cancel(cancel),
+                            WRITES),
                     kind(Statement.ShowTaskStatus.class, READER, SHOW, StatementContext::taskStatus),
                     kind(
                             Statement.CreateTableAs.class,

@@ -463,7 +463,7 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitQueryStatement(QueryStatementContext context) {
-        return TaskStatementBuilder.selectOrResume(new QueryBuilder().query(context.query()));
+        return TaskStatementBuilder.selectOrCommand(new QueryBuilder().query(context.query()));
     }
 
     @Override

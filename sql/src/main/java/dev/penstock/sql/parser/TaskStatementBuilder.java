@@ -18,10 +18,14 @@ import dev.penstock.sql.tree.Statement;
 import dev.penstock.sql.tree.TaskChange;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
 
 /** Builds the syntax trees of CREATE TASK and ALTER TASK. */
 final class TaskStatementBuilder {
+    private static final String RESUME_ALL = "SYSTEM$TASK_DEPENDENTS_ENABLE";
+    private static final String CANCEL = "SYSTEM$USER_TASK_CANCEL_ONGOING_EXECUTIONS";
+
     private TaskStatementBuilder() {}
 
     static Statement create(CreateMode mode, CreateTaskContext context) {
@@ -56,21 +60,21 @@ final class TaskStatementBuilder {
                 change(context.taskChange()));
     }
 
-    /** Turns {@code SELECT SYSTEM$TASK_DEPENDENTS_ENABLE('root')}, which is no mere query, into an ALTER TASK. */
-    static Statement selectOrResume(Query query) {
+    /** Turns a lone SELECT of a system function that acts on a task, and so is no mere query, into its own statement. */
+    static Statement selectOrCommand(Query query) {
         if (query.body() instanceof QueryBody.Select select
                 && select.from().isEmpty()
                 && select.where() == null
                 && select.items().size() == 1
                 && select.items().get(0) instanceof SelectItem.Single item
                 && item.expression() instanceof Expression.Call call
-                && call.function().equals("SYSTEM$TASK_DEPENDENTS_ENABLE")
+                && Set.of(RESUME_ALL, CANCEL).contains(call.function())
                 && call.arguments().size() == 1
-                && call.arguments().get(0) instanceof Expression.TextLiteral root) {
-            return new Statement.AlterTask(
-                    new Name(SqlParser.parseName(root.value()).parts(), call.position()),
-                    false,
-                    new TaskChange.Resume(true));
+                && call.arguments().get(0) instanceof Expression.TextLiteral task) {
+            Name name = new Name(SqlParser.parseName(task.value()).parts(), call.position());
+            return call.function().equals(CANCEL)
+                    ? new Statement.CancelTaskRun(name)
+                    : new Statement.AlterTask(name, false, new TaskChange.Resume(true));
         }
         return new Statement.Select(query);
     }

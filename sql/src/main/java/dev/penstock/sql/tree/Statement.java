@@ -238,6 +238,9 @@ public sealed interface Statement {
 
     record ExecuteTask(Name name) implements Statement {}
 
+    /** {@code SELECT SYSTEM$USER_TASK_CANCEL_ONGOING_EXECUTIONS('name')}. */
+    record CancelTaskRun(Name name) implements Statement {}
+
     record ShowTaskStatus(@Nullable String like) implements Statement {}
 
     record Use(Kind kind, Name name) implements Statement {

@@ -42,6 +42,9 @@ final class RunningTask {
     private final Cancellation cancellation = new Cancellation();
     private volatile boolean timedOut;
 
+    /** Whether the run has got as far as to end its own claim. */
+    private volatile boolean ending;
+
     /** @param now by the catalog's clock */
     RunningTask(Services services, DueTasks.Due due, TaskGraph graph, Instant now) {
         this.services = services;
@@ -72,6 +75,14 @@ final class RunningTask {
 
     void cancel() {
         cancellation.cancel();
+    }
+
+    /** Stops a run that a user has cancelled or another node has taken over, so that it frees its tables at once. */
+    void claimIsGone() {
+        if (!ending && !cancellation.isCancelled()) {
+            cancellation.cancel();
+            services.metrics().count(task.name(), TaskRun.State.CANCELLED);
+        }
     }
 
     void timeOut() {
@@ -105,6 +116,7 @@ final class RunningTask {
 
     /** False if it lost a race. */
     private boolean runOnce() {
+        ending = false;
         boolean triggered = due.cause() == TaskRun.Cause.TRIGGER;
         if (!conditionHolds()) {
             TaskRun.Outcome skipped =
@@ -140,6 +152,7 @@ final class RunningTask {
     }
 
     private void recordFailure(Throwable failure) {
+        ending = true;
         if (cancellation.isCancelled() && !timedOut) {
             if (claims.cancel(run.taskId(), run.queryId(), "Penstock stopped during the run.")) {
                 services.metrics().count(task.name(), TaskRun.State.CANCELLED);
@@ -202,6 +215,7 @@ final class RunningTask {
 
     /** The end of a run after which whatever made it due needs no other. */
     private RunEnd served(TaskRun.@Nullable Outcome outcome, int failures, Duration pause, List<Long> signalled) {
+        ending = true;
         Schedule schedule = task.options().schedule();
         Instant nextAt = due.servesSchedule() && schedule != null
                 ? schedule.next(due.since(), claimedAt.plusNanos(System.nanoTime() - claimedAtNanos))

@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -129,12 +130,13 @@ public final class TaskScheduler implements AutoCloseable {
         TaskSnapshot snapshot = claims.snapshot();
         follow(snapshot.definitions());
 
-        hasStates = !tasks.isEmpty() || !snapshot.states().isEmpty();
+        hasStates = !tasks.isEmpty() || !running.isEmpty() || !snapshot.states().isEmpty();
         if (repairStates(snapshot, ownRuns)) {
             sleep = Duration.ZERO;
             return;
         }
         services.metrics().update(tasks, snapshot);
+        stopRunsWithoutClaim(snapshot);
         Set<Long> busy = running.values().stream().map(run -> run.run.taskId()).collect(Collectors.toSet());
         new DueTasks(snapshot, graph, task -> services.triggers().fires(task, snapshot))
                         .among(tasks.stream()
@@ -197,6 +199,17 @@ public final class TaskScheduler implements AutoCloseable {
         }
         dropped.forEach(claims::forget);
         return changed;
+    }
+
+    private void stopRunsWithoutClaim(TaskSnapshot snapshot) {
+        Set<String> claimed = snapshot.states().values().stream()
+                .map(TaskState::holder)
+                .filter(Objects::nonNull)
+                .map(TaskState.Holder::queryId)
+                .collect(Collectors.toSet());
+        running.values().stream()
+                .filter(task -> !claimed.contains(task.run.queryId()))
+                .forEach(RunningTask::claimIsGone);
     }
 
     private void claimAndStart(DueTasks.Due due, TaskSnapshot snapshot) {

@@ -1,5 +1,5 @@
 /**
- * Executes the statements that start a task or report on tasks: EXECUTE TASK, SHOW TASKS and SHOW TASK STATUS. CREATE
- * and ALTER TASK are in the package objects. Start with {@link TaskReports}.
+ * Executes the statements that start, cancel or report on tasks, such as EXECUTE TASK and SHOW TASKS. CREATE and ALTER
+ * TASK are in the package objects. Start with {@link TaskCommands}.
  */
 package dev.penstock.service.statements.tasks;

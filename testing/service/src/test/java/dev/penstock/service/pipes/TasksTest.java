@@ -122,7 +122,7 @@ class TasksTest extends DaemonTest {
     }
 
     @Test
-    void aRunEndsAtItsTimeoutAndAtAStop() throws IOException {
+    void aRunEndsAtItsTimeoutAtAStopAndWhenItIsCancelled() throws IOException {
         penstock.start(CDC);
         String endless =
                 " AS INSERT INTO t SELECT count(*), 'x' FROM TABLE(GENERATOR(ROWCOUNT => 1e15)) WHERE RANDOM() = 1";
@@ -142,7 +142,14 @@ class TasksTest extends DaemonTest {
         penstock.start();
         eventually(() ->
                 assertThat(history("stopped")).containsExactly("EXECUTING EXECUTE TASK", "CANCELLED EXECUTE TASK"));
-        assertThat(penstock.ids()).isEmpty();
+
+        assertThat(penstock.rows("SELECT SYSTEM$USER_TASK_CANCEL_ONGOING_EXECUTIONS('stopped')"))
+                .containsExactly("The run of task STOPPED is canceled.");
+        penstock.rows("ALTER TASK stopped MODIFY AS INSERT INTO t VALUES (1, 'one')");
+        penstock.rows("EXECUTE TASK stopped");
+        penstock.awaitIds(1);
+        assertThat(history("stopped"))
+                .containsExactly("SUCCEEDED EXECUTE TASK", "CANCELLED EXECUTE TASK", "CANCELLED EXECUTE TASK");
     }
 
     @Test
