@@ -1,5 +1,6 @@
 package dev.penstock.query.engine;
 
+import dev.penstock.query.scan.Restriction;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.query.driver.ChunkReader;
@@ -32,7 +33,7 @@ import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
 /** One running query, which holds a DuckDB connection and a snapshot until it ends. Any thread may stop it. */
-final class RunningQuery implements ResultBatches {
+final class RunningQuery implements ResultBatches, Restriction.Evaluator {
     private static final long INTERRUPT_EVERY_MILLIS = 20;
 
     private final DuckDb duckDb;
@@ -104,7 +105,7 @@ final class RunningQuery implements ResultBatches {
             direct = Optional.ofNullable(plan.query())
                     .flatMap(query -> DirectScan.of(query, plan.scans(), plan.columns(), store))
                     .orElse(null);
-            chunks = direct == null ? execute() : null;
+            chunks = direct == null ? read(plan.sql(), plan.columns().stream().map(ResultColumn::type).toList()) : null;
         } catch (SQLException failure) {
             throw fail(failure);
         } finally {
@@ -162,7 +163,7 @@ final class RunningQuery implements ResultBatches {
     }
 
     private void open(Scan scan, TableReader.Reading snapshot) {
-        scan.selectSegments(snapshot, this::evaluate);
+        scan.selectSegments(snapshot, this);
         scans.open(scan, cancellation);
     }
 
@@ -175,16 +176,12 @@ final class RunningQuery implements ResultBatches {
         }
     }
 
-    private ResultSet evaluate(String sql) throws SQLException {
+    @Override public ResultSet evaluate(String sql) throws SQLException {
         SqlSizeLimit.check(sql);
         return prepare(sql).executeQuery();
     }
 
-    private ChunkReader execute() throws SQLException {
-        SqlSizeLimit.check(plan.sql());
-        List<ColumnType> types = plan.columns().stream().map(ResultColumn::type).toList();
-        return new ChunkReader(
-                prepare(ChunkReader.readableSql(plan.sql(), types)).query(), types);
+    @Override public ChunkReader read(String sql, List<ColumnType> types) throws SQLException { SqlSizeLimit.check(sql); return new ChunkReader(prepare(ChunkReader.readableSql(sql, types)).query(), types);
     }
 
     private DuckDBPreparedStatement prepare(String sql) throws SQLException {

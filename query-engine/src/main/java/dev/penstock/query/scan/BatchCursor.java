@@ -1,5 +1,7 @@
 package dev.penstock.query.scan;
 
+import dev.penstock.store.columns.Column;
+import dev.penstock.store.segments.ColumnRange;
 import dev.penstock.query.transfer.VectorWriter;
 import dev.penstock.store.columns.ColumnBatch;
 import java.util.ArrayList;
@@ -32,10 +34,11 @@ final class BatchCursor {
         }
     }
 
-    /** Skips the rows whose value in this column of the batch is outside the bounds. */
-    void narrow(int column, KeyBounds bounds) {
+    /** Skips the rows whose value in this column of the batch fails the filter. */
+void narrow(int column, KeyFilter filter) { Column values = batch.column(column);
+if (values.nulls().cardinality() == values.size()) { count = 0; return; }
         keys = keys.length < batch.rows() ? new long[batch.rows()] : keys;
-        count = bounds.narrow(batch.column(column), rows, count, keys);
+        ColumnRange.keysOf(filter.column().type(), values, 0, values.size(), keys); count = filter.narrow(keys, rows, count);
     }
 
     /** Writes the next chunk, and returns its number of rows. */

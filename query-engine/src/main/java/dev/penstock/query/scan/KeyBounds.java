@@ -7,7 +7,7 @@ import dev.penstock.store.segments.Segment;
 import java.util.List;
 
 /** The intervals in which a column's value must lie, as the order-preserving keys of {@link ColumnRange}. */
-final class KeyBounds {
+final class KeyBounds implements KeyFilter {
     /** An interval of keys, inclusive at both ends. */
     record Interval(long min, long max) {}
 
@@ -23,31 +23,13 @@ final class KeyBounds {
         this.max = intervals.stream().mapToLong(Interval::max).max().orElse(Long.MIN_VALUE);
     }
 
-    TableColumn column() {
+    @Override public TableColumn column() {
         return column;
     }
 
-    /** Whether the segment may hold a row within the bounds. */
-    boolean admits(Segment segment) {
-        return segment.range(column)
-                .filter(range -> intervals.stream()
-                        .anyMatch(interval -> range.max() >= interval.min() && range.min() <= interval.max()))
-                .isPresent();
-    }
+    @Override public boolean admits(ColumnRange range) { return intervals.stream().anyMatch(interval -> range.max() >= interval.min() && range.min() <= interval.max()); }
 
-    /**
-     * Removes from the first {@code count} rows those that are certainly out of bounds, and returns how many are left.
-     * DuckDB still tests those; this only saves passing it the others, which costs far more than the test.
-     *
-     * @param keys a scratch array, at least as long as the column
-     */
-    int narrow(Column values, int[] rows, int count, long[] keys) {
-        if (values.nulls().cardinality() == values.size()) {
-            return 0;
-        }
-        // A NULL row has an arbitrary key. If that is within the bounds, DuckDB drops the row.
-        ColumnRange.keysOf(column.type(), values, 0, values.size(), keys);
-        int kept = 0;
+@Override public int narrow(long[] keys, int[] rows, int count) { int kept = 0;
         for (int i = 0; i < count; i++) {
             int row = rows[i];
             rows[kept] = row;

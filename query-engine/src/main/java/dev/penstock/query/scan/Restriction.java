@@ -1,5 +1,6 @@
 package dev.penstock.query.scan;
 
+import dev.penstock.query.driver.ChunkReader;
 import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.segments.ColumnRange;
@@ -25,9 +26,7 @@ public record Restriction(TableColumn column, Kind kind, List<String> constants,
     public enum Kind {
         AT_LEAST,
         AT_MOST,
-        ONE_OF,
-        /** The only constant is a query, each of whose rows gives the ends of an interval. */
-        WITHIN_INTERVALS
+        ONE_OF
     }
 
     /**
@@ -47,17 +46,16 @@ public record Restriction(TableColumn column, Kind kind, List<String> constants,
 
     private void addBounds(List<String> group, Evaluator evaluator, List<KeyBounds.Interval> intervals)
             throws SQLException {
-        boolean isQuery = kind == Kind.WITHIN_INTERVALS;
+        
         try (ResultSet values = evaluator.evaluate(
-                        isQuery ? group.get(0) : "SELECT unnest([" + String.join(", ", group) + "])");
+                         "SELECT unnest([" + String.join(", ", group) + "])");
                 Statement plan = values.getStatement()) {
             while (values.next()) {
                 if (values.getObject(1) != null) {
-                    long low = key(values, 1);
-                    long high = isQuery ? key(values, 2) : low;
+                    long key = key(values);
                     intervals.add(new KeyBounds.Interval(
-                            kind == Kind.AT_MOST ? Long.MIN_VALUE : Math.max(low, Long.MIN_VALUE + slack) - slack,
-                            kind == Kind.AT_LEAST ? Long.MAX_VALUE : Math.min(high, Long.MAX_VALUE - slack) + slack));
+                            kind == Kind.AT_MOST ? Long.MIN_VALUE : Math.max(key, Long.MIN_VALUE + slack) - slack,
+                            kind == Kind.AT_LEAST ? Long.MAX_VALUE : Math.min(key, Long.MAX_VALUE - slack) + slack));
                 }
             }
         }
@@ -66,27 +64,30 @@ public record Restriction(TableColumn column, Kind kind, List<String> constants,
     /** Runs a query in DuckDB's SQL. */
     public interface Evaluator {
         ResultSet evaluate(String sql) throws SQLException;
+
+/** For a result of many rows. */
+ChunkReader read(String sql, List<ColumnType> types) throws SQLException;
     }
 
-    private long key(ResultSet value, int index) throws SQLException {
+    private long key(ResultSet value) throws SQLException {
         ColumnType type = column.type();
         if (TypeRules.isExact(type)) {
-            return ColumnRange.keyOf(value.getBigDecimal(index)
+            return ColumnRange.keyOf(value.getBigDecimal(1)
                     .setScale(TypeRules.scale(type), RoundingMode.FLOOR)
                     .unscaledValue());
         }
         if (TypeRules.isTemporal(type)) {
-            return value.getLong(index);
+            return value.getLong(1);
         }
         if (type instanceof ColumnType.Real) {
-            return ColumnRange.keyOf(value.getDouble(index));
+            return ColumnRange.keyOf(value.getDouble(1));
         }
         if (type instanceof ColumnType.Bool) {
-            return value.getBoolean(index) ? 1 : 0;
+            return value.getBoolean(1) ? 1 : 0;
         }
         byte[] bytes = type instanceof ColumnType.Binary
-                ? value.getBytes(index)
-                : value.getString(index).getBytes(StandardCharsets.UTF_8);
+                ? value.getBytes(1)
+                : value.getString(1).getBytes(StandardCharsets.UTF_8);
         return ColumnRange.keyOf(bytes, 0, bytes.length);
     }
 }

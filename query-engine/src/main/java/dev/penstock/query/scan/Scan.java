@@ -1,5 +1,7 @@
 package dev.penstock.query.scan;
 
+import dev.penstock.store.types.ColumnType;
+import dev.penstock.store.definitions.TableColumn;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.query.rows.ResultColumn;
@@ -30,10 +32,10 @@ public final class Scan extends AbstractScan {
     private final List<RowSource> sources;
     private final List<Set<String>> fileNames = new ArrayList<>();
     private final List<Restriction> restrictions = new ArrayList<>();
-    private boolean countsOnly;
+    private final List<JoinKeys.Query> joinKeys = new ArrayList<>(); private boolean countsOnly;
     private @Nullable Relation relation;
     private volatile @Nullable RowOrigins origins;
-    private volatile List<KeyBounds> bounds = List.of();
+    private volatile List<KeyFilter> filters = List.of();
     private volatile List<TableSegment> segments = List.of();
 
     public Scan(TableSource source, List<RowSource> sources) {
@@ -90,7 +92,10 @@ public final class Scan extends AbstractScan {
         restrictions.add(restriction);
     }
 
-    /** Records that the query wants only rows from these files. */
+    /** Records that the query wants only rows whose value in the column is among those of a query in DuckDB's SQL. */
+public void restrictToKeys(TableColumn column, ColumnType type, String query) { joinKeys.add(new JoinKeys.Query(column, type, query)); }
+
+/** Records that the query wants only rows from these files. */
     public void restrictToFiles(Set<String> names) {
         fileNames.add(names);
     }
@@ -103,18 +108,17 @@ public final class Scan extends AbstractScan {
             segments = live;
             return;
         }
-        List<KeyBounds> found = new ArrayList<>();
+        List<KeyFilter> found = new ArrayList<>();
         try {
             for (Restriction restriction : restrictions) {
-                found.add(restriction.bounds(evaluator));
-            }
+                found.add(restriction.bounds(evaluator)); } for (JoinKeys.Query keys : joinKeys) { found.add(keys.run(evaluator)); }
         } catch (SQLException badConstant) {
             // Skip nothing. The query itself reports the bad constant, if any row reaches it.
             found.clear();
         }
-        bounds = found;
+        filters = found;
         segments = live.stream()
-                .filter(segment -> found.stream().allMatch(each -> each.admits(segment.file())))
+                .filter(segment -> found.stream().allMatch(each -> segment.file().range(each.column()).filter(each::admits).isPresent()))
                 .toList();
     }
 
@@ -134,8 +138,7 @@ public final class Scan extends AbstractScan {
         return countsOnly;
     }
 
-    List<KeyBounds> bounds() {
-        return bounds;
+    List<KeyFilter> filters() { return filters;
     }
 
     List<TableSegment> segments() {

@@ -1,5 +1,7 @@
 package dev.penstock.query.scan;
 
+import dev.penstock.store.columns.Bytes;
+import java.util.BitSet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.objectstore.access.Location;
@@ -49,11 +51,12 @@ final class SegmentBatches {
         if (reader == null || stored == null) {
             return null;
         }
-        Iterator<Column> storedColumns = stored.columns().iterator();
+        int[] positions = pass.projection().columns().size() > stored.columns().size() ? reader.positions() : new int[0];
+Iterator<Column> storedColumns = stored.columns().iterator();
         List<Column> columns = new ArrayList<>();
         for (int index : pass.projection().columns()) {
             Optional<RowSource> source = pass.scan().sourceAt(index);
-            columns.add(source.isPresent() ? column(source.get(), reader.positions()) : storedColumns.next());
+            columns.add(source.isPresent() ? column(source.get(), positions) : storedColumns.next());
         }
         return new ColumnBatch(columns, stored.rows());
     }
@@ -62,15 +65,10 @@ final class SegmentBatches {
         if (source == RowSource.FILE_NAME) {
             return fileNames(positions);
         }
-        FixedColumn numbers = (FixedColumn) Column.of(ColumnType.Whole.INT);
-        numbers.reserve(positions.length);
-        for (int position : positions) {
-            numbers.appendLong(
-                    source == RowSource.SEGMENT_ID
-                            ? segment.id()
-                            : source == RowSource.ROW_ID ? rowIds.at(position) : position);
-        }
-        return numbers;
+        byte[] numbers = new byte[positions.length * Long.BYTES];
+for (int row = 0; row < positions.length; row++) {
+Bytes.setLong(numbers, row * Long.BYTES, source == RowSource.SEGMENT_ID ? segment.id() : source == RowSource.ROW_ID ? rowIds.at(positions[row]) : positions[row]); }
+return new FixedColumn(Long.BYTES, numbers, positions.length, new BitSet());
     }
 
     private Column fileNames(int[] positions) {

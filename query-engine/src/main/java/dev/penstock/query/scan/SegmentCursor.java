@@ -30,12 +30,12 @@ public final class SegmentCursor {
                 return 0;
             }
             cursor.moveTo(next);
-            for (KeyBounds bounds : pass.scan().bounds()) {
+            for (KeyFilter filter : pass.scan().filters()) {
                 int column = pass.projection()
                         .columns()
-                        .indexOf(pass.scan().table().columns().indexOf(bounds.column()));
+                        .indexOf(pass.scan().table().columns().indexOf(filter.column()));
                 if (column >= 0) {
-                    cursor.narrow(column, bounds);
+                    cursor.narrow(column, filter);
                 }
             }
         }

@@ -87,3 +87,20 @@ MERGE INTO t USING s ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id) VALUES (t.
 --! 000904
 MERGE INTO t USING s ON id = 1 WHEN MATCHED THEN DELETE;
 --! 002028 ...ambiguous
+
+-- Segments and rows are skipped by the source's keys, of every type. Each table here has two segments.
+CREATE TABLE keyed AS SELECT 1::INT AS i, 1.50::NUMBER(20,2) AS n, -0.0::FLOAT AS f, 'a long first key' AS s, TO_BINARY('01') AS bin, TRUE AS b,
+  '2024-01-01'::DATE AS d, '2024-01-01 10:00 +02:00'::TIMESTAMP_TZ AS tz, '2024-01-01 10:00'::TIMESTAMP AS ts, 0::INT AS hits;
+INSERT INTO keyed VALUES (2, 2, 2, 'a long second key', TO_BINARY('02'), FALSE, '2024-01-02', '2024-01-02', '2024-01-02', 0);
+UPDATE keyed SET hits = hits + 1 FROM (SELECT column1 AS k FROM VALUES (1.0), (2.4), (1e30), (NULL)) s WHERE i = k;
+UPDATE keyed SET hits = hits + 1 FROM (SELECT column1 AS k FROM VALUES (1.500), (2.001)) s WHERE k = n;
+UPDATE keyed SET hits = hits + 1 FROM (SELECT 0.0::FLOAT AS k) s WHERE f = k;
+UPDATE keyed SET hits = hits + 1 FROM (SELECT 'A LONG FIRST KEY' AS k) o WHERE s = LOWER(k);
+UPDATE keyed SET hits = hits + 1 FROM (SELECT TO_BINARY('01') AS k, TRUE AS l, '2024-01-01' AS m) s WHERE bin = k AND b = l AND d = m;
+UPDATE keyed SET hits = hits + 1 FROM (SELECT '2024-01-01 03:00 -05:00'::TIMESTAMP_TZ AS k) s WHERE tz = k;
+UPDATE keyed SET hits = hits + 1 FROM (SELECT '2024-01-01 10:00'::TIMESTAMP_LTZ AS k) s WHERE ts = k;
+UPDATE keyed SET hits = hits + 1 FROM (SELECT '2024-01-01 10:00'::TIMESTAMP(9) AS k, '1' AS l) s WHERE ts = k AND i = l;
+UPDATE keyed SET hits = hits + 1 FROM (SELECT 1 - SEQ8() AS k FROM TABLE(GENERATOR(ROWCOUNT => 1100000))) s WHERE i = k;
+SELECT i, hits FROM keyed ORDER BY i;
+--> 1 | 9
+--> 2 | 0
