@@ -44,6 +44,7 @@
         <exclude>**/data/**</exclude>
         <exclude>**/penstock-data/**</exclude>
         <exclude>examples/quickstart/landing/wednesday.csv</exclude>
+        <exclude>examples/cdc/landing/*esday.jsonl</exclude>
       </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -48,8 +48,11 @@ public final class VisibleRows {
     public int[] positions() {
         int[] positions = new int[endRow - firstRow - hiddenInBatch.cardinality()];
         for (int i = 0, row = 0; i < positions.length; row++) {
-int nextHidden = hiddenInBatch.nextSetBit(row);
-for (int end = nextHidden < 0 ? endRow - firstRow : nextHidden; row < end; row++) { positions[i++] = firstRow + row; } }
+            int nextHidden = hiddenInBatch.nextSetBit(row);
+            for (int end = nextHidden < 0 ? endRow - firstRow : nextHidden; row < end; row++) {
+                positions[i++] = firstRow + row;
+            }
+        }
         return positions;
     }
 

@@ -10,6 +10,7 @@ import dev.penstock.benchmarks.suites.DataSets;
 import dev.penstock.benchmarks.suites.Doors;
 import dev.penstock.benchmarks.suites.Lag;
 import dev.penstock.benchmarks.suites.Loads;
+import dev.penstock.benchmarks.suites.Merges;
 import dev.penstock.benchmarks.suites.Queries;
 import dev.penstock.benchmarks.suites.RemoteLoads;
 import dev.penstock.benchmarks.suites.Rig;
@@ -33,6 +34,7 @@ public final class Benchmark {
             RemoteLoads.SUITE,
             Buckets.SUITE,
             Queries.SUITE,
+            Merges.SUITE,
             Starts.SUITE,
             Variety.SUITE,
             Doors.SUITE,

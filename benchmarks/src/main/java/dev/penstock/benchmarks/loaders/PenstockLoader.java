@@ -4,17 +4,25 @@ import dev.penstock.benchmarks.timing.Times;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 
 /** Loads through a pipe, timed from its queued files to its last commit. */
 public final class PenstockLoader implements Loader {
     private final Daemon daemon;
     private final String name;
+    private final Function<String, List<String>> followers;
     private int run;
     private boolean hasTable;
     private Duration processorTime = Duration.ZERO;
 
     /** Its tables and pipes start with the name. */
     public PenstockLoader(Daemon daemon, String name) {
+        this(daemon, name, table -> List.of());
+    }
+
+    /** {@code followers} gives the statements to run on each new table, before it is loaded. */
+    public PenstockLoader(Daemon daemon, String name, Function<String, List<String>> followers) {
+        this.followers = followers;
         this.daemon = daemon;
         this.name = name;
     }
@@ -44,6 +52,9 @@ public final class PenstockLoader implements Loader {
         String pipe = table();
         int files = job.data().files().size();
         daemon.sql(Statements.createTable(table(), job));
+        for (String statement : followers.apply(table())) {
+            daemon.sql(statement);
+        }
         daemon.sql("CREATE PIPE " + pipe + " AUTO_INGEST = TRUE BACKFILL = TRUE PIPE_EXECUTION_PAUSED = TRUE AS "
                 + Statements.copy(table(), location, job));
         daemon.awaitQueued(pipe, files);

@@ -1,6 +1,5 @@
 package dev.penstock.query.engine;
 
-import dev.penstock.query.scan.Restriction;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.query.driver.ChunkReader;
@@ -9,6 +8,7 @@ import dev.penstock.query.rows.ResultBatches;
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.query.scan.DirectScan;
 import dev.penstock.query.scan.ExternalScanFunction;
+import dev.penstock.query.scan.Restriction;
 import dev.penstock.query.scan.Scan;
 import dev.penstock.query.scan.ScanFunction;
 import dev.penstock.query.translation.Plan;
@@ -105,7 +105,11 @@ final class RunningQuery implements ResultBatches, Restriction.Evaluator {
             direct = Optional.ofNullable(plan.query())
                     .flatMap(query -> DirectScan.of(query, plan.scans(), plan.columns(), store))
                     .orElse(null);
-            chunks = direct == null ? read(plan.sql(), plan.columns().stream().map(ResultColumn::type).toList()) : null;
+            chunks = direct == null
+                    ? read(
+                            plan.sql(),
+                            plan.columns().stream().map(ResultColumn::type).toList())
+                    : null;
         } catch (SQLException failure) {
             throw fail(failure);
         } finally {
@@ -176,12 +180,16 @@ final class RunningQuery implements ResultBatches, Restriction.Evaluator {
         }
     }
 
-    @Override public ResultSet evaluate(String sql) throws SQLException {
+    @Override
+    public ResultSet evaluate(String sql) throws SQLException {
         SqlSizeLimit.check(sql);
         return prepare(sql).executeQuery();
     }
 
-    @Override public ChunkReader read(String sql, List<ColumnType> types) throws SQLException { SqlSizeLimit.check(sql); return new ChunkReader(prepare(ChunkReader.readableSql(sql, types)).query(), types);
+    @Override
+    public ChunkReader read(String sql, List<ColumnType> types) throws SQLException {
+        SqlSizeLimit.check(sql);
+        return new ChunkReader(prepare(ChunkReader.readableSql(sql, types)).query(), types);
     }
 
     private DuckDBPreparedStatement prepare(String sql) throws SQLException {

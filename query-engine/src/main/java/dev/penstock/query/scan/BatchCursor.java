@@ -1,9 +1,9 @@
 package dev.penstock.query.scan;
 
-import dev.penstock.store.columns.Column;
-import dev.penstock.store.segments.ColumnRange;
 import dev.penstock.query.transfer.VectorWriter;
+import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.ColumnBatch;
+import dev.penstock.store.segments.ColumnRange;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -35,10 +35,15 @@ final class BatchCursor {
     }
 
     /** Skips the rows whose value in this column of the batch fails the filter. */
-void narrow(int column, KeyFilter filter) { Column values = batch.column(column);
-if (values.nulls().cardinality() == values.size()) { count = 0; return; }
+    void narrow(int column, KeyFilter filter) {
+        Column values = batch.column(column);
+        if (values.nulls().cardinality() == values.size()) {
+            count = 0;
+            return;
+        }
         keys = keys.length < batch.rows() ? new long[batch.rows()] : keys;
-        ColumnRange.keysOf(filter.column().type(), values, 0, values.size(), keys); count = filter.narrow(keys, rows, count);
+        ColumnRange.keysOf(filter.column().type(), values, 0, values.size(), keys);
+        count = filter.narrow(keys, rows, count);
     }
 
     /** Writes the next chunk, and returns its number of rows. */

@@ -1,15 +1,15 @@
 package dev.penstock.query.scan;
 
+import dev.penstock.query.driver.ChunkReader;
 import dev.penstock.store.columns.ColumnBatch;
+import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.segments.ColumnRange;
 import dev.penstock.store.types.ColumnType;
-import dev.penstock.store.definitions.TableColumn;
-import java.util.stream.LongStream;
-import dev.penstock.query.driver.ChunkReader;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.stream.LongStream;
 
 /** The keys that the other side of a join has. It passes each of them, and about one in thirty of all others. */
 final class JoinKeys implements KeyFilter {

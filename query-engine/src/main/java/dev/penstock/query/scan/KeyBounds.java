@@ -1,9 +1,7 @@
 package dev.penstock.query.scan;
 
-import dev.penstock.store.columns.Column;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.segments.ColumnRange;
-import dev.penstock.store.segments.Segment;
 import java.util.List;
 
 /** The intervals in which a column's value must lie, as the order-preserving keys of {@link ColumnRange}. */
@@ -23,13 +21,19 @@ final class KeyBounds implements KeyFilter {
         this.max = intervals.stream().mapToLong(Interval::max).max().orElse(Long.MIN_VALUE);
     }
 
-    @Override public TableColumn column() {
+    @Override
+    public TableColumn column() {
         return column;
     }
 
-    @Override public boolean admits(ColumnRange range) { return intervals.stream().anyMatch(interval -> range.max() >= interval.min() && range.min() <= interval.max()); }
+    @Override
+    public boolean admits(ColumnRange range) {
+        return intervals.stream().anyMatch(interval -> range.max() >= interval.min() && range.min() <= interval.max());
+    }
 
-@Override public int narrow(long[] keys, int[] rows, int count) { int kept = 0;
+    @Override
+    public int narrow(long[] keys, int[] rows, int count) {
+        int kept = 0;
         for (int i = 0; i < count; i++) {
             int row = rows[i];
             rows[kept] = row;

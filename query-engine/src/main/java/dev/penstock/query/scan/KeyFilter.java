@@ -1,7 +1,7 @@
 package dev.penstock.query.scan;
 
-import dev.penstock.store.segments.ColumnRange;
 import dev.penstock.store.definitions.TableColumn;
+import dev.penstock.store.segments.ColumnRange;
 
 /** A test of one column that every row of a query's result passes, on the order-preserving keys of {@link ColumnRange}. */
 sealed interface KeyFilter permits KeyBounds, JoinKeys {

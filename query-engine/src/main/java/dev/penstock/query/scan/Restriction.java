@@ -1,7 +1,7 @@
 package dev.penstock.query.scan;
 
-import dev.penstock.query.driver.ChunkReader;
 import dev.penstock.expressions.types.TypeRules;
+import dev.penstock.query.driver.ChunkReader;
 import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.segments.ColumnRange;
 import dev.penstock.store.types.ColumnType;
@@ -46,9 +46,8 @@ public record Restriction(TableColumn column, Kind kind, List<String> constants,
 
     private void addBounds(List<String> group, Evaluator evaluator, List<KeyBounds.Interval> intervals)
             throws SQLException {
-        
-        try (ResultSet values = evaluator.evaluate(
-                         "SELECT unnest([" + String.join(", ", group) + "])");
+
+        try (ResultSet values = evaluator.evaluate("SELECT unnest([" + String.join(", ", group) + "])");
                 Statement plan = values.getStatement()) {
             while (values.next()) {
                 if (values.getObject(1) != null) {
@@ -65,8 +64,8 @@ public record Restriction(TableColumn column, Kind kind, List<String> constants,
     public interface Evaluator {
         ResultSet evaluate(String sql) throws SQLException;
 
-/** For a result of many rows. */
-ChunkReader read(String sql, List<ColumnType> types) throws SQLException;
+        /** For a result of many rows. */
+        ChunkReader read(String sql, List<ColumnType> types) throws SQLException;
     }
 
     private long key(ResultSet value) throws SQLException {

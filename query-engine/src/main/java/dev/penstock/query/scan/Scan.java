@@ -1,14 +1,14 @@
 package dev.penstock.query.scan;
 
-import dev.penstock.store.types.ColumnType;
-import dev.penstock.store.definitions.TableColumn;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.query.rows.ResultColumn;
 import dev.penstock.sql.tree.Relation;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.transactions.TableReader;
 import dev.penstock.store.transactions.TableSource;
+import dev.penstock.store.types.ColumnType;
 import dev.penstock.store.versions.RowOrigins;
 import dev.penstock.store.versions.TableSegment;
 import java.sql.SQLException;
@@ -32,7 +32,8 @@ public final class Scan extends AbstractScan {
     private final List<RowSource> sources;
     private final List<Set<String>> fileNames = new ArrayList<>();
     private final List<Restriction> restrictions = new ArrayList<>();
-    private final List<JoinKeys.Query> joinKeys = new ArrayList<>(); private boolean countsOnly;
+    private final List<JoinKeys.Query> joinKeys = new ArrayList<>();
+    private boolean countsOnly;
     private @Nullable Relation relation;
     private volatile @Nullable RowOrigins origins;
     private volatile List<KeyFilter> filters = List.of();
@@ -93,9 +94,11 @@ public final class Scan extends AbstractScan {
     }
 
     /** Records that the query wants only rows whose value in the column is among those of a query in DuckDB's SQL. */
-public void restrictToKeys(TableColumn column, ColumnType type, String query) { joinKeys.add(new JoinKeys.Query(column, type, query)); }
+    public void restrictToKeys(TableColumn column, ColumnType type, String query) {
+        joinKeys.add(new JoinKeys.Query(column, type, query));
+    }
 
-/** Records that the query wants only rows from these files. */
+    /** Records that the query wants only rows from these files. */
     public void restrictToFiles(Set<String> names) {
         fileNames.add(names);
     }
@@ -111,14 +114,22 @@ public void restrictToKeys(TableColumn column, ColumnType type, String query) { 
         List<KeyFilter> found = new ArrayList<>();
         try {
             for (Restriction restriction : restrictions) {
-                found.add(restriction.bounds(evaluator)); } for (JoinKeys.Query keys : joinKeys) { found.add(keys.run(evaluator)); }
+                found.add(restriction.bounds(evaluator));
+            }
+            for (JoinKeys.Query keys : joinKeys) {
+                found.add(keys.run(evaluator));
+            }
         } catch (SQLException badConstant) {
             // Skip nothing. The query itself reports the bad constant, if any row reaches it.
             found.clear();
         }
         filters = found;
         segments = live.stream()
-                .filter(segment -> found.stream().allMatch(each -> segment.file().range(each.column()).filter(each::admits).isPresent()))
+                .filter(segment -> found.stream()
+                        .allMatch(each -> segment.file()
+                                .range(each.column())
+                                .filter(each::admits)
+                                .isPresent()))
                 .toList();
     }
 
@@ -138,7 +149,8 @@ public void restrictToKeys(TableColumn column, ColumnType type, String query) { 
         return countsOnly;
     }
 
-    List<KeyFilter> filters() { return filters;
+    List<KeyFilter> filters() {
+        return filters;
     }
 
     List<TableSegment> segments() {

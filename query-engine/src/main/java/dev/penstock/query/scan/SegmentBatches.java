@@ -1,10 +1,9 @@
 package dev.penstock.query.scan;
 
-import dev.penstock.store.columns.Bytes;
-import java.util.BitSet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.objectstore.access.Location;
+import dev.penstock.store.columns.Bytes;
 import dev.penstock.store.columns.Column;
 import dev.penstock.store.columns.ColumnBatch;
 import dev.penstock.store.columns.FixedColumn;
@@ -17,6 +16,7 @@ import dev.penstock.store.versions.TableSegment;
 import dev.penstock.store.versions.VisibleRows;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -51,8 +51,9 @@ final class SegmentBatches {
         if (reader == null || stored == null) {
             return null;
         }
-        int[] positions = pass.projection().columns().size() > stored.columns().size() ? reader.positions() : new int[0];
-Iterator<Column> storedColumns = stored.columns().iterator();
+        int[] positions =
+                pass.projection().columns().size() > stored.columns().size() ? reader.positions() : new int[0];
+        Iterator<Column> storedColumns = stored.columns().iterator();
         List<Column> columns = new ArrayList<>();
         for (int index : pass.projection().columns()) {
             Optional<RowSource> source = pass.scan().sourceAt(index);
@@ -66,9 +67,15 @@ Iterator<Column> storedColumns = stored.columns().iterator();
             return fileNames(positions);
         }
         byte[] numbers = new byte[positions.length * Long.BYTES];
-for (int row = 0; row < positions.length; row++) {
-Bytes.setLong(numbers, row * Long.BYTES, source == RowSource.SEGMENT_ID ? segment.id() : source == RowSource.ROW_ID ? rowIds.at(positions[row]) : positions[row]); }
-return new FixedColumn(Long.BYTES, numbers, positions.length, new BitSet());
+        for (int row = 0; row < positions.length; row++) {
+            Bytes.setLong(
+                    numbers,
+                    row * Long.BYTES,
+                    source == RowSource.SEGMENT_ID
+                            ? segment.id()
+                            : source == RowSource.ROW_ID ? rowIds.at(positions[row]) : positions[row]);
+        }
+        return new FixedColumn(Long.BYTES, numbers, positions.length, new BitSet());
     }
 
     private Column fileNames(int[] positions) {

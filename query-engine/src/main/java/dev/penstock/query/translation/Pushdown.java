@@ -1,9 +1,9 @@
 package dev.penstock.query.translation;
 
-import dev.penstock.expressions.types.DuckDbTypes;
 import dev.penstock.expressions.binder.Binder;
 import dev.penstock.expressions.functions.Coercions;
 import dev.penstock.expressions.tree.Term;
+import dev.penstock.expressions.types.DuckDbTypes;
 import dev.penstock.expressions.types.TypeRules;
 import dev.penstock.query.scan.Restriction;
 import dev.penstock.query.scan.Restriction.Kind;
@@ -60,17 +60,24 @@ record Pushdown(Scope scope, Binder binder, Translation translation) {
                 comparedColumn(sides.get(0), sides.subList(1, 2))
                         .filter(compared -> compared.scan().equals(scan)
                                 && isOfTable.test(compared.others().get(0))
-                                && !compared.others().get(0).isConstant() && compared.slack() == 0).ifPresent(compared -> restrictToKeys(compared, table));
+                                && !compared.others().get(0).isConstant()
+                                && compared.slack() == 0)
+                        .ifPresent(compared -> restrictToKeys(compared, table));
             }
         }
     }
 
     /** A number is cast to the column's type. One that does not fit matches nothing, and one that is rounded only lets a row pass. */
-private void restrictToKeys(ComparedColumn compared, String table) {
-  Term key = compared.others().get(0);
-  ColumnType type = TypeRules.isExact(key.type()) ? compared.column().type() : key.type();
-  compared.scan().restrictToKeys(compared.column(), type, "SELECT k FROM (SELECT TRY_CAST(%s AS %s) AS k FROM %s) WHERE k IS NOT NULL".formatted(translation.writer().write(key), DuckDbTypes.name(type), table));
-}
+    private void restrictToKeys(ComparedColumn compared, String table) {
+        Term key = compared.others().get(0);
+        ColumnType type = TypeRules.isExact(key.type()) ? compared.column().type() : key.type();
+        compared.scan()
+                .restrictToKeys(
+                        compared.column(),
+                        type,
+                        "SELECT k FROM (SELECT TRY_CAST(%s AS %s) AS k FROM %s) WHERE k IS NOT NULL"
+                                .formatted(translation.writer().write(key), DuckDbTypes.name(type), table));
+    }
 
     private void restrictEitherSide(Expression.Comparison comparison, Kind left, Kind right) {
         restrict(comparison.left(), List.of(comparison.right()), List.of(left));

@@ -2,6 +2,7 @@ package dev.penstock.soak.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.soak.changes.ChangeCapture;
 import dev.penstock.soak.cluster.CatalogCost;
 import dev.penstock.soak.cluster.Cluster;
 import dev.penstock.soak.crashes.Crashes;
@@ -20,7 +21,7 @@ import java.util.Random;
 /** What {@code testing/soak/run} starts. */
 public final class Main {
     private static final String USAGE =
-            "Usage: testing/soak/run crashes [seed [kills]] | cluster [seed [files]] | catalog | sizes [case...] | steady [minutes]";
+            "Usage: testing/soak/run crashes [seed [kills]] | cluster [seed [files]] | cdc [seed [kills]] | catalog | sizes [case...] | steady [minutes]";
 
     private Main() {}
 
@@ -72,6 +73,14 @@ public final class Main {
                 int[] numbers = numbers(options, new Random().nextInt(1_000_000), 20_000);
                 yield rig -> new Cluster(numbers[1], Math.max(1, numbers[1] / Cluster.FILES_PER_ROUND_OF_FAULTS))
                         .run(rig, numbers[0], QuickStart.withClassArchive(rig));
+            }
+            case "cdc" -> {
+                int[] numbers = numbers(options, new Random().nextInt(1_000_000), 60);
+                yield rig -> {
+                    rig.report().say("Seed: %d", numbers[0]);
+                    new ChangeCapture(Path.of("examples/cdc/penstock.yml"), numbers[0], numbers[1])
+                            .run(rig, QuickStart.withClassArchive(rig));
+                };
             }
             case "catalog" -> new CatalogCost()::run;
             case "sizes" -> {

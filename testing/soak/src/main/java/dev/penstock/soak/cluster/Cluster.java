@@ -5,6 +5,7 @@ import dev.penstock.soak.rig.Node;
 import dev.penstock.soak.rig.Repeater;
 import dev.penstock.soak.rig.Report;
 import dev.penstock.soak.rig.Rig;
+import dev.penstock.soak.rig.SharedWarehouse;
 import dev.penstock.soak.rig.Waits;
 import dev.penstock.soak.traffic.Traffic;
 import dev.penstock.soak.writers.GrowingFiles;

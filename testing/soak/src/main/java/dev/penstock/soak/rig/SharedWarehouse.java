@@ -1,20 +1,20 @@
-package dev.penstock.soak.cluster;
+package dev.penstock.soak.rig;
 
 import dev.penstock.testservers.S3Server;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A new bucket for a cluster's segments. */
-final class SharedWarehouse {
+public final class SharedWarehouse {
     private final S3Server s3 = S3Server.shared();
     private final String bucket = s3.createBucket();
 
-    String config() {
+    public String config() {
         return "warehouse: {url: 's3://%s/lake/', region: %s, endpoint: '%s'}\n"
                 .formatted(bucket, S3Server.REGION, s3.endpoint());
     }
 
-    Set<String> segmentFiles() {
+    public Set<String> segmentFiles() {
         return s3
                 .client()
                 .listObjectsV2Paginator(list -> list.bucket(bucket).prefix("lake/tables/"))
