@@ -29,6 +29,25 @@ import org.junit.jupiter.api.Test;
 
 class JdbcLoadingTest extends DriverTest {
     @Test
+    void aFileThatIsPutInATemporaryStageIsReadThroughAView() throws Exception {
+        sql.execute("CREATE STAGE passing");
+        sql.execute("CREATE TEMPORARY STAGE passing");
+        sql.execute("PUT 'file://" + RESOURCES.resolve("every-type.csv") + "' @passing");
+        sql.execute("CREATE TEMPORARY VIEW staged AS SELECT DISTINCT METADATA$FILENAME AS name FROM @passing");
+        sql.execute("SET source = 'staged'");
+
+        assertThat(rows("SELECT name FROM IDENTIFIER($source)", "NAME")).containsExactly("every-type.csv.gz");
+        try (ResultSet views = sql.getConnection()
+                .getMetaData()
+                .getTables(sql.getConnection().getCatalog(), null, "STAGED", new String[] {"VIEW"})) {
+            assertThat(views.next()).isTrue();
+            assertThat(views.getString("TABLE_TYPE")).isEqualTo("VIEW");
+        }
+        sql.execute("DROP STAGE passing");
+        assertThat(rows("LIST @passing", "name")).isEmpty();
+    }
+
+    @Test
     void aFileThatIsPutAndCopiedReadsBackInEveryType() throws Exception {
         sql.execute(Files.readString(RESOURCES.resolve("every-type.sql")));
         sql.execute("CREATE STAGE landing");
