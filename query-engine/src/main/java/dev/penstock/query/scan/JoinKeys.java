@@ -78,6 +78,6 @@ final class JoinKeys implements KeyFilter {
     }
 
     private int bitOf(long key) {
-        return (int) (key * GOLDEN_RATIO >>> shift);
+        return (int) ((key * GOLDEN_RATIO) >>> shift);
     }
 }
