@@ -7,9 +7,11 @@ import dev.penstock.store.commit.DefinitionEditor;
 import dev.penstock.store.commit.Participant;
 import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.definitions.TableColumn;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.leases.Leases;
 import dev.penstock.store.maintenance.RowCopier;
+import dev.penstock.store.segments.Segment;
 import dev.penstock.store.segments.Warehouse;
 import dev.penstock.store.segments.WrittenSegment;
 import dev.penstock.store.versions.Snapshot;
@@ -55,6 +57,7 @@ public record TableCloner(
             ClonedFiles files = catalog.read(
                     handle -> new ClonedFiles(handle, request.source(), snapshot.version(request.source()), segments));
             TableChange rows = TableChange.insert(target, copy(segments, lease, target));
+            rows.added().forEach(written -> requireNoForbiddenNulls(written.segment(), target));
             rowsAndFiles = handle -> {
                 VersionWriter.write(handle, catalog.dialect(), List.of(rows), request.queryId());
                 files.write(handle, target, lease);
@@ -82,6 +85,16 @@ public record TableCloner(
             throw new StoreException("Table " + source.name() + " changed while the statement ran. Run it again.");
         }
         return snapshot;
+    }
+
+    /** Rows from before a column was made NOT NULL may break that rule, so such a column is refused. */
+    private static void requireNoForbiddenNulls(Segment copy, Table target) {
+        for (TableColumn column : target.columns()) {
+            if (!column.nullable()
+                    && copy.range(column).filter(range -> range.nulls() > 0).isPresent()) {
+                throw new NullInPastException(column);
+            }
+        }
     }
 
     /** The rows keep their ids, by which the clone knows their files. */

@@ -125,11 +125,10 @@ record FileHistoryText(TableStore store, Definitions definitions, String locatio
         QualifiedName name = new QualifiedName(SqlParser.parseName(line.table()).parts());
         LoadedFile loaded = store.loadedFiles().find(name, List.of(location)).get(location);
         long deleted = loaded == null ? 0 : store.earlierRows().deleted(loaded);
-        boolean stillThere = loaded != null
-                && definitions
-                        .find(Table.class, name)
-                        .filter(table -> loaded.isHeldBy(table))
-                        .isPresent();
+        Optional<QualifiedName> holder = definitions.all(Table.class).stream()
+                .filter(table -> loaded != null && loaded.isHeldBy(table))
+                .map(Table::name)
+                .findFirst();
         return (line.pipe() == null ? "A COPY" : "Pipe " + line.pipe()) + " loaded "
                 + HumanText.count(rows.loaded(), "row")
                 + (rows.rejected() > 0 ? " and rejected " + rows.rejected() + "." : ".")
@@ -137,8 +136,8 @@ record FileHistoryText(TableStore store, Definitions definitions, String locatio
                         ? " The file had grown, and earlier loads took the records before those."
                         : "")
                 + (deleted > 0 ? " DELETE has since removed " + deleted + "." : "")
-                + (stillThere
-                        ? ""
-                        : " The table has been emptied, replaced or dropped since the file first loaded. A COPY loads all of it again.");
+                + holder.map(now -> now.equals(name) ? "" : " The table has since been renamed to " + now + ".")
+                        .orElse(
+                                " The table has been emptied, replaced or dropped since the file first loaded. A COPY loads all of it again.");
     }
 }

@@ -15,7 +15,9 @@ import dev.penstock.sql.tree.Expression;
 import dev.penstock.sql.tree.PointInTime;
 import dev.penstock.sql.tree.Query;
 import dev.penstock.sql.tree.QueryBody;
+import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.clones.NullInPastException;
 import dev.penstock.store.clones.TableCloner;
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Draft;
@@ -59,6 +61,12 @@ public record CloneExecutor(
                 : new PastVersions(store.timeTravel(), this::evaluate, Instant.now()).find(source, point);
         try (Reservation memory = budget.reserveForRewrite(Rewrite.MEMORY_BYTES)) {
             return store.cloner().create(new TableCloner.Request(source, version, clone, replaced, queryId), edit);
+        } catch (NullInPastException e) {
+            throw new SqlException(
+                    "100072",
+                    "22000",
+                    String.valueOf(e.getMessage()),
+                    create.source().position());
         }
     }
 

@@ -108,6 +108,8 @@ class VerifyTest extends DaemonTest {
             DELETE FROM table_segments WHERE table_name LIKE '%.REPLACED'       | have 0 rows, where its commits add up to 4
             DELETE FROM load_ranges WHERE load_id = {load}                      | a.csv number 0, where the history says 2
             UPDATE loads SET rows_loaded = 4 WHERE id = {load}                  | a.csv number 2, where the history says 3
+            DELETE FROM table_changes WHERE version = 1                         | changes that are kept
+            DELETE FROM removed_rows                                            | which rows were last removed
             DELETE FROM deleted_rows                                            | a.csv number 2, where the history says 3
             DELETE FROM replaced_loads                                          | b.csv number 0, where the history says 2
             INSERT INTO replaced_loads VALUES ({load}, 1)                       | a.csv number 2, where the history says 0

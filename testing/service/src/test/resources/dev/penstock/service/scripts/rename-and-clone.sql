@@ -92,3 +92,21 @@ ALTER TABLE c RENAME TO v;
 --! 002002 View
 ALTER TABLE c RENAME TO d;
 --~ This breaks view MAIN.PUBLIC.V
+
+-- The past may have NULL in a column that is NOT NULL now.
+CREATE TABLE strict AS SELECT NULL::INT AS id;
+UPDATE strict SET id = 1;
+SET fix = LAST_QUERY_ID();
+ALTER TABLE strict ALTER COLUMN id SET NOT NULL;
+SELECT COUNT(*), COUNT(id) FROM strict BEFORE (STATEMENT => $fix) WHERE id IS NULL;
+--> 1 | 0
+CREATE TABLE lax CLONE strict BEFORE (STATEMENT => $fix);
+--! 100072 ...held NULL then
+
+--file renamed/e.csv
+--| 6
+COPY INTO strict FROM @files/renamed/;
+ALTER TABLE strict RENAME TO moved;
+EXPLAIN FILE '@files/renamed/e.csv';
+SELECT COUNT_IF("explanation" LIKE '%renamed to MAIN.PUBLIC.MOVED.') FROM TABLE(RESULT_SCAN(LAST_QUERY_ID()));
+--> 1
