@@ -90,8 +90,7 @@ public record TableCloner(
     /** Rows from before a column was made NOT NULL may break that rule, so such a column is refused. */
     private static void requireNoForbiddenNulls(Segment copy, Table target) {
         for (TableColumn column : target.columns()) {
-            if (!column.nullable()
-                    && copy.range(column).filter(range -> range.nulls() > 0).isPresent()) {
+            if (!column.nullable() && copy.hasNull(column)) {
                 throw new NullInPastException(column);
             }
         }

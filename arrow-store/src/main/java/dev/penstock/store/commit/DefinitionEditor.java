@@ -47,22 +47,33 @@ public final class DefinitionEditor {
     private final Leases leases;
     private final Committer committer;
     private final @Nullable String queryId;
+    private final Participant condition;
 
     public DefinitionEditor(DefinitionStore definitions, Leases leases, Committer committer) {
-        this(definitions, leases, committer, null);
+        this(definitions, leases, committer, null, handle -> {});
     }
 
     private DefinitionEditor(
-            DefinitionStore definitions, Leases leases, Committer committer, @Nullable String queryId) {
+            DefinitionStore definitions,
+            Leases leases,
+            Committer committer,
+            @Nullable String queryId,
+            Participant condition) {
         this.definitions = definitions;
         this.leases = leases;
         this.committer = committer;
         this.queryId = queryId;
+        this.condition = condition;
     }
 
     /** An editor whose commits are recorded as a statement's, so that BEFORE can name a TRUNCATE. */
     public DefinitionEditor forStatement(String id) {
-        return new DefinitionEditor(definitions, leases, committer, id);
+        return new DefinitionEditor(definitions, leases, committer, id, condition);
+    }
+
+    /** An editor that commits only if a check passes. No rows can reach a changed table between that check and the commit. */
+    public DefinitionEditor onlyIf(Participant check) {
+        return new DefinitionEditor(definitions, leases, committer, queryId, check);
     }
 
     /** Saves all that the edit does to its draft, or nothing if it throws. It runs again if another node came first. */
@@ -112,6 +123,7 @@ public final class DefinitionEditor {
         InitialRows added = rows != null && edits.after(rows.table().id()).isPresent() ? rows : null;
         List<Participant> participants = new ArrayList<>(added == null ? List.of() : List.of(added.others()));
         participants.add(Committer.saving(draft));
+        participants.add(condition);
         participants.add(handle -> edits.write(handle, statement));
         List<TableChange> changes = new ArrayList<>();
         for (Table old : edits.before()) {

@@ -20,4 +20,9 @@ public record Segment(long id, String key, long rows, long bytes, long checksum,
                 .or(() -> Optional.ofNullable(column.whenAbsent())
                         .map(value -> ColumnRange.of(column, value.repeat(column.type(), 1))));
     }
+
+    /** Whether any row of the file has NULL in the column, even one that has been removed. */
+    public boolean hasNull(TableColumn column) {
+        return range(column).map(range -> range.nulls() > 0).orElse(true);
+    }
 }

@@ -159,8 +159,15 @@ final class StatementContext {
     }
 
     Result editDefinitions(Function<DraftEditor, String> edit) {
+        return editDefinitionsIf(handle -> {}, edit);
+    }
+
+    private Result editDefinitionsIf(Participant check, Function<DraftEditor, String> edit) {
         return thenRefreshPipes(DraftEditor.commit(
-                store.editor().forStatement(control.queryId()), engine.definitionContext(), session, edit));
+                store.editor().forStatement(control.queryId()).onlyIf(check),
+                engine.definitionContext(),
+                session,
+                edit));
     }
 
     /** Recompiles the pipes after a statement that may have changed a definition, so that they follow it at once. */
@@ -238,7 +245,7 @@ final class StatementContext {
     }
 
     NotNullCheck columnChanges() {
-        return new NotNullCheck(store, this::query, this::editDefinitions);
+        return new NotNullCheck(store, this::query, this::editDefinitionsIf);
     }
 
     VariableStatements variables() {

@@ -71,3 +71,7 @@ ALTER TABLE t DROP COLUMN c;
 DROP TABLE t;
 --~ This breaks pipe MAIN.PUBLIC.LISTED: Table 'MAIN.PUBLIC.T' does not exist
 --~ This breaks view MAIN.PUBLIC.V
+
+ALTER TABLE IF EXISTS absent ALTER a SET NOT NULL;
+ALTER TABLE absent ALTER a SET NOT NULL;
+--! does not exist
