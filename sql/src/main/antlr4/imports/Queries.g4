@@ -81,7 +81,7 @@ predicate
     : operator=('=' | NOT_EQUAL | '<' | '<=' | '>' | '>=') value        # comparison
     | NOT? BETWEEN low=value AND high=value                             # between
     | NOT? IN '(' (query | expressions) ')'                             # in
-    | (LIKE | ILIKE) (ANY | ALL) '(' expressions ')' (ESCAPE string)?   # likeMany
+    | NOT? (LIKE | ILIKE) (ANY | ALL) '(' expressions ')' (ESCAPE string)? # likeMany
     | NOT? (LIKE | ILIKE) value (ESCAPE string)?                        # like
     | NOT? (RLIKE | REGEXP) value                                       # regularExpression
     | IS NOT? NULL                                                      # isNull

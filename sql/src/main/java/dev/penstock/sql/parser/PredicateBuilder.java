@@ -69,6 +69,15 @@ final class PredicateBuilder extends StatementParserBaseVisitor<Expression> {
 
     @Override
     public Expression visitLikeMany(LikeManyContext context) {
+        if (context.NOT() != null) {
+            // Databases disagree on whether NOT negates each pattern's test or the whole, so either guess could give
+            // wrong rows.
+            throw new SqlException(
+                    "000002",
+                    "0A000",
+                    "NOT before LIKE ANY or LIKE ALL is not supported. For text that matches none of the patterns, write NOT (x LIKE ANY (...)).",
+                    Terminals.position(context));
+        }
         String escape = escape(context.string());
         List<Expression> tests = DepthCounter.each(
                 expressions.operands(context.expressions()),

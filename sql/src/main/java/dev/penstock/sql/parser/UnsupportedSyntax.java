@@ -143,6 +143,12 @@ final class UnsupportedSyntax {
                     .named("The operator ->>"),
             rule("\\b(UNSET) [A-Z_]+ $", "Use SET with the default value."));
 
+    /** A column with AS. It sees the statement up to the word after the syntax error, which must be at the first AS. */
+    private static final Rule VIRTUAL_COLUMN = rule(
+                    "^(?:CREATE (?:\\S+ ){0,4}TABLE (?:\\S+ ){1,8}\\( |ALTER TABLE (?:\\S+ ){1,7}ADD )(?:(?!AS )\\S+ )++(AS) (?!SELECT |WITH )\\S+ $",
+                    "Compute the value in a view, or in the COPY that loads the table.")
+            .named("A virtual column");
+
     private UnsupportedSyntax() {}
 
     /** The refusal that names what the statement uses, or else the syntax error itself. */
@@ -156,6 +162,9 @@ final class UnsupportedSyntax {
                 Math.max(0, error - WORDS_NEAR_ERROR), Math.min(tokens.size(), error + WORDS_NEAR_ERROR));
         return refusal(STATEMENTS, tokens.subList(0, Math.min(WORDS, tokens.size())), statement.position())
                 .or(() -> refusal(CLAUSES, nearError, syntaxError.position()))
+                .or(() -> error + 2 > tokens.size()
+                        ? Optional.empty()
+                        : refusal(List.of(VIRTUAL_COLUMN), tokens.subList(0, error + 2), syntaxError.position()))
                 .orElse(syntaxError);
     }
 

@@ -55,3 +55,11 @@ SHOW TABLES STARTS WITH 'T';
 -- A mistake in a statement that exists is still a syntax error.
 CREATE TABLE user (a INT,, b INT);
 --! Syntax error
+SELECT 'x' NOT LIKE ANY ('a%', 'b%');
+--! NOT before LIKE ANY or LIKE ALL is not supported...NOT (x LIKE ANY
+CREATE TABLE computed (a INT, b INT AS (a + 1));
+--! A virtual column is not supported
+ALTER TABLE t ADD COLUMN b VARCHAR(9) AS UPPER(a);
+--! A virtual column is not supported
+CREATE TABLE unclosed (a INT AS SELECT 1;
+--! Syntax error

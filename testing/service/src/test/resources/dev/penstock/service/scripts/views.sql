@@ -119,3 +119,14 @@ SELECT * FROM renamed AT (OFFSET => 0);
 --! take only a stored table
 ALTER TABLE t RENAME TO moved;
 --~ This breaks view MAIN.PUBLIC.RENAMED
+
+-- A view has no rows of its own to change or follow.
+CREATE VIEW v AS SELECT 1 AS a;
+UPDATE v SET a = 1;
+--! V is a view, not a table
+MERGE INTO v USING (SELECT 1) ON TRUE WHEN MATCHED THEN DELETE;
+--! V is a view, not a table
+INSERT INTO v VALUES (1);
+--! V is a view, not a table
+CREATE STREAM changes ON TABLE v;
+--! V is a view, not a table
