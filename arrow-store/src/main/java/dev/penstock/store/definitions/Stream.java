@@ -6,7 +6,7 @@ import java.util.Optional;
  * The definition of a stream, which gives the changes of a table that it has not given before.
  *
  * @param id never reused; its position is recorded under it
- * @param tableName the name that the table had when the stream was created, for messages once the table is gone
+ * @param tableName the last known name of the table, for messages once the table is gone
  */
 public record Stream(
         QualifiedName name,
@@ -30,6 +30,10 @@ public record Stream(
                 .or(() -> definitions.all(Table.class).stream()
                         .filter(table -> table.id() == tableId)
                         .findFirst());
+    }
+
+    public Stream withTableName(QualifiedName table) {
+        return new Stream(name, id, tableId, table, appendOnly, showInitialRows, comment);
     }
 
     public Stream withComment(String text) {

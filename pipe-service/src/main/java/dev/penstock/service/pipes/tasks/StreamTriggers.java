@@ -102,8 +102,9 @@ final class StreamTriggers {
             return true;
         }
         if (store.streams().isStale(stream)) {
-            throw SqlException.invalid("Stream " + stream.name() + " is stale, since its table " + stream.tableName()
-                    + " was dropped or replaced. Create the stream again.");
+            throw SqlException.invalid(
+                    "Stream " + stream.name() + " is stale, since its table " + stream.tableName()
+                            + " was dropped or replaced. If UNDROP can bring the table back, the stream keeps its changes. Otherwise create it again.");
         }
         return false;
     }

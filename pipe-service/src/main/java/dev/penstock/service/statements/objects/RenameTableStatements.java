@@ -4,7 +4,9 @@ import dev.penstock.expressions.names.Names;
 import dev.penstock.service.statements.session.Result;
 import dev.penstock.sql.tree.SqlException;
 import dev.penstock.sql.tree.Statement;
+import dev.penstock.store.definitions.Draft;
 import dev.penstock.store.definitions.QualifiedName;
+import dev.penstock.store.definitions.Stream;
 import dev.penstock.store.definitions.Table;
 
 /** Executes ALTER TABLE … RENAME TO and SWAP WITH on a draft. A table keeps its id, and so its rows, past, streams and stage. */
@@ -19,7 +21,7 @@ public final class RenameTableStatements {
                     .inSession(table.name().session());
             editor.requireFreeName(Table.class, name, rename.newName().position());
             editor.draft().remove(table);
-            editor.draft().put(table.withName(name));
+            putRenamed(editor.draft(), table, name);
         });
         return Result.DONE;
     }
@@ -39,9 +41,17 @@ public final class RenameTableStatements {
             }
             DeclaredTables.requireUndeclared(editor, table.name(), swap.table().position());
             DeclaredTables.requireUndeclared(editor, other.name(), swap.other().position());
-            editor.draft().put(table.withName(other.name()));
-            editor.draft().put(other.withName(table.name()));
+            putRenamed(editor.draft(), table, other.name());
+            putRenamed(editor.draft(), other, table.name());
         });
         return Result.DONE;
+    }
+
+    /** The table's streams learn the name too, so that they can say which table to UNDROP if it is dropped. */
+    private static void putRenamed(Draft draft, Table table, QualifiedName name) {
+        draft.put(table.withName(name));
+        draft.all(Stream.class).stream()
+                .filter(stream -> stream.tableId() == table.id())
+                .forEach(stream -> draft.put(stream.withTableName(name)));
     }
 }

@@ -21,7 +21,6 @@ import dev.penstock.store.definitions.FileFormat;
 import dev.penstock.store.definitions.Namespace;
 import dev.penstock.store.definitions.NotificationIntegration;
 import dev.penstock.store.definitions.Pipe;
-import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Schema;
 import dev.penstock.store.definitions.Sequence;
 import dev.penstock.store.definitions.Stage;
@@ -145,14 +144,9 @@ public record GetDdl(Definitions definitions, Namespace namespace, User user, Se
     }
 
     private Stream underCurrentTableName(Stream stream) {
-        QualifiedName table = stream.table(definitions).map(Table::name).orElse(stream.tableName());
-        return new Stream(
-                stream.name(),
-                stream.id(),
-                stream.tableId(),
-                table,
-                stream.appendOnly(),
-                stream.showInitialRows(),
-                stream.comment());
+        return stream.table(definitions)
+                .map(Table::name)
+                .map(stream::withTableName)
+                .orElse(stream);
     }
 }

@@ -92,3 +92,16 @@ SELECT * FROM s;
 DESC STREAM s;
 --# stale
 --> true
+
+-- A stream names its dropped table by the name that UNDROP takes.
+CREATE TABLE blue (id INT);
+CREATE TABLE green (id INT);
+CREATE STREAM follower ON TABLE blue;
+INSERT INTO blue VALUES (1);
+ALTER TABLE blue SWAP WITH green;
+DROP TABLE green;
+SELECT id FROM follower;
+--! MAIN.PUBLIC.GREEN, was dropped or replaced
+UNDROP TABLE green;
+SELECT id FROM follower;
+--> 1
