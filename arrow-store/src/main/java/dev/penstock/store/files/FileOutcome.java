@@ -1,6 +1,7 @@
 package dev.penstock.store.files;
 
 import dev.penstock.objectstore.access.ObjectStoreException.Unfinished;
+import dev.penstock.store.definitions.Table;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadedFile;
 import java.time.Duration;
@@ -21,6 +22,10 @@ public sealed interface FileOutcome {
      */
     record Loaded(Load load, @Nullable LoadedFile seen, Replaces replaces, LoadedFile.Progress progress, boolean forced)
             implements FileOutcome {
+        /** What the record of loaded files says of the location once this load has committed. */
+        public LoadedFile recordIn(Table table) {
+            return new LoadedFile(load.id(), table.generation(), load.version(), progress);
+        }
 
         @Override
         public String location() {

@@ -18,7 +18,6 @@ import dev.penstock.store.history.CopyJobs;
 import dev.penstock.store.history.Load;
 import dev.penstock.store.history.LoadHistory;
 import dev.penstock.store.history.LoadStatus;
-import dev.penstock.store.history.LoadedFile;
 import dev.penstock.store.history.LoadedFiles;
 import dev.penstock.store.history.SkippedFiles;
 import dev.penstock.store.queue.AlertOutbox;
@@ -199,12 +198,7 @@ public final class LoadRecorder {
         List<LoadedFiles.Swap> swaps = new ArrayList<>();
         for (FileOutcome file : commit.files()) {
             if (file instanceof Loaded loaded) {
-                LoadedFile next = new LoadedFile(
-                        loaded.load().id(),
-                        commit.table().generation(),
-                        loaded.load().version(),
-                        loaded.progress());
-                swaps.add(new LoadedFiles.Swap(file.location(), loaded.seen(), next));
+                swaps.add(new LoadedFiles.Swap(file.location(), loaded.seen(), loaded.recordIn(commit.table())));
             } else if (file instanceof AlreadyLoaded same) {
                 // Swapped even if the ETag is the same: if other content was loaded meanwhile, the commit must fail so
                 // that this file is looked at again.

@@ -77,7 +77,7 @@ public final class OpenTransaction implements AutoCloseable, RowOrigins {
         this.leases = leases;
         this.committer = committer;
         this.committed = committed;
-        this.snapshot = new TransactionSnapshot(catalog, pins);
+        this.snapshot = new TransactionSnapshot(catalog, definitions, pins);
     }
 
     /** The current definitions, in which the tables that the transaction has emptied have their new generations. */
@@ -160,21 +160,26 @@ public final class OpenTransaction implements AutoCloseable, RowOrigins {
         add(new TableChange(next, TableChange.Reason.TRUNCATE, segments, new TableChange.Removal.All(null)));
     }
 
-    /** Adds a COPY, and takes over its lease. */
-    public void load(LoadCommit commit, LoadRecorder recorder) {
+    /**
+     * Adds a COPY, and takes over its lease. Returns false, and adds nothing, if it would replace rows that the transaction
+     * has updated or deleted. The COPY looked only at committed rows, so it would undo those changes.
+     */
+    public boolean load(LoadCommit commit, LoadRecorder recorder) {
         held.add(commit.lease());
-        LoadRecorder.Prepared load = recorder.prepare(commit);
+        LoadRecorder.Prepared load = recorder.prepare(pending(commit.table()).afterEarlierLoads(commit));
         if (load.change().removed() instanceof TableChange.Removal.Loads replaced
-                && !(replaced.whole().isEmpty() && replaced.lastRowOnly().isEmpty())) {
-            hideReplaced(commit.table(), replaced);
+                && !(replaced.whole().isEmpty() && replaced.lastRowOnly().isEmpty())
+                && !hideReplaced(commit.table(), replaced)) {
+            return false;
         }
         add(load.change());
         participants.add(load.history());
         for (FileOutcome file : commit.files()) {
             if (file instanceof FileOutcome.Loaded loaded) {
-                pending(commit.table()).noteLoad(loaded.load().id(), loaded.location());
+                pending(commit.table()).noteLoad(loaded, commit.table());
             }
         }
+        return true;
     }
 
     /** The files that the transaction has loaded into the table, which the catalog does not know yet. */
@@ -261,8 +266,11 @@ public final class OpenTransaction implements AutoCloseable, RowOrigins {
         return source instanceof TableSource.AtVersion past ? snapshot.segments(past) : segments(source.table());
     }
 
-    /** The commit looks up the rows that a grown file replaces by itself, but later statements must not see them. */
-    private void hideReplaced(Table table, TableChange.Removal.Loads replaced) {
+    /**
+     * The commit looks up the rows that a grown file replaces by itself, but later statements must not see them. False if
+     * the transaction has already changed any.
+     */
+    private boolean hideReplaced(Table table, TableChange.Removal.Loads replaced) {
         takeTurn(table);
         List<LoadRanges.LoadedRows> found = catalog.read(handle -> {
             List<LoadRanges.LoadedRows> rows = new ArrayList<>(LoadRanges.find(handle, table, replaced.whole()));
@@ -271,8 +279,13 @@ public final class OpenTransaction implements AutoCloseable, RowOrigins {
                             LoadRanges.findLastRow(handle, table, loadId).ifPresent(rows::add));
             return rows;
         });
-        found.forEach(rows ->
-                pending(table).hide(rows.segment().id(), RoaringBitmap.bitmapOfRange(rows.firstRow(), rows.endRow())));
+        PendingTable pending = pending(table);
+        if (found.stream().anyMatch(pending::hasRemovedAnyOf)) {
+            return false;
+        }
+        found.forEach(
+                rows -> pending.hide(rows.segment().id(), RoaringBitmap.bitmapOfRange(rows.firstRow(), rows.endRow())));
+        return true;
     }
 
     private Draft withTruncations(Definitions current) {

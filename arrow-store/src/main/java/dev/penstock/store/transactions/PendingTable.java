@@ -2,6 +2,9 @@ package dev.penstock.store.transactions;
 
 import dev.penstock.store.definitions.Definitions;
 import dev.penstock.store.definitions.Table;
+import dev.penstock.store.files.FileOutcome;
+import dev.penstock.store.files.LoadCommit;
+import dev.penstock.store.history.LoadedFile;
 import dev.penstock.store.leases.Lease;
 import dev.penstock.store.segments.LineageRun;
 import dev.penstock.store.segments.WrittenSegment;
@@ -37,6 +40,7 @@ final class PendingTable {
     private final Map<Long, List<LineageRun>> lineageBySegment = new HashMap<>();
     private final List<LoadRanges.Range> loadRanges = new ArrayList<>();
     private final Map<Long, String> locationsByLoad = new HashMap<>();
+    private final Map<String, LoadedFile> loadedByLocation = new HashMap<>();
     private long generation;
     private long nextRowId = LineageRun.FIRST_PROVISIONAL_ID;
 
@@ -61,6 +65,7 @@ final class PendingTable {
             generation = change.table().generation();
             added.clear();
             locationsByLoad.clear();
+            loadedByLocation.clear();
         }
         change.added().forEach(this::addSegment);
     }
@@ -84,13 +89,35 @@ final class PendingTable {
         removedBySegment.merge(segmentId, positions, (earlier, later) -> RoaringBitmap.or(earlier, later));
     }
 
-    void noteLoad(long loadId, String location) {
-        locationsByLoad.put(loadId, location);
+    boolean hasRemovedAnyOf(LoadRanges.LoadedRows rows) {
+        RoaringBitmap removed = removedBySegment.get(rows.segment().id());
+        return removed != null && removed.intersects(rows.firstRow(), rows.endRow());
+    }
+
+    void noteLoad(FileOutcome.Loaded file, Table table) {
+        locationsByLoad.put(file.load().id(), file.location());
+        loadedByLocation.put(file.location(), file.recordIn(table));
+    }
+
+    /** Makes a forced load of a file follow the transaction's own earlier one, which its commit would take for a rival's. */
+    LoadCommit afterEarlierLoads(LoadCommit commit) {
+        List<FileOutcome> files = commit.files().stream()
+                .map(file -> file instanceof FileOutcome.Loaded again && loadedByLocation.containsKey(file.location())
+                        ? new FileOutcome.Loaded(
+                                again.load(),
+                                loadedByLocation.get(file.location()),
+                                again.replaces(),
+                                again.progress(),
+                                again.forced())
+                        : file)
+                .toList();
+        return new LoadCommit(
+                commit.lease(), commit.table(), commit.segments(), files, commit.claim(), commit.queryId());
     }
 
     /** The files that the transaction has loaded since it last emptied the table. */
     Set<String> loadedLocations() {
-        return Set.copyOf(locationsByLoad.values());
+        return Set.copyOf(loadedByLocation.keySet());
     }
 
     /** The committed segments followed by the transaction's own, without the rows that it has removed. */

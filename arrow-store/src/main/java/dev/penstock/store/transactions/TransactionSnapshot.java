@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.store.catalog.Catalog;
 import dev.penstock.store.catalog.ConflictException;
+import dev.penstock.store.definitions.DefinitionStore;
+import dev.penstock.store.definitions.Definitions;
+import dev.penstock.store.definitions.QualifiedName;
 import dev.penstock.store.definitions.Stream;
 import dev.penstock.store.definitions.Table;
 import dev.penstock.store.streams.StreamRows;
@@ -16,6 +19,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,17 +28,33 @@ import org.jspecify.annotations.Nullable;
  * costs one read of the tables' versions, and a table's segments are looked up only when a statement needs them.
  */
 final class TransactionSnapshot implements AutoCloseable {
+    /** The definitions and every table's counters, from one read of the catalog. */
+    private record State(Definitions definitions, Map<Long, TableVersion> versions) {
+        TableVersion of(long tableId) {
+            return versions.getOrDefault(tableId, TableVersion.initial(tableId));
+        }
+
+        Optional<Long> idOf(QualifiedName table) {
+            return definitions.find(Table.class, table).map(Table::id);
+        }
+    }
+
     private final Catalog catalog;
+    private final DefinitionStore definitionStore;
     private final ReaderPins pins;
     private final Map<Long, List<TableSegment>> segmentsByTable = new HashMap<>();
     private final Map<Long, StreamRows> rowsByStream = new HashMap<>();
     /** The ids of the tables of which a statement has seen rows or changes. */
     private final Set<Long> seenTables = new HashSet<>();
 
-    private Map<Long, TableVersion> versions = Map.of();
+    /** The names under which a statement has read tables. */
+    private final Set<QualifiedName> seenNames = new HashSet<>();
+
+    private State state = new State(Definitions.initial(), Map.of());
     private ReaderPins.@Nullable Pin pin;
 
-    TransactionSnapshot(Catalog catalog, ReaderPins pins) {
+    TransactionSnapshot(Catalog catalog, DefinitionStore definitionStore, ReaderPins pins) {
+        this.definitionStore = definitionStore;
         this.catalog = catalog;
         this.pins = pins;
     }
@@ -43,18 +63,23 @@ final class TransactionSnapshot implements AutoCloseable {
     TableVersion version(Table table) {
         if (pin == null) {
             pin = pins.read(opened -> {
-                versions = catalog.read(TableVersion::ofAll);
-                versions.values().forEach(opened::add);
+                state = readState();
+                state.versions().values().forEach(opened::add);
                 return opened;
             });
         }
         seenTables.add(table.id());
         // A table that had no rows yet is pinned only now.
-        return requireNonNull(pin).add(in(versions, table.id()));
+        return requireNonNull(pin).add(state.of(table.id()));
     }
 
     List<TableSegment> segments(Table table) {
         TableVersion seen = version(table);
+        // The table would otherwise seem empty, or show rows that it had under another name.
+        ConflictException.require(
+                state.idOf(table.name()).equals(Optional.of(table.id())),
+                "Table " + table.name() + " was created, replaced or renamed after the transaction began.");
+        seenNames.add(table.name());
         return segmentsByTable.computeIfAbsent(
                 table.id(),
                 id -> catalog.read(handle -> {
@@ -94,13 +119,14 @@ final class TransactionSnapshot implements AutoCloseable {
         if (pin == null) {
             return;
         }
-        Map<Long, TableVersion> now = catalog.read(TableVersion::ofAll);
+        State now = readState();
         if (seenTables.stream()
-                .allMatch(id -> in(now, id).rowsChanged() == in(versions, id).rowsChanged())) {
-            versions = now;
+                        .allMatch(id -> now.of(id).rowsChanged() == state.of(id).rowsChanged())
+                && seenNames.stream().allMatch(name -> now.idOf(name).equals(state.idOf(name)))) {
+            state = now;
         }
         ConflictException.require(
-                in(now, table.id()).rewritten() <= version(table).current(),
+                now.of(table.id()).rewritten() <= version(table).current(),
                 "Another UPDATE, DELETE or MERGE changed " + table.name() + " after the transaction began.");
     }
 
@@ -111,7 +137,7 @@ final class TransactionSnapshot implements AutoCloseable {
         }
     }
 
-    private static TableVersion in(Map<Long, TableVersion> versions, long tableId) {
-        return versions.getOrDefault(tableId, TableVersion.initial(tableId));
+    private State readState() {
+        return catalog.read(handle -> new State(definitionStore.current(handle), TableVersion.ofAll(handle)));
     }
 }

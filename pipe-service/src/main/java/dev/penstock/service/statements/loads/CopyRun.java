@@ -159,7 +159,10 @@ public final class CopyRun implements AutoCloseable {
     }
 
     void addTo(OpenTransaction transaction, LoadResult loaded, String queryId) {
-        transaction.load(handOver(loaded, queryId), store.loadRecorder());
+        if (!transaction.load(handOver(loaded, queryId), store.loadRecorder())) {
+            throw notLoaded(
+                    "A file has grown in a way that replaces some of its earlier rows, and this transaction has updated or deleted those. Run the COPY before that change.");
+        }
         // From here on a cancellation is too late, since the transaction has the rows.
         Cancellation.current().beginCommit();
     }

@@ -111,3 +111,38 @@ COPY INTO evolving FROM @files/j FILE_FORMAT = (TYPE = JSON) MATCH_BY_COLUMN_NAM
 COMMIT;
 SELECT * FROM evolving;
 --> 1 | x
+
+-- FORCE loads a file that the same transaction has loaded.
+--file twice/a.csv
+--| 1
+CREATE TABLE twice (id INT);
+BEGIN;
+COPY INTO twice FROM @files/twice;
+COPY INTO twice FROM @files/twice FORCE = TRUE;
+COMMIT;
+COPY INTO twice FROM @files/twice;
+SELECT COUNT(*) FROM twice;
+--> 2
+
+-- A grown file whose earlier records now read differently does not undo the transaction's changes to their rows.
+--file grows/a.csv
+--| 1
+--| 2
+CREATE TABLE grows (id INT);
+COPY INTO grows FROM @files/grows FILE_FORMAT = (SKIP_HEADER = 1);
+--file grows/a.csv
+--| 1
+--| 2
+--| 3
+BEGIN;
+DELETE FROM grows WHERE id = 2;
+COPY INTO grows FROM @files/grows FILE_FORMAT = (SKIP_HEADER = 0);
+--! this transaction has updated or deleted those
+ROLLBACK;
+BEGIN;
+COPY INTO grows FROM @files/grows FILE_FORMAT = (SKIP_HEADER = 0);
+DELETE FROM grows WHERE id = 2;
+COMMIT;
+SELECT * FROM grows ORDER BY id;
+--> 1
+--> 3

@@ -58,6 +58,20 @@ class TransactionsTest extends DaemonTest {
     }
 
     @Test
+    void aTableThatWasReplacedAfterTheSnapshotIsNotReadAsEmpty() throws IOException {
+        start("");
+        other.rows("CREATE TABLE u AS SELECT * FROM t", "CREATE TABLE staging LIKE t");
+        for (String replacing :
+                List.of("CREATE OR REPLACE TABLE u AS SELECT * FROM t", "ALTER TABLE u SWAP WITH staging")) {
+            one.rows("BEGIN", "SELECT * FROM t");
+            other.rows("INSERT INTO staging SELECT * FROM t", replacing);
+
+            assertThat(sqlState(one.sql("SELECT COUNT(*) FROM u"))).isEqualTo("40001");
+            one.rows("ROLLBACK");
+        }
+    }
+
+    @Test
     void aTransactionMayNotChangeRowsThatAnotherChangedAfterItReadThem() throws IOException {
         start("");
         one.rows("BEGIN", "SELECT * FROM t");
