@@ -46,20 +46,23 @@ class JdbcSessionTest extends DriverTest {
 
     @Test
     void withAutocommitOffOnlyACommitKeepsChanges() throws Exception {
-sql.execute("CREATE TABLE t (id INT)");
-connection.setAutoCommit(false);
-sql.execute("INSERT INTO t VALUES (1)");
-connection.rollback();
-sql.execute("INSERT INTO t VALUES (2), (3)");
-assertThat(sql.executeUpdate("UPDATE t SET id = id * 10")).isEqualTo(2);
-assertThat(sql.executeUpdate("MERGE INTO t USING (VALUES (20), (40)) s (id) ON t.id = s.id WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (s.id)")).isEqualTo(2);
-connection.commit();
-sql.execute("DELETE FROM t");
-assertRefused(() -> sql.execute("INSERT INTO t VALUES ('x')"), 100038, "x");
-assertRefused(connection::commit, 90232, "Nothing was committed");
-connection.setAutoCommit(true);
+        sql.execute("CREATE TABLE t (id INT)");
+        connection.setAutoCommit(false);
+        sql.execute("INSERT INTO t VALUES (1)");
+        connection.rollback();
+        sql.execute("INSERT INTO t VALUES (2), (3)");
+        assertThat(sql.executeUpdate("UPDATE t SET id = id * 10")).isEqualTo(2);
+        assertThat(
+                        sql.executeUpdate(
+                                "MERGE INTO t USING (VALUES (20), (40)) s (id) ON t.id = s.id WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (s.id)"))
+                .isEqualTo(2);
+        connection.commit();
+        sql.execute("DELETE FROM t");
+        assertRefused(() -> sql.execute("INSERT INTO t VALUES ('x')"), 100038, "x");
+        assertRefused(connection::commit, 90232, "Nothing was committed");
+        connection.setAutoCommit(true);
 
-assertThat(rows("SELECT id FROM t ORDER BY id")).containsExactly("30", "40");
+        assertThat(rows("SELECT id FROM t ORDER BY id")).containsExactly("30", "40");
     }
 
     @Test

@@ -48,6 +48,7 @@ class RoutesTest extends DaemonTest {
             post("/api/v2/statements", "", "{\"statement\": \"TRUNCATE t\"}", ADMIN),
             get("/api/v2/statements/{handle}", "", READER),
             post("/api/v2/statements/{handle}/cancel", "", "", READER),
+            new Visit("DELETE", "/api/v2/sessions/{name}", "", "", READER),
             get("/api/v2/stage-files", "?location=@own", READER),
             get("/api/v2/stage-files/exists", FILE, READER),
             get("/api/v2/stage-files/content", FILE, READER),
