@@ -239,8 +239,11 @@ test("a reader is offered no action, and is asked to log in again when the sessi
   assert.deepEqual(await panel.getByRole("button").allTextContents(), ["Close"]);
 
   const { token } = JSON.parse(await page.evaluate(() => sessionStorage.getItem("penstock-login") ?? ""));
+  // The page is away meanwhile. If it polled, it would show the message first, and have no login left to lose.
+  const address = page.url();
+  await page.goto("about:blank");
   await fetch(`${daemon.url}/session?delete=true`, { method: "POST", headers: { Authorization: `Bearer ${token}` } });
-  await page.reload();
+  await page.goto(address);
   await page.getByText("The session has ended.").waitFor();
 });
 
