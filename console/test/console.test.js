@@ -99,6 +99,7 @@ test("a failed file is found by any part of its name, and Retry loads it alone",
 
 test("the box says why a file is not loaded", async () => {
   await go("Why not loaded?");
+  await page.getByLabel("File", { exact: true }).and(page.locator(":focus")).waitFor();
   await page.keyboard.type("@landing/tuesday's.csv\n");
   await page.getByRole("article").filter({ hasText: "MAIN.PUBLIC.TRIPS" }).getByText("Not found").waitFor();
   await page.getByLabel("File", { exact: true }).fill("monday.csv ");
