@@ -37,6 +37,7 @@ import dev.penstock.sql.grammar.StatementParser.ListFilesContext;
 import dev.penstock.sql.grammar.StatementParser.MergeContext;
 import dev.penstock.sql.grammar.StatementParser.NewNameContext;
 import dev.penstock.sql.grammar.StatementParser.ObjectKindsContext;
+import dev.penstock.sql.grammar.StatementParser.OldNameContext;
 import dev.penstock.sql.grammar.StatementParser.OptionListContext;
 import dev.penstock.sql.grammar.StatementParser.OrderPipeContext;
 import dev.penstock.sql.grammar.StatementParser.PutContext;
@@ -146,8 +147,8 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitAlterSet(AlterSetContext context) {
-        Name name = Terminals.name(context.oldName().name());
-        boolean ifExists = context.oldName().EXISTS() != null;
+        Name name = name(context.oldName());
+        boolean ifExists = ifExists(context.oldName());
         List<Option> options = OptionBuilder.options(context.option());
         if (context.TABLE() != null) {
             return new Statement.AlterTableSet(name, ifExists, options);
@@ -183,25 +184,23 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
     @Override
     public Statement visitAlterSequence(AlterSequenceContext context) {
         return new Statement.AlterSequence(
-                Terminals.name(context.oldName().name()),
-                context.oldName().EXISTS() != null,
+                name(context.oldName()),
+                ifExists(context.oldName()),
                 ObjectStatementBuilder.sequenceOptions(context.sequenceClause()));
     }
 
     @Override
     public Statement visitRefreshStage(RefreshStageContext context) {
         return new Statement.RefreshStage(
-                Terminals.name(context.oldName().name()),
-                context.oldName().EXISTS() != null,
-                options(context.optionList()));
+                name(context.oldName()), ifExists(context.oldName()), options(context.optionList()));
     }
 
     @Override
     public Statement visitRenameObject(RenameObjectContext context) {
         return new Statement.RenameObject(
                 kind(context.renamedKind()),
-                Terminals.name(context.oldName().name()),
-                context.oldName().EXISTS() != null,
+                name(context.oldName()),
+                ifExists(context.oldName()),
                 Terminals.name(context.name()));
     }
 
@@ -298,9 +297,7 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
     @Override
     public Statement visitAlterStream(AlterStreamContext context) {
         return new Statement.AlterStream(
-                Terminals.name(context.oldName().name()),
-                context.oldName().EXISTS() != null,
-                OptionBuilder.options(context.option()));
+                name(context.oldName()), ifExists(context.oldName()), OptionBuilder.options(context.option()));
     }
 
     @Override
@@ -323,15 +320,14 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
     public Statement visitDrop(DropContext context) {
         return new Statement.Drop(
                 kind(context.objectKind()),
-                Terminals.name(context.oldName().name()),
-                context.oldName().EXISTS() != null,
+                name(context.oldName()),
+                ifExists(context.oldName()),
                 context.RESTRICT() != null);
     }
 
     @Override
     public Statement visitTruncate(TruncateContext context) {
-        return new Statement.Truncate(
-                Terminals.name(context.oldName().name()), context.oldName().EXISTS() != null);
+        return new Statement.Truncate(name(context.oldName()), ifExists(context.oldName()));
     }
 
     @Override
@@ -341,8 +337,8 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitRenameTable(RenameTableContext context) {
-        Name table = Terminals.name(context.oldName().name());
-        boolean ifExists = context.oldName().EXISTS() != null;
+        Name table = name(context.oldName());
+        boolean ifExists = ifExists(context.oldName());
         Name other = Terminals.name(context.name());
         return context.SWAP() == null
                 ? new Statement.RenameTable(table, ifExists, other)
@@ -536,6 +532,14 @@ final class StatementBuilder extends StatementParserBaseVisitor<Statement> {
 
     private static Name name(NewNameContext context) {
         return Terminals.name(context.name());
+    }
+
+    private static Name name(OldNameContext context) {
+        return Terminals.name(context.name());
+    }
+
+    private static boolean ifExists(OldNameContext context) {
+        return context.EXISTS() != null;
     }
 
     private static List<Option> options(OptionListContext context) {
