@@ -1,5 +1,6 @@
 package dev.penstock.copy.gzip;
 
+import dev.penstock.objectstore.access.BulkInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.CRC32;
@@ -9,7 +10,7 @@ import java.util.zip.ZipException;
  * Decompresses a gzip file (RFC 1952) of one or more members, and checks each one's CRC and size. Zeros may follow the
  * last member, as some writers pad with them. Anything else there is an error, so that damage never passes for the end.
  */
-public final class GzipStream extends InputStream {
+public final class GzipStream extends BulkInputStream {
     /** The two magic bytes, then the method, which is always DEFLATE. */
     private static final int SIGNATURE = 0x088B1F;
 
@@ -50,12 +51,6 @@ public final class GzipStream extends InputStream {
         System.arraycopy(decoder.window, next, target, offset, count);
         next += count;
         return count;
-    }
-
-    @Override
-    public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.penstock.copy.input;
 
+import dev.penstock.objectstore.access.BulkInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,7 +15,7 @@ import org.apache.commons.io.IOUtils;
  * <p>Each 4 MiB block gives 64 bits: its CRC32C and its CRC32, both of which CPUs compute at memory speed. The blocks'
  * values are then combined in order, so blocks could be summed in parallel.
  */
-public final class ContentChecksum extends InputStream {
+public final class ContentChecksum extends BulkInputStream {
     private static final int BLOCK_BYTES = 4 << 20;
     private static final int READ_BYTES = 1 << 17;
     private static final long ODD_MULTIPLIER = 0x9E3779B97F4A7C15L;
@@ -48,12 +49,6 @@ public final class ContentChecksum extends InputStream {
             IOUtils.copyLarge(this, OutputStream.nullOutputStream(), new byte[READ_BYTES]);
         }
         return value();
-    }
-
-    @Override
-    public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.penstock.copy.scan;
 
 import dev.penstock.copy.input.ContentChecksum;
+import dev.penstock.objectstore.access.BulkInputStream;
 import dev.penstock.objectstore.access.ByteRange;
 import dev.penstock.objectstore.transfer.RangeReader;
 import java.io.Closeable;
@@ -57,7 +58,7 @@ final class ForwardPass implements Closeable {
     /** Opens ranges that the pass {@link #reaches}, as one stream. Closing that leaves the pass open. */
     InputStream read(List<ByteRange> ranges) {
         Iterator<ByteRange> unread = ranges.iterator();
-        return new InputStream() {
+        return new BulkInputStream() {
             private long left;
 
             @Override
@@ -70,12 +71,6 @@ final class ForwardPass implements Closeable {
                 int count = left == 0 ? -1 : checksummed.read(target, offset, (int) Math.min(length, left));
                 left -= Math.max(count, 0);
                 return count;
-            }
-
-            @Override
-            public int read() throws IOException {
-                byte[] one = new byte[1];
-                return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
             }
         };
     }

@@ -2,6 +2,7 @@ package dev.penstock.objectstore.transfer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.objectstore.access.BulkInputStream;
 import dev.penstock.objectstore.access.ByteRange;
 import dev.penstock.objectstore.access.Location;
 import dev.penstock.objectstore.access.ObjectInfo;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * a load, so this cuts the ranges into parts, and fetches the next ones side by side while there is memory for them. A
  * part that has no memory, or whose request stalls, is read directly when its turn comes.
  */
-public final class RangeReader extends InputStream {
+public final class RangeReader extends BulkInputStream {
     /** Opens ranges of the one version. Several threads call it at once. */
     @FunctionalInterface
     public interface Source {
@@ -117,12 +118,6 @@ public final class RangeReader extends InputStream {
         int count = current.read(target, offset, (int) Math.min(length, left));
         left -= Math.max(count, 0);
         return count;
-    }
-
-    @Override
-    public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
     }
 
     @Override

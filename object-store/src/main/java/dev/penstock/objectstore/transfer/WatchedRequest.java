@@ -1,5 +1,6 @@
 package dev.penstock.objectstore.transfer;
 
+import dev.penstock.objectstore.access.BulkInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -93,16 +94,10 @@ final class WatchedRequest {
     }
 
     InputStream receiving(InputStream body) {
-        return new InputStream() {
+        return new BulkInputStream() {
             @Override
             public int read(byte[] target, int offset, int length) throws IOException {
                 return countProgress(await(() -> body.read(target, offset, length)));
-            }
-
-            @Override
-            public int read() throws IOException {
-                byte[] one = new byte[1];
-                return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
             }
 
             /** The client reads the rest of a body before it reuses the connection, so closing can block too. */
